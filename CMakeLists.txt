@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(flitcube VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Cycle-accurate emulator of all-port, source-routed hypercube routers")
+
+option(FLITCUBE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FLITCUBE_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+flitcube_layer(flitcube_sw sw)
+target_link_libraries(flitcube_sw PRIVATE fmt::fmt Boost::headers)
+
+flitcube_layer(flitcube_models models)
+target_link_libraries(flitcube_models PUBLIC flitcube_sw flitcube_systemc
+  PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+
+flitcube_layer(flitcube_tb tb)
+target_link_libraries(flitcube_tb PUBLIC flitcube_models fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus ZLIB::ZLIB Boost::headers)
+target_compile_definitions(flitcube_tb PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
+flitcube_unoptimized(tb/cli tb/commands)
+
+add_executable(flitcube tb/main.cpp)
+flitcube_compile_options(flitcube)
+target_link_libraries(flitcube PRIVATE flitcube_tb)
+
+if(FLITCUBE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
