@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sw/base/types.h"
+
+namespace flitcube {
+
+inline constexpr unsigned kMaxFlitBytes = 128;
+inline constexpr unsigned kMaxBufferFlits = 4096;
+inline constexpr unsigned kMaxStages = 4;
+inline constexpr unsigned kMaxVcs = 8;
+inline constexpr unsigned kMaxWireCycles = 1000;
+inline constexpr Cycle kMaxOverheadCycles = 1'000'000'000'000;
+
+enum class Switching : std::uint8_t { kWormhole, kCircuit, kCutThrough, kStoreAndForward };
+enum class Arbiter : std::uint8_t { kRoundRobin, kFixed, kLeastRecent };
+enum class Ports : std::uint8_t { kAll, kOne };
+enum class Engine : std::uint8_t { kFast, kPins, kRtl, kCosim };
+
+struct RouterConfig {
+  unsigned flit_bytes = 4;
+  unsigned buffer_flits = 8;
+  unsigned stages = 1;
+  Switching switching = Switching::kWormhole;
+  unsigned vcs = 1;
+  Arbiter arbiter = Arbiter::kRoundRobin;
+  Ports ports = Ports::kAll;
+
+  // A head moves only into a buffer with room for its whole packet.
+  bool buffers_whole_packets() const {
+    return switching == Switching::kCutThrough || switching == Switching::kStoreAndForward;
+  }
+  // Injection channels, and as many ejection channels.
+  unsigned local_channels(unsigned link_ports) const {
+    return ports == Ports::kAll ? link_ports : 1;
+  }
+};
+
+struct LinkConfig {
+  unsigned cycles = 1;
+  unsigned credit_delay = 0;
+};
+
+struct NodeConfig {
+  unsigned inject_cycles = 1;
+  unsigned eject_cycles = 1;
+  // 0 sets no limit of its own.
+  unsigned max_packet_flits = 0;
+  Cycle startup_cycles = 0;
+  unsigned copy_bytes_per_cycle = 64;
+  Cycle suspend_cycles = 0;
+  Cycle resume_cycles = 0;
+};
+
+struct CompactionConfig {
+  Cycle plan_cycles = 0;
+};
+
+struct ClockConfig {
+  double mhz = 1000;
+};
+
+// Members are named as the keys of a configuration file.
+struct Config {
+  RouterConfig router;
+  LinkConfig link;
+  NodeConfig node;
+  CompactionConfig compaction;
+  ClockConfig clock;
+  Engine engine = Engine::kFast;
+  std::uint64_t seed = 1;
+  // Whether `fast` may work ahead of the clock. The result is the same either way.
+  bool skip = true;
+
+  double seconds(Cycle cycles) const { return static_cast<double>(cycles) / (clock.mhz * 1e6); }
+
+  // The longest packet, header included.
+  std::uint32_t packet_limit_flits() const {
+    if (node.max_packet_flits != 0) return node.max_packet_flits;
+    return router.buffers_whole_packets() ? router.buffer_flits : ~std::uint32_t{0};
+  }
+};
+
+// Throws InputError, naming the key, for a value out of range or a combination that cannot work.
+void validate(const Config& config);
+
+}  // namespace flitcube

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "models/config/config.h"
+#include "sw/firmware/packet_format.h"
+
+// The timing contract of docs/timing.md. Planners and tests use it; reported cycles never do.
+namespace flitcube {
+
+// Cycles from spending a credit to having it again, on the slowest channel of a route.
+Cycle credit_round_trip(const Config& config, std::size_t hops);
+
+// Cycles from the creation of a packet of `flits`, header included, to the delivery of its tail, in
+// an empty network whose buffers cover credit_round_trip().
+Cycle unloaded_latency(const Config& config, const PacketFormat& format, std::size_t hops,
+                       std::uint64_t flits);
+
+// A send of `bytes` from memory that shares no channel has been delivered, and has given every
+// channel back, within this many cycles, whatever the buffers and however it is split. Throws
+// InputError if no payload fits a packet.
+Cycle transfer_cycles_at_most(const Config& config, const PacketFormat& format, std::size_t hops,
+                              ByteCount bytes);
+
+// Payload flits that fit a packet beside `overhead_flits`. Throws InputError, saying what to change,
+// if none does.
+std::uint32_t payload_room(const Config& config, std::uint32_t overhead_flits);
+
+}  // namespace flitcube
