@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sw/base/types.h"
+#include "sw/firmware/bounded_list.h"
+#include "sw/firmware/cube_move.h"
+
+namespace flitcube {
+
+enum class Strategy : std::uint8_t { kMultipath, kSingle, kEcube, kStepwise };
+
+// The dimensions crossed, in order.
+using Path = BoundedList<Port, kMaxDimensions + 2>;
+using Paths = BoundedList<Path, kMaxDimensions + 1>;
+
+// Sections are those of Tzeng and Chen, "Fast Compaction in Hypercubes". No two paths of these
+// four functions, over all nodes of one move, share a directed channel.
+
+// Section 3.1, definition 2: the shortest paths.
+Paths definite_paths(const CubeMove& move, NodeId node);
+// Section 3.1, definition 3: out along an opening dimension first, and back along it last.
+Paths extended_paths(const CubeMove& move, NodeId node);
+// Section 4: through a copy of the smallest subcube that holds both ends.
+Paths outside_paths(const CubeMove& move, NodeId node);
+// Section 3.1: all paths of a move that half_overlaps().
+Paths half_overlap_paths(const CubeMove& move, NodeId node);
+
+// The paths of `node` under `strategy`; none if it stays where it is.
+Paths migration_paths(const CubeMove& move, NodeId node, Strategy strategy);
+
+}  // namespace flitcube

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "sw/base/types.h"
+
+namespace flitcube {
+
+// Where a packet's payload belongs. It follows the header, in flits of its own.
+struct Placement {
+  // From the start of the buffer that the target receives into.
+  ByteCount offset = 0;
+  // Unused bytes in the tail flit.
+  std::uint32_t padding = 0;
+
+  constexpr std::uint64_t encode() const { return offset | std::uint64_t{padding} << kOffsetBits; }
+  static constexpr Placement decode(std::uint64_t bits) {
+    return {static_cast<ByteCount>(bits % kMaxImageBytes),
+            static_cast<std::uint32_t>(bits >> kOffsetBits)};
+  }
+
+  static constexpr unsigned kOffsetBits = std::countr_zero(kMaxImageBytes);
+};
+
+// The layout of a packet, as docs/router.md gives it.
+class PacketFormat {
+ public:
+  constexpr PacketFormat(unsigned ports, unsigned vcs, unsigned flit_bytes)
+      : ports_(ports),
+        flit_bytes_(flit_bytes),
+        port_bits_(std::bit_width(ports + 1)),
+        field_bits_(port_bits_ + (vcs > 1 ? 2 : 0)),
+        fields_per_flit_(8 * flit_bytes / field_bits_) {}
+
+  constexpr unsigned ports() const { return ports_; }
+  constexpr unsigned flit_bytes() const { return flit_bytes_; }
+  constexpr unsigned field_bits() const { return field_bits_; }
+
+  constexpr unsigned header_flits(std::size_t hops) const {
+    return static_cast<unsigned>(hops) / fields_per_flit_ + 1;
+  }
+  constexpr std::size_t header_bytes(std::size_t hops) const {
+    return std::size_t{header_flits(hops)} * flit_bytes_;
+  }
+  // Four bytes hold an offset and the padding of flits up to that size; wider flits have room.
+  constexpr unsigned placement_flits() const { return divide_rounding_up(4U, flit_bytes_); }
+  constexpr std::uint32_t payload_flits(ByteCount bytes) const {
+    return divide_rounding_up(bytes, flit_bytes_);
+  }
+
+  // Writes `route` and the end mark to the first header_bytes() of `out`, and returns those.
+  std::span<const std::uint8_t> write_header(std::span<const Hop> route,
+                                             std::span<std::uint8_t> out) const;
+
+  // The lowest field of a header flit.
+  constexpr unsigned field(std::uint64_t flit) const { return flit & ((1U << field_bits_) - 1); }
+  constexpr Hop hop(std::uint64_t flit) const {
+    return {static_cast<Port>((flit & end_mark()) - 1),
+            static_cast<VcClass>(field(flit) >> port_bits_)};
+  }
+  constexpr bool ejects(Hop hop) const { return hop.port >= ports_; }
+
+  // Field `index` of a whole header.
+  Hop hop_at(std::span<const std::uint8_t> header, std::size_t index) const;
+
+ private:
+  constexpr unsigned end_mark() const { return (1U << port_bits_) - 1; }
+
+  unsigned ports_;
+  unsigned flit_bytes_;
+  unsigned port_bits_;
+  unsigned field_bits_;
+  unsigned fields_per_flit_;
+};
+
+// The virtual channels of a class, one bit each.
+constexpr unsigned vcs_of_class(VcClass vc_class, unsigned vcs) {
+  const unsigned all = (1U << vcs) - 1;
+  const unsigned lower = (1U << vcs / 2) - 1;
+  if (vcs == 1 || vc_class == VcClass::kAny) return all;
+  if (vc_class == VcClass::kFirst) return 1;
+  return vc_class == VcClass::kLower ? lower : all & ~lower;
+}
+
+}  // namespace flitcube

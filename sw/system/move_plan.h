@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sw/firmware/cube_paths.h"
+#include "sw/system/schedule.h"
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+struct NodeMove {
+  NodeId from = 0;
+  NodeId to = 0;
+  // None if the node stays where it is.
+  std::vector<Route> routes;
+  // Nodes of one round send together, over channels that no two of them share.
+  unsigned round = 0;
+};
+
+// The routes of one job's move.
+struct MovePlan {
+  Partition from;
+  Partition to;
+  Strategy strategy = Strategy::kMultipath;
+  // One for each of nodes_of(from), in that order.
+  std::vector<NodeMove> moves;
+  // The nodes can work these routes out for themselves, level by level, from a CubeMove.
+  bool self_routed = false;
+  unsigned rounds = 1;
+  // The fewest routes that a moving node has.
+  unsigned paths_per_node = 0;
+  // No plan has more paths a node; below 1, the move needs rounds.
+  double bound = 0;
+};
+
+// Throws InputError if the partitions differ in shape.
+MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
+                   Strategy strategy);
+
+// The phases that carry `plan` out for images of `bytes`.
+Schedule schedule_of(const MovePlan& plan, ByteCount bytes);
+
+}  // namespace flitcube

@@ -1,0 +1,44 @@
+#include "sw/topology/topology.h"
+
+#include <fmt/core.h>
+
+#include "sw/base/input_error.h"
+
+namespace flitcube {
+namespace {
+
+Port port_between(const Topology& topology, NodeId from, NodeId to) {
+  for (unsigned port = 0; port < topology.port_count(); ++port) {
+    const auto far = topology.reverse({from, static_cast<Port>(port)});
+    if (far && far->node == to) return static_cast<Port>(port);
+  }
+  throw InputError(fmt::format("{} has no link from {} to {}", topology.name(), from, to));
+}
+
+}  // namespace
+
+Route Topology::route(NodeId source, NodeId target) const {
+  Route hops;
+  append_route(source, target, hops);
+  return hops;
+}
+
+std::vector<NodeId> Topology::nodes_on(NodeId source, const Route& hops) const {
+  std::vector<NodeId> nodes{source};
+  for (const Hop hop : hops) nodes.push_back(reverse({nodes.back(), hop.port}).value().node);
+  return nodes;
+}
+
+Route Topology::route_through(const std::vector<NodeId>& nodes) const {
+  Route hops;
+  for (std::size_t step = 0; step < nodes.size(); ++step) {
+    if (nodes[step] >= node_count()) {
+      throw InputError(fmt::format("{} has no node {}; its nodes are 0 to {}", name(), nodes[step],
+                                   node_count() - 1));
+    }
+    if (step > 0) hops.push_back({port_between(*this, nodes[step - 1], nodes[step])});
+  }
+  return hops;
+}
+
+}  // namespace flitcube

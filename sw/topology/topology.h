@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sw/base/types.h"
+#include "sw/topology/partition.h"
+
+namespace flitcube {
+
+using Route = std::vector<Hop>;
+
+// Nodes joined by full-duplex links, and a deadlock-free route between any two.
+class Topology {
+ public:
+  virtual ~Topology() = default;
+
+  // As `--topology` spells it.
+  virtual std::string name() const = 0;
+  virtual NodeId node_count() const = 0;
+  // Link ports of a router: at least 1, and enough for the node with most links.
+  virtual unsigned port_count() const = 0;
+
+  // The channel that runs against `channel`: its node is the neighbour, and its port the one by
+  // which flits enter there. Nothing if the port has no working link.
+  virtual std::optional<Channel> reverse(Channel channel) const = 0;
+
+  // Adds the hops from `source` to `target` to `route`, all of class kAny.
+  virtual void append_route(NodeId source, NodeId target, Route& route) const = 0;
+
+  // Nothing if the network has no partitions for jobs.
+  virtual std::optional<Geometry> geometry() const { return std::nullopt; }
+  virtual bool has_failed_links() const { return false; }
+
+  Route route(NodeId source, NodeId target) const;
+  // The nodes visited, ends included. The route must follow working links.
+  std::vector<NodeId> nodes_on(NodeId source, const Route& hops) const;
+  // The route that visits `nodes`. Throws InputError, naming the first missing node or link.
+  Route route_through(const std::vector<NodeId>& nodes) const;
+};
+
+}  // namespace flitcube
