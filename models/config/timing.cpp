@@ -1,0 +1,83 @@
+#include "models/config/timing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sw/base/input_error.h"
+
+namespace flitcube {
+namespace {
+
+// For a head flit that never waits.
+Cycle way_there(const Config& config, std::size_t hops) {
+  return config.node.inject_cycles + (hops + 1) * config.router.stages + hops * config.link.cycles +
+         config.node.eject_cycles;
+}
+
+// For a circuit's acknowledgement.
+Cycle way_back(const Config& config, std::size_t hops) {
+  return config.node.eject_cycles + hops * config.link.cycles + config.node.inject_cycles;
+}
+
+}  // namespace
+
+Cycle credit_round_trip(const Config& config, std::size_t hops) {
+  if (hops == 0) return way_there(config, 0) + 1;
+  return std::max({config.router.stages + 2 * config.link.cycles + 1 + config.link.credit_delay,
+                   2 * config.node.inject_cycles + 1,
+                   config.router.stages + 2 * config.node.eject_cycles});
+}
+
+Cycle unloaded_latency(const Config& config, const PacketFormat& format, std::size_t hops,
+                       std::uint64_t flits) {
+  const Cycle streaming = way_there(config, hops) + flits - 1;
+  if (hops == 0) return streaming;
+  const unsigned header = format.header_flits(hops);
+  if (config.router.switching == Switching::kCircuit && flits > header) {
+    return streaming + way_there(config, hops) + way_back(config, hops) - 1;
+  }
+  if (config.router.switching != Switching::kStoreAndForward) return streaming;
+  Cycle stored = 0;
+  for (std::size_t router = 0; router <= hops; ++router) {
+    stored += flits - format.header_flits(router);
+  }
+  return streaming + stored;
+}
+
+Cycle transfer_cycles_at_most(const Config& config, const PacketFormat& format, std::size_t hops,
+                              ByteCount bytes) {
+  const std::uint32_t overhead = format.header_flits(hops) + format.placement_flits();
+  const std::uint64_t payload = format.payload_flits(bytes);
+  const std::uint64_t room = payload_room(config, overhead);
+  const std::uint64_t packets = divide_rounding_up(payload, room);
+  const std::uint64_t longest = overhead + std::min(payload, room);
+  const std::uint64_t buffer = config.router.buffer_flits;
+  const Cycle round_trip = credit_round_trip(config, hops);
+  const Cycle there = way_there(config, hops);
+
+  Cycle cycles = config.node.startup_cycles + there + round_trip;
+  if (config.router.buffers_whole_packets()) {
+    const Cycle stored = config.router.switching == Switching::kStoreAndForward ? longest : 0;
+    return cycles + packets * (longest + stored + round_trip) + (hops + 1) * stored;
+  }
+  const std::uint64_t flits = payload + packets * overhead;
+  cycles += std::max(flits, divide_rounding_up(flits, buffer) * round_trip);
+  if (config.router.switching == Switching::kCircuit) {
+    cycles += packets * (there + way_back(config, hops));
+  }
+  return cycles;
+}
+
+std::uint32_t payload_room(const Config& config, std::uint32_t overhead_flits) {
+  const std::uint32_t limit = config.packet_limit_flits();
+  if (limit > overhead_flits) return limit - overhead_flits;
+  throw InputError(fmt::format(
+      "a packet of at most {} flits has no room for payload after {} flits of header: raise {} to "
+      "{} or more, or widen router.flit_bytes",
+      limit, overhead_flits,
+      config.node.max_packet_flits != 0 ? "node.max_packet_flits" : "router.buffer_flits",
+      overhead_flits + 1));
+}
+
+}  // namespace flitcube

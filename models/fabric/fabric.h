@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/config/config.h"
+#include "models/fabric/fabric_options.h"
+#include "models/fabric/observations.h"
+#include "models/fabric/workload.h"
+#include "sw/firmware/packet_format.h"
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+struct Transfer;
+
+enum class RunEnd : std::uint8_t {
+  // The clock reached the given cycle.
+  kReachedCycle,
+  // Every packet is delivered and no workload waits to be woken.
+  kIdle,
+  // Packets remain, yet no flit, credit or acknowledgement is in flight and none can start.
+  kStuck,
+  // errors() or mismatch() says why.
+  kFailed,
+};
+
+// Routers, links and network interfaces, on the engine that the configuration names.
+class Fabric {
+ public:
+  // `topology` must outlive the fabric. Throws InputError for what cannot be built.
+  Fabric(const Topology& topology, const Config& config, const FabricOptions& options = {});
+  ~Fabric();
+
+  const Topology& topology() const;
+  const Config& config() const;
+  const PacketFormat& format() const;
+
+  // Inside a workload's call, the cycle being simulated; otherwise the next one.
+  Cycle now() const;
+
+  // Queues the packet at its source, in this cycle. Throws InputError if it is longer than
+  // Config::packet_limit_flits(). Start-up costs are the workload's to add.
+  void inject(Workload& owner, const Packet& packet);
+  // Queues a send from memory.
+  void start(const Transfer& transfer);
+  // `cycle` is now() or later. Calls for one cycle come in the order of asking.
+  void wake_at(Cycle cycle, Workload& workload);
+
+  // Simulates the cycles before `until`, or stops sooner for one of the other reasons. Cycles in
+  // which nothing can happen cost no time.
+  RunEnd run(Cycle until = kNever);
+
+  // Queued or on their way.
+  std::uint64_t packets_in_flight() const;
+
+  // The rest is exact between calls of run().
+  Counters counters() const;
+  std::uint64_t flits_sent(Channel channel) const;
+  Census census() const;
+  std::vector<Wait> waits() const;
+  const Trace& trace() const;
+  // Flits that were wrong, missing, doubled or astray, and buffers that overflowed.
+  const std::vector<std::string>& errors() const;
+  std::optional<Mismatch> mismatch() const;
+
+ private:
+  class Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "sw/base/types.h"
+
+namespace flitcube {
+
+// A fault to plant, so that a test can see a checker fail.
+struct Fault {
+  enum class Kind : std::uint8_t { kCorruptFlit, kDropFlit, kDuplicateFlit, kLoseCredit };
+
+  Kind kind = Kind::kCorruptFlit;
+  Channel channel;
+  // Counts the flits, or the credits, of the channel from 0.
+  std::uint64_t index = 0;
+};
+
+// How a run is watched and what stands in for the routers.
+struct FabricOptions {
+  // For `rtl` and `cosim`; empty means every node.
+  std::vector<NodeId> rtl_nodes;
+  // An edited copy of rtl/; empty means the shipped one.
+  std::filesystem::path rtl_dir;
+  // Empty means no waveform. It appears once the Fabric is destroyed.
+  std::filesystem::path vcd;
+  std::vector<NodeId> vcd_nodes;
+  // Fills Fabric::trace().
+  bool trace = false;
+  // The seeded chance, each cycle, that an ejection channel takes no flit. Below 1.
+  double eject_stall = 0;
+  // Needs the `pins`, `rtl` or `cosim` engine, where flits cross wires.
+  std::optional<Fault> fault;
+};
+
+}  // namespace flitcube

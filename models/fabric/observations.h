@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sw/base/types.h"
+
+// What can be seen of a fabric from outside. Every engine gives the same values.
+namespace flitcube {
+
+struct Counters {
+  // Flits times links crossed.
+  std::uint64_t flit_hops = 0;
+  // Summed over buffers: the front flit waited for an output that another packet held or won.
+  std::uint64_t blocked_cycles = 0;
+  // Summed over buffers: the front flit waited for a credit.
+  std::uint64_t credit_wait_cycles = 0;
+  // Summed over sends: the injection channel was busy with an earlier one.
+  std::uint64_t injection_wait_cycles = 0;
+  // Advanced in whole periods of steady streaming; 0 on every engine but `fast`.
+  std::uint64_t skipped_cycles = 0;
+};
+
+// A packet whose tail has reached its target.
+struct Delivery {
+  // Its sender's name for it.
+  std::uint64_t label = 0;
+  NodeId source = 0;
+  NodeId target = 0;
+  std::uint32_t hops = 0;
+  // As injected, header included.
+  std::uint32_t flits = 0;
+  Cycle created = 0;
+  // Its head left the source queue.
+  Cycle injected = 0;
+  Cycle delivered = 0;
+};
+
+// One packet's passage over one link: the cycles in which its first and last flits left `from`.
+struct ChannelUse {
+  // An index into Trace::packets.
+  std::uint32_t packet = 0;
+  NodeId from = 0;
+  NodeId to = 0;
+  Port port = 0;
+  std::uint8_t vc = 0;
+  std::uint32_t flits = 0;
+  Cycle first = 0;
+  Cycle last = 0;
+};
+
+struct Trace {
+  static constexpr std::size_t kMaxPackets = 200'000;
+
+  // In order of delivery.
+  std::vector<Delivery> packets;
+  // By packet, and along its route.
+  std::vector<ChannelUse> uses;
+  // Later packets were left out.
+  bool truncated = false;
+};
+
+// The packet on a virtual channel of `holds` cannot go on until it has `wants`.
+struct Wait {
+  Channel holds;
+  std::uint8_t vc = 0;
+  Channel wants;
+  VcClass vc_class = VcClass::kAny;
+};
+
+// The first output on which the model and the RTL differ.
+struct Mismatch {
+  Cycle cycle = 0;
+  NodeId node = 0;
+  std::string port;
+  std::string field;
+  std::string model;
+  std::string rtl;
+};
+
+// Each flit that was injected must be in exactly one of the other three counts.
+struct Census {
+  std::uint64_t injected_flits = 0;
+  std::uint64_t ejected_flits = 0;
+  std::uint64_t spent_header_flits = 0;
+  std::uint64_t buffered_flits = 0;
+  // Spent by a sender, for a flit that is no longer in the buffer, and never returned.
+  std::uint64_t missing_credits = 0;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "models/fabric/observations.h"
+#include "sw/base/types.h"
+
+namespace flitcube {
+
+// Something that gives a fabric packets. The calls of one cycle come in a fixed order, deliveries
+// first, and a packet injected from one can leave in that cycle.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+  virtual void on_wake(Cycle /*now*/) {}
+  virtual void on_delivery(const Delivery& /*delivery*/) {}
+};
+
+// A packet whose payload is a pattern that the target's interface checks.
+struct Packet {
+  NodeId source = 0;
+  NodeId target = 0;
+  // Must follow working links to `target`. It is copied.
+  std::span<const Hop> route;
+  std::uint32_t payload_flits = 0;
+  std::uint64_t label = 0;
+};
+
+}  // namespace flitcube

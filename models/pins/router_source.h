@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "models/fabric/fabric_options.h"
+#include "models/fabric/observations.h"
+#include "models/pins/router_pins.h"
+
+namespace flitcube {
+
+// Supplies the routers of the engines whose flits cross SystemC signals. It outlives them.
+class RouterSource {
+ public:
+  virtual ~RouterSource() = default;
+
+  // Called during elaboration, once a node.
+  virtual std::unique_ptr<RouterPins> make_router(const char* name, NodeId node) = 0;
+
+  // Called after each clock edge, once the outputs for `cycle` have settled.
+  virtual std::optional<Mismatch> compare(Cycle /*cycle*/) { return std::nullopt; }
+};
+
+}  // namespace flitcube
