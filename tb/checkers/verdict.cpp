@@ -1,0 +1,1 @@
+#include "tb/checkers/verdict.h"

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "models/config/config.h"
+#include "models/fabric/fabric_options.h"
+#include "models/fabric/observations.h"
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+using Json = nlohmann::ordered_json;
+
+struct Option {
+  enum class Kind : std::uint8_t { kValue, kRequired, kFlag, kRepeated, kOutputFile };
+
+  // `--from`; or `FILE`, for a positional argument.
+  std::string name;
+  std::string help;
+  Kind kind = Kind::kValue;
+  // The default; empty for none.
+  std::string fallback;
+};
+
+// A parsed command line.
+class Invocation {
+ public:
+  // The defaults, then --preset, --config and --set; validated.
+  Config config;
+  // From --rtl-nodes, --rtl-dir, --vcd and --vcd-nodes; `trace` is set if a report needs one.
+  FabricOptions fabric;
+
+  // Whether the user gave the option.
+  bool has(const std::string& option) const;
+  // What the user gave, or else the fallback.
+  const std::string& text(const std::string& option) const;
+  const std::vector<std::string>& all(const std::string& option) const;
+  std::uint64_t integer(const std::string& option, std::uint64_t min, std::uint64_t max) const;
+  double real(const std::string& option, double min, double max) const;
+
+  // --topology, or else `implied`, less each --fail-link. InputError if there is neither.
+  const Topology& topology(const std::string& implied = "");
+
+  // For commands whose input file holds settings, such as `{"router.vcs", "4"}`: these take the
+  // place of the defaults, below --preset, --config and --set.
+  void set_defaults(const std::vector<std::pair<std::string, std::string>>& settings);
+
+  // Whether to fill Outcome::detail.
+  bool wants_report() const;
+};
+
+struct Outcome {
+  // For --json.
+  Json fields = Json::object();
+  // For people.
+  std::string text;
+  // False gives exit status 1.
+  bool ok = true;
+  // For --html and --perfetto only.
+  Json detail = Json::object();
+  Trace trace;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  // The arguments of one run, for --help.
+  std::string example;
+  std::vector<Option> options;
+  Outcome (*run)(Invocation&) = nullptr;
+  // Takes --rtl-nodes, --rtl-dir, --vcd and --vcd-nodes.
+  bool simulates = false;
+  bool has_html = false;
+  bool has_perfetto = false;
+};
+
+}  // namespace flitcube

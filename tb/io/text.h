@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Values as users type them. Each parser throws InputError, with `what` naming the value.
+namespace flitcube {
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+// The trimmed pieces between any of `separators`, empty ones left out.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+// Takes `1000`, `1000.0` and `1e3`.
+std::uint64_t parse_integer(std::string_view text, std::string_view what, std::uint64_t min,
+                            std::uint64_t max);
+double parse_real(std::string_view text, std::string_view what, double min, double max);
+// Takes `512`, `100KB` (1,000 bytes) and `1.5 MiB`.
+std::uint64_t parse_bytes(std::string_view text, std::string_view what, std::uint64_t max);
+// The index of `text` among `choices`, in any letter case.
+std::size_t parse_choice(std::string_view text, std::string_view what,
+                         const std::vector<std::string>& choices);
+
+// "; did you mean X?" for the candidate nearest to `word`, or "" if none is near.
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
+
+// For people: `1,234,567` and `36.0 ms`.
+std::string with_commas(std::uint64_t number);
+std::string format_seconds(double seconds);
+// Aligned columns; numbers to the right.
+std::string format_table(const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace flitcube

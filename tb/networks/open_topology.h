@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+// What `--topology` names, `file:` included, less the links `A-B` of `--fail-link`.
+std::unique_ptr<Topology> open_topology(const std::string& name,
+                                        const std::vector<std::string>& failed_links);
+
+}  // namespace flitcube
