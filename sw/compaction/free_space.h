@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sw/system/schedule.h"
+
+namespace flitcube {
+
+// What a job keeps when it moves.
+struct Shape {
+  unsigned levels = 1;
+  // The stars of its block.
+  unsigned dimension = 0;
+
+  NodeId size() const { return levels << dimension; }
+
+  friend bool operator==(const Shape&, const Shape&) = default;
+};
+
+inline Shape shape_of(const Partition& partition) {
+  return {partition.levels, partition.block.dimension()};
+}
+
+// Every shape that a partition of the network can have: largest first, then fewest levels.
+std::vector<Shape> shapes_of(const Geometry& geometry);
+
+// On a hypercube, any subcube counts. Nothing if the machine is full.
+std::optional<Partition> largest_free_partition(const Geometry& geometry, const Layout& layout);
+
+// Its nodes; 0 if the machine is full.
+NodeId largest_free(const Geometry& geometry, const Layout& layout);
+
+}  // namespace flitcube

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "models/fabric/fabric.h"
+#include "sw/compaction/targets.h"
+#include "tb/checkers/verdict.h"
+
+namespace flitcube {
+
+enum class Scheduling : std::uint8_t { kSerial, kConcurrent };
+
+struct CompactionOptions {
+  // `kConcurrent` moves the jobs one after another where that is no slower.
+  Scheduling scheduling = Scheduling::kConcurrent;
+  Strategy strategy = Strategy::kMultipath;
+};
+
+// From the cycle in which a job's first byte leaves until its last is in place.
+struct JobSpan {
+  // An index into the layout.
+  std::size_t job = 0;
+  Cycle start = 0;
+  Cycle end = 0;
+};
+
+// Cycles count from the first command, and leave out suspending, planning and resuming.
+struct Compaction {
+  Targets targets;
+  // The one that ran.
+  Scheduling scheduling = Scheduling::kSerial;
+  Cycle cycles = 0;
+  // No schedule reaches these targets sooner.
+  Cycle bound_cycles = 0;
+  // One for each job that moved, by start.
+  std::vector<JobSpan> moves;
+  std::uint64_t bytes_verified = 0;
+  // Out of spare buffers.
+  std::uint64_t bytes_copied = 0;
+  Verdict verdict;
+};
+
+// Plans the moves to `targets` and simulates them. An idle fabric can be used again.
+Compaction move_jobs(Fabric& fabric, const Layout& layout, const Targets& targets,
+                     const CompactionOptions& options);
+
+// Chooses the targets too: packed_targets() for `kSerial`, frugal_targets() for `kConcurrent`.
+Compaction compact(Fabric& fabric, const Layout& layout, const CompactionOptions& options);
+
+}  // namespace flitcube
