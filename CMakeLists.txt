@@ -17,7 +17,7 @@ target_link_libraries(flitcube_models PUBLIC flitcube_sw flitcube_systemc
 
 flitcube_layer(flitcube_tb tb)
 target_link_libraries(flitcube_tb PUBLIC flitcube_models fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus ZLIB::ZLIB Boost::headers)
+  PRIVATE CLI11::CLI11 PkgConfig::Toml ZLIB::ZLIB Boost::headers)
 target_compile_definitions(flitcube_tb PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
 flitcube_unoptimized(tb/cli tb/commands)
 

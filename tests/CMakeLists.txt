@@ -11,6 +11,7 @@ add_library(test_support STATIC)
 flitcube_test_options(test_support)
 flitcube_add_folder(test_support tests/support)
 target_link_libraries(test_support PUBLIC flitcube_tb GTest::gmock rapidcheck)
+target_link_options(test_support INTERFACE LINKER:--undefined=sc_main)
 target_compile_definitions(test_support PRIVATE
   FLITCUBE_PROGRAM="$<TARGET_FILE:flitcube>" FLITCUBE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

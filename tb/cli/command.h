@@ -11,10 +11,14 @@
 #include "models/fabric/fabric_options.h"
 #include "models/fabric/observations.h"
 #include "sw/topology/topology.h"
+#include "tb/cli/settings.h"
 
 namespace flitcube {
 
 using Json = nlohmann::ordered_json;
+
+// On one line. Bytes that are not UTF-8 become U+FFFD.
+std::string json_text(const Json& json);
 
 struct Option {
   enum class Kind : std::uint8_t { kValue, kRequired, kFlag, kRepeated, kOutputFile };
@@ -30,6 +34,10 @@ struct Option {
 // A parsed command line.
 class Invocation {
  public:
+  // `given` has an entry for each of `options`.
+  Invocation(const std::vector<Option>& options,
+             std::map<std::string, std::vector<std::string>> given);
+
   // The defaults, then --preset, --config and --set; validated.
   Config config;
   // From --rtl-nodes, --rtl-dir, --vcd and --vcd-nodes; `trace` is set if a report needs one.
@@ -52,6 +60,23 @@ class Invocation {
 
   // Whether to fill Outcome::detail.
   bool wants_report() const;
+
+  // What --preset, --config, --set and their shorthands changed, in order.
+  const std::vector<Setting>& overrides() const { return overrides_; }
+  // `config` with the topology and failed links, as the run used them.
+  Settings settings() const;
+
+ private:
+  void apply_settings();
+  void read_fabric_options();
+
+  // Every option of the command, given or not.
+  std::map<std::string, std::vector<std::string>> given_;
+  std::map<std::string, std::string> fallbacks_;
+  std::vector<Setting> defaults_;
+  std::vector<Setting> overrides_;
+  std::string topology_name_;
+  std::unique_ptr<Topology> topology_;
 };
 
 struct Outcome {

@@ -28,7 +28,27 @@ class CsvReader {
   const LineReader& lines() const { return lines_; }
 
  private:
+  void find_header();
+  // These two return the complaint, or "" if there is none.
+  std::string place_columns();
+  std::string unknown_heading() const;
+  void check_headings() const;
+  bool is_comment(std::string_view line);
+  // False if the line ends inside quotes.
+  bool split_row(std::string_view line);
+  void read_row(std::string_view line);
+
   LineReader lines_;
+  std::vector<CsvColumn> columns_;
+  char separator_ = ',';
+  // Where in a row each of `columns_` is.
+  std::vector<std::size_t> places_;
+  // Cells from here on must be empty.
+  std::size_t width_ = 0;
+  std::vector<std::string_view> cells_;
+  // Vectors, since moving them leaves the views of `cells_` valid.
+  std::vector<char> long_row_;
+  std::vector<char> unquoted_;
 };
 
 // Users' text as one cell that no spreadsheet runs as a formula.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 
@@ -11,6 +12,13 @@ class Progress {
   Progress(std::string label, std::uint64_t total);
   ~Progress();
   void update(std::uint64_t done);
+
+ private:
+  std::string label_;
+  std::uint64_t total_;
+  std::uint64_t next_draw_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  bool drawn_ = false;
 };
 
 }  // namespace flitcube

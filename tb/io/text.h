@@ -13,6 +13,9 @@ std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 // The trimmed pieces between any of `separators`, empty ones left out.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+std::string joined(const std::vector<std::string>& pieces, std::string_view separator);
+// Users' text for a message: in quotes, cut short, without control characters.
+std::string excerpt(std::string_view text);
 
 // Takes `1000`, `1000.0` and `1e3`.
 std::uint64_t parse_integer(std::string_view text, std::string_view what, std::uint64_t min,

@@ -4,16 +4,13 @@
 #include <string>
 #include <vector>
 
-namespace flitcube {
+#include "tb/io/process.h"
 
-struct ProgramResult {
-  int status = 0;
-  std::string out;
-  std::string err;
-};
+namespace flitcube {
 
 // Runs the built `flitcube`.
 ProgramResult run_flitcube(const std::vector<std::string>& arguments);
+std::string flitcube_path();
 
 // A file of the checkout, such as "examples/layouts/nasa-waiting-16.csv".
 std::string source_path(const std::string& relative);
