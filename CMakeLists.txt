@@ -6,6 +6,7 @@ option(FLITCUBE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FLITCUBE_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
 flitcube_layer(flitcube_sw sw)
@@ -19,7 +20,9 @@ flitcube_layer(flitcube_tb tb)
 target_link_libraries(flitcube_tb PUBLIC flitcube_models fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 PkgConfig::Toml ZLIB::ZLIB Boost::headers)
 target_compile_definitions(flitcube_tb PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
-flitcube_unoptimized(tb/cli tb/commands)
+flitcube_unoptimized(tb/cli tb/commands tb/report)
+
+include(cmake/report_page.cmake)
 
 add_executable(flitcube tb/main.cpp)
 flitcube_compile_options(flitcube)

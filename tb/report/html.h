@@ -1,0 +1,20 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "models/fabric/observations.h"
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+// A page plays whole packets until they have crossed this many links.
+inline constexpr std::size_t kMaxPageChannelUses = 60'000;
+
+// One self-contained page for `command`. `result` is what --json prints, and `detail` what only
+// pages need. `topology` is null for a sweep.
+std::string html_report(const std::string& command, const nlohmann::ordered_json& result,
+                        const nlohmann::ordered_json& detail, const Trace& trace,
+                        const Topology* topology);
+
+}  // namespace flitcube
