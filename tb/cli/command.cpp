@@ -131,6 +131,16 @@ const Topology& Invocation::topology(const std::string& implied) {
   topology_name_ = has("--topology") ? text("--topology") : implied;
   if (topology_name_.empty()) throw InputError("--topology is needed, such as cube:6 or bh:2,3,2");
   topology_ = open_topology(topology_name_, all("--fail-link"));
+  return checked_topology();
+}
+
+const Topology& Invocation::adopt_topology(std::unique_ptr<Topology> topology) {
+  if (has("--fail-link")) throw InputError("--fail-link cannot be used on the " + topology->name());
+  topology_ = std::move(topology);
+  return checked_topology();
+}
+
+const Topology& Invocation::checked_topology() const {
   require_nodes_exist(fabric.rtl_nodes, "--rtl-nodes", *topology_);
   require_nodes_exist(fabric.vcd_nodes, "--vcd-nodes", *topology_);
   return *topology_;

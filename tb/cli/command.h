@@ -53,6 +53,8 @@ class Invocation {
 
   // --topology, or else `implied`, less each --fail-link. InputError if there is neither.
   const Topology& topology(const std::string& implied = "");
+  // In place of that, a network that an input file describes and --topology cannot name.
+  const Topology& adopt_topology(std::unique_ptr<Topology> topology);
 
   // For commands whose input file holds settings, such as `{"router.vcs", "4"}`: these take the
   // place of the defaults, below --preset, --config and --set.
@@ -69,6 +71,7 @@ class Invocation {
  private:
   void apply_settings();
   void read_fabric_options();
+  const Topology& checked_topology() const;
 
   // Every option of the command, given or not.
   std::map<std::string, std::vector<std::string>> given_;
