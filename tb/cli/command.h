@@ -55,6 +55,8 @@ class Invocation {
   const Topology& topology(const std::string& implied = "");
   // In place of that, a network that an input file describes and --topology cannot name.
   const Topology& adopt_topology(std::unique_ptr<Topology> topology);
+  // Null if the command asked for neither.
+  const Topology* used_topology() const { return topology_.get(); }
 
   // For commands whose input file holds settings, such as `{"router.vcs", "4"}`: these take the
   // place of the defaults, below --preset, --config and --set.

@@ -9,6 +9,8 @@
 #include "sw/base/input_error.h"
 #include "tb/cli/arguments.h"
 #include "tb/io/files.h"
+#include "tb/report/html.h"
+#include "tb/report/perfetto.h"
 
 namespace flitcube {
 namespace {
@@ -50,6 +52,21 @@ Json result_json(const Command& command, const std::vector<std::string>& argumen
   return result;
 }
 
+void write_reports(const Command& command, const Invocation& invocation, const Outcome& outcome,
+                   const Json& result) {
+  if (invocation.has("--html")) {
+    write_file(invocation.text("--html"), html_report(command.name, result, outcome.detail,
+                                                      outcome.trace, invocation.used_topology()));
+  }
+  if (invocation.has("--perfetto")) {
+    write_file(invocation.text("--perfetto"), perfetto_trace(outcome.trace));
+    if (outcome.trace.truncated) {
+      fmt::print(stderr, "flitcube: the trace holds only the first {} packets\n",
+                 outcome.trace.packets.size());
+    }
+  }
+}
+
 void print_out(const std::string& text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
   if (!text.empty() && text.back() != '\n') std::fputc('\n', stdout);
@@ -63,7 +80,7 @@ int run_command(const Command& command, const std::vector<std::string>& argument
   check_outputs(command, invocation);
   const Outcome outcome = command.run(invocation);
   const Json result = result_json(command, arguments, invocation, outcome);
-  // The files of --html and --perfetto are written here, from `result` and `outcome`.
+  write_reports(command, invocation, outcome, result);
   print_out(invocation.has("--json") ? json_text(result) : outcome.text);
   return outcome.ok ? 0 : kCheckFailed;
 }
