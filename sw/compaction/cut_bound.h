@@ -1,0 +1,17 @@
+#pragma once
+
+#include "sw/compaction/targets.h"
+#include "sw/compaction/wiring.h"
+
+// Loads are the bytes that some channel must carry, however the images are routed.
+namespace flitcube {
+
+// For a job that has the network to itself: the channels out of its nodes and its partition, and
+// into those of its target.
+double load_alone(const Wiring& wiring, const Job& job, const Partition& target);
+
+// The larger of: any job's load_alone(); and the bytes that cross an address bit or a level
+// boundary in one direction, shared among the channels that do.
+double cut_load(const Wiring& wiring, const Layout& layout, const Targets& targets);
+
+}  // namespace flitcube

@@ -1,0 +1,105 @@
+#include "sw/compaction/slot.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace flitcube {
+namespace {
+
+// Once a cut is full every search fails, and must not walk the whole network to learn it.
+constexpr unsigned kMaxExpansions = 128;
+// Hops beyond the fewest.
+constexpr unsigned kMaxDetour = 4;
+// A hop still to go counts this many times one already made. The search then tries a detour near an
+// obstacle before it has tried each of the very many shortest ways up to it.
+constexpr unsigned kGreed = 2;
+
+}  // namespace
+
+Slot::Slot(const Wiring& wiring, std::size_t max_hops, bool one_port)
+    : wiring_(wiring),
+      max_hops_(max_hops),
+      one_port_(one_port),
+      nodes_(wiring.geometry().node_count()),
+      frontier_(kGreed * (kMaxDimensions + kMaxDetour) + 1) {}
+
+void Slot::begin_next() {
+  for (const NodeId node : touched_) nodes_[node] = {};
+  touched_.clear();
+}
+
+std::optional<Route> Slot::book(NodeId source, NodeId target) {
+  if (one_port_ && (nodes_[source].sends || nodes_[target].receives)) return std::nullopt;
+  std::optional<Route> route = search(source, target);
+  // Failed links can force a longer way round than the search allows.
+  if (!route && touched_.empty()) route = wiring_.topology().route(source, target);
+  if (route) take(source, *route);
+  return route;
+}
+
+void Slot::take(NodeId source, const Route& route) {
+  NodeId node = source;
+  for (const Hop hop : route) {
+    touched_.push_back(node);
+    nodes_[node].taken |= std::uint64_t{1} << hop.port;
+    node = wiring_.neighbour(node, hop.port);
+  }
+  touched_.push_back(node);
+  nodes_[source].sends = nodes_[node].receives = true;
+}
+
+// With no failed link. A hop between levels can also set the digit of its boundary.
+unsigned Slot::distance(NodeId from, NodeId to) const {
+  const Geometry& geometry = wiring_.geometry();
+  if (geometry.is_hypercube()) return std::popcount(from ^ to);
+  const unsigned low = wiring_.level_of(std::min(from, to));
+  const unsigned high = wiring_.level_of(std::max(from, to));
+  const NodeId addresses = (NodeId{1} << geometry.address_bits()) - 1;
+  const NodeId on_the_way = (1U << high * geometry.digit_bits) - (1U << low * geometry.digit_bits);
+  return high - low + std::popcount((from ^ to) & addresses & ~on_the_way);
+}
+
+// Weighted A*, which among equally good nodes goes on from the newest.
+std::optional<Route> Slot::search(NodeId source, NodeId target) {
+  const std::size_t longest =
+      std::min<std::size_t>(distance(source, target) + kMaxDetour, max_hops_);
+  for (std::vector<NodeId>& nodes : frontier_) nodes.clear();
+  nodes_[source].search = ++searches_;
+  nodes_[source].hops = 0;
+  frontier_[0].push_back(source);
+
+  for (unsigned best = 0, expansions = 0; best < frontier_.size() && expansions < kMaxExpansions;) {
+    if (frontier_[best].empty()) {
+      ++best;
+      continue;
+    }
+    const NodeId node = frontier_[best].back();
+    frontier_[best].pop_back();
+    if (node == target) return route_found(target);
+    ++expansions;
+    const std::uint64_t taken = nodes_[node].taken;
+    const auto hops = static_cast<std::uint8_t>(nodes_[node].hops + 1);
+    wiring_.for_each_neighbour(node, [&](Port port, NodeId next) {
+      if ((taken >> port & 1) != 0) return;
+      const unsigned to_go = distance(next, target);
+      NodeState& state = nodes_[next];
+      if (hops + to_go > longest || (state.search == searches_ && state.hops <= hops)) return;
+      state = {state.taken, searches_, node, hops, port, state.sends, state.receives};
+      const unsigned priority = hops + kGreed * to_go;
+      frontier_[priority].push_back(next);
+      best = std::min(best, priority);
+    });
+  }
+  return std::nullopt;
+}
+
+Route Slot::route_found(NodeId target) const {
+  Route route;
+  for (NodeId node = target; nodes_[node].hops > 0; node = nodes_[node].previous) {
+    route.push_back({nodes_[node].port});
+  }
+  std::ranges::reverse(route);
+  return route;
+}
+
+}  // namespace flitcube
