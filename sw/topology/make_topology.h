@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -13,6 +14,13 @@ using Edge = std::pair<NodeId, NodeId>;
 
 // `cube:N` or `bh:H,K,S`. Throws InputError with the rule that `name` breaks.
 std::unique_ptr<Topology> make_topology(std::string_view name);
+
+// Its route table takes two bytes for each pair of nodes.
+inline constexpr NodeId kMaxGraphNodes = 16'384;
+
+// The network with these links, between nodes numbered from 0; a link given twice counts once.
+// Throws InputError naming a node that is cut off or has too many links.
+std::unique_ptr<Topology> make_graph(std::string name, std::vector<Edge> links);
 
 // Throws InputError for a link that does not exist, or naming a node that is cut off.
 std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "sw/topology/channel_table.h"
+
+namespace flitcube {
+
+// New routes for just those pairs of nodes whose own route crosses a failed link.
+class Detours {
+ public:
+  void add(NodeId source, NodeId target, const Route& route) {
+    spans_[key(source, target)] = {static_cast<std::uint32_t>(hops_.size()),
+                                   static_cast<std::uint32_t>(hops_.size() + route.size())};
+    hops_.insert(hops_.end(), route.begin(), route.end());
+  }
+
+  // False if the pair has no detour.
+  bool append_route(NodeId source, NodeId target, Route& route) const {
+    const auto found = spans_.find(key(source, target));
+    if (found == spans_.end()) return false;
+    route.insert(route.end(), hops_.begin() + found->second.begin,
+                 hops_.begin() + found->second.end);
+    return true;
+  }
+
+ private:
+  struct Span {
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+  };
+
+  static std::uint32_t key(NodeId source, NodeId target) {
+    return source << kMaxDimensions | target;
+  }
+
+  std::unordered_map<std::uint32_t, Span> spans_;
+  std::vector<Hop> hops_;
+};
+
+// Detours that cannot deadlock with each other or with the other routes of `healthy`, a hypercube
+// or BH, of which `wiring` is left. Nothing if the failures are too many or too close together.
+std::optional<Detours> find_detours(const Topology& healthy, const ChannelTable& wiring);
+
+}  // namespace flitcube

@@ -1,0 +1,74 @@
+#include "sw/topology/irregular/dimensions.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace flitcube {
+namespace {
+
+class ChannelSets {
+ public:
+  explicit ChannelSets(ChannelId count) : parents_(count) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
+
+  ChannelId find(ChannelId id) {
+    while (parents_[id] != id) id = parents_[id] = parents_[parents_[id]];
+    return id;
+  }
+  void join(ChannelId one, ChannelId other) { parents_[find(one)] = find(other); }
+
+ private:
+  std::vector<ChannelId> parents_;
+};
+
+struct TwoHops {
+  ChannelId first = 0;
+  ChannelId second = 0;
+};
+
+bool are_neighbours(const ChannelTable& wiring, NodeId one, NodeId other) {
+  bool found = false;
+  wiring.for_each_link(one, [&](ChannelId, NodeId neighbour) { found |= neighbour == other; });
+  return found;
+}
+
+std::map<NodeId, std::vector<TwoHops>> two_hop_ways(const ChannelTable& wiring, NodeId start) {
+  std::map<NodeId, std::vector<TwoHops>> ways_by_end;
+  wiring.for_each_link(start, [&](ChannelId first, NodeId middle) {
+    wiring.for_each_link(middle, [&](ChannelId second, NodeId end) {
+      if (end > start) ways_by_end[end].push_back({first, second});
+    });
+  });
+  return ways_by_end;
+}
+
+}  // namespace
+
+// In a product, links of two dimensions that meet span exactly one square, without a diagonal, and
+// its opposite sides share a dimension (Imrich and Klavzar, "Product Graphs").
+std::vector<unsigned> find_dimensions(const ChannelTable& wiring) {
+  ChannelSets sets(wiring.id_count());
+  for (NodeId node = 0; node < wiring.node_count(); ++node) {
+    wiring.for_each_link(node, [&](ChannelId id, NodeId) { sets.join(id, wiring.opposite(id)); });
+    for (const auto& [end, ways] : two_hop_ways(wiring, node)) {
+      if (ways.size() == 2 && !are_neighbours(wiring, node, end) &&
+          !are_neighbours(wiring, wiring.far_node(ways[0].first), wiring.far_node(ways[1].first))) {
+        sets.join(ways[0].first, ways[1].second);
+        sets.join(ways[1].first, ways[0].second);
+      } else {
+        for (const TwoHops way : ways) sets.join(way.first, way.second);
+      }
+    }
+  }
+  std::map<ChannelId, unsigned> numbers;
+  std::vector<unsigned> dimensions(wiring.id_count());
+  for (ChannelId id = 0; id < wiring.id_count(); ++id) {
+    if (wiring.works(id))
+      dimensions[id] = numbers.emplace(sets.find(id), numbers.size()).first->second;
+  }
+  return dimensions;
+}
+
+}  // namespace flitcube

@@ -1,0 +1,152 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sw/base/input_error.h"
+#include "sw/topology/irregular/detours.h"
+#include "sw/topology/irregular/route_table.h"
+#include "sw/topology/make_topology.h"
+
+namespace flitcube {
+namespace {
+
+struct Description {
+  std::string name;
+  ChannelTable wiring;
+  std::optional<Geometry> geometry;
+  bool has_failed_links = false;
+};
+
+class IrregularNetwork : public Topology {
+ public:
+  explicit IrregularNetwork(Description description) : description_(std::move(description)) {}
+
+  std::string name() const final { return description_.name; }
+  NodeId node_count() const final { return wiring().node_count(); }
+  unsigned port_count() const final { return wiring().port_count(); }
+  std::optional<Geometry> geometry() const final { return description_.geometry; }
+  bool has_failed_links() const final { return description_.has_failed_links; }
+
+  std::optional<Channel> reverse(Channel channel) const final {
+    const ChannelId id = wiring().id(channel.node, channel.port);
+    if (channel.port >= port_count() || !wiring().works(id)) return std::nullopt;
+    return Channel{wiring().far_node(id), wiring().far_port(id)};
+  }
+
+ protected:
+  const ChannelTable& wiring() const { return description_.wiring; }
+
+ private:
+  Description description_;
+};
+
+class TableRoutedNetwork final : public IrregularNetwork {
+ public:
+  explicit TableRoutedNetwork(Description description)
+      : IrregularNetwork(std::move(description)), table_(build_route_table(wiring())) {}
+
+  void append_route(NodeId source, NodeId target, Route& route) const override {
+    table_.append_route(wiring(), source, target, route);
+  }
+
+ private:
+  RouteTable table_;
+};
+
+class DetouredNetwork final : public IrregularNetwork {
+ public:
+  DetouredNetwork(Description description, std::unique_ptr<Topology> healthy, Detours detours)
+      : IrregularNetwork(std::move(description)),
+        healthy_(std::move(healthy)),
+        detours_(std::move(detours)) {}
+
+  void append_route(NodeId source, NodeId target, Route& route) const override {
+    if (!detours_.append_route(source, target, route))
+      healthy_->append_route(source, target, route);
+  }
+
+ private:
+  std::unique_ptr<Topology> healthy_;
+  Detours detours_;
+};
+
+// Names the smaller side of a split.
+void require_connected(const ChannelTable& wiring, std::string_view cause) {
+  NodeId anchor = 0;
+  while (anchor + 1 < wiring.node_count() && wiring.degree(anchor) == 0) ++anchor;
+  const std::vector<unsigned> distances = wiring.distances_from(anchor);
+  std::vector<NodeId> near;
+  std::vector<NodeId> far;
+  for (NodeId node = 0; node < wiring.node_count(); ++node) {
+    (distances[node] == ChannelTable::kUnreachable ? far : near).push_back(node);
+  }
+  if (far.empty()) return;
+  const std::vector<NodeId>& lost = near.size() < far.size() ? near : far;
+  constexpr std::size_t kMostNamed = 8;
+  std::string names = fmt::format("node {}", lost[0]);
+  for (std::size_t index = 1; index < std::min(lost.size(), kMostNamed); ++index) {
+    names += fmt::format(", node {}", lost[index]);
+  }
+  if (lost.size() > kMostNamed) names += fmt::format(" and {} more", lost.size() - kMostNamed);
+  throw InputError(fmt::format("{} {} cut off {}", names, lost.size() == 1 ? "is" : "are", cause));
+}
+
+ChannelTable wiring_of(const std::vector<Edge>& links) {
+  std::vector<unsigned> degrees;
+  for (const auto& [low, high] : links) {
+    if (low == high) throw InputError(fmt::format("node {} is linked to itself", low));
+    if (high >= kMaxGraphNodes) {
+      throw InputError(fmt::format("node {} is past the limit of {} nodes", high, kMaxGraphNodes));
+    }
+    degrees.resize(std::max<std::size_t>(degrees.size(), high + 1));
+    ++degrees[low];
+    ++degrees[high];
+  }
+  const auto most = std::max_element(degrees.begin(), degrees.end());
+  if (*most > kMaxPorts) {
+    throw InputError(fmt::format("node {} has {} links, past the limit of {}",
+                                 most - degrees.begin(), *most, kMaxPorts));
+  }
+  ChannelTable wiring(degrees.size(), *most);
+  std::vector<Port> used(degrees.size());
+  for (const auto& [low, high] : links) wiring.connect({low, used[low]++}, {high, used[high]++});
+  return wiring;
+}
+
+}  // namespace
+
+std::unique_ptr<Topology> make_graph(std::string name, std::vector<Edge> links) {
+  if (links.empty()) throw InputError("there are no links");
+  for (auto& [one, other] : links) {
+    if (one > other) std::swap(one, other);
+  }
+  std::sort(links.begin(), links.end());
+  links.erase(std::unique(links.begin(), links.end()), links.end());
+  ChannelTable wiring = wiring_of(links);
+  require_connected(wiring, "from the rest: nodes are numbered from 0, and all must be connected");
+  return std::make_unique<TableRoutedNetwork>(Description{std::move(name), std::move(wiring)});
+}
+
+std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
+                                        const std::vector<Edge>& failed) {
+  if (failed.empty()) return topology;
+  Description damaged{topology->name(), ChannelTable(*topology), topology->geometry(), true};
+  for (const auto& [one, other] : failed) {
+    damaged.wiring.disconnect({one, topology->route_through({one, other})[0].port});
+  }
+  require_connected(damaged.wiring, "by the failed links");
+  if (damaged.geometry && !topology->has_failed_links()) {
+    if (auto detours = find_detours(*topology, damaged.wiring)) {
+      return std::make_unique<DetouredNetwork>(std::move(damaged), std::move(topology),
+                                               std::move(*detours));
+    }
+  }
+  if (topology->node_count() > kMaxGraphNodes) {
+    throw InputError(fmt::format(
+        "these failed links need a route table, which is limited to {} nodes; {} has {}",
+        kMaxGraphNodes, topology->name(), topology->node_count()));
+  }
+  return std::make_unique<TableRoutedNetwork>(std::move(damaged));
+}
+
+}  // namespace flitcube

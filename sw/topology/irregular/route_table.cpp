@@ -1,0 +1,158 @@
+#include "sw/topology/irregular/route_table.h"
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <tuple>
+
+#include "sw/topology/irregular/dimensions.h"
+
+namespace flitcube {
+namespace {
+
+// Channels times targets that the search for a good root may visit.
+constexpr std::uint64_t kRootSearchWork = 30'000'000;
+constexpr std::uint64_t kMaxRoots = 32;
+
+struct Arc {
+  NodeId from = 0;
+  NodeId to = 0;
+  unsigned dimension = 0;
+  Port port = 0;
+  bool descends = false;
+  // Routes that use it.
+  std::int64_t load = 0;
+};
+
+// Every channel, in the order in which a route may take them. That order rules out deadlock.
+std::vector<Arc> ordered_arcs(const ChannelTable& wiring, const std::vector<unsigned>& dimensions,
+                              NodeId root) {
+  const std::vector<unsigned> distances = wiring.distances_from(root);
+  const auto depth = [&](NodeId node) { return std::int64_t{distances[node]} * kMaxNodes + node; };
+  std::vector<Arc> arcs;
+  for (NodeId node = 0; node < wiring.node_count(); ++node) {
+    wiring.for_each_link(node, [&](ChannelId id, NodeId far) {
+      arcs.push_back(
+          {node, far, dimensions[id], wiring.channel(id).port, depth(far) > depth(node)});
+    });
+  }
+  const auto rank = [&](const Arc& arc) {
+    return std::tuple(arc.dimension, arc.descends, depth(arc.from) * (arc.descends ? 1 : -1),
+                      arc.port);
+  };
+  std::sort(arcs.begin(), arcs.end(),
+            [&](const Arc& a, const Arc& b) { return rank(a) < rank(b); });
+  return arcs;
+}
+
+// Routes one target at a time, around the load of the others.
+class TableBuilder {
+ public:
+  TableBuilder(NodeId nodes, std::vector<Arc> arcs)
+      : nodes_(nodes), arcs_(std::move(arcs)), table_(nodes) {}
+
+  // False if the order of the arcs leaves some pair without a route.
+  bool route_all() {
+    for (NodeId target = 0; target < nodes_; ++target) {
+      if (!route_to(target)) return false;
+      add_load(target, 1);
+    }
+    return true;
+  }
+
+  void reroute_all() {
+    for (NodeId target = 0; target < nodes_; ++target) {
+      add_load(target, -1);
+      route_to(target);
+      add_load(target, 1);
+    }
+  }
+
+  // The busiest channel limits throughput, and the hops set the latency.
+  double badness() const {
+    std::int64_t busiest = 0;
+    for (const Arc& arc : arcs_) busiest = std::max(busiest, arc.load);
+    return static_cast<double>(busiest) * static_cast<double>(total_load_);
+  }
+
+  RouteTable& table() { return table_; }
+
+ private:
+  static constexpr double kNoWay = std::numeric_limits<double>::infinity();
+  // In hops, for a channel with the mean load; it grows with the square of the load.
+  static constexpr double kPriceOfLoad = 0.1;
+
+  bool route_to(NodeId target) {
+    RouteTable::Step* const steps = table_.steps_to(target);
+    const double per_mean_load = arcs_.size() / static_cast<double>(total_load_ + nodes_);
+    std::vector<double> costs(2 * nodes_, kNoWay);
+    // A node keeps the last dimension in which it can start, so that two states are enough.
+    std::vector<unsigned> first_dimension(nodes_, 0);
+    costs[2 * target] = 0;
+    first_dimension[target] = std::numeric_limits<unsigned>::max();
+    for (auto arc = arcs_.rbegin(); arc != arcs_.rend(); ++arc) {
+      if (first_dimension[arc->from] > arc->dimension) continue;
+      const bool must_descend = arc->descends && first_dimension[arc->to] == arc->dimension;
+      const double load = static_cast<double>(arc->load) * per_mean_load;
+      const double cost =
+          costs[2 * arc->to + (must_descend ? 1 : 0)] + 1 + kPriceOfLoad * load * load;
+      if (cost >= costs[2 * arc->from]) continue;
+      first_dimension[arc->from] = arc->dimension;
+      for (NodeId state = 2 * arc->from; state <= last_state_using(*arc); ++state) {
+        costs[state] = cost;
+        steps[state] = {arc->port, must_descend};
+      }
+    }
+    for (NodeId node = 0; node < nodes_; ++node) {
+      if (costs[2 * node] == kNoWay) return false;
+    }
+    return true;
+  }
+
+  void add_load(NodeId target, std::int64_t sign) {
+    const RouteTable::Step* const steps = table_.steps_to(target);
+    std::vector<std::int64_t> routes(2 * nodes_);
+    for (NodeId node = 0; node < nodes_; ++node) routes[2 * node] = sign;
+    for (Arc& arc : arcs_) {
+      if (arc.from == target) continue;
+      for (NodeId state = 2 * arc.from; state <= last_state_using(arc); ++state) {
+        if (steps[state].port != arc.port) continue;
+        routes[2 * arc.to + (steps[state].must_descend ? 1 : 0)] += routes[state];
+        arc.load += routes[state];
+        total_load_ += routes[state];
+      }
+    }
+  }
+
+  static NodeId last_state_using(const Arc& arc) { return 2 * arc.from + (arc.descends ? 1 : 0); }
+
+  NodeId nodes_;
+  std::vector<Arc> arcs_;
+  RouteTable table_;
+  std::int64_t total_load_ = 0;
+};
+
+std::optional<TableBuilder> best_over_roots(const ChannelTable& wiring,
+                                            const std::vector<unsigned>& dimensions) {
+  const NodeId nodes = wiring.node_count();
+  const std::uint64_t affordable = kRootSearchWork / nodes / wiring.id_count();
+  const auto roots = std::clamp<NodeId>(std::min(affordable, kMaxRoots), 1, nodes);
+  std::optional<TableBuilder> best;
+  for (NodeId attempt = 0; attempt < roots; ++attempt) {
+    TableBuilder builder(nodes, ordered_arcs(wiring, dimensions, attempt * nodes / roots));
+    if (!builder.route_all()) break;
+    if (!best || builder.badness() < best->badness()) best.emplace(std::move(builder));
+  }
+  if (best && affordable > 0) best->reroute_all();
+  return best;
+}
+
+}  // namespace
+
+RouteTable build_route_table(const ChannelTable& wiring) {
+  if (auto best = best_over_roots(wiring, find_dimensions(wiring))) return std::move(best->table());
+  return std::move(
+      best_over_roots(wiring, std::vector<unsigned>(wiring.id_count())).value().table());
+}
+
+}  // namespace flitcube

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+// Means are over ordered pairs of distinct nodes.
+struct NetworkMeasures {
+  std::uint64_t links = 0;
+  std::map<unsigned, NodeId> nodes_by_degree;
+  // Ordered pairs of nodes, from distance 0 to the diameter.
+  std::vector<std::uint64_t> pairs_by_distance;
+  double mean_distance = 0;
+
+  std::size_t diameter() const { return pairs_by_distance.size() - 1; }
+};
+
+// Of the topology's own routes between all ordered pairs.
+struct RouteMeasures {
+  double mean_hops = 0;
+  std::size_t most_hops = 0;
+  std::uint64_t routes_on_busiest_channel = 0;
+  std::optional<std::vector<Channel>> dependency_cycle;
+};
+
+inline constexpr NodeId kMaxNodesToMeasureRoutes = 4096;
+
+NetworkMeasures measure_network(const Topology& topology);
+// Throws InputError past kMaxNodesToMeasureRoutes.
+RouteMeasures measure_routes(const Topology& topology);
+
+}  // namespace flitcube
