@@ -1,37 +1,89 @@
 #include "sw/system/move_plan.h"
 
+#include <algorithm>
 #include <bit>
 
-#include "sw/base/input_error.h"
+#include "sw/planner/disjoint_paths.h"
+#include "sw/planner/steps.h"
 
 namespace flitcube {
+namespace {
+
+using Movers = std::vector<NodeMove*>;
+
+// With the routes that the nodes would choose, if the job keeps its levels.
+MovePlan own_plan(const Geometry& geometry, const Partition& from, const Partition& to,
+                  Strategy strategy) {
+  const std::vector<NodeId> nodes = nodes_of(geometry, from);
+  const std::vector<NodeId> targets = targets_of(geometry, from, to);
+  const CubeMove level_move(geometry.address_bits(), from.block, to.block);
+  MovePlan plan{from, to, strategy};
+  plan.self_routed = from.base_level == to.base_level;
+  for (std::size_t rank = 0; rank < nodes.size(); ++rank) {
+    NodeMove& move = plan.moves.emplace_back(NodeMove{nodes[rank], targets[rank]});
+    if (!plan.self_routed) continue;
+    const NodeId address = move.from % (NodeId{1} << geometry.address_bits());
+    for (const Path& path : migration_paths(level_move, address, strategy)) {
+      Route& route = move.routes.emplace_back();
+      for (const Port port : path) route.push_back({port});
+    }
+  }
+  return plan;
+}
+
+// The flow bound of a healthy hypercube. The tightest cut lies around the nodes that the job gives
+// up: n-d channels each, and if the subcubes overlap, p more for each node of the overlap.
+double hypercube_bound(unsigned dimensions, Subcube from, Subcube to) {
+  const unsigned pairs = std::popcount(from.stars() & ~to.stars());
+  const double into_overlap = from.overlaps(to) ? pairs / ((1U << pairs) - 1.0) : 0;
+  return dimensions - from.dimension() + into_overlap;
+}
+
+void drop_broken_routes(const ChannelTable& wiring, const Movers& movers) {
+  for (NodeMove* const move : movers) {
+    std::erase_if(move->routes, [&](const Route& route) {
+      return wiring.working_hops(move->from, route) < route.size();
+    });
+  }
+}
+
+void plan_on_host(const Topology& topology, MovePlan& plan, const Movers& movers) {
+  const std::vector<NodeMove> own_moves = plan.moves;
+  const CongestionRouter router(topology);
+  plan.bound = flow_bound_of(router.wiring(), movers);
+  drop_broken_routes(router.wiring(), movers);
+  if (plan.strategy == Strategy::kEcube) {
+    for (NodeMove* const move : movers) move->routes = {topology.route(move->from, move->to)};
+  } else if (plan.strategy != Strategy::kStepwise) {
+    const unsigned most_paths = plan.strategy == Strategy::kSingle ? 1 : kMaxPorts;
+    plan.rounds = plan_disjoint_paths(router, movers, plan.bound, most_paths);
+  } else if (!plan.self_routed || plan.moves != own_moves) {
+    plan_steps(topology, router.distances(), movers);
+  }
+  plan.self_routed = plan.self_routed && plan.moves == own_moves;
+}
+
+}  // namespace
 
 MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
                    Strategy strategy) {
   const Geometry geometry = topology.geometry().value();
-  if (!geometry.is_hypercube()) throw InputError("moves on this network are not supported yet");
-  const std::vector<NodeId> nodes = nodes_of(geometry, from);
-  const std::vector<NodeId> targets = targets_of(geometry, from, to);
-  const CubeMove move(geometry.address_bits(), from.block, to.block);
-  MovePlan plan{from, to, strategy};
-  plan.self_routed = true;
-  for (std::size_t rank = 0; rank < nodes.size(); ++rank) {
-    NodeMove& node = plan.moves.emplace_back(NodeMove{nodes[rank], targets[rank]});
-    for (const Path& path : migration_paths(move, node.from, strategy)) {
-      Route& route = node.routes.emplace_back();
-      for (const Port port : path) route.push_back({port});
-    }
-    if (!node.routes.empty()) plan.paths_per_node = node.routes.size();
+  MovePlan plan = own_plan(geometry, from, to, strategy);
+  Movers movers;
+  for (NodeMove& move : plan.moves) {
+    if (move.from != move.to) movers.push_back(&move);
   }
-  if (from == to) return plan;
-  const unsigned pairs = std::popcount(move.closing());
-  plan.bound = geometry.address_bits() - from.block.dimension();
-  if (move.opposite() == 0) plan.bound += pairs / ((1U << pairs) - 1.0);
+  if (movers.empty()) return plan;
+  if (geometry.is_hypercube() && !topology.has_failed_links()) {
+    plan.bound = hypercube_bound(geometry.address_bits(), from.block, to.block);
+  } else {
+    plan_on_host(topology, plan, movers);
+  }
+  plan.paths_per_node = kMaxPorts;
+  for (const NodeMove* const move : movers) {
+    plan.paths_per_node = std::min<unsigned>(plan.paths_per_node, move->routes.size());
+  }
   return plan;
-}
-
-Schedule schedule_of(const MovePlan& plan, ByteCount bytes) {
-  return {SelfRoutedMove{plan.from, plan.to, plan.strategy, bytes}};
 }
 
 }  // namespace flitcube

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "sw/firmware/cube_paths.h"
@@ -16,6 +15,10 @@ struct NodeMove {
   std::vector<Route> routes;
   // Nodes of one round send together, over channels that no two of them share.
   unsigned round = 0;
+  // For a `stepwise` move that the host planned: where the image is after each step. It may wait.
+  std::vector<NodeId> stops;
+
+  friend bool operator==(const NodeMove&, const NodeMove&) = default;
 };
 
 // The routes of one job's move.
@@ -34,7 +37,8 @@ struct MovePlan {
   double bound = 0;
 };
 
-// Throws InputError if the partitions differ in shape.
+// `topology` is a hypercube or BH. Throws InputError if the partitions differ in shape, or if it
+// finds no steps for `stepwise`.
 MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
                    Strategy strategy);
 

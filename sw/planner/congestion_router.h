@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "sw/topology/healthy_distances.h"
+
+namespace flitcube {
+
+struct Connection {
+  NodeId from = 0;
+  NodeId to = 0;
+  // Where the search starts from, if not empty.
+  Route route;
+  unsigned round = 0;
+};
+
+// Finds channel-disjoint routes on a hypercube or BH, failed links or not.
+class CongestionRouter {
+ public:
+  explicit CongestionRouter(const Topology& topology);
+
+  // Gives each connection a route and one of `rounds`, so that no two in a round share a channel.
+  // If it finds no such routes, it returns false and leaves its last attempt.
+  bool separate(std::vector<Connection>& connections, unsigned rounds = 1) const;
+
+  const ChannelTable& wiring() const { return wiring_; }
+  const HealthyDistances& distances() const { return distances_; }
+
+ private:
+  ChannelTable wiring_;
+  HealthyDistances distances_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "sw/topology/channel_table.h"
+#include "sw/topology/make_topology.h"
+
+namespace flitcube {
+
+// The largest g for which the first node of every pair can send g units of flow, and the second
+// take g, when a channel carries one. Any sender may feed any taker, so no set of channel-disjoint
+// paths has more than g for each pair, and it may have to do with fewer. `pairs` is not empty.
+double flow_bound(const ChannelTable& wiring, const std::vector<Edge>& pairs);
+
+}  // namespace flitcube

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace flitcube {
+
+// Whatever only one path may hold: a channel in a round, or a node in a step.
+using Resource = std::uint32_t;
+using Claim = std::vector<Resource>;
+
+// Negotiated congestion (McMurchie and Ebeling, "PathFinder"): each path takes its cheapest way,
+// and what several want grows dearer until all but one give way.
+class Negotiation {
+ public:
+  // The price of a resource that nobody has wanted.
+  static constexpr std::uint32_t kBasePrice = 16;
+
+  explicit Negotiation(std::size_t resources) : markets_(resources) {}
+
+  std::uint32_t price(Resource resource) const {
+    const Market market = markets_[resource];
+    return kBasePrice + market.history + market.holders * (crowding_ + market.history / 2);
+  }
+
+  // Fills the empty `claims` with `cheapest(index)`, and replaces those that collide. True once no
+  // resource is claimed twice; false if that stops coming nearer, or `cheapest` gives nothing.
+  bool settle(std::vector<Claim>& claims, const std::function<Claim(std::size_t)>& cheapest);
+
+ private:
+  struct Market {
+    std::uint32_t holders = 0;
+    std::uint32_t history = 0;
+  };
+
+  bool collides(const Claim& claim) const;
+  bool replace(Claim& claim, const std::function<Claim()>& cheapest);
+  // Returns the number of collisions.
+  std::size_t raise_prices(const std::vector<Claim>& claims);
+
+  std::vector<Market> markets_;
+  // The price of each path that already holds a resource.
+  std::uint32_t crowding_ = kBasePrice;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,48 @@
+#include "sw/system/move_plan.h"
+
+namespace flitcube {
+namespace {
+
+PlannedImage shared_equally(const NodeMove& move, ByteCount bytes) {
+  PlannedImage image{move.from, move.to, bytes};
+  const auto start_of = [&](std::uint64_t share) {
+    return static_cast<ByteCount>(share * bytes / move.routes.size());
+  };
+  for (std::size_t share = 0; share < move.routes.size(); ++share) {
+    const ByteCount size = start_of(share + 1) - start_of(share);
+    if (size > 0) image.sends.push_back({move.routes[share], start_of(share), size});
+  }
+  return image;
+}
+
+// An image that waits is looped back, since every step passes it from one relay buffer to another.
+void add_steps(std::vector<PlannedMove>& phases, const NodeMove& move, ByteCount bytes) {
+  phases.resize(move.stops.size());
+  auto hop = move.routes[0].begin();
+  NodeId node = move.from;
+  for (unsigned step = 0; step < move.stops.size(); ++step) {
+    const NodeId next = move.stops[step];
+    const Route route = next == node ? Route{} : Route{*hop++};
+    phases[step].images.push_back({node, next, bytes, {{route, 0, bytes}}});
+    phases[step].step = step;
+    phases[step].steps = move.stops.size();
+    node = next;
+  }
+}
+
+}  // namespace
+
+Schedule schedule_of(const MovePlan& plan, ByteCount bytes) {
+  if (plan.self_routed) return {SelfRoutedMove{plan.from, plan.to, plan.strategy, bytes}};
+  std::vector<PlannedMove> phases(plan.rounds);
+  for (const NodeMove& move : plan.moves) {
+    if (!move.stops.empty()) {
+      add_steps(phases, move, bytes);
+    } else if (!move.routes.empty()) {
+      phases[move.round].images.push_back(shared_equally(move, bytes));
+    }
+  }
+  return {std::make_move_iterator(phases.begin()), std::make_move_iterator(phases.end())};
+}
+
+}  // namespace flitcube
