@@ -18,7 +18,7 @@ std::vector<Command> all_commands() {
 
       // sweep_command(),
 
-      // topology_command(),
+      topology_command(),
 
       // replay_command(),
 
