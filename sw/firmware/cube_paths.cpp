@@ -54,6 +54,21 @@ Path regular_path(const CubeMove& move, NodeId node) {
   return joined(early, late);
 }
 
+// Where an image that is at `node` after `steps` hops by priority must have started.
+NodeId retrace(const CubeMove& move, NodeId node, unsigned steps) {
+  if (move.half_overlaps()) {
+    return node ^ (steps > 0 ? move.opening() : 0) ^ (steps > 1 ? move.closing() : 0);
+  }
+  for (Port priority = kMaxDimensions; priority-- > 0 && steps > 0;) {
+    if (!includes(move.opposite() | move.opening(), priority)) continue;
+    const bool closed =
+        includes(move.opening(), priority) && !includes(node ^ move.from().base(), priority);
+    node ^= Dimensions{1} << (closed ? move.partner(priority) : priority);
+    --steps;
+  }
+  return node;
+}
+
 Paths only(const Path& path) {
   Paths paths;
   paths.push_back(path);
@@ -113,6 +128,16 @@ Paths migration_paths(const CubeMove& move, NodeId node, Strategy strategy) {
   if (move.half_overlaps()) return half_overlap_paths(move, node);
   return joined(joined(definite_paths(move, node), extended_paths(move, node)),
                 outside_paths(move, node));
+}
+
+Path stepwise_path_through(const CubeMove& move, NodeId node, unsigned steps) {
+  const NodeId origin = retrace(move, node, steps);
+  if (!move.from().contains(origin)) return {};
+  const Path path = flips_by_priority(move, origin);
+  if (steps > path.size()) return {};
+  NodeId reached = origin;
+  for (unsigned step = 0; step < steps; ++step) reached ^= Dimensions{1} << path[step];
+  return reached == node ? path : Path{};
 }
 
 }  // namespace flitcube

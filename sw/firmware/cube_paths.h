@@ -29,4 +29,7 @@ Paths half_overlap_paths(const CubeMove& move, NodeId node);
 // The paths of `node` under `strategy`; none if it stays where it is.
 Paths migration_paths(const CubeMove& move, NodeId node, Strategy strategy);
 
+// The `stepwise` path that is at `node` after `steps` hops; empty if there is none.
+Path stepwise_path_through(const CubeMove& move, NodeId node, unsigned steps);
+
 }  // namespace flitcube

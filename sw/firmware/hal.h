@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "sw/base/types.h"
+#include "sw/firmware/packet_format.h"
+
+namespace flitcube {
+
+// Into a node's own memory.
+using Address = std::uint32_t;
+
+struct Send {
+  // From PacketFormat::write_header(). Its first hop picks the DMA, which copies it.
+  std::span<const std::uint8_t> header;
+  Address from = 0;
+  ByteCount bytes = 0;
+  // From the start of the buffer that the target receives into.
+  ByteCount offset = 0;
+  // Cycles to wait first.
+  Cycle delay = 0;
+};
+
+// All that firmware knows of its node. Every call returns at once.
+class Hal {
+ public:
+  virtual NodeId node() const = 0;
+  virtual const PacketFormat& format() const = 0;
+  virtual std::span<std::uint8_t> memory() = 0;
+
+  virtual void send(const Send& send) = 0;
+  // Arriving bytes go to `base` plus their offset. A byte outside the buffer fails the run.
+  virtual void receive_into(Address base, ByteCount bytes) = 0;
+  virtual void copy(Address to, Address from, ByteCount bytes) = 0;
+  // Tells the host that the node has done what it was asked to.
+  virtual void signal_done() = 0;
+
+ protected:
+  ~Hal() = default;
+};
+
+// Firmware: a state machine that the node's hardware calls. Calls take no simulated time.
+class Program {
+ public:
+  virtual void on_start(Hal& /*hal*/) {}
+  // The last byte of a Send of `bytes` has left memory.
+  virtual void on_sent(Hal& /*hal*/, ByteCount /*bytes*/) {}
+  // A packet has put `bytes` in memory, from `offset` of the buffer on.
+  virtual void on_received(Hal& /*hal*/, ByteCount /*offset*/, ByteCount /*bytes*/) {}
+  virtual void on_copied(Hal& /*hal*/) {}
+
+ protected:
+  ~Program() = default;
+};
+
+}  // namespace flitcube

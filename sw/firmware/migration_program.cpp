@@ -1,0 +1,124 @@
+#include "sw/firmware/migration_program.h"
+
+#include "sw/firmware/bounded_list.h"
+
+namespace flitcube {
+namespace {
+
+// A hop takes at most a byte, and the last flit up to 128.
+using HeaderBuffer = std::array<std::uint8_t, kMaxFirmwareHops + 1 + 128>;
+
+// Shares differ by at most one byte.
+ByteCount share_start(ByteCount bytes, unsigned share, unsigned shares) {
+  return bytes / shares * share + bytes % shares * share / shares;
+}
+
+}  // namespace
+
+void MigrationProgram::run(Hal& hal, const MoveCommand& command) {
+  const CubeMove move(command.dimensions, command.from, command.to);
+  // On a Banyan-Hypercube, the higher bits are the level.
+  const NodeId address = hal.node() & ((NodeId{1} << command.dimensions) - 1);
+  if (command.strategy == Strategy::kStepwise) return run_step(hal, move, address, command);
+
+  const bool sources = command.from.contains(address);
+  const Paths paths = sources ? migration_paths(move, address, command.strategy) : Paths{};
+  const bool stays = sources && paths.empty();
+  if (command.to.contains(address) && !stays) expect(hal, command.bytes, false, false);
+  if (!paths.empty()) {
+    const Address image = begin_sending(false);
+    for (unsigned share = 0; share < paths.size(); ++share) {
+      const ByteCount start = share_start(command.bytes, share, paths.size());
+      send(hal, image, paths[share], start,
+           share_start(command.bytes, share + 1, paths.size()) - start);
+    }
+  }
+  continue_or_signal(hal);
+}
+
+void MigrationProgram::run_step(Hal& hal, const CubeMove& move, NodeId address,
+                                const MoveCommand& command) {
+  const Path arriving = stepwise_path_through(move, address, command.step + 1);
+  if (!arriving.empty()) expect(hal, command.bytes, command.step + 1 < arriving.size(), false);
+  const Path leaving = stepwise_path_through(move, address, command.step);
+  if (command.step < leaving.size()) {
+    Path hop;
+    hop.push_back(leaving[command.step]);
+    send(hal, begin_sending(command.step > 0), hop, 0, command.bytes);
+  }
+  continue_or_signal(hal);
+}
+
+void MigrationProgram::run(Hal& hal, const PlannedCommand& command) {
+  if (command.incoming_bytes != 0) {
+    expect(hal, command.incoming_bytes, command.receives_into_relay, command.place_is_free_in_time);
+  }
+  if (!command.sends.empty()) {
+    const Address image = begin_sending(command.sends_from_relay);
+    for (const SendDescriptor& piece : command.sends) send(hal, image, piece);
+  }
+  continue_or_signal(hal);
+}
+
+Address MigrationProgram::begin_sending(bool from_relay) {
+  sending_own_ = !from_relay;
+  return from_relay ? map_.relays[relayed_out_++ % 2] : 0;
+}
+
+// One virtual channel carries all packets of a send, so that they cannot get in each other's way.
+void MigrationProgram::send(Hal& hal, Address image, const SendDescriptor& piece) {
+  if (piece.bytes == 0) return;
+  BoundedList<Hop, kMaxFirmwareHops> route;
+  for (const Hop hop : piece.route) route.push_back({hop.port, VcClass::kFirst});
+  HeaderBuffer header;
+  unsent_bytes_ += piece.bytes;
+  hal.send({hal.format().write_header({route.begin(), route.size()}, header), image + piece.offset,
+            piece.bytes, piece.offset, piece.delay});
+}
+
+void MigrationProgram::send(Hal& hal, Address image, const Path& path, ByteCount offset,
+                            ByteCount bytes) {
+  std::array<Hop, Path::kCapacity> route;
+  for (std::size_t step = 0; step < path.size(); ++step) route[step].port = path[step];
+  send(hal, image, {{route.data(), path.size()}, offset, bytes});
+}
+
+void MigrationProgram::expect(Hal& hal, ByteCount bytes, bool into_relay,
+                              bool place_is_free_in_time) {
+  awaited_bytes_ = bytes;
+  Address buffer = 0;
+  if (into_relay) {
+    buffer = map_.relays[relayed_in_++ % 2];
+  } else if (holds_unsent_ && !place_is_free_in_time) {
+    buffer = map_.spare;
+    parked_bytes_ = bytes;
+  }
+  hal.receive_into(buffer, bytes);
+}
+
+void MigrationProgram::on_sent(Hal& hal, ByteCount bytes) {
+  unsent_bytes_ -= bytes;
+  continue_or_signal(hal);
+}
+
+void MigrationProgram::on_received(Hal& hal, ByteCount /*offset*/, ByteCount bytes) {
+  awaited_bytes_ -= bytes;
+  continue_or_signal(hal);
+}
+
+void MigrationProgram::on_copied(Hal& hal) {
+  parked_bytes_ = 0;
+  hal.signal_done();
+}
+
+void MigrationProgram::continue_or_signal(Hal& hal) {
+  if (unsent_bytes_ != 0 || awaited_bytes_ != 0) return;
+  if (sending_own_) holds_unsent_ = false;
+  if (parked_bytes_ != 0 && !holds_unsent_) {
+    hal.copy(0, map_.spare, parked_bytes_);
+  } else {
+    hal.signal_done();
+  }
+}
+
+}  // namespace flitcube
