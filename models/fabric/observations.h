@@ -16,10 +16,29 @@ struct Counters {
   std::uint64_t blocked_cycles = 0;
   // Summed over buffers: the front flit waited for a credit.
   std::uint64_t credit_wait_cycles = 0;
-  // Summed over sends: the injection channel was busy with an earlier one.
+  // Summed over sends: cycles in the source queue, waiting for the injection channel.
   std::uint64_t injection_wait_cycles = 0;
   // Advanced in whole periods of steady streaming; 0 on every engine but `fast`.
   std::uint64_t skipped_cycles = 0;
+
+  Counters& operator+=(const Counters& more) {
+    flit_hops += more.flit_hops;
+    blocked_cycles += more.blocked_cycles;
+    credit_wait_cycles += more.credit_wait_cycles;
+    injection_wait_cycles += more.injection_wait_cycles;
+    skipped_cycles += more.skipped_cycles;
+    return *this;
+  }
+  Counters operator*(std::uint64_t times) const {
+    return {times * flit_hops, times * blocked_cycles, times * credit_wait_cycles,
+            times * injection_wait_cycles, times * skipped_cycles};
+  }
+  Counters operator-(const Counters& earlier) const {
+    return {flit_hops - earlier.flit_hops, blocked_cycles - earlier.blocked_cycles,
+            credit_wait_cycles - earlier.credit_wait_cycles,
+            injection_wait_cycles - earlier.injection_wait_cycles,
+            skipped_cycles - earlier.skipped_cycles};
+  }
 };
 
 // A packet whose tail has reached its target.
@@ -35,6 +54,9 @@ struct Delivery {
   // Its head left the source queue.
   Cycle injected = 0;
   Cycle delivered = 0;
+  // Of a send from memory: the offset that the packet carried, and the bytes that it put there.
+  ByteCount offset = 0;
+  ByteCount bytes = 0;
 };
 
 // One packet's passage over one link: the cycles in which its first and last flits left `from`.

@@ -1,0 +1,208 @@
+#include "models/node/machine.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <deque>
+#include <functional>
+#include <map>
+
+#include "models/node/transfer.h"
+#include "models/router/zeroed_block.h"
+#include "sw/base/input_error.h"
+
+namespace flitcube {
+namespace {
+
+std::uint64_t total_memory(const std::vector<NodeSetup>& nodes) {
+  std::uint64_t total = 0;
+  for (const NodeSetup& setup : nodes) {
+    if (setup.memory_bytes > std::uint64_t{1} << 32) {
+      throw InputError(fmt::format("node {} has more than 4 GiB of memory", setup.node));
+    }
+    total += setup.memory_bytes;
+  }
+  if (total > kMaxMachineBytes) {
+    throw InputError(fmt::format("the nodes need {} GiB of memory in all, and the limit is {}",
+                                 divide_rounding_up(total, std::uint64_t{1} << 30),
+                                 kMaxMachineBytes >> 30));
+  }
+  return total;
+}
+
+}  // namespace
+
+class Machine::Nodes final : public TransferOwner {
+ public:
+  class Node final : public Hal {
+   public:
+    Node(Nodes& all, const NodeSetup& setup, std::uint8_t* base)
+        : program(*setup.program), all_(all), id_(setup.node), memory_(base, setup.memory_bytes) {}
+
+    NodeId node() const override { return id_; }
+    const PacketFormat& format() const override { return all_.fabric_.format(); }
+    std::span<std::uint8_t> memory() override { return memory_; }
+
+    void send(const Send& send) override {
+      require_in_memory(send.from, send.bytes);
+      all_.begin_send(*this, send);
+    }
+    void receive_into(Address base, ByteCount bytes) override {
+      require_in_memory(base, bytes);
+      buffer = base;
+      buffer_bytes = bytes;
+    }
+    void copy(Address to, Address from, ByteCount bytes) override {
+      require_in_memory(to, bytes);
+      require_in_memory(from, bytes);
+      all_.begin_copy(*this, to, from, bytes);
+    }
+    void signal_done() override { all_.note_signal(id_); }
+
+    Program& program;
+    Address buffer = 0;
+    ByteCount buffer_bytes = 0;
+
+   private:
+    void require_in_memory(Address address, ByteCount bytes) const {
+      if (std::uint64_t{address} + bytes <= memory_.size()) return;
+      throw InputError(fmt::format("node {} has {} bytes of memory, so none for {} at address {}",
+                                   id_, memory_.size(), bytes, address));
+    }
+
+    Nodes& all_;
+    NodeId id_;
+    std::span<std::uint8_t> memory_;
+  };
+
+  Nodes(Fabric& fabric, const std::vector<NodeSetup>& setups, MachineMonitor* monitor)
+      : fabric_(fabric),
+        monitor_(monitor != nullptr ? *monitor : no_monitor_),
+        memory_(total_memory(setups), ZeroedBlock::Use::kDense),
+        by_id_(fabric.topology().node_count()) {
+    std::uint8_t* base = memory_.data();
+    for (const NodeSetup& setup : setups) {
+      if (setup.node >= by_id_.size() || by_id_[setup.node] != nullptr) {
+        throw InputError(fmt::format("node {} is set up twice, or does not exist", setup.node));
+      }
+      by_id_[setup.node] = &nodes_.emplace_back(*this, setup, base);
+      base += setup.memory_bytes;
+    }
+    after(0, [this] {
+      for (Node& node : nodes_) node.program.on_start(node);
+    });
+  }
+
+  Node& operator[](NodeId id) {
+    if (id >= by_id_.size() || by_id_[id] == nullptr) {
+      throw InputError(fmt::format("node {} has no program", id));
+    }
+    return *by_id_[id];
+  }
+
+  std::span<const std::uint8_t> read(std::uint64_t label, ByteCount position,
+                                     ByteCount bytes) override {
+    const ActiveSend& send = sends_[label];
+    monitor_.on_read(send.source->node(), send.from + position, bytes);
+    return send.source->memory().subspan(send.from + position, bytes);
+  }
+
+  void write(std::uint64_t /*label*/, NodeId target, ByteCount offset,
+             std::span<const std::uint8_t> bytes) override {
+    Node* node = by_id_[target];
+    if (node == nullptr || offset + bytes.size() > node->buffer_bytes) {
+      if (errors.empty()) {
+        errors.push_back(fmt::format("node {} received bytes for offset {}, outside its buffer",
+                                     target, offset));
+      }
+      return;
+    }
+    monitor_.on_write(target, node->buffer + offset, static_cast<ByteCount>(bytes.size()));
+    std::copy(bytes.begin(), bytes.end(), node->memory().begin() + node->buffer + offset);
+  }
+
+  void on_sent(std::uint64_t label) override {
+    Node& node = *sends_[label].source;
+    node.program.on_sent(node, sends_[label].bytes);
+  }
+
+  void on_delivery(const Delivery& delivery) override {
+    Node* node = by_id_[delivery.target];
+    if (node != nullptr) node->program.on_received(*node, delivery.offset, delivery.bytes);
+  }
+
+  void on_wake(Cycle /*now*/) override {
+    auto due = timers_.extract(timers_.begin());
+    due.mapped()();
+  }
+
+  std::vector<std::string> errors;
+  std::uint64_t signals = 0;
+  Cycle last_signal = 0;
+  std::uint64_t bytes_copied = 0;
+
+ private:
+  struct ActiveSend {
+    Node* source;
+    Address from;
+    ByteCount bytes;
+  };
+
+  void after(Cycle delay, std::function<void()> action) {
+    timers_.emplace(fabric_.now() + delay, std::move(action));
+    fabric_.wake_at(fabric_.now() + delay, *this);
+  }
+
+  void begin_send(Node& node, const Send& send) {
+    const Transfer transfer{this, sends_.size(), node.node(), send.header, send.bytes, send.offset};
+    sends_.push_back({&node, send.from, send.bytes});
+    const Cycle delay = send.delay + fabric_.config().node.startup_cycles;
+    if (delay == 0) return fabric_.start(transfer);
+    after(delay, [this, later = transfer,
+                  header = std::vector(send.header.begin(), send.header.end())]() mutable {
+      later.header = header;
+      fabric_.start(later);
+    });
+  }
+
+  void begin_copy(Node& node, Address to, Address from, ByteCount bytes) {
+    after(divide_rounding_up<Cycle>(bytes, fabric_.config().node.copy_bytes_per_cycle),
+          [this, &node, to, from, bytes] {
+            monitor_.on_read(node.node(), from, bytes);
+            monitor_.on_write(node.node(), to, bytes);
+            if (bytes != 0) std::memmove(&node.memory()[to], &node.memory()[from], bytes);
+            bytes_copied += bytes;
+            node.program.on_copied(node);
+          });
+  }
+
+  void note_signal(NodeId node) {
+    ++signals;
+    last_signal = fabric_.now();
+    monitor_.on_done(node);
+  }
+
+  Fabric& fabric_;
+  MachineMonitor no_monitor_;
+  MachineMonitor& monitor_;
+  ZeroedBlock memory_;
+  std::deque<Node> nodes_;
+  std::vector<Node*> by_id_;
+  // By label.
+  std::vector<ActiveSend> sends_;
+  std::multimap<Cycle, std::function<void()>> timers_;
+};
+
+Machine::Machine(Fabric& fabric, const std::vector<NodeSetup>& nodes, MachineMonitor* monitor)
+    : nodes_(std::make_unique<Nodes>(fabric, nodes, monitor)) {}
+
+Machine::~Machine() = default;
+
+Hal& Machine::hal(NodeId node) { return (*nodes_)[node]; }
+std::span<std::uint8_t> Machine::memory(NodeId node) { return hal(node).memory(); }
+std::uint64_t Machine::signals() const { return nodes_->signals; }
+Cycle Machine::last_signal() const { return nodes_->last_signal; }
+std::uint64_t Machine::bytes_copied() const { return nodes_->bytes_copied; }
+const std::vector<std::string>& Machine::errors() const { return nodes_->errors; }
+
+}  // namespace flitcube

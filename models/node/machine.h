@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/fabric/fabric.h"
+#include "sw/firmware/hal.h"
+
+namespace flitcube {
+
+inline constexpr std::uint64_t kMaxMachineBytes = std::uint64_t{16} << 30;
+
+// Sees what DMAs and copies do to memory, and when a node signals.
+class MachineMonitor {
+ public:
+  virtual ~MachineMonitor() = default;
+  virtual void on_read(NodeId /*node*/, Address /*address*/, ByteCount /*bytes*/) {}
+  virtual void on_write(NodeId /*node*/, Address /*address*/, ByteCount /*bytes*/) {}
+  virtual void on_done(NodeId /*node*/) {}
+};
+
+struct NodeSetup {
+  NodeId node = 0;
+  // Must outlive the machine.
+  Program* program = nullptr;
+  // Zero at the start; at most 4 GiB.
+  std::uint64_t memory_bytes = 0;
+};
+
+// Nodes with memory and firmware, on a fabric. Nodes that are left out only pass flits through.
+class Machine {
+ public:
+  // The caller then runs the fabric, in whose first cycle each program's on_start() is called.
+  // Throws InputError past kMaxMachineBytes.
+  Machine(Fabric& fabric, const std::vector<NodeSetup>& nodes, MachineMonitor* monitor = nullptr);
+  ~Machine();
+
+  Hal& hal(NodeId node);
+  std::span<std::uint8_t> memory(NodeId node);
+
+  // How often nodes have signalled, and the cycle of the last time.
+  std::uint64_t signals() const;
+  Cycle last_signal() const;
+  std::uint64_t bytes_copied() const;
+  // Bytes that arrived where no buffer was ready for them.
+  const std::vector<std::string>& errors() const;
+
+ private:
+  class Nodes;
+  std::unique_ptr<Nodes> nodes_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,175 @@
+#include "models/node/senders.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace flitcube {
+
+Senders::Senders(const Topology& topology, const Config& config, const PacketFormat& format,
+                 const ChannelMap& channels, Lanes& lanes, PacketTable& packets)
+    : topology_(topology),
+      config_(config),
+      format_(format),
+      pattern_(format.flit_bytes()),
+      channels_(channels),
+      lanes_(lanes),
+      packets_(packets) {
+  dmas_.reserve(std::size_t{channels.nodes()} * (channels.locals() + 1));
+  for (NodeId node = 0; node < channels.nodes(); ++node) {
+    for (unsigned local = 0; local <= channels.locals(); ++local) {
+      dmas_.push_back({channels.injection(node, local)});
+    }
+  }
+}
+
+void Senders::acknowledge(LaneId lane, Tick tick) {
+  const Channel writer = channels_.writer(lane);
+  const DmaId id =
+      writer.node * (channels_.locals() + 1) + writer.port - channels_.links() - channels_.locals();
+  // Edited RTL may acknowledge what is no probe.
+  if (dmas_[id].lane != lane || lanes_[lane].held_by == kNoLane) return;
+  lanes_[lane].held_by = kNoLane;
+  lanes_[dmas_[id].channel].free_from = tick;
+  lanes_.note_activity(tick);
+  wheel_.add(id, tick, lanes_.now());
+  ++counts_.changes;
+}
+
+[[gnu::flatten]] void Senders::step(Tick horizon, Cycle cycle) {
+  constexpr std::size_t kLead = 4;
+  const Tick now = lanes_.now();
+  const std::vector<DmaId>& due = wheel_.take(now);
+  for (std::size_t next = 0; next < due.size(); ++next) {
+    if (next + kLead < due.size()) lanes_.prefetch(dmas_[due[next + kLead]].channel);
+    Dma& dma = dmas_[due[next]];
+    // The channel's first lane keeps the tick of its next flit.
+    const Tick free_from = lanes_[dma.channel].free_from;
+    if (free_from <= now && (dma.lane != kNoLane || begin_packet(dma, cycle))) {
+      send_flits(due[next], horizon);
+    } else {
+      wheel_.add(due[next], std::max(free_from, now + 1), now);
+    }
+  }
+}
+
+bool Senders::begin_packet(Dma& dma, Cycle cycle) {
+  PacketRecord& packet = packets_[dma.front];
+  const std::uint32_t credits = config_.router.buffers_whole_packets() ? packet.delivery.flits : 1;
+  dma.lane = lanes_.choose_vc(dma.channel, packet.first_class, credits).lane;
+  if (dma.lane == kNoLane) return false;
+  packet.delivery.injected = cycle;
+  if (!packet.from_memory || packet.position == 0) {
+    counts_.queued_cycles += cycle - packet.delivery.created;
+  }
+  ++counts_.changes;
+  return true;
+}
+
+void Senders::send_flits(DmaId id, Tick horizon) {
+  Dma& dma = dmas_[id];
+  const Tag tag = dma.front;
+  PacketRecord& packet = packets_[tag];
+  Lane& lane = lanes_[dma.lane];
+  FlitPool& pool = lanes_.pool();
+  const std::uint32_t flits = packet.delivery.flits;
+  const bool probing = config_.router.switching == Switching::kCircuit &&
+                       packet.delivery.hops != 0 && packet.flits_sent < packet.header_flits;
+  const std::uint32_t stop = probing ? packet.header_flits : flits;
+
+  const Tick now = lanes_.now();
+  Tick next = now;
+  while (packet.flits_sent < stop && lane.flits() < lanes_.buffer_flits()) {
+    const Tick leaves =
+        std::max(next, lanes_.slot(lane, lane.written - lanes_.buffer_flits()).time);
+    if (leaves >= horizon) break;
+    const FlitId flit = pool.take(tag, flits - packet.flits_sent);
+    fill(tag, packet, pool.data(flit));
+    lanes_.push(dma.lane, flit, packet.flits_sent == flits, leaves);
+    next = leaves + 1;
+  }
+  if (next != now) lanes_.note_activity(next - 1);
+  lanes_[dma.channel].free_from = next;
+
+  if (packet.flits_sent == flits) {
+    end_packet(dma);
+  } else if (packet.flits_sent == stop) {
+    // The probe holds its own lane until acknowledge().
+    lane.held_by = dma.lane;
+    return;
+  }
+  if (dma.front != kNoTag) wheel_.add(id, std::max(next, now + 1), now);
+}
+
+void Senders::fill(Tag tag, PacketRecord& packet, std::uint64_t* data) {
+  const unsigned words = lanes_.pool().words();
+  const std::size_t flit_bytes = format_.flit_bytes();
+  const std::uint32_t index = packet.flits_sent;
+  if (index >= packet.header_flits && !packet.from_memory) {
+    for (unsigned word = 0; word < words; ++word) data[word] = pattern_.word(tag, index, word);
+  } else {
+    const auto copy = [data, words](std::span<const std::uint8_t> bytes) {
+      std::fill_n(data, words, 0);
+      std::memcpy(data, bytes.data(), bytes.size());
+    };
+    if (index >= packet.header_flits + format_.placement_flits()) {
+      return copy(take_payload(packet, 1));
+    }
+    if (index < packet.header_flits) {
+      copy(std::span(packet.header).subspan(index * flit_bytes, flit_bytes));
+    } else {
+      const auto* placement = reinterpret_cast<const std::uint8_t*>(&packet.placement_sent);
+      copy({placement + (index - packet.header_flits) * flit_bytes,
+            std::min(flit_bytes, sizeof packet.placement_sent)});
+    }
+  }
+  ++packet.flits_sent;
+  ++counts_.flits;
+}
+
+std::span<const std::uint8_t> Senders::take_payload(PacketRecord& packet, std::uint64_t flits) {
+  packet.flits_sent += flits;
+  counts_.flits += flits;
+  if (!packet.from_memory) return {};
+  const auto bytes = static_cast<ByteCount>(
+      std::min<std::uint64_t>(flits * format_.flit_bytes(), packet.bytes_left));
+  packet.position += bytes;
+  packet.bytes_left -= bytes;
+  return packet.memory().read(packet.delivery.label, packet.position - bytes, bytes);
+}
+
+void Senders::end_packet(Dma& dma) {
+  if (const PacketRecord& packet = packets_[dma.front]; packet.from_memory) {
+    if (packet.bytes_left != 0) {
+      queue_remainder(dma);
+    } else {
+      finished_.push_back({dma.channel, &packet.memory(), packet.delivery.label});
+    }
+  }
+  dma.front = packets_[dma.front].next_in_queue;
+  dma.lane = kNoLane;
+  ++counts_.changes;
+}
+
+[[gnu::noinline]] void Senders::queue_remainder(Dma& dma) {
+  const Tag tag = packets_.add();
+  PacketRecord& sent = packets_[dma.front];
+  PacketRecord& rest = packets_[tag];
+  rest = sent;
+  const std::uint32_t payload = sent.delivery.flits - sent.header_flits - format_.placement_flits();
+  rest.placement_sent += std::uint64_t{payload} * format_.flit_bytes();
+  rest.delivery.bytes = 0;
+  rest.flits_sent = 0;
+  rest.flits_received = 0;
+  size_packet(rest);
+  packets_.count(tag);
+  sent.next_in_queue = tag;
+  if (dma.back == dma.front) dma.back = tag;
+}
+
+std::vector<Senders::Dma> Senders::busy() const {
+  std::vector<Dma> result;
+  wheel_.for_each([&](DmaId id) { result.push_back(dmas_[id]); });
+  return result;
+}
+
+}  // namespace flitcube

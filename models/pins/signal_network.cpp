@@ -1,0 +1,108 @@
+#include "models/pins/signal_network.h"
+
+#include <fmt/core.h>
+
+#include "models/pins/interface_pins.h"
+#include "models/pins/kernel.h"
+#include "models/pins/make_router_source.h"
+#include "models/pins/netlist.h"
+#include "models/pins/pin_monitor.h"
+#include "sw/base/input_error.h"
+
+// SystemC's library does not link without one. A program's own takes its place.
+extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return 1; }
+
+namespace flitcube {
+namespace {
+
+// SystemC takes time that grows with the square of this to take a design apart.
+constexpr NodeId kMaxSignalNodes = 4096;
+
+// Everything that must be built, run and destroyed with its kernel current.
+struct Design {
+  Design(const NetworkContext& context, const FabricOptions& options)
+      : source(make_router_source(context.topology, context.config, options)),
+        netlist(context, options.fault, *source),
+        interfaces(context, netlist.signals()),
+        monitor(context, netlist.signals()) {}
+
+  // A cycle lasts 1 ns, whatever clock.mhz says, and ends with the rising edge.
+  void half_cycle(bool level) {
+    netlist.clk.write(level);
+    sc_core::sc_start(half_period);
+  }
+
+  const sc_core::sc_time half_period{500, sc_core::SC_PS};
+  std::unique_ptr<RouterSource> source;
+  Netlist netlist;
+  InterfacePins interfaces;
+  PinMonitor monitor;
+};
+
+class SignalNetwork final : public Network {
+ public:
+  SignalNetwork(const NetworkContext& context, const FabricOptions& options)
+      : errors_(context.errors) {
+    const Kernel::Scope scope(kernel_);
+    design_ = std::make_unique<Design>(context, options);
+    design_->half_cycle(false);
+    design_->half_cycle(true);
+    design_->netlist.rst_n.write(true);
+  }
+
+  ~SignalNetwork() override {
+    const Kernel::Scope scope(kernel_);
+    design_.reset();
+  }
+
+  void step(Tick /*horizon*/, Cycle cycle, const std::vector<CircuitEvent>& probes,
+            std::vector<CircuitEvent>& acknowledgements) override {
+    const Kernel::Scope scope(kernel_);
+    design_->interfaces.drive(probes);
+    design_->half_cycle(false);
+    design_->monitor.sample_inputs();
+    design_->half_cycle(true);
+    if ((mismatch_ = design_->source->compare(cycle + 1))) {
+      errors_.push_back(fmt::format(
+          "model and RTL differ in cycle {} at node {}, port {}, field {}: model {}, RTL {}",
+          mismatch_->cycle, mismatch_->node, mismatch_->port, mismatch_->field, mismatch_->model,
+          mismatch_->rtl));
+      return;
+    }
+    design_->monitor.sample_outputs(cycle);
+    design_->interfaces.sample(acknowledgements);
+  }
+
+  void idle(Cycle cycles) override {
+    if (cycles == 0) return;
+    const Kernel::Scope scope(kernel_);
+    sc_core::sc_start(sc_core::sc_time::from_value(2 * cycles * design_->half_period.value()));
+  }
+
+  Counters counters() const override { return design_->monitor.counters(); }
+  std::uint64_t flits_sent(Channel channel) const override {
+    return design_->monitor.flits_sent(channel);
+  }
+  Census census() const override { return design_->monitor.census(); }
+  std::vector<Wait> waits() const override { return design_->monitor.waits(); }
+  std::optional<Mismatch> mismatch() const override { return mismatch_; }
+
+ private:
+  std::vector<std::string>& errors_;
+  Kernel kernel_;
+  std::unique_ptr<Design> design_;
+  std::optional<Mismatch> mismatch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Network> make_signal_network(const NetworkContext& context,
+                                             const FabricOptions& options) {
+  if (context.channels.nodes() > kMaxSignalNodes) {
+    throw InputError(fmt::format("the pins, rtl and cosim engines take up to {} nodes; use fast",
+                                 kMaxSignalNodes));
+  }
+  return std::make_unique<SignalNetwork>(context, options);
+}
+
+}  // namespace flitcube
