@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "models/node/machine.h"
+
+namespace flitcube {
+
+// Watches memories, and knows for each byte whether it holds data that has not been sent on. A read
+// takes the data away and a write brings it, so a byte sent twice, delivered twice or overwritten
+// before it was sent shows at once.
+class DeliveryChecker : public MachineMonitor {
+ public:
+  explicit DeliveryChecker(NodeId nodes) : unsent_(nodes) {}
+
+  // The node starts with an image at address 0.
+  void add_node(NodeId node, std::uint64_t memory_bytes, ByteCount image_bytes);
+
+  void on_read(NodeId node, Address address, ByteCount bytes) override;
+  void on_write(NodeId node, Address address, ByteCount bytes) override;
+
+  // Whether the node has data in the first `image_bytes`, and nowhere else.
+  bool holds_exactly(NodeId node, ByteCount image_bytes) const;
+
+  // The first fault; empty if there was none.
+  const std::string& failure() const { return failure_; }
+
+ private:
+  // One bit a byte.
+  std::vector<std::vector<std::uint64_t>> unsent_;
+  std::string failure_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,62 @@
+#include "tb/checkers/plan_checker.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+#include <unordered_map>
+
+namespace flitcube {
+namespace {
+
+bool are_neighbours(const Topology& topology, NodeId one, NodeId other) {
+  for (Port port = 0; port < topology.port_count(); ++port) {
+    const auto far = topology.reverse({one, port});
+    if (far && far->node == other) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string check_mapping(const Topology& topology, const MovePlan& plan) {
+  std::unordered_map<NodeId, NodeId> target_of;
+  std::vector<NodeId> targets;
+  for (const NodeMove& move : plan.moves) {
+    target_of[move.from] = move.to;
+    targets.push_back(move.to);
+  }
+  std::sort(targets.begin(), targets.end());
+  if (targets != nodes_of(topology.geometry().value(), plan.to)) {
+    return "the job's nodes do not fill its target";
+  }
+  for (const NodeMove& move : plan.moves) {
+    for (Port port = 0; port < topology.port_count(); ++port) {
+      const auto far = topology.reverse({move.from, port});
+      const auto neighbour = far ? target_of.find(far->node) : target_of.end();
+      if (neighbour != target_of.end() && !are_neighbours(topology, move.to, neighbour->second)) {
+        return fmt::format("neighbours {} and {} go to {} and {}, which are not", move.from,
+                           neighbour->first, move.to, neighbour->second);
+      }
+    }
+  }
+  return "";
+}
+
+std::string check_disjoint(const Topology& topology, const MovePlan& plan) {
+  std::vector<std::tuple<unsigned, NodeId, NodeId>> bookings;
+  for (const NodeMove& move : plan.moves) {
+    for (const Route& route : move.routes) {
+      const std::vector<NodeId> nodes = topology.nodes_on(move.from, route);
+      for (std::size_t hop = 0; hop < route.size(); ++hop) {
+        bookings.emplace_back(move.round, nodes[hop], nodes[hop + 1]);
+      }
+    }
+  }
+  std::sort(bookings.begin(), bookings.end());
+  const auto twice = std::adjacent_find(bookings.begin(), bookings.end());
+  if (twice == bookings.end()) return "";
+  return fmt::format("two paths share the channel {}->{}", get<1>(*twice), get<2>(*twice));
+}
+
+}  // namespace flitcube
