@@ -4,11 +4,11 @@ namespace flitcube {
 
 std::vector<Command> all_commands() {
   return {
-      // paths_command(),
+      paths_command(),
 
-      // migrate_command(),
+      migrate_command(),
 
-      // verify_command(),
+      verify_command(),
 
       // compact_command(),
 

@@ -14,13 +14,16 @@ Option strategy_option();
 Strategy strategy_of(const Invocation& invocation);
 std::string to_string(Strategy strategy);
 
-Option bytes_option();
+// Every strategy, in the order of the enumeration.
+std::vector<std::string> strategy_names();
+
+Option bytes_option(const std::string& fallback = "64KiB");
 ByteCount bytes_of(const Invocation& invocation);
 
 // InputError if the network has no partitions.
 Geometry geometry_of(const Topology& topology);
 
-// Adds the counters, `deadlock`, `failures` and `ok` to the fields, and the failures to the text.
+// Adds the counters, `deadlock`, `failed_checks` and `ok` to the fields, and failures to the text.
 void add_verdict(Outcome& outcome, const Verdict& verdict);
 
 // Adds `cycles` and `seconds` for all of the paper's four phases, and `phases` for each apart.

@@ -21,7 +21,7 @@ struct Migration {
   // One for each job.
   std::vector<Partition> targets;
   Schedule schedule;
-  // A blocked cycle fails the run, if the routers are all-port.
+  // For migrate(): a blocked cycle fails the run, if the routers are all-port.
   bool promises_no_blocking = true;
   // The first job's images, in the order of its nodes, padded with zeros. If absent, and for the
   // other jobs, images are seeded patterns.

@@ -1,0 +1,186 @@
+#include "tb/migration/migration.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "models/node/machine.h"
+#include "sw/system/move_plan.h"
+#include "tb/checkers/delivery_checker.h"
+#include "tb/migration/images.h"
+#include "tb/migration/node_plan.h"
+#include "tb/migration/waves.h"
+
+namespace flitcube {
+
+// The machine's host: it commands the nodes wave by wave, over a control network that takes no
+// time.
+class MigrationRun::Host final : public Workload, public DeliveryChecker {
+ public:
+  Host(Fabric& fabric, const Migration& migration)
+      : DeliveryChecker(fabric.topology().node_count()),
+        fabric_(fabric),
+        images_(images_of(fabric.topology().geometry().value(), migration, fabric.config().seed)),
+        waves_(waves_of(fabric.topology().geometry().value(), migration.schedule)),
+        start_(fabric.now()),
+        phases_(migration.schedule.size()) {
+    std::vector<NodeSetup> setups;
+    for (const auto& [id, plan] : plan_nodes(images_, waves_)) {
+      Node& node =
+          nodes_.emplace(id, Node{plan, {plan.map(), plan.bytes_before != 0}}).first->second;
+      setups.push_back({id, &node.program, plan.memory_bytes()});
+    }
+    machine_ = std::make_unique<Machine>(fabric, setups, this);
+    for (const auto& [id, node] : nodes_) {
+      add_node(id, node.plan.memory_bytes(), node.plan.bytes_before);
+    }
+    for (const Image& image : images_) image.load(machine_->memory(image.from));
+    fabric.wake_at(start_, *this);
+  }
+
+  bool done() const { return done_; }
+
+  MigrationResult finish(RunEnd end) const {
+    MigrationResult result{done_ ? last_wake_ : elapsed(), 0, machine_->bytes_copied(), phases_};
+    result.verdict = judge(fabric_, end);
+    std::vector<std::string>& failures = result.verdict.failures;
+    failures.insert(failures.end(), machine_->errors().begin(), machine_->errors().end());
+    if (!failure().empty()) failures.push_back(failure());
+    if (!done_ && failures.empty()) failures.emplace_back("the migration did not finish");
+    if (done_) check_memories(result);
+    return result;
+  }
+
+ private:
+  struct Node {
+    NodePlan plan;
+    MigrationProgram program;
+    // When its old image began to leave, and when its new one was in place.
+    Cycle left = 0;
+    Cycle filled = 0;
+    bool awaits_image = false;
+  };
+
+  Cycle elapsed() const { return fabric_.now() - start_; }
+
+  void on_wake(Cycle /*now*/) override {
+    last_wake_ = elapsed();
+    if (next_wave_ > 0) phases_[waves_[next_wave_ - 1].phase].end = elapsed();
+    done_ = next_wave_ == waves_.size();
+    if (done_) return;
+    const Wave& wave = waves_[next_wave_];
+    if (next_wave_ == 0 || waves_[next_wave_ - 1].phase != wave.phase) {
+      phases_[wave.phase].start = elapsed();
+    }
+    ++next_wave_;
+    launch(wave);
+  }
+
+  void launch(const Wave& wave) {
+    for (const Leg& leg : wave.legs) {
+      if (leg.first) nodes_.at(leg.from).left = elapsed() + leg.delay;
+      if (leg.last) nodes_.at(leg.to).awaits_image = true;
+    }
+    const std::vector<NodeId> involved = wave.nodes();
+    busy_nodes_ = involved.size();
+    if (involved.empty()) return fabric_.wake_at(fabric_.now(), *this);
+    if (const auto* command = std::get_if<MoveCommand>(&wave.command)) {
+      for (const NodeId id : involved) nodes_.at(id).program.run(machine_->hal(id), *command);
+    } else {
+      launch(*std::get<const PlannedMove*>(wave.command));
+    }
+  }
+
+  void launch(const PlannedMove& move) {
+    std::map<NodeId, std::pair<PlannedCommand, std::vector<SendDescriptor>>> commands;
+    for (const PlannedImage& image : move.images) {
+      for (auto& sends = commands[image.from].second; const PlannedSend& send : image.sends) {
+        sends.push_back({send.route, send.offset, send.bytes, send.delay});
+      }
+      PlannedCommand& target = commands[image.to].first;
+      target.incoming_bytes = image.bytes;
+      target.place_is_free_in_time = image.place_is_free_in_time;
+    }
+    for (auto& [id, order] : commands) {
+      auto& [command, sends] = order;
+      command.sends = sends;
+      command.sends_from_relay = move.step > 0;
+      command.receives_into_relay = move.step + 1 < move.steps;
+      nodes_.at(id).program.run(machine_->hal(id), command);
+    }
+  }
+
+  void on_done(NodeId id) override {
+    Node& node = nodes_.at(id);
+    if (node.awaits_image && !node.program.has_parked_image()) {
+      node.awaits_image = false;
+      node.filled = elapsed();
+    }
+    if (--busy_nodes_ == 0) fabric_.wake_at(fabric_.now(), *this);
+  }
+
+  void check_memories(MigrationResult& result) const {
+    std::string fault;
+    for (const Image& image : images_) {
+      const std::span<const std::uint8_t> memory = machine_->memory(image.to);
+      if (image.content) {
+        result.content.insert(result.content.end(), memory.begin(),
+                              memory.begin() + image.content->size());
+      }
+      if (const auto wrong = image.first_difference(memory)) {
+        fault = fmt::format("byte {} of the image from node {} is wrong at node {}", *wrong,
+                            image.from, image.to);
+      } else if (image.from != image.to) {
+        result.bytes_verified += image.bytes;
+        result.images.push_back(
+            {image.from, image.to, nodes_.at(image.from).left, nodes_.at(image.to).filled});
+      }
+    }
+    for (const auto& [id, node] : nodes_) {
+      if (fault.empty() && !holds_exactly(id, node.plan.bytes_after)) {
+        fault = fmt::format("node {} lacks bytes of its image, or holds bytes of another", id);
+      }
+    }
+    if (!fault.empty()) result.verdict.failures.push_back(fault);
+  }
+
+  Fabric& fabric_;
+  std::vector<Image> images_;
+  std::vector<Wave> waves_;
+  std::map<NodeId, Node> nodes_;
+  std::unique_ptr<Machine> machine_;
+  Cycle start_;
+  Cycle last_wake_ = 0;
+  std::vector<PhaseSpan> phases_;
+  std::size_t next_wave_ = 0;
+  std::size_t busy_nodes_ = 0;
+  bool done_ = false;
+};
+
+MigrationRun::MigrationRun(Fabric& fabric, const Migration& migration)
+    : host_(std::make_unique<Host>(fabric, migration)) {}
+
+MigrationRun::~MigrationRun() = default;
+
+bool MigrationRun::done() const { return host_->done(); }
+MigrationResult MigrationRun::finish(RunEnd end) const { return host_->finish(end); }
+
+MigrationResult migrate(Fabric& fabric, const Migration& migration) {
+  const Counters before = fabric.counters();
+  const MigrationRun run(fabric, migration);
+  MigrationResult result = run.finish(fabric.run());
+  result.verdict.counters = result.verdict.counters - before;
+  if (migration.promises_no_blocking && fabric.config().router.ports == Ports::kAll) {
+    require_no_blocking(result.verdict);
+  }
+  return result;
+}
+
+Migration migration_of(const MovePlan& plan, ByteCount bytes) {
+  return {{{"job", plan.from, bytes}},
+          {plan.to},
+          schedule_of(plan, bytes),
+          plan.strategy == Strategy::kMultipath || plan.strategy == Strategy::kSingle};
+}
+
+}  // namespace flitcube

@@ -1,0 +1,28 @@
+#include "tb/migration/node_plan.h"
+
+#include <algorithm>
+
+namespace flitcube {
+
+std::map<NodeId, NodePlan> plan_nodes(const std::vector<Image>& images,
+                                      const std::vector<Wave>& waves) {
+  std::map<NodeId, NodePlan> plans;
+  for (const Image& image : images) {
+    plans[image.from].bytes_before = image.bytes;
+    plans[image.to].bytes_after = image.bytes;
+  }
+  for (const Wave& wave : waves) {
+    for (const Leg& leg : wave.legs) {
+      plans.try_emplace(leg.from);
+      NodePlan& target = plans[leg.to];
+      if (!leg.last) {
+        target.relay_bytes = std::max(target.relay_bytes, leg.bytes);
+      } else if (target.bytes_before != 0) {
+        target.spare_bytes = std::max(target.spare_bytes, leg.bytes);
+      }
+    }
+  }
+  return plans;
+}
+
+}  // namespace flitcube

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "sw/firmware/migration_program.h"
+#include "sw/system/schedule.h"
+
+namespace flitcube {
+
+// An image on its way from one node to another.
+struct Leg {
+  NodeId from = 0;
+  NodeId to = 0;
+  ByteCount bytes = 0;
+  // It starts from its old place, and it ends at its new one, rather than in a relay buffer.
+  bool first = true;
+  bool last = true;
+  Cycle delay = 0;
+};
+
+// What the nodes are told at one time: a phase, or one step of a self-routed `stepwise` phase.
+struct Wave {
+  std::size_t phase = 0;
+  std::variant<MoveCommand, const PlannedMove*> command;
+  std::vector<Leg> legs;
+
+  // Those that send or receive, in rising order.
+  std::vector<NodeId> nodes() const;
+};
+
+// Throws InputError for a route longer than the firmware takes.
+std::vector<Wave> waves_of(const Geometry& geometry, const Schedule& schedule);
+
+}  // namespace flitcube
