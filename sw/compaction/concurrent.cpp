@@ -34,13 +34,13 @@ struct Images {
 
 Images images_to_move(const Wiring& wiring, const Layout& layout, const Targets& targets) {
   Images images;
-  images.leaving.assign(wiring.geometry().node_count(), kNoImage);
+  images.leaving.assign(wiring.geometry.node_count(), kNoImage);
   for (JobIndex index = 0; index < layout.size(); ++index) {
     const Job& job = layout[index];
     if (job.partition == targets[index]) continue;
     const double load = load_alone(wiring, job, targets[index]);
-    const std::vector<NodeId> from = nodes_of(wiring.geometry(), job.partition);
-    const std::vector<NodeId> to = targets_of(wiring.geometry(), job.partition, targets[index]);
+    const std::vector<NodeId> from = nodes_of(wiring.geometry, job.partition);
+    const std::vector<NodeId> to = targets_of(wiring.geometry, job.partition, targets[index]);
     for (std::size_t rank = 0; rank < from.size(); ++rank) {
       if (from[rank] == to[rank]) continue;
       images.leaving[from[rank]] = images.list.size();
@@ -153,7 +153,7 @@ class Timetable {
   Timetable(const Wiring& wiring, bool one_port)
       : wiring_(wiring),
         one_port_(one_port),
-        free_at_(wiring.channel_count() + 2 * wiring.geometry().node_count()) {}
+        free_at_(wiring.channels.id_count() + 2 * wiring.geometry.node_count()) {}
 
   // Returns the start.
   Cycle append(const PlannedImage& image, const Route& route, Cycle duration) {
@@ -167,14 +167,10 @@ class Timetable {
  private:
   template <typename Visit>
   void for_each_need(const PlannedImage& image, const Route& route, const Visit& visit) const {
-    NodeId node = image.from;
-    for (const Hop hop : route) {
-      visit(wiring_.channel(node, hop.port));
-      node = wiring_.neighbour(node, hop.port);
-    }
+    wiring_.channels.for_each_hop(image.from, route, visit);
     if (!one_port_) return;
-    visit(wiring_.channel_count() + 2 * image.from);
-    visit(wiring_.channel_count() + 2 * image.to + 1);
+    visit(wiring_.channels.id_count() + 2 * image.from);
+    visit(wiring_.channels.id_count() + 2 * image.to + 1);
   }
 
   const Wiring& wiring_;
@@ -224,7 +220,7 @@ ConcurrentPlan plan_concurrent(const Wiring& wiring, const Layout& layout, const
                                const SendTiming& timing, bool splits_images) {
   const Images images = images_to_move(wiring, layout, targets);
   const std::size_t typical_hops =
-      std::min<std::size_t>(wiring.geometry().address_bits() / 2 + 1, timing.max_hops);
+      std::min<std::size_t>(wiring.geometry.address_bits() / 2 + 1, timing.max_hops);
   const double piece_bytes = splits_images && !timing.one_port
                                  ? piece_bytes_for(cut_load(wiring, layout, targets),
                                                    images.list.size(), timing, typical_hops)

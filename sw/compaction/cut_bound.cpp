@@ -10,7 +10,7 @@ namespace flitcube {
 namespace {
 
 bool holds(const Wiring& wiring, const Partition& partition, NodeId node) {
-  const NodeId address = node % (NodeId{1} << wiring.geometry().address_bits());
+  const NodeId address = node % (NodeId{1} << wiring.geometry.address_bits());
   return wiring.level_of(node) - partition.base_level < partition.levels &&
          partition.block.contains(address);
 }
@@ -24,7 +24,7 @@ double images_a_channel(const Wiring& wiring, const Partition& partition,
   unsigned exits = 0;
   for (std::size_t rank = 0; rank < nodes.size(); ++rank) {
     unsigned degree = 0;
-    wiring.for_each_neighbour(nodes[rank], [&](Port, NodeId next) {
+    wiring.channels.for_each_link(nodes[rank], [&](ChannelId, NodeId next) {
       ++degree;
       if (!holds(wiring, partition, next)) ++exits;
     });
@@ -40,7 +40,7 @@ class Crossings {
   static constexpr std::size_t kCuts = 4 * kMaxDimensions;
 
   void add(const Wiring& wiring, NodeId from, NodeId to, std::uint64_t amount) {
-    const NodeId address_mask = (NodeId{1} << wiring.geometry().address_bits()) - 1;
+    const NodeId address_mask = (NodeId{1} << wiring.geometry.address_bits()) - 1;
     for (NodeId flips = (from ^ to) & address_mask; flips != 0; flips &= flips - 1) {
       const unsigned bit = std::countr_zero(flips);
       amounts_[2 * bit + (from >> bit & 1)] += amount;
@@ -60,14 +60,14 @@ class Crossings {
 }  // namespace
 
 double load_alone(const Wiring& wiring, const Job& job, const Partition& target) {
-  const std::vector<NodeId> sources = nodes_of(wiring.geometry(), job.partition);
-  const std::vector<NodeId> targets = targets_of(wiring.geometry(), job.partition, target);
+  const std::vector<NodeId> sources = nodes_of(wiring.geometry, job.partition);
+  const std::vector<NodeId> targets = targets_of(wiring.geometry, job.partition, target);
   return job.bytes * std::max(images_a_channel(wiring, job.partition, sources, targets),
                               images_a_channel(wiring, target, targets, sources));
 }
 
 double cut_load(const Wiring& wiring, const Layout& layout, const Targets& targets) {
-  const Geometry& geometry = wiring.geometry();
+  const Geometry& geometry = wiring.geometry;
   double load = 0;
   Crossings bytes;
   for (JobIndex index = 0; index < layout.size(); ++index) {
@@ -82,8 +82,8 @@ double cut_load(const Wiring& wiring, const Layout& layout, const Targets& targe
 
   Crossings channels;
   for (NodeId node = 0; node < geometry.node_count(); ++node) {
-    wiring.for_each_neighbour(node,
-                              [&](Port, NodeId next) { channels.add(wiring, node, next, 1); });
+    wiring.channels.for_each_link(
+        node, [&](ChannelId, NodeId next) { channels.add(wiring, node, next, 1); });
   }
   for (std::size_t cut = 0; cut < Crossings::kCuts; ++cut) {
     if (bytes[cut] > 0) load = std::max(load, bytes[cut] / channels[cut]);

@@ -1,7 +1,6 @@
 #include "sw/compaction/slot.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace flitcube {
 namespace {
@@ -18,9 +17,10 @@ constexpr unsigned kGreed = 2;
 
 Slot::Slot(const Wiring& wiring, std::size_t max_hops, bool one_port)
     : wiring_(wiring),
+      distances_(wiring.geometry),
       max_hops_(max_hops),
       one_port_(one_port),
-      nodes_(wiring.geometry().node_count()),
+      nodes_(wiring.geometry.node_count()),
       frontier_(kGreed * (kMaxDimensions + kMaxDetour) + 1) {}
 
 void Slot::begin_next() {
@@ -32,7 +32,7 @@ std::optional<Route> Slot::book(NodeId source, NodeId target) {
   if (one_port_ && (nodes_[source].sends || nodes_[target].receives)) return std::nullopt;
   std::optional<Route> route = search(source, target);
   // Failed links can force a longer way round than the search allows.
-  if (!route && touched_.empty()) route = wiring_.topology().route(source, target);
+  if (!route && touched_.empty()) route = wiring_.topology.route(source, target);
   if (route) take(source, *route);
   return route;
 }
@@ -42,27 +42,16 @@ void Slot::take(NodeId source, const Route& route) {
   for (const Hop hop : route) {
     touched_.push_back(node);
     nodes_[node].taken |= std::uint64_t{1} << hop.port;
-    node = wiring_.neighbour(node, hop.port);
+    node = wiring_.channels.far_node(wiring_.channels.id(node, hop.port));
   }
   touched_.push_back(node);
   nodes_[source].sends = nodes_[node].receives = true;
 }
 
-// With no failed link. A hop between levels can also set the digit of its boundary.
-unsigned Slot::distance(NodeId from, NodeId to) const {
-  const Geometry& geometry = wiring_.geometry();
-  if (geometry.is_hypercube()) return std::popcount(from ^ to);
-  const unsigned low = wiring_.level_of(std::min(from, to));
-  const unsigned high = wiring_.level_of(std::max(from, to));
-  const NodeId addresses = (NodeId{1} << geometry.address_bits()) - 1;
-  const NodeId on_the_way = (1U << high * geometry.digit_bits) - (1U << low * geometry.digit_bits);
-  return high - low + std::popcount((from ^ to) & addresses & ~on_the_way);
-}
-
 // Weighted A*, which among equally good nodes goes on from the newest.
 std::optional<Route> Slot::search(NodeId source, NodeId target) {
   const std::size_t longest =
-      std::min<std::size_t>(distance(source, target) + kMaxDetour, max_hops_);
+      std::min<std::size_t>(distances_.between(source, target) + kMaxDetour, max_hops_);
   for (std::vector<NodeId>& nodes : frontier_) nodes.clear();
   nodes_[source].search = ++searches_;
   nodes_[source].hops = 0;
@@ -79,9 +68,10 @@ std::optional<Route> Slot::search(NodeId source, NodeId target) {
     ++expansions;
     const std::uint64_t taken = nodes_[node].taken;
     const auto hops = static_cast<std::uint8_t>(nodes_[node].hops + 1);
-    wiring_.for_each_neighbour(node, [&](Port port, NodeId next) {
+    wiring_.channels.for_each_link(node, [&](ChannelId channel, NodeId next) {
+      const auto port = static_cast<Port>(channel - wiring_.channels.id(node, 0));
       if ((taken >> port & 1) != 0) return;
-      const unsigned to_go = distance(next, target);
+      const unsigned to_go = distances_.between(next, target);
       NodeState& state = nodes_[next];
       if (hops + to_go > longest || (state.search == searches_ && state.hops <= hops)) return;
       state = {state.taken, searches_, node, hops, port, state.sends, state.receives};

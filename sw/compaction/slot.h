@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sw/compaction/wiring.h"
+#include "sw/topology/healthy_distances.h"
 
 namespace flitcube {
 
@@ -34,12 +35,12 @@ class Slot {
     bool receives = false;
   };
 
-  unsigned distance(NodeId from, NodeId to) const;
   std::optional<Route> search(NodeId source, NodeId target);
   void take(NodeId source, const Route& route);
   Route route_found(NodeId target) const;
 
   const Wiring& wiring_;
+  HealthyDistances distances_;
   std::size_t max_hops_;
   bool one_port_;
   // The nodes that this slot's routes touch.
