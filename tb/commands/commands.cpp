@@ -10,7 +10,7 @@ std::vector<Command> all_commands() {
 
       verify_command(),
 
-      // compact_command(),
+      compact_command(),
 
       // send_command(),
 
