@@ -12,9 +12,9 @@ std::vector<Command> all_commands() {
 
       compact_command(),
 
-      // send_command(),
+      send_command(),
 
-      // traffic_command(),
+      traffic_command(),
 
       // sweep_command(),
 

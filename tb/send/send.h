@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "models/fabric/fabric.h"
+#include "tb/checkers/verdict.h"
+#include "tb/io/line_reader.h"
+
+namespace flitcube {
+
+// One row of a packet file. A deadlock leaves kNever in the cycles that did not come.
+struct SentPacket {
+  NodeId source = 0;
+  NodeId target = 0;
+  std::uint32_t hops = 0;
+  Cycle created = kNever;
+  Cycle delivered = kNever;
+};
+
+struct SendOptions {
+  // How many rows, from the first, SendResult::packets lists.
+  std::uint64_t listed_rows = ~std::uint64_t{0};
+  bool check_routes = false;
+};
+
+struct SendResult {
+  // The last delivery, or when the network came to a stop.
+  Cycle cycles = 0;
+  std::uint64_t rows = 0;
+  std::uint64_t delivered = 0;
+  double latency_mean = 0;
+  Cycle latency_max = 0;
+  std::vector<SentPacket> packets;
+  // With `check_routes`: channels that can wait for each other in a ring; empty if none can.
+  std::vector<Link> dependency_cycle;
+  Verdict verdict;
+};
+
+// Sends the rows of a packet file through a new fabric. It calls `open_file` twice: the first pass
+// checks every row, and the second holds only those that are due or on their way.
+SendResult send_packets(Fabric& fabric, const std::function<LineReader()>& open_file,
+                        const SendOptions& options = {});
+
+}  // namespace flitcube

@@ -1,0 +1,139 @@
+#include "tb/send/sender.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "models/config/timing.h"
+
+namespace flitcube {
+namespace {
+
+// A split send keeps this many packets queued, beyond what its route can hold, so that a gigabyte
+// in small packets costs no memory.
+constexpr std::uint64_t kQueuedPieces = 1024;
+
+}  // namespace
+
+std::uint32_t piece_flits(const Fabric& fabric, const PacketRow& row) {
+  const unsigned header = fabric.format().header_flits(row.route.size());
+  if (row.bytes == 0 && header <= fabric.config().packet_limit_flits()) return 0;
+  return payload_room(fabric.config(), header);
+}
+
+PacketSender::PacketSender(Fabric& fabric, PacketReader reader, const PacketSurvey& survey,
+                           std::uint64_t listed_rows)
+    : fabric_(fabric),
+      reader_(std::move(reader)),
+      disorder_(survey.disorder),
+      listed_rows_(listed_rows) {
+  for (const std::string& id : survey.awaited) awaited_[id];
+  ask_to_be_woken();
+}
+
+void PacketSender::on_wake(Cycle now) {
+  if (now >= next_wake_) next_wake_ = kNever;
+  read_rows_due_by(now);
+  while (!due_.empty() && due_.top().first <= now) {
+    start(due_.top().second);
+    due_.pop();
+  }
+  ask_to_be_woken();
+}
+
+void PacketSender::on_delivery(const Delivery& delivery) {
+  Send& send = sends_.at(delivery.label);
+  --send.packets_under_way;
+  if (send.unsent_flits > 0) {
+    inject_piece(delivery.label, send);
+  } else if (send.packets_under_way == 0) {
+    complete(delivery.label, delivery.delivered);
+  }
+}
+
+SendResult PacketSender::finish() {
+  while (read_row()) sends_.erase(result_.rows - 1);
+  if (result_.delivered > 0) {
+    result_.latency_mean = latency_sum_ / static_cast<double>(result_.delivered);
+  }
+  return std::move(result_);
+}
+
+bool PacketSender::read_row() {
+  if (unread_from_ == kNever) return false;
+  std::optional<PacketRow> next = reader_.next();
+  if (!next) {
+    unread_from_ = kNever;
+    return false;
+  }
+  const std::uint64_t index = result_.rows++;
+  const PacketRow& row = (sends_[index].row = std::move(*next));
+  unread_from_ = std::max(unread_from_, row.cycle - std::min(row.cycle, disorder_));
+  if (index < listed_rows_) {
+    result_.packets.push_back(
+        {row.source, row.target, static_cast<std::uint32_t>(row.route.size())});
+  }
+  if (row.after.empty()) {
+    schedule(index, 0);
+  } else if (Awaited& awaited = awaited_[row.after]; awaited.delivered != kNever) {
+    schedule(index, awaited.delivered);
+  } else {
+    awaited.waiting_rows.push_back(index);
+  }
+  return true;
+}
+
+void PacketSender::read_rows_due_by(Cycle cycle) {
+  while (unread_from_ <= cycle) read_row();
+}
+
+void PacketSender::schedule(std::uint64_t index, Cycle earliest) {
+  Send& send = sends_.at(index);
+  send.created = std::max(send.row.cycle, earliest);
+  if (index < listed_rows_) result_.packets[index].created = send.created;
+  due_.emplace(send.created + fabric_.config().node.startup_cycles, index);
+}
+
+void PacketSender::start(std::uint64_t index) {
+  Send& send = sends_.at(index);
+  send.unsent_flits = fabric_.format().payload_flits(send.row.bytes);
+  const std::uint64_t flits_on_route =
+      (send.row.route.size() + 2) * fabric_.config().router.buffer_flits;
+  const std::uint64_t window =
+      kQueuedPieces + flits_on_route / std::max(piece_flits(fabric_, send.row), 1U);
+  do {
+    inject_piece(index, send);
+  } while (send.unsent_flits > 0 && send.packets_under_way < window);
+}
+
+void PacketSender::inject_piece(std::uint64_t index, Send& send) {
+  const std::uint32_t flits = std::min(send.unsent_flits, piece_flits(fabric_, send.row));
+  send.unsent_flits -= flits;
+  ++send.packets_under_way;
+  fabric_.inject(*this, {send.row.source, send.row.target, send.row.route, flits, index});
+}
+
+void PacketSender::complete(std::uint64_t index, Cycle now) {
+  const auto entry = sends_.extract(index);
+  const Send& send = entry.mapped();
+  if (index < listed_rows_) result_.packets[index].delivered = now;
+  ++result_.delivered;
+  result_.cycles = now;
+  result_.latency_max = std::max(result_.latency_max, now - send.created);
+  latency_sum_ += static_cast<double>(now - send.created);
+
+  const auto awaited = awaited_.find(send.row.id);
+  if (awaited == awaited_.end()) return;
+  awaited->second.delivered = now;
+  for (const std::uint64_t row : std::exchange(awaited->second.waiting_rows, {}))
+    schedule(row, now);
+  ask_to_be_woken();
+}
+
+void PacketSender::ask_to_be_woken() {
+  const Cycle cycle = std::min(unread_from_, due_.empty() ? kNever : due_.top().first);
+  if (cycle >= next_wake_) return;
+  next_wake_ = std::max(cycle, fabric_.now());
+  fabric_.wake_at(next_wake_, *this);
+}
+
+}  // namespace flitcube

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <queue>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "tb/send/packet_file.h"
+#include "tb/send/send.h"
+
+namespace flitcube {
+
+// The payload flits of each packet that a row is split into, but for the last. Throws InputError
+// if none fits.
+std::uint32_t piece_flits(const Fabric& fabric, const PacketRow& row);
+
+// Gives a fabric each row of a packet file when it is due.
+class PacketSender final : public Workload {
+ public:
+  PacketSender(Fabric& fabric, PacketReader reader, const PacketSurvey& survey,
+               std::uint64_t listed_rows);
+
+  void on_wake(Cycle now) override;
+  void on_delivery(const Delivery& delivery) override;
+
+  // All but the verdict and the route check.
+  SendResult finish();
+
+ private:
+  struct Send {
+    PacketRow row;
+    Cycle created = 0;
+    std::uint32_t unsent_flits = 0;
+    std::uint32_t packets_under_way = 0;
+  };
+  // What is known of an id that rows wait for.
+  struct Awaited {
+    Cycle delivered = kNever;
+    std::vector<std::uint64_t> waiting_rows;
+  };
+  // A cycle and a row's index, so that rows due together start in file order.
+  using Due = std::pair<Cycle, std::uint64_t>;
+
+  bool read_row();
+  void read_rows_due_by(Cycle cycle);
+  void schedule(std::uint64_t index, Cycle earliest);
+  void start(std::uint64_t index);
+  void inject_piece(std::uint64_t index, Send& send);
+  void complete(std::uint64_t index, Cycle now);
+  void ask_to_be_woken();
+
+  Fabric& fabric_;
+  PacketReader reader_;
+  Cycle disorder_;
+  std::uint64_t listed_rows_;
+  // No unread row has an earlier cycle.
+  Cycle unread_from_ = 0;
+  Cycle next_wake_ = kNever;
+  std::unordered_map<std::uint64_t, Send> sends_;
+  std::unordered_map<std::string, Awaited> awaited_;
+  std::priority_queue<Due, std::vector<Due>, std::greater<>> due_;
+  double latency_sum_ = 0;
+  SendResult result_;
+};
+
+}  // namespace flitcube

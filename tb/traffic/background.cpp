@@ -1,0 +1,83 @@
+#include "tb/traffic/background.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sw/base/input_error.h"
+#include "tb/io/text.h"
+
+namespace flitcube {
+namespace {
+
+// An unfair arbiter can starve the move for as long as the traffic lasts, so that has an end.
+constexpr Cycle kLongestSlowdown = 1000;
+
+std::vector<bool> nodes_of_move(const Topology& topology, const Migration& migration) {
+  std::vector<bool> involved(topology.node_count());
+  const Geometry geometry = topology.geometry().value();
+  for (std::size_t job = 0; job < migration.jobs.size(); ++job) {
+    for (const Partition& place : {migration.jobs[job].partition, migration.targets[job]}) {
+      for (const NodeId node : nodes_of(geometry, place)) involved[node] = true;
+    }
+  }
+  if (std::ranges::count(involved, false) < 2) {
+    throw InputError(fmt::format(
+        "--background needs nodes for the other jobs, but the move's two places fill {}",
+        topology.name()));
+  }
+  return involved;
+}
+
+}  // namespace
+
+TrafficSpec parse_background(std::string_view text, const Topology& topology,
+                             const Config& config) {
+  const std::size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos) {
+    throw InputError(fmt::format("--background is {}; it must be PATTERN:RATE, such as uniform:0.2",
+                                 excerpt(text)));
+  }
+  TrafficSpec spec;
+  spec.pattern = make_pattern(text.substr(0, colon), topology, config.seed);
+  spec.rate = parse_real(text.substr(colon + 1), "the rate of --background", 0, kMaxTrafficRate);
+  spec.kinds.front().flits = std::min(spec.kinds.front().flits, config.packet_limit_flits());
+  return spec;
+}
+
+LoadedMigration migrate_under_load(Fabric& fabric, Migration migration, TrafficSpec background) {
+  const Topology& topology = fabric.topology();
+  background.absent = nodes_of_move(topology, migration);
+  if (fabric.config().router.vcs > 1) background.vc_class = VcClass::kUpper;
+  const auto senders = static_cast<NodeId>(std::ranges::count(background.absent, false));
+  // Every engine gives the same cycles, so the two runs for comparison take the quickest.
+  Config reference = fabric.config();
+  reference.engine = Engine::kFast;
+  migration.promises_no_blocking = false;
+
+  LoadedMigration result;
+  {
+    Fabric empty(topology, reference);
+    result.cycles_alone = migrate(empty, migration).cycles;
+  }
+  background.cycles = std::min(kLongestSlowdown * (result.cycles_alone + 1), kMaxTrafficCycles);
+  std::optional<MigrationRun> run;
+  TrafficGenerator generator(fabric, background, [&] { return run && run->done(); });
+  result.start = generator.window_start();
+  // Keeps the clock going, should the traffic be too sparse to.
+  Workload bystander;
+  fabric.wake_at(result.start, bystander);
+  fabric.run(result.start);
+  run.emplace(fabric, migration);
+  result.migration = run->finish(fabric.run());
+  result.with_move = summarize(generator, senders);
+
+  Fabric undisturbed(topology, reference);
+  TrafficGenerator same_packets(undisturbed, background,
+                                [&] { return undisturbed.now() >= generator.window_end(); });
+  undisturbed.run();
+  result.without_move = summarize(same_packets, senders);
+  return result;
+}
+
+}  // namespace flitcube

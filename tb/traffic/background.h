@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+
+#include "tb/migration/migration.h"
+#include "tb/traffic/traffic.h"
+
+namespace flitcube {
+
+// `PATTERN:RATE`, with packets of the default length or the longest that `config` allows.
+TrafficSpec parse_background(std::string_view text, const Topology& topology, const Config& config);
+
+struct LoadedMigration {
+  // Its verdict's counters cover the other jobs' packets too.
+  MigrationResult migration;
+  // When the move began, after the warm-up.
+  Cycle start = 0;
+  // The same move through an empty network.
+  Cycle cycles_alone = 0;
+  // The packets made while the move ran, and the very same ones without the move.
+  TrafficResult with_move;
+  TrafficResult without_move;
+};
+
+// Runs `migration` on a new fabric while the nodes that it neither leaves nor fills exchange
+// traffic. With two or more virtual channels that traffic keeps to the upper ones and the move to
+// the first, so together they cannot deadlock. Throws InputError if no node is left to send.
+LoadedMigration migrate_under_load(Fabric& fabric, Migration migration, TrafficSpec background);
+
+}  // namespace flitcube

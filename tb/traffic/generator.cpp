@@ -1,0 +1,159 @@
+#include "tb/traffic/generator.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "models/config/timing.h"
+
+namespace flitcube {
+namespace {
+
+// Of the seed; other users of a fabric's seed keep to low numbers.
+enum TrafficStream : std::uint64_t {
+  kArrivalStream = 0x7472'6166'0000,
+  kRequestStream,
+  kReplyStream,
+  kSampleStream,
+};
+
+// What a packet carries in its label, so that the generator stores nothing for it.
+struct Ticket {
+  static constexpr unsigned kUnmeasured = 15;
+
+  // When the request entered the fabric.
+  std::uint64_t cycle : 47;
+  std::uint64_t queue : 6;
+  std::uint64_t kind : 6;
+  std::uint64_t batch : 4;
+  std::uint64_t is_reply : 1;
+};
+static_assert(3 * kMaxTrafficCycles + kMaxOverheadCycles < Cycle{1} << 47);
+static_assert(kMaxPorts <= 64 && kMaxPacketKinds <= 64);
+
+Config as_wormhole(Config config) {
+  config.router.switching = Switching::kWormhole;
+  return config;
+}
+
+std::unique_ptr<Arrivals> arrivals_for(const Fabric& fabric, const TrafficSpec& spec) {
+  const NodeId nodes = fabric.topology().node_count();
+  const Cycle horizon = spec.warmup + 2 * spec.cycles;
+  const std::uint64_t seed = fabric.config().seed;
+  const Random random(seed, kArrivalStream);
+  if (spec.flows) return flow_arrivals(nodes, *spec.flows, horizon, random);
+  const double packets =
+      spec.rate / PacketMaker(fabric, spec, Random(seed, kSampleStream)).mean_real_flits();
+  return spec.burst ? bursty_arrivals(nodes, packets, *spec.burst, horizon, random)
+                    : steady_arrivals(nodes, packets, horizon, random);
+}
+
+}  // namespace
+
+TrafficGenerator::TrafficGenerator(Fabric& fabric, const TrafficSpec& spec,
+                                   std::function<bool()> ends_window)
+    : fabric_(fabric),
+      config_(fabric.config()),
+      wormhole_(as_wormhole(config_)),
+      spec_(spec),
+      ends_window_(std::move(ends_window)),
+      requests_(fabric, spec, Random(config_.seed, kRequestStream)),
+      replies_(fabric, spec, Random(config_.seed, kReplyStream)),
+      window_start_(config_.node.startup_cycles + spec.warmup),
+      window_end_(window_start_ + spec.cycles),
+      arrivals_(arrivals_for(fabric, spec)),
+      next_(arrivals_->next()),
+      queues_per_node_(config_.router.local_channels(fabric.topology().port_count())),
+      backlogs_(std::size_t{fabric.topology().node_count()} * queues_per_node_),
+      queue_share_(std::max<std::uint64_t>(kBacklogPackets / backlogs_.size(), 8)) {
+  if (next_.cycle != kNever) fabric_.wake_at(next_.cycle + config_.node.startup_cycles, *this);
+}
+
+void TrafficGenerator::on_wake(Cycle now) {
+  for (; !pending_replies_.empty() && pending_replies_.front().due <= now;
+       pending_replies_.pop_front()) {
+    send_reply(pending_replies_.front());
+  }
+  const Cycle startup = config_.node.startup_cycles;
+  if (now < startup || next_.cycle != now - startup) return;
+
+  if (ends_window_ && now < window_end_ && ends_window_()) window_end_ = now;
+  if (now >= window_end_ && (measured_under_way_ == 0 || tally_.refused_packets > 0)) {
+    next_ = {};
+    return;
+  }
+  for (; next_.cycle == now - startup; next_ = arrivals_->next()) offer(next_, now);
+  if (next_.cycle != kNever) fabric_.wake_at(next_.cycle + startup, *this);
+}
+
+void TrafficGenerator::offer(const Arrival& arrival, Cycle now) {
+  const std::optional<NodeId> target = requests_.target_of(arrival);
+  if (!target) return;
+  const unsigned kind = requests_.draw_kind();
+  Packet packet = requests_.make(arrival.source, *target, spec_.kinds[kind].flits);
+  const bool measured = in_window(now);
+  if (measured) tally_.offered_flits += requests_.flits_of(packet);
+
+  // Refusing by queue keeps a jammed port from starving the others of work.
+  const unsigned queue = queues_per_node_ > 1 && !packet.route.empty() ? packet.route[0].port : 0;
+  std::uint32_t& waiting = backlog(arrival.source, queue);
+  if (waiting >= queue_share_ && fabric_.packets_in_flight() >= kBacklogPackets) {
+    if (now < window_end_) ++tally_.refused_packets;
+    return;
+  }
+  ++waiting;
+  const Cycle batch =
+      measured ? (now - window_start_) * BatchMeans::kBatches / spec_.cycles : Ticket::kUnmeasured;
+  if (measured) ++measured_under_way_;
+  packet.label = std::bit_cast<std::uint64_t>(Ticket{now, queue, kind, batch, 0});
+  fabric_.inject(*this, packet);
+}
+
+void TrafficGenerator::send_reply(const PendingReply& reply) {
+  const std::uint32_t flits = spec_.kinds[std::bit_cast<Ticket>(reply.label).kind].reply_flits;
+  Packet packet = replies_.make(reply.source, reply.target, flits);
+  packet.label = reply.label;
+  if (in_window(reply.due)) tally_.offered_flits += replies_.flits_of(packet);
+  fabric_.inject(*this, packet);
+}
+
+void TrafficGenerator::on_delivery(const Delivery& delivery) {
+  auto ticket = std::bit_cast<Ticket>(delivery.label);
+  const bool measured = ticket.batch != Ticket::kUnmeasured;
+  const Cycle startup = config_.node.startup_cycles;
+  if (in_window(delivery.delivered)) tally_.accepted_flits += delivery.flits;
+  if (measured) measure(delivery, ticket.batch);
+
+  if (!ticket.is_reply && spec_.kinds[ticket.kind].reply_flits > 0) {
+    ticket.is_reply = 1;
+    const Cycle due = delivery.delivered + startup;
+    if (pending_replies_.empty() || pending_replies_.back().due != due) fabric_.wake_at(due, *this);
+    pending_replies_.push_back(
+        {due, delivery.target, delivery.source, std::bit_cast<std::uint64_t>(ticket)});
+    return;
+  }
+  --backlog(ticket.is_reply ? delivery.target : delivery.source, ticket.queue);
+  if (!measured) return;
+  --measured_under_way_;
+  if (ticket.is_reply)
+    tally_.round_trip.add(ticket.batch, startup + delivery.delivered - ticket.cycle);
+}
+
+void TrafficGenerator::measure(const Delivery& delivery, unsigned batch) {
+  const Cycle startup = config_.node.startup_cycles;
+  tally_.latency.add(batch, startup + delivery.delivered - delivery.created);
+  tally_.hops += delivery.hops;
+
+  const PacketFormat& format = fabric_.format();
+  const auto head = static_cast<double>(unloaded_latency(wormhole_, format, delivery.hops, 1));
+  const auto unloaded =
+      static_cast<double>(unloaded_latency(config_, format, delivery.hops, delivery.flits));
+  LatencyParts& parts = tally_.parts;
+  parts.startup += static_cast<double>(startup);
+  parts.queue += static_cast<double>(delivery.injected - delivery.created);
+  parts.hops += head;
+  parts.serialization += unloaded - head;
+  parts.blocked += static_cast<double>(delivery.delivered - delivery.injected) - unloaded;
+}
+
+}  // namespace flitcube

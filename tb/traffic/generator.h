@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "models/fabric/fabric.h"
+#include "tb/traffic/arrivals.h"
+#include "tb/traffic/packet_maker.h"
+#include "tb/traffic/statistics.h"
+#include "tb/traffic/traffic_spec.h"
+
+namespace flitcube {
+
+// Where measured packets spent their cycles. The parts add up to the latency.
+struct LatencyParts {
+  double startup = 0;
+  // In the source queue.
+  double queue = 0;
+  // The head's way through an empty network.
+  double hops = 0;
+  // What else an empty network takes: the later flits, a circuit's set-up, storing a packet.
+  double serialization = 0;
+  // The rest: waits for outputs and for credits.
+  double blocked = 0;
+};
+
+// Packets count as measured if they, or their requests, were made inside the window.
+struct TrafficTally {
+  // Made, and delivered, inside the window.
+  std::uint64_t offered_flits = 0;
+  std::uint64_t accepted_flits = 0;
+  // Offered to a full source queue, up to the window's end, and never sent.
+  std::uint64_t refused_packets = 0;
+  // The rest are sums over measured packets.
+  std::uint64_t hops = 0;
+  LatencyParts parts;
+  LatencyRecord latency;
+  // From making a request to the delivery of its reply.
+  LatencyRecord round_trip;
+};
+
+// Offers synthetic traffic to a new fabric, and tallies what becomes of it. After the window it
+// keeps the load up until the measured packets have arrived, for at most another window's length.
+// The packets offered depend on the seed and the spec alone, never on what the fabric does.
+class TrafficGenerator final : public Workload {
+ public:
+  // Source queues are unbounded until the fabric holds this many packets.
+  static constexpr std::uint64_t kBacklogPackets = 500'000;
+
+  // `spec` must outlive the generator. Once `ends_window` is true the window is over, though
+  // TrafficSpec::cycles may be left.
+  TrafficGenerator(Fabric& fabric, const TrafficSpec& spec,
+                   std::function<bool()> ends_window = nullptr);
+
+  void on_wake(Cycle now) override;
+  void on_delivery(const Delivery& delivery) override;
+
+  // In the fabric's cycles, which node.startup_cycles puts after those of the arrivals.
+  Cycle window_start() const { return window_start_; }
+  Cycle window_end() const { return window_end_; }
+  const TrafficTally& tally() const { return tally_; }
+
+ private:
+  struct PendingReply {
+    Cycle due = 0;
+    NodeId source = 0;
+    NodeId target = 0;
+    std::uint64_t label = 0;
+  };
+
+  bool in_window(Cycle cycle) const { return cycle >= window_start_ && cycle < window_end_; }
+  std::uint32_t& backlog(NodeId source, unsigned queue) {
+    return backlogs_[source * queues_per_node_ + queue];
+  }
+  void offer(const Arrival& arrival, Cycle now);
+  void send_reply(const PendingReply& reply);
+  void measure(const Delivery& delivery, unsigned batch);
+
+  Fabric& fabric_;
+  const Config& config_;
+  // A lone flit's latency here is the head's part of any packet's.
+  Config wormhole_;
+  const TrafficSpec& spec_;
+  std::function<bool()> ends_window_;
+  PacketMaker requests_;
+  PacketMaker replies_;
+  Cycle window_start_;
+  Cycle window_end_;
+  std::unique_ptr<Arrivals> arrivals_;
+  Arrival next_;
+  std::deque<PendingReply> pending_replies_;
+  // For each source queue, its packets that are not yet delivered and answered.
+  unsigned queues_per_node_;
+  std::vector<std::uint32_t> backlogs_;
+  std::uint64_t queue_share_;
+  std::uint64_t measured_under_way_ = 0;
+  TrafficTally tally_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "models/fabric/fabric.h"
+#include "sw/base/random.h"
+#include "tb/traffic/arrivals.h"
+#include "tb/traffic/traffic_spec.h"
+
+namespace flitcube {
+
+// Chooses each packet's target, kind and route.
+class PacketMaker {
+ public:
+  // Both must outlive the maker. Throws InputError if the fabric cannot carry what `spec` asks.
+  PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random random);
+
+  // Nothing if the source is absent, or the pattern gives it no target that is present.
+  std::optional<NodeId> target_of(const Arrival& arrival);
+  // An index into TrafficSpec::kinds.
+  unsigned draw_kind();
+  // The packet is `flits` long, or all header. Its route is valid until the next call.
+  Packet make(NodeId source, NodeId target, std::uint32_t flits);
+  std::uint32_t flits_of(const Packet& packet) const {
+    return format_.header_flits(packet.route.size()) + packet.payload_flits;
+  }
+
+  // Like mean_flits(), with the growth of packets to fit their headers estimated from a sample.
+  double mean_real_flits();
+
+ private:
+  void append_leg(NodeId from, NodeId to, std::optional<VcClass> vc_class);
+
+  const Topology& topology_;
+  PacketFormat format_;
+  const TrafficSpec& spec_;
+  Random random_;
+  double total_weight_ = 0;
+  Route route_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "tb/traffic/traffic.h"
+
+namespace flitcube {
+
+struct CurvePoint {
+  double offered = 0;
+  double accepted = 0;
+  double mean = 0;
+  std::optional<double> ci95;
+  bool saturated = false;
+};
+
+struct SaturationSearch {
+  // The highest rate tried that did not saturate, and its run. If a check failed, the search
+  // stopped there, and these are of that run.
+  double rate = 0;
+  TrafficResult knee;
+  // Every run, by rising rate.
+  std::vector<CurvePoint> curve;
+};
+
+// Doubles the rate until the network saturates, then bisects to within 2%. Ignores `spec.rate`.
+SaturationSearch find_saturation(const Topology& topology, const Config& config,
+                                 const FabricOptions& options, TrafficSpec spec);
+
+}  // namespace flitcube

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "models/fabric/fabric.h"
+#include "tb/checkers/verdict.h"
+#include "tb/traffic/generator.h"
+#include "tb/traffic/traffic_spec.h"
+
+namespace flitcube {
+
+struct ChannelLoad {
+  Link link;
+  Port port = 0;
+  // Flits a cycle, inside the window.
+  double use = 0;
+};
+
+struct TrafficResult {
+  // Flits per node per cycle, inside the window.
+  double offered = 0;
+  double accepted = 0;
+  // Queues grew without bound, so the latencies hold for this window's length only.
+  bool saturated = false;
+  std::uint64_t refused_packets = 0;
+  LatencyRecord latency;
+  LatencyRecord round_trip;
+  // Means over measured packets.
+  LatencyParts parts;
+  double hops_mean = 0;
+  std::vector<ChannelLoad> channels;
+  // Warm-up, window and drain; the verdict's counters cover the same.
+  Cycle cycles = 0;
+  Verdict verdict;
+  Trace trace;
+};
+
+// Warms a new fabric up, measures, and runs it until it is empty.
+TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec);
+
+// All of a result that the generator saw for itself: no channels, verdict or trace.
+TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes);
+
+}  // namespace flitcube
