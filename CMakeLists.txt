@@ -20,7 +20,7 @@ flitcube_layer(flitcube_tb tb)
 target_link_libraries(flitcube_tb PUBLIC flitcube_models fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 PkgConfig::Toml ZLIB::ZLIB Boost::headers)
 target_compile_definitions(flitcube_tb PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
-flitcube_unoptimized(tb/cli tb/commands tb/report)
+flitcube_unoptimized(tb/batch tb/cli tb/commands tb/regress tb/report)
 
 include(cmake/report_page.cmake)
 

@@ -36,6 +36,7 @@ std::vector<Option> shared_options(const Command& command) {
   if (command.has_html) options.push_back({"--html", "Write a report page", Kind::kOutputFile});
   if (command.has_perfetto) {
     options.push_back({"--perfetto", "Write a trace for the Perfetto viewer", Kind::kOutputFile});
+    options.push_back({"--coverage", "Also count what the run made the routers do", Kind::kFlag});
   }
   return options;
 }
@@ -114,7 +115,8 @@ Invocation parse_arguments(const Command& command, const std::vector<std::string
     }
   }
   Invocation invocation(options, std::move(given));
-  invocation.fabric.trace = command.has_perfetto && invocation.wants_report();
+  invocation.fabric.trace =
+      command.has_perfetto && (invocation.wants_report() || invocation.has("--coverage"));
   return invocation;
 }
 

@@ -7,10 +7,10 @@
 #include <filesystem>
 
 #include "sw/base/input_error.h"
+#include "tb/batch/slurm.h"
 #include "tb/cli/arguments.h"
+#include "tb/cli/observers.h"
 #include "tb/io/files.h"
-#include "tb/report/html.h"
-#include "tb/report/perfetto.h"
 
 namespace flitcube {
 namespace {
@@ -29,6 +29,10 @@ void check_outputs(const Command& command, const Invocation& invocation) {
   for (const Option& output : options) {
     if (output.kind != Option::Kind::kOutputFile || !invocation.has(output.name)) continue;
     const std::string& file = invocation.text(output.name);
+    // A report may go into the folder of --out.
+    if (invocation.has("--out") && file.starts_with(invocation.text("--out"))) {
+      make_folder(invocation.text("--out"));
+    }
     require_writable(file);
     for (const Option& other : options) {
       if (&other == &output || !invocation.has(other.name)) continue;
@@ -52,21 +56,6 @@ Json result_json(const Command& command, const std::vector<std::string>& argumen
   return result;
 }
 
-void write_reports(const Command& command, const Invocation& invocation, const Outcome& outcome,
-                   const Json& result) {
-  if (invocation.has("--html")) {
-    write_file(invocation.text("--html"), html_report(command.name, result, outcome.detail,
-                                                      outcome.trace, invocation.used_topology()));
-  }
-  if (invocation.has("--perfetto")) {
-    write_file(invocation.text("--perfetto"), perfetto_trace(outcome.trace));
-    if (outcome.trace.truncated) {
-      fmt::print(stderr, "flitcube: the trace holds only the first {} packets\n",
-                 outcome.trace.packets.size());
-    }
-  }
-}
-
 void print_out(const std::string& text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
   if (!text.empty() && text.back() != '\n') std::fputc('\n', stdout);
@@ -78,7 +67,8 @@ void print_out(const std::string& text) {
 int run_command(const Command& command, const std::vector<std::string>& arguments) {
   Invocation invocation = parse_arguments(command, arguments);
   check_outputs(command, invocation);
-  const Outcome outcome = command.run(invocation);
+  Outcome outcome = command.run(invocation);
+  if (invocation.has("--coverage")) add_coverage(invocation, outcome);
   const Json result = result_json(command, arguments, invocation, outcome);
   write_reports(command, invocation, outcome, result);
   print_out(invocation.has("--json") ? json_text(result) : outcome.text);
@@ -95,6 +85,8 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
   const std::vector<std::string> rest(words.begin() + 1, words.end());
   if (words[0] == "--version") {
     print_out("flitcube " FLITCUBE_VERSION);
+  } else if (words[0] == "--slurm-task" && rest.size() == 1) {
+    run_slurm_task(rest[0]);
   } else if (words[0] == "help" || asks_for_help(words[0])) {
     print_out(rest.empty() ? program_help(commands)
                            : command_help(find_command(commands, rest[0])));

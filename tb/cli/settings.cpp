@@ -130,18 +130,14 @@ std::vector<Setting> preset_settings(const std::string& name) {
 std::vector<Setting> read_settings(LineReader lines) {
   std::vector<Setting> settings;
   for (const TomlValue& entry : read_toml(std::move(lines)).flattened()) {
-    Setting setting{lower_case(entry.key), ""};
+    Setting setting{entry.key, ""};
     if (setting.key == "failed_links" && entry.kind == TomlValue::Kind::kList) {
       for (const TomlValue& link : entry.items) setting.value += link.scalar() + ",";
     } else {
       setting.value = entry.scalar();
     }
-    try {
-      Settings trial;
-      apply(setting, trial);
-    } catch (const InputError& cause) {
-      throw entry.error(cause.what());
-    }
+    Settings trial;
+    entry.located([&] { apply(setting, trial); });
     settings.push_back(setting);
   }
   return settings;

@@ -41,8 +41,8 @@ std::string scalar_text(const toml::node& node, const TomlValue& value) {
 
 TomlValue convert(const toml::node& node, std::string_view key, const std::string& file,
                   unsigned depth) {
-  TomlValue value{.key = std::string(key),
-                  .origin = fmt::format("{}:{}", file, node.source().begin.line)};
+  TomlValue value{.key = lower_case(key),
+                  .origin = fmt::format("{}:{}", file, std::max(node.source().begin.line, 1U))};
   if (depth > kMaxTomlDepth) throw value.error("values are nested more than 16 deep");
   if (const auto* table = node.as_table()) {
     value.kind = TomlValue::Kind::kTable;
@@ -77,6 +77,38 @@ const std::string& TomlValue::scalar() const {
 const std::vector<TomlValue>& TomlValue::table() const {
   if (kind != Kind::kTable) throw error(excerpt(key) + " must be a table");
   return items;
+}
+
+bool TomlValue::boolean() const {
+  return located([&] { return parse_choice(scalar(), key, {"false", "true"}) == 1; });
+}
+
+const std::vector<TomlValue>& TomlValue::tables() const {
+  const auto is_table = [](const TomlValue& item) { return item.kind == Kind::kTable; };
+  if (kind != Kind::kList || items.empty() || !std::ranges::all_of(items, is_table)) {
+    throw error(fmt::format("write each {0} as a table under [[{0}]]", key));
+  }
+  return items;
+}
+
+const TomlValue* TomlValue::find(std::string_view name) const {
+  const auto found = std::ranges::find(table(), name, &TomlValue::key);
+  return found == items.end() ? nullptr : &*found;
+}
+
+const TomlValue& TomlValue::at(std::string_view name) const {
+  if (const TomlValue* entry = find(name)) return *entry;
+  for (const TomlValue& item : items) {
+    const std::string nearest = suggestion(item.key, {std::string(name)});
+    if (!nearest.empty()) throw item.error("unknown key " + excerpt(item.key) + nearest);
+  }
+  throw error(fmt::format("the key '{}' is missing", name));
+}
+
+void TomlValue::require_keys(const std::vector<std::string>& known) const {
+  for (const TomlValue& item : table()) {
+    item.located([&] { parse_choice(item.key, key.empty() ? "a key" : "a key of " + key, known); });
+  }
 }
 
 std::vector<TomlValue> TomlValue::flattened() const {

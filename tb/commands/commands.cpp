@@ -16,7 +16,7 @@ std::vector<Command> all_commands() {
 
       traffic_command(),
 
-      // sweep_command(),
+      sweep_command(),
 
       topology_command(),
 
@@ -26,7 +26,7 @@ std::vector<Command> all_commands() {
 
       // synth_command(),
 
-      // regress_command(),
+      regress_command(),
 
   };
 }

@@ -79,7 +79,9 @@ void write_file(const fs::path& path, std::string_view content) {
     return;
   }
   const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
-  const fs::path draft = target.parent_path() / fmt::format(".flitcube-{}.part", getpid());
+  // Processes on two hosts of a cluster may have one id, but write different files.
+  const fs::path draft =
+      target.parent_path() / fmt::format(".flitcube-{}-{:x}.part", getpid(), hash_value(target));
   const DeferredSignals deferred;
   const bool written = write_whole(draft, content);
   if (written && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
@@ -88,6 +90,12 @@ void write_file(const fs::path& path, std::string_view content) {
     fs::remove(draft, error);
     refuse_file("write", path, cause);
   }
+}
+
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) refuse_file("make the folder", path, error.value());
 }
 
 void require_writable(const fs::path& path) {

@@ -1,0 +1,169 @@
+#include "tb/coverage/coverage.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "models/config/timing.h"
+#include "sw/firmware/cube_paths.h"
+#include "tb/coverage/passages.h"
+#include "tb/io/text.h"
+
+namespace flitcube {
+namespace {
+
+// In the order of their enumerations.
+constexpr std::array kSwitchingBins{"wormhole", "circuit", "cut-through", "store-and-forward"};
+constexpr std::array kArbiterBins{"round-robin", "fixed", "least-recent"};
+
+void cover_port_pairs(const ObservedRun& run, const std::vector<Passage>& passages,
+                      Coverage& coverage) {
+  // The index after the links stands for injection and ejection.
+  const unsigned local = run.topology.port_count();
+  std::vector<std::vector<std::uint64_t>> hits(local + 1, std::vector<std::uint64_t>(local + 1));
+  for (const Passage& passage : passages) {
+    ++hits[passage.from.value_or(local)][passage.to.value_or(local)];
+  }
+  for (unsigned from = 0; from <= local; ++from) {
+    for (unsigned to = 0; to <= local; ++to) {
+      if (from == local && to == local) continue;
+      coverage[fmt::format("port-pair.{}-{}", from == local ? "inject" : std::to_string(from),
+                           to == local ? "eject" : std::to_string(to))] = hits[from][to];
+    }
+  }
+}
+
+// Whether `loser` surely asked for the output in the cycle in which `winner` got it.
+bool lost_to(const Passage& loser, const Passage& winner, const RouterConfig& router) {
+  return loser.ready <= winner.first && loser.input != winner.input && loser.vc == winner.vc &&
+         (!router.buffers_whole_packets() || loser.flits <= winner.flits);
+}
+
+void cover_arbiter(const ObservedRun& run, std::vector<Passage> passages, Coverage& coverage) {
+  for (const std::string kind : kArbiterBins) {
+    coverage["arbiter." + kind + ".at-once"] = 0;
+    coverage["arbiter." + kind + ".lower-input-won"] = 0;
+    if (kind != "fixed") coverage["arbiter." + kind + ".higher-input-won"] = 0;
+  }
+  // Packets that the trace lacks would make others seem to be at the front of their buffers.
+  if (run.trace.truncated || run.deadlocked) return;
+
+  const RouterConfig& router = run.config.router;
+  const std::string bin =
+      fmt::format("arbiter.{}.", kArbiterBins[static_cast<std::size_t>(router.arbiter)]);
+  std::erase_if(passages, [](const Passage& passage) { return !passage.to; });
+  std::ranges::sort(passages, {}, [](const Passage& passage) {
+    return std::tuple(passage.node, *passage.to, passage.vc, passage.first);
+  });
+  for (std::size_t i = 0; i < passages.size(); ++i) {
+    const Passage& winner = passages[i];
+    if (winner.from && winner.first == winner.ready) ++coverage[bin + "at-once"];
+    // A dropped flit wins the output in a cycle that the trace does not show.
+    if (winner.drops_a_flit || i + 1 == passages.size()) continue;
+    const Passage& next = passages[i + 1];
+    if (next.node == winner.node && next.to == winner.to && lost_to(next, winner, router)) {
+      ++coverage[bin + (winner.input < next.input ? "lower-input-won" : "higher-input-won")];
+    }
+  }
+}
+
+void cover_flow_control(const ObservedRun& run, Coverage& coverage) {
+  // Where the buffer covers the round trip, only a buffer that backs up leaves a sender no credit.
+  const bool deep = run.config.router.buffer_flits >= credit_round_trip(run.config, 1);
+  const std::uint64_t waits = run.counters.credit_wait_cycles;
+  for (std::size_t mode = 0; mode < kSwitchingBins.size(); ++mode) {
+    const bool used = mode == static_cast<std::size_t>(run.config.router.switching);
+    const std::string name = kSwitchingBins[mode];
+    coverage["delivered." + name] = used ? run.trace.packets.size() : 0;
+    coverage["blocked." + name] = used ? run.counters.blocked_cycles : 0;
+    coverage["buffer-full." + name] = used && deep ? waits : 0;
+  }
+  coverage["event.short-buffer-wait"] = deep ? 0 : waits;
+  coverage["event.injection-wait"] = run.counters.injection_wait_cycles;
+  coverage["event.deadlock"] = run.deadlocked ? 1 : 0;
+}
+
+void cover_packet_events(const ObservedRun& run, const std::vector<Passage>& passages,
+                         Coverage& coverage) {
+  coverage["event.header-flit-dropped"] =
+      std::ranges::count(passages, true, &Passage::drops_a_flit);
+  coverage["event.self-addressed"] = std::ranges::count(run.trace.packets, 0U, &Delivery::hops);
+  for (unsigned vc = 0; vc < run.config.router.vcs; ++vc) {
+    coverage[fmt::format("vc.{}", vc)] = std::ranges::count(run.trace.uses, vc, &ChannelUse::vc);
+  }
+}
+
+const char* path_kind(const CubeMove& move, NodeId node, const std::vector<Port>& ports) {
+  const auto is_among = [&](const Paths& paths) {
+    return std::ranges::any_of(paths,
+                               [&](const Path& path) { return std::ranges::equal(path, ports); });
+  };
+  if (move.half_overlaps())
+    return is_among(half_overlap_paths(move, node)) ? "half-overlap" : "other";
+  if (is_among(definite_paths(move, node))) return "definite";
+  if (is_among(extended_paths(move, node))) return "extended";
+  return is_among(outside_paths(move, node)) ? "outside" : "other";
+}
+
+void cover_path_kinds(const ObservedRun& run, Coverage& coverage) {
+  for (const std::string kind : {"definite", "extended", "outside", "half-overlap", "other"}) {
+    coverage["path." + kind] = 0;
+  }
+  std::map<std::pair<NodeId, NodeId>, const CubeMove*> move_between;
+  for (const CubeMove& move : run.moves) {
+    for (NodeId index = 0; index < move.from().size(); ++index) {
+      const NodeId node = move.from().node(index);
+      if (move.target_of(node) != node) move_between[{node, move.target_of(node)}] = &move;
+    }
+  }
+  const std::vector<ChannelUse>& uses = run.trace.uses;
+  std::vector<Port> ports;
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    ports.push_back(uses[i].port);
+    if (i + 1 < uses.size() && uses[i + 1].packet == uses[i].packet) continue;
+    const Delivery& packet = run.trace.packets[uses[i].packet];
+    const auto move = move_between.find({packet.source, packet.target});
+    if (move != move_between.end()) {
+      ++coverage[std::string("path.") + path_kind(*move->second, packet.source, ports)];
+    }
+    ports.clear();
+  }
+}
+
+}  // namespace
+
+Coverage coverage_of(const ObservedRun& run) {
+  Coverage coverage;
+  const std::vector<Passage> passages = passages_of(run);
+  cover_port_pairs(run, passages, coverage);
+  cover_arbiter(run, passages, coverage);
+  cover_flow_control(run, coverage);
+  cover_packet_events(run, passages, coverage);
+  cover_path_kinds(run, coverage);
+  return coverage;
+}
+
+std::string coverage_table(const Coverage& coverage) {
+  struct Group {
+    std::size_t bins = 0;
+    std::vector<std::string> missed;
+  };
+  std::map<std::string, Group> groups;
+  for (const auto& [bin, hits] : coverage) {
+    const std::size_t dot = bin.find('.');
+    Group& group = groups[bin.substr(0, dot)];
+    ++group.bins;
+    if (hits == 0) group.missed.push_back(bin.substr(dot + 1));
+  }
+  std::vector<std::vector<std::string>> rows{{"coverage", "bins", "hit", "never hit"}};
+  for (const auto& [name, group] : groups) {
+    rows.push_back({name, std::to_string(group.bins),
+                    std::to_string(group.bins - group.missed.size()),
+                    group.missed.empty() ? "none" : joined(group.missed, " ")});
+  }
+  return format_table(rows);
+}
+
+}  // namespace flitcube

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "models/config/config.h"
+#include "models/fabric/observations.h"
+#include "sw/firmware/cube_move.h"
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+// How often each bin was hit, 0 included. A bin is named `group.rest`, as in `path.outside`.
+using Coverage = std::map<std::string, std::uint64_t>;
+
+// What was seen of one run.
+struct ObservedRun {
+  const Topology& topology;
+  const Config& config;
+  const Trace& trace;
+  Counters counters;
+  bool deadlocked = false;
+  // Of jobs on a hypercube.
+  std::vector<CubeMove> moves;
+};
+
+Coverage coverage_of(const ObservedRun& run);
+
+// A row for each group, naming its bins that were never hit.
+std::string coverage_table(const Coverage& coverage);
+
+}  // namespace flitcube
