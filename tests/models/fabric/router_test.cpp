@@ -1,0 +1,78 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "sw/base/input_error.h"
+#include "sw/topology/hypercube.h"
+#include "tests/support/scripted_run.h"
+
+namespace flitcube {
+namespace {
+
+// Three packets each from nodes 1, 2 and 4 meet at output 3 of node 0. Node 2 starts early.
+std::string order_of_grants(Arbiter arbiter) {
+  std::vector<ScriptedPacket> script;
+  for (Port port = 0; port < 3; ++port) {
+    script.insert(script.end(), 3, {port == 1 ? 0U : 1U, 1U << port, {{port}, {3}}, 3});
+  }
+  const ScriptedRun run = run_script(Hypercube(4), {{.arbiter = arbiter}}, script, {.trace = true});
+  std::string sources;
+  for (const Delivery& packet : run.trace.packets) sources += std::to_string(packet.source);
+  return sources;
+}
+
+TEST(Arbiters, GrantInTheirOwnOrder) {
+  EXPECT_EQ(order_of_grants(Arbiter::kFixed), "211122444");
+  EXPECT_EQ(order_of_grants(Arbiter::kRoundRobin), "241241241");
+  EXPECT_EQ(order_of_grants(Arbiter::kLeastRecent), "214214214");
+}
+
+TEST(Router, CountsTheCyclesThatAHeadWaitsForAnotherPacket) {
+  const ScriptedRun run =
+      run_script(Hypercube(3), {}, {{0, 1, {{0}, {2}}, 9}, {0, 2, {{1}, {2}}, 9}});
+  EXPECT_EQ(run.verdict.counters.blocked_cycles, 10);
+  EXPECT_EQ(run.delivered[1] - run.delivered[0], 10);
+}
+
+TEST(Router, CountsWaitsForCreditsApart) {
+  const ScriptedRun run = run_script(Hypercube(1), {{.buffer_flits = 1}}, {{0, 0, {{0}}, 9}});
+  EXPECT_EQ(run.verdict.counters.blocked_cycles, 0);
+  EXPECT_EQ(run.verdict.counters.credit_wait_cycles, 9);
+}
+
+TEST(Router, SendsAndReceivesOnAllPortsAtOnceUnlessItHasOne) {
+  std::vector<ScriptedPacket> script;
+  for (NodeId node = 0; node < 8; ++node) {
+    for (Port port = 0; port < 3; ++port) script.push_back({0, node, {{port}}, 99});
+  }
+  const ScriptedRun all = run_script(Hypercube(3), {}, script);
+  EXPECT_THAT(all.delivered, testing::Each(104));
+  EXPECT_EQ(all.verdict.counters.flit_hops, 2400);
+
+  const ScriptedRun one = run_script(Hypercube(3), {{.ports = Ports::kOne}}, script);
+  EXPECT_EQ(one.delivered.back(), 304);
+  EXPECT_EQ(one.verdict.counters.blocked_cycles, 0);
+  EXPECT_EQ(one.verdict.counters.injection_wait_cycles, 8 * (100 + 200));
+}
+
+TEST(Router, LetsAShortPacketPassOnAnotherVirtualChannel) {
+  const std::vector<ScriptedPacket> script{{0, 1, {{0}, {2}}, 500}, {5, 2, {{1}, {2}}, 1}};
+  EXPECT_GT(run_script(Hypercube(3), {}, script).delivered[1], 500);
+  EXPECT_LT(run_script(Hypercube(3), {{.vcs = 2}}, script).delivered[1], 20);
+}
+
+TEST(Router, DropsSpentHeaderFlits) {
+  const ScriptedRun run = run_script(Hypercube(4), {{.flit_bytes = 1, .buffer_flits = 1}},
+                                     {{0, 0, {{0}, {1}, {2}, {3}}, 1}}, {.trace = true});
+  std::vector<unsigned> flits;
+  for (const ChannelUse& use : run.trace.uses) flits.push_back(use.flits);
+  EXPECT_THAT(flits, testing::ElementsAre(4, 3, 3, 2));
+  EXPECT_TRUE(run.verdict.ok());
+}
+
+TEST(Fabric, RefusesBuffersThatWouldNotFitInMemory) {
+  EXPECT_THROW(Fabric(Hypercube(16), {{.buffer_flits = 4096, .vcs = 8}}), InputError);
+}
+
+}  // namespace
+}  // namespace flitcube

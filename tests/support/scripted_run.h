@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "models/fabric/fabric.h"
+#include "tb/checkers/verdict.h"
+
+namespace flitcube {
+
+struct ScriptedPacket {
+  Cycle cycle = 0;
+  NodeId source = 0;
+  Route route;
+  std::uint32_t payload_flits = 0;
+};
+
+struct ScriptedRun {
+  // For each packet of the script; kNever if it did not arrive.
+  std::vector<Cycle> delivered;
+  Verdict verdict;
+  RunEnd end = RunEnd::kIdle;
+  Trace trace;
+  // All that was observed, in order, for comparing engines.
+  std::string log;
+};
+
+// Stops to look at the counters every `stride` cycles.
+ScriptedRun run_script(const Topology& topology, const Config& config,
+                       const std::vector<ScriptedPacket>& script, const FabricOptions& options = {},
+                       Cycle stride = kNever);
+
+}  // namespace flitcube
