@@ -1,0 +1,2 @@
+add_test(NAME Firmware.CompilesFreestandingForRv32
+  COMMAND ${PROJECT_SOURCE_DIR}/scripts/firmware-size)
