@@ -10,24 +10,36 @@ namespace {
 class Complete final : public Allocator {
  public:
   explicit Complete(const Geometry& geometry)
-      : Allocator(geometry), scratch_(geometry.address_bits(), free_nodes().words()) {}
+      : Allocator(geometry), by_missing_(geometry.address_bits() + 1) {}
 
  private:
-  using Bases = std::vector<FreeNodes::Word>;
+  // A set of nodes, as the words that hold any, in rising order. A busy machine has few.
+  struct Group {
+    NodeId index = 0;
+    FreeNodes::Word nodes = 0;
+  };
+  using Bases = std::vector<Group>;
 
   std::optional<Partition> choose(std::span<const Shape> shapes) override {
     const unsigned dimension = shapes.front().dimension;
-    std::optional<Subcube> found = free_nodes().lowest_block(dimension);
-    if (!found) found = widen(free_nodes().words(), 0, geometry().node_count() - 1, dimension);
-    if (!found) return std::nullopt;
-    return Partition{*found};
+    if (const auto block = free_nodes().lowest_block(dimension)) return Partition{*block};
+    const std::vector<FreeNodes::Word>& words = free_nodes().words();
+    Bases& idle = by_missing_[dimension];
+    idle.clear();
+    for (NodeId index = 0; index < words.size(); ++index) {
+      if (words[index] != 0) idle.push_back({index, words[index]});
+    }
+    return widen(0, geometry().node_count() - 1, dimension);
   }
 
   // Adds `missing` of the `candidates` to `stars`.
-  std::optional<Subcube> widen(const Bases& bases, Dimensions stars, Dimensions candidates,
-                               unsigned missing) {
-    if (missing == 0) return Subcube(lowest(bases), stars);
-    Bases& wider = scratch_[missing - 1];
+  std::optional<Partition> widen(Dimensions stars, Dimensions candidates, unsigned missing) {
+    const Bases& bases = by_missing_[missing];
+    if (missing == 0) {
+      const NodeId first = bases.front().index << FreeNodes::kWordDimensions;
+      return Partition{Subcube(first + std::countr_zero(bases.front().nodes), stars)};
+    }
+    Bases& wider = by_missing_[missing - 1];
     for (Dimensions left = candidates; left != 0; left &= left - 1) {
       const NodeId pairs = pair_up(bases, std::countr_zero(left), wider);
       if (pairs < NodeId{1} << (missing - 1)) candidates &= ~(left & -left);
@@ -36,34 +48,32 @@ class Complete final : public Allocator {
       const Dimensions star = candidates & -candidates;
       candidates &= ~star;
       pair_up(bases, std::countr_zero(star), wider);
-      if (const auto found = widen(wider, stars | star, candidates, missing - 1)) return found;
+      if (const auto found = widen(stars | star, candidates, missing - 1)) return found;
     }
     return std::nullopt;
   }
 
   // Keeps the lower of each two bases that are neighbours across `dimension`, and counts them.
   static NodeId pair_up(const Bases& bases, unsigned dimension, Bases& pairs) {
-    const std::size_t stride = std::size_t{1} << dimension >> FreeNodes::kWordDimensions;
+    const NodeId stride = NodeId{1} << dimension >> FreeNodes::kWordDimensions;
+    pairs.clear();
     NodeId count = 0;
-    for (std::size_t index = 0; index < bases.size(); ++index) {
-      if (stride == 0) {
-        pairs[index] = FreeNodes::paired(bases[index], dimension);
-      } else {
-        pairs[index] = (index & stride) == 0 ? bases[index] & bases[index + stride] : 0;
-      }
-      if (pairs[index] != 0) count += std::popcount(pairs[index]);
+    auto upper = bases.begin();
+    for (const Group& lower : bases) {
+      if ((lower.index & stride) != 0) continue;
+      while (upper != bases.end() && upper->index < lower.index + stride) ++upper;
+      if (upper == bases.end() || upper->index != lower.index + stride) continue;
+      const FreeNodes::Word both =
+          stride == 0 ? FreeNodes::paired(lower.nodes, dimension) : lower.nodes & upper->nodes;
+      if (both == 0) continue;
+      pairs.push_back({lower.index, both});
+      count += std::popcount(both);
     }
     return count;
   }
 
-  static NodeId lowest(const Bases& bases) {
-    NodeId index = 0;
-    while (bases[index] == 0) ++index;
-    return (index << FreeNodes::kWordDimensions) + std::countr_zero(bases[index]);
-  }
-
-  // One for each depth of the search.
-  std::vector<Bases> scratch_;
+  // The bases at each depth of the search, by the number of stars still missing.
+  std::vector<Bases> by_missing_;
 };
 
 }  // namespace
