@@ -20,9 +20,9 @@ std::vector<Command> all_commands() {
 
       topology_command(),
 
-      // replay_command(),
+      replay_command(),
 
-      // fragmentation_command(),
+      fragmentation_command(),
 
       // synth_command(),
 
