@@ -6,9 +6,11 @@
 #include "tb/commands/commands.h"
 #include "tb/commands/common_fields.h"
 #include "tb/commands/move_fields.h"
+#include "tb/commands/traffic_output.h"
 #include "tb/io/files.h"
 #include "tb/io/text.h"
 #include "tb/migration/migration.h"
+#include "tb/traffic/background.h"
 
 namespace flitcube {
 namespace {
@@ -37,19 +39,33 @@ Migration migration_from(const Invocation& invocation, const MovePlan& plan,
   return migration;
 }
 
+// Fills `costs` if there is background traffic.
+MigrationResult migrate_as_asked(const Invocation& invocation, Fabric& fabric, Migration migration,
+                                 Json& costs) {
+  if (!invocation.has("--background")) return migrate(fabric, migration);
+  LoadedMigration loaded = migrate_under_load(
+      fabric, std::move(migration),
+      parse_background(invocation.text("--background"), fabric.topology(), fabric.config()));
+  costs = background_json(loaded);
+  return std::move(loaded.migration);
+}
+
 // Its text names only what failed.
 Outcome migrate_by(Strategy strategy, Invocation& invocation,
                    const std::optional<std::string>& file, std::string& read_back) {
   const MovePlan plan = plan_of(invocation, strategy);
   const Topology& topology = topology_of_move(invocation);
   Fabric fabric(topology, invocation.config, invocation.fabric);
-  const MigrationResult result = migrate(fabric, migration_from(invocation, plan, file));
+  Json costs;
+  const MigrationResult result =
+      migrate_as_asked(invocation, fabric, migration_from(invocation, plan, file), costs);
   read_back.assign(result.content.begin(), result.content.end());
 
   Outcome outcome{plan_summary(plan)};
   add_phases(outcome, invocation.config, 0, result.cycles);
   outcome.fields["bytes_verified"] = result.bytes_verified;
   outcome.fields["bytes_copied"] = result.bytes_copied;
+  if (!costs.is_null()) outcome.fields["background"] = std::move(costs);
   add_verdict(outcome, result.verdict);
   if (invocation.wants_report()) outcome.detail["moves"] = moves_json(topology, plan);
   outcome.trace = fabric.trace();
@@ -74,6 +90,8 @@ std::string strategies_table(const Json& runs) {
 
 Outcome run_migrate(Invocation& invocation) {
   refuse_clashing_move_options(invocation);
+  // On one virtual channel the move's paths can deadlock with the traffic's routes.
+  if (invocation.has("--background")) invocation.set_defaults({{"router.vcs", "2"}});
   std::optional<std::string> file;
   if (invocation.has("--image")) file = read_file(invocation.text("--image"), kMaxTotalImageBytes);
 
@@ -91,7 +109,7 @@ Outcome run_migrate(Invocation& invocation) {
     outcome.fields["ok"] = outcome.ok;
     outcome.fields["strategies"] = runs;
   }
-  outcome.text = strategies_table(runs) + outcome.text;
+  outcome.text = strategies_table(runs) + background_table(runs) + outcome.text;
   if (outcome.ok && invocation.has("--output")) write_file(invocation.text("--output"), read_back);
   return outcome;
 }
@@ -103,6 +121,7 @@ Command migrate_command() {
   options.insert(options.end(),
                  {bytes_option(),
                   {"--compare", "Run all four strategies, side by side", Option::Kind::kFlag},
+                  {"--background", "PATTERN:RATE of other jobs' traffic, such as uniform:0.2"},
                   {"--image", "A file to spread over the job's nodes, in place of a pattern"},
                   {"--output", "Where to write that file, as read back from the nodes' new places",
                    Option::Kind::kOutputFile}});

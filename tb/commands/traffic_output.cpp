@@ -45,8 +45,7 @@ std::string add_channel_use(Json& fields, const std::vector<ChannelLoad>& channe
                      busiest.link.from, busiest.link.to);
 }
 
-}  // namespace
-
+// Every figure is null if no packet was measured.
 Json latency_json(const LatencyRecord& latency) {
   const LatencyHistogram& histogram = latency.histogram;
   Json figures{{"mean", latency.batches.mean()},    {"ci95", interval_json(latency.batches.ci95())},
@@ -56,6 +55,8 @@ Json latency_json(const LatencyRecord& latency) {
   for (Json& figure : figures) figure = nullptr;
   return figures;
 }
+
+}  // namespace
 
 void add_traffic(Outcome& outcome, const TrafficResult& result) {
   const LatencyParts& parts = result.parts;
@@ -128,6 +129,40 @@ std::string channels_csv(const TrafficResult& result) {
         fmt::format("{},{},{},{}\n", channel.link.from, channel.link.to, channel.port, channel.use);
   }
   return text;
+}
+
+Json background_json(const LoadedMigration& loaded) {
+  // A move is no steady state, so batch means do not apply.
+  const auto latency = [](const TrafficResult& result) {
+    Json figures = latency_json(result.latency);
+    figures.erase("ci95");
+    return figures;
+  };
+  const auto alone = static_cast<double>(loaded.cycles_alone);
+  return {{"cycles_alone", loaded.cycles_alone},
+          {"slowdown", alone > 0 ? static_cast<double>(loaded.migration.cycles) / alone : 1},
+          {"offered", loaded.with_move.offered},
+          {"accepted", loaded.with_move.accepted},
+          {"accepted_alone", loaded.without_move.accepted},
+          {"latency", latency(loaded.with_move)},
+          {"latency_alone", latency(loaded.without_move)}};
+}
+
+std::string background_table(const Json& runs) {
+  if (!runs[0].contains("background")) return "";
+  const auto figure = [](const Json& value, int decimals) {
+    return value.is_null() ? "-" : fmt::format("{:.{}f}", value.get<double>(), decimals);
+  };
+  std::vector<std::vector<std::string>> rows{
+      {"strategy", "cycles alone", "slowdown", "others' latency", "alone", "others' p99", "alone"}};
+  for (const Json& run : runs) {
+    const Json& costs = run["background"];
+    rows.push_back({run["strategy"], with_commas(costs["cycles_alone"]),
+                    figure(costs["slowdown"], 2), figure(costs["latency"]["mean"], 1),
+                    figure(costs["latency_alone"]["mean"], 1), figure(costs["latency"]["p99"], 0),
+                    figure(costs["latency_alone"]["p99"], 0)});
+  }
+  return "\n" + format_table(rows);
 }
 
 }  // namespace flitcube

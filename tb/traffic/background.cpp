@@ -10,8 +10,9 @@
 namespace flitcube {
 namespace {
 
-// An unfair arbiter can starve the move for as long as the traffic lasts, so that has an end.
-constexpr Cycle kLongestSlowdown = 1000;
+// A deadlock or an unfair arbiter can hold the move up for as long as the traffic lasts, so that
+// has an end.
+constexpr Cycle kLongestSlowdown = 100;
 
 std::vector<bool> nodes_of_move(const Topology& topology, const Migration& migration) {
   std::vector<bool> involved(topology.node_count());
@@ -60,14 +61,14 @@ LoadedMigration migrate_under_load(Fabric& fabric, Migration migration, TrafficS
     Fabric empty(topology, reference);
     result.cycles_alone = migrate(empty, migration).cycles;
   }
-  background.cycles = std::min(kLongestSlowdown * (result.cycles_alone + 1), kMaxTrafficCycles);
+  background.cycles =
+      std::min(kLongestSlowdown * (result.cycles_alone + background.warmup), kMaxTrafficCycles);
   std::optional<MigrationRun> run;
   TrafficGenerator generator(fabric, background, [&] { return run && run->done(); });
-  result.start = generator.window_start();
   // Keeps the clock going, should the traffic be too sparse to.
   Workload bystander;
-  fabric.wake_at(result.start, bystander);
-  fabric.run(result.start);
+  fabric.wake_at(generator.window_start(), bystander);
+  fabric.run(generator.window_start());
   run.emplace(fabric, migration);
   result.migration = run->finish(fabric.run());
   result.with_move = summarize(generator, senders);

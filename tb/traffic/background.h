@@ -13,8 +13,6 @@ TrafficSpec parse_background(std::string_view text, const Topology& topology, co
 struct LoadedMigration {
   // Its verdict's counters cover the other jobs' packets too.
   MigrationResult migration;
-  // When the move began, after the warm-up.
-  Cycle start = 0;
   // The same move through an empty network.
   Cycle cycles_alone = 0;
   // The packets made while the move ran, and the very same ones without the move.
