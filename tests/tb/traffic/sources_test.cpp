@@ -1,0 +1,136 @@
+#include <gmock/gmock.h>
+
+#include <map>
+#include <set>
+
+#include "sw/base/input_error.h"
+#include "sw/topology/grid.h"
+#include "sw/topology/hypercube.h"
+#include "tb/traffic/arrivals.h"
+#include "tb/traffic/pattern.h"
+
+namespace flitcube {
+namespace {
+
+NodeId target_under(const char* pattern, unsigned dimensions, NodeId source) {
+  Random random(1);
+  return make_pattern(pattern, Hypercube(dimensions), 1)(source, random);
+}
+
+std::vector<Arrival> all_of(Arrivals& arrivals) {
+  std::vector<Arrival> all;
+  for (Arrival next = arrivals.next(); next.cycle != kNever; next = arrivals.next()) {
+    EXPECT_TRUE(all.empty() || all.back().cycle <= next.cycle);
+    all.push_back(next);
+  }
+  return all;
+}
+
+// Of the arrivals of one source, the share that come in the cycle after another.
+double share_back_to_back(const std::vector<Arrival>& arrivals) {
+  double count = 0;
+  for (std::size_t at = 1; at < arrivals.size(); ++at) {
+    if (arrivals[at].cycle == arrivals[at - 1].cycle + 1) ++count;
+  }
+  return count / static_cast<double>(arrivals.size());
+}
+
+TEST(Patterns, PermuteAddressBitsAsTheirNamesSay) {
+  EXPECT_EQ(target_under("bitcomp", 6, 0b110100), 0b001011U);
+  EXPECT_EQ(target_under("bitrev", 6, 0b110101), 0b101011U);
+  EXPECT_EQ(target_under("transpose", 6, 0b110100), 0b100110U);
+  EXPECT_EQ(target_under("transpose", 5, 0b11010), 0b01011U);
+  EXPECT_EQ(target_under("shuffle", 6, 0b110100), 0b101001U);
+}
+
+TEST(Patterns, AllWorkOnASingleNode) {
+  for (const std::string& name : pattern_names()) EXPECT_EQ(target_under(name.c_str(), 0, 0), 0U);
+}
+
+TEST(Patterns, RandpermIsAPermutation) {
+  std::set<NodeId> targets;
+  for (NodeId node = 0; node < 32; ++node) targets.insert(target_under("randperm", 5, node));
+  EXPECT_EQ(targets.size(), 32U);
+}
+
+TEST(Patterns, NeighborReachesEveryAdjacentNodeAndNoOther) {
+  const Grid mesh(3, 2, Grid::Kind::kMesh);
+  const Pattern pattern = make_pattern("neighbor", mesh, 1);
+  Random random(1);
+  std::set<NodeId> targets;
+  for (int draw = 0; draw < 100; ++draw) targets.insert(pattern(1, random));
+  EXPECT_THAT(targets, testing::ElementsAre(0, 2, 4));
+}
+
+TEST(Patterns, AHotspotTakesItsShareOnTopOfUniformTraffic) {
+  const Pattern pattern = make_pattern("hotspot:5:0.3", Hypercube(3), 1);
+  Random random(1);
+  double hits = 0;
+  for (int draw = 0; draw < 20'000; ++draw) hits += pattern(0, random) == 5 ? 1 : 0;
+  EXPECT_NEAR(hits / 20'000, 0.3 + 0.7 / 8, 0.01);
+}
+
+TEST(Patterns, RefuseWhatHasNoMeaning) {
+  const Grid mesh(3, 2, Grid::Kind::kMesh);
+  for (const char* text : {"", ":", "tornado", "bitrev", "uniform:3", "hotspot:9", "hotspot:1:2"}) {
+    EXPECT_THROW(make_pattern(text, mesh, 1), InputError) << text;
+  }
+}
+
+TEST(TrafficOptions, RefuseMalformedMixesAndBursts) {
+  for (const char* text : {"", "0", "1,8", "1:0.5:2", "1:0,8:0", "8:-1", "x"}) {
+    EXPECT_THROW(parse_packet_kinds(text), InputError) << text;
+  }
+  for (const char* text : {"", "10", "0:10", "10:nan"}) EXPECT_THROW(parse_burst(text), InputError);
+}
+
+TEST(Arrivals, SteadyOnesGiveEveryNodeItsRate) {
+  for (const double rate : {0.05, 1.0, 2.5}) {
+    const Cycle horizon = static_cast<Cycle>(10'000 / rate);
+    std::map<NodeId, double> counts;
+    for (const Arrival& arrival : all_of(*steady_arrivals(3, rate, horizon, Random(1)))) {
+      ++counts[arrival.source];
+    }
+    for (NodeId node = 0; node < 3; ++node) EXPECT_NEAR(counts[node], 10'000, 300) << rate;
+  }
+}
+
+TEST(Arrivals, NoneComeAtRateZero) {
+  EXPECT_EQ(steady_arrivals(4, 0, kMaxCycle, Random(1))->next().cycle, kNever);
+  EXPECT_EQ(steady_arrivals(4, 1e-300, kMaxCycle, Random(1))->next().cycle, kNever);
+  EXPECT_EQ(bursty_arrivals(4, 0, {2, 2}, kMaxCycle, Random(1))->next().cycle, kNever);
+}
+
+TEST(Arrivals, BurstsKeepTheMeanRateAndBunchThePackets) {
+  const auto arrivals = all_of(*bursty_arrivals(1, 0.1, {20, 60}, 400'000, Random(1)));
+  EXPECT_NEAR(static_cast<double>(arrivals.size()), 40'000, 1600);
+  EXPECT_NEAR(share_back_to_back(arrivals), 0.4 * 19 / 20, 0.02);
+}
+
+TEST(Arrivals, AFlowSendsOnlyStrictlyInsideItsWindow) {
+  std::vector<Cycle> cycles;
+  for (const Arrival& arrival :
+       all_of(*flow_arrivals(2, {{0, 1, 1, 1, 2, 5, 10}}, 20, Random(1)))) {
+    cycles.push_back(arrival.cycle);
+  }
+  EXPECT_THAT(cycles, testing::ElementsAre(3, 4, 13, 14));
+}
+
+TEST(Arrivals, AFlowRepeatsWithItsOwnChance) {
+  const auto arrivals = all_of(*flow_arrivals(2, {{0, 1, 0.1, 0.7}}, 100'000, Random(1)));
+  EXPECT_NEAR(share_back_to_back(arrivals), 0.7, 0.02);
+  EXPECT_NEAR(static_cast<double>(arrivals.size()), 100'000 * 0.1 / (0.1 + 0.3), 1000);
+}
+
+TEST(Arrivals, FlowsOfOneSourceEachGetTheirRate) {
+  const std::vector<Flow> flows{{0, 1, 0.1, 0.1}, {0, 2, 0.3, 0.3, 0, 51, 100}};
+  std::map<NodeId, double> counts;
+  for (const Arrival& arrival : all_of(*flow_arrivals(3, flows, 100'000, Random(1)))) {
+    ++counts[arrival.target.value()];
+  }
+  EXPECT_NEAR(counts[1], 10'000, 300);
+  EXPECT_NEAR(counts[2], 15'000, 400);
+}
+
+}  // namespace
+}  // namespace flitcube

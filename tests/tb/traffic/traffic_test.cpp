@@ -1,0 +1,192 @@
+#include "tb/traffic/traffic.h"
+
+#include <gmock/gmock.h>
+
+#include "models/config/timing.h"
+#include "sw/base/input_error.h"
+#include "tb/traffic/saturation.h"
+#include "tests/tb/traffic/study.h"
+
+namespace flitcube {
+namespace {
+
+constexpr std::array kSwitchings{Switching::kWormhole, Switching::kCircuit, Switching::kCutThrough,
+                                 Switching::kStoreAndForward};
+
+TEST(Traffic, UnloadedLatencyIsTheTimingContractPacketByPacket) {
+  for (const std::string& pattern : pattern_names()) {
+    for (const Switching switching : kSwitchings) {
+      Study study{.pattern = pattern, .rate = 1e-7, .options = {.trace = true}};
+      study.config.router.switching = switching;
+      study.config.router.stages = 2;
+      study.spec.cycles = 500'000'000;
+      const TrafficResult result = study.run();
+      ASSERT_GT(result.trace.packets.size(), 50U);
+      for (const Delivery& packet : result.trace.packets) {
+        ASSERT_EQ(packet.delivered - packet.created,
+                  unloaded_latency(study.config, PacketFormat(4, 1, 4), packet.hops, 8))
+            << pattern;
+      }
+      EXPECT_EQ(result.parts.queue + result.parts.blocked, 0);
+      EXPECT_FALSE(result.saturated);
+    }
+  }
+}
+
+TEST(Traffic, EveryCombinationRunsToItsEndPastSaturation) {
+  const std::vector<std::pair<Routing, unsigned>> routings_and_vcs{
+      {Routing::kDirect, 1},  {Routing::kDirect, 2},  {Routing::kDirect, 8},
+      {Routing::kValiant, 2}, {Routing::kValiant, 3}, {Routing::kValiant, 8}};
+  for (const std::string& pattern : pattern_names()) {
+    for (const Switching switching : kSwitchings) {
+      for (const auto& [routing, vcs] : routings_and_vcs) {
+        for (const Ports ports : {Ports::kAll, Ports::kOne}) {
+          Study study{.pattern = pattern, .rate = 1.5};
+          study.config.router = {.switching = switching, .vcs = vcs, .ports = ports};
+          study.spec = {
+              .kinds = {{1, 1, 8}, {8, 1, 0}}, .routing = routing, .warmup = 20, .cycles = 100};
+          const TrafficResult result = study.run();
+          ASSERT_THAT(result.verdict.failures, testing::IsEmpty()) << pattern << ", " << vcs;
+          ASSERT_GT(result.accepted, 0);
+        }
+      }
+    }
+  }
+}
+
+TEST(Traffic, BelowSaturationItAcceptsWhatIsOffered) {
+  const TrafficResult result = Study{.rate = 0.5}.run();
+  EXPECT_NEAR(result.offered, 0.5, 0.015);
+  EXPECT_NEAR(result.accepted, result.offered, 0.003);
+  EXPECT_NEAR(result.hops_mean, 2, 0.05);
+  EXPECT_FALSE(result.saturated);
+}
+
+TEST(Traffic, ThePartsAddUpToTheLatency) {
+  Study study{.rate = 0.8};
+  study.config.node.startup_cycles = 30;
+  const TrafficResult result = study.run();
+  const LatencyParts& parts = result.parts;
+  EXPECT_NEAR(parts.startup + parts.queue + parts.hops + parts.blocked + parts.serialization,
+              result.latency.batches.mean(), 1e-9);
+  EXPECT_EQ(parts.startup, 30);
+  EXPECT_EQ(parts.serialization, 7);
+  EXPECT_GT(parts.queue, 0);
+  EXPECT_GT(parts.blocked, 0);
+}
+
+TEST(Traffic, TheRateCountsHeadersThatOutgrowThePacket) {
+  Study study{.pattern = "bitcomp"};
+  study.config.router.flit_bytes = 1;
+  study.spec.kinds = {{1}};
+  const TrafficResult result = study.run();
+  EXPECT_NEAR(result.offered, 0.2, 0.01);
+  EXPECT_NEAR(static_cast<double>(result.latency.batches.count()), 0.2 * 16 * 10'000 / 3, 400);
+}
+
+TEST(Traffic, AMixOfLengthsKeepsItsShares) {
+  Study study;
+  study.spec.kinds = parse_packet_kinds("1:0.8,8:0.2");
+  const TrafficResult result = study.run();
+  EXPECT_NEAR(result.offered, 0.2, 0.01);
+  EXPECT_NEAR(result.parts.serialization, 0.2 * 7, 0.08);
+}
+
+TEST(Traffic, EveryRequestIsAnsweredAndTheRoundTripSpansBoth) {
+  Study study{.rate = 0.4};
+  study.config.node.startup_cycles = 5;
+  study.spec.kinds = {{1, 1, 8}};
+  const TrafficResult result = study.run();
+  EXPECT_EQ(result.latency.batches.count(), 2 * result.round_trip.batches.count());
+  EXPECT_NEAR(result.round_trip.batches.mean(), 2 * result.latency.batches.mean(), 1e-9);
+  EXPECT_NEAR(result.offered, 0.4, 0.02);
+}
+
+TEST(Traffic, BurstsRaiseTheLatencyAtTheSameRate) {
+  Study study;
+  const double steady = study.run().latency.batches.mean();
+  study.spec.burst = Burst{20, 180};
+  EXPECT_GT(study.run().latency.batches.mean(), 1.2 * steady);
+}
+
+TEST(Traffic, ValiantDoublesTheHopsAndNeedsTwoVirtualChannels) {
+  Study study;
+  study.spec.routing = Routing::kValiant;
+  EXPECT_THAT([&] { study.run(); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("router.vcs")));
+  study.config.router.vcs = 2;
+  EXPECT_NEAR(study.run().hops_mean, 4, 0.1);
+}
+
+TEST(Traffic, RefusesPacketsThatNoBufferCanHold) {
+  Study study;
+  study.config.router = {.buffer_flits = 4, .switching = Switching::kCutThrough};
+  EXPECT_THAT([&] { study.run(); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("router.buffer_flits")));
+}
+
+TEST(Traffic, SaturationIsNoDeadlock) {
+  Study study{.rate = 0.9};
+  study.config.router.ports = Ports::kOne;
+  const TrafficResult result = study.run();
+  EXPECT_TRUE(result.saturated);
+  EXPECT_TRUE(result.verdict.ok());
+  EXPECT_LT(result.accepted, 0.8);
+}
+
+TEST(Traffic, AShortWindowOnAnEmptyNetworkIsNotSaturated) {
+  Study study{.dimensions = 6, .rate = 0.8};
+  study.spec = {.warmup = 0, .cycles = 50};
+  EXPECT_FALSE(study.run().saturated);
+}
+
+TEST(Traffic, FarPastSaturationTheBacklogIsBounded) {
+  Study study{.dimensions = 2, .pattern = "neighbor", .rate = 64};
+  study.spec = {.kinds = {{1}}, .warmup = 100, .cycles = 4000};
+  const TrafficResult result = study.run();
+  EXPECT_TRUE(result.saturated);
+  EXPECT_GT(result.refused_packets, 0U);
+  EXPECT_LT(result.verdict.counters.flit_hops, TrafficGenerator::kBacklogPackets * 11 / 10);
+  EXPECT_NEAR(result.offered, 64, 0.01);
+  EXPECT_NEAR(result.accepted, 2, 0.01);
+}
+
+TEST(Traffic, ChannelCountersAreRightWhenAllPortsSendAtOnce) {
+  Study study{.pattern = "neighbor", .rate = 8};
+  study.spec = {.warmup = 500, .cycles = 800};
+  const TrafficResult result = study.run();
+  ASSERT_EQ(result.channels.size(), 64U);
+  for (const ChannelLoad& channel : result.channels) EXPECT_EQ(channel.use, 1);
+  EXPECT_EQ(result.accepted, 4);
+}
+
+TEST(Traffic, OnlyTheSeedChangesTheCycles) {
+  Study study{.rate = 0.7};
+  study.spec = {.warmup = 100, .cycles = 400};
+  const auto bins = study.run().latency.histogram.bins();
+  EXPECT_EQ(study.run().latency.histogram.bins(), bins);
+  study.config.clock.mhz = 333.3;
+  EXPECT_EQ(study.run().latency.histogram.bins(), bins);
+  study.config.skip = false;
+  EXPECT_EQ(study.run().latency.histogram.bins(), bins);
+  study.config.engine = Engine::kPins;
+  EXPECT_EQ(study.run().latency.histogram.bins(), bins);
+  study.config.seed = 2;
+  EXPECT_NE(study.run().latency.histogram.bins(), bins);
+}
+
+TEST(FindSaturation, FindsTheCapacityOfAChannel) {
+  const Hypercube cube(2);
+  Config config;
+  config.router.ports = Ports::kOne;
+  // Three nodes share one ejection channel.
+  const SaturationSearch search = find_saturation(
+      cube, config, {}, {.pattern = make_pattern("hotspot:0:1", cube, 1), .cycles = 100'000});
+  EXPECT_NEAR(search.rate, 1.0 / 3, 0.01);
+  EXPECT_FALSE(search.knee.saturated);
+  EXPECT_FALSE(search.curve.front().saturated);
+  EXPECT_TRUE(search.curve.back().saturated);
+}
+
+}  // namespace
+}  // namespace flitcube
