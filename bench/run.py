@@ -1,0 +1,167 @@
+#!/usr/bin/env python3
+"""Measures flitcube, beside BookSim and CNSim if their programs are given.
+
+Speeds are million flit-hops a CPU second, of the whole process. Each time is the median of
+--repeats runs, but for BookSim's, which is of one long run.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from measure import Bench, Speed, print_header, print_row, run
+from peers import Work, booksim_file, booksim_speed, cnsim_speed, figure_after
+
+
+def beside(ours: Speed, peer: Speed | None) -> tuple[float | None, float | None]:
+    return (peer.millions, ours.millions / peer.millions) if peer else (None, None)
+
+
+def cubes(bench: Bench) -> None:
+    """Uniform traffic on hypercubes, beside BookSim"""
+    print_header("Network", "Load", "Cycles", "flitcube", "BookSim", "Ratio")
+    for dimensions in (6, 8, 10):
+        for load in (0.1, 0.3):
+            work = Work(2, dimensions, load)
+            work = replace(work, cycles=work.cycles_for(bench.scaled(4e6)))
+            file = booksim_file(bench, work)
+            ours = bench.speed("traffic --booksim", file)
+            peer = booksim_speed(bench.booksim, file, work) if bench.booksim else None
+            print_row(work.name, load, work.cycles, ours.millions, *beside(ours, peer))
+    print("\nBookSim builds 2N+1 ports a router for an N-cube and leaves N idle, which costs it time.")
+
+
+def meshes(bench: Bench) -> None:
+    """Uniform traffic on meshes, beside CNSim"""
+    print_header("Network", "Load", "Cycles", "flitcube", "CNSim", "Ratio")
+    for side, load in ((8, 0.2), (16, 0.1)):
+        work = Work(side, 2, load, buffer_flits=16)
+        work = replace(work, cycles=work.cycles_for(bench.scaled(3e7)))
+        ours = bench.speed("traffic --booksim", booksim_file(bench, work))
+        peer = cnsim_speed(bench, bench.cnsim, work) if bench.cnsim else None
+        print_row(work.name, load, work.cycles, ours.millions, *beside(ours, peer))
+
+
+def agreement(bench: Bench) -> None:
+    """Results on the 6-cube, beside BookSim's"""
+    base = Work(2, 6, 1.0, bench.scaled(20_000))
+    cases = [(f"Latency at load {load}", replace(base, load=load))
+             for load in (0.01, 0.1, 0.2, 0.3, 0.4, 0.5)]
+    cases += [("Accepted at full load", base),
+              ("Accepted at full load, 4 virtual channels", replace(base, vcs=4)),
+              ("Accepted at full load, bitcomp", replace(base, pattern="bitcomp"))]
+    print_header("Figure", "flitcube", "BookSim", "Difference")
+    for name, work in cases:
+        file = booksim_file(bench, work)
+        path, label = ((("accepted",), "Accepted flit rate average =") if work.load >= 1 else
+                       (("latency", "mean"), "Packet latency average ="))
+        ours = bench.once("traffic --booksim", file).field(*path)
+        peer = figure_after(label, run([bench.booksim, file])) if bench.booksim else None
+        print_row(name, ours, peer, f"{ours / peer - 1:+.1%}" if peer else None)
+
+
+def intervals(bench: Bench) -> None:
+    """How often the 95% interval covers the mean of a long run, on the 6-cube"""
+    seeds = bench.scaled(100)
+    print_header("Routers", "Share of saturation", "Load", "Covered")
+    for ports in ("one", "all"):
+        traffic = f"traffic --topology cube:6 --set router.ports={ports}"
+        saturation = bench.once(f"{traffic} --find-saturation").field("saturation")
+        for share in (0.2, 0.8):
+            point = f"{traffic} --rate {share * saturation}"
+            long_run = bench.once(f"{point} --seed 0 --cycles {bench.scaled(2e6)}")
+            mean = long_run.field("latency", "mean")
+            runs = (bench.once(f"{point} --seed {seed + 1}").field("latency") for seed in range(seeds))
+            covered = sum(abs(latency["mean"] - mean) <= latency["ci95"] for latency in runs)
+            print_row(f"{ports}-port", f"{share:.0%}", share * saturation, f"{covered} of {seeds}")
+
+
+def scaling(bench: Bench) -> None:
+    """The cost of a flit-hop as the network grows, with default routers"""
+    print_header("Network", "Load", "ns a flit-hop", "Against the 8-cube", "Peak MiB")
+    for load in (0.1, 0.3):
+        costs: list[float] = []
+        for dimensions in (8, 10, 12, 14):
+            cycles = Work(2, dimensions, load).cycles_for(bench.scaled(4e7))
+            result = bench.timed(
+                f"traffic --topology cube:{dimensions} --rate {load} --warmup 0 --cycles {cycles}")
+            costs.append(1e9 * result.seconds / result.field("flit_hops"))
+            print_row(f"{dimensions}-cube", load, costs[-1], costs[-1] / costs[0], result.peak_mib)
+
+
+def migration(bench: Bench) -> None:
+    """Migration, with every byte checked"""
+    cube12 = f"--from 0000xxxxxxxx --to 1xxxxxxxx111 --bytes {bench.scaled(1 << 20)}"
+    cube16 = f"--from 0000xxxxxxxxxxxx --to 1xxxxxxxxxxxx111 --bytes {bench.scaled(1 << 16)}"
+    print_header("flitcube migrate", "Seconds", "Speed", "Peak MiB")
+    for arguments in (f"{cube12} --no-skip", cube12, cube16):
+        result = bench.timed(f"migrate {arguments}")
+        speed = Speed(result.field("flit_hops"), result.seconds)
+        print_row(f"`{arguments}`", result.seconds, speed.millions, result.peak_mib)
+
+
+def verify(bench: Bench) -> None:
+    """Every pair of equal subcubes"""
+    topology = "cube:5" if bench.scale >= 1 else "cube:3"
+    result = bench.timed(f"verify --topology {topology}")
+    print_header("Network", "Pairs", "Paths", "Seconds")
+    print_row(topology, result.field("pairs"), result.field("paths"), result.seconds)
+
+
+def engines(bench: Bench) -> None:
+    """Each engine, on uniform traffic on the 4-cube at load 0.3"""
+    print_header("Engine", "Speed", "Cycles a second")
+    for engine, length in (("fast", 2e6), ("pins", 1e5), ("rtl", 5e4), ("cosim", 5e4)):
+        traffic = f"traffic --topology cube:4 --rate 0.3 --engine {engine} --warmup 0 --cycles"
+        bench.once(f"{traffic} 1")  # The first use of the RTL compiles it.
+        result = bench.timed(f"{traffic} {bench.scaled(length)}")
+        speed = Speed(result.field("flit_hops"), result.seconds)
+        print_row(engine, speed.millions, result.field("cycles") / result.seconds)
+
+
+SECTIONS: dict[str, Callable[[Bench], None]] = {
+    section.__name__: section
+    for section in (cubes, meshes, scaling, migration, verify, engines, agreement, intervals)
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="sections:\n" + "\n".join(f"  {name:11}{section.__doc__}"
+                                         for name, section in SECTIONS.items()))
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help="default: all")
+    parser.add_argument("--flitcube", type=Path,
+                        default=Path(__file__).parent.parent / "build" / "flitcube")
+    parser.add_argument("--booksim", type=Path, help="a built BookSim 2")
+    parser.add_argument("--cnsim", type=Path, help="a built CNSim (ChipletNetworkSim)")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the work; default: 1")
+    parser.add_argument("--repeats", type=int, default=3, help="default: 3")
+    arguments = parser.parse_args()
+    for name in arguments.sections:
+        if name not in SECTIONS:
+            parser.error(f"no section '{name}'; there are {', '.join(SECTIONS)}")
+    for program in (arguments.flitcube, arguments.booksim, arguments.cnsim):
+        if program and not program.is_file():
+            parser.error(f"no program at {program}")
+    if not arguments.scale > 0 or arguments.repeats < 1:
+        parser.error("--scale and --repeats must be positive")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    booksim, cnsim = (peer and peer.resolve() for peer in (arguments.booksim, arguments.cnsim))
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.flitcube.resolve(), booksim, cnsim, Path(scratch), arguments.scale,
+                      arguments.repeats)
+        print("Speeds are million flit-hops a CPU second.")
+        for name in arguments.sections or SECTIONS:
+            print(f"\n## {SECTIONS[name].__doc__}\n")
+            SECTIONS[name](bench)
+
+
+if __name__ == "__main__":
+    main()
