@@ -59,12 +59,12 @@ def figure_after(label: str, result: Run) -> float:
     return float(found[-1])
 
 
-def booksim_speed(program: Path, file: Path, work: Work) -> Speed:
+def booksim_speed(program: Path, file: Path, work: Work, flit_hops: float) -> Speed:
+    """BookSim counts no flit-hops, so it is credited with those that the file gave flitcube."""
     result = run([program, file])
-    # Its hops count routers. Counting its drain as fully loaded errs in its favour.
-    links = figure_after("Hops average =", result) - 1
-    flits = figure_after("Accepted flit rate average =", result) * work.nodes
-    return Speed(flits * links * figure_after("Time taken is", result), result.seconds)
+    if figure_after("Time taken is", result) < work.cycles - 1:
+        sys.exit(f"BookSim stopped early:\n{result.output[-2000:]}")
+    return Speed(flit_hops, result.seconds)
 
 
 def cnsim_speed(bench: Bench, program: Path, work: Work) -> Speed:

@@ -28,7 +28,8 @@ def cubes(bench: Bench) -> None:
             work = replace(work, cycles=work.cycles_for(bench.scaled(4e6)))
             file = booksim_file(bench, work)
             ours = bench.speed("traffic --booksim", file)
-            peer = booksim_speed(bench.booksim, file, work) if bench.booksim else None
+            peer = (booksim_speed(bench.booksim, file, work, ours.flit_hops)
+                    if bench.booksim else None)
             print_row(work.name, load, work.cycles, ours.millions, *beside(ours, peer))
     print("\nBookSim builds 2N+1 ports a router for an N-cube and leaves N idle, which costs it time.")
 
