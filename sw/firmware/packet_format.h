@@ -48,7 +48,7 @@ class PacketFormat {
   // Four bytes hold an offset and the padding of flits up to that size; wider flits have room.
   constexpr unsigned placement_flits() const { return divide_rounding_up(4U, flit_bytes_); }
   constexpr std::uint32_t payload_flits(ByteCount bytes) const {
-    return divide_rounding_up(bytes, flit_bytes_);
+    return divide_rounding_up<ByteCount>(bytes, flit_bytes_);
   }
 
   // Writes `route` and the end mark to the first header_bytes() of `out`, and returns those.
