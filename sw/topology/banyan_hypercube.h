@@ -14,6 +14,8 @@ class BanyanHypercube final : public Topology {
  public:
   // Throws InputError with the rule that the shape breaks.
   BanyanHypercube(unsigned levels, unsigned digits, unsigned spread);
+  // The network that has `geometry`, with no failed link. With one level it is a hypercube.
+  explicit BanyanHypercube(const Geometry& geometry) : geometry_(geometry) {}
 
   std::string name() const override;
   NodeId node_count() const override { return geometry_.node_count(); }

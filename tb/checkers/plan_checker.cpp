@@ -6,6 +6,8 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "sw/topology/banyan_hypercube.h"
+
 namespace flitcube {
 namespace {
 
@@ -20,6 +22,9 @@ bool are_neighbours(const Topology& topology, NodeId one, NodeId other) {
 }  // namespace
 
 std::string check_mapping(const Topology& topology, const MovePlan& plan) {
+  // A failed link inside the target is no fault of the mapping.
+  const Geometry geometry = topology.geometry().value();
+  const BanyanHypercube healthy(geometry);
   std::unordered_map<NodeId, NodeId> target_of;
   std::vector<NodeId> targets;
   for (const NodeMove& move : plan.moves) {
@@ -27,14 +32,14 @@ std::string check_mapping(const Topology& topology, const MovePlan& plan) {
     targets.push_back(move.to);
   }
   std::sort(targets.begin(), targets.end());
-  if (targets != nodes_of(topology.geometry().value(), plan.to)) {
+  if (targets != nodes_of(geometry, plan.to)) {
     return "the job's nodes do not fill its target";
   }
   for (const NodeMove& move : plan.moves) {
-    for (Port port = 0; port < topology.port_count(); ++port) {
-      const auto far = topology.reverse({move.from, port});
+    for (Port port = 0; port < healthy.port_count(); ++port) {
+      const auto far = healthy.reverse({move.from, port});
       const auto neighbour = far ? target_of.find(far->node) : target_of.end();
-      if (neighbour != target_of.end() && !are_neighbours(topology, move.to, neighbour->second)) {
+      if (neighbour != target_of.end() && !are_neighbours(healthy, move.to, neighbour->second)) {
         return fmt::format("neighbours {} and {} go to {} and {}, which are not", move.from,
                            neighbour->first, move.to, neighbour->second);
       }
