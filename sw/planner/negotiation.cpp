@@ -8,14 +8,18 @@
 namespace flitcube {
 namespace {
 
-// Sharing is cheap at first, so that paths find the room there is, and dear in the end.
-constexpr std::uint32_t kLastCrowding = 40 * Negotiation::kBasePrice;
+// Sharing is cheap at first, so that paths find the room there is, and grows dear until they part.
+// Then it starts again, which frees paths that have locked each other in.
+constexpr std::uint32_t kDearestCrowding = 40 * Negotiation::kBasePrice;
 constexpr std::uint32_t kCrowdingGrowthDivisor = 16;
 // Now and then all paths move, which frees what their earlier detours no longer need.
-constexpr unsigned kPassesBetweenFullOnes = 10;
-// Passes without progress before giving up. They are cheap when few paths collide, and the last
-// collisions take the most.
-constexpr std::size_t patience(std::size_t collisions) { return 40 + 200 / collisions; }
+constexpr unsigned kPassesBetweenFullOnes = 20;
+
+// Passes without progress before giving up. The last collisions take the most, and are worth them
+// unless the paths are so many that a full pass takes seconds.
+std::size_t patience(std::size_t collisions, std::size_t paths) {
+  return 40 + std::min<std::size_t>(400, 1'000'000 / (paths + 1)) / collisions;
+}
 
 }  // namespace
 
@@ -29,11 +33,12 @@ std::size_t Negotiation::raise_prices(const std::vector<Claim>& claims) {
   for (const Claim& claim : claims) {
     for (const Resource resource : claim) {
       if (markets_[resource].holders < 2) continue;
-      markets_[resource].history += kBasePrice / 2;
+      markets_[resource].history += kBasePrice;
       ++collisions;
     }
   }
-  crowding_ = std::min(crowding_ + crowding_ / kCrowdingGrowthDivisor, kLastCrowding);
+  crowding_ += crowding_ / kCrowdingGrowthDivisor;
+  if (crowding_ > kDearestCrowding) crowding_ = kBasePrice;
   return collisions / 2;
 }
 
@@ -53,7 +58,8 @@ bool Negotiation::settle(std::vector<Claim>& claims,
   std::iota(order.begin(), order.end(), 0);
   Random random(0);
   std::size_t fewest = ~std::size_t{0};
-  for (std::size_t pass = 1, last_gain = 0; pass <= last_gain + patience(fewest); ++pass) {
+  for (std::size_t pass = 1, last_gain = 0; pass <= last_gain + patience(fewest, claims.size());
+       ++pass) {
     random.shuffle(order);
     for (const std::size_t index : order) {
       Claim& claim = claims[index];

@@ -161,16 +161,23 @@ TEST(FailedLinks, ChangeOnlyTheRoutesThatCrossedThemAndSpreadThose) {
   }
 }
 
-TEST(FailedLinks, ThatLeaveOnlyALongWayRoundAreRoutedByTable) {
+TEST(FailedLinks, MayLeaveOnlyALongWayRound) {
   std::vector<Edge> failed = links_of(Hypercube(5));
   for (NodeId step = 1; step < 32; ++step) {
     const NodeId gray = step ^ step >> 1;
     std::erase(failed, Edge(std::minmax(gray, gray ^ (step & -step))));
   }
   const auto snake = without_links(make_topology("cube:5"), failed);
-  ASSERT_FALSE(find_detours(Hypercube(5), ChannelTable(*snake)));
   EXPECT_EQ(expect_sound_routes(*snake).most_hops, 31);
   EXPECT_EQ(measure_network(*snake).diameter(), 31);
+}
+
+TEST(FailedLinks, TooManyForDetoursAreRoutedByTable) {
+  Random random(5);
+  const auto network = with_random_failures("cube:6", 80, random);
+  ASSERT_FALSE(find_detours(Hypercube(6), ChannelTable(*network)));
+  expect_sound_routes(*network);
+  expect_sound_routes(*without_links(renumbered(*network), {links_of(*renumbered(*network))[0]}));
 }
 
 TEST(FailedLinks, GiveTheDistancesOfTheGraphThatIsLeft) {
