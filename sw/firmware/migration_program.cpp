@@ -53,7 +53,10 @@ void MigrationProgram::run(Hal& hal, const PlannedCommand& command) {
   if (command.incoming_bytes != 0) {
     expect(hal, command.incoming_bytes, command.receives_into_relay, command.place_is_free_in_time);
   }
-  if (!command.sends.empty()) {
+  // An empty image took no relay buffer when it came, so it must not give one up.
+  bool has_bytes = false;
+  for (const SendDescriptor& piece : command.sends) has_bytes = has_bytes || piece.bytes != 0;
+  if (has_bytes) {
     const Address image = begin_sending(command.sends_from_relay);
     for (const SendDescriptor& piece : command.sends) send(hal, image, piece);
   }
