@@ -15,12 +15,6 @@
 namespace flitcube {
 namespace {
 
-// More would gain a few percent, and cost as much more planning and simulation.
-constexpr double kMaxSlotsAimedAt = 12;
-// Planning takes a few searches for each image in each slot, so a huge move gets fewer slots.
-constexpr double kMaxImageSlots = 40'000;
-constexpr double kMinSlotsAllowed = 3;
-
 using ImageIndex = std::uint32_t;
 constexpr ImageIndex kNoImage = ~ImageIndex{0};
 
@@ -51,6 +45,12 @@ Images images_to_move(const Wiring& wiring, const Layout& layout, const Targets&
   return images;
 }
 
+// Many images fill a slot evenly, so more slots gain them little and cost much planning and
+// simulation. Fitted to 7- to 16-cubes: 12 slots for 16 images, 6 for 256, 3 for 4,096.
+double most_slots_for(std::size_t images) {
+  return std::clamp(24 / std::sqrt(std::sqrt(static_cast<double>(images) + 1)), 3.0, 12.0);
+}
+
 // Each slot pays the fixed cost of a send, and the last is half empty on average. The sum of the
 // two losses is least at about the square root of their ratio.
 double piece_bytes_for(double load, std::size_t images, const SendTiming& timing,
@@ -58,9 +58,8 @@ double piece_bytes_for(double load, std::size_t images, const SendTiming& timing
   const auto bytes = static_cast<ByteCount>(std::clamp<double>(load, 1, kMaxImageBytes));
   const double ratio = static_cast<double>(timing.send_cycles(hops, bytes)) /
                        static_cast<double>(timing.send_cycles(hops, 1));
-  const double allowed = std::clamp(kMaxImageSlots / static_cast<double>(images + 1),
-                                    kMinSlotsAllowed, kMaxSlotsAimedAt);
-  return std::max(1.0, load / std::round(std::clamp(std::sqrt(ratio), 1.0, allowed)));
+  return std::max(1.0,
+                  load / std::round(std::clamp(std::sqrt(ratio), 1.0, most_slots_for(images))));
 }
 
 // Pieces of one image that follow one route in consecutive slots.
