@@ -37,7 +37,7 @@ class CompactionRun {
     return candidate;
   }
 
-  // Concurrent moves to `targets`, unless serial ones, to those or to `packed`, are no slower.
+  // Concurrent moves to `targets`, unless serial ones, to those or to `packed`, are faster.
   Candidate fastest(const Targets& targets, const std::optional<Targets>& packed) const {
     // A job alone is plan_move()'s to route.
     const bool overlaps = plans_routes() && movers(targets).size() > 1;

@@ -13,7 +13,8 @@ namespace flitcube {
 enum class Scheduling : std::uint8_t { kSerial, kConcurrent };
 
 struct CompactionOptions {
-  // `kConcurrent` moves the jobs one after another where that is no slower.
+  // `kConcurrent` moves the jobs one after another where that is faster, and for the strategies
+  // `ecube` and `stepwise`.
   Scheduling scheduling = Scheduling::kConcurrent;
   Strategy strategy = Strategy::kMultipath;
 };
