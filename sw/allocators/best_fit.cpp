@@ -38,19 +38,23 @@ class BestFit final : public Allocator {
   // Walks the tree of blocks. Around this one, the `idle` levels are wholly idle and the `mixed`
   // ones may be partly so.
   void visit(Search& search, unsigned width, NodeId address, Levels idle, Levels mixed) const {
-    const Subcube block = aligned_block(address, width * geometry().digit_bits);
+    const unsigned dimension = width * geometry().digit_bits;
+    const Subcube block = aligned_block(address, dimension);
     for (Levels left = mixed; left != 0; left &= left - 1) {
       const Partition row{block, static_cast<unsigned>(std::countr_zero(left))};
-      if (free_nodes().has_all(row)) idle |= left & -left;
-      if (!free_nodes().has_any(row)) mixed &= ~(left & -left);
+      if (!free_nodes().has_any(row)) {
+        mixed &= ~(left & -left);
+      } else if (free_nodes().has_all(row)) {
+        idle |= left & -left;
+      }
     }
     mixed &= ~idle;
     if ((idle | mixed) == 0) return;
     search.idle[width] = idle;
     for (const Shape shape : search.shapes) {
-      if (shape.dimension == block.dimension()) weigh_places(search, width, block, shape.levels);
+      if (shape.dimension == dimension) weigh_places(search, width, block, shape.levels);
     }
-    if (block.dimension() <= search.shapes.back().dimension) return;
+    if (dimension <= search.shapes.back().dimension) return;
     // With no mixed level, the parts are all alike.
     const NodeId parts = mixed == 0 ? 1 : NodeId{1} << geometry().digit_bits;
     for (NodeId part = 0; part < parts; ++part) {
@@ -62,7 +66,8 @@ class BestFit final : public Allocator {
   // Ties go to the higher base, since tall partitions can only stand on low levels.
   void weigh_places(Search& search, unsigned width, Subcube block, unsigned levels) const {
     const Levels usable = search.idle[width] & (levels == 1 ? ~Levels{0} : stackable(width));
-    for (unsigned base = 0; base + levels <= geometry().levels; ++base) {
+    for (Levels left = usable; left != 0; left &= left - 1) {
+      const unsigned base = std::countr_zero(left);
       const Levels place = levels_from(base, levels);
       if ((usable & place) != place) continue;
       const NodeId hole = hole_around(search, width, place);

@@ -7,6 +7,17 @@ namespace {
 
 constexpr NodeId kWordNodes = NodeId{1} << FreeNodes::kWordDimensions;
 
+// For each set of stars inside a word, the nodes of the subcube at address 0.
+constexpr auto kWordPatterns = [] {
+  std::array<FreeNodes::Word, kWordNodes> patterns{};
+  for (Dimensions stars = 0; stars < kWordNodes; ++stars) {
+    for (NodeId node = 0; node < kWordNodes; ++node) {
+      if (Subcube(0, stars).contains(node)) patterns[stars] |= FreeNodes::Word{1} << node;
+    }
+  }
+  return patterns;
+}();
+
 }  // namespace
 
 FreeNodes::FreeNodes(const Geometry& geometry)
@@ -21,10 +32,7 @@ template <typename Visit>
 bool FreeNodes::every_word(const Partition& partition, Visit visit) const {
   const Dimensions stars = partition.block.stars();
   const Dimensions word_stars = stars / kWordNodes;
-  Word pattern = 1;
-  for (Dimensions left = stars % kWordNodes; left != 0; left &= left - 1) {
-    pattern |= pattern << (left & -left);
-  }
+  const Word pattern = kWordPatterns[stars % kWordNodes];
   for (unsigned level = 0; level < partition.levels; ++level) {
     const NodeId first = (partition.base_level + level) << address_bits_ | partition.block.base();
     Dimensions subset = 0;

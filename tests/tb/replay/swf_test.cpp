@@ -71,6 +71,7 @@ TEST(Swf, ReadsWindowsLineEndings) {
 
 TEST(Swf, SortsBySubmitTimeAndKeepsTiesInFileOrder) {
   std::vector<std::string> lines;
+  lines.reserve(40);
   for (int id = 0; id < 40; ++id) {
     lines.push_back(swf_line(std::to_string(id), id % 2 == 0 ? "9" : "3", "1", "1"));
   }
