@@ -1,4 +1,4 @@
-#include "tb/io/files.h"
+#include "sw/base/files.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
