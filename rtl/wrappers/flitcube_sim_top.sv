@@ -1,0 +1,76 @@
+// The router as the engines `rtl` and `cosim` see it: one bus each way, so that Verilator's SystemC
+// ports are few and of one type. Each channel has a record of 32-bit words on both buses:
+//   word 0     {length, vc, 6'b0, tail, valid}
+//   word 1     tag
+//   word 2     {starved, blocked, ack, credit}, a byte each
+//   the rest   data, padded to a multiple of 64 bits
+module flitcube_sim_top #(
+    parameter int LINKS = 4,
+    parameter int FLIT_BYTES = 4,
+    parameter int BUFFER_FLITS = 8,
+    parameter int STAGES = 1,
+    parameter int VCS = 1,
+    parameter logic [8*20-1:0] SWITCHING = "wormhole",
+    parameter logic [8*20-1:0] ARBITER = "round-robin",
+    parameter logic [8*20-1:0] PORTS = "all",
+
+    localparam int Channels = PORTS == "all" ? 2 * LINKS : LINKS + 1,
+    localparam int PaddedBits = (FLIT_BYTES + 7) / 8 * 64,
+    localparam int RecordBits = 96 + PaddedBits
+) (
+    input  logic                           clk_i,
+    input  logic                           rst_ni,
+    input  logic [Channels*RecordBits-1:0] bus_i,
+    output logic [Channels*RecordBits-1:0] bus_o
+);
+  localparam int FlitBits = 8 * FLIT_BYTES;
+  localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1;
+  localparam int CountBits = $clog2(BUFFER_FLITS + 1);
+
+  logic [Channels-1:0] valid_i, valid_o, tail_i, tail_o;
+  logic [Channels*VcBits-1:0] vc_i, vc_o;
+  logic [Channels*FlitBits-1:0] data_i, data_o;
+  logic [Channels*CountBits-1:0] length_i, length_o;
+  logic [Channels*32-1:0] tag_i, tag_o;
+  logic [Channels*VCS-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, starved_o;
+
+  flitcube_router #(
+      .LINKS(LINKS),
+      .FLIT_BYTES(FLIT_BYTES),
+      .BUFFER_FLITS(BUFFER_FLITS),
+      .STAGES(STAGES),
+      .VCS(VCS),
+      .SWITCHING(SWITCHING),
+      .ARBITER(ARBITER),
+      .PORTS(PORTS),
+      .TAG_BITS(32)
+  ) u_router (
+      .*
+  );
+
+  always_comb begin
+    for (int c = 0; c < Channels; c++) begin
+      valid_i[c] = bus_i[c*RecordBits];
+      tail_i[c] = bus_i[c*RecordBits+1];
+      vc_i[c*VcBits+:VcBits] = bus_i[c*RecordBits+8+:VcBits];
+      length_i[c*CountBits+:CountBits] = bus_i[c*RecordBits+16+:CountBits];
+      tag_i[c*32+:32] = bus_i[c*RecordBits+32+:32];
+      credit_i[c*VCS+:VCS] = bus_i[c*RecordBits+64+:VCS];
+      ack_i[c*VCS+:VCS] = bus_i[c*RecordBits+72+:VCS];
+      data_i[c*FlitBits+:FlitBits] = bus_i[c*RecordBits+96+:FlitBits];
+    end
+  end
+
+  always_comb begin
+    for (int c = 0; c < Channels; c++) begin
+      bus_o[c*RecordBits+:32] = {
+        16'(length_o[c*CountBits+:CountBits]), 8'(vc_o[c*VcBits+:VcBits]), 6'b0, tail_o[c], valid_o[c]
+      };
+      bus_o[c*RecordBits+32+:32] = tag_o[c*32+:32];
+      bus_o[c*RecordBits+64+:32] = {
+        8'(starved_o[c*VCS+:VCS]), 8'(blocked_o[c*VCS+:VCS]), 8'(ack_o[c*VCS+:VCS]), 8'(credit_o[c*VCS+:VCS])
+      };
+      bus_o[c*RecordBits+96+:PaddedBits] = PaddedBits'(data_o[c*FlitBits+:FlitBits]);
+    end
+  end
+endmodule
