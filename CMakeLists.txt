@@ -23,6 +23,7 @@ target_compile_definitions(flitcube_tb PRIVATE FLITCUBE_VERSION="${PROJECT_VERSI
 flitcube_unoptimized(tb/batch tb/cli tb/commands tb/regress tb/report)
 
 include(cmake/report_page.cmake)
+include(cmake/rtl.cmake)
 
 add_executable(flitcube tb/main.cpp)
 flitcube_compile_options(flitcube)

@@ -1,6 +1,7 @@
 #include "models/pins/make_router_source.h"
 
 #include "models/pins/router_module.h"
+#include "models/rtl/rtl_source.h"
 #include "sw/base/input_error.h"
 
 namespace flitcube {
@@ -22,9 +23,18 @@ class ModelSource final : public RouterSource {
 
 }  // namespace
 
+std::vector<bool> chosen_nodes(const std::vector<NodeId>& list, NodeId node_count) {
+  std::vector<bool> chosen(node_count, list.empty());
+  for (const NodeId node : list) {
+    if (node >= node_count) throw InputError("the network has no node " + std::to_string(node));
+    chosen[node] = true;
+  }
+  return chosen;
+}
+
 std::unique_ptr<RouterSource> make_router_source(const Topology& topology, const Config& config,
-                                                 const FabricOptions& /*options*/) {
-  if (config.engine != Engine::kPins) throw InputError("this build has no RTL engines");
+                                                 const FabricOptions& options) {
+  if (config.engine != Engine::kPins) return std::make_unique<RtlSource>(topology, config, options);
   return std::make_unique<ModelSource>(config.router, topology.port_count());
 }
 

@@ -19,6 +19,7 @@ class Netlist {
   ~Netlist();
 
   const std::vector<NodeSignals>& signals() const { return signals_; }
+  const RouterPins& router(NodeId node) const { return *routers_[node]; }
 
   sc_core::sc_signal<bool> clk{"clk"};
   sc_core::sc_signal<bool> rst_n{"rst_n"};

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "models/fabric/fabric_options.h"
 #include "models/fabric/observations.h"
@@ -19,6 +20,12 @@ class RouterSource {
 
   // Called after each clock edge, once the outputs for `cycle` have settled.
   virtual std::optional<Mismatch> compare(Cycle /*cycle*/) { return std::nullopt; }
+
+  // A second router that reads the inputs of `node` and drives nothing, if there is one.
+  virtual const RouterPins* shadow(NodeId /*node*/) const { return nullptr; }
 };
+
+// For each node, whether `list` names it; an empty list names all. InputError if one is missing.
+std::vector<bool> chosen_nodes(const std::vector<NodeId>& list, NodeId node_count);
 
 }  // namespace flitcube

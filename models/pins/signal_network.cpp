@@ -7,6 +7,7 @@
 #include "models/pins/make_router_source.h"
 #include "models/pins/netlist.h"
 #include "models/pins/pin_monitor.h"
+#include "models/pins/waveform.h"
 #include "sw/base/input_error.h"
 
 // SystemC's library does not link without one. A program's own takes its place.
@@ -39,15 +40,34 @@ struct Design {
   PinMonitor monitor;
 };
 
+// The ports must be bound, as they are once the kernel has started.
+std::unique_ptr<Waveform> start_waveform(const NetworkContext& context,
+                                         const FabricOptions& options, const Design& design) {
+  const std::vector<bool> chosen = chosen_nodes(options.vcd_nodes, context.channels.nodes());
+  auto waveform =
+      std::make_unique<Waveform>(options.vcd, context.config.router, context.channels.links());
+  for (NodeId node = 0; node < chosen.size(); ++node) {
+    if (!chosen[node]) continue;
+    waveform->add(fmt::format("node{}", node), design.netlist.router(node));
+    if (const RouterPins* rtl = design.source->shadow(node))
+      waveform->add(fmt::format("node{}_rtl", node), *rtl);
+  }
+  waveform->sample(0);
+  return waveform;
+}
+
 class SignalNetwork final : public Network {
  public:
   SignalNetwork(const NetworkContext& context, const FabricOptions& options)
       : errors_(context.errors) {
     const Kernel::Scope scope(kernel_);
-    design_ = std::make_unique<Design>(context, options);
-    design_->half_cycle(false);
-    design_->half_cycle(true);
-    design_->netlist.rst_n.write(true);
+    // Held here until nothing can throw, since it must go while its kernel is current.
+    auto design = std::make_unique<Design>(context, options);
+    design->half_cycle(false);
+    design->half_cycle(true);
+    design->netlist.rst_n.write(true);
+    if (!options.vcd.empty()) waveform_ = start_waveform(context, options, *design);
+    design_ = std::move(design);
   }
 
   ~SignalNetwork() override {
@@ -61,7 +81,9 @@ class SignalNetwork final : public Network {
     design_->interfaces.drive(probes);
     design_->half_cycle(false);
     design_->monitor.sample_inputs();
+    if (waveform_) waveform_->sample(cycle);
     design_->half_cycle(true);
+    if (waveform_) waveform_->sample(cycle + 1);
     if ((mismatch_ = design_->source->compare(cycle + 1))) {
       errors_.push_back(fmt::format(
           "model and RTL differ in cycle {} at node {}, port {}, field {}: model {}, RTL {}",
@@ -91,6 +113,7 @@ class SignalNetwork final : public Network {
   std::vector<std::string>& errors_;
   Kernel kernel_;
   std::unique_ptr<Design> design_;
+  std::unique_ptr<Waveform> waveform_;
   std::optional<Mismatch> mismatch_;
 };
 

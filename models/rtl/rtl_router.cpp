@@ -1,0 +1,111 @@
+#include "models/rtl/rtl_router.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include "models/toolchain/verilate.h"
+#include "sw/base/input_error.h"
+
+namespace flitcube {
+namespace {
+
+// A channel's record on a bus, as rtl/wrappers/flitcube_sim_top.sv lays it out.
+enum RecordWord : std::uint8_t { kFlitWord, kTagWord, kCreditWord, kFirstDataWord };
+
+constexpr unsigned record_words(unsigned data_words) { return kFirstDataWord + 2 * data_words; }
+
+void pack(const FlitWires& flit, const CreditWires& back, unsigned data_words,
+          std::uint32_t* record) {
+  record[kFlitWord] = std::uint32_t{flit.valid} | std::uint32_t{flit.tail} << 1 | flit.vc << 8 |
+                      std::uint32_t{flit.length} << 16;
+  record[kTagWord] = flit.tag;
+  record[kCreditWord] = back.credit | back.ack << 8;
+  for (unsigned word = 0; word < 2 * data_words; ++word) {
+    record[kFirstDataWord + word] = flit.data[word / 2] >> word % 2 * 32;
+  }
+}
+
+FlitWires unpack_flit(const std::uint32_t* record, unsigned data_words) {
+  FlitWires flit;
+  if ((record[kFlitWord] & 1) == 0) return flit;
+  flit.valid = true;
+  flit.tail = (record[kFlitWord] & 2) != 0;
+  flit.vc = record[kFlitWord] >> 8;
+  flit.length = record[kFlitWord] >> 16;
+  flit.tag = record[kTagWord];
+  for (unsigned word = 0; word < 2 * data_words; ++word) {
+    flit.data[word / 2] |= std::uint64_t{record[kFirstDataWord + word]} << word % 2 * 32;
+  }
+  return flit;
+}
+
+CreditWires unpack_credits(const std::uint32_t* record) {
+  const auto byte = [&](int index) {
+    return static_cast<std::uint8_t>(record[kCreditWord] >> 8 * index);
+  };
+  return {.credit = byte(0), .ack = byte(1), .blocked = byte(2), .starved = byte(3)};
+}
+
+// The object is never unloaded: Verilator's runtime leaves thread-local destructors behind.
+void* load_factory(const std::filesystem::path& path) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* factory = library != nullptr ? dlsym(library, "flitcube_make_verilated_router") : nullptr;
+  if (factory == nullptr) {
+    throw InputError(fmt::format("cannot load the compiled RTL: {}; remove {} to build it afresh",
+                                 dlerror(), path.parent_path().string()));
+  }
+  return factory;
+}
+
+}  // namespace
+
+RtlLibrary::RtlLibrary(const RouterConfig& config, unsigned link_ports,
+                       const std::filesystem::path& rtl_dir)
+    : channels_(link_ports + config.local_channels(link_ports)),
+      data_words_(divide_rounding_up(config.flit_bytes, 8U)),
+      make_(reinterpret_cast<decltype(make_)>(
+          load_factory(verilated_library(RtlDesign(config, link_ports, rtl_dir))))) {}
+
+std::unique_ptr<VerilatedRouter> RtlLibrary::instantiate(const char* name) const {
+  return std::unique_ptr<VerilatedRouter>(make_(name));
+}
+
+RtlRouter::RtlRouter(const sc_core::sc_module_name& module_name, const RtlLibrary& library)
+    : RouterPins(module_name, library.channels()),
+      data_words_(library.data_words()),
+      verilated_(library.instantiate("verilated")),
+      bus_(library.channels() * record_words(data_words_)) {
+  SC_METHOD(on_clock);
+  sensitive << clk_i;
+  dont_initialize();
+  SC_METHOD(on_outputs);
+  sensitive << verilated_->outputs_changed();
+  dont_initialize();
+}
+
+// The inputs go in with the edge, so the RTL samples just what a model in its place would.
+void RtlRouter::on_clock() {
+  verilated_->set_clock(clk_i.read());
+  if (!clk_i.read()) return;
+  for (std::size_t channel = 0; channel < flit_i.size(); ++channel) {
+    pack(flit_i[channel].read(), credit_i[channel].read(), data_words_,
+         &bus_[channel * record_words(data_words_)]);
+  }
+  verilated_->set_inputs(rst_ni.read(), bus_.data());
+  was_clocked_ = true;
+}
+
+void RtlRouter::on_outputs() {
+  // Until the edge that resets them, the registers hold noise.
+  if (!was_clocked_) return;
+  verilated_->get_outputs(bus_.data());
+  for (std::size_t channel = 0; channel < flit_o.size(); ++channel) {
+    const std::uint32_t* record = &bus_[channel * record_words(data_words_)];
+    if ((record[kFlitWord] & 1) != 0 || flit_o[channel].read().valid) {
+      flit_o[channel].write(unpack_flit(record, data_words_));
+    }
+    credit_o[channel].write(unpack_credits(record));
+  }
+}
+
+}  // namespace flitcube

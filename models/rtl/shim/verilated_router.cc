@@ -1,0 +1,73 @@
+// Compiled on demand, as one unit with the C++ that Verilator wrote.
+#include "verilated_router.h"
+
+#include <unistd.h>
+
+#include "verilated_sources.h"
+#if VM_COVERAGE
+#include <verilated_cov.cpp>
+#endif
+
+namespace flitcube {
+namespace {
+
+using Bus = std::remove_reference_t<decltype(Vrouter::bus_i)>::data_type;
+
+class Instance final : public VerilatedRouter {
+ public:
+  explicit Instance(const char* name) : router_(name) {
+    router_.clk_i(clock_);
+    router_.rst_ni(reset_n_);
+    router_.bus_i(inputs_);
+    router_.bus_o(outputs_);
+  }
+
+#if VM_COVERAGE
+  // The counters live in the routers, so the first to go writes those of all.
+  ~Instance() override {
+    std::string file = std::string(std::getenv("FLITCUBE_RTL_COVERAGE")) + "/XXXXXX.dat";
+    close(mkstemps(file.data(), 4));
+    VerilatedCov::write(file.c_str());
+    VerilatedCov::clear();
+  }
+#endif
+
+  void set_inputs(bool reset_n, const std::uint32_t* bus) override {
+    for (int word = 0; word < next_.size(); ++word) next_.set_word(word, bus[word]);
+    inputs_.write(next_);
+    reset_n_.write(reset_n);
+  }
+
+  void set_clock(bool level) override { clock_.write(level); }
+
+  const sc_core::sc_event& outputs_changed() const override {
+    return outputs_.value_changed_event();
+  }
+
+  void get_outputs(std::uint32_t* bus) const override {
+    const Bus& outputs = outputs_.read();
+    for (int word = 0; word < outputs.size(); ++word) bus[word] = outputs.get_word(word);
+  }
+
+ private:
+  sc_core::sc_signal<bool> clock_;
+  sc_core::sc_signal<bool> reset_n_;
+  sc_core::sc_signal<Bus> inputs_;
+  sc_core::sc_signal<Bus> outputs_;
+  Bus next_;
+  Vrouter router_;
+};
+
+}  // namespace
+
+[[gnu::visibility("default")]] VerilatedRouter* flitcube_make_verilated_router(const char* name) {
+  VerilatedContext& context = *Verilated::defaultContextp();
+  // Otherwise Verilator starts a pool of idle threads, which does not survive a fork.
+  context.threads(1);
+  // Registers power up with seeded noise, so that lockstep finds one that lacks its reset.
+  context.randReset(2);
+  context.randSeed(static_cast<int>(std::hash<std::string>{}(name) >> 33 | 1));
+  return new Instance(name);
+}
+
+}  // namespace flitcube

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace flitcube {
+
+struct ToolResult {
+  bool ok = false;
+  // Both stdout and stderr.
+  std::string output;
+};
+
+// A program on the PATH, such as Verilator.
+class Tool {
+ public:
+  // Throws InputError, saying to install `package`, if there is none.
+  Tool(const std::string& program, const std::string& package);
+
+  // Differs from one installed version to the next, and costs no process to learn.
+  std::string identity() const;
+
+  ToolResult run(const std::vector<std::string>& arguments,
+                 const std::filesystem::path& folder) const;
+  // Returns the output. Throws InputError with `failure` and the tool's first errors.
+  std::string run_or_throw(const std::vector<std::string>& arguments,
+                           const std::filesystem::path& folder, const std::string& failure) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+// A few lines of a tool's output, from its first error on.
+std::string first_errors(const std::string& output);
+
+// One line on stderr, drawn only on a terminal and erased at the end.
+class StatusLine {
+ public:
+  explicit StatusLine(const std::string& text);
+  StatusLine(const StatusLine&) = delete;
+  StatusLine& operator=(const StatusLine&) = delete;
+  ~StatusLine();
+};
+
+}  // namespace flitcube
