@@ -24,7 +24,7 @@ std::vector<Command> all_commands() {
 
       fragmentation_command(),
 
-      // synth_command(),
+      synth_command(),
 
       regress_command(),
 
