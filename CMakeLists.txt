@@ -9,16 +9,19 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
+# Libraries that are only headers are kept out of the installed package, whose users need none.
 flitcube_layer(flitcube_sw sw)
-target_link_libraries(flitcube_sw PRIVATE fmt::fmt Boost::headers)
+target_link_libraries(flitcube_sw PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
 
 flitcube_layer(flitcube_models models)
 target_link_libraries(flitcube_models PUBLIC flitcube_sw flitcube_systemc
   PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
 
 flitcube_layer(flitcube_tb tb)
-target_link_libraries(flitcube_tb PUBLIC flitcube_models fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11 PkgConfig::Toml ZLIB::ZLIB Boost::headers)
+target_link_libraries(flitcube_tb
+  PUBLIC flitcube_models fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+  PRIVATE PkgConfig::Toml ZLIB::ZLIB
+    $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:Boost::headers>)
 target_compile_definitions(flitcube_tb PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
 flitcube_unoptimized(tb/batch tb/cli tb/commands tb/regress tb/report)
 
@@ -28,6 +31,11 @@ include(cmake/rtl.cmake)
 add_executable(flitcube tb/main.cpp)
 flitcube_compile_options(flitcube)
 target_link_libraries(flitcube PRIVATE flitcube_tb)
+
+include(cmake/library.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
 
 if(FLITCUBE_TESTS)
   enable_testing()

@@ -1,0 +1,12 @@
+#pragma once
+
+// The whole public interface; docs/library.md describes it.
+
+#include "models/fabric/fabric.h"
+#include "models/node/machine.h"
+#include "models/pins/router_module.h"
+#include "models/tlm/tlm_fabric.h"
+#include "sw/base/input_error.h"
+#include "sw/firmware/hal.h"
+#include "sw/topology/make_topology.h"
+#include "tb/checkers/verdict.h"

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <unordered_map>
+#include <vector>
+
+#include "models/fabric/fabric.h"
+#include "models/node/transfer.h"
+
+namespace flitcube {
+
+// Carries messages of bytes through a fabric, over the topology's own routes.
+class Courier final : private TransferOwner {
+ public:
+  using Bytes = std::vector<std::uint8_t>;
+
+  struct Message {
+    NodeId source = 0;
+    NodeId target = 0;
+    // Not empty.
+    Bytes bytes;
+    // Gets the bytes that came out of the network, in the cycle of their last flit.
+    std::function<void(Bytes)> on_arrival;
+  };
+
+  explicit Courier(Fabric& fabric) : fabric_(fabric) {}
+
+  // The message leaves after `node.startup_cycles`.
+  void send(Message message);
+
+ private:
+  struct Journey {
+    Message message;
+    Bytes received;
+    std::size_t delivered_bytes = 0;
+  };
+
+  void on_wake(Cycle now) override;
+  std::span<const std::uint8_t> read(std::uint64_t label, ByteCount position,
+                                     ByteCount bytes) override;
+  void write(std::uint64_t label, NodeId target, ByteCount offset,
+             std::span<const std::uint8_t> bytes) override;
+  void on_delivery(const Delivery& delivery) override;
+
+  Fabric& fabric_;
+  std::deque<Message> starting_;
+  std::unordered_map<std::uint64_t, Journey> journeys_;
+  std::uint64_t next_label_ = 0;
+};
+
+}  // namespace flitcube
