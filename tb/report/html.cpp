@@ -16,7 +16,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 // Past this, idle links would only grey the picture.
-constexpr NodeId kMaxNodesWithLinks = 1024;
+constexpr NodeId kMaxNodesWithLinks = 256;
 
 Json links_of(const Topology& topology) {
   Json links = Json::array();

@@ -4,17 +4,23 @@ const UNMOVED_COLOR = '#7c8698';
 
 const shortened = (text, length) => text.length > length ? `${text.slice(0, length - 1)}…` : text;
 
-function labelJobs(context, points, [width, height], jobs) {
+// A job is one rectangle if its cells fill one, and otherwise a rectangle for each cell.
+function rectanglesOf(nodes, points, [width, height]) {
+  const around = ([x0, y0], [x1, y1]) => [x0 - width / 2, y0 - height / 2, x1 - x0 + width, y1 - y0 + height];
+  const whole = around(points[nodes[0]], points[nodes.at(-1)]);
+  const isFilled = Math.round(whole[2] * whole[3] / (width * height)) === nodes.length;
+  return isFilled ? [whole] : nodes.map((node) => around(points[node], points[node]));
+}
+
+function drawCell(context, [x, y, width, height], color, label) {
+  const gap = Math.min(2, height / 8);
+  context.fillStyle = color;
+  context.fillRect(x + gap / 2, y + gap / 2, width - gap, height - gap);
+  const letters = Math.floor((width - 4) / 7);
+  if (height < 14 || letters < Math.min(3, label.length)) return;
   Object.assign(context, {textAlign: 'center', textBaseline: 'middle', fillStyle: '#fff',
-                          font: '600 12px system-ui, sans-serif'});
-  for (const {job, nodes} of jobs) {
-    const [[x0, y0], [x1, y1]] = [points[nodes[0]], points[nodes.at(-1)]];
-    const cells = (Math.abs(x1 - x0) / width + 1) * (Math.abs(y1 - y0) / height + 1);
-    const isRectangle = Math.round(cells) === nodes.length;
-    const [x, y, across, down] = isRectangle ? [(x0 + x1) / 2, (y0 + y1) / 2, x1 - x0, y1 - y0] : [x0, y0, 0, 0];
-    const letters = Math.floor((across + width - 4) / 7.5);
-    if (down + height >= 14 && letters >= 2) context.fillText(shortened(job, letters), x, y);
-  }
+                          font: '600 11px system-ui, sans-serif'});
+  context.fillText(shortened(label, letters), x + width / 2, y + height / 2 + 0.5, width - 4);
 }
 
 // `jobs` are {job, nodes, color}, and may name their `partition`.
@@ -26,16 +32,15 @@ function layoutCard({network}, id, title, note, jobs) {
   const places = gridPlaces(network, 0);
   keepDrawn(canvas, () => {
     const {context, points, units} = fitPlaces(canvas, places, 0.5, 2);
-    const [width, height] = units;
     const free = themeColor('line');
-    const gap = height > 5 ? 1 : 0;
-    points.forEach(([x, y], node) => {
-      context.fillStyle = owners.get(node)?.color ?? free;
-      context.fillRect(x - width / 2, y - height / 2, width - gap, height - gap);
-    });
-    labelJobs(context, points, units, jobs);
+    for (const node of range(network.nodes).filter((each) => !owners.has(each))) {
+      drawCell(context, rectanglesOf([node], points, units)[0], free, '');
+    }
+    for (const {job, nodes, color} of jobs) {
+      for (const rectangle of rectanglesOf(nodes, points, units)) drawCell(context, rectangle, color, job);
+    }
     canvas.onpointermove = (event) => {
-      const node = nearestNode(points, event, width);
+      const node = nearestNode(points, event, units[0]);
       const owner = owners.get(node);
       readout.textContent = node === undefined ? ''
         : `Node ${node}: ${owner?.job ?? 'free'}${owner?.partition ? ` on ${owner.partition}` : ''}`;
@@ -47,7 +52,7 @@ function layoutCard({network}, id, title, note, jobs) {
 function timelineCard(title, rowTitle, note, rows) {
   if (rows.length === 0) return;
   const boxes = rows.map((row, at) => ({...row, x0: row.start, x1: row.end, y0: at - 0.4, y1: at + 0.4}));
-  boxChart(card('timeline', title, note), Math.min(90 + 20 * rows.length, 480), {
+  boxChart(card('timeline', title, note), Math.min(100 + 18 * rows.length, 420), {
     boxes,
     x: axis('cycle', {min: 0, max: Math.max(1, largest(rows.map(({end}) => end)))}),
     y: {...rowAxis(rowTitle, rows.length, (row) => shortened(rows[row]?.name ?? '', 24)), reverse: true},
@@ -100,8 +105,8 @@ function migratePage(report) {
   networkCard(report, packets, MOVE_NOTE, {colorOf, held, entered: colorsAt('to')});
   if (result.strategies) strategiesCard(result.strategies);
   for (const [id, title, end] of [['before', 'Before', 'from'], ['after', 'After', 'to']]) {
-    const nodes = moves.map((move) => move[end]).sort((a, b) => a - b);
-    layoutCard(report, id, title, 'A cell for each node.', [{job: 'job', nodes, color: seriesColor(0)}]);
+    layoutCard(report, id, title, 'A cell for each node. An image is named for the node that it left.',
+               moves.map((move) => ({job: String(move.from), nodes: [move[end]], color: held.get(move.from)})));
   }
   timelineCard('Timeline of moves', 'sending node', 'From a node’s first packet to the delivery of its last.',
                senderRows(packets, colorOf));

@@ -19,26 +19,27 @@ const pathOf = ({source, uses}) => [source, ...uses.map(({to}) => to)].join(' â†
 
 class NetworkView {
   // `colorOf` colours a packet; `held` and `entered` map nodes to the colour of their disc and ring.
-  constructor(canvas, network, {colorOf, held, entered}) {
+  constructor(canvas, {network, result}, {colorOf, held, entered}) {
     Object.assign(this, {canvas, network, colorOf, held, entered, uses: []});
+    this.deadlock = result.deadlock_cycle ?? [];
     this.places = networkPlaces(network);
+    this.projected = isProjected(network);
   }
 
   // Links bow to their right, so the two directions, and links along one row, stay apart.
-  addLink(path, from, to, bow = isProjected(this.network) ? 0.07 : 0.2) {
+  strokeLink(from, to, bow = this.projected ? 0.06 : 0.14) {
     const [[x0, y0], [x1, y1]] = [this.points[from], this.points[to]];
-    path.moveTo(x0, y0);
-    path.quadraticCurveTo((x0 + x1) / 2 - bow * (y1 - y0), (y0 + y1) / 2 + bow * (x1 - x0), x1, y1);
+    const middle = [(x0 + x1) / 2 - bow * (y1 - y0), (y0 + y1) / 2 + bow * (x1 - x0)];
+    this.context.beginPath();
+    this.context.moveTo(x0, y0);
+    this.context.quadraticCurveTo(...middle, x1, y1);
+    this.context.stroke();
   }
 
   strokeByColor(uses) {
     for (const [color, group] of groupBy(uses, (use) => use.color)) {
       this.context.strokeStyle = color;
-      for (const {from, to} of group) {
-        this.context.beginPath();
-        this.addLink(this.context, from, to);
-        this.context.stroke();
-      }
+      for (const {from, to} of group) this.strokeLink(from, to);
     }
   }
 
@@ -55,8 +56,9 @@ class NetworkView {
 
   // What does not change with time is drawn once: links and paths below the flits, nodes above.
   prepare() {
-    Object.assign(this, fitPlaces(this.canvas, this.places, isProjected(this.network) ? 0.2 : 1, 1.7));
-    this.radius = Math.max(1, Math.min(14, this.units[1] * (isProjected(this.network) ? 0.11 : 0.26)));
+    const margin = this.projected ? 0.2 : 0.5 + 0.04 * largest(this.places.flat());
+    Object.assign(this, fitPlaces(this.canvas, this.places, margin, 1.7));
+    this.radius = Math.max(1, Math.min(14, this.units[1] * (this.projected ? 0.11 : 0.3)));
     this.below = this.layer(() => this.drawLinks());
     this.above = this.layer(() => this.drawNodes());
   }
@@ -78,14 +80,17 @@ class NetworkView {
   drawLinks() {
     const {context, network} = this;
     context.strokeStyle = themeColor(network.nodes > 32 ? 'line' : 'idle');
+    const used = this.oncePerLink(this.uses);
+    const covered = new Set(used.flatMap(({from, to}) => [`${from} ${to}`, `${to} ${from}`]));
     for (const [from, to] of network.links) {
-      context.beginPath();
-      this.addLink(context, from, to, isProjected(network) ? 0 : 0.2);
-      context.stroke();
+      if (!covered.has(`${from} ${to}`)) this.strokeLink(from, to, this.projected ? 0 : undefined);
     }
-    context.globalAlpha = 0.4;
+    context.lineWidth = Math.max(2, this.radius / 3);
+    this.strokeByColor(this.deadlock.map((link) => ({...link, color: themeColor('bad')})));
+    // The more paths there are, the fainter each, so that those in use stand out.
+    context.globalAlpha = Math.max(0.06, Math.min(0.4, 6 / Math.sqrt(used.length)));
     context.lineWidth = Math.max(1, this.radius / 6);
-    this.strokeByColor(this.oncePerLink(this.uses));
+    this.strokeByColor(used);
   }
 
   drawNodes() {
@@ -96,8 +101,9 @@ class NetworkView {
                             font: `600 ${Math.max(9, 0.85 * radius)}px system-ui, sans-serif`});
     this.points.forEach(([x, y], node) => {
       context.beginPath();
-      context.arc(x, y, radius, 0, 2 * Math.PI);
-      context.fillStyle = this.held.get(node) ?? (labelled || this.entered.has(node) ? surface : idle);
+      const plain = !labelled && !this.held.has(node) && !this.entered.has(node);
+      context.arc(x, y, plain ? radius / 3 : radius, 0, 2 * Math.PI);
+      context.fillStyle = this.held.get(node) ?? (plain ? idle : surface);
       context.strokeStyle = this.entered.get(node) ?? this.held.get(node) ?? idle;
       context.lineWidth = this.entered.has(node) ? Math.max(1.5, radius / 4) : 1;
       context.fill();
@@ -177,14 +183,15 @@ function livelyCycle(packets) {
 
 function networkCard(report, packets, note, style) {
   const cut = report.trace.truncated ? ` Only the first ${show(packets.length)} packets are shown.` : '';
-  const section = card('network', 'Flits on the network', note + cut);
+  const dead = report.result.deadlock ? ' The channels of the deadlock are red.' : '';
+  const section = card('network', 'Flits on the network', note + cut + dead);
   const controls = add(section, 'div', {className: 'controls'});
   const canvas = canvasIn(section, report.network.nodes > 16 ? 560 : 380, 'The network');
   const [busy, listed] = ['busy', 'paths'].map((id) => add(section, 'p', {id, className: 'readout'}));
   const bySource = groupBy(packets, ({source}) => source);
   let pathIndex;
   const colorOf = (packet) => pathIndex ? seriesColor(pathIndex.get(pathOf(packet))) : style.colorOf(packet);
-  const view = new NetworkView(canvas, report.network, {...style, colorOf});
+  const view = new NetworkView(canvas, report, {...style, colorOf});
 
   const end = largest(packets.map(({delivered}) => delivered));
   const redraw = addPlayer(controls, livelyCycle(packets), end, (cycle, phase) => {
@@ -194,7 +201,7 @@ function networkCard(report, packets, note, style) {
     const chosen = source.value === '' ? undefined : bySource.get(+source.value);
     const paths = distinct((chosen ?? []).map(pathOf));
     pathIndex = chosen && new Map(paths.map((path, index) => [path, index]));
-    listed.textContent = chosen ? paths.slice(0, MAX_LISTED_PATHS).join(';  ')
+    listed.textContent = chosen ? paths.slice(0, MAX_LISTED_PATHS).join('; ')
                                 : 'Click a sending node to see its paths alone.';
     view.showPackets(chosen ?? packets);
     view.prepare();

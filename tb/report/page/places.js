@@ -1,7 +1,7 @@
 // Where each node is drawn.
 
 // One direction a dimension, for cubes small enough to be drawn in projection.
-const PROJECTION = [[1, 0], [0, 1], [0.45, -0.36], [2.15, 0.22], [0.24, 1.95], [4.5, -0.5]];
+const PROJECTION = [[1, 0], [0, 1], [0.45, -0.36], [2.1, 0.42], [-0.5, 1.85], [4.5, -0.55]];
 
 // Address bits alternate between x and y, so an aligned block is a rectangle. Each larger block
 // stands `gap` further from the next.
