@@ -9,6 +9,7 @@ from typing import Any
 from selenium.webdriver import ActionChains, Chrome, ChromeOptions
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 
 FLAGS = [
     "--headless",
@@ -30,6 +31,8 @@ def program(name: str) -> str:
 
 
 class Browser:
+    HOME = Keys.HOME
+
     def __init__(self) -> None:
         options: Any = ChromeOptions()
         options.binary_location = program("chromium")
@@ -47,6 +50,11 @@ class Browser:
     def next_frame(self) -> None:
         self.driver.execute_async_script(
             "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+        )
+
+    def wait_until(self, condition: str) -> None:
+        self.driver.execute_async_script(
+            f"const poll = () => {condition} ? arguments[0]() : setTimeout(poll, 50); poll()"
         )
 
     def set_theme(self, theme: str) -> None:
