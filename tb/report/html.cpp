@@ -120,8 +120,9 @@ std::string html_report(const std::string& command, const Json& result, const Js
   Json report = {{"command", command},
                  {"config", text_of(result.value("config", Json::object()), 2)},
                  {"result", result},
-                 {"detail", detail},
-                 {"trace", columns_of(trace)}};
+                 {"detail", detail}};
+  // Traffic keeps a trace for --perfetto alone.
+  if (command != "traffic") report["trace"] = columns_of(trace);
   if (topology != nullptr) {
     report["network"] = network_of(*topology);
     if (const auto geometry = topology->geometry()) {

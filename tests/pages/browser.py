@@ -1,5 +1,6 @@
 """One headless Chromium, opening the pages that flitcube writes."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -86,7 +87,9 @@ class Browser:
         return self.evaluate(f"(chart => {expression})(Chart.getChart({canvas}))")
 
     def picture(self, section: str) -> str:
-        return str(self.evaluate(f"document.querySelector('#{section} canvas').toDataURL()"))
+        """A digest of what the canvas of a section shows."""
+        image = self.evaluate(f"document.querySelector('#{section} canvas').toDataURL()")
+        return hashlib.sha256(image.encode()).hexdigest()
 
     def complaints(self) -> list[str]:
         """Console messages and network requests since the last call."""

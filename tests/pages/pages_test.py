@@ -68,7 +68,7 @@ class Pages(unittest.TestCase):
         browser.wait_until("document.querySelector('#play').textContent === 'Play'")
         self.assertEqual(self.cycle(), result["cycles"])
 
-        browser.choose("#source", "9")
+        browser.choose("#source", "node 9")
         self.assertEqual(len(re.findall(r"9( → \d+)+ → 4\b", self.text("#paths"))), 3)
         self.assertEqual(
             browser.chart("strategies", "chart.data.datasets[0].data"),
@@ -99,6 +99,9 @@ class Pages(unittest.TestCase):
         self.assertEqual(len(self.browser.texts("#moves td:first-child")), result["jobs_moved"])
         self.assertNotEqual(self.browser.picture("before"), self.browser.picture("after"))
         self.assertNotEqual(self.text("#busy"), "Channels in use: 0.")
+        everything = self.browser.picture("network")
+        self.browser.choose("#source", f"job {result['moves'][0]['job']}")
+        self.assertNotEqual(self.browser.picture("network"), everything)
 
     def test_a_deadlock_is_named(self) -> None:
         result = self.show("send --topology cube:2 --packets examples/packets/square.csv", 1)
@@ -112,7 +115,7 @@ class Pages(unittest.TestCase):
         self.assertEqual(line, first["mean"])
         self.assertAlmostEqual(high - low, 2 * first["ci95"])
         bars = browser.chart("histogram", "chart.data.datasets[0].data")
-        self.assertEqual(sum(bar["y"] for bar in bars), result["packets"])
+        self.assertEqual(sum(bar["y"] for bar in bars), result["measured_packets"])
         browser.pointer_at("#heat canvas", 60, -20).perform()
         self.assertRegex(self.text("#heat .pointed"), r"^4 → [056]: [\d.]+%$")
 
@@ -132,6 +135,15 @@ class Pages(unittest.TestCase):
         front = browser.texts("#pareto td:first-child")
         self.assertEqual(front[:2], ["buffer_flits 1", "buffer_flits 4"])
         self.assertNotIn("buffer_flits 2", front)
+
+    def test_a_sweep_over_words_puts_them_on_the_axis(self) -> None:
+        (self.folder / "sweep.toml").write_text(
+            'command = "migrate"\nfrom = "00x"\nto = "11x"\nstrategy = ["single", "multipath"]\n'
+        )
+        self.show("sweep sweep.toml --out out")
+        single, multipath = self.browser.chart("lines", "chart.data.datasets[0].data")
+        self.assertEqual([single["x"], multipath["x"]], ["single", "multipath"])
+        self.assertGreater(single["y"], multipath["y"])
 
     def add_areas(self, luts: dict[int, int]) -> None:
         """Stands in for synthesis, which takes minutes."""

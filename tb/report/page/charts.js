@@ -11,6 +11,9 @@ Chart.defaults.locale = 'en-US';
 Chart.defaults.maintainAspectRatio = false;
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 Chart.defaults.plugins.legend.labels.boxWidth = 12;
+// Axes copy their defaults when they are made, so theirs must be functions to follow the theme.
+Chart.defaults.scale.ticks.color = Chart.defaults.scale.title.color = () => Chart.defaults.color;
+Chart.defaults.scale.grid.color = Chart.defaults.scale.grid.borderColor = () => Chart.defaults.borderColor;
 applyTheme();
 darkMode.addEventListener('change', applyTheme);
 
@@ -48,7 +51,7 @@ function bandedLines(series) {
     const edge = (sign, fill) => ({
       band: label, fill, showLine: true, borderWidth: 0, pointRadius: 0, pointHitRadius: 0,
       backgroundColor: `${color}38`,
-      data: points.map(({x, y, error}) => ({x, y: y + sign * Math.min(error || 0, 0.9 * y)})),
+      data: points.map(({x, y, error}) => ({x, y: Math.max(0, y + sign * (error || 0))})),
     });
     const line = {
       label, data: points, showLine: true, borderWidth: 2, borderColor: color, pointRadius: 3.5,
@@ -81,14 +84,14 @@ function bandedChart(parent, series, scales) {
   });
 }
 
-function drawBoxes({ctx, chartArea, scales: {x, y}}, boxes) {
+function drawBoxes({ctx, chartArea, scales: {x, y}}, boxes, thinnest) {
   for (const box of boxes) {
     if (box.x1 < x.min || box.x0 > x.max) continue;
     const left = Math.max(x.getPixelForValue(box.x0), chartArea.left);
     const width = Math.min(x.getPixelForValue(box.x1), chartArea.right) - left;
     const ends = [y.getPixelForValue(box.y0), y.getPixelForValue(box.y1)];
     const height = Math.abs(ends[0] - ends[1]);
-    const withGap = (size) => size > 4 ? size - 1 : Math.max(size, 0.6);
+    const withGap = (size) => size > 4 ? size - 1 : Math.max(size, thinnest);
     ctx.fillStyle = box.color;
     ctx.fillRect(left, Math.min(...ends), withGap(width), withGap(height));
   }
@@ -130,11 +133,11 @@ function addZoom(parent, owner) {
 }
 
 // Rectangles {x0, x1, y0, y1, color} on two axes: timelines and heat maps. `marks` are places on
-// the x axis, and `describe` words the box under the pointer.
-function boxChart(parent, height, {boxes, marks = [], x, y, describe}) {
+// the x axis, `thinnest` is in pixels, and `describe` words the box under the pointer.
+function boxChart(parent, height, {boxes, marks = [], thinnest = 0.6, x, y, describe}) {
   const afterDatasetsDraw = (owner) => {
     owner.ctx.save();
-    drawBoxes(owner, boxes);
+    drawBoxes(owner, boxes, thinnest);
     drawMarks(owner, marks);
     owner.ctx.restore();
   };

@@ -16,8 +16,8 @@ function drawCell(context, [x, y, width, height], color, label) {
   const gap = Math.min(2, height / 8);
   context.fillStyle = color;
   context.fillRect(x + gap / 2, y + gap / 2, width - gap, height - gap);
-  const letters = Math.floor((width - 4) / 7);
-  if (height < 14 || letters < Math.min(3, label.length)) return;
+  const letters = Math.floor((width - 4) / 6);
+  if (height < 14 || letters < Math.min(8, label.length)) return;
   Object.assign(context, {textAlign: 'center', textBaseline: 'middle', fillStyle: '#fff',
                           font: '600 11px system-ui, sans-serif'});
   context.fillText(shortened(label, letters), x + width / 2, y + height / 2 + 0.5, width - 4);
@@ -124,11 +124,13 @@ function compactPage(report) {
   layoutCard(report, 'before', 'Before', 'Jobs that move are in colour.', colored(result.layout_before));
   layoutCard(report, 'after', 'After', 'Empty cells are free nodes.', colored(result.layout));
 
-  const colorsAt = (end) => new Map(result.moves.flatMap((move) =>
-    nodesOf(report, move[end]).map((node) => [node, colors.get(move.job)])));
-  const held = colorsAt('from');
-  networkCard(report, packetsOf(report.trace), MOVE_NOTE,
-              {colorOf: ({source}) => held.get(source) ?? UNMOVED_COLOR, held, entered: colorsAt('to')});
+  const byNode = (end, valueOf) => new Map(result.moves.flatMap((move) =>
+    nodesOf(report, move[end]).map((node) => [node, valueOf(move.job)])));
+  const [held, entered] = ['from', 'to'].map((end) => byNode(end, (job) => colors.get(job)));
+  networkCard(report, packetsOf(report.trace), MOVE_NOTE, {
+    colorOf: ({source}) => held.get(source) ?? UNMOVED_COLOR, held, entered,
+    senders: byNode('from', (job) => `job ${job}`),
+  });
   timelineCard('Timeline of moves', 'job', 'From the start of a job’s move until its last image is in place.',
                result.moves.map((move) => ({...move, name: move.job, color: colors.get(move.job),
                                             text: `${move.job}, ${move.from} → ${move.to}`})));

@@ -44,8 +44,8 @@ class NetworkView {
   }
 
   showPackets(packets) {
-    this.uses = packets.flatMap((packet, index) => {
-      const color = this.colorOf(packet, index);
+    this.uses = packets.flatMap((packet) => {
+      const color = this.colorOf(packet);
       return packet.uses.map((use) => ({...use, color}));
     });
   }
@@ -181,6 +181,7 @@ function livelyCycle(packets) {
   return Math.max(0, Math.floor((longest.first + longest.last) / 2));
 }
 
+// `style` is NetworkView's. Its `senders` may give one name to the nodes that are chosen together.
 function networkCard(report, packets, note, style) {
   const cut = report.trace.truncated ? ` Only the first ${show(packets.length)} packets are shown.` : '';
   const dead = report.result.deadlock ? ' The channels of the deadlock are red.' : '';
@@ -188,7 +189,8 @@ function networkCard(report, packets, note, style) {
   const controls = add(section, 'div', {className: 'controls'});
   const canvas = canvasIn(section, report.network.nodes > 16 ? 560 : 380, 'The network');
   const [busy, listed] = ['busy', 'paths'].map((id) => add(section, 'p', {id, className: 'readout'}));
-  const bySource = groupBy(packets, ({source}) => source);
+  const senderOf = (node) => style.senders?.get(node) ?? `node ${node}`;
+  const bySender = groupBy(packets.toSorted((a, b) => a.source - b.source), ({source}) => senderOf(source));
   let pathIndex;
   const colorOf = (packet) => pathIndex ? seriesColor(pathIndex.get(pathOf(packet))) : style.colorOf(packet);
   const view = new NetworkView(canvas, report, {...style, colorOf});
@@ -198,20 +200,20 @@ function networkCard(report, packets, note, style) {
     busy.textContent = `Channels in use: ${show(view.draw(cycle, phase))}.`;
   });
   const update = () => {
-    const chosen = source.value === '' ? undefined : bySource.get(+source.value);
+    const chosen = bySender.get(source.value);
     const paths = distinct((chosen ?? []).map(pathOf));
     pathIndex = chosen && new Map(paths.map((path, index) => [path, index]));
-    listed.textContent = chosen ? paths.slice(0, MAX_LISTED_PATHS).join('; ')
+    listed.textContent = chosen ? paths.slice(0, MAX_LISTED_PATHS).join('; ') + (paths.length > MAX_LISTED_PATHS ? '; …' : '')
                                 : 'Click a sending node to see its paths alone.';
     view.showPackets(chosen ?? packets);
     view.prepare();
     redraw();
   };
-  const senders = [...bySource.keys()].sort((a, b) => a - b).map((node) => [node, `node ${node}`]);
+  const senders = [...bySender.keys()].map((name) => [name, name]);
   const source = chooser(controls, 'source', 'From', [['', 'all nodes'], ...senders], update);
   canvas.onclick = (event) => {
-    const node = nearestNode(view.points, event, 2 * view.radius + 4);
-    source.value = bySource.has(node) ? node : '';
+    const sender = senderOf(nearestNode(view.points, event, 2 * view.radius + 4));
+    source.value = bySender.has(sender) ? sender : '';
     update();
   };
   keepDrawn(canvas, update);

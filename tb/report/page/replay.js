@@ -15,6 +15,8 @@ function replayPage(report) {
   const note = 'A job keeps its colour when it moves. Triangles mark compactions.';
   boxChart(card('holdings', 'Who held which nodes', note), 480, {
     boxes,
+    // Any more, and short jobs would hide how idle the machine was.
+    thinnest: 0,
     marks: compactions.map(({time}) => time / unit),
     x: axis(`time (${unitName})`, {min: 0, max: end / unit}),
     y: rowAxis('node', network.nodes),

@@ -8,7 +8,10 @@ const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.
 class Sweep {
   constructor({columns, axes, rows}) {
     this.rows = rows.map((row) => new Map(columns.map((column, index) => [column, row[index]])));
-    this.numeric = columns.filter((column) => this.rows.some((row) => isNumber(row.get(column))));
+    this.numeric = columns.filter((column) => {
+      const values = this.valuesOf(column).filter((value) => value !== null);
+      return values.length > 0 && values.every(isNumber);
+    });
     this.axes = axes.filter((column) => this.valuesOf(column).length > 1);
     this.results = this.numeric.filter((column) => !axes.includes(column));
   }
@@ -26,16 +29,16 @@ const nameOf = (row, columns) => columns.map((column) => `${column.split('.').at
 
 // Choosers for the two axes and a filter for each swept key. `draw(frame, rows, x, y)` makes the
 // chart, and is called again at each change.
-function explorer(section, sweep, {x, y, fixed = new Map()}, draw) {
+function explorer(section, sweep, {x, y, categories = [], fixed = new Map()}, draw) {
   const controls = add(section, 'div', {className: 'controls'});
   const pick = (name, label, options, value) =>
     Object.assign(chooser(controls, `${section.id}-${name}`, label, options, update), {value});
-  const columns = sweep.numeric.map((column) => [column, column]);
-  const across = pick('x', 'Across', columns, x);
-  const up = pick('y', 'Up', columns, y);
+  const named = (columns) => distinct(columns).map((column) => [column, column]);
+  const across = pick('x', 'Across', named([...categories, ...sweep.numeric]), x);
+  const up = pick('y', 'Up', named(sweep.numeric), y);
   const filters = sweep.axes.map((column) => {
     const values = sweep.valuesOf(column).map((value) => [value, value]);
-    return [column, pick(column, column, [['', 'all'], ...values], fixed.get(column) ?? '')];
+    return [column, pick(column, column, [['', '(each)'], ...values], fixed.get(column) ?? '')];
   });
   const frame = add(section, 'div', {});
   let drawn;
@@ -43,7 +46,7 @@ function explorer(section, sweep, {x, y, fixed = new Map()}, draw) {
     drawn?.destroy();
     frame.replaceChildren();
     const rows = sweep.rows.filter((row) =>
-      isNumber(row.get(across.value)) && isNumber(row.get(up.value)) &&
+      row.get(across.value) !== null && isNumber(row.get(up.value)) &&
       filters.every(([column, {value}]) => value === '' || value === String(row.get(column))));
     drawn = draw(frame, rows, across.value, up.value);
   }
@@ -51,11 +54,11 @@ function explorer(section, sweep, {x, y, fixed = new Map()}, draw) {
 }
 
 // Seeds of one point are averaged; their intervals are taken as independent.
-function pointOf(rows, x, y) {
+function pointOf(rows, x, y, isNumeric = true) {
   const interval = y.replace(/mean$/, 'ci95');
   const errors = interval === y ? [0] : rows.map((row) => row.get(interval) || 0);
   return {
-    x: mean(rows.map((row) => row.get(x))),
+    x: isNumeric ? mean(rows.map((row) => row.get(x))) : String(rows[0].get(x)),
     y: mean(rows.map((row) => row.get(y))),
     error: Math.hypot(...errors) / errors.length,
     hollow: rows.some((row) => row.get('saturated') === true),
@@ -68,20 +71,22 @@ const varying = (rows, columns) =>
 function linesCard(sweep, x, y) {
   const title = x === 'rate' && y === 'latency.mean' ? 'Latency against load' : 'Results';
   const section = card('lines', title, 'Bands are 95% confidence intervals. Hollow points are saturated.');
-  explorer(section, sweep, {x, y}, (frame, rows, across, up) => {
+  explorer(section, sweep, {x, y, categories: sweep.axes}, (frame, rows, across, up) => {
     const along = sweep.axes.includes(across) ? across : x;
     const keys = varying(rows, sweep.axes).filter((column) => column !== along);
     const groups = [...groupBy(rows, (row) => nameOf(row, keys))];
     const series = groups.slice(0, MAX_SERIES).map(([label, group], index) => ({
       label: label || up,
       color: seriesColor(index),
-      points: [...groupBy(group, (row) => row.get(along))].sort(([a], [b]) => a - b)
-        .map(([, same]) => pointOf(same, across, up)),
+      points: [...groupBy(group, (row) => row.get(along))].sort(([a], [b]) => a - b || 0)
+        .map(([, same]) => pointOf(same, across, up, sweep.numeric.includes(across))),
     }));
     if (groups.length > MAX_SERIES) {
       add(frame, 'p', {}, `The first ${MAX_SERIES} of ${show(groups.length)} lines; the filters show the rest.`);
     }
-    return bandedChart(frame, series, {x: axis(across), y: latencyAxis(up, rows.map((row) => row.get(up)))});
+    const kind = sweep.numeric.includes(across) ? {} :
+      {type: 'category', offset: true, labels: sweep.valuesOf(across).map(String)};
+    return bandedChart(frame, series, {x: axis(across, kind), y: latencyAxis(up, rows.map((row) => row.get(up)))});
   });
 }
 
@@ -126,7 +131,8 @@ function sweepPage({detail}) {
   figures([['Points', sweep.rows.length], ...sweep.axes.map((column) =>
     [column, sweep.valuesOf(column).length, (count) => `${count} values`])]);
   const y = sweep.firstOf('latency.mean', 'cycles', 'wait.mean', ...sweep.results);
-  const x = sweep.firstOf('rate', ...sweep.axes, ...sweep.results);
+  const swept = sweep.axes.filter((column) => column !== 'seed');
+  const x = swept.includes('rate') ? 'rate' : sweep.firstOf(...swept) ?? sweep.axes[0] ?? y;
   if (y) linesCard(sweep, x, y);
   if (sweep.firstOf('luts')) paretoCard(sweep, sweep.firstOf('latency_ns', y));
   table(card('points', 'Points', ''), detail.columns, detail.rows);

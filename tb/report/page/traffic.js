@@ -15,7 +15,10 @@ function heatColor(share) {
 function latencyAxis(title, values) {
   const peak = largest(values);
   const isSteep = values.some((value) => value > 0 && 30 * value < peak);
-  return axis(title, isSteep ? {type: 'logarithmic', ticks: {maxTicksLimit: 8}} : {beginAtZero: true});
+  const afterBuildTicks = (scale) => {
+    scale.ticks = scale.ticks.filter(({value}) => /^[125]e/.test(value.toExponential()));
+  };
+  return axis(title, isSteep ? {type: 'logarithmic', afterBuildTicks} : {beginAtZero: true});
 }
 
 function curveCards(curve) {
@@ -26,7 +29,7 @@ function curveCards(curve) {
       .filter(({y}) => y !== null),
   }];
   const x = axis(LOAD, {beginAtZero: true});
-  bandedChart(card('curve', 'Latency against load', 'The band is the 95% confidence interval. Hollow points are saturated.', 'half'),
+  bandedChart(card('curve', 'Latency against load', 'With 95% confidence. Hollow points are saturated.', 'half'),
               series('latency', ({mean, ci95}) => ({y: mean, error: ci95})),
               {x, y: latencyAxis('mean latency (cycles)', sorted.map(({mean}) => mean))});
   bandedChart(card('throughput', 'Throughput against load', 'It levels off where the network saturates.', 'half'),
@@ -57,7 +60,8 @@ function histogramCard(histogram, latency) {
     type: 'bar',
     data: {datasets: [{label: 'packets', data: bars, backgroundColor: seriesColor(0), categoryPercentage: 1}]},
     options: {
-      scales: {x: axis('latency (cycles)', {grid: {display: false, offset: false}, ticks: {precision: 0}}),
+      scales: {x: axis('latency (cycles)', {offset: false, min: 0, grid: {display: false}, ticks: {precision: 0},
+                                            suggestedMax: high + width}),
                y: axis('packets')},
       plugins: {legend: {display: false}},
     },
