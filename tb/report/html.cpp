@@ -89,6 +89,7 @@ Json columns_of(const Trace& trace) {
           {"packets",
            {{"source", column_of(packets, &Delivery::source)},
             {"target", column_of(packets, &Delivery::target)},
+            {"bytes", column_of(packets, &Delivery::bytes)},
             {"created", column_of(packets, &Delivery::created)},
             {"delivered", column_of(packets, &Delivery::delivered)}}},
           {"uses",

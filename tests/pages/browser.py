@@ -78,7 +78,7 @@ class Browser:
 
     def pointer_at(self, selector: str, x: float, y: float) -> Any:
         """Actions that start `x` and `y` pixels from the middle of an element."""
-        actions: Any = ActionChains(self.driver, duration=0)
+        actions: Any = ActionChains(self.driver, duration=0)  # type: ignore[no-untyped-call]
         return actions.move_to_element_with_offset(self.find(selector), x, y)
 
     def chart(self, section: str, expression: str) -> Any:

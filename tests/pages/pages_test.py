@@ -1,4 +1,4 @@
-"""Opens the pages of real runs in Chromium. Every test also fails on a console message or a request."""
+"""Opens the pages of real runs in Chromium. A console message or a request fails any test."""
 
 import json
 import os

@@ -13,14 +13,16 @@ Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 Chart.defaults.plugins.legend.labels.boxWidth = 12;
 // Axes copy their defaults when they are made, so theirs must be functions to follow the theme.
 Chart.defaults.scale.ticks.color = Chart.defaults.scale.title.color = () => Chart.defaults.color;
-Chart.defaults.scale.grid.color = Chart.defaults.scale.grid.borderColor = () => Chart.defaults.borderColor;
+Chart.defaults.scale.grid.color = Chart.defaults.scale.grid.borderColor = () =>
+    Chart.defaults.borderColor;
 applyTheme();
 darkMode.addEventListener('change', applyTheme);
 
 const axis = (text, more = {}) => ({type: 'linear', title: {display: true, text}, ...more});
 
 function chart(parent, height, config) {
-  return new Chart(canvasIn(parent, height, parent.closest('section').querySelector('h2').textContent), config);
+  return new Chart(
+      canvasIn(parent, height, parent.closest('section').querySelector('h2').textContent), config);
 }
 
 // An axis with one row for each name; row r spans r - 0.5 to r + 0.5.
@@ -29,8 +31,12 @@ function rowAxis(title, count, nameOf = show) {
     min: -0.5,
     max: count - 0.5,
     grid: {display: false},
-    ticks: {precision: 0, includeBounds: false, maxTicksLimit: 33,
-            callback: (row) => Number.isInteger(row) ? nameOf(row) : null},
+    ticks: {
+      precision: 0,
+      includeBounds: false,
+      maxTicksLimit: 33,
+      callback: (row) => Number.isInteger(row) ? nameOf(row) : null
+    },
   });
 }
 
@@ -49,12 +55,22 @@ function verticalLine({ctx, chartArea, scales}, x, dash = []) {
 function bandedLines(series) {
   return series.flatMap(({label, color, points}) => {
     const edge = (sign, fill) => ({
-      band: label, fill, showLine: true, borderWidth: 0, pointRadius: 0, pointHitRadius: 0,
+      band: label,
+      fill,
+      showLine: true,
+      borderWidth: 0,
+      pointRadius: 0,
+      pointHitRadius: 0,
       backgroundColor: `${color}38`,
       data: points.map(({x, y, error}) => ({x, y: Math.max(0, y + sign * (error || 0))})),
     });
     const line = {
-      label, data: points, showLine: true, borderWidth: 2, borderColor: color, pointRadius: 3.5,
+      label,
+      data: points,
+      showLine: true,
+      borderWidth: 2,
+      borderColor: color,
+      pointRadius: 3.5,
       backgroundColor: color,
       pointBackgroundColor: points.map(({hollow}) => hollow ? 'transparent' : color),
     };
@@ -69,8 +85,8 @@ function bandedChart(parent, series, scales) {
     for (const part of range(3)) owner.setDatasetVisibility(datasetIndex + part, visible);
     owner.update();
   };
-  const describe = ({dataset, raw}) =>
-    `${dataset.label}: ${show(raw.y)}${raw.error ? ` ± ${show(raw.error)}` : ''} at ${show(raw.x)}`;
+  const describe = ({dataset, raw}) => `${dataset.label}: ${show(raw.y)}${
+      raw.error ? ` ± ${show(raw.error)}` : ''} at ${show(raw.x)}`;
   return chart(parent, 340, {
     type: 'scatter',
     data: {datasets: bandedLines(series)},
@@ -125,7 +141,7 @@ function addZoom(parent, owner) {
     owner.canvas.onpointerup = (up) => {
       const {scales: {x: scale}} = owner;
       const valueAt = ({offsetX}) =>
-        Math.min(Math.max(scale.getValueForPixel(offsetX), scale.min), scale.max);
+          Math.min(Math.max(scale.getValueForPixel(offsetX), scale.min), scale.max);
       const ends = [valueAt(down), valueAt(up)].sort((a, b) => a - b);
       if (Math.abs(up.offsetX - down.offsetX) > 4 && ends[0] < ends[1]) zoomTo(ends);
     };

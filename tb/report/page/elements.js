@@ -1,8 +1,10 @@
 // The parts that every page is made of. Text only ever enters the page as text nodes.
 
 const MAX_TABLE_ROWS = 1000;
-const PALETTE = ['#3b7ded', '#ef8a2b', '#1fa97a', '#e0559b', '#8f6be8', '#c9a40e', '#1eaccb',
-                 '#e5574f', '#7fae33', '#b07c5b'];
+const PALETTE = [
+  '#3b7ded', '#ef8a2b', '#1fa97a', '#e0559b', '#8f6be8', '#c9a40e', '#1eaccb', '#e5574f', '#7fae33',
+  '#b07c5b'
+];
 
 const darkMode = matchMedia('(prefers-color-scheme: dark)');
 const themeColor = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();

@@ -5,20 +5,18 @@ const MAX_LISTED_PATHS = 32;
 
 // The trace comes as columns; a packet's uses follow its route.
 function packetsOf({packets, uses}) {
-  const all = packets.source.map((source, index) => ({
-    source, target: packets.target[index], created: packets.created[index],
-    delivered: packets.delivered[index], uses: [],
-  }));
-  uses.packet.forEach((packet, index) => all[packet].uses.push({
-    from: uses.from[index], to: uses.to[index], first: uses.first[index], last: uses.last[index],
-  }));
+  const rowsOf = (columns) => Object.values(columns)[0].map(
+      (_, row) => Object.fromEntries(Object.keys(columns).map((key) => [key, columns[key][row]])));
+  const all = rowsOf(packets).map((packet) => ({...packet, uses: []}));
+  for (const use of rowsOf(uses)) all[use.packet].uses.push(use);
   return all;
 }
 
 const pathOf = ({source, uses}) => [source, ...uses.map(({to}) => to)].join(' → ');
 
 class NetworkView {
-  // `colorOf` colours a packet; `held` and `entered` map nodes to the colour of their disc and ring.
+  // `colorOf` colours a packet; `held` and `entered` map nodes to the colour of their disc and
+  // ring.
   constructor(canvas, {network, result}, {colorOf, held, entered}) {
     Object.assign(this, {canvas, network, colorOf, held, entered, uses: []});
     this.deadlock = result.deadlock_cycle ?? [];
@@ -97,8 +95,11 @@ class NetworkView {
     const {context, radius} = this;
     const [surface, ink, idle] = ['card', 'ink', 'idle'].map(themeColor);
     const labelled = radius >= 8;
-    Object.assign(context, {textAlign: 'center', textBaseline: 'middle',
-                            font: `600 ${Math.max(9, 0.85 * radius)}px system-ui, sans-serif`});
+    Object.assign(context, {
+      textAlign: 'center',
+      textBaseline: 'middle',
+      font: `600 ${Math.max(9, 0.85 * radius)}px system-ui, sans-serif`
+    });
     this.points.forEach(([x, y], node) => {
       context.beginPath();
       const plain = !labelled && !this.held.has(node) && !this.entered.has(node);
@@ -116,7 +117,8 @@ class NetworkView {
   // Returns the number of channels in use. `phase` moves the dots along.
   draw(cycle, phase) {
     const {context, canvas} = this;
-    const busy = this.oncePerLink(this.uses.filter(({first, last}) => first <= cycle && cycle <= last));
+    const busy =
+        this.oncePerLink(this.uses.filter(({first, last}) => first <= cycle && cycle <= last));
     this.clear();
     context.drawImage(this.below, 0, 0, canvas.clientWidth, canvas.clientHeight);
     context.save();
@@ -166,33 +168,45 @@ function addPlayer(controls, start, end, draw) {
   const play = add(controls, 'button', {id: 'play', onclick: toggle}, 'Play');
   add(controls, 'button', {id: 'back', onclick: () => pauseAt(cycle - 1)}, '−1');
   add(controls, 'button', {id: 'forward', onclick: () => pauseAt(cycle + 1)}, '+1');
-  const slider = add(controls, 'input', {id: 'cycle', type: 'range', min: 0, max: end,
-                                         ariaLabel: 'Cycle', oninput: () => pauseAt(+slider.value)});
+  const slider = add(controls, 'input', {
+    id: 'cycle',
+    type: 'range',
+    min: 0,
+    max: end,
+    ariaLabel: 'Cycle',
+    oninput: () => pauseAt(+slider.value)
+  });
   const clock = add(controls, 'output', {id: 'clock'});
-  const speed = chooser(controls, 'speed', 'Speed',
-                        [[end / 10, 'all in 10 s'], [50, '50 cycles/s'], [5, '5 cycles/s']]);
+  const speed = chooser(
+      controls, 'speed', 'Speed',
+      [[end / 10, 'all in 10 s'], [50, '50 cycles/s'], [5, '5 cycles/s']]);
   return redraw;
 }
 
 // A cycle at which to open the page: the middle of the longest use of a channel.
 function livelyCycle(packets) {
-  const longest = packets.flatMap(({uses}) => uses)
-    .reduce((a, b) => b.last - b.first > a.last - a.first ? b : a, {first: 0, last: -1});
+  const longest =
+      packets.flatMap(({uses}) => uses)
+          .reduce((a, b) => b.last - b.first > a.last - a.first ? b : a, {first: 0, last: -1});
   return Math.max(0, Math.floor((longest.first + longest.last) / 2));
 }
 
 // `style` is NetworkView's. Its `senders` may give one name to the nodes that are chosen together.
 function networkCard(report, packets, note, style) {
-  const cut = report.trace.truncated ? ` Only the first ${show(packets.length)} packets are shown.` : '';
+  const cut =
+      report.trace.truncated ? ` Only the first ${show(packets.length)} packets are shown.` : '';
   const dead = report.result.deadlock ? ' The channels of the deadlock are red.' : '';
   const section = card('network', 'Flits on the network', note + cut + dead);
   const controls = add(section, 'div', {className: 'controls'});
   const canvas = canvasIn(section, report.network.nodes > 16 ? 560 : 380, 'The network');
-  const [busy, listed] = ['busy', 'paths'].map((id) => add(section, 'p', {id, className: 'readout'}));
+  const [busy, listed] =
+      ['busy', 'paths'].map((id) => add(section, 'p', {id, className: 'readout'}));
   const senderOf = (node) => style.senders?.get(node) ?? `node ${node}`;
-  const bySender = groupBy(packets.toSorted((a, b) => a.source - b.source), ({source}) => senderOf(source));
+  const bySender =
+      groupBy(packets.toSorted((a, b) => a.source - b.source), ({source}) => senderOf(source));
   let pathIndex;
-  const colorOf = (packet) => pathIndex ? seriesColor(pathIndex.get(pathOf(packet))) : style.colorOf(packet);
+  const colorOf = (packet) =>
+      pathIndex ? seriesColor(pathIndex.get(pathOf(packet))) : style.colorOf(packet);
   const view = new NetworkView(canvas, report, {...style, colorOf});
 
   const end = largest(packets.map(({delivered}) => delivered));
@@ -203,8 +217,9 @@ function networkCard(report, packets, note, style) {
     const chosen = bySender.get(source.value);
     const paths = distinct((chosen ?? []).map(pathOf));
     pathIndex = chosen && new Map(paths.map((path, index) => [path, index]));
-    listed.textContent = chosen ? paths.slice(0, MAX_LISTED_PATHS).join('; ') + (paths.length > MAX_LISTED_PATHS ? '; …' : '')
-                                : 'Click a sending node to see its paths alone.';
+    listed.textContent = chosen ? paths.slice(0, MAX_LISTED_PATHS).join('; ') +
+            (paths.length > MAX_LISTED_PATHS ? '; …' : '') :
+                                  'Click a sending node to see its paths alone.';
     view.showPackets(chosen ?? packets);
     view.prepare();
     redraw();

@@ -50,7 +50,8 @@ function networkPlaces(network) {
   if (isProjected(network)) return range(network.nodes).map((node) => sumOfSteps(PROJECTION, node));
   if (network.levels) return gridPlaces(network, 0.3);
   const radius = network.nodes / (2 * Math.PI);
-  return range(network.nodes).map((n) => [radius * Math.sin(n / radius), -radius * Math.cos(n / radius)]);
+  return range(network.nodes)
+      .map((n) => [radius * Math.sin(n / radius), -radius * Math.cos(n / radius)]);
 }
 
 // Sizes `canvas` for the screen and centres `places` on it, `margin` units from the edge. With
@@ -60,13 +61,14 @@ function fitPlaces(canvas, places, margin, stretch) {
   [canvas.width, canvas.height] = sizes.map((size) => size * devicePixelRatio);
   const context = canvas.getContext('2d');
   context.scale(devicePixelRatio, devicePixelRatio);
-  const [low, high] = [Math.min, Math.max].map((pick) =>
-    places.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1])]));
+  const [low, high] = [Math.min, Math.max].map(
+      (pick) => places.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1])]));
   const room = sizes.map((size, along) => size / (high[along] - low[along] + 2 * margin));
   const unit = Math.min(...room);
   const units = [Math.min(room[0], unit * stretch), unit];
-  const points = places.map((place) => place.map((at, along) =>
-    sizes[along] / 2 + units[along] * (at - (low[along] + high[along]) / 2)));
+  const points = places.map(
+      (place) => place.map(
+          (at, along) => sizes[along] / 2 + units[along] * (at - (low[along] + high[along]) / 2)));
   return {context, points, units};
 }
 
@@ -85,5 +87,6 @@ function nearestNode(points, {offsetX, offsetY}, reach) {
 
 // The report lists each partition as runs of [first node, count].
 function nodesOf(report, partition) {
-  return report.partitions[partition].flatMap(([first, count]) => range(count).map((n) => first + n));
+  return report.partitions[partition].flatMap(
+      ([first, count]) => range(count).map((n) => first + n));
 }

@@ -25,14 +25,15 @@ class Sweep {
   }
 }
 
-const nameOf = (row, columns) => columns.map((column) => `${column.split('.').at(-1)} ${row.get(column)}`).join(', ');
+const nameOf = (row, columns) =>
+    columns.map((column) => `${column.split('.').at(-1)} ${row.get(column)}`).join(', ');
 
 // Choosers for the two axes and a filter for each swept key. `draw(frame, rows, x, y)` makes the
 // chart, and is called again at each change.
 function explorer(section, sweep, {x, y, categories = [], fixed = new Map()}, draw) {
   const controls = add(section, 'div', {className: 'controls'});
   const pick = (name, label, options, value) =>
-    Object.assign(chooser(controls, `${section.id}-${name}`, label, options, update), {value});
+      Object.assign(chooser(controls, `${section.id}-${name}`, label, options, update), {value});
   const named = (columns) => distinct(columns).map((column) => [column, column]);
   const across = pick('x', 'Across', named([...categories, ...sweep.numeric]), x);
   const up = pick('y', 'Up', named(sweep.numeric), y);
@@ -45,9 +46,10 @@ function explorer(section, sweep, {x, y, categories = [], fixed = new Map()}, dr
   function update() {
     drawn?.destroy();
     frame.replaceChildren();
-    const rows = sweep.rows.filter((row) =>
-      row.get(across.value) !== null && isNumber(row.get(up.value)) &&
-      filters.every(([column, {value}]) => value === '' || value === String(row.get(column))));
+    const rows = sweep.rows.filter(
+        (row) => row.get(across.value) !== null && isNumber(row.get(up.value)) &&
+            filters.every(
+                ([column, {value}]) => value === '' || value === String(row.get(column))));
     drawn = draw(frame, rows, across.value, up.value);
   }
   update();
@@ -65,28 +67,37 @@ function pointOf(rows, x, y, isNumeric = true) {
   };
 }
 
-const varying = (rows, columns) =>
-  columns.filter((column) => column !== 'seed' && rows.some((row) => row.get(column) !== rows[0].get(column)));
+const varying = (rows, columns) => columns.filter(
+    (column) => column !== 'seed' && rows.some((row) => row.get(column) !== rows[0].get(column)));
 
 function linesCard(sweep, x, y) {
   const title = x === 'rate' && y === 'latency.mean' ? 'Latency against load' : 'Results';
-  const section = card('lines', title, 'Bands are 95% confidence intervals. Hollow points are saturated.');
+  const section =
+      card('lines', title, 'Bands are 95% confidence intervals. Hollow points are saturated.');
   explorer(section, sweep, {x, y, categories: sweep.axes}, (frame, rows, across, up) => {
     const along = sweep.axes.includes(across) ? across : x;
     const keys = varying(rows, sweep.axes).filter((column) => column !== along);
     const groups = [...groupBy(rows, (row) => nameOf(row, keys))];
-    const series = groups.slice(0, MAX_SERIES).map(([label, group], index) => ({
-      label: label || up,
-      color: seriesColor(index),
-      points: [...groupBy(group, (row) => row.get(along))].sort(([a], [b]) => a - b || 0)
-        .map(([, same]) => pointOf(same, across, up, sweep.numeric.includes(across))),
-    }));
+    const series =
+        groups.slice(0, MAX_SERIES).map(([label, group], index) => ({
+                                          label: label || up,
+                                          color: seriesColor(index),
+                                          points: [...groupBy(group, (row) => row.get(along))]
+                                                      .sort(([a], [b]) => a - b || 0)
+                                                      .map(
+                                                          ([, same]) => pointOf(
+                                                              same, across, up,
+                                                              sweep.numeric.includes(across))),
+                                        }));
     if (groups.length > MAX_SERIES) {
-      add(frame, 'p', {}, `The first ${MAX_SERIES} of ${show(groups.length)} lines; the filters show the rest.`);
+      add(frame, 'p', {},
+          `The first ${MAX_SERIES} of ${show(groups.length)} lines; the filters show the rest.`);
     }
-    const kind = sweep.numeric.includes(across) ? {} :
-      {type: 'category', offset: true, labels: sweep.valuesOf(across).map(String)};
-    return bandedChart(frame, series, {x: axis(across, kind), y: latencyAxis(up, rows.map((row) => row.get(up)))});
+    const kind = sweep.numeric.includes(across) ?
+        {} :
+        {type: 'category', offset: true, labels: sweep.valuesOf(across).map(String)};
+    return bandedChart(
+        frame, series, {x: axis(across, kind), y: latencyAxis(up, rows.map((row) => row.get(up)))});
   });
 }
 
@@ -101,35 +112,61 @@ function paretoFront(points, higherIsBetter) {
 }
 
 function paretoCard(sweep, y) {
-  const section = card('pareto', 'Latency against area', 'The line joins the designs that no other beats on both counts.');
-  const fixed = new Map(sweep.axes.includes('rate') ? [['rate', Math.min(...sweep.valuesOf('rate'))]] : []);
+  const section = card(
+      'pareto', 'Latency against area',
+      'The line joins the designs that no other beats on both counts.');
+  const fixed =
+      new Map(sweep.axes.includes('rate') ? [['rate', Math.min(...sweep.valuesOf('rate'))]] : []);
   explorer(section, sweep, {x: 'luts', y, fixed}, (frame, rows, across, up) => {
     const keys = varying(rows, sweep.axes);
-    const points = [...groupBy(rows, (row) => nameOf(row, keys))]
-      .map(([name, same]) => ({name, ...pointOf(same, across, up)}));
+    const points = [...groupBy(rows, (row) => nameOf(row, keys))].map(
+        ([name, same]) => ({name, ...pointOf(same, across, up)}));
     const front = paretoFront(points, ['accepted', 'fmax_mhz'].includes(up));
     const made = chart(frame, 340, {
       type: 'scatter',
-      data: {datasets: [
-        {label: 'Pareto front', data: front, showLine: true, stepped: true, borderWidth: 2, pointRadius: 5,
-         borderColor: seriesColor(1), backgroundColor: seriesColor(1)},
-        {label: 'other designs', data: points.filter((point) => !front.includes(point)), pointRadius: 4,
-         backgroundColor: seriesColor(0)},
-      ]},
+      data: {
+        datasets: [
+          {
+            label: 'Pareto front',
+            data: front,
+            showLine: true,
+            stepped: true,
+            borderWidth: 2,
+            pointRadius: 5,
+            borderColor: seriesColor(1),
+            backgroundColor: seriesColor(1)
+          },
+          {
+            label: 'other designs',
+            data: points.filter((point) => !front.includes(point)),
+            pointRadius: 4,
+            backgroundColor: seriesColor(0)
+          },
+        ]
+      },
       options: {
-        scales: {x: axis(across, {beginAtZero: true}), y: latencyAxis(up, points.map((point) => point.y))},
-        plugins: {tooltip: {callbacks: {label: ({raw}) => `${raw.name}: ${show(raw.x)}, ${show(raw.y)}`}}},
+        scales: {
+          x: axis(across, {beginAtZero: true}),
+          y: latencyAxis(up, points.map((point) => point.y))
+        },
+        plugins: {
+          tooltip: {callbacks: {label: ({raw}) => `${raw.name}: ${show(raw.x)}, ${show(raw.y)}`}}
+        },
       },
     });
-    table(frame, ['on the front', across, up], front.map((point) => [point.name, point.x, point.y]));
+    table(
+        frame, ['on the front', across, up], front.map((point) => [point.name, point.x, point.y]));
     return made;
   });
 }
 
 function sweepPage({detail}) {
   const sweep = new Sweep(detail);
-  figures([['Points', sweep.rows.length], ...sweep.axes.map((column) =>
-    [column, sweep.valuesOf(column).length, (count) => `${count} values`])]);
+  figures([
+    ['Points', sweep.rows.length],
+    ...sweep.axes.map(
+        (column) => [column, sweep.valuesOf(column).length, (count) => `${count} values`])
+  ]);
   const y = sweep.firstOf('latency.mean', 'cycles', 'wait.mean', ...sweep.results);
   const swept = sweep.axes.filter((column) => column !== 'seed');
   const x = swept.includes('rate') ? 'rate' : sweep.firstOf(...swept) ?? sweep.axes[0] ?? y;
