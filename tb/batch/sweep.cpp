@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tb/cli/arguments.h"
 #include "tb/cli/command_line.h"
 #include "tb/io/csv.h"
 #include "tb/io/text.h"
@@ -11,13 +12,27 @@
 namespace flitcube {
 namespace {
 
+// `true`, or a table of options.
+std::optional<Arguments> read_synth(const TomlValue& entry, const Command& synth) {
+  Matrix options(synth, {});
+  if (entry.kind == TomlValue::Kind::kTable) {
+    entry.require_keys({"device", "area-only", "area_only", "seed"});
+    for (const TomlValue& option : entry.items) options.add(option);
+  } else if (!entry.boolean()) {
+    return std::nullopt;
+  }
+  if (options.size() != 1) throw entry.error("each option of synth takes a single value");
+  return options.arguments(options.points().front());
+}
+
 // Points whose routers are the same share one synthesis.
-Arguments synth_arguments(const Json& fields) {
-  Arguments words{"synth", "--topology", fields.value("config.topology", "")};
-  const std::string prefix = "config.";
+Arguments synth_arguments(Arguments words, const Arguments& run, const Json& fields) {
+  words.insert(words.end(), {"--topology", fields.value("config.topology", "")});
+  const auto rtl_dir = std::ranges::find(run, "--rtl-dir");
+  if (rtl_dir != run.end()) words.insert(words.end(), rtl_dir, rtl_dir + 2);
   for (const std::string& key : setting_keys()) {
     if (!key.starts_with("router.")) continue;
-    words.insert(words.end(), {"--set", key + "=" + plain_text(fields.at(prefix + key))});
+    words.insert(words.end(), {"--set", key + "=" + plain_text(fields.at("config." + key))});
   }
   return words;
 }
@@ -38,10 +53,11 @@ void add_synthesis(RunRecord& point, const RunRecord& synthesis) {
   }
 }
 
-void synthesize_routers(std::vector<RunRecord>& points, const RunnerOptions& options) {
+void synthesize_routers(const Arguments& synth, const std::vector<Arguments>& runs, std::vector<RunRecord>& points, const RunnerOptions& options) {
   std::map<Arguments, std::vector<RunRecord*>> users;
-  for (RunRecord& point : points) {
-    if (point.has_result()) users[synth_arguments(point.fields)].push_back(&point);
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    if (!points[point].has_result()) continue;
+    users[synth_arguments(synth, runs[point], points[point].fields)].push_back(&points[point]);
   }
   std::vector<Arguments> routers;
   routers.reserve(users.size());
@@ -115,7 +131,7 @@ Sweep read_sweep(LineReader lines, const std::vector<Command>& commands,
   Sweep sweep{Matrix(command_of(commands, root.at("command")), file.parent_path())};
   for (const TomlValue& entry : root.items) {
     if (entry.key == "synth") {
-      sweep.synth = entry.boolean();
+      sweep.synth = read_synth(entry, find_command(commands, "synth"));
     } else if (entry.key != "command") {
       sweep.matrix.add(entry);
     }
@@ -134,7 +150,7 @@ SweepTable run_sweep(const Sweep& sweep, const RunnerOptions& options) {
   if (std::ranges::all_of(records, [](const RunRecord& run) { return run.status == kBadInput; })) {
     throw InputError("every point was refused; the first: " + records.front().error());
   }
-  if (sweep.synth) synthesize_routers(records, options);
+  if (sweep.synth) synthesize_routers(*sweep.synth, runs, records, options);
   return tabulate(sweep.matrix, points, records);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,8 +11,8 @@ namespace flitcube {
 
 struct Sweep {
   Matrix matrix;
-  // Whether rows gain the router's area and frequency.
-  bool synth = false;
+  // If rows gain the router's area and frequency: `synth`, with the options that all points share.
+  std::optional<Arguments> synth;
 };
 
 // `overrides` take the place of the file's values.
