@@ -9,7 +9,7 @@ namespace {
 // When the head, or under store-and-forward the tail, could first leave the next router.
 Cycle ready_after(const ChannelUse& use, const Config& config) {
   const bool stores = config.router.switching == Switching::kStoreAndForward;
-  return (stores ? use.last + 1 : use.first) + config.link.cycles + config.router.stages;
+  return (stores ? use.last : use.first) + config.link.cycles + config.router.stages;
 }
 
 Passage passage_after(const ChannelUse& use, const ObservedRun& run) {
@@ -30,7 +30,7 @@ Passage injection_of(const ChannelUse& use, const ObservedRun& run) {
           .input = run.topology.port_count() + (router.ports == Ports::kAll ? use.port : 0U),
           .flits = packet.flits,
           .ready =
-              stores ? use.first : packet.injected + run.config.node.inject_cycles + router.stages};
+              stores ? use.first : packet.injected + run.config.node.inject_cycles};
 }
 
 // A head is at the front only when all that came before it by the same input have left.

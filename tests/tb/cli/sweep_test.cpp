@@ -151,6 +151,22 @@ TEST_F(SweepRun, AChangedInputOrADamagedRecordIsRunAgain) {
   EXPECT_NE(table_of("out"), before);
 }
 
+TEST_F(SweepRun, PointsWithOneRouterShareItsSynthesis) {
+  folder_.write("s.toml",
+                "command = 'send'\ntopology = 'cube:2'\npackets = 'a.csv'\nlink.cycles = [1, 2]\n"
+                "synth = true\n[router]\nflit_bytes = 1\nbuffer_flits = 1\nports = 'one'\n");
+  const std::string table = table_of("out");
+  EXPECT_EQ(records_in("out").size(), 3U);
+  const auto rows = split(table, "\n");
+  const auto columns = split(rows[0], ",");
+  const auto cell = [&](std::string_view column) {
+    const auto place = std::ranges::find(columns, column) - columns.begin();
+    return parse_real(split(rows[2], ",").at(place), column, 1, 1e6);
+  };
+  EXPECT_GT(cell("luts"), 20);
+  EXPECT_DOUBLE_EQ(cell("latency_ns"), cell("latency.mean") * 1000 / cell("fmax_mhz"));
+}
+
 TEST_F(SweepRun, AFailedPointIsRecordedAndSpoilsNoOther) {
   folder_.write("s.toml",
                 "command = 'send'\ntopology = 'cube:2'\npackets = 'a.csv'\n"
