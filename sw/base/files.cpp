@@ -21,6 +21,12 @@ namespace fs = std::filesystem;
   throw InputError(fmt::format("cannot {} {}: {}", verb, path.string(), std::strerror(error)));
 }
 
+// A pipe, a device or an open descriptor cannot be replaced, only written to.
+bool is_stream(const fs::path& path) {
+  std::error_code error;
+  return fs::is_other(path, error) || path == "/dev/stdout" || path.parent_path() == "/dev/fd";
+}
+
 bool write_whole(const fs::path& path, std::string_view content) {
   std::FILE* file = std::fopen(path.c_str(), "wbe");
   if (file == nullptr) return false;
@@ -71,13 +77,12 @@ std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
 
 void write_file(const fs::path& path, std::string_view content) {
   require_writable(path);
-  std::error_code error;
-  const fs::file_status old = fs::status(path, error);
-  if (fs::is_other(old)) {
-    // A pipe or a device cannot be replaced.
+  if (is_stream(path)) {
     if (!write_whole(path, content)) refuse_file("write", path, errno);
     return;
   }
+  std::error_code error;
+  const fs::file_status old = fs::status(path, error);
   const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
   // Processes on two hosts of a cluster may have one id, but write different files.
   const fs::path draft =
@@ -105,7 +110,7 @@ void require_writable(const fs::path& path) {
   if (status.type() == fs::file_type::none) refuse_file("write", path, error.value());
   if (fs::is_directory(status)) refuse_file("write", path, EISDIR);
   if (fs::exists(status) && access(path.c_str(), W_OK) != 0) refuse_file("write", path, errno);
-  if (!fs::is_other(status) && access((path.parent_path() / ".").c_str(), W_OK) != 0) {
+  if (!is_stream(path) && access((path.parent_path() / ".").c_str(), W_OK) != 0) {
     refuse_file("write", path, errno);
   }
 }

@@ -53,7 +53,8 @@ void add_synthesis(RunRecord& point, const RunRecord& synthesis) {
   }
 }
 
-void synthesize_routers(const Arguments& synth, const std::vector<Arguments>& runs, std::vector<RunRecord>& points, const RunnerOptions& options) {
+void synthesize_routers(const Arguments& synth, const std::vector<Arguments>& runs,
+                        std::vector<RunRecord>& points, const RunnerOptions& options) {
   std::map<Arguments, std::vector<RunRecord*>> users;
   for (std::size_t point = 0; point < points.size(); ++point) {
     if (!points[point].has_result()) continue;

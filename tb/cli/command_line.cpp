@@ -57,6 +57,8 @@ Json result_json(const Command& command, const std::vector<std::string>& argumen
 }
 
 void print_out(const std::string& text) {
+  // An output named /dev/stdout may have been written there through another descriptor.
+  std::fseek(stdout, 0, SEEK_END);
   std::fwrite(text.data(), 1, text.size(), stdout);
   if (!text.empty() && text.back() != '\n') std::fputc('\n', stdout);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {

@@ -25,6 +25,13 @@ std::size_t column_named(const std::vector<CsvColumn>& columns, std::string_view
   return found == columns.end() ? kAbsent : found - columns.begin();
 }
 
+// A column that the user keeps for people. Any other unknown one may be a slip that would matter.
+bool is_for_remarks(std::string_view heading) {
+  std::string name = lower_case(heading);
+  if (name.ends_with('s')) name.pop_back();
+  return name == "note" || name == "comment" || name == "remark" || name == "description";
+}
+
 }  // namespace
 
 CsvReader::CsvReader(LineReader lines, std::vector<CsvColumn> columns)
@@ -59,10 +66,13 @@ void CsvReader::find_header() {
 std::string CsvReader::place_columns() {
   places_.assign(columns_.size(), kAbsent);
   for (std::size_t place = 0; place < cells_.size(); ++place) {
+    if (!cells_[place].empty()) width_ = place + 1;
     const std::size_t column = column_named(columns_, cells_[place]);
-    if (column == kAbsent) continue;
-    places_[column] = place;
-    width_ = place + 1;
+    if (column != kAbsent) {
+      places_[column] = place;
+    } else if (is_for_remarks(cells_[place])) {
+      cells_[place] = {};
+    }
   }
   for (std::size_t column = 0; column < columns_.size(); ++column) {
     if (!columns_[column].required || places_[column] != kAbsent) continue;

@@ -15,7 +15,8 @@ struct CsvColumn {
 };
 
 // Streams a table however a spreadsheet saved it: commas, semicolons or tabs, quotes, any letter
-// case and order of columns, title lines, empty rows. An unknown column is an InputError.
+// case and order of columns, title lines, empty rows. An unknown column is an InputError,
+// unless it is one of remarks.
 class CsvReader {
  public:
   CsvReader(LineReader lines, std::vector<CsvColumn> columns);

@@ -16,8 +16,9 @@ std::vector<NodeId> random_walk(const Topology& topology, NodeId source, unsigne
   std::vector<NodeId> neighbours;
   for (; hops > 0; --hops) {
     neighbours.clear();
-    for (Port port = 0; port < topology.port_count(); ++port) {
-      if (const auto far = topology.reverse({nodes.back(), port})) neighbours.push_back(far->node);
+    for (unsigned port = 0; port < topology.port_count(); ++port) {
+      const auto far = topology.reverse({nodes.back(), static_cast<Port>(port)});
+      if (far) neighbours.push_back(far->node);
     }
     if (neighbours.empty()) break;
     nodes.push_back(neighbours[random.below(neighbours.size())]);

@@ -131,7 +131,8 @@ TEST_F(Regress, CoverageSeesAContestOnlyWhenHeadsMeet) {
 TEST_F(Regress, CoverageNeverSeesAFixedArbiterPreferAHigherInput) {
   const Json coverage = result_of(
       "[[scenario]]\nname = 'r'\ntopology = 'cube:3'\nrandom = {packets = 400, max_bytes = 3}\n"
-      "[scenario.router]\narbiter = 'fixed'\nvcs = [1, 2]\nflit_bytes = [1, 4]\nports = ['all', 'one']\n"
+      "[scenario.router]\narbiter = 'fixed'\nvcs = [1, 2]\nflit_bytes = [1, 4]\nports = ['all', "
+      "'one']\n"
       "switching = ['wormhole', 'circuit', 'cut-through', 'store-and-forward']")["coverage"];
   EXPECT_GT(coverage["arbiter.fixed.lower-input-won"], 100);
   EXPECT_FALSE(coverage.contains("arbiter.fixed.higher-input-won"));

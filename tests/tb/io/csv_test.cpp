@@ -28,6 +28,7 @@ TEST(Csv, ReadsATableHoweverItWasSaved) {
            "Job list, Monday\n\nplace\tjob\n0x\ta\n1x\tb\n",
            "\"job\",\"place\",\"bytes\"\n\"a\", \"0x\",\"\"\n\"b\",\"1x\"\n",
            "# job,place\n# the first\na,0x\n#last\nb,1x\n",
+           "job,place,Notes\na,0x,\"big, slow\"\nb,1x\n",
            ",job,place\n0,a,0x\n1,b,1x\n",
        }) {
     EXPECT_EQ(rows_of(text), (Rows{{"a", "0x", ""}, {"b", "1x", ""}})) << text;
