@@ -84,7 +84,8 @@ def row(flitcube: Path, topology: str, kind: str, moves: list[Move]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--flitcube", type=Path, default=Path(__file__).parents[1] / "build/flitcube")
+    built = Path(__file__).resolve().parents[1] / "build/flitcube"
+    parser.add_argument("--flitcube", type=Path, default=built)
     parser.add_argument("--moves", type=int, default=300, help="a tenth as many overlap")
     options = parser.parse_args()
     print("| Network | Moves | Reach the bound | Largest gap | Slowest, s |\n|---|---|---|---|---|")

@@ -15,11 +15,11 @@ constexpr std::uint32_t kCrowdingGrowthDivisor = 16;
 // Now and then all paths move, which frees what their earlier detours no longer need.
 constexpr unsigned kPassesBetweenFullOnes = 20;
 
-// Passes without progress before giving up. The last collisions take the most, and are worth them
-// unless the paths are so many that a full pass takes seconds.
-std::size_t patience(std::size_t collisions, std::size_t paths) {
-  return 40 + std::min<std::size_t>(400, 1'000'000 / (paths + 1)) / collisions;
-}
+// About half a second, and two milliseconds more for each path.
+std::uint64_t most_prices(std::size_t paths) { return 15'000'000 + 50'000 * paths; }
+
+// Passes without progress before giving up. The last collisions take the most.
+std::size_t patience(std::size_t collisions) { return 40 + 400 / collisions; }
 
 }  // namespace
 
@@ -58,8 +58,7 @@ bool Negotiation::settle(std::vector<Claim>& claims,
   std::iota(order.begin(), order.end(), 0);
   Random random(0);
   std::size_t fewest = ~std::size_t{0};
-  for (std::size_t pass = 1, last_gain = 0; pass <= last_gain + patience(fewest, claims.size());
-       ++pass) {
+  for (std::size_t pass = 1, last_gain = 0; pass <= last_gain + patience(fewest); ++pass) {
     random.shuffle(order);
     for (const std::size_t index : order) {
       Claim& claim = claims[index];
@@ -68,6 +67,7 @@ bool Negotiation::settle(std::vector<Claim>& claims,
     }
     const std::size_t collisions = raise_prices(claims);
     if (collisions == 0) return true;
+    if (prices_asked_ > most_prices(claims.size())) break;
     if (collisions < fewest - fewest / 16) {
       fewest = collisions;
       last_gain = pass;

@@ -19,13 +19,15 @@ class Negotiation {
 
   explicit Negotiation(std::size_t resources) : markets_(resources) {}
 
-  std::uint32_t price(Resource resource) const {
+  std::uint32_t price(Resource resource) {
+    ++prices_asked_;
     const Market market = markets_[resource];
     return kBasePrice + market.history + market.holders * (crowding_ + market.history / 2);
   }
 
   // Fills the empty `claims` with `cheapest(index)`, and replaces those that collide. True once no
-  // resource is claimed twice; false if that stops coming nearer, or `cheapest` gives nothing.
+  // resource is claimed twice; false if that stops coming nearer or takes too long, or if
+  // `cheapest` gives nothing.
   bool settle(std::vector<Claim>& claims, const std::function<Claim(std::size_t)>& cheapest);
 
  private:
@@ -42,6 +44,8 @@ class Negotiation {
   std::vector<Market> markets_;
   // The price of each path that already holds a resource.
   std::uint32_t crowding_ = kBasePrice;
+  // A measure of time that is the same on every machine.
+  std::uint64_t prices_asked_ = 0;
 };
 
 }  // namespace flitcube

@@ -12,8 +12,8 @@ namespace flitcube {
 inline std::vector<Edge> links_of(const Topology& topology) {
   std::vector<Edge> links;
   for (NodeId node = 0; node < topology.node_count(); ++node) {
-    for (Port port = 0; port < topology.port_count(); ++port) {
-      const auto far = topology.reverse({node, port});
+    for (unsigned port = 0; port < topology.port_count(); ++port) {
+      const auto far = topology.reverse({node, static_cast<Port>(port)});
       if (far && node < far->node) links.emplace_back(node, far->node);
     }
   }

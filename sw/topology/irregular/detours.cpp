@@ -1,7 +1,7 @@
 #include "sw/topology/irregular/detours.h"
 
 #include <algorithm>
-#include <compare>
+#include <tuple>
 
 #include "sw/topology/irregular/acyclic_turns.h"
 
@@ -11,13 +11,8 @@ namespace {
 constexpr std::size_t kMaxBrokenRoutes = 4'000'000;
 constexpr std::uint64_t kDetourWorkPerNode = 100'000;
 
-struct BrokenRoute {
-  unsigned hops = 0;
-  NodeId source = 0;
-  NodeId target = 0;
-
-  friend auto operator<=>(const BrokenRoute&, const BrokenRoute&) = default;
-};
+// Its hops, source and target.
+using BrokenRoute = std::tuple<unsigned, NodeId, NodeId>;
 
 // Flipping the same address bits of both ends shifts a whole route, so the routes from one node of
 // each level show which others cross a failed link. Shortest first, as they have the least choice.
@@ -41,7 +36,7 @@ std::optional<std::vector<BrokenRoute>> broken_routes(const Topology& healthy,
       whole.for_each_hop(source, route, [&](ChannelId id) {
         for (const NodeId failed : failed_by_kind[kind_of(wiring.channel(id))]) {
           const NodeId shift = failed ^ wiring.channel(id).node;
-          broken.push_back({static_cast<unsigned>(route.size()), source ^ shift, target ^ shift});
+          broken.emplace_back(route.size(), source ^ shift, target ^ shift);
         }
       });
       if (broken.size() > kMaxBrokenRoutes) return std::nullopt;
@@ -147,7 +142,7 @@ std::optional<Detours> find_detours(const Topology& healthy, const ChannelTable&
   // A detour may end in another, so a pair that fails can succeed once others have.
   while (!broken->empty()) {
     const auto repaired = std::erase_if(*broken, [&](const BrokenRoute& route) {
-      return search.repair(route.source, route.target);
+      return search.repair(get<1>(route), get<2>(route));
     });
     if (repaired == 0) return std::nullopt;
   }

@@ -90,17 +90,18 @@ class TableBuilder {
     std::vector<unsigned> first_dimension(nodes_, 0);
     costs[2 * target] = 0;
     first_dimension[target] = std::numeric_limits<unsigned>::max();
-    for (auto arc = arcs_.rbegin(); arc != arcs_.rend(); ++arc) {
-      if (first_dimension[arc->from] > arc->dimension) continue;
-      const bool must_descend = arc->descends && first_dimension[arc->to] == arc->dimension;
-      const double load = static_cast<double>(arc->load) * per_mean_load;
+    for (std::size_t left = arcs_.size(); left > 0; --left) {
+      const Arc& arc = arcs_[left - 1];
+      if (first_dimension[arc.from] > arc.dimension) continue;
+      const bool must_descend = arc.descends && first_dimension[arc.to] == arc.dimension;
+      const double load = static_cast<double>(arc.load) * per_mean_load;
       const double cost =
-          costs[2 * arc->to + (must_descend ? 1 : 0)] + 1 + kPriceOfLoad * load * load;
-      if (cost >= costs[2 * arc->from]) continue;
-      first_dimension[arc->from] = arc->dimension;
-      for (NodeId state = 2 * arc->from; state <= last_state_using(*arc); ++state) {
+          costs[2 * arc.to + (must_descend ? 1 : 0)] + 1 + kPriceOfLoad * load * load;
+      if (cost >= costs[2 * arc.from]) continue;
+      first_dimension[arc.from] = arc.dimension;
+      for (NodeId state = 2 * arc.from; state <= last_state_using(arc); ++state) {
         costs[state] = cost;
-        steps[state] = {arc->port, must_descend};
+        steps[state] = {arc.port, must_descend};
       }
     }
     for (NodeId node = 0; node < nodes_; ++node) {
