@@ -42,7 +42,7 @@ void add_synthesis(RunRecord& point, const RunRecord& synthesis) {
     point.status = kCheckFailed;
     point.failures = {"synth: " + synthesis.error()};
   }
-  for (const char* key : {"luts", "flip_flops", "fmax_mhz"}) {
+  for (const char* key : {"luts", "flip_flops", "fmax_mhz", "no_fmax_reason"}) {
     if (synthesis.fields.contains(key)) point.fields[key] = synthesis.fields[key];
   }
   // The time of a packet if the command measures one, or else of the whole run.

@@ -152,9 +152,10 @@ TEST_F(SweepRun, AChangedInputOrADamagedRecordIsRunAgain) {
 }
 
 TEST_F(SweepRun, PointsWithOneRouterShareItsSynthesis) {
+  folder_.write("a.csv", "cycle,source,target,bytes\n0,0,1,40\n");
   folder_.write("s.toml",
-                "command = 'send'\ntopology = 'cube:2'\npackets = 'a.csv'\nlink.cycles = [1, 2]\n"
-                "synth = true\n[router]\nflit_bytes = 1\nbuffer_flits = 1\nports = 'one'\n");
+                "command = 'send'\ntopology = 'cube:1'\npackets = 'a.csv'\nlink.cycles = [1, 2]\n"
+                "synth = true\n[router]\nflit_bytes = 1\nbuffer_flits = 2\n");
   const std::string table = table_of("out");
   EXPECT_EQ(records_in("out").size(), 3U);
   const auto rows = split(table, "\n");
