@@ -13,10 +13,10 @@ namespace flitcube {
 // before it was sent shows at once.
 class DeliveryChecker : public MachineMonitor {
  public:
-  explicit DeliveryChecker(NodeId nodes) : unsent_(nodes) {}
+  explicit DeliveryChecker(NodeId nodes) : edges_(nodes) {}
 
   // The node starts with an image at address 0.
-  void add_node(NodeId node, std::uint64_t memory_bytes, ByteCount image_bytes);
+  void add_image(NodeId node, ByteCount bytes);
 
   void on_read(NodeId node, Address address, ByteCount bytes) override;
   void on_write(NodeId node, Address address, ByteCount bytes) override;
@@ -28,8 +28,9 @@ class DeliveryChecker : public MachineMonitor {
   const std::string& failure() const { return failure_; }
 
  private:
-  // One bit a byte.
-  std::vector<std::vector<std::uint64_t>> unsent_;
+  // For each node, the rising addresses at which data starts and ends, in turn. A stream only
+  // moves one of them.
+  std::vector<std::vector<std::uint64_t>> edges_;
   std::string failure_;
 };
 

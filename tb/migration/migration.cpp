@@ -31,10 +31,10 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
       setups.push_back({id, &node.program, plan.memory_bytes()});
     }
     machine_ = std::make_unique<Machine>(fabric, setups, this);
-    for (const auto& [id, node] : nodes_) {
-      add_node(id, node.plan.memory_bytes(), node.plan.bytes_before);
+    for (const Image& image : images_) {
+      image.load(machine_->memory(image.from));
+      add_image(image.from, image.bytes);
     }
-    for (const Image& image : images_) image.load(machine_->memory(image.from));
     fabric.wake_at(start_, *this);
   }
 

@@ -2,15 +2,16 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
+#include "sw/base/random.h"
+
 namespace flitcube {
 namespace {
 
 class Delivered : public testing::Test {
  protected:
-  Delivered() {
-    checker.add_node(0, 300, 200);
-    checker.add_node(1, 300, 0);
-  }
+  Delivered() { checker.add_image(0, 200); }
   DeliveryChecker checker{2};
 };
 
@@ -47,6 +48,28 @@ TEST_F(Delivered, WithAGapOrAStrayByteIsNotTheImage) {
   EXPECT_FALSE(checker.holds_exactly(1, 200));
   checker.on_write(1, 199, 2);
   EXPECT_FALSE(checker.holds_exactly(1, 200));
+}
+
+TEST(DeliveryChecker, AgreesWithAFlagForEachByte) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    DeliveryChecker checker(1);
+    std::vector<bool> holds(24);
+    for (bool sound = true; sound;) {
+      const auto start = holds.begin() + random.below(20);
+      const auto end = start + 1 + random.below(4);
+      const bool writes = !*start;
+      sound = std::count(start, end, writes) == 0;
+      if (!sound && !random.chance(0.05)) {
+        sound = true;
+        continue;
+      }
+      (checker.*(writes ? &DeliveryChecker::on_write : &DeliveryChecker::on_read))(
+          0, start - holds.begin(), end - start);
+      std::fill(start, end, writes);
+      ASSERT_EQ(checker.failure().empty(), sound) << "seed " << seed;
+    }
+  }
 }
 
 }  // namespace
