@@ -69,8 +69,9 @@ std::uint64_t FlatNetwork::flits_sent(Channel channel) const {
 
 // A credit is the emptied slot itself here, so none can go missing.
 Census FlatNetwork::census() const {
-  return {.spent_header_flits = routers_.counts().spent_header_flits,
-          .buffered_flits = lanes_.pool().live()};
+  Census census{.spent_header_flits = routers_.counts().spent_header_flits};
+  lanes_.for_each_occupied([&](LaneId id) { census.buffered_flits += lanes_[id].flits(); });
+  return census;
 }
 
 std::vector<Wait> FlatNetwork::waits() const {

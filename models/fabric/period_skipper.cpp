@@ -64,14 +64,12 @@ void PeriodSkipper::take_snapshot() {
     follow(dma.lane, watched_);
   }
   // Whatever else holds a flit. The next lane of a worm is the only one that it can change unseen.
-  for (const Reader reader : {Reader::kRouter, Reader::kInterface}) {
-    lanes_.wheel(reader).for_each([&](LaneId id) {
-      watched_.push_back(id);
-      if (reader == Reader::kRouter && lanes_[id].holds != kNoLane) {
-        watched_.push_back(lanes_[id].holds);
-      }
-    });
-  }
+  lanes_.for_each_occupied([this](LaneId id) {
+    watched_.push_back(id);
+    if (lanes_[id].reader == Reader::kRouter && lanes_[id].holds != kNoLane) {
+      watched_.push_back(lanes_[id].holds);
+    }
+  });
   std::sort(watched_.begin(), watched_.end());
   watched_.erase(std::unique(watched_.begin(), watched_.end()), watched_.end());
 
@@ -148,10 +146,10 @@ void PeriodSkipper::advance(const Stream& stream, std::uint64_t flits) {
     }
     lanes_.pass(lane, flits);
   }
-  for (const std::uint64_t* data : on_the_way) receivers_.accept(stream.tag, packet, data, false);
+  for (const std::uint64_t* data : on_the_way) receivers_.accept_early(stream.tag, data);
   const std::uint64_t direct = flits - on_the_way.size();
   receivers_.accept_payload(packet, direct, senders_.take_payload(packet, direct));
-  for (std::uint64_t* data : on_the_way) senders_.fill(stream.tag, packet, data);
+  for (std::uint64_t* data : on_the_way) senders_.refill(stream.tag, data);
 }
 
 }  // namespace flitcube

@@ -14,13 +14,16 @@
 namespace flitcube {
 namespace {
 
+// Images of a power-of-two size would otherwise all stream through the same cache sets.
+constexpr std::uint64_t kGapBytes = 192;
+
 std::uint64_t total_memory(const std::vector<NodeSetup>& nodes) {
   std::uint64_t total = 0;
   for (const NodeSetup& setup : nodes) {
     if (setup.memory_bytes > std::uint64_t{1} << 32) {
       throw InputError(fmt::format("node {} has more than 4 GiB of memory", setup.node));
     }
-    total += setup.memory_bytes;
+    total += setup.memory_bytes + kGapBytes;
   }
   if (total > kMaxMachineBytes) {
     throw InputError(fmt::format("the nodes need {} GiB of memory in all, and the limit is {}",
@@ -86,7 +89,7 @@ class Machine::Nodes final : public TransferOwner {
         throw InputError(fmt::format("node {} is set up twice, or does not exist", setup.node));
       }
       by_id_[setup.node] = &nodes_.emplace_back(*this, setup, base);
-      base += setup.memory_bytes;
+      base += setup.memory_bytes + kGapBytes;
     }
     after(0, [this] {
       for (Node& node : nodes_) node.program.on_start(node);

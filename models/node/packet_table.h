@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "models/fabric/observations.h"
@@ -12,24 +14,34 @@ namespace flitcube {
 inline constexpr Tag kNoTag = ~Tag{0};
 
 // What the testbench knows of a packet between its creation and its delivery. Routers never look.
-struct PacketRecord {
-  Delivery delivery;
+struct alignas(64) PacketRecord {
   // Null while the record is free.
   Workload* owner = nullptr;
   std::uint32_t header_flits = 0;
   std::uint32_t flits_sent = 0;
   // Spent header flits count as received with the one that arrives.
   std::uint32_t flits_received = 0;
+  FlitId last_sent = FlitPool::kNoFlit;
   Tag next_in_queue = kNoTag;
   bool from_memory = false;
   VcClass first_class = VcClass::kAny;
-  std::vector<std::uint8_t> header;
-
   // From memory only. `bytes_left` includes those of the transfer's later packets.
   ByteCount position = 0;
   ByteCount bytes_left = 0;
+  Delivery delivery;
+
+  // Held in place if it fits, so that most packets touch no heap.
+  std::array<std::uint8_t, 16> short_header{};
   std::uint64_t placement_sent = 0;
   std::uint64_t placement_received = 0;
+  std::vector<std::uint8_t> long_header;
+
+  std::span<std::uint8_t> header(unsigned flit_bytes) {
+    const std::size_t bytes = std::size_t{header_flits} * flit_bytes;
+    if (bytes <= short_header.size()) return std::span(short_header).first(bytes);
+    long_header.resize(bytes);
+    return long_header;
+  }
 
   TransferOwner& memory() const { return static_cast<TransferOwner&>(*owner); }
 };
@@ -57,6 +69,11 @@ class PacketTable {
 
   bool contains(Tag tag) const { return tag < records_.size() && records_[tag].owner != nullptr; }
   PacketRecord& operator[](Tag tag) { return records_[tag]; }
+  void prefetch(Tag tag) const {
+    if (tag >= records_.size()) return;
+    __builtin_prefetch(&records_[tag], 1);
+    __builtin_prefetch(&records_[tag].delivery.injected, 1);
+  }
   std::size_t size() const { return records_.size() - free_.size(); }
 
   // Streams gain more from skipping periods than from booking ahead. A transfer is always one, so
@@ -81,13 +98,23 @@ class PayloadPattern {
       : last_word_((flit_bytes - 1) / 8),
         last_mask_(~std::uint64_t{0} >> (64 - 8 * (flit_bytes - 8 * last_word_))) {}
 
-  std::uint64_t word(Tag tag, std::uint32_t flit, unsigned index) const {
-    const std::uint64_t value =
-        (std::uint64_t{tag} * 8191 + flit + (std::uint64_t{index} << 16)) * 0x9e3779b97f4a7c15;
-    return index == last_word_ ? value & last_mask_ : value;
+  void write(Tag tag, std::uint32_t flit, std::uint64_t* data) const {
+    for (unsigned index = 0; index < last_word_; ++index) data[index] = word(tag, flit, index);
+    data[last_word_] = word(tag, flit, last_word_) & last_mask_;
+  }
+
+  bool matches(Tag tag, std::uint32_t flit, const std::uint64_t* data) const {
+    for (unsigned index = 0; index < last_word_; ++index) {
+      if (data[index] != word(tag, flit, index)) return false;
+    }
+    return data[last_word_] == (word(tag, flit, last_word_) & last_mask_);
   }
 
  private:
+  static std::uint64_t word(Tag tag, std::uint32_t flit, unsigned index) {
+    return (std::uint64_t{tag} * 8191 + (std::uint64_t{index} << 16) + flit) * 0x9e3779b97f4a7c15;
+  }
+
   unsigned last_word_;
   std::uint64_t last_mask_;
 };

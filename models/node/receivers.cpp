@@ -20,18 +20,19 @@ Receivers::Receivers(const Config& config, const PacketFormat& format, double st
       errors_(errors) {}
 
 [[gnu::flatten]] void Receivers::step(Tick horizon, Cycle cycle) {
-  constexpr std::size_t kLead = 4;
   const Tick now = lanes_.now();
-  const std::vector<LaneId>& due = lanes_.wheel(Reader::kInterface).take(now);
+  const std::vector<Visit>& due = lanes_.wheel(Reader::kInterface).take(now);
   for (std::size_t next = 0; next < due.size(); ++next) {
-    if (next + kLead < due.size()) lanes_.prefetch(due[next + kLead]);
-    const LaneId id = due[next];
+    if (lanes_.outgrow_cache()) prefetch(due, next);
+    const LaneId id = due[next].lane;
     Lane& lane = lanes_[id];
     if (stall_chance_ > 0 && lanes_.ready_tick(lane) <= now && stalls(id, cycle)) {
       lane.next_read = now + 1;
       lanes_.note_activity(now);
     }
-    visit(id, horizon);
+    while (lane.flits() != 0 && lanes_.ready_tick(lane) < horizon && errors_.empty()) {
+      receive(id, lane, horizon);
+    }
     lanes_.reschedule(id, lane);
   }
 }
@@ -41,29 +42,74 @@ bool Receivers::stalls(LaneId id, Cycle cycle) const {
   return Random(seed_ ^ scramble(cycle), channel).chance(stall_chance_);
 }
 
-// An interface holds no output, so `holds` keeps the tag of the packet that is arriving.
-void Receivers::visit(LaneId id, Tick horizon) {
-  Lane& lane = lanes_[id];
-  FlitPool& pool = lanes_.pool();
-  while (lane.flits() != 0) {
-    const Tick tick = lanes_.ready_tick(lane);
-    if (tick >= horizon) return;
-    const Slot front = lanes_.front(lane);
-    const Tag tag = pool.tag(front.flit());
-    lanes_.pop(lane, tick);
-    lanes_.note_activity(tick);
-    pool.release(front.flit());
+void Receivers::prefetch(const std::vector<Visit>& due, std::size_t next) const {
+  constexpr std::size_t kLead = 6;
+  const auto front = [&](std::size_t ahead) {
+    return lanes_.front(lanes_[due[next + ahead].lane]).flit();
+  };
+  if (next + 3 * kLead < due.size()) lanes_.prefetch(due[next + 3 * kLead].lane);
+  if (next + 2 * kLead < due.size()) lanes_.pool().prefetch_block(front(2 * kLead));
+  if (next + kLead < due.size()) packets_.prefetch(lanes_.pool().tag(front(kLead)));
+}
 
-    if (lane.holds == kNoTag && !begin_packet(id, front, tick)) return;
-    if (tag != lane.holds) return report(lane, "a flit in the middle of another packet");
-    PacketRecord& packet = packets_[tag];
-    accept(tag, packet, pool.data(front.flit()), front.tail());
-    if (front.tail()) {
-      lane.holds = kNoTag;
-      arrivals_.add(std::uint64_t{id} << 32 | tag, tick, lanes_.now());
-      ++counts_.changes;
-    }
+// Takes the flits of one packet that arrive before `horizon`. An interface holds no output, so
+// `holds` keeps the tag of the packet that is arriving.
+void Receivers::receive(LaneId id, Lane& lane, Tick horizon) {
+  if (lane.holds == kNoTag && !begin_packet(id, lanes_.front(lane), lanes_.ready_tick(lane)))
+    return;
+  const std::uint64_t first = lane.read;
+  const bool tail = empty_slots(lane, horizon);
+  check_slots(lane, first);
+  lanes_.note_activity(lane.next_read - 1);
+  if (!tail) return;
+  arrivals_.add(std::uint64_t{id} << 32 | lane.holds, lane.next_read - 1, lanes_.now());
+  lane.holds = kNoTag;
+  ++counts_.changes;
+}
+
+// Returns whether the last of them held a tail.
+[[gnu::noinline]] bool Receivers::empty_slots(Lane& lane, Tick horizon) const {
+  const Ring ring = lanes_.ring(lane);
+  const Tick credit_delay = lane.credit_delay;
+  const std::uint64_t end = lane.written;
+  std::uint64_t read = lane.read;
+  Tick next = lane.next_read;
+  bool tail = false;
+  for (; read != end && !tail; ++read) {
+    Slot& slot = ring[read];
+    const Tick leaves = std::max(slot.time, next);
+    if (leaves >= horizon) break;
+    slot.time = leaves + credit_delay;
+    next = leaves + 1;
+    tail = slot.tail();
   }
+  lane.read = read;
+  lane.next_read = next;
+  return tail;
+}
+
+// Most flits are sound payload of a pattern. Any other goes to accept().
+[[gnu::noinline]] void Receivers::check_slots(Lane& lane, std::uint64_t first) {
+  const Tag tag = lane.holds;
+  PacketRecord& packet = packets_[tag];
+  FlitPool& pool = lanes_.pool();
+  const Ring ring = lanes_.ring(lane);
+  const PayloadPattern pattern = pattern_;
+  const std::uint32_t last = packet.delivery.flits - 1;
+  const std::uint32_t pattern_from = packet.from_memory ? last + 1 : packet.header_flits;
+  std::uint32_t index = packet.flits_received;
+  for (std::uint64_t position = first, end = lane.read; position != end; ++position, ++index) {
+    const Slot slot = ring[position];
+    const std::uint64_t* data = pool.data(slot.flit());
+    if (pool.tag(slot.flit()) != tag) return report(lane, "a flit in the middle of another packet");
+    if (slot.tail() != (index == last)) {
+      return report(packet, slot.tail() ? "lacks a flit" : "has a flit too many");
+    }
+    if (index < pattern_from || !pattern.matches(tag, index, data)) accept(tag, index, data);
+    pool.release(slot.flit(), slot.tail());
+  }
+  counts_.flits += index - packet.flits_received;
+  packet.flits_received = index;
 }
 
 bool Receivers::begin_packet(LaneId id, Slot head, Tick tick) {
@@ -75,7 +121,7 @@ bool Receivers::begin_packet(LaneId id, Slot head, Tick tick) {
   }
   PacketRecord& packet = packets_[tag];
   if (packet.delivery.target != lane.node) {
-    report(packet, fmt::format("arrived at node {}", lane.node));
+    report(packet, fmt::format("arrived at node {}", lane.node).c_str());
     return false;
   }
   lane.holds = tag;
@@ -91,50 +137,49 @@ bool Receivers::awaits_payload(const PacketRecord& packet) const {
          packet.header_flits + (packet.from_memory ? format_.placement_flits() : 0);
 }
 
-void Receivers::accept(Tag tag, PacketRecord& packet, const std::uint64_t* data, bool tail) {
-  const std::uint32_t index = packet.flits_received;
-  if (tail != (index + 1 == packet.delivery.flits)) {
-    return report(packet, tail ? "lacks a flit" : "has a flit too many");
-  }
-  if (!awaits_payload(packet)) {
-    if (index >= packet.header_flits) {
-      packet.placement_received |= *data
-                                   << 8 * (index - packet.header_flits) * format_.flit_bytes();
-      packet.delivery.offset = Placement::decode(packet.placement_received).offset;
-    }
+void Receivers::accept(Tag tag, std::uint32_t index, const std::uint64_t* data) {
+  PacketRecord& packet = packets_[tag];
+  const unsigned flit_bytes = format_.flit_bytes();
+  if (index < packet.header_flits) {
     ++counts_.changes;
-  } else if (packet.from_memory) {
-    const unsigned padding = tail ? Placement::decode(packet.placement_received).padding : 0;
-    return accept_payload(packet, 1,
-                          {reinterpret_cast<const std::uint8_t*>(data),
-                           format_.flit_bytes() - std::min(padding, format_.flit_bytes())});
+  } else if (!packet.from_memory) {
+    if (pattern_.matches(tag, index, data)) return;
+    report(packet, "has a flit that differs from the one sent");
+  } else if (index < packet.header_flits + format_.placement_flits()) {
+    packet.placement_received |= *data << 8 * (index - packet.header_flits) * flit_bytes;
+    packet.delivery.offset = Placement::decode(packet.placement_received).offset;
+    ++counts_.changes;
   } else {
-    for (unsigned word = 0; word < lanes_.pool().words(); ++word) {
-      if (data[word] != pattern_.word(tag, index, word)) {
-        return report(packet, "has a flit that differs from the one sent");
-      }
-    }
+    const bool tail = index + 1 == packet.delivery.flits;
+    const unsigned padding = tail ? Placement::decode(packet.placement_received).padding : 0;
+    write_memory(packet, {reinterpret_cast<const std::uint8_t*>(data),
+                          flit_bytes - std::min<unsigned>(padding, flit_bytes)});
   }
-  ++packet.flits_received;
+}
+
+void Receivers::write_memory(PacketRecord& packet, std::span<const std::uint8_t> bytes) {
+  Delivery& delivery = packet.delivery;
+  packet.memory().write(delivery.label, delivery.target, delivery.offset + delivery.bytes, bytes);
+  delivery.bytes += static_cast<ByteCount>(bytes.size());
+}
+
+void Receivers::accept_early(Tag tag, const std::uint64_t* data) {
+  accept(tag, packets_[tag].flits_received++, data);
   ++counts_.flits;
 }
 
 void Receivers::accept_payload(PacketRecord& packet, std::uint64_t flits,
                                std::span<const std::uint8_t> bytes) {
-  if (packet.from_memory) {
-    Delivery& delivery = packet.delivery;
-    packet.memory().write(delivery.label, delivery.target, delivery.offset + delivery.bytes, bytes);
-    delivery.bytes += static_cast<ByteCount>(bytes.size());
-  }
+  if (packet.from_memory) write_memory(packet, bytes);
   packet.flits_received += flits;
   counts_.flits += flits;
 }
 
-[[gnu::noinline]] void Receivers::report(const Lane& lane, const std::string& fault) {
+[[gnu::noinline]] void Receivers::report(const Lane& lane, const char* fault) {
   errors_.push_back(fmt::format("node {} received {}", lane.node, fault));
 }
 
-[[gnu::noinline]] void Receivers::report(const PacketRecord& packet, const std::string& fault) {
+[[gnu::noinline]] void Receivers::report(const PacketRecord& packet, const char* fault) {
   errors_.push_back(fmt::format("the packet that left node {} for node {} in cycle {} {}",
                                 packet.delivery.source, packet.delivery.target,
                                 packet.delivery.injected, fault));

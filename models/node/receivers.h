@@ -36,6 +36,7 @@ class Receivers {
   template <typename Deliver>
   void for_each_arrival(Deliver deliver) {
     std::vector<std::uint64_t>& due = arrivals_.take(lanes_.now());
+    for (const std::uint64_t lane_and_tag : due) packets_.prefetch(static_cast<Tag>(lane_and_tag));
     if (due.size() > 1) std::sort(due.begin(), due.end());
     for (const std::uint64_t lane_and_tag : due) deliver(static_cast<Tag>(lane_and_tag));
   }
@@ -46,16 +47,21 @@ class Receivers {
 
   // For skipping periods.
   bool awaits_payload(const PacketRecord& packet) const;
-  void accept(Tag tag, PacketRecord& packet, const std::uint64_t* data, bool tail);
+  void accept_early(Tag tag, const std::uint64_t* data);
   void accept_payload(PacketRecord& packet, std::uint64_t flits,
                       std::span<const std::uint8_t> bytes);
 
  private:
-  void visit(LaneId id, Tick horizon);
+  void prefetch(const std::vector<Visit>& due, std::size_t next) const;
+  void receive(LaneId id, Lane& lane, Tick horizon);
+  bool empty_slots(Lane& lane, Tick horizon) const;
+  void check_slots(Lane& lane, std::uint64_t first);
+  void accept(Tag tag, std::uint32_t index, const std::uint64_t* data);
+  static void write_memory(PacketRecord& packet, std::span<const std::uint8_t> bytes);
   bool stalls(LaneId id, Cycle cycle) const;
   bool begin_packet(LaneId id, Slot head, Tick tick);
-  void report(const Lane& lane, const std::string& fault);
-  void report(const PacketRecord& packet, const std::string& fault);
+  void report(const Lane& lane, const char* fault);
+  void report(const PacketRecord& packet, const char* fault);
 
   bool circuits_;
   std::uint64_t seed_;

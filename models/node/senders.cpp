@@ -36,11 +36,15 @@ void Senders::acknowledge(LaneId lane, Tick tick) {
 }
 
 [[gnu::flatten]] void Senders::step(Tick horizon, Cycle cycle) {
-  constexpr std::size_t kLead = 4;
+  constexpr std::size_t kLead = 6;
   const Tick now = lanes_.now();
   const std::vector<DmaId>& due = wheel_.take(now);
   for (std::size_t next = 0; next < due.size(); ++next) {
-    if (next + kLead < due.size()) lanes_.prefetch(dmas_[due[next + kLead]].channel);
+    if (next + 2 * kLead < due.size()) __builtin_prefetch(&dmas_[due[next + 2 * kLead]]);
+    if (next + kLead < due.size()) {
+      lanes_.prefetch(dmas_[due[next + kLead]].channel);
+      packets_.prefetch(dmas_[due[next + kLead]].front);
+    }
     Dma& dma = dmas_[due[next]];
     // The channel's first lane keeps the tick of its next flit.
     const Tick free_from = lanes_[dma.channel].free_from;
@@ -58,6 +62,7 @@ bool Senders::begin_packet(Dma& dma, Cycle cycle) {
   dma.lane = lanes_.choose_vc(dma.channel, packet.first_class, credits).lane;
   if (dma.lane == kNoLane) return false;
   packet.delivery.injected = cycle;
+  packet.last_sent = FlitPool::kNoFlit;
   if (!packet.from_memory || packet.position == 0) {
     counts_.queued_cycles += cycle - packet.delivery.created;
   }
@@ -67,28 +72,22 @@ bool Senders::begin_packet(Dma& dma, Cycle cycle) {
 
 void Senders::send_flits(DmaId id, Tick horizon) {
   Dma& dma = dmas_[id];
-  const Tag tag = dma.front;
-  PacketRecord& packet = packets_[tag];
+  PacketRecord& packet = packets_[dma.front];
   Lane& lane = lanes_[dma.lane];
-  FlitPool& pool = lanes_.pool();
   const std::uint32_t flits = packet.delivery.flits;
   const bool probing = config_.router.switching == Switching::kCircuit &&
                        packet.delivery.hops != 0 && packet.flits_sent < packet.header_flits;
   const std::uint32_t stop = probing ? packet.header_flits : flits;
 
   const Tick now = lanes_.now();
-  Tick next = now;
-  while (packet.flits_sent < stop && lane.flits() < lanes_.buffer_flits()) {
-    const Tick leaves =
-        std::max(next, lanes_.slot(lane, lane.written - lanes_.buffer_flits()).time);
-    if (leaves >= horizon) break;
-    const FlitId flit = pool.take(tag, flits - packet.flits_sent);
-    fill(tag, packet, pool.data(flit));
-    lanes_.push(dma.lane, flit, packet.flits_sent == flits, leaves);
-    next = leaves + 1;
-  }
-  if (next != now) lanes_.note_activity(next - 1);
+  const std::uint64_t first = lane.written;
+  const Tick next = book_slots(lane, stop - packet.flits_sent, horizon);
   lanes_[dma.channel].free_from = next;
+  if (next != now) {
+    fill_slots(dma.front, lane, first);
+    lanes_.note_activity(next - 1);
+    lanes_.wake(dma.lane, lane);
+  }
 
   if (packet.flits_sent == flits) {
     end_packet(dma);
@@ -100,27 +99,72 @@ void Senders::send_flits(DmaId id, Tick horizon) {
   if (dma.front != kNoTag) wheel_.add(id, std::max(next, now + 1), now);
 }
 
-void Senders::fill(Tag tag, PacketRecord& packet, std::uint64_t* data) {
-  const unsigned words = lanes_.pool().words();
-  const std::size_t flit_bytes = format_.flit_bytes();
-  const std::uint32_t index = packet.flits_sent;
-  if (index >= packet.header_flits && !packet.from_memory) {
-    for (unsigned word = 0; word < words; ++word) data[word] = pattern_.word(tag, index, word);
-  } else {
-    const auto copy = [data, words](std::span<const std::uint8_t> bytes) {
-      std::fill_n(data, words, 0);
-      std::memcpy(data, bytes.data(), bytes.size());
-    };
-    if (index >= packet.header_flits + format_.placement_flits()) {
-      return copy(take_payload(packet, 1));
-    }
-    if (index < packet.header_flits) {
-      copy(std::span(packet.header).subspan(index * flit_bytes, flit_bytes));
+// Returns the tick after the last of them.
+[[gnu::noinline]] Tick Senders::book_slots(Lane& lane, std::uint64_t most, Tick horizon) const {
+  const Ring ring = lanes_.ring(lane);
+  const std::uint64_t buffer_flits = lanes_.buffer_flits();
+  const Tick flit_delay = lane.flit_delay;
+  std::uint64_t written = lane.written;
+  Tick next = lanes_.now();
+  for (const std::uint64_t end = std::min(written + most, lane.read + buffer_flits); written != end;
+       ++written) {
+    const Tick leaves = std::max(next, ring[written - buffer_flits].time);
+    if (leaves >= horizon) break;
+    ring[written].time = leaves + flit_delay;
+    next = leaves + 1;
+  }
+  lane.written = written;
+  return next;
+}
+
+[[gnu::noinline]] void Senders::fill_slots(Tag tag, Lane& lane, std::uint64_t first) {
+  PacketRecord& packet = packets_[tag];
+  FlitPool& pool = lanes_.pool();
+  const Ring ring = lanes_.ring(lane);
+  const PayloadPattern pattern = pattern_;
+  const std::uint32_t flits = packet.delivery.flits;
+  const std::uint32_t pattern_from = packet.from_memory ? flits : packet.header_flits;
+  std::uint32_t index = packet.flits_sent;
+  FlitId flit = packet.last_sent;
+  for (std::uint64_t position = first, end = lane.written; position != end; ++position, ++index) {
+    flit = pool.take_after(flit, tag, flits - index);
+    ring[position].flit_and_tail = flit << 1;
+    if (index >= pattern_from) {
+      pattern.write(tag, index, pool.data(flit));
     } else {
-      const auto* placement = reinterpret_cast<const std::uint8_t*>(&packet.placement_sent);
-      copy({placement + (index - packet.header_flits) * flit_bytes,
-            std::min(flit_bytes, sizeof packet.placement_sent)});
+      write_flit(packet, index, pool.data(flit));
     }
+  }
+  if (index == flits) ring[lane.written - 1].flit_and_tail |= 1;
+  counts_.flits += index - packet.flits_sent;
+  packet.flits_sent = index;
+  packet.last_sent = flit;
+}
+
+// Header, placement or bytes from memory.
+void Senders::write_flit(PacketRecord& packet, std::uint32_t index, std::uint64_t* data) const {
+  const std::size_t flit_bytes = format_.flit_bytes();
+  std::span<const std::uint8_t> bytes;
+  if (index < packet.header_flits) {
+    bytes = packet.header(flit_bytes).subspan(index * flit_bytes, flit_bytes);
+  } else if (index < packet.header_flits + format_.placement_flits()) {
+    const auto* placement = reinterpret_cast<const std::uint8_t*>(&packet.placement_sent);
+    bytes = {placement + (index - packet.header_flits) * flit_bytes,
+             std::min(flit_bytes, sizeof packet.placement_sent)};
+  } else {
+    bytes = read_memory(packet, 1);
+  }
+  data[lanes_.pool().words() - 1] = 0;
+  if (bytes.size() != flit_bytes) std::fill_n(data, lanes_.pool().words(), 0);
+  std::memcpy(data, bytes.data(), bytes.size());
+}
+
+void Senders::refill(Tag tag, std::uint64_t* data) {
+  PacketRecord& packet = packets_[tag];
+  if (packet.from_memory) {
+    write_flit(packet, packet.flits_sent, data);
+  } else {
+    pattern_.write(tag, packet.flits_sent, data);
   }
   ++packet.flits_sent;
   ++counts_.flits;
@@ -129,7 +173,11 @@ void Senders::fill(Tag tag, PacketRecord& packet, std::uint64_t* data) {
 std::span<const std::uint8_t> Senders::take_payload(PacketRecord& packet, std::uint64_t flits) {
   packet.flits_sent += flits;
   counts_.flits += flits;
-  if (!packet.from_memory) return {};
+  return packet.from_memory ? read_memory(packet, flits) : std::span<const std::uint8_t>{};
+}
+
+std::span<const std::uint8_t> Senders::read_memory(PacketRecord& packet,
+                                                   std::uint64_t flits) const {
   const auto bytes = static_cast<ByteCount>(
       std::min<std::uint64_t>(flits * format_.flit_bytes(), packet.bytes_left));
   packet.position += bytes;

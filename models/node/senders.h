@@ -55,7 +55,7 @@ class Senders {
 
   // For skipping periods: the DMAs that have work, and their next flits.
   std::vector<Dma> busy() const;
-  void fill(Tag tag, PacketRecord& packet, std::uint64_t* data);
+  void refill(Tag tag, std::uint64_t* data);
   std::span<const std::uint8_t> take_payload(PacketRecord& packet, std::uint64_t flits);
 
  private:
@@ -66,6 +66,10 @@ class Senders {
   void size_packet(PacketRecord& packet) const;
   bool begin_packet(Dma& dma, Cycle cycle);
   void send_flits(DmaId id, Tick horizon);
+  Tick book_slots(Lane& lane, std::uint64_t most, Tick horizon) const;
+  void fill_slots(Tag tag, Lane& lane, std::uint64_t first);
+  void write_flit(PacketRecord& packet, std::uint32_t index, std::uint64_t* data) const;
+  std::span<const std::uint8_t> read_memory(PacketRecord& packet, std::uint64_t flits) const;
   void end_packet(Dma& dma);
   void queue_remainder(Dma& dma);
 

@@ -31,8 +31,7 @@ void Senders::queue(Workload& owner, const Packet& packet, Cycle cycle) {
   record.owner = &owner;
   record.from_memory = false;
   record.header_flits = header_flits;
-  record.header.resize(std::size_t{header_flits} * format_.flit_bytes());
-  format_.write_header(packet.route, record.header);
+  format_.write_header(packet.route, record.header(format_.flit_bytes()));
   enqueue(tag, packet.route);
 }
 
@@ -51,7 +50,8 @@ void Senders::queue(const Transfer& transfer, Cycle cycle) {
   record.owner = transfer.owner;
   record.from_memory = true;
   record.header_flits = format_.header_flits(route.size());
-  record.header.assign(transfer.header.begin(), transfer.header.end());
+  const std::span<std::uint8_t> header = record.header(format_.flit_bytes());
+  std::copy_n(transfer.header.begin(), header.size(), header.begin());
   record.bytes_left = transfer.bytes;
   record.placement_sent = Placement{transfer.offset}.encode();
   size_packet(record);

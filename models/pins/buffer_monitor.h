@@ -26,7 +26,7 @@ class BufferMonitor {
     Entry entry{arriving_.value_or(Hop{}), !arriving_, flit.tail};
     if (entry.head) {
       entry.output = route.output(input, flit.data[0]);
-      entry.spent = route.spends(flit.data[0], flit.tail, entry.output.port);
+      entry.spent = route.spends(input, flit.data[0], flit.tail);
     }
     entries_.push_back(entry);
     arriving_ = flit.tail ? std::nullopt : std::optional(Hop{entry.output.port});

@@ -18,7 +18,7 @@ FlitWires LanesToWires::drive(Tick tick) {
     wires.length = static_cast<std::uint16_t>(sends_length_ ? pool.length(slot.flit()) : 0);
     wires.tag = pool.tag(slot.flit());
     std::copy_n(pool.data(slot.flit()), pool.words(), wires.data.begin());
-    pool.release(slot.flit());
+    pool.release(slot.flit(), slot.tail());
     break;
   }
   return wires;
@@ -37,7 +37,7 @@ void WiresToLanes::take_flit(const FlitWires& wires, Tick tick) {
   if (!wires.valid || wires.vc >= lanes_.vcs()) return;
   if (lanes_[channel_ + wires.vc].written - credited_[wires.vc] >= lanes_.buffer_flits()) return;
   FlitPool& pool = lanes_.pool();
-  const FlitId flit = pool.take(wires.tag, std::max<std::uint32_t>(wires.length, 1));
+  const FlitId flit = pool.take_alone(wires.tag, std::max<std::uint32_t>(wires.length, 1));
   std::copy_n(wires.data.begin(), pool.words(), pool.data(flit));
   lanes_.push(channel_ + wires.vc, flit, wires.tail, tick);
 }

@@ -71,6 +71,21 @@ struct alignas(64) Lane {
 };
 static_assert(sizeof(Lane) == 64, "one cache line");
 
+// A lane's slots, by the position of a flit in all that the lane has carried. Hot loops copy one,
+// so that it stays in registers.
+struct Ring {
+  Slot* slots;
+  std::uint64_t mask;
+
+  Slot& operator[](std::uint64_t position) const { return slots[position & mask]; }
+};
+
+// A lane to look at, and the node at which it ends.
+struct Visit {
+  LaneId lane;
+  NodeId node;
+};
+
 // What a head flit finds on a channel.
 struct VcChoice {
   LaneId lane = kNoLane;
@@ -89,9 +104,8 @@ class Lanes {
   Lane& operator[](LaneId id) const {
     return *reinterpret_cast<Lane*>(memory_.data() + id * stride_);
   }
-  Slot& slot(Lane& lane, std::uint64_t position) const {
-    return reinterpret_cast<Slot*>(&lane + 1)[position & ring_mask_];
-  }
+  Ring ring(Lane& lane) const { return {reinterpret_cast<Slot*>(&lane + 1), ring_mask_}; }
+  Slot& slot(Lane& lane, std::uint64_t position) const { return ring(lane)[position]; }
   Slot& front(Lane& lane) const { return slot(lane, lane.read); }
   void prefetch(LaneId id) const {
     __builtin_prefetch(&(*this)[id], 1);
@@ -100,10 +114,12 @@ class Lanes {
 
   std::size_t count() const { return count_; }
   std::size_t bytes() const { return count_ * stride_; }
+  // Whether prefetching pays.
+  bool outgrow_cache() const { return bytes() > std::size_t{256} << 10; }
   unsigned vcs() const { return vcs_; }
   std::uint64_t buffer_flits() const { return buffer_flits_; }
   FlitPool& pool() { return pool_; }
-  Wheel<LaneId>& wheel(Reader reader) { return wheels_[static_cast<std::size_t>(reader)]; }
+  Wheel<Visit>& wheel(Reader reader) { return wheels_[static_cast<std::size_t>(reader)]; }
 
   Tick now() const { return now_; }
   void advance() {
@@ -139,9 +155,15 @@ class Lanes {
   // Call at the end of each visit to a lane.
   void reschedule(LaneId id, Lane& lane) {
     lane.scheduled = lane.flits() != 0;
-    if (lane.scheduled) wheel(lane.reader).add(id, ready_tick(lane), now_);
+    if (lane.scheduled) wheel(lane.reader).add({id, lane.node}, ready_tick(lane), now_);
   }
   Tick ready_tick(Lane& lane) const { return std::max(front(lane).time, lane.next_read); }
+
+  // Calls `call` with each lane that holds a flit for a router or an interface.
+  template <typename Call>
+  void for_each_occupied(Call call) const {
+    for (const Wheel<Visit>& one : wheels_) one.for_each([&](Visit due) { call(due.lane); });
+  }
 
   // As if `flits` more had passed through, leaving the same ones inside.
   void pass(Lane& lane, std::uint64_t flits) const;
@@ -158,7 +180,7 @@ class Lanes {
   std::size_t count_;
   ZeroedBlock memory_;
   FlitPool pool_;
-  std::array<Wheel<LaneId>, 2> wheels_;
+  std::array<Wheel<Visit>, 2> wheels_;
   Tick now_ = 1;
   Tick busy_until_ = 0;
 };

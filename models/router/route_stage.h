@@ -32,8 +32,9 @@ class RouteStage {
   }
 
   // Whether the head holds no field for the next router, and so is not sent on.
-  bool spends(std::uint64_t head, bool tail, Port output) const {
-    return format_.field(head >> format_.field_bits()) == 0 && output < format_.ports() && !tail;
+  bool spends(unsigned input, std::uint64_t head, bool tail) const {
+    return format_.field(head >> format_.field_bits()) == 0 && !tail &&
+           output(input, head).port < format_.ports();
   }
 
   // Removes this router's field.

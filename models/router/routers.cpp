@@ -1,9 +1,68 @@
 #include "models/router/routers.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace flitcube {
+namespace {
+
+// Few enough nodes that their busy lanes are still in the cache when requests are granted.
+constexpr NodeId kRegionNodes = 128;
+
+struct Burst {
+  std::uint32_t flits;
+  Tick starved;
+};
+
+// Moves flits of one packet for as long as their arrival and their credit are known, and they leave
+// before `horizon`. The hot loop, and out of line so that it has the registers to itself.
+[[gnu::noinline]] Burst book(Lane& input, Lane& output, std::uint64_t ring_mask,
+                             std::uint64_t buffer_flits, Tick horizon) {
+  const Ring from{reinterpret_cast<Slot*>(&input + 1), ring_mask};
+  const Ring to{reinterpret_cast<Slot*>(&output + 1), ring_mask};
+  const Tick credit_delay = input.credit_delay;
+  const Tick flit_delay = output.flit_delay;
+  std::uint64_t read = input.read;
+  std::uint64_t written = output.written;
+  std::uint64_t end = read + std::min(input.flits(), buffer_flits - output.flits());
+  Tick next = std::max(from[read].time, input.next_read);
+  Tick starved = 0;
+  // Times rise along a ring, so if the last flit and its credit are in time, all leave in a row.
+  const Tick last = next + static_cast<Tick>(end - read - 1);
+  if (last < horizon && from[end - 1].time <= last &&
+      to[written + (end - read - 1) - buffer_flits].time <= last) {
+    for (bool tail = false; read != end && !tail; ++next) {
+      Slot& slot = from[read++];
+      Slot& place = to[written++];
+      tail = slot.tail();
+      slot.time = next + credit_delay;
+      place.flit_and_tail = slot.flit_and_tail;
+      place.time = next + flit_delay;
+    }
+    end = read;
+  }
+  while (read != end) {
+    Slot& slot = from[read];
+    const Tick ready = std::max(slot.time, next);
+    const Tick leaves = std::max(ready, to[written - buffer_flits].time);
+    if (leaves >= horizon) break;
+    const std::uint32_t flit_and_tail = slot.flit_and_tail;
+    starved += leaves - ready;
+    slot.time = leaves + credit_delay;
+    to[written++] = {leaves + flit_delay, flit_and_tail};
+    next = leaves + 1;
+    ++read;
+    if ((flit_and_tail & 1) != 0) break;
+  }
+  const auto flits = static_cast<std::uint32_t>(read - input.read);
+  input.read = read;
+  input.next_read = next;
+  output.written = written;
+  return {flits, starved};
+}
+
+}  // namespace
 
 Routers::Routers(const RouterConfig& config, unsigned link_ports, unsigned channels_per_node,
                  Lanes& lanes)
@@ -16,13 +75,33 @@ Routers::Routers(const RouterConfig& config, unsigned link_ports, unsigned chann
 // Whatever a visit changes takes effect in a later tick, so the order of visits does not matter.
 [[gnu::flatten]] void Routers::step(Tick horizon) {
   horizon_ = horizon;
-  const std::vector<LaneId>& due = lanes_.wheel(Reader::kRouter).take(lanes_.now());
+  std::vector<Visit>& due = lanes_.wheel(Reader::kRouter).take(lanes_.now());
+  if (lanes_.outgrow_cache()) return step_large(due);
+  for (const Visit next : due) visit(next.lane);
+  grant_leaders();
+}
+
+// Only lanes of one node compete, so each region is finished before the next is begun.
+[[gnu::flatten, gnu::noinline]] void Routers::step_large(std::vector<Visit>& due) {
+  const bool grouped = due.size() > 4 * kRegionNodes;
+  if (grouped) group_by_region(due);
   for (std::size_t next = 0; next < due.size(); ++next) {
     prefetch(due, next);
-    visit(due[next]);
+    visit(due[next].lane);
+    if (next + 1 == due.size() ||
+        (grouped && due[next + 1].node / kRegionNodes != due[next].node / kRegionNodes)) {
+      grant_leaders();
+    }
   }
-  for (const Request& leader : leaders_) grant(leader);
-  leaders_.clear();
+}
+
+void Routers::group_by_region(std::vector<Visit>& due) {
+  region_starts_.assign(kMaxNodes / kRegionNodes + 1, 0);
+  for (const Visit next : due) ++region_starts_[next.node / kRegionNodes + 1];
+  std::partial_sum(region_starts_.begin(), region_starts_.end(), region_starts_.begin());
+  grouped_.resize(due.size());
+  for (const Visit next : due) grouped_[region_starts_[next.node / kRegionNodes]++] = next;
+  due.swap(grouped_);
 }
 
 Hop Routers::wanted_by(Lane& input) const {
@@ -31,14 +110,17 @@ Hop Routers::wanted_by(Lane& input) const {
 
 // A visit reads its lane, then the head flit, then the output: three misses in a row once a fabric
 // has outgrown the cache. Each is started some visits ahead.
-void Routers::prefetch(const std::vector<LaneId>& due, std::size_t next) const {
-  constexpr std::size_t kLead = 6;
-  if (next + 3 * kLead >= due.size()) return;
-  lanes_.prefetch(due[next + 3 * kLead]);
-  Lane& later = lanes_[due[next + 2 * kLead]];
-  __builtin_prefetch(lanes_.pool().data(lanes_.front(later).flit()));
-  Lane& soon = lanes_[due[next + kLead]];
-  lanes_.prefetch(soon.holds != kNoLane ? soon.holds : channel(soon, wanted_by(soon).port));
+void Routers::prefetch(const std::vector<Visit>& due, std::size_t next) const {
+  constexpr std::size_t kLead = 10;
+  if (next + 3 * kLead < due.size()) lanes_.prefetch(due[next + 3 * kLead].lane);
+  if (next + 2 * kLead < due.size()) {
+    Lane& later = lanes_[due[next + 2 * kLead].lane];
+    if (later.holds == kNoLane) __builtin_prefetch(lanes_.pool().data(lanes_.front(later).flit()));
+  }
+  if (next + kLead < due.size()) {
+    Lane& soon = lanes_[due[next + kLead].lane];
+    lanes_.prefetch(soon.holds != kNoLane ? soon.holds : channel(soon, wanted_by(soon).port));
+  }
 }
 
 void Routers::visit(LaneId id) {
@@ -47,12 +129,12 @@ void Routers::visit(LaneId id) {
     lanes_.reschedule(id, input);
   } else if (input.holds == kNoLane) {
     route_head(id, input);
-  } else if (lanes_.vcs() == 1) {
-    stream(id, input);
-  } else if (lanes_.has_credits(lanes_[input.holds], 1)) {
-    request(id, input.holds);
-  } else {
+  } else if (Lane& output = lanes_[input.holds]; !lanes_.has_credits(output, 1)) {
     stall(id, Stall::kStarved, lanes_.now() + 1);
+  } else if (lanes_.vcs() == 1) {
+    forward(id, input, output, horizon_);
+  } else {
+    request(id, input.holds);
   }
 }
 
@@ -108,97 +190,53 @@ void Routers::stall(LaneId id, Stall reason, Tick until) {
   lanes_.reschedule(id, input);
 }
 
+void Routers::grant_leaders() {
+  for (const Request leader : leaders_) grant(leader);
+  leaders_.clear();
+}
+
 void Routers::grant(Request request) {
-  const Tick now = lanes_.now();
   Lane& input = lanes_[request.input];
   Lane& output = lanes_[request.output];
-  FlitPool& pool = lanes_.pool();
-  const Slot front = lanes_.front(input);
   arbiters_.commit(request.output - output.vc, input);
-
-  bool spent = false;
   if (input.holds == kNoLane) {
-    std::uint64_t* head = pool.data(front.flit());
-    spent = route_.spends(*head, front.tail(), route_.output(input.input, *head).port);
-    route_.shift({head, pool.words()});
+    const Slot front = lanes_.front(input);
+    std::uint64_t* head = lanes_.pool().data(front.flit());
+    const bool spent = route_.spends(input.input, *head, front.tail());
+    route_.shift({head, lanes_.pool().words()});
     input.holds = request.output;
     output.held_by = request.input;
     ++counts_.path_changes;
-  }
-  lanes_.pop(input, now);
-  lanes_.note_activity(now);
-  if (spent) {
-    pool.release(front.flit());
-    ++counts_.spent_header_flits;
-  } else {
-    lanes_.push(request.output, front.flit(), front.tail(), now);
-    counts_.flit_hops += output.is_link ? 1 : 0;
-    if (log_ != nullptr && output.is_link) {
-      log_->push_back({request.output, pool.tag(front.flit()), front.tail()});
+    if (spent) {
+      lanes_.pool().release(front.flit(), false);
+      lanes_.pop(input, lanes_.now());
+      lanes_.note_activity(lanes_.now());
+      ++counts_.spent_header_flits;
+      return lanes_.reschedule(request.input, input);
     }
   }
-
-  if (front.tail()) release(input, output, now);
-  if (front.tail() || lanes_.vcs() > 1) {
-    lanes_.reschedule(request.input, input);
-  } else {
-    stream(request.input, input);
-  }
+  forward(request.input, input, output, lanes_.vcs() == 1 ? horizon_ : lanes_.now() + 1);
 }
 
-// The hot loop, hence on local copies of what pop() and push() would update.
-void Routers::stream(LaneId id, Lane& input) {
+// The front flit has its output and a credit.
+void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
   const LaneId output_id = input.holds;
-  Lane& output = lanes_[output_id];
-  const Tick horizon = horizon_;
-  const Tick credit_delay = input.credit_delay;
-  const Tick flit_delay = output.flit_delay;
-  const std::uint64_t buffer_flits = lanes_.buffer_flits();
-  const std::uint64_t read = input.read;
-  const std::uint64_t written = output.written;
-  const std::uint64_t known = std::min(input.flits(), buffer_flits - output.flits());
-
-  Tick next = input.next_read;
-  Tick starved = 0;
-  std::uint64_t moved = 0;
-  Slot last{};
-  while (moved < known && !last.tail()) {
-    Slot& from = lanes_.slot(input, read + moved);
-    const Tick ready = std::max(from.time, next);
-    const Tick leaves = std::max(ready, lanes_.slot(output, written + moved - buffer_flits).time);
-    if (leaves >= horizon) break;
-    starved += leaves - ready;
-    last = {leaves + flit_delay, from.flit_and_tail};
-    lanes_.slot(output, written + moved) = last;
-    from.time = leaves + credit_delay;
-    next = leaves + 1;
-    ++moved;
+  const Burst burst = book(input, output, lanes_.ring(input).mask, lanes_.buffer_flits(), horizon);
+  const Slot last = lanes_.slot(output, output.written - 1);
+  counts_.starved += burst.starved;
+  counts_.flit_hops += output.is_link ? burst.flits : 0;
+  if (log_ != nullptr && output.is_link) {
+    log_->push_back({output_id, lanes_.pool().tag(last.flit()), last.tail()});
   }
-
-  if (moved == 0 && input.flits() != 0 && lanes_.ready_tick(input) <= lanes_.now()) {
-    return stall(id, Stall::kStarved, lanes_.now() + 1);
+  if (last.tail()) {
+    input.holds = kNoLane;
+    output.held_by = kNoLane;
+    output.free_from = input.next_read;
+    ++counts_.path_changes;
   }
-  if (moved != 0) {
-    input.read = read + moved;
-    input.next_read = next;
-    output.written = written + moved;
-    counts_.starved += starved;
-    counts_.flit_hops += output.is_link ? moved : 0;
-    lanes_.note_activity(next - 1);
-    lanes_.wake(output_id, output);
-    if (log_ != nullptr && output.is_link) {
-      log_->push_back({output_id, lanes_.pool().tag(last.flit()), last.tail()});
-    }
-    if (last.tail()) release(input, output, next - 1);
-  }
+  lanes_.note_activity(input.next_read - 1);
+  lanes_.wake(output_id, output);
   lanes_.reschedule(id, input);
-}
-
-void Routers::release(Lane& input, Lane& output, Tick tail_left) {
-  input.holds = kNoLane;
-  output.held_by = kNoLane;
-  output.free_from = tail_left + 1;
-  ++counts_.path_changes;
 }
 
 }  // namespace flitcube

@@ -57,14 +57,16 @@ class Routers {
   LaneId channel(const Lane& input, Port output) const {
     return (input.node * channels_per_node_ + output) * lanes_.vcs();
   }
-  void prefetch(const std::vector<LaneId>& due, std::size_t next) const;
+  void step_large(std::vector<Visit>& due);
+  void group_by_region(std::vector<Visit>& due);
+  void prefetch(const std::vector<Visit>& due, std::size_t next) const;
   void visit(LaneId id);
   void route_head(LaneId id, Lane& input);
   void request(LaneId id, LaneId output);
   void stall(LaneId id, Stall reason, Tick until);
+  void grant_leaders();
   void grant(Request request);
-  void stream(LaneId id, Lane& input);
-  void release(Lane& input, Lane& output, Tick tail_left);
+  void forward(LaneId id, Lane& input, Lane& output, Tick horizon);
 
   RouterConfig config_;
   RouteStage route_;
@@ -76,6 +78,8 @@ class Routers {
   // The best request so far for each output that has one in this tick.
   std::vector<Request> leaders_;
   std::vector<Departure>* log_ = nullptr;
+  std::vector<std::uint32_t> region_starts_;
+  std::vector<Visit> grouped_;
 };
 
 }  // namespace flitcube

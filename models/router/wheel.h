@@ -29,9 +29,9 @@ class Wheel {
     return due_;
   }
 
-  template <typename Visit>
-  void for_each(Visit visit) const {
-    for (const auto& bucket : buckets_) std::for_each(bucket.begin(), bucket.end(), visit);
+  template <typename Call>
+  void for_each(Call call) const {
+    for (const auto& bucket : buckets_) std::for_each(bucket.begin(), bucket.end(), call);
   }
 
  private:

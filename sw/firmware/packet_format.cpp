@@ -4,27 +4,27 @@ namespace flitcube {
 
 std::span<const std::uint8_t> PacketFormat::write_header(std::span<const Hop> route,
                                                          std::span<std::uint8_t> out) const {
-  const unsigned class_mask = (1U << (field_bits_ - port_bits_)) - 1;
+  // A copy stays in registers, where a store to `out` might have changed the members.
+  const PacketFormat format = *this;
+  const auto code = [format](Hop hop) {
+    return format.field((hop.port + 1U) | static_cast<unsigned>(hop.vc_class) << format.port_bits_);
+  };
   // Ejection keeps packets in order if the last link did.
   const bool ordered = !route.empty() && route.back().vc_class == VcClass::kFirst;
   const Hop end{static_cast<Port>(end_mark() - 1), ordered ? VcClass::kFirst : VcClass::kAny};
+
   std::size_t byte = 0;
   for (std::size_t next = 0; next <= route.size();) {
-    const std::size_t flit_end = byte + flit_bytes_;
-    unsigned pending = 0;
-    unsigned pending_bits = 0;
-    for (unsigned slot = 0; slot < fields_per_flit_ && next <= route.size(); ++slot, ++next) {
-      const Hop step = next < route.size() ? route[next] : end;
-      const unsigned vc_class = static_cast<unsigned>(step.vc_class) & class_mask;
-      pending |= ((step.port + 1U) | vc_class << port_bits_) << pending_bits;
-      pending_bits += field_bits_;
-      if (pending_bits >= 8) {
-        out[byte++] = static_cast<std::uint8_t>(pending);
-        pending >>= 8;
-        pending_bits -= 8;
-      }
+    const std::size_t flit_end = byte + format.flit_bytes_;
+    const std::size_t fields_end = next + format.fields_per_flit_ <= route.size()
+                                       ? next + format.fields_per_flit_
+                                       : route.size() + 1;
+    std::uint64_t pending = 0;
+    for (unsigned bits = 0; next < fields_end; ++next, bits += format.field_bits_) {
+      for (; bits > 56; bits -= 8, pending >>= 8) out[byte++] = static_cast<std::uint8_t>(pending);
+      pending |= std::uint64_t{code(next < route.size() ? route[next] : end)} << bits;
     }
-    for (; byte < flit_end; pending = 0) out[byte++] = static_cast<std::uint8_t>(pending);
+    for (; byte < flit_end; pending >>= 8) out[byte++] = static_cast<std::uint8_t>(pending);
   }
   return out.first(byte);
 }

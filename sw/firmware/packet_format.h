@@ -33,7 +33,8 @@ class PacketFormat {
         flit_bytes_(flit_bytes),
         port_bits_(std::bit_width(ports + 1)),
         field_bits_(port_bits_ + (vcs > 1 ? 2 : 0)),
-        fields_per_flit_(8 * flit_bytes / field_bits_) {}
+        fields_per_flit_(8 * flit_bytes / field_bits_),
+        placement_flits_(divide_rounding_up(4U, flit_bytes)) {}
 
   constexpr unsigned ports() const { return ports_; }
   constexpr unsigned flit_bytes() const { return flit_bytes_; }
@@ -45,8 +46,7 @@ class PacketFormat {
   constexpr std::size_t header_bytes(std::size_t hops) const {
     return std::size_t{header_flits(hops)} * flit_bytes_;
   }
-  // Four bytes hold an offset and the padding of flits up to that size; wider flits have room.
-  constexpr unsigned placement_flits() const { return divide_rounding_up(4U, flit_bytes_); }
+  constexpr unsigned placement_flits() const { return placement_flits_; }
   constexpr std::uint32_t payload_flits(ByteCount bytes) const {
     return divide_rounding_up<ByteCount>(bytes, flit_bytes_);
   }
@@ -74,6 +74,8 @@ class PacketFormat {
   unsigned port_bits_;
   unsigned field_bits_;
   unsigned fields_per_flit_;
+  // Four bytes hold an offset and the padding of flits up to that size; wider flits have room.
+  unsigned placement_flits_;
 };
 
 // The virtual channels of a class, one bit each.
