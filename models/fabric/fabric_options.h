@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "sw/base/types.h"
@@ -28,6 +29,8 @@ struct FabricOptions {
   // Empty means no waveform. It appears once the Fabric is destroyed.
   std::filesystem::path vcd;
   std::vector<NodeId> vcd_nodes;
+  // A destructor cannot throw, so why the waveform was not written goes here, or else to stderr.
+  std::string* vcd_failure = nullptr;
   // Fills Fabric::trace().
   bool trace = false;
   // The seeded chance, each cycle, that an ejection channel takes no flit. Below 1.

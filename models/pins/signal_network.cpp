@@ -30,10 +30,17 @@ struct Design {
   // A cycle lasts 1 ns, whatever clock.mhz says, and ends with the rising edge.
   void half_cycle(bool level) {
     netlist.clk.write(level);
-    sc_core::sc_start(half_period);
+    if (!stopped_by.empty()) return;
+    try {
+      sc_core::sc_start(half_period);
+    } catch (const sc_core::sc_report& report) {
+      stopped_by = report.get_msg();
+    }
   }
 
   const sc_core::sc_time half_period{500, sc_core::SC_PS};
+  // A failed assertion in a designer's RTL, say.
+  std::string stopped_by;
   std::unique_ptr<RouterSource> source;
   Netlist netlist;
   InterfacePins interfaces;
@@ -45,7 +52,7 @@ std::unique_ptr<Waveform> start_waveform(const NetworkContext& context,
                                          const FabricOptions& options, const Design& design) {
   const std::vector<bool> chosen = chosen_nodes(options.vcd_nodes, context.channels.nodes());
   auto waveform =
-      std::make_unique<Waveform>(options.vcd, context.config.router, context.channels.links());
+      std::make_unique<Waveform>(options, context.config.router, context.channels.links());
   for (NodeId node = 0; node < chosen.size(); ++node) {
     if (!chosen[node]) continue;
     waveform->add(fmt::format("node{}", node), design.netlist.router(node));
@@ -84,6 +91,11 @@ class SignalNetwork final : public Network {
     if (waveform_) waveform_->sample(cycle);
     design_->half_cycle(true);
     if (waveform_) waveform_->sample(cycle + 1);
+    if (!design_->stopped_by.empty()) {
+      errors_.push_back(fmt::format("a router stopped the simulation in cycle {}: {}", cycle,
+                                    design_->stopped_by));
+      return;
+    }
     if ((mismatch_ = design_->source->compare(cycle + 1))) {
       errors_.push_back(fmt::format(
           "model and RTL differ in cycle {} at node {}, port {}, field {}: model {}, RTL {}",
@@ -96,7 +108,7 @@ class SignalNetwork final : public Network {
   }
 
   void idle(Cycle cycles) override {
-    if (cycles == 0) return;
+    if (cycles == 0 || !design_->stopped_by.empty()) return;
     const Kernel::Scope scope(kernel_);
     sc_core::sc_start(sc_core::sc_time::from_value(2 * cycles * design_->half_period.value()));
   }

@@ -66,8 +66,9 @@ std::string binary_digits(std::span<const std::uint64_t> words) {
 
 }  // namespace
 
-Waveform::Waveform(std::filesystem::path path, const RouterConfig& config, unsigned link_ports)
-    : path_(std::move(path)),
+Waveform::Waveform(const FabricOptions& options, const RouterConfig& config, unsigned link_ports)
+    : path_(options.vcd),
+      failure_(options.vcd_failure),
       config_(config),
       link_ports_(link_ports),
       draft_(std::tmpfile(), std::fclose) {
@@ -83,7 +84,11 @@ Waveform::~Waveform() {
   try {
     publish();
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "flitcube: the waveform is lost: %s\n", error.what());
+    if (failure_ != nullptr) {
+      *failure_ = error.what();
+    } else {
+      std::fprintf(stderr, "flitcube: %s\n", error.what());
+    }
   }
 }
 

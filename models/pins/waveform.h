@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "models/fabric/fabric_options.h"
 #include "models/pins/router_pins.h"
 
 namespace flitcube {
@@ -14,8 +15,8 @@ namespace flitcube {
 // the kernel's time, cut flits to 64 bits and take no notice of a full disk.
 class Waveform {
  public:
-  // Throws InputError if `path` cannot be written.
-  Waveform(std::filesystem::path path, const RouterConfig& config, unsigned link_ports);
+  // Throws InputError if `options.vcd` cannot be written.
+  Waveform(const FabricOptions& options, const RouterConfig& config, unsigned link_ports);
   // Writes the file, unless an exception is ending the run.
   ~Waveform();
 
@@ -40,6 +41,7 @@ class Waveform {
   void publish();
 
   std::filesystem::path path_;
+  std::string* failure_;
   RouterConfig config_;
   unsigned link_ports_;
   // Has no name, so an interrupted run leaves nothing behind.

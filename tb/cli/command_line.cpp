@@ -69,7 +69,10 @@ void print_out(const std::string& text) {
 int run_command(const Command& command, const std::vector<std::string>& arguments) {
   Invocation invocation = parse_arguments(command, arguments);
   check_outputs(command, invocation);
+  std::string vcd_failure;
+  invocation.fabric.vcd_failure = &vcd_failure;
   Outcome outcome = command.run(invocation);
+  if (!vcd_failure.empty()) throw InputError(vcd_failure);
   if (invocation.has("--coverage")) add_coverage(invocation, outcome);
   const Json result = result_json(command, arguments, invocation, outcome);
   write_reports(command, invocation, outcome, result);

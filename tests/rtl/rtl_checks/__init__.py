@@ -1,0 +1,1 @@
+"""The checks of docs/rtl-verification.md; scripts/verify-rtl runs them."""

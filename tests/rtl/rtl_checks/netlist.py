@@ -1,0 +1,50 @@
+"""Simulates what Yosys synthesized beside the RTL, on Yosys's models of the iCE40's cells."""
+
+import shutil
+
+from .bench import ROOT, Bench, CannotCheck, Router, Verdict, all_passed, output_of
+from .lockstep import compare_copy
+
+ROUTERS = [
+    Router(1, 1, 3, 2, 2, "cut-through", "least-recent", "one"),
+    Router(3, 1, 2, 1, 1, "wormhole", "round-robin", "all"),
+    Router(1, 1, 1, 4, 3, "circuit", "fixed", "all"),
+    # Its buffers become block RAM.
+    Router(2, 2, 32, 1, 1, "store-and-forward", "round-robin", "one"),
+]
+CHECKER = "flitcube_netlist_check #(Channels, FlitBits, VCS, VcBits, CountBits) u_check (.*);"
+DIFFERS = "the netlist differs from the RTL"
+
+
+def simulate(bench: Bench, router: Router, fault: tuple[str, str] = ("", "")) -> Verdict:
+    with bench.copy_of_rtl() as folder:
+        netlist = folder / "netlist.v"
+        settings = [word for setting in router.settings() for word in ("--set", setting)]
+        output_of(
+            [bench.build / "flitcube", "synth", "--topology", f"cube:{router.links}", *settings]
+            + ["--rtl-dir", bench.rtl_dir, "--area-only", "--netlist", netlist]
+        )
+        netlist.write_text(netlist.read_text().replace(*fault))
+        output_of(["yosys", "-q", "-p", "write_file cells.vh +/ice40/cells_sim.v"], folder)
+        shutil.copy(ROOT / "tests/rtl/flitcube_netlist_check.sv", folder)
+        top = folder / "flitcube_router.sv"
+        top.write_text(top.read_text().replace("endmodule", f"{CHECKER}\nendmodule"))
+        try:
+            return compare_copy(bench, folder, router)
+        except CannotCheck as error:
+            if DIFFERS not in str(error):
+                raise
+            return Verdict(False, DIFFERS)
+
+
+def check(bench: Bench) -> bool:
+    def judge_broken(fault: tuple[str, str]) -> Verdict:
+        verdict = simulate(bench, ROUTERS[0], fault)
+        return Verdict(verdict.text == DIFFERS, verdict.text)
+
+    routers = ROUTERS[:1] if bench.quick else ROUTERS
+    verdicts = bench.judge_all(routers, lambda router: simulate(bench, router))
+    if not bench.quick:
+        print("With one kind of flip-flop swapped for another, which must be noticed:")
+        verdicts += bench.judge_all([("SB_DFFESS ", "SB_DFFESR ")], judge_broken)
+    return all_passed(verdicts)
