@@ -92,7 +92,9 @@ module flitcube_output_properties #(
     always_comb begin
       leaving = '0;
       for (int stage = 0; stage < STAGES; stage++) begin
-        if (due_q[stage*WireBits+WORD_BITS+:1+VcBits] == {1'b1, VcBits'(vc)}) leaving = leaving + 1'b1;
+        if (due_q[stage*WireBits+WORD_BITS+:1+VcBits] == {1'b1, VcBits'(vc)}) begin
+          leaving = leaving + 1'b1;
+        end
       end
       for (int b = 0; b < BUFFERS; b++) begin
         claims[b] = holding_i[b] && wants[b] && vcs_i[b*VcBits+:VcBits] == VcBits'(vc);
@@ -113,8 +115,8 @@ module flitcube_output_properties #(
     assign legal_credit[vc] = !credit_i[vc] || received_q != 0;
     assign conserved[vc] =
         32'(credits_i[vc*CountBits+:CountBits]) + 32'(leaving) + 32'(received_q) == BUFFER_FLITS;
-    assign exclusive[vc] = owner == claims && (owner & owner - 1'b1) == '0 && held_i[vc] == |owner &&
-        (!used || owner == (winner_is_head ? '0 : granted));
+    assign exclusive[vc] = owner == claims && (owner & owner - 1'b1) == '0 &&
+        held_i[vc] == |owner && (!used || owner == (winner_is_head ? '0 : granted));
   end
 
   always_comb begin

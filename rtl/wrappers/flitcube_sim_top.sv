@@ -64,11 +64,18 @@ module flitcube_sim_top #(
   always_comb begin
     for (int c = 0; c < Channels; c++) begin
       bus_o[c*RecordBits+:32] = {
-        16'(length_o[c*CountBits+:CountBits]), 8'(vc_o[c*VcBits+:VcBits]), 6'b0, tail_o[c], valid_o[c]
+        16'(length_o[c*CountBits+:CountBits]),
+        8'(vc_o[c*VcBits+:VcBits]),
+        6'b0,
+        tail_o[c],
+        valid_o[c]
       };
       bus_o[c*RecordBits+32+:32] = tag_o[c*32+:32];
       bus_o[c*RecordBits+64+:32] = {
-        8'(starved_o[c*VCS+:VCS]), 8'(blocked_o[c*VCS+:VCS]), 8'(ack_o[c*VCS+:VCS]), 8'(credit_o[c*VCS+:VCS])
+        8'(starved_o[c*VCS+:VCS]),
+        8'(blocked_o[c*VCS+:VCS]),
+        8'(ack_o[c*VCS+:VCS]),
+        8'(credit_o[c*VCS+:VCS])
       };
       bus_o[c*RecordBits+96+:PaddedBits] = PaddedBits'(data_o[c*FlitBits+:FlitBits]);
     end

@@ -41,7 +41,8 @@ module flitcube_netlist_check #(
   );
 
   always_comb begin
-    same = {valid, credit, ack, blocked, starved} == {valid_o, credit_o, ack_o, blocked_o, starved_o};
+    same = {valid, credit, ack, blocked, starved} ==
+        {valid_o, credit_o, ack_o, blocked_o, starved_o};
     for (int c = 0; c < CHANNELS; c++) begin
       if (valid_o[c]) begin
         same &= tail[c] == tail_o[c] && vc[c*VC_BITS+:VC_BITS] == vc_o[c*VC_BITS+:VC_BITS];

@@ -2,7 +2,7 @@
 
 import shutil
 
-from .bench import ROOT, Bench, CannotCheck, Router, Verdict, all_passed, output_of
+from .bench import ROOT, Bench, Router, Verdict, all_passed, output_of
 from .lockstep import compare_copy
 
 ROUTERS = [
@@ -29,18 +29,13 @@ def simulate(bench: Bench, router: Router, fault: tuple[str, str] = ("", "")) ->
         shutil.copy(ROOT / "tests/rtl/flitcube_netlist_check.sv", folder)
         top = folder / "flitcube_router.sv"
         top.write_text(top.read_text().replace("endmodule", f"{CHECKER}\nendmodule"))
-        try:
-            return compare_copy(bench, folder, router)
-        except CannotCheck as error:
-            if DIFFERS not in str(error):
-                raise
-            return Verdict(False, DIFFERS)
+        return compare_copy(bench, folder, router)
 
 
 def check(bench: Bench) -> bool:
     def judge_broken(fault: tuple[str, str]) -> Verdict:
         verdict = simulate(bench, ROUTERS[0], fault)
-        return Verdict(verdict.text == DIFFERS, verdict.text)
+        return Verdict(DIFFERS in verdict.text, verdict.text)
 
     routers = ROUTERS[:1] if bench.quick else ROUTERS
     verdicts = bench.judge_all(routers, lambda router: simulate(bench, router))
