@@ -16,7 +16,7 @@ std::string mean_text(double mean, std::optional<double> ci95) {
 }
 
 std::string latency_text(const LatencyRecord& latency) {
-  if (latency.batches.count() == 0) return "no packet was made in the window";
+  if (latency.batches.count() == 0) return "no packet was measured";
   const LatencyHistogram& histogram = latency.histogram;
   return fmt::format("{} cycles; p50 {}, p99 {}, max {}",
                      mean_text(latency.batches.mean(), latency.batches.ci95()),
@@ -73,6 +73,7 @@ void add_traffic(Outcome& outcome, const TrafficResult& result) {
   fields["hops_mean"] = result.hops_mean;
   fields["measured_packets"] = result.latency.batches.count();
   fields["refused_packets"] = result.refused_packets;
+  fields["undelivered_packets"] = result.undelivered_packets;
   fields["cycles"] = result.cycles;
 
   std::vector<std::vector<std::string>> rows{

@@ -78,7 +78,7 @@ void TrafficGenerator::on_wake(Cycle now) {
   if (now < startup || next_.cycle != now - startup) return;
 
   if (ends_window_ && now < window_end_ && ends_window_()) window_end_ = now;
-  if (now >= window_end_ && (measured_under_way_ == 0 || tally_.refused_packets > 0)) {
+  if (now >= window_end_ && (tally_.under_way == 0 || tally_.refused_packets > 0)) {
     next_ = {};
     return;
   }
@@ -104,7 +104,7 @@ void TrafficGenerator::offer(const Arrival& arrival, Cycle now) {
   ++waiting;
   const Cycle batch =
       measured ? (now - window_start_) * BatchMeans::kBatches / spec_.cycles : Ticket::kUnmeasured;
-  if (measured) ++measured_under_way_;
+  if (measured) ++tally_.under_way;
   packet.label = std::bit_cast<std::uint64_t>(Ticket{now, queue, kind, batch, 0});
   fabric_.inject(*this, packet);
 }
@@ -122,6 +122,8 @@ void TrafficGenerator::on_delivery(const Delivery& delivery) {
   const bool measured = ticket.batch != Ticket::kUnmeasured;
   const Cycle startup = config_.node.startup_cycles;
   if (in_window(delivery.delivered)) tally_.accepted_flits += delivery.flits;
+  ++tally_.deliveries;
+  tally_.network_cycles += delivery.delivered - delivery.injected;
   if (measured) measure(delivery, ticket.batch);
 
   if (!ticket.is_reply && spec_.kinds[ticket.kind].reply_flits > 0) {
@@ -134,7 +136,7 @@ void TrafficGenerator::on_delivery(const Delivery& delivery) {
   }
   --backlog(ticket.is_reply ? delivery.target : delivery.source, ticket.queue);
   if (!measured) return;
-  --measured_under_way_;
+  --tally_.under_way;
   if (ticket.is_reply)
     tally_.round_trip.add(ticket.batch, startup + delivery.delivered - ticket.cycle);
 }

@@ -34,7 +34,11 @@ struct TrafficTally {
   std::uint64_t accepted_flits = 0;
   // Offered to a full source queue, up to the window's end, and never sent.
   std::uint64_t refused_packets = 0;
-  // The rest are sums over measured packets.
+  // Of all deliveries, and the cycles that those spent past their source queues.
+  std::uint64_t deliveries = 0;
+  Cycle network_cycles = 0;
+  // The rest cover measured packets.
+  std::uint64_t under_way = 0;
   std::uint64_t hops = 0;
   LatencyParts parts;
   LatencyRecord latency;
@@ -96,7 +100,6 @@ class TrafficGenerator final : public Workload {
   unsigned queues_per_node_;
   std::vector<std::uint32_t> backlogs_;
   std::uint64_t queue_share_;
-  std::uint64_t measured_under_way_ = 0;
   TrafficTally tally_;
 };
 

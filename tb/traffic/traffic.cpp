@@ -10,6 +10,16 @@ namespace {
 // An overload of 1% makes the latency rise by 1% of the window.
 constexpr double kSaturatedRise = 0.005;
 constexpr Cycle kProgressSteps = 100;
+// A drain may take as long as the run so far. A network that is slow, and not overloaded, gets the
+// time for this many packets to cross it one after another.
+constexpr Cycle kDrainCrossings = 100;
+
+Cycle drain_limit(const TrafficGenerator& generator) {
+  const TrafficTally& tally = generator.tally();
+  if (tally.deliveries == 0) return kNever;
+  const Cycle crossing = tally.network_cycles / tally.deliveries;
+  return 2 * generator.window_end() + kDrainCrossings * crossing;
+}
 
 // Runs a fabric in steps, for the progress bar, and remembers how it ended.
 class SteppedRun {
@@ -24,7 +34,12 @@ class SteppedRun {
     }
   }
 
-  RunEnd run_out() { return end_ == RunEnd::kReachedCycle ? fabric_.run() : end_; }
+  RunEnd drain(const TrafficGenerator& generator) {
+    while (end_ == RunEnd::kReachedCycle && fabric_.now() < drain_limit(generator)) {
+      end_ = fabric_.run(std::min(drain_limit(generator), 2 * fabric_.now() + 1));
+    }
+    return end_;
+  }
 
  private:
   Fabric& fabric_;
@@ -60,6 +75,7 @@ TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes) {
   result.offered = static_cast<double>(tally.offered_flits) / nodes / window;
   result.accepted = static_cast<double>(tally.accepted_flits) / nodes / window;
   result.refused_packets = tally.refused_packets;
+  result.undelivered_packets = tally.under_way;
   result.latency = tally.latency;
   result.round_trip = tally.round_trip;
   const LatencyParts& sums = tally.parts;
@@ -70,8 +86,8 @@ TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes) {
   // In a short window, a rise as small as the unloaded latency is only the network filling up.
   const double harmless_rise =
       std::max(kSaturatedRise * window, result.parts.hops + result.parts.serialization);
-  result.saturated =
-      tally.refused_packets > 0 || tally.latency.batches.significant_rise() > harmless_rise;
+  result.saturated = tally.refused_packets > 0 || tally.under_way > 0 ||
+                     tally.latency.batches.significant_rise() > harmless_rise;
   return result;
 }
 
@@ -85,7 +101,7 @@ TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec) {
     const auto flits = static_cast<double>(fabric.flits_sent({channel.link.from, channel.port}));
     channel.use = (flits - channel.use) / static_cast<double>(spec.cycles);
   }
-  const RunEnd end = run.run_out();
+  const RunEnd end = run.drain(generator);
 
   TrafficResult result = summarize(generator, fabric.topology().node_count());
   result.channels = std::move(channels);

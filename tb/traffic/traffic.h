@@ -25,6 +25,8 @@ struct TrafficResult {
   // Queues grew without bound, so the latencies hold for this window's length only.
   bool saturated = false;
   std::uint64_t refused_packets = 0;
+  // Measured, and still waiting when the drain was given up; the latencies leave them out.
+  std::uint64_t undelivered_packets = 0;
   LatencyRecord latency;
   LatencyRecord round_trip;
   // Means over measured packets.
@@ -37,7 +39,8 @@ struct TrafficResult {
   Trace trace;
 };
 
-// Warms a new fabric up, measures, and runs it until it is empty.
+// Warms a new fabric up, measures, and drains it, unless it is so overloaded that draining would
+// take longer than all the rest.
 TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec);
 
 // All of a result that the generator saw for itself: no channels, verdict or trace.

@@ -33,7 +33,7 @@ TEST(Traffic, UnloadedLatencyIsTheTimingContractPacketByPacket) {
   }
 }
 
-TEST(Traffic, EveryCombinationRunsToItsEndPastSaturation) {
+TEST(Traffic, EveryCombinationRunsToItsEnd) {
   const std::vector<std::pair<Routing, unsigned>> routings_and_vcs{
       {Routing::kDirect, 1},  {Routing::kDirect, 2},  {Routing::kDirect, 8},
       {Routing::kValiant, 2}, {Routing::kValiant, 3}, {Routing::kValiant, 8}};
@@ -47,6 +47,7 @@ TEST(Traffic, EveryCombinationRunsToItsEndPastSaturation) {
               .kinds = {{1, 1, 8}, {8, 1, 0}}, .routing = routing, .warmup = 20, .cycles = 100};
           const TrafficResult result = study.run();
           ASSERT_THAT(result.verdict.failures, testing::IsEmpty()) << pattern << ", " << vcs;
+          ASSERT_EQ(result.undelivered_packets, 0U);
           ASSERT_GT(result.accepted, 0);
         }
       }
@@ -134,19 +135,29 @@ TEST(Traffic, SaturationIsNoDeadlock) {
   EXPECT_LT(result.accepted, 0.8);
 }
 
+TEST(Traffic, ASlowNetworkIsNotSaturated) {
+  Study study{.rate = 0.01};
+  study.config.link.cycles = 1000;
+  study.spec = {.warmup = 0, .cycles = 500};
+  const TrafficResult result = study.run();
+  EXPECT_GT(result.latency.histogram.max(), 2000U);
+  EXPECT_FALSE(result.saturated);
+}
+
 TEST(Traffic, AShortWindowOnAnEmptyNetworkIsNotSaturated) {
   Study study{.dimensions = 6, .rate = 0.8};
   study.spec = {.warmup = 0, .cycles = 50};
   EXPECT_FALSE(study.run().saturated);
 }
 
-TEST(Traffic, FarPastSaturationTheBacklogIsBounded) {
+TEST(Traffic, FarPastSaturationBacklogAndDrainAreBounded) {
   Study study{.dimensions = 2, .pattern = "neighbor", .rate = 64};
   study.spec = {.kinds = {{1}}, .warmup = 100, .cycles = 4000};
   const TrafficResult result = study.run();
   EXPECT_TRUE(result.saturated);
   EXPECT_GT(result.refused_packets, 0U);
-  EXPECT_LT(result.verdict.counters.flit_hops, TrafficGenerator::kBacklogPackets * 11 / 10);
+  EXPECT_LT(result.undelivered_packets, TrafficGenerator::kBacklogPackets * 11 / 10);
+  EXPECT_LT(result.cycles, 10'000U);
   EXPECT_NEAR(result.offered, 64, 0.01);
   EXPECT_NEAR(result.accepted, 2, 0.01);
 }
