@@ -90,8 +90,6 @@ std::string strategies_table(const Json& runs) {
 
 Outcome run_migrate(Invocation& invocation) {
   refuse_clashing_move_options(invocation);
-  // On one virtual channel the move's paths can deadlock with the traffic's routes.
-  if (invocation.has("--background")) invocation.set_defaults({{"router.vcs", "2"}});
   std::optional<std::string> file;
   if (invocation.has("--image")) file = read_file(invocation.text("--image"), kMaxTotalImageBytes);
 

@@ -97,8 +97,9 @@ constexpr const char* kMove = "--from 000xx --to 1xx11 --bytes 2KiB ";
 
 TEST(Background, CostsTheMoveAndTheMoveCostsItForEveryStrategyAndSwitching) {
   for (const std::string switching : {"wormhole", "circuit", "cut-through", "store-and-forward"}) {
-    const std::string move = kMove + ("--compare --set router.switching=" + switching);
-    const auto alone = json_of("migrate", move + " --set router.vcs=2")["strategies"];
+    const std::string move =
+        kMove + ("--compare --set router.vcs=2 --set router.switching=" + switching);
+    const auto alone = json_of("migrate", move)["strategies"];
     const auto loaded = json_of("migrate", move + " --background uniform:0.2")["strategies"];
     ASSERT_EQ(loaded.size(), 4U);
     for (std::size_t strategy = 0; strategy < loaded.size(); ++strategy) {
@@ -109,6 +110,13 @@ TEST(Background, CostsTheMoveAndTheMoveCostsItForEveryStrategyAndSwitching) {
       EXPECT_GT(costs["latency"]["mean"], costs["latency_alone"]["mean"]) << switching << strategy;
     }
   }
+}
+
+TEST(Background, OnOneVirtualChannelOthersWaitForTheWholeWorm) {
+  const auto costs =
+      json_of("migrate", std::string(kMove) + "--background uniform:0.2")["background"];
+  EXPECT_GT(costs["latency"]["max"], costs["cycles_alone"].get<double>() / 2);
+  EXPECT_LT(costs["accepted"], costs["accepted_alone"]);
 }
 
 TEST(Background, AtRateZeroCostsNothing) {
