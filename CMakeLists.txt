@@ -23,7 +23,7 @@ target_link_libraries(flitcube_tb
   PRIVATE PkgConfig::Toml ZLIB::ZLIB
     $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:Boost::headers>)
 target_compile_definitions(flitcube_tb PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
-flitcube_unoptimized(tb/batch tb/cli tb/commands tb/regress tb/report)
+flitcube_unoptimized(tb/batch tb/cli tb/commands tb/peers tb/regress tb/report)
 
 include(cmake/report_page.cmake)
 include(cmake/rtl.cmake)

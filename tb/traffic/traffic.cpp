@@ -53,7 +53,8 @@ std::vector<ChannelLoad> channel_counts(const Fabric& fabric) {
   const Topology& topology = fabric.topology();
   std::vector<ChannelLoad> channels;
   for (NodeId node = 0; node < topology.node_count(); ++node) {
-    for (Port port = 0; port < topology.port_count(); ++port) {
+    for (unsigned index = 0; index < topology.port_count(); ++index) {
+      const auto port = static_cast<Port>(index);
       if (const auto far = topology.reverse({node, port})) {
         channels.push_back(
             {{node, far->node}, port, static_cast<double>(fabric.flits_sent({node, port}))});
