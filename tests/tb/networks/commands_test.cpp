@@ -67,6 +67,13 @@ TEST(PlannedMigration, PassesOnSamplesOfLargeAndDamagedNetworks) {
   }
 }
 
+TEST(PlannedMigration, IsTheSameInModelAndRtl) {
+  const auto json = json_of({"migrate", "--topology", "bh:4,3,2", "--from", "0-1:0**", "--to",
+                             "1-2:1**", "--bytes", "256", "--engine", "cosim"});
+  EXPECT_EQ(json["bytes_verified"], 8 * 256);
+  EXPECT_EQ(json["blocked_cycles"], 0);
+}
+
 TEST(PlannedMigration, DeliversEveryByteUnderEveryStrategy) {
   for (const std::string strategy : {"multipath", "single", "ecube", "stepwise"}) {
     for (const char* to : {"1-3:*****", "3-5:*****"}) {
