@@ -1,16 +1,17 @@
 // Your own firmware on every node: an all-reduce that swaps partial sums along one dimension of the
-// cube after another.
+// cube after another. With the argument `rtl`, the routers are the SystemVerilog ones.
 
 #include <flitcube/flitcube.h>
 
 #include <array>
 #include <cstring>
 #include <iostream>
+#include <string>
 #include <vector>
 
 using namespace flitcube;
 
-constexpr unsigned kDimensions = 6;
+constexpr unsigned kDimensions = 7;
 
 // Memory is words: one from each neighbour, then the sum before each round, then the total.
 using Word = std::uint64_t;
@@ -57,10 +58,12 @@ class AllReduce final : public Program {
   std::array<ByteCount, kDimensions> arrived_{};
 };
 
-int main() {
+int main(int argc, char** argv) {
+  const bool on_rtl = argc > 1 && std::string(argv[1]) == "rtl";
   const auto cube = make_topology("cube:" + std::to_string(kDimensions));
   const NodeId nodes = cube->node_count();
-  Fabric fabric(*cube, {.node = {.startup_cycles = 20}});
+  Fabric fabric(*cube,
+                {.node = {.startup_cycles = 20}, .engine = on_rtl ? Engine::kRtl : Engine::kFast});
 
   std::vector<AllReduce> programs(nodes);
   std::vector<NodeSetup> setups(nodes);
