@@ -182,9 +182,10 @@ TlmFabric::TlmFabric(const sc_core::sc_module_name& module_name, const Topology&
       target_socket("target_socket", topology.node_count()),
       initiator_socket("initiator_socket", topology.node_count()),
       bridge_(std::make_unique<Bridge>(*this, topology, on_fast_engine(config))) {
-  for (int node = 0; auto& socket : target_socket) {
+  for (int node = 0; node < static_cast<int>(target_socket.size()); ++node) {
+    auto& socket = target_socket[node];
     socket.register_b_transport(bridge_.get(), &Bridge::b_transport, node);
-    socket.register_transport_dbg(bridge_.get(), &Bridge::transport_dbg, node++);
+    socket.register_transport_dbg(bridge_.get(), &Bridge::transport_dbg, node);
   }
   SC_METHOD(on_clock);
   sensitive << clk_i.pos();
