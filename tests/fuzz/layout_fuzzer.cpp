@@ -1,18 +1,17 @@
-#include <cstddef>
-#include <cstdint>
-#include <string>
-
 #include "tb/compaction/layout_file.h"
+#include "tests/fuzz/targets.h"
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace flitcube;
+namespace flitcube {
+
+void fuzz_layout(const std::string& text) {
   for (const Geometry geometry : {Geometry{1, 4, 1}, Geometry{4, 3, 1}}) {
     try {
-      const LayoutFile file(LineReader::from_text("layout.csv", std::string(data, data + size)));
+      const LayoutFile file(LineReader::from_text("layout.csv", text));
       file.implied_topology();
       file.layout(geometry, 1);
     } catch (const InputError&) {
     }
   }
-  return 0;
 }
+
+}  // namespace flitcube

@@ -1,14 +1,8 @@
-#include <cstdint>
-#include <string>
-
 #include "tb/cli/settings.h"
+#include "tests/fuzz/targets.h"
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace flitcube;
-  const std::string text(data, data + size);
-  try {
-    read_settings(LineReader::from_text("fuzz", text));
-  } catch (const InputError&) {
-  }
-  return 0;
-}
+namespace flitcube {
+
+void fuzz_settings(const std::string& text) { read_settings(LineReader::from_text("fuzz", text)); }
+
+}  // namespace flitcube

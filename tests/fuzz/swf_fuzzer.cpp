@@ -1,18 +1,12 @@
-#include <cstddef>
-#include <cstdint>
-#include <string>
-
 #include "tb/replay/summary.h"
+#include "tests/fuzz/targets.h"
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace flitcube;
+namespace flitcube {
+
+void fuzz_swf(const std::string& text) {
   constexpr Geometry kNetwork{3, 4, 1};
-  try {
-    const SwfLog log = read_swf(LineReader::from_text("log.swf", std::string(data, data + size)),
-                                kNetwork.node_count());
-    summarize(log.jobs, replay(log.jobs, kNetwork, "best-fit", nullptr), kNetwork.node_count());
-  } catch (const InputError&) {
-    return 0;
-  }
-  return 0;
+  const SwfLog log = read_swf(LineReader::from_text("log.swf", text), kNetwork.node_count());
+  summarize(log.jobs, replay(log.jobs, kNetwork, "best-fit", nullptr), kNetwork.node_count());
 }
+
+}  // namespace flitcube

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+// Each feeds one parser, and may throw InputError. Its seeds are in seeds/NAME.
+namespace flitcube {
+
+void fuzz_booksim(const std::string& text);
+void fuzz_csv(const std::string& text);
+void fuzz_graph(const std::string& text);
+void fuzz_layout(const std::string& text);
+void fuzz_network_name(const std::string& text);
+void fuzz_noxim_table(const std::string& text);
+void fuzz_packet_file(const std::string& text);
+void fuzz_settings(const std::string& text);
+void fuzz_suite(const std::string& text);
+void fuzz_sweep(const std::string& text);
+void fuzz_swf(const std::string& text);
+void fuzz_values(const std::string& text);
+
+using FuzzTarget = void (*)(const std::string&);
+
+inline std::map<std::string, FuzzTarget> fuzz_targets() {
+  return {{"booksim", fuzz_booksim},
+          {"csv", fuzz_csv},
+          {"graph", fuzz_graph},
+          {"layout", fuzz_layout},
+          {"network_name", fuzz_network_name},
+          {"noxim_table", fuzz_noxim_table},
+          {"packet_file", fuzz_packet_file},
+          {"settings", fuzz_settings},
+          {"suite", fuzz_suite},
+          {"sweep", fuzz_sweep},
+          {"swf", fuzz_swf},
+          {"values", fuzz_values}};
+}
+
+}  // namespace flitcube
