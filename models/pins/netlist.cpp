@@ -15,7 +15,7 @@ Netlist::Netlist(const NetworkContext& context, const std::optional<Fault>& faul
     }
   }
   for (NodeId node = 0; node < signals_.size(); ++node) {
-    for (Port port = 0; port < context.channels.links(); ++port) {
+    for (Port port = 0; port < static_cast<Port>(context.channels.links()); ++port) {
       const auto far = context.topology.reverse({node, port});
       if (!far) continue;
       connect(signals_[node][port], signals_[far->node][far->port], context.config.link,

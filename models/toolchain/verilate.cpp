@@ -30,7 +30,15 @@ constexpr const char* kVerilatorFlags =
     "--sc --pins-bv 2 --prefix Vrouter --top-module flitcube_sim_top -Mdir verilated "
     "-I./user_rtl --no-timing --assert -Wno-fatal -Wno-lint -Werror-USERERROR --x-assign fast "
     "--unroll-count 8 --output-split-cfuncs 2000 wrappers/flitcube_sim_top.sv";
+// These slow a small router down, and cut the C++ of a large one to a quarter.
+constexpr const char* kLargeRouterFlags = " --expand-limit 4 --unroll-stmts 1";
 constexpr const char* kCompilerFlags = "-std=c++17 -fPIC -fvisibility=hidden -w -DVM_SC=1";
+
+std::string verilator_flags(const RtlDesign& design) {
+  const auto number = [&](const char* name) { return std::stoul(design.parameters.at(name)); };
+  const bool is_large = number("LINKS") * number("VCS") * (8 + number("FLIT_BYTES")) > 200;
+  return std::string(kVerilatorFlags) + (is_large ? kLargeRouterFlags : "");
+}
 
 class Recipe {
  public:
@@ -40,7 +48,7 @@ class Recipe {
   // All that the result depends on but the tools.
   std::string identity() const {
     return design_.identity() + fingerprint(shim_) + wrappers_.at("flitcube_sim_top.sv") +
-           kVerilatorFlags + compiler_flags_ + (coverage_ ? " coverage" : "");
+           verilator_flags(design_) + compiler_flags_ + (coverage_ ? " coverage" : "");
   }
 
   std::filesystem::path build() const {
@@ -70,7 +78,8 @@ class Recipe {
     const StatusLine status = step("verilating (step 1 of 3)");
     write_sources(design_.sources, folder / "user_rtl");
     write_sources(wrappers_, folder / "wrappers");
-    Words arguments = compile_order(design_.sources, "user_rtl") + words_of(kVerilatorFlags);
+    Words arguments =
+        compile_order(design_.sources, "user_rtl") + words_of(verilator_flags(design_));
     for (const auto& [name, value] : design_.parameters) {
       arguments.push_back(fmt::format("-G{}={}", name, value));
     }

@@ -29,7 +29,11 @@ def main() -> int:
     if not (options.rtl_dir / "flitcube_router.sv").is_file():
         parser.error(f"{options.rtl_dir} holds no flitcube_router.sv")
     bench = Bench(
-        options.rtl_dir.resolve(), options.build.resolve(), options.quick, options.seed, options.jobs
+        options.rtl_dir.resolve(),
+        options.build.resolve(),
+        options.quick,
+        options.seed,
+        options.jobs,
     )
     try:
         passed = CHECKS[options.check](bench)

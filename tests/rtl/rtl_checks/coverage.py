@@ -28,7 +28,9 @@ def read_points(file: Path) -> Counter[Point]:
         point = dict(pair.split("\2") for pair in keys.split("\1")[1:])
         if "wrappers/" not in point["f"]:
             kind = "toggle" if point["page"].startswith("v_toggle") else "line"
-            points[kind, Path(point["f"]).name, int(point["l"]), point["n"], point["o"]] += int(count)
+            points[kind, Path(point["f"]).name, int(point["l"]), point["n"], point["o"]] += int(
+                count
+            )
     return points
 
 

@@ -29,35 +29,178 @@ class Fault:
 
 
 FAULTS = [
-    Fault("one credit too many", "credit_counter", "CountBits'(BUFFER_FLITS)", "CountBits'(BUFFER_FLITS + 1)", Router(), "output_credits_conserved"),
-    Fault("a grant that sticks to one requester", "round_robin", "<= above_last_d", "<= above_last_d | grant_o", refutes="grants_fairly", arbiter=Arbiter(3, "round-robin")),
-    Fault("a head that waits for an empty buffer", "vc_picker", "free & enough_credits_i", "free & enough_credits_i & all_credits_i", Router(), "advances_without_delay"),
-    Fault("one credit too few", "credit_counter", "CountBits'(BUFFER_FLITS)", "CountBits'(BUFFER_FLITS - 1)"),
-    Fault("a credit lost when one is spent", "credit_counter", "(spend_i != credit_i) credits_q <= credit_i", "(spend_i || credit_i) credits_q <= !spend_i"),
+    Fault(
+        "one credit too many",
+        "credit_counter",
+        "CountBits'(BUFFER_FLITS)",
+        "CountBits'(BUFFER_FLITS + 1)",
+        Router(),
+        "output_credits_conserved",
+    ),
+    Fault(
+        "a grant that sticks to one requester",
+        "round_robin",
+        "<= above_last_d",
+        "<= above_last_d | grant_o",
+        refutes="grants_fairly",
+        arbiter=Arbiter(3, "round-robin"),
+    ),
+    Fault(
+        "a head that waits for an empty buffer",
+        "vc_picker",
+        "free & enough_credits_i",
+        "free & enough_credits_i & all_credits_i",
+        Router(),
+        "advances_without_delay",
+    ),
+    Fault(
+        "one credit too few",
+        "credit_counter",
+        "CountBits'(BUFFER_FLITS)",
+        "CountBits'(BUFFER_FLITS - 1)",
+    ),
+    Fault(
+        "a credit lost when one is spent",
+        "credit_counter",
+        "(spend_i != credit_i) credits_q <= credit_i",
+        "(spend_i || credit_i) credits_q <= !spend_i",
+    ),
     Fault("a spent header that takes a credit", "output_state", "used && !spent_i", "used"),
-    Fault("no credit for a spent header", "route_stage", "credit_o  <= grant_i", "credit_o <= grant_i && !spent_o", refutes="input_credits_conserved"),
+    Fault(
+        "no credit for a spent header",
+        "route_stage",
+        "credit_o  <= grant_i",
+        "credit_o <= grant_i && !spent_o",
+        refutes="input_credits_conserved",
+    ),
     Fault("a head that ignores a stall", "vc_picker", "free & enough_credits_i", "free"),
-    Fault("a header shifted one bit short", "header_decoder", "data_i >> FieldBits", "data_i >> FieldBits - 1", refutes="unchanged_by_the_named_port"),
-    Fault("the last link taken for the end mark", "header_decoder", "code <= CodeBits", "code < CodeBits", refutes="unchanged_by_the_named_port"),
-    Fault("a payload flit shifted like a head", "route_stage", "holding_q ? data_i : shifted", "holding_q && !tail_i ? data_i : shifted"),
+    Fault(
+        "a header shifted one bit short",
+        "header_decoder",
+        "data_i >> FieldBits",
+        "data_i >> FieldBits - 1",
+        refutes="unchanged_by_the_named_port",
+    ),
+    Fault(
+        "the last link taken for the end mark",
+        "header_decoder",
+        "code <= CodeBits",
+        "code < CodeBits",
+        refutes="unchanged_by_the_named_port",
+    ),
+    Fault(
+        "a payload flit shifted like a head",
+        "route_stage",
+        "holding_q ? data_i : shifted",
+        "holding_q && !tail_i ? data_i : shifted",
+    ),
     Fault("a spent header dropped at ejection", "route_stage", " && head_way != '0", ""),
-    Fault("a spent header that is sent", "output_stage", "granted_o && !granted_spent_o", "granted_o"),
-    Fault("an output that is never held", "output_state", "held_q <= !tail_i", "held_q <= 1'b0", refutes="one_packet_at_a_time"),
-    Fault("a one-flit packet that keeps its output", "output_state", "held_q <= !tail_i", "held_q <= !tail_i || !held_q"),
-    Fault("a write pointer that wraps late", "input_buffer", "write_q == LastSlot ? '0 : ", "", refutes="leaves_in_order"),
-    Fault("a count that misses a pop beside a push", "input_buffer", "if (push_i != pop_i)", "if (push_i || pop_i)", Router(), "never_overflows"),
+    Fault(
+        "a spent header that is sent", "output_stage", "granted_o && !granted_spent_o", "granted_o"
+    ),
+    Fault(
+        "an output that is never held",
+        "output_state",
+        "held_q <= !tail_i",
+        "held_q <= 1'b0",
+        refutes="one_packet_at_a_time",
+    ),
+    Fault(
+        "a one-flit packet that keeps its output",
+        "output_state",
+        "held_q <= !tail_i",
+        "held_q <= !tail_i || !held_q",
+    ),
+    Fault(
+        "a write pointer that wraps late",
+        "input_buffer",
+        "write_q == LastSlot ? '0 : ",
+        "",
+        refutes="leaves_in_order",
+    ),
+    Fault(
+        "a count that misses a pop beside a push",
+        "input_buffer",
+        "if (push_i != pop_i)",
+        "if (push_i || pop_i)",
+        Router(),
+        "never_overflows",
+    ),
     Fault("a register without its reset", "route_stage", "holding_q <= 1'b0;", ""),
     Fault("a turn that moves on while nobody asks", "round_robin", "else if (|request_i)", "else"),
-    Fault("a winner that stays ahead of the rest", "least_recent", "(after_q[i*N+:N] | grant_o)", "after_q[i*N+:N]", LEAST_RECENT, "grants_fairly", Arbiter(3, "least-recent")),
-    Fault("two grants at once", "lowest", "level < $clog2(WIDTH)", "level < 0", refutes="grants_one_requester", arbiter=Arbiter(3, "round-robin")),
-    Fault("the upper class given the lower channels", "vc_picker", "of_class = ~Lower", "of_class = Lower", WITH_VCS, "keeps_to_its_class"),
-    Fault("no preference for an empty channel", "vc_picker", "|drained ? drained : usable", "usable", WITH_VCS),
-    Fault("a body flit that changes channel", "route_stage", "holding_q ? vc_q : head_vc", "head_vc", WITH_VCS),
-    Fault("room for all but the tail", "route_stage", "CountBits] >= length_i", "CountBits] >= length_i - 1'b1", WHOLE),
-    Fault("a packet forwarded before its tail is stored", "route_stage", "count_i >= length_i", "count_i >= length_i - 1'b1", WHOLE),
-    Fault("an acknowledgement to an input that holds nothing", "route_stage", "ACKS && holding_q", "ACKS", CIRCUIT),
-    Fault("a crossbar selected a cycle early", "output_stage", ".select_i(select)", ".select_i(grants_o)", CIRCUIT),
-    Fault("a wait for credits counted as blocked", "route_stage", "ready && !lacks_credits && !grant_i", "ready && !grant_i"),
+    Fault(
+        "a winner that stays ahead of the rest",
+        "least_recent",
+        "(after_q[i*N+:N] | grant_o)",
+        "after_q[i*N+:N]",
+        LEAST_RECENT,
+        "grants_fairly",
+        Arbiter(3, "least-recent"),
+    ),
+    Fault(
+        "two grants at once",
+        "lowest",
+        "level < $clog2(WIDTH)",
+        "level < 0",
+        refutes="grants_one_requester",
+        arbiter=Arbiter(3, "round-robin"),
+    ),
+    Fault(
+        "the upper class given the lower channels",
+        "vc_picker",
+        "of_class = ~Lower",
+        "of_class = Lower",
+        WITH_VCS,
+        "keeps_to_its_class",
+    ),
+    Fault(
+        "no preference for an empty channel",
+        "vc_picker",
+        "|drained ? drained : usable",
+        "usable",
+        WITH_VCS,
+    ),
+    Fault(
+        "a body flit that changes channel",
+        "route_stage",
+        "holding_q ? vc_q : head_vc",
+        "head_vc",
+        WITH_VCS,
+    ),
+    Fault(
+        "room for all but the tail",
+        "route_stage",
+        "CountBits] >= length_i",
+        "CountBits] >= length_i - 1'b1",
+        WHOLE,
+    ),
+    Fault(
+        "a packet forwarded before its tail is stored",
+        "route_stage",
+        "count_i >= length_i",
+        "count_i >= length_i - 1'b1",
+        WHOLE,
+    ),
+    Fault(
+        "an acknowledgement to an input that holds nothing",
+        "route_stage",
+        "ACKS && holding_q",
+        "ACKS",
+        CIRCUIT,
+    ),
+    Fault(
+        "a crossbar selected a cycle early",
+        "output_stage",
+        ".select_i(select)",
+        ".select_i(grants_o)",
+        CIRCUIT,
+    ),
+    Fault(
+        "a wait for credits counted as blocked",
+        "route_stage",
+        "ready && !lacks_credits && !grant_i",
+        "ready && !grant_i",
+    ),
 ]
 QUICK_FAULTS = 3
 
@@ -83,7 +226,9 @@ def check(bench: Bench) -> bool:
     if not bench.quick:
         print("Without a fault:")
         routers = list(dict.fromkeys(fault.router for fault in faults))
-        if not all_passed(bench.judge_all(routers, lambda each: compare_copy(bench, bench.rtl_dir, each))):
+        if not all_passed(
+            bench.judge_all(routers, lambda each: compare_copy(bench, bench.rtl_dir, each))
+        ):
             return False
     verdicts = bench.judge_all(faults, lambda fault: catch(bench, fault))
     print(f"{sum(verdict.passed for verdict in verdicts)} of {len(faults)} faults caught")

@@ -30,7 +30,14 @@ QUICK = [
 ]
 MOST_BUILDS = 40
 # Traffic that lacks any of these has not tested what it should.
-EVENTS = ["blocked_cycles", "starved_cycles", "one_flit_packets", "tailgaters", "long_headers", "u_turns"]
+EVENTS = [
+    "blocked_cycles",
+    "starved_cycles",
+    "one_flit_packets",
+    "tailgaters",
+    "long_headers",
+    "u_turns",
+]
 
 
 def pairs_in(row: tuple[Any, ...]) -> set[tuple[Any, ...]]:
@@ -74,13 +81,15 @@ def check(bench: Bench) -> bool:
     assert len(routers) <= MOST_BUILDS
 
     def judge(router: Router) -> Verdict:
-        is_large = size(router) > 1000
-        return compare(bench, router, 50_000 if bench.quick or is_large else 600_000)
+        # Each router gets about the same time.
+        return compare(bench, router, 50_000 if bench.quick else 36_000_000 // size(router))
 
     verdicts = bench.judge_all(routers, judge)
     total: Counter[str] = Counter()
     for verdict in verdicts:
         total.update(verdict.tally)
-    print(f"{len(routers)} builds:", ", ".join(f"{name} {count:,}" for name, count in total.items()))
+    print(
+        f"{len(routers)} builds:", ", ".join(f"{name} {count:,}" for name, count in total.items())
+    )
     enough = bench.quick or total["router_cycles"] >= 10_000_000
     return all_passed(verdicts) and enough and all(total[event] > 0 for event in EVENTS)

@@ -78,7 +78,10 @@ def abc(folder: Path, graph: str, commands: str) -> str:
 
 def reached(folder: Path, graph: str, depth: int) -> tuple[list[str], list[str]]:
     """The labels of all assertions in `graph`, and of those that fail within `depth` cycles."""
-    labels = [line.split(".")[-1].split("/")[-1] for line in (folder / f"{graph}.txt").read_text().splitlines()]
+    labels = [
+        line.split(".")[-1].split("/")[-1]
+        for line in (folder / f"{graph}.txt").read_text().splitlines()
+    ]
     # Without -x, which keeps the counterexamples, this ABC crashes.
     found = re.findall(r"Output +(\d+) was asserted", abc(folder, graph, f"bmc3 -a -x -F {depth}"))
     return labels, [labels[int(index)] for index in found]
@@ -108,7 +111,9 @@ def prove(proof: Proof, folder: Path) -> Verdict:
     covers, hit = reached(folder, "covers", COVER_DEPTH)
     if missed := set(covers) - set(hit):
         return Verdict(False, "proved, but never reaches " + ", ".join(sorted(missed)))
-    text = f"{len(asserts)} assertions proved by {method}; {len(hit)} of {len(covers)} covers reached"
+    text = (
+        f"{len(asserts)} assertions proved by {method}; {len(hit)} of {len(covers)} covers reached"
+    )
     return Verdict(bool(asserts and covers), text)
 
 
