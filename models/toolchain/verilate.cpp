@@ -32,6 +32,9 @@ constexpr const char* kVerilatorFlags =
     "--unroll-count 8 --output-split-cfuncs 2000 wrappers/flitcube_sim_top.sv";
 // These slow a small router down, and cut the C++ of a large one to a quarter.
 constexpr const char* kLargeRouterFlags = " --expand-limit 4 --unroll-stmts 1";
+// Noise at power-up would count as toggles.
+constexpr const char* kCoverageFlags =
+    "--coverage-line --coverage-toggle --x-initial 0 -GSPREAD_TAGS=1";
 constexpr const char* kCompilerFlags = "-std=c++17 -fPIC -fvisibility=hidden -w -DVM_SC=1";
 
 std::string verilator_flags(const RtlDesign& design) {
@@ -48,7 +51,7 @@ class Recipe {
   // All that the result depends on but the tools.
   std::string identity() const {
     return design_.identity() + fingerprint(shim_) + wrappers_.at("flitcube_sim_top.sv") +
-           verilator_flags(design_) + compiler_flags_ + (coverage_ ? " coverage" : "");
+           verilator_flags(design_) + compiler_flags_ + (coverage_ ? kCoverageFlags : "");
   }
 
   std::filesystem::path build() const {
@@ -83,7 +86,7 @@ class Recipe {
     for (const auto& [name, value] : design_.parameters) {
       arguments.push_back(fmt::format("-G{}={}", name, value));
     }
-    if (coverage_) arguments = arguments + Words{"--coverage-line", "--coverage-toggle"};
+    if (coverage_) arguments = arguments + words_of(kCoverageFlags);
     const ToolResult result = tools.verilator.run(arguments, folder);
     if (!result.ok) {
       throw InputError("Verilator cannot compile the RTL:" +

@@ -13,6 +13,8 @@ module flitcube_sim_top #(
     parameter logic [8*20-1:0] SWITCHING = "wormhole",
     parameter logic [8*20-1:0] ARBITER = "round-robin",
     parameter logic [8*20-1:0] PORTS = "all",
+    // For coverage: tags are small numbers, so they cross the router times an odd constant.
+    parameter int SPREAD_TAGS = 0,
 
     localparam int Channels = PORTS == "all" ? 2 * LINKS : LINKS + 1,
     localparam int PaddedBits = (FLIT_BYTES + 7) / 8 * 64,
@@ -23,6 +25,8 @@ module flitcube_sim_top #(
     input  logic [Channels*RecordBits-1:0] bus_i,
     output logic [Channels*RecordBits-1:0] bus_o
 );
+  localparam logic [31:0] TagFactor = SPREAD_TAGS != 0 ? 32'h9e3779b9 : 1;
+  localparam logic [31:0] TagInverse = SPREAD_TAGS != 0 ? 32'h144cbc89 : 1;
   localparam int FlitBits = 8 * FLIT_BYTES;
   localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1;
   localparam int CountBits = $clog2(BUFFER_FLITS + 1);
@@ -54,7 +58,7 @@ module flitcube_sim_top #(
       tail_i[c] = bus_i[c*RecordBits+1];
       vc_i[c*VcBits+:VcBits] = bus_i[c*RecordBits+8+:VcBits];
       length_i[c*CountBits+:CountBits] = bus_i[c*RecordBits+16+:CountBits];
-      tag_i[c*32+:32] = bus_i[c*RecordBits+32+:32];
+      tag_i[c*32+:32] = bus_i[c*RecordBits+32+:32] * TagFactor;
       credit_i[c*VCS+:VCS] = bus_i[c*RecordBits+64+:VCS];
       ack_i[c*VCS+:VCS] = bus_i[c*RecordBits+72+:VCS];
       data_i[c*FlitBits+:FlitBits] = bus_i[c*RecordBits+96+:FlitBits];
@@ -70,7 +74,7 @@ module flitcube_sim_top #(
         tail_o[c],
         valid_o[c]
       };
-      bus_o[c*RecordBits+32+:32] = tag_o[c*32+:32];
+      bus_o[c*RecordBits+32+:32] = tag_o[c*32+:32] * TagInverse;
       bus_o[c*RecordBits+64+:32] = {
         8'(starved_o[c*VCS+:VCS]),
         8'(blocked_o[c*VCS+:VCS]),

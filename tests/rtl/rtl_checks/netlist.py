@@ -24,7 +24,7 @@ def simulate(bench: Bench, router: Router, fault: tuple[str, str] = ("", "")) ->
             [bench.build / "flitcube", "synth", "--topology", f"cube:{router.links}", *settings]
             + ["--rtl-dir", bench.rtl_dir, "--area-only", "--netlist", netlist]
         )
-        netlist.write_text(netlist.read_text().replace(*fault))
+        netlist.write_text(netlist.read_text().replace(*fault, 1))
         output_of(["yosys", "-q", "-p", "write_file cells.vh +/ice40/cells_sim.v"], folder)
         shutil.copy(ROOT / "tests/rtl/flitcube_netlist_check.sv", folder)
         top = folder / "flitcube_router.sv"
@@ -35,11 +35,11 @@ def simulate(bench: Bench, router: Router, fault: tuple[str, str] = ("", "")) ->
 def check(bench: Bench) -> bool:
     def judge_broken(fault: tuple[str, str]) -> Verdict:
         verdict = simulate(bench, ROUTERS[0], fault)
-        return Verdict(DIFFERS in verdict.text, verdict.text)
+        return Verdict(DIFFERS in verdict.text, verdict.text.splitlines()[0])
 
     routers = ROUTERS[:1] if bench.quick else ROUTERS
     verdicts = bench.judge_all(routers, lambda router: simulate(bench, router))
     if not bench.quick:
-        print("With one kind of flip-flop swapped for another, which must be noticed:")
-        verdicts += bench.judge_all([("SB_DFFESS ", "SB_DFFESR ")], judge_broken)
+        print("With the input of one flip-flop inverted, which must be noticed:")
+        verdicts += bench.judge_all([(".D(", ".D(~")], judge_broken)
     return all_passed(verdicts)
