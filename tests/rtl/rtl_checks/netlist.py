@@ -40,6 +40,6 @@ def check(bench: Bench) -> bool:
     routers = ROUTERS[:1] if bench.quick else ROUTERS
     verdicts = bench.judge_all(routers, lambda router: simulate(bench, router))
     if not bench.quick:
-        print("With the input of one flip-flop inverted, which must be noticed:")
-        verdicts += bench.judge_all([(".D(", ".D(~")], judge_broken)
+        print("With the enable of one flip-flop inverted, which must be noticed:")
+        verdicts += bench.judge_all([(".E(", ".E(~")], judge_broken)
     return all_passed(verdicts)
