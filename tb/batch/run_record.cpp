@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/random.h"
 #include "tb/cli/command_line.h"
-#include "tb/io/files.h"
 #include "tb/io/text.h"
 
 namespace flitcube {

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <list>
 
+#include "sw/base/files.h"
 #include "tb/batch/slurm.h"
-#include "tb/io/files.h"
 #include "tb/io/progress.h"
 
 namespace flitcube {

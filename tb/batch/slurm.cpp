@@ -6,8 +6,8 @@
 #include <chrono>
 #include <thread>
 
+#include "sw/base/files.h"
 #include "sw/base/input_error.h"
-#include "tb/io/files.h"
 #include "tb/io/text.h"
 
 namespace flitcube {

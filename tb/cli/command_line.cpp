@@ -6,11 +6,11 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "tb/batch/slurm.h"
 #include "tb/cli/arguments.h"
 #include "tb/cli/observers.h"
-#include "tb/io/files.h"
 
 namespace flitcube {
 namespace {

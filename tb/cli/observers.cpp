@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sw/base/files.h"
 #include "tb/coverage/coverage.h"
-#include "tb/io/files.h"
 #include "tb/report/html.h"
 #include "tb/report/perfetto.h"
 

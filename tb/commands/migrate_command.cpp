@@ -2,12 +2,12 @@
 
 #include <optional>
 
+#include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "tb/commands/commands.h"
 #include "tb/commands/common_fields.h"
 #include "tb/commands/move_fields.h"
 #include "tb/commands/traffic_output.h"
-#include "tb/io/files.h"
 #include "tb/io/text.h"
 #include "tb/migration/migration.h"
 #include "tb/traffic/background.h"

@@ -15,6 +15,7 @@ std::vector<Option> move_options() {
 
 const Topology& topology_of_move(Invocation& invocation) {
   const std::string_view from = trimmed(invocation.text("--from"));
+  if (from.empty()) throw InputError("--from is empty; give a subcube, such as 10x1");
   const bool has_levels = from.find(':') != std::string_view::npos;
   return invocation.topology(has_levels ? "" : "cube:" + std::to_string(from.size()));
 }

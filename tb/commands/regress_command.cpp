@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "sw/base/files.h"
 #include "tb/commands/commands.h"
-#include "tb/io/files.h"
 #include "tb/io/text.h"
 #include "tb/regress/regression.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "sw/base/files.h"
 #include "tb/commands/commands.h"
 #include "tb/commands/job_stream_options.h"
-#include "tb/io/files.h"
 #include "tb/io/text.h"
 #include "tb/replay/jobs_csv.h"
 

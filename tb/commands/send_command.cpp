@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
+#include "sw/base/files.h"
 #include "tb/commands/commands.h"
 #include "tb/commands/common_fields.h"
-#include "tb/io/files.h"
 #include "tb/io/text.h"
 #include "tb/send/send.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "sw/base/files.h"
 #include "tb/batch/sweep.h"
 #include "tb/commands/commands.h"
-#include "tb/io/files.h"
 #include "tb/io/text.h"
 
 namespace flitcube {

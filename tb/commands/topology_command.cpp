@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "sw/base/files.h"
 #include "sw/topology/measures.h"
 #include "tb/commands/commands.h"
-#include "tb/io/files.h"
 #include "tb/io/text.h"
 #include "tb/networks/dot.h"
 

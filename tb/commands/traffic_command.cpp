@@ -2,10 +2,10 @@
 
 #include <initializer_list>
 
+#include "sw/base/files.h"
 #include "tb/commands/commands.h"
 #include "tb/commands/common_fields.h"
 #include "tb/commands/traffic_output.h"
-#include "tb/io/files.h"
 #include "tb/io/text.h"
 #include "tb/peers/booksim_study.h"
 #include "tb/peers/noxim_table.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tb/io/files.h"
+#include "sw/base/files.h"
 #include "tb/io/text.h"
 
 namespace flitcube {

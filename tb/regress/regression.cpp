@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "sw/base/files.h"
 #include "tb/cli/arguments.h"
-#include "tb/io/files.h"
 #include "tb/io/text.h"
 #include "tb/regress/baselines.h"
 

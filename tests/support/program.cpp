@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "tb/io/files.h"
+#include "sw/base/files.h"
 
 // SystemC's library refers to this even when the program has a main() of its own.
 extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return EXIT_FAILURE; }

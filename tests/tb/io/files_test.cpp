@@ -1,4 +1,4 @@
-#include "tb/io/files.h"
+#include "sw/base/files.h"
 
 #include <gtest/gtest.h>
 #include <sys/resource.h>

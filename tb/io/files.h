@@ -1,3 +1,0 @@
-#pragma once
-
-#include "sw/base/files.h"
