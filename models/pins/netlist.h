@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <systemc>
 #include <vector>
@@ -13,10 +12,11 @@
 namespace flitcube {
 
 // The routers of a topology, its links, and the signals between them.
-class Netlist {
+class Netlist final : public sc_core::sc_module {
  public:
-  Netlist(const NetworkContext& context, const std::optional<Fault>& fault, RouterSource& source);
-  ~Netlist();
+  Netlist(const sc_core::sc_module_name& module_name, const NetworkContext& context,
+          const std::optional<Fault>& fault, RouterSource& source);
+  ~Netlist() override;
 
   const std::vector<NodeSignals>& signals() const { return signals_; }
   const RouterPins& router(NodeId node) const { return *routers_[node]; }
@@ -29,11 +29,17 @@ class Netlist {
                const std::optional<Fault>& fault);
   void bind(RouterPins& router, NodeSignals& signals);
 
-  std::deque<sc_core::sc_signal<FlitWires>> flit_signals_;
-  std::deque<sc_core::sc_signal<CreditWires>> credit_signals_;
+  template <typename Part, typename... Arguments>
+  Part* make(Arguments... arguments) {
+    auto part = std::make_shared<Part>(arguments...);
+    parts_.push_back(part);
+    return part.get();
+  }
+
+  // Signals, links and routers, in the order of their making.
+  std::vector<std::shared_ptr<void>> parts_;
   std::vector<NodeSignals> signals_;
-  std::vector<std::unique_ptr<LinkModule>> links_;
-  std::vector<std::unique_ptr<RouterPins>> routers_;
+  std::vector<RouterPins*> routers_;
 };
 
 }  // namespace flitcube

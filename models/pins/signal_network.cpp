@@ -16,14 +16,14 @@ extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return 1; 
 namespace flitcube {
 namespace {
 
-// SystemC takes time that grows with the square of this to take a design apart.
+// Half a gigabyte of signals and modules, all of which run in every cycle.
 constexpr NodeId kMaxSignalNodes = 4096;
 
 // Everything that must be built, run and destroyed with its kernel current.
 struct Design {
   Design(const NetworkContext& context, const FabricOptions& options)
       : source(make_router_source(context.topology, context.config, options)),
-        netlist(context, options.fault, *source),
+        netlist("fabric", context, options.fault, *source),
         interfaces(context, netlist.signals()),
         monitor(context, netlist.signals()) {}
 
