@@ -49,7 +49,10 @@ void Receivers::prefetch(const std::vector<Visit>& due, std::size_t next) const 
   };
   if (next + 3 * kLead < due.size()) lanes_.prefetch(due[next + 3 * kLead].lane);
   if (next + 2 * kLead < due.size()) lanes_.pool().prefetch_block(front(2 * kLead));
-  if (next + kLead < due.size()) packets_.prefetch(lanes_.pool().tag(front(kLead)));
+  if (next + kLead < due.size()) {
+    const Tag arriving = lanes_[due[next + kLead].lane].holds;
+    packets_.prefetch(arriving != kNoTag ? arriving : lanes_.pool().tag(front(kLead)));
+  }
 }
 
 // Takes the flits of one packet that arrive before `horizon`. An interface holds no output, so

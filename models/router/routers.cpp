@@ -10,6 +10,10 @@ namespace {
 // Few enough nodes that their busy lanes are still in the cache when requests are granted.
 constexpr NodeId kRegionNodes = 128;
 
+// Visits from asking for a cache line to needing it.
+constexpr std::size_t kLead = 10;
+constexpr std::uint64_t kStreamingTicks = 16;
+
 struct Burst {
   std::uint32_t flits;
   Tick starved;
@@ -76,20 +80,45 @@ Routers::Routers(const RouterConfig& config, unsigned link_ports, unsigned chann
 [[gnu::flatten]] void Routers::step(Tick horizon) {
   horizon_ = horizon;
   std::vector<Visit>& due = lanes_.wheel(Reader::kRouter).take(lanes_.now());
-  if (lanes_.outgrow_cache()) return step_large(due);
-  for (const Visit next : due) visit(next.lane);
+  if (!lanes_.outgrow_cache()) {
+    for (const Visit next : due) visit(next.lane);
+  } else if (++ticks_since_grant_ < kStreamingTicks) {
+    visit_by_region(due);
+  } else {
+    visit_by_worm(due);
+  }
   grant_leaders();
 }
 
+// While worms merely stream, each lane goes back on the wheel in the order of its visit. Sorted
+// once, one visit's output is then the input of the next, and is fetched once a tick.
+[[gnu::flatten, gnu::noinline]] void Routers::visit_by_worm(std::vector<Visit>& due) {
+  if (ticks_since_grant_ == kStreamingTicks) {
+    const auto tag = [this](Visit one) {
+      return lanes_.pool().tag(lanes_.front(lanes_[one.lane]).flit());
+    };
+    std::sort(due.begin(), due.end(),
+              [&](Visit one, Visit other) { return tag(one) < tag(other); });
+  }
+  for (std::size_t next = 0; next < due.size(); ++next) {
+    if (next + 2 * kLead < due.size()) {
+      lanes_.prefetch(due[next + 2 * kLead].lane);
+      const LaneId output = lanes_[due[next + kLead].lane].holds;
+      if (output != kNoLane) lanes_.prefetch(output);
+    }
+    visit(due[next].lane);
+  }
+}
+
 // Only lanes of one node compete, so each region is finished before the next is begun.
-[[gnu::flatten, gnu::noinline]] void Routers::step_large(std::vector<Visit>& due) {
+[[gnu::flatten, gnu::noinline]] void Routers::visit_by_region(std::vector<Visit>& due) {
   const bool grouped = due.size() > 4 * kRegionNodes;
   if (grouped) group_by_region(due);
   for (std::size_t next = 0; next < due.size(); ++next) {
     prefetch(due, next);
     visit(due[next].lane);
-    if (next + 1 == due.size() ||
-        (grouped && due[next + 1].node / kRegionNodes != due[next].node / kRegionNodes)) {
+    if (grouped && next + 1 < due.size() &&
+        due[next + 1].node / kRegionNodes != due[next].node / kRegionNodes) {
       grant_leaders();
     }
   }
@@ -111,7 +140,6 @@ Hop Routers::wanted_by(Lane& input) const {
 // A visit reads its lane, then the head flit, then the output: three misses in a row once a fabric
 // has outgrown the cache. Each is started some visits ahead.
 void Routers::prefetch(const std::vector<Visit>& due, std::size_t next) const {
-  constexpr std::size_t kLead = 10;
   if (next + 3 * kLead < due.size()) lanes_.prefetch(due[next + 3 * kLead].lane);
   if (next + 2 * kLead < due.size()) {
     Lane& later = lanes_[due[next + 2 * kLead].lane];
@@ -192,6 +220,7 @@ void Routers::stall(LaneId id, Stall reason, Tick until) {
 
 void Routers::grant_leaders() {
   for (const Request leader : leaders_) grant(leader);
+  if (!leaders_.empty()) ticks_since_grant_ = 0;
   leaders_.clear();
 }
 
@@ -221,7 +250,14 @@ void Routers::grant(Request request) {
 // The front flit has its output and a credit.
 void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
   const LaneId output_id = input.holds;
-  const Burst burst = book(input, output, lanes_.ring(input).mask, lanes_.buffer_flits(), horizon);
+  Burst burst{1, 0};
+  if (const Tick now = lanes_.now(); horizon == now + 1) {
+    lanes_.slot(output, output.written++) = {now + output.flit_delay,
+                                             lanes_.front(input).flit_and_tail};
+    lanes_.pop(input, now);
+  } else {
+    burst = book(input, output, lanes_.ring(input).mask, lanes_.buffer_flits(), horizon);
+  }
   const Slot last = lanes_.slot(output, output.written - 1);
   counts_.starved += burst.starved;
   counts_.flit_hops += output.is_link ? burst.flits : 0;

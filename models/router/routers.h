@@ -57,9 +57,12 @@ class Routers {
   LaneId channel(const Lane& input, Port output) const {
     return (input.node * channels_per_node_ + output) * lanes_.vcs();
   }
-  void step_large(std::vector<Visit>& due);
+  // For fabrics that outgrow the cache.
+  void visit_by_worm(std::vector<Visit>& due);
+  void visit_by_region(std::vector<Visit>& due);
   void group_by_region(std::vector<Visit>& due);
   void prefetch(const std::vector<Visit>& due, std::size_t next) const;
+
   void visit(LaneId id);
   void route_head(LaneId id, Lane& input);
   void request(LaneId id, LaneId output);
@@ -78,6 +81,7 @@ class Routers {
   // The best request so far for each output that has one in this tick.
   std::vector<Request> leaders_;
   std::vector<Departure>* log_ = nullptr;
+  std::uint64_t ticks_since_grant_ = 0;
   std::vector<std::uint32_t> region_starts_;
   std::vector<Visit> grouped_;
 };
