@@ -71,7 +71,7 @@ void Lanes::pass(Lane& lane, std::uint64_t flits) const {
 }
 
 void Lanes::rewind() {
-  // Whole turns of the wheels, and less than the longest wait that anything looks back over.
+  // Whole turns of the wheels. The ticks that are kept cover far more than the longest wire.
   constexpr Tick kShift = kRewindTick - (Tick{1} << 16);
   const auto shift = [](Tick& tick) { tick = tick > kShift ? tick - kShift : 0; };
   for (LaneId id = 0; id < count_; ++id) {
