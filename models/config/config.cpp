@@ -35,10 +35,10 @@ void validate(const Config& config) {
   }
   if (config.router.buffers_whole_packets() &&
       config.node.max_packet_flits > config.router.buffer_flits) {
-    throw InputError(fmt::format(
-        "cut-through and store-and-forward need a whole packet to fit a buffer: raise "
-        "router.buffer_flits ({}) or lower node.max_packet_flits ({})",
-        config.router.buffer_flits, config.node.max_packet_flits));
+    throw InputError(
+        fmt::format("cut-through and store-and-forward need a whole packet to fit a buffer: raise "
+                    "router.buffer_flits ({}) or lower node.max_packet_flits ({})",
+                    config.router.buffer_flits, config.node.max_packet_flits));
   }
 }
 

@@ -22,8 +22,8 @@ Cycle unloaded_latency(const Config& config, const PacketFormat& format, std::si
 Cycle transfer_cycles_at_most(const Config& config, const PacketFormat& format, std::size_t hops,
                               ByteCount bytes);
 
-// Payload flits that fit a packet beside `overhead_flits`. Throws InputError, saying what to change,
-// if none does.
+// Payload flits that fit a packet beside `overhead_flits`. Throws InputError, saying what to
+// change, if none does.
 std::uint32_t payload_room(const Config& config, std::uint32_t overhead_flits);
 
 }  // namespace flitcube

@@ -17,7 +17,8 @@ inline constexpr ByteCount kMaxImageBytes = ByteCount{1} << 30;
 inline constexpr Cycle kMaxCycle = 1'000'000'000'000'000;
 inline constexpr Cycle kNever = ~Cycle{0};
 
-// The virtual channels that a hop may use. `kFirst` is channel 0 alone, which keeps packets in order.
+// The virtual channels that a hop may use. `kFirst` is channel 0 alone, which keeps packets in
+// order.
 enum class VcClass : std::uint8_t { kAny, kLower, kUpper, kFirst };
 
 struct Hop {

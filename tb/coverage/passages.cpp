@@ -29,8 +29,7 @@ Passage injection_of(const ChannelUse& use, const ObservedRun& run) {
   return {.node = use.from,
           .input = run.topology.port_count() + (router.ports == Ports::kAll ? use.port : 0U),
           .flits = packet.flits,
-          .ready =
-              stores ? use.first : packet.injected + run.config.node.inject_cycles};
+          .ready = stores ? use.first : packet.injected + run.config.node.inject_cycles};
 }
 
 // A head is at the front only when all that came before it by the same input have left.
