@@ -61,6 +61,7 @@ void PeriodSkipper::take_snapshot() {
     if (dma.lane == kNoLane) continue;
     streams_.push_back({dma.front, packets_[dma.front].flits_sent});
     follow(dma.lane, streams_.back().lanes);
+    std::reverse(streams_.back().lanes.begin(), streams_.back().lanes.end());
     follow(dma.lane, watched_);
   }
   // Whatever else holds a flit. The next lane of a worm is the only one that it can change unseen.
@@ -139,8 +140,8 @@ std::uint64_t PeriodSkipper::periods_possible(Cycle limit) const {
 void PeriodSkipper::advance(const Stream& stream, std::uint64_t flits) {
   PacketRecord& packet = packets_[stream.tag];
   std::vector<std::uint64_t*> on_the_way;
-  for (auto id = stream.lanes.rbegin(); id != stream.lanes.rend(); ++id) {
-    Lane& lane = lanes_[*id];
+  for (const LaneId id : stream.lanes) {
+    Lane& lane = lanes_[id];
     for (std::uint64_t position = lane.read; position < lane.written; ++position) {
       on_the_way.push_back(lanes_.pool().data(lanes_.slot(lane, position).flit()));
     }

@@ -24,7 +24,7 @@ class PeriodSkipper {
   void restart() { steady_ticks_ = 0; }
 
  private:
-  // A packet that its source is sending, and the lanes that it holds from there on.
+  // A packet that its source is sending, and the lanes that it holds, from its head back.
   struct Stream {
     Tag tag = kNoTag;
     std::uint32_t flits_sent = 0;

@@ -16,7 +16,7 @@ class ChannelMap {
         vcs_(config.vcs) {}
 
   NodeId nodes() const { return nodes_; }
-  unsigned links() const { return links_; }
+  Port links() const { return static_cast<Port>(links_); }
   unsigned locals() const { return locals_; }
   unsigned per_node() const { return links_ + 2 * locals_ + 1; }
   std::size_t count() const { return std::size_t{nodes_} * per_node(); }

@@ -16,7 +16,7 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const NetworkContex
     }
   }
   for (NodeId node = 0; node < signals_.size(); ++node) {
-    for (Port port = 0; port < static_cast<Port>(context.channels.links()); ++port) {
+    for (Port port = 0; port < context.channels.links(); ++port) {
       const auto far = context.topology.reverse({node, port});
       if (!far) continue;
       connect(signals_[node][port], signals_[far->node][far->port], context.config.link,

@@ -12,8 +12,8 @@ namespace flitcube {
 namespace {
 
 bool are_neighbours(const Topology& topology, NodeId one, NodeId other) {
-  for (Port port = 0; port < topology.port_count(); ++port) {
-    const auto far = topology.reverse({one, port});
+  for (unsigned port = 0; port < topology.port_count(); ++port) {
+    const auto far = topology.reverse({one, static_cast<Port>(port)});
     if (far && far->node == other) return true;
   }
   return false;
@@ -36,8 +36,8 @@ std::string check_mapping(const Topology& topology, const MovePlan& plan) {
     return "the job's nodes do not fill its target";
   }
   for (const NodeMove& move : plan.moves) {
-    for (Port port = 0; port < healthy.port_count(); ++port) {
-      const auto far = healthy.reverse({move.from, port});
+    for (unsigned port = 0; port < healthy.port_count(); ++port) {
+      const auto far = healthy.reverse({move.from, static_cast<Port>(port)});
       const auto neighbour = far ? target_of.find(far->node) : target_of.end();
       if (neighbour != target_of.end() && !are_neighbours(healthy, move.to, neighbour->second)) {
         return fmt::format("neighbours {} and {} go to {} and {}, which are not", move.from,
