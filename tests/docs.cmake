@@ -10,6 +10,9 @@ foreach(page IN LISTS pages)
   endif()
 endforeach()
 
+# Sweeps of several minutes: `scripts/test -C slow` adds them.
+add_test(NAME Docs.SlowCommandsRun CONFIGURATIONS slow COMMAND ${check_docs} --slow)
+
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/wrong.md "```sh\nflitcube paths --frm 0 --to 1\n```\n")
 add_test(NAME Docs.AWrongCommandIsCaught COMMAND ${check_docs} ${CMAKE_CURRENT_BINARY_DIR}/wrong.md)
 set_tests_properties(Docs.AWrongCommandIsCaught PROPERTIES PASS_REGULAR_EXPRESSION "status 2 from")
