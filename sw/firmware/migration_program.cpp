@@ -8,11 +8,6 @@ namespace {
 // A hop takes at most a byte, and the last flit up to 128.
 using HeaderBuffer = std::array<std::uint8_t, kMaxFirmwareHops + 1 + 128>;
 
-// Shares differ by at most one byte.
-ByteCount share_start(ByteCount bytes, unsigned share, unsigned shares) {
-  return bytes / shares * share + bytes % shares * share / shares;
-}
-
 }  // namespace
 
 void MigrationProgram::run(Hal& hal, const MoveCommand& command) {

@@ -12,6 +12,11 @@ namespace flitcube {
 // The longest route that a node has room to write a header for.
 inline constexpr std::size_t kMaxFirmwareHops = 255;
 
+// Where one of an image's equal shares starts. They differ by at most one byte.
+constexpr ByteCount share_start(ByteCount bytes, unsigned share, unsigned shares) {
+  return bytes / shares * share + bytes % shares * share / shares;
+}
+
 // A node's image is at address 0.
 struct MemoryMap {
   Address spare = 0;

@@ -1,3 +1,4 @@
+#include "sw/firmware/migration_program.h"
 #include "sw/system/move_plan.h"
 
 namespace flitcube {
@@ -5,12 +6,11 @@ namespace {
 
 PlannedImage shared_equally(const NodeMove& move, ByteCount bytes) {
   PlannedImage image{move.from, move.to, bytes};
-  const auto start_of = [&](std::uint64_t share) {
-    return static_cast<ByteCount>(share * bytes / move.routes.size());
-  };
-  for (std::size_t share = 0; share < move.routes.size(); ++share) {
-    const ByteCount size = start_of(share + 1) - start_of(share);
-    if (size > 0) image.sends.push_back({move.routes[share], start_of(share), size});
+  const auto shares = static_cast<unsigned>(move.routes.size());
+  for (unsigned share = 0; share < shares; ++share) {
+    const ByteCount start = share_start(bytes, share, shares);
+    const ByteCount size = share_start(bytes, share + 1, shares) - start;
+    if (size > 0) image.sends.push_back({move.routes[share], start, size});
   }
   return image;
 }
