@@ -15,16 +15,14 @@ class BufferMonitor {
  public:
   struct Entry {
     Hop output;
-    bool head = false;
-    bool tail = false;
     bool spent = false;
   };
 
   std::size_t flits() const { return entries_.size(); }
 
   void on_flit(const RouteStage& route, unsigned input, const FlitWires& flit) {
-    Entry entry{arriving_.value_or(Hop{}), !arriving_, flit.tail};
-    if (entry.head) {
+    Entry entry{arriving_.value_or(Hop{})};
+    if (!arriving_) {
       entry.output = route.output(input, flit.data[0]);
       entry.spent = route.spends(input, flit.data[0], flit.tail);
     }
