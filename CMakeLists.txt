@@ -18,19 +18,21 @@ target_link_libraries(flitcube_models PUBLIC flitcube_sw flitcube_systemc
   PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
 
 flitcube_layer(flitcube_tb tb)
-target_link_libraries(flitcube_tb
-  PUBLIC flitcube_models fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-  PRIVATE PkgConfig::Toml ZLIB::ZLIB
-    $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:Boost::headers>)
-target_compile_definitions(flitcube_tb PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
-flitcube_unoptimized(tb/batch tb/cli tb/commands tb/peers tb/regress tb/report)
+target_link_libraries(flitcube_tb PUBLIC flitcube_models fmt::fmt
+  PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+
+flitcube_layer(flitcube_app app)
+target_link_libraries(flitcube_app PUBLIC flitcube_tb nlohmann_json::nlohmann_json
+  PRIVATE Boost::headers CLI11::CLI11 PkgConfig::Toml ZLIB::ZLIB)
+target_compile_definitions(flitcube_app PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
+flitcube_unoptimized(app/batch app/cli app/commands app/peers app/regress app/report)
 
 include(cmake/report_page.cmake)
 include(cmake/rtl.cmake)
 
-add_executable(flitcube tb/main.cpp)
+add_executable(flitcube app/main.cpp)
 flitcube_compile_options(flitcube)
-target_link_libraries(flitcube PRIVATE flitcube_tb)
+target_link_libraries(flitcube PRIVATE flitcube_app)
 
 include(cmake/library.cmake)
 if(PROJECT_IS_TOP_LEVEL)

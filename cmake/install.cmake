@@ -48,6 +48,6 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What flitcube-config.cmake looks for, then what the rtl and cosim engines compile with.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "libfmt-dev, libsystemc-dev, libtomlplusplus-dev, pkg-config, zlib1g-dev, g++, make, verilator")
+  "libfmt-dev, libsystemc-dev, pkg-config, g++, make, verilator")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libgtest-dev, nextpnr-ice40, yosys")
 include(CPack)

@@ -9,14 +9,14 @@ foreach(name IN LISTS shipped)
   string(APPEND entries "{\"${name}\", R\"shipped(${text})shipped\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/shipped_files.cpp @ONLY CONTENT [[
-#include "models/toolchain/source_files.h"
+#include "models/rtl/source_files.h"
 flitcube::SourceFiles flitcube::shipped_files() {
   return {@entries@{"systemc_flags", "@systemc_flags@"}};
 }
 ]])
 target_sources(flitcube_models PRIVATE ${PROJECT_BINARY_DIR}/shipped_files.cpp)
 set_source_files_properties(${PROJECT_BINARY_DIR}/shipped_files.cpp PROPERTIES COMPILE_OPTIONS -O0)
-flitcube_unoptimized(models/toolchain tb/synth)
+flitcube_unoptimized(sw/host app/synth)
 
 set(FLITCUBE_PREBUILT_LINKS 4 7 CACHE STRING
   "Link counts for which the default router's RTL is compiled ahead of time")

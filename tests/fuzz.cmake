@@ -2,8 +2,8 @@
 add_library(fuzz_targets OBJECT)
 flitcube_test_options(fuzz_targets)
 flitcube_add_folder(fuzz_targets tests/fuzz)
-target_link_libraries(fuzz_targets PUBLIC flitcube_tb)
-target_link_libraries(test_tb_fuzz_seeds PRIVATE fuzz_targets)
+target_link_libraries(fuzz_targets PUBLIC flitcube_app)
+target_link_libraries(test_app_fuzz_seeds PRIVATE fuzz_targets)
 
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   add_executable(fuzz fuzz/main.cpp)

@@ -8,8 +8,8 @@
 #include <map>
 
 #include "models/node/transfer.h"
-#include "models/router/zeroed_block.h"
 #include "sw/base/input_error.h"
+#include "sw/base/zeroed_block.h"
 
 namespace flitcube {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "models/config/config.h"
 #include "models/router/lanes.h"
-#include "models/router/zeroed_block.h"
+#include "sw/base/zeroed_block.h"
 
 namespace flitcube {
 

@@ -7,7 +7,7 @@
 #include "models/config/config.h"
 #include "models/router/flit_pool.h"
 #include "models/router/wheel.h"
-#include "models/router/zeroed_block.h"
+#include "sw/base/zeroed_block.h"
 
 namespace flitcube {
 

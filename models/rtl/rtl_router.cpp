@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include "models/toolchain/verilate.h"
+#include "models/rtl/verilate.h"
 #include "sw/base/input_error.h"
 
 namespace flitcube {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sw/system/schedule.h"
+#include "sw/planner/schedule.h"
 
 namespace flitcube {
 

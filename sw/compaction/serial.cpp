@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sw/system/move_plan.h"
+#include "sw/planner/move_plan.h"
 
 namespace flitcube {
 

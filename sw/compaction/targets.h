@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sw/compaction/free_space.h"
-#include "sw/system/schedule.h"
+#include "sw/planner/schedule.h"
 
 // Where jobs should go. Nothing here routes. A layout's partitions must be valid and disjoint. A
 // job keeps its shape, and one that moves lands on an aligned block, whose stars are the lowest

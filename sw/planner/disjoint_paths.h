@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "sw/planner/congestion_router.h"
-#include "sw/system/move_plan.h"
+#include "sw/planner/move_plan.h"
 
 namespace flitcube {
 

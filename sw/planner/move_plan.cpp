@@ -1,4 +1,4 @@
-#include "sw/system/move_plan.h"
+#include "sw/planner/move_plan.h"
 
 #include <algorithm>
 #include <bit>

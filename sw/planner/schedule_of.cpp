@@ -1,5 +1,5 @@
 #include "sw/firmware/migration_program.h"
-#include "sw/system/move_plan.h"
+#include "sw/planner/move_plan.h"
 
 namespace flitcube {
 namespace {

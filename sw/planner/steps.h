@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sw/system/move_plan.h"
+#include "sw/planner/move_plan.h"
 #include "sw/topology/healthy_distances.h"
 
 namespace flitcube {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sw/system/move_plan.h"
+#include "sw/planner/move_plan.h"
 
 // Checks a plan against the wiring alone. Each returns the fault, or an empty string.
 namespace flitcube {

@@ -7,9 +7,9 @@
 #include <tuple>
 
 #include "models/config/timing.h"
+#include "sw/base/text.h"
 #include "sw/firmware/cube_paths.h"
 #include "tb/coverage/passages.h"
-#include "tb/io/text.h"
 
 namespace flitcube {
 namespace {

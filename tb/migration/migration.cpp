@@ -5,7 +5,7 @@
 #include <map>
 
 #include "models/node/machine.h"
-#include "sw/system/move_plan.h"
+#include "sw/planner/move_plan.h"
 #include "tb/checkers/delivery_checker.h"
 #include "tb/migration/images.h"
 #include "tb/migration/node_plan.h"

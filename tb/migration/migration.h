@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/fabric/fabric.h"
-#include "sw/system/schedule.h"
+#include "sw/planner/schedule.h"
 #include "tb/checkers/verdict.h"
 
 namespace flitcube {

@@ -5,10 +5,10 @@
 #include <memory>
 
 #include "sw/base/input_error.h"
-#include "sw/system/move_plan.h"
+#include "sw/base/text.h"
+#include "sw/planner/move_plan.h"
 #include "tb/checkers/plan_checker.h"
 #include "tb/io/progress.h"
-#include "tb/io/text.h"
 #include "tb/migration/migration.h"
 #include "tb/migration/move_pairs.h"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sw/firmware/migration_program.h"
-#include "sw/system/schedule.h"
+#include "sw/planner/schedule.h"
 
 namespace flitcube {
 

@@ -7,8 +7,9 @@
 #include <bit>
 #include <cmath>
 
+#include "sw/base/input_error.h"
 #include "sw/base/random.h"
-#include "tb/io/text.h"
+#include "sw/base/text.h"
 
 namespace flitcube {
 namespace {

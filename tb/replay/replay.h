@@ -1,17 +1,26 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "sw/topology/partition.h"
-#include "tb/replay/swf.h"
 
 // Times are in seconds.
 namespace flitcube {
 
 class Compactor;
+
+struct LoggedJob {
+  std::uint64_t id = 0;
+  double submit = 0;
+  double run = 0;
+  NodeId nodes = 0;
+
+  friend bool operator==(const LoggedJob&, const LoggedJob&) = default;
+};
 
 struct ReplayedJob {
   double start = 0;

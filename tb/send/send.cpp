@@ -2,26 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <utility>
+#include <optional>
 
 #include "sw/topology/channel_dependencies.h"
-#include "tb/send/packet_file.h"
 #include "tb/send/sender.h"
 
 namespace flitcube {
 namespace {
-
-PacketSurvey survey_file(const Fabric& fabric, LineReader lines,
-                         std::optional<ChannelDependencies>& dependencies) {
-  PacketReader reader(std::move(lines), fabric.topology());
-  PacketSurveyor surveyor;
-  while (const std::optional<PacketRow> row = reader.next()) {
-    reader.lines().at_line([&] { return piece_flits(fabric, *row); });
-    surveyor.add(*row, reader.lines());
-    if (dependencies) dependencies->add(row->source, row->route);
-  }
-  return surveyor.finish(reader.lines().name());
-}
 
 void report_cycle(SendResult& result, const Topology& topology, const std::vector<Channel>& cycle) {
   std::string text;
@@ -36,12 +23,12 @@ void report_cycle(SendResult& result, const Topology& topology, const std::vecto
 
 }  // namespace
 
-SendResult send_packets(Fabric& fabric, const std::function<LineReader()>& open_file,
+SendResult send_packets(Fabric& fabric, PacketRows& rows, const PacketSurvey& survey,
                         const SendOptions& options) {
   std::optional<ChannelDependencies> dependencies;
   if (options.check_routes) dependencies.emplace(fabric.topology(), fabric.config().router.vcs);
-  PacketSender sender(fabric, PacketReader(open_file(), fabric.topology()),
-                      survey_file(fabric, open_file(), dependencies), options.listed_rows);
+  PacketSender sender(fabric, rows, survey, options.listed_rows,
+                      dependencies ? &*dependencies : nullptr);
   const RunEnd end = fabric.run();
 
   SendResult result = sender.finish();

@@ -1,17 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <optional>
 #include <vector>
 
 #include "models/fabric/fabric.h"
 #include "tb/checkers/verdict.h"
-#include "tb/io/line_reader.h"
+#include "tb/send/packet_rows.h"
 
 namespace flitcube {
 
-// One row of a packet file. A deadlock leaves kNever in the cycles that did not come.
+// One row. A deadlock leaves kNever in the cycles that did not come.
 struct SentPacket {
   NodeId source = 0;
   NodeId target = 0;
@@ -39,9 +37,8 @@ struct SendResult {
   Verdict verdict;
 };
 
-// Sends the rows of a packet file through a new fabric. It calls `open_file` twice: the first pass
-// checks every row, and the second holds only those that are due or on their way.
-SendResult send_packets(Fabric& fabric, const std::function<LineReader()>& open_file,
+// Sends `rows` through a new fabric, holding only those that are due or on their way.
+SendResult send_packets(Fabric& fabric, PacketRows& rows, const PacketSurvey& survey,
                         const SendOptions& options = {});
 
 }  // namespace flitcube

@@ -20,10 +20,11 @@ std::uint32_t piece_flits(const Fabric& fabric, const PacketRow& row) {
   return payload_room(fabric.config(), header);
 }
 
-PacketSender::PacketSender(Fabric& fabric, PacketReader reader, const PacketSurvey& survey,
-                           std::uint64_t listed_rows)
+PacketSender::PacketSender(Fabric& fabric, PacketRows& rows, const PacketSurvey& survey,
+                           std::uint64_t listed_rows, ChannelDependencies* dependencies)
     : fabric_(fabric),
-      reader_(std::move(reader)),
+      rows_(rows),
+      dependencies_(dependencies),
       disorder_(survey.disorder),
       listed_rows_(listed_rows) {
   for (const std::string& id : survey.awaited) awaited_[id];
@@ -60,13 +61,14 @@ SendResult PacketSender::finish() {
 
 bool PacketSender::read_row() {
   if (unread_from_ == kNever) return false;
-  std::optional<PacketRow> next = reader_.next();
+  std::optional<PacketRow> next = rows_.next();
   if (!next) {
     unread_from_ = kNever;
     return false;
   }
   const std::uint64_t index = result_.rows++;
   const PacketRow& row = (sends_[index].row = std::move(*next));
+  if (dependencies_ != nullptr) dependencies_->add(row.source, row.route);
   unread_from_ = std::max(unread_from_, row.cycle - std::min(row.cycle, disorder_));
   if (index < listed_rows_) {
     result_.packets.push_back(

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tb/send/packet_file.h"
+#include "sw/topology/channel_dependencies.h"
 #include "tb/send/send.h"
 
 namespace flitcube {
@@ -15,11 +15,12 @@ namespace flitcube {
 // if none fits.
 std::uint32_t piece_flits(const Fabric& fabric, const PacketRow& row);
 
-// Gives a fabric each row of a packet file when it is due.
+// Gives a fabric each row when it is due.
 class PacketSender final : public Workload {
  public:
-  PacketSender(Fabric& fabric, PacketReader reader, const PacketSurvey& survey,
-               std::uint64_t listed_rows);
+  // Each route is added to `dependencies`, if there are any.
+  PacketSender(Fabric& fabric, PacketRows& rows, const PacketSurvey& survey,
+               std::uint64_t listed_rows, ChannelDependencies* dependencies);
 
   void on_wake(Cycle now) override;
   void on_delivery(const Delivery& delivery) override;
@@ -51,7 +52,8 @@ class PacketSender final : public Workload {
   void ask_to_be_woken();
 
   Fabric& fabric_;
-  PacketReader reader_;
+  PacketRows& rows_;
+  ChannelDependencies* dependencies_;
   Cycle disorder_;
   std::uint64_t listed_rows_;
   // No unread row has an earlier cycle.

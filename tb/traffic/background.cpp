@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sw/base/input_error.h"
-#include "tb/io/text.h"
+#include "sw/base/text.h"
 
 namespace flitcube {
 namespace {

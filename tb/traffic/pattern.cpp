@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "sw/base/input_error.h"
-#include "tb/io/text.h"
+#include "sw/base/text.h"
 
 namespace flitcube {
 namespace {

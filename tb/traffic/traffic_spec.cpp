@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "sw/base/input_error.h"
-#include "tb/io/text.h"
+#include "sw/base/text.h"
 
 namespace flitcube {
 

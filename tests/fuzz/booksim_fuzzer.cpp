@@ -1,4 +1,4 @@
-#include "tb/peers/booksim_study.h"
+#include "app/peers/booksim_study.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

@@ -1,4 +1,4 @@
-#include "tb/io/csv.h"
+#include "app/io/csv.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

@@ -1,4 +1,4 @@
-#include "tb/networks/graph_files.h"
+#include "app/networks/graph_files.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

@@ -1,4 +1,4 @@
-#include "tb/compaction/layout_file.h"
+#include "app/formats/layout_file.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

@@ -1,4 +1,4 @@
-#include "tb/peers/noxim_table.h"
+#include "app/peers/noxim_table.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

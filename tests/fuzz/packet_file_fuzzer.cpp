@@ -1,5 +1,5 @@
+#include "app/formats/packet_file.h"
 #include "sw/topology/hypercube.h"
-#include "tb/send/packet_file.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

@@ -1,4 +1,4 @@
-#include "tb/cli/settings.h"
+#include "app/cli/settings.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

@@ -1,5 +1,5 @@
-#include "tb/commands/commands.h"
-#include "tb/regress/suite.h"
+#include "app/commands/commands.h"
+#include "app/regress/suite.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

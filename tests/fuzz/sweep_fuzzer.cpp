@@ -1,5 +1,5 @@
-#include "tb/batch/sweep.h"
-#include "tb/commands/commands.h"
+#include "app/batch/sweep.h"
+#include "app/commands/commands.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

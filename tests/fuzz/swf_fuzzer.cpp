@@ -1,3 +1,4 @@
+#include "app/formats/swf.h"
 #include "tb/replay/summary.h"
 #include "tests/fuzz/targets.h"
 

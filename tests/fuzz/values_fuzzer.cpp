@@ -1,4 +1,4 @@
-#include "tb/io/text.h"
+#include "sw/base/text.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

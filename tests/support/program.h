@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "tb/io/process.h"
+#include "sw/host/process.h"
+#include "sw/host/shell_line.h"
 
 namespace flitcube {
 

@@ -3,7 +3,7 @@
 #include <iostream>
 #include <string>
 
-#include "models/toolchain/verilate.h"
+#include "models/rtl/verilate.h"
 
 int main(int argc, char** argv) {
   try {

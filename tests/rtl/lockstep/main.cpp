@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tb/cli/settings.h"
+#include "app/cli/settings.h"
 #include "tests/rtl/lockstep/random_walks.h"
 
 namespace flitcube {

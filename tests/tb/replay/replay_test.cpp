@@ -2,11 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include "app/formats/jobs_csv.h"
 #include "sw/allocators/make_allocator.h"
 #include "sw/base/random.h"
 #include "sw/topology/hypercube.h"
 #include "tb/replay/compactor.h"
-#include "tb/replay/jobs_csv.h"
 #include "tb/replay/summary.h"
 
 namespace flitcube {

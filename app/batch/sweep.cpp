@@ -1,0 +1,170 @@
+#include "app/batch/sweep.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/cli/arguments.h"
+#include "app/cli/command_line.h"
+#include "app/io/csv.h"
+#include "sw/base/text.h"
+
+namespace flitcube {
+namespace {
+
+// `true`, or a table of options.
+std::optional<Arguments> read_synth(const TomlValue& entry, const Command& synth) {
+  Matrix options(synth, {});
+  if (entry.kind == TomlValue::Kind::kTable) {
+    entry.require_keys({"device", "area-only", "area_only", "seed"});
+    for (const TomlValue& option : entry.items) options.add(option);
+  } else if (!entry.boolean()) {
+    return std::nullopt;
+  }
+  if (options.size() != 1) throw entry.error("each option of synth takes a single value");
+  return options.arguments(options.points().front());
+}
+
+// Points whose routers are the same share one synthesis.
+Arguments synth_arguments(Arguments words, const Arguments& run, const Json& fields) {
+  words.insert(words.end(), {"--topology", fields.value("config.topology", "")});
+  const auto rtl_dir = std::ranges::find(run, "--rtl-dir");
+  if (rtl_dir != run.end()) words.insert(words.end(), rtl_dir, rtl_dir + 2);
+  for (const std::string& key : setting_keys()) {
+    if (!key.starts_with("router.")) continue;
+    words.insert(words.end(), {"--set", key + "=" + plain_text(fields.at("config." + key))});
+  }
+  return words;
+}
+
+void add_synthesis(RunRecord& point, const RunRecord& synthesis) {
+  if (synthesis.status != 0 && point.status == 0) {
+    point.status = kCheckFailed;
+    point.failures = {"synth: " + synthesis.error()};
+  }
+  for (const char* key : {"luts", "flip_flops", "fmax_mhz", "no_fmax_reason"}) {
+    if (synthesis.fields.contains(key)) point.fields[key] = synthesis.fields[key];
+  }
+  // The time of a packet if the command measures one, or else of the whole run.
+  const char* cycles = point.fields.contains("latency.mean") ? "latency.mean" : "cycles";
+  const double mhz = synthesis.fields.value("fmax_mhz", 0.0);
+  if (mhz > 0 && point.fields.contains(cycles)) {
+    point.fields["latency_ns"] = point.fields[cycles].get<double>() * 1000 / mhz;
+  }
+}
+
+void synthesize_routers(const Arguments& synth, const std::vector<Arguments>& runs,
+                        std::vector<RunRecord>& points, const RunnerOptions& options) {
+  std::map<Arguments, std::vector<RunRecord*>> users;
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    if (!points[point].has_result()) continue;
+    users[synth_arguments(synth, runs[point], points[point].fields)].push_back(&points[point]);
+  }
+  std::vector<Arguments> routers;
+  routers.reserve(users.size());
+  for (const auto& entry : users) routers.push_back(entry.first);
+  const std::vector<RunRecord> syntheses = run_all(routers, options, "synthesis");
+  for (std::size_t router = 0; router < routers.size(); ++router) {
+    for (RunRecord* point : users[routers[router]]) add_synthesis(*point, syntheses[router]);
+  }
+}
+
+// A number if that loses nothing, as it would of the subcube `0110`.
+Json typed(const std::string& text) {
+  if (text.empty()) return nullptr;
+  if (text.find_first_of("[{") != std::string::npos) return text;
+  const Json value = Json::parse(text, nullptr, false);
+  return (value.is_number() || value.is_boolean()) && json_text(value) == text ? value : Json(text);
+}
+
+std::string status_name(const RunRecord& record) {
+  if (record.has_result()) return record.status == 0 ? "ok" : "failed";
+  return record.status == kBadInput ? "refused" : "crashed";
+}
+
+// The fields of any record, less the settings and whatever only repeats a key of the sweep.
+std::vector<std::string> result_keys(const std::vector<Point>& points,
+                                     const std::vector<RunRecord>& records) {
+  Json seen = Json::object();
+  for (std::size_t row = 0; row < points.size(); ++row) {
+    for (const auto& field : records[row].fields.items()) {
+      if (field.key().starts_with("config.") || field.key() == "ok") continue;
+      const Json given = typed(value_at(points[row], field.key()));
+      if (given != field.value()) seen[field.key()] = true;
+    }
+  }
+  std::vector<std::string> keys;
+  for (const auto& entry : seen.items()) keys.push_back(entry.key());
+  return keys;
+}
+
+SweepTable tabulate(const Matrix& matrix, const std::vector<Point>& points,
+                    const std::vector<RunRecord>& records) {
+  const std::vector<std::string> inputs = matrix.keys();
+  const std::vector<std::string> results = result_keys(points, records);
+  SweepTable table{inputs, matrix.varying_keys()};
+  table.columns.emplace_back("status");
+  for (const std::string& key : results) {
+    table.columns.push_back(std::ranges::count(inputs, key) > 0 ? "result." + key : key);
+  }
+  table.columns.emplace_back("error");
+
+  for (std::size_t index = 0; index < points.size(); ++index) {
+    const RunRecord& record = records[index];
+    Json& row = table.rows.emplace_back(Json::array());
+    for (const std::string& key : inputs) row.push_back(typed(value_at(points[index], key)));
+    row.push_back(status_name(record));
+    for (const std::string& key : results) row.push_back(record.fields.value(key, Json()));
+    row.push_back(record.error());
+    if (status_name(record) == "ok") continue;
+    table.failures.push_back(point_label(only_keys(points[index], table.axes)) + ": " +
+                             record.error());
+  }
+  return table;
+}
+
+}  // namespace
+
+Sweep read_sweep(LineReader lines, const std::vector<Command>& commands,
+                 const std::vector<Setting>& overrides) {
+  const std::filesystem::path file = lines.name();
+  const TomlValue root = read_toml(std::move(lines));
+  Sweep sweep{Matrix(command_of(commands, root.at("command")), file.parent_path())};
+  for (const TomlValue& entry : root.items) {
+    if (entry.key == "synth") {
+      sweep.synth = read_synth(entry, find_command(commands, "synth"));
+    } else if (entry.key != "command") {
+      sweep.matrix.add(entry);
+    }
+  }
+  for (const Setting& setting : overrides) sweep.matrix.fix(setting);
+  require_sane_size(sweep.matrix.size(), file);
+  return sweep;
+}
+
+SweepTable run_sweep(const Sweep& sweep, const RunnerOptions& options) {
+  const std::vector<Point> points = sweep.matrix.points();
+  std::vector<Arguments> runs;
+  runs.reserve(points.size());
+  for (const Point& point : points) runs.push_back(sweep.matrix.arguments(point));
+  std::vector<RunRecord> records = run_all(runs, options, "sweep");
+  if (std::ranges::all_of(records, [](const RunRecord& run) { return run.status == kBadInput; })) {
+    throw InputError("every point was refused; the first: " + records.front().error());
+  }
+  if (sweep.synth) synthesize_routers(*sweep.synth, runs, records, options);
+  return tabulate(sweep.matrix, points, records);
+}
+
+std::string sweep_csv(const SweepTable& table) {
+  std::string csv = joined(table.columns, ",") + '\n';
+  for (const Json& row : table.rows) {
+    std::vector<std::string> cells;
+    for (const Json& value : row) {
+      cells.push_back(value.is_string() ? csv_text(plain_text(value)) : plain_text(value));
+    }
+    csv += joined(cells, ",") + '\n';
+  }
+  return csv;
+}
+
+}  // namespace flitcube

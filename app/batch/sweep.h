@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/batch/matrix.h"
+#include "app/batch/runner.h"
+
+namespace flitcube {
+
+struct Sweep {
+  Matrix matrix;
+  // If rows gain the router's area and frequency: `synth`, with the options that all points share.
+  std::optional<Arguments> synth;
+};
+
+// `overrides` take the place of the file's values.
+Sweep read_sweep(LineReader lines, const std::vector<Command>& commands,
+                 const std::vector<Setting>& overrides);
+
+struct SweepTable {
+  std::vector<std::string> columns;
+  // The columns that were swept.
+  std::vector<std::string> axes;
+  // A list for each point, with a value or null for each column.
+  Json rows = Json::array();
+  // A line for each point that failed.
+  std::vector<std::string> failures;
+};
+
+// Throws InputError if every point is refused as bad input.
+SweepTable run_sweep(const Sweep& sweep, const RunnerOptions& options);
+
+std::string sweep_csv(const SweepTable& table);
+
+}  // namespace flitcube

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/cli/command.h"
+
+// What any command gains from its trace, after it has run.
+namespace flitcube {
+
+// For --coverage.
+void add_coverage(Invocation& invocation, Outcome& outcome);
+
+// For --html and --perfetto. `result` is what --json prints.
+void write_reports(const Command& command, const Invocation& invocation, const Outcome& outcome,
+                   const Json& result);
+
+}  // namespace flitcube

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+#include "app/io/line_reader.h"
+#include "models/config/config.h"
+
+namespace flitcube {
+
+// `router.vcs=2`.
+struct Setting {
+  std::string key;
+  std::string value;
+};
+
+// Everything that a configuration file can say.
+struct Settings {
+  Config config;
+  std::string topology;
+  std::vector<std::string> failed_links;
+};
+
+std::vector<std::string> setting_keys();
+// Throws InputError for an unknown key or a value out of its range.
+void apply(const Setting& setting, Settings& settings);
+// Nested as a configuration file is.
+nlohmann::ordered_json settings_json(const Settings& settings);
+
+std::vector<Setting> preset_settings(const std::string& name);
+std::vector<Setting> read_settings(LineReader lines);
+
+}  // namespace flitcube

@@ -1,0 +1,75 @@
+#include "app/commands/common_fields.h"
+
+#include <fmt/core.h>
+
+#include "sw/base/input_error.h"
+#include "sw/base/text.h"
+
+namespace flitcube {
+
+std::vector<std::string> strategy_names() { return {"multipath", "single", "ecube", "stepwise"}; }
+
+Option strategy_option() {
+  return {"--strategy", "How images travel: multipath, single, ecube or stepwise",
+          Option::Kind::kValue, "multipath"};
+}
+
+Strategy strategy_of(const Invocation& invocation) {
+  return static_cast<Strategy>(
+      parse_choice(invocation.text("--strategy"), "--strategy", strategy_names()));
+}
+
+std::string to_string(Strategy strategy) {
+  return strategy_names()[static_cast<std::size_t>(strategy)];
+}
+
+Option bytes_option(const std::string& fallback) {
+  return {"--bytes", "The size of each node's image, such as 512, 100KB or 1MiB",
+          Option::Kind::kValue, fallback};
+}
+
+ByteCount bytes_of(const Invocation& invocation) {
+  return static_cast<ByteCount>(parse_bytes(invocation.text("--bytes"), "--bytes", kMaxImageBytes));
+}
+
+Geometry geometry_of(const Topology& topology) {
+  if (const auto geometry = topology.geometry()) return *geometry;
+  throw InputError(
+      fmt::format("{} has no partitions for jobs; take cube:N or bh:H,K,S", topology.name()));
+}
+
+void add_verdict(Outcome& outcome, const Verdict& verdict) {
+  Json& fields = outcome.fields;
+  fields["flit_hops"] = verdict.counters.flit_hops;
+  fields["blocked_cycles"] = verdict.counters.blocked_cycles;
+  fields["credit_wait_cycles"] = verdict.counters.credit_wait_cycles;
+  fields["injection_wait_cycles"] = verdict.counters.injection_wait_cycles;
+  fields["skipped_cycles"] = verdict.counters.skipped_cycles;
+  fields["deadlock"] = !verdict.deadlock.empty();
+  for (const Link link : verdict.deadlock) {
+    fields["deadlock_cycle"].push_back({{"from", link.from}, {"to", link.to}});
+  }
+  if (const auto& mismatch = verdict.mismatch) {
+    fields["mismatch"] = {{"cycle", mismatch->cycle}, {"node", mismatch->node},
+                          {"port", mismatch->port},   {"field", mismatch->field},
+                          {"model", mismatch->model}, {"rtl", mismatch->rtl}};
+  }
+  fields["failed_checks"] = verdict.failures;
+  outcome.ok = outcome.ok && verdict.ok();
+  fields["ok"] = outcome.ok;
+  for (const std::string& failure : verdict.failures) outcome.text += "FAILED: " + failure + "\n";
+}
+
+Cycle add_phases(Outcome& outcome, const Config& config, Cycle plan_cycles, Cycle migrate_cycles) {
+  const Cycle cycles =
+      config.node.suspend_cycles + plan_cycles + migrate_cycles + config.node.resume_cycles;
+  outcome.fields["cycles"] = cycles;
+  outcome.fields["seconds"] = config.seconds(cycles);
+  outcome.fields["phases"] = {{"suspend", config.node.suspend_cycles},
+                              {"plan", plan_cycles},
+                              {"migrate", migrate_cycles},
+                              {"resume", config.node.resume_cycles}};
+  return cycles;
+}
+
+}  // namespace flitcube

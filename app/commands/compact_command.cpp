@@ -1,0 +1,171 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/commands/commands.h"
+#include "app/commands/common_fields.h"
+#include "app/formats/layout_file.h"
+#include "sw/base/text.h"
+#include "tb/compaction/compaction.h"
+
+namespace flitcube {
+namespace {
+
+constexpr std::size_t kMovesShown = 12;
+
+// In the order of Scheduling.
+std::vector<std::string> scheduling_names() { return {"serial", "concurrent"}; }
+
+std::string scheduling_name(Scheduling scheduling) {
+  return scheduling_names()[static_cast<std::size_t>(scheduling)];
+}
+
+Json layout_json(const Geometry& geometry, const Layout& layout) {
+  Json list = Json::array();
+  for (const Job& job : layout) {
+    list.push_back({{"job", job.name}, {"partition", to_string(geometry, job.partition)}});
+  }
+  return list;
+}
+
+Json job_moves_json(const Geometry& geometry, const Layout& layout, const Compaction& compaction) {
+  Json list = Json::array();
+  for (const JobSpan& move : compaction.moves) {
+    list.push_back({{"job", layout[move.job].name},
+                    {"from", to_string(geometry, layout[move.job].partition)},
+                    {"to", to_string(geometry, compaction.targets[move.job])},
+                    {"start", move.start},
+                    {"end", move.end}});
+  }
+  return list;
+}
+
+std::string job_moves_text(const Geometry& geometry, const Layout& layout,
+                           const Compaction& compaction) {
+  if (compaction.moves.empty()) return "No job needs to move.\n";
+  std::vector<std::vector<std::string>> rows{{"job", "nodes", "move", "start", "end"}};
+  const std::size_t shown = std::min(compaction.moves.size(), kMovesShown);
+  for (std::size_t index = 0; index < shown; ++index) {
+    const JobSpan& move = compaction.moves[index];
+    const Job& job = layout[move.job];
+    rows.push_back({job.name, with_commas(job.partition.size()),
+                    fmt::format("{} -> {}", to_string(geometry, job.partition),
+                                to_string(geometry, compaction.targets[move.job])),
+                    with_commas(move.start), with_commas(move.end)});
+  }
+  std::string text = format_table(rows);
+  if (const std::size_t more = compaction.moves.size() - shown; more > 0) {
+    text += fmt::format("and {} more; --json lists them all\n", with_commas(more));
+  }
+  return text;
+}
+
+std::string free_partition_text(const Geometry& geometry, const std::optional<Partition>& free) {
+  if (!free) return "none";
+  return fmt::format("{} node{} ({})", with_commas(free->size()), free->size() == 1 ? "" : "s",
+                     to_string(geometry, *free));
+}
+
+// Adds the fields and the text, but for the verdict.
+void describe_compaction(Outcome& outcome, const Fabric& fabric, const Layout& before,
+                         const Compaction& compaction, Strategy strategy) {
+  Config config = fabric.config();
+  if (compaction.moves.empty()) config.node.suspend_cycles = config.node.resume_cycles = 0;
+  const Geometry geometry = geometry_of(fabric.topology());
+  const Layout after = moved_to(before, compaction.targets);
+  const std::optional<Partition> free_before = largest_free_partition(geometry, before);
+  const std::optional<Partition> free_after = largest_free_partition(geometry, after);
+  const Cycle cycles =
+      add_phases(outcome, config, config.compaction.plan_cycles, compaction.cycles);
+
+  Json& fields = outcome.fields;
+  fields["schedule"] = scheduling_name(compaction.scheduling);
+  fields["strategy"] = to_string(strategy);
+  fields["bound_cycles"] = compaction.bound_cycles;
+  fields["jobs_moved"] = compaction.moves.size();
+  fields["bytes_verified"] = compaction.bytes_verified;
+  fields["bytes_copied"] = compaction.bytes_copied;
+  fields["largest_free_before"] = free_before ? free_before->size() : 0;
+  fields["largest_free"] = free_after ? free_after->size() : 0;
+  fields["layout_before"] = layout_json(geometry, before);
+  fields["layout"] = layout_json(geometry, after);
+  fields["moves"] = job_moves_json(geometry, before, compaction);
+
+  const auto line = [&](std::string_view label, const std::string& value) {
+    outcome.text += fmt::format("{:<16}{}\n", label, value);
+  };
+  outcome.text =
+      fmt::format("{}: {} of {} nodes are idle.\n\n{}\n", fabric.topology().name(),
+                  with_commas(idle_nodes(geometry, before)), with_commas(geometry.node_count()),
+                  job_moves_text(geometry, before, compaction));
+  line("largest free", fmt::format("{} -> {}", free_partition_text(geometry, free_before),
+                                   free_partition_text(geometry, free_after)));
+  line("jobs moved", fmt::format("{} of {} ({}, {})", with_commas(compaction.moves.size()),
+                                 with_commas(before.size()), scheduling_name(compaction.scheduling),
+                                 to_string(strategy)));
+  line("cycles",
+       fmt::format("{} ({}); the cut bound is {}", with_commas(cycles),
+                   format_seconds(config.seconds(cycles)), with_commas(compaction.bound_cycles)));
+  line("blocked cycles", with_commas(compaction.verdict.counters.blocked_cycles));
+  line("bytes verified", with_commas(compaction.bytes_verified));
+  if (compaction.verdict.ok() && !compaction.moves.empty()) {
+    outcome.text += compaction.verdict.counters.blocked_cycles == 0
+                        ? "\nNothing blocked, and every byte arrived.\n"
+                        : "\nEvery byte arrived.\n";
+  }
+}
+
+Targets targets_for_waiting_job(const Geometry& geometry, const Layout& layout, NodeId nodes) {
+  if (auto room = make_room(geometry, layout, nodes, Subcubes::kAny)) return room->targets;
+  const NodeId most = largest_free(geometry, moved_to(layout, frugal_targets(geometry, layout)));
+  throw InputError(fmt::format(
+      "--for {}: no room for the job; {} nodes are idle, and compaction frees a partition of {}",
+      nodes, idle_nodes(geometry, layout), most));
+}
+
+Outcome run_compact(Invocation& invocation) {
+  const CompactionOptions options{
+      static_cast<Scheduling>(
+          parse_choice(invocation.text("--schedule"), "--schedule", scheduling_names())),
+      strategy_of(invocation)};
+  const LayoutFile file{LineReader(invocation.text("--layout"))};
+  const Topology& topology = invocation.topology(file.implied_topology());
+  const Geometry geometry = geometry_of(topology);
+  const Layout layout = file.layout(geometry, bytes_of(invocation));
+  std::optional<Targets> targets;
+  if (invocation.has("--for")) {
+    targets = targets_for_waiting_job(geometry, layout,
+                                      invocation.integer("--for", 1, geometry.node_count()));
+  }
+
+  Fabric fabric(topology, invocation.config, invocation.fabric);
+  const Compaction compaction =
+      targets ? move_jobs(fabric, layout, *targets, options) : compact(fabric, layout, options);
+  Outcome outcome;
+  describe_compaction(outcome, fabric, layout, compaction, options.strategy);
+  add_verdict(outcome, compaction.verdict);
+  outcome.trace = fabric.trace();
+  return outcome;
+}
+
+}  // namespace
+
+Command compact_command() {
+  return {
+      .name = "compact",
+      .summary = "Move jobs together to free the largest partition",
+      .example = "--topology cube:7 --layout examples/layouts/nasa-waiting-16.csv",
+      .options = {{"--layout", "CSV file with the columns job, partition and, optionally, bytes",
+                   Option::Kind::kRequired},
+                  bytes_option(),
+                  strategy_option(),
+                  {"--schedule", "serial (one job after another) or concurrent",
+                   Option::Kind::kValue, "concurrent"},
+                  {"--for", "Move only what it takes to fit one job of this many nodes"}},
+      .run = run_compact,
+      .simulates = true,
+      .has_html = true,
+      .has_perfetto = true};
+}
+
+}  // namespace flitcube

@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include "app/commands/commands.h"
+#include "app/commands/job_stream_options.h"
+#include "app/formats/swf.h"
+#include "sw/base/text.h"
+#include "tb/replay/fragmentation.h"
+
+namespace flitcube {
+namespace {
+
+FragmentationExperiment experiment_of(const Invocation& invocation,
+                                      const JobStreamMachine& machine) {
+  const NodeId nodes = machine.geometry().node_count();
+  std::vector<JobSizes> sizes;
+  for (const std::string& text : invocation.all("--sizes")) {
+    sizes.push_back(parse_job_sizes(text, nodes));
+  }
+  return {.geometry = machine.geometry(),
+          .allocator = machine.allocator(),
+          .sizes = sizes.empty() ? standard_job_sizes(nodes) : sizes,
+          .jobs = invocation.integer("--jobs", 100, kMaxLoggedJobs),
+          .seed = invocation.config.seed};
+}
+
+Json estimate_json(const FragmentationEstimate& estimate) {
+  Json json = fragmentation_json(estimate.mean);
+  json["ci95"] = fragmentation_json(estimate.ci95);
+  return json;
+}
+
+std::vector<std::string> estimate_row(const std::string& name,
+                                      const FragmentationEstimate& estimate) {
+  const auto cell = [&](double Fragmentation::*measure) {
+    return fmt::format("{:4.1f}% +/- {:.1f}", 100 * estimate.mean.*measure,
+                       100 * estimate.ci95.*measure);
+  };
+  return {name, cell(&Fragmentation::internal), cell(&Fragmentation::external),
+          cell(&Fragmentation::total)};
+}
+
+Outcome run_fragmentation(Invocation& invocation) {
+  JobStreamMachine machine(invocation);
+  const FragmentationExperiment experiment = experiment_of(invocation, machine);
+  const FragmentationResult result = measure_fragmentation(experiment, machine.compactor());
+
+  Json runs = Json::array();
+  std::vector<std::vector<std::string>> rows = {{"sizes", "internal", "external", "total"}};
+  for (std::size_t run = 0; run < result.runs.size(); ++run) {
+    const std::string sizes = to_string(experiment.sizes[run]);
+    runs.push_back({{"sizes", sizes}});
+    runs.back().update(estimate_json(result.runs[run]));
+    rows.push_back(estimate_row(sizes, result.runs[run]));
+  }
+  if (result.runs.size() > 1) rows.push_back(estimate_row("mean", result.overall));
+
+  Outcome outcome = machine.begin_outcome();
+  outcome.fields.update(estimate_json(result.overall));
+  outcome.fields.update(
+      {{"runs", runs}, {"jobs", experiment.jobs}, {"compactions", result.compactions}});
+  outcome.text += format_table(rows);
+  outcome.text += fmt::format("\n{} jobs a run, {} compactions; 95% confidence intervals\n",
+                              with_commas(experiment.jobs), with_commas(result.compactions));
+  machine.end_outcome(outcome);
+  return outcome;
+}
+
+}  // namespace
+
+Command fragmentation_command() {
+  return {.name = "fragmentation",
+          .summary = "Measure an allocator's fragmentation under a queue that is never empty",
+          .example = "--topology bh:8,7,2 --allocator cbfa-cbfr --sizes uniform:256",
+          .options = with_job_stream_options(
+              {{"--sizes",
+                "uniform:MAX or exponential:MEAN; repeat it for the mean of several runs. By "
+                "default eight, scaled to the machine",
+                Option::Kind::kRepeated},
+               {"--jobs", "Jobs in a run", Option::Kind::kValue,
+                std::to_string(FragmentationExperiment{}.jobs)}}),
+          .run = run_fragmentation,
+          .simulates = true};
+}
+
+}  // namespace flitcube

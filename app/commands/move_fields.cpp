@@ -1,0 +1,60 @@
+#include "app/commands/move_fields.h"
+
+#include "app/commands/common_fields.h"
+#include "sw/base/input_error.h"
+#include "sw/base/text.h"
+
+namespace flitcube {
+
+std::vector<Option> move_options() {
+  return {{"--from", "The job's subcube, such as 10x1, or its BH partition, such as 0-1:0xx",
+           Option::Kind::kRequired},
+          {"--to", "Where it goes; of the same shape", Option::Kind::kRequired},
+          strategy_option()};
+}
+
+const Topology& topology_of_move(Invocation& invocation) {
+  const std::string_view from = trimmed(invocation.text("--from"));
+  if (from.empty()) throw InputError("--from is empty; give a subcube, such as 10x1");
+  const bool has_levels = from.find(':') != std::string_view::npos;
+  return invocation.topology(has_levels ? "" : "cube:" + std::to_string(from.size()));
+}
+
+MovePlan plan_of(Invocation& invocation, Strategy strategy) {
+  const Topology& topology = topology_of_move(invocation);
+  const Geometry geometry = geometry_of(topology);
+  const auto partition = [&](const std::string& option) {
+    try {
+      return parse_partition(geometry, invocation.text(option));
+    } catch (const InputError& cause) {
+      throw InputError(option + ": " + cause.what());
+    }
+  };
+  const Partition from = partition("--from");
+  return plan_move(topology, from, partition("--to"), strategy);
+}
+
+Json plan_summary(const MovePlan& plan) {
+  std::uint64_t nodes = 0;
+  std::uint64_t paths = 0;
+  for (const NodeMove& move : plan.moves) {
+    nodes += move.from != move.to ? 1 : 0;
+    paths += move.routes.size();
+  }
+  return {{"strategy", to_string(plan.strategy)},  {"nodes_moved", nodes}, {"paths", paths},
+          {"paths_per_node", plan.paths_per_node}, {"bound", plan.bound},  {"rounds", plan.rounds}};
+}
+
+Json moves_json(const Topology& topology, const MovePlan& plan) {
+  Json moves = Json::array();
+  for (const NodeMove& move : plan.moves) {
+    if (move.from == move.to) continue;
+    Json paths = Json::array();
+    for (const Route& route : move.routes) paths.push_back(topology.nodes_on(move.from, route));
+    moves.push_back(
+        {{"from", move.from}, {"to", move.to}, {"paths", std::move(paths)}, {"round", move.round}});
+  }
+  return moves;
+}
+
+}  // namespace flitcube

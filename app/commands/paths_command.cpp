@@ -1,0 +1,45 @@
+#include <fmt/format.h>
+
+#include "app/commands/commands.h"
+#include "app/commands/common_fields.h"
+#include "app/commands/move_fields.h"
+#include "sw/base/text.h"
+
+namespace flitcube {
+namespace {
+
+std::string paths_table(const Geometry& geometry, const MovePlan& plan) {
+  const auto name = [&](NodeId node) {
+    const NodeId per_level = NodeId{1} << geometry.address_bits();
+    return to_string(geometry, {Subcube(node % per_level, 0), node / per_level});
+  };
+  std::vector<std::vector<std::string>> rows{
+      {"node", "goes to", geometry.is_hypercube() ? "paths, by dimension" : "paths, by port"}};
+  for (const NodeMove& move : plan.moves) {
+    std::string paths;
+    for (const Route& route : move.routes) {
+      if (!paths.empty()) paths += ";";
+      for (const Hop hop : route) paths += fmt::format("{}{}", paths.empty() ? "" : " ", hop.port);
+    }
+    if (plan.rounds > 1) paths += fmt::format(" (round {})", move.round + 1);
+    rows.push_back({name(move.from), name(move.to), move.routes.empty() ? "stays" : paths});
+  }
+  return format_table(rows);
+}
+
+Outcome run_paths(Invocation& invocation) {
+  const MovePlan plan = plan_of(invocation, strategy_of(invocation));
+  const Topology& topology = topology_of_move(invocation);
+  Outcome outcome{plan_summary(plan), paths_table(geometry_of(topology), plan)};
+  outcome.fields["moves"] = moves_json(topology, plan);
+  return outcome;
+}
+
+}  // namespace
+
+Command paths_command() {
+  return {"paths", "List where each node of a job goes, and by which paths",
+          "--from 10x1 --to 0x00", move_options(), run_paths};
+}
+
+}  // namespace flitcube

@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include "app/commands/commands.h"
+#include "app/regress/regression.h"
+#include "sw/base/files.h"
+#include "sw/base/text.h"
+
+namespace flitcube {
+namespace {
+
+Json regression_fields(const Regression& regression) {
+  Json failures = Json::array();
+  for (const JudgedRun& run : regression.runs) {
+    if (run.failures.empty()) continue;
+    failures.push_back({{"scenario", run.scenario},
+                        {"with", run.label},
+                        {"reasons", run.failures},
+                        {"reproduce", run.reproduce}});
+  }
+  Json never_hit = Json::array();
+  for (const auto& [bin, hits] : regression.coverage) {
+    if (hits == 0) never_hit.push_back(bin);
+  }
+  return {{"passed", regression.runs.size() - failures.size()},
+          {"failed", failures.size()},
+          {"failures", failures},
+          {"coverage", regression.coverage},
+          {"never_hit", never_hit},
+          {"ok", failures.empty()}};
+}
+
+std::string describe_regression(const Regression& regression) {
+  std::string text;
+  if (!regression.coverage.empty()) text = coverage_table(regression.coverage) + '\n';
+  for (const JudgedRun& run : regression.runs) {
+    if (run.failures.empty()) continue;
+    text += fmt::format("FAILED {} {}\n", run.scenario, run.label);
+    const std::string report = failure_report(run);
+    for (const std::string_view line : split(report, "\n")) text += fmt::format("  {}\n", line);
+    text += '\n';
+  }
+  return text + fmt::format("{} passed, {} failed\n", regression.runs.size() - regression.failed(),
+                            regression.failed());
+}
+
+Outcome run_regress_command(Invocation& invocation) {
+  const std::filesystem::path file = invocation.text("FILE");
+  const std::vector<Command> commands = all_commands();
+  const std::vector<Scenario> suite =
+      read_suite(LineReader(file), commands, invocation.overrides());
+  const Regression regression = run_regression(
+      suite, {.runner = runner_options_of(invocation),
+              .baselines = std::filesystem::path(file).replace_extension(".baselines.json"),
+              .update = invocation.has("--update")});
+  if (invocation.has("--junit")) {
+    write_file(invocation.text("--junit"), junit_xml(file.stem(), regression));
+  }
+  return {regression_fields(regression), describe_regression(regression), regression.failed() == 0};
+}
+
+}  // namespace
+
+Command regress_command() {
+  std::vector<Option> options{
+      {"FILE", "A TOML file of scenarios and what each expects", Option::Kind::kRequired},
+      {"--junit", "Write the results as JUnit XML", Option::Kind::kOutputFile},
+      {"--update", "Store these results as the baselines", Option::Kind::kFlag},
+      {"--out", "The folder for the packet files of failed random runs", Option::Kind::kValue,
+       "regress-out"}};
+  for (const Option& option : runner_options()) options.push_back(option);
+  return {.name = "regress",
+          .summary = "Check scenarios over a matrix of settings, engines and seeds",
+          .example = "examples/regress/smoke.toml --junit smoke.xml",
+          .options = options,
+          .run = run_regress_command};
+}
+
+}  // namespace flitcube

@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/commands/commands.h"
+#include "app/commands/job_stream_options.h"
+#include "app/formats/jobs_csv.h"
+#include "app/formats/swf.h"
+#include "sw/base/files.h"
+#include "sw/base/text.h"
+
+namespace flitcube {
+namespace {
+
+Json skipped_json(const SkippedJobs& skipped) {
+  return {{"unknown_size", skipped.unknown_size},
+          {"unknown_run_time", skipped.unknown_run_time},
+          {"unknown_submit_time", skipped.unknown_submit_time},
+          {"too_large", skipped.too_large}};
+}
+
+Json replay_fields(const SkippedJobs& skipped, const Replay& replayed,
+                   const ReplaySummary& summary) {
+  return {{"jobs", replayed.jobs.size()},
+          {"skipped", skipped.total()},
+          {"skipped_by_cause", skipped_json(skipped)},
+          {"wait", {{"mean", summary.wait.mean}, {"max", summary.wait.max}}},
+          {"jobs_waited", summary.jobs_waited},
+          {"slowdown", {{"mean", summary.slowdown.mean}, {"max", summary.slowdown.max}}},
+          {"makespan", summary.makespan},
+          {"utilization", summary.utilization},
+          {"fragmentation", fragmentation_json(summary.fragmentation)},
+          {"compactions", replayed.compactions.size()},
+          {"jobs_moved", summary.jobs_moved},
+          {"nodes_moved", summary.nodes_moved},
+          {"compaction_seconds", summary.compaction_seconds},
+          {"standstill_seconds", summary.standstill_seconds}};
+}
+
+std::string skipped_text(const SkippedJobs& skipped) {
+  if (skipped.total() == 0) return "none";
+  std::vector<std::string> causes;
+  const Json counts = skipped_json(skipped);
+  for (const auto& count : counts.items()) {
+    if (count.value() == 0) continue;
+    std::string cause = count.key();
+    std::ranges::replace(cause, '_', ' ');
+    causes.push_back(cause + ": " + with_commas(count.value()));
+  }
+  return fmt::format("{} ({})", with_commas(skipped.total()), joined(causes, ", "));
+}
+
+std::string replay_text(const SkippedJobs& skipped, const Replay& replayed,
+                        const ReplaySummary& summary) {
+  const Fragmentation& fragmentation = summary.fragmentation;
+  std::vector<std::vector<std::string>> rows = {
+      {"jobs", fmt::format("{}, of which {} waited", with_commas(replayed.jobs.size()),
+                           with_commas(summary.jobs_waited))},
+      {"skipped", skipped_text(skipped)},
+      {"wait", fmt::format("mean {:.3f} s, max {:.3f} s", summary.wait.mean, summary.wait.max)},
+      {"bounded slowdown",
+       fmt::format("mean {:.2f}, max {:.2f}", summary.slowdown.mean, summary.slowdown.max)},
+      {"utilization", fmt::format("{:.1f}%", 100 * summary.utilization)},
+      {"fragmentation", fmt::format("internal {:.1f}%, external {:.1f}%, total {:.1f}%",
+                                    100 * fragmentation.internal, 100 * fragmentation.external,
+                                    100 * fragmentation.total)},
+      {"compactions", with_commas(replayed.compactions.size())}};
+  if (!replayed.compactions.empty()) {
+    rows.back().back() += ", taking " + format_seconds(summary.compaction_seconds) + " in all";
+    rows.push_back({"jobs moved",
+                    fmt::format("{} ({} nodes), standing still for {} in all",
+                                with_commas(summary.jobs_moved), with_commas(summary.nodes_moved),
+                                format_seconds(summary.standstill_seconds))});
+  }
+  return format_table(rows);
+}
+
+Json replay_detail(const SwfLog& log, const Replay& replayed, const Geometry& geometry) {
+  Json holdings = Json::array();
+  for (const Holding& holding : holdings_of(replayed)) {
+    holdings.push_back({{"job", std::to_string(log.jobs[holding.job].id)},
+                        {"partition", to_string(geometry, holding.partition)},
+                        {"start", holding.start},
+                        {"end", holding.end}});
+  }
+  Json compactions = Json::array();
+  for (const ReplayedCompaction& compaction : replayed.compactions) {
+    compactions.push_back({{"time", compaction.time},
+                           {"seconds", compaction.seconds},
+                           {"jobs_moved", compaction.moves.size()}});
+  }
+  return {{"holdings", std::move(holdings)}, {"compactions", std::move(compactions)}};
+}
+
+Outcome run_replay(Invocation& invocation) {
+  const double speedup = invocation.real("--speedup", 1e-6, 1e6);
+  JobStreamMachine machine(invocation);
+  const Geometry& geometry = machine.geometry();
+  SwfLog log = read_swf(LineReader(invocation.text("LOG")), geometry.node_count());
+  speed_up(log.jobs, speedup);
+  const Replay replayed = replay(log.jobs, geometry, machine.allocator(), machine.compactor());
+  const ReplaySummary summary = summarize(log.jobs, replayed, geometry.node_count());
+
+  Outcome outcome = machine.begin_outcome();
+  outcome.fields["speedup"] = speedup;
+  outcome.fields.update(replay_fields(log.skipped, replayed, summary));
+  outcome.text += replay_text(log.skipped, replayed, summary);
+  machine.end_outcome(outcome);
+  if (invocation.wants_report()) outcome.detail = replay_detail(log, replayed, geometry);
+  if (invocation.has("--jobs-csv")) {
+    write_file(invocation.text("--jobs-csv"), jobs_csv(log.jobs, replayed, geometry));
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Command replay_command() {
+  return {
+      .name = "replay",
+      .summary = "Replay a job log, with or without compaction",
+      .example = "examples/logs/synthetic.swf --topology cube:6 --compaction concurrent",
+      .options = with_job_stream_options(
+          {{"LOG", "Jobs in the Standard Workload Format, plain or gzipped",
+            Option::Kind::kRequired},
+           {"--speedup", "Divides the submit times", Option::Kind::kValue, "1"},
+           {"--jobs-csv", "Write the schedule, as evalys reads it", Option::Kind::kOutputFile}}),
+      .run = run_replay,
+      .simulates = true,
+      .has_html = true};
+}
+
+}  // namespace flitcube

@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "app/commands/commands.h"
+#include "app/commands/common_fields.h"
+#include "app/formats/packet_file.h"
+#include "sw/base/files.h"
+#include "sw/base/text.h"
+
+namespace flitcube {
+namespace {
+
+constexpr std::uint64_t kPacketsShown = 20;
+constexpr std::uint64_t kMaxPipedBytes = std::uint64_t{1} << 30;
+
+// A pipe can be read only once, so its text is kept for the second pass.
+std::function<LineReader()> packet_file_opener(const std::string& path) {
+  std::error_code unreadable;
+  if (!std::filesystem::is_other(path, unreadable)) return [path] { return LineReader(path); };
+  return
+      [path, text = read_file(path, kMaxPipedBytes)] { return LineReader::from_text(path, text); };
+}
+
+Json packets_json(const std::vector<SentPacket>& packets) {
+  const auto cycle = [](Cycle value) { return value == kNever ? Json() : Json(value); };
+  Json list = Json::array();
+  for (const SentPacket& packet : packets) {
+    Json::object_t entry;
+    entry.reserve(5);
+    entry.emplace_back("source", packet.source);
+    entry.emplace_back("target", packet.target);
+    entry.emplace_back("created", cycle(packet.created));
+    entry.emplace_back("delivered", cycle(packet.delivered));
+    entry.emplace_back("hops", packet.hops);
+    list.emplace_back(std::move(entry));
+  }
+  return list;
+}
+
+std::string packets_table(const SendResult& result) {
+  const auto cycle = [](Cycle value) { return value == kNever ? "never" : with_commas(value); };
+  std::vector<std::vector<std::string>> rows{{"source", "target", "hops", "created", "delivered"}};
+  for (const SentPacket& packet : result.packets) {
+    if (rows.size() > kPacketsShown) break;
+    rows.push_back({std::to_string(packet.source), std::to_string(packet.target),
+                    std::to_string(packet.hops), cycle(packet.created), cycle(packet.delivered)});
+  }
+  if (rows.size() == 1) return "";
+  const std::uint64_t hidden = result.rows - (rows.size() - 1);
+  return format_table(rows) +
+         (hidden > 0 ? fmt::format("and {} more; --json lists all\n\n", with_commas(hidden))
+                     : "\n");
+}
+
+std::string send_summary(const SendResult& result) {
+  return format_table({
+      {"delivered",
+       fmt::format("{} of {}", with_commas(result.delivered), with_commas(result.rows))},
+      {"cycles", with_commas(result.cycles)},
+      {"latency",
+       fmt::format("mean {:.1f}, max {}", result.latency_mean, with_commas(result.latency_max))},
+      {"blocked cycles", with_commas(result.verdict.counters.blocked_cycles)},
+  });
+}
+
+void add_route_check(Outcome& outcome, const std::vector<Link>& cycle) {
+  outcome.fields["routes_acyclic"] = cycle.empty();
+  Json& links = outcome.fields["dependency_cycle"] = Json::array();
+  for (const Link& link : cycle) links.push_back({{"from", link.from}, {"to", link.to}});
+  if (cycle.empty()) outcome.text += "These routes cannot deadlock, whenever they are sent.\n";
+}
+
+Outcome run_send(Invocation& invocation) {
+  Fabric fabric(invocation.topology(), invocation.config, invocation.fabric);
+  const bool lists = !invocation.has("--summary");
+  const bool lists_all = lists && (invocation.has("--json") || invocation.wants_report());
+  SendOptions options{.check_routes = invocation.has("--check-routes")};
+  if (!lists_all) options.listed_rows = lists ? kPacketsShown : 0;
+  const SendResult result =
+      send_packet_file(fabric, packet_file_opener(invocation.text("--packets")), options);
+
+  Outcome outcome;
+  outcome.fields = {{"cycles", result.cycles},
+                    {"seconds", invocation.config.seconds(result.cycles)},
+                    {"rows", result.rows},
+                    {"delivered", result.delivered},
+                    {"latency", {{"mean", result.latency_mean}, {"max", result.latency_max}}}};
+  outcome.text = packets_table(result) + send_summary(result);
+  if (options.check_routes) add_route_check(outcome, result.dependency_cycle);
+  add_verdict(outcome, result.verdict);
+  if (lists_all) outcome.fields["packets"] = packets_json(result.packets);
+  outcome.trace = fabric.trace();
+  return outcome;
+}
+
+}  // namespace
+
+Command send_command() {
+  return {
+      .name = "send",
+      .summary = "Send the packets of a file, each at its cycle and by its route",
+      .example = "--topology cube:3 --packets examples/packets/request-reply.csv",
+      .options = {{"--packets", "CSV of cycle,source,target,bytes and optionally route,id,after",
+                   Option::Kind::kRequired},
+                  {"--check-routes", "Also fail if the routes could deadlock at any timing",
+                   Option::Kind::kFlag},
+                  {"--summary", "Leave out the list of packets", Option::Kind::kFlag}},
+      .run = run_send,
+      .simulates = true,
+      .has_html = true,
+      .has_perfetto = true,
+  };
+}
+
+}  // namespace flitcube

@@ -1,0 +1,123 @@
+#include "app/formats/layout_file.h"
+
+#include <fmt/core.h>
+
+#include <string_view>
+#include <unordered_map>
+
+#include "app/io/csv.h"
+#include "sw/base/text.h"
+#include "sw/compaction/occupancy.h"
+
+// A spreadsheet takes a partition without stars for a number: it drops the leading zeros, which can
+// be put back, and writes a long one as 1.01E+11, which cannot be undone.
+namespace flitcube {
+namespace {
+
+enum LayoutColumn : std::uint8_t { kJobColumn, kPartitionColumn, kBytesColumn };
+
+bool is_made_of(std::string_view text, std::string_view symbols) {
+  return text.find_first_not_of(symbols) == std::string_view::npos;
+}
+
+bool passes_for_number(std::string_view partition) { return is_made_of(partition, "01"); }
+
+bool has_leading_zero(std::string_view partition) {
+  return partition.size() > 1 && partition.front() == '0';
+}
+
+bool is_scientific(std::string_view partition) {
+  return is_made_of(partition, "0123456789.,+eE") && !is_made_of(partition, "0123456789.,+") &&
+         partition.front() == '1';
+}
+
+}  // namespace
+
+LayoutFile::LayoutFile(LineReader lines) : name_(lines.name()) {
+  CsvReader table(std::move(lines), {{"job"}, {"partition"}, {"bytes", false}});
+  std::unordered_map<std::string, std::uint64_t> first_lines;
+  while (table.next()) {
+    Row row{table.lines().line(), std::string(table.cell(kJobColumn)),
+            std::string(table.cell(kPartitionColumn))};
+    if (rows_.size() == kMaxNodes) {
+      throw error(row, fmt::format("a layout has at most {} jobs", with_commas(kMaxNodes)));
+    }
+    if (row.job.size() > kMaxCellBytes || row.partition.size() > kMaxCellBytes) {
+      throw error(row,
+                  fmt::format("a job's name or partition has at most {} bytes", kMaxCellBytes));
+    }
+    if (const auto [first, is_new] = first_lines.emplace(row.job, row.line); !is_new) {
+      throw error(row, fmt::format("job {} is listed twice, first on line {}", excerpt(row.job),
+                                   first->second));
+    }
+    if (const std::string_view bytes = table.cell(kBytesColumn); !bytes.empty()) {
+      row.bytes =
+          table.lines().at_line([&] { return parse_bytes(bytes, "bytes", kMaxImageBytes); });
+    }
+    if (!keeps_zeros_ && passes_for_number(row.partition) && has_leading_zero(row.partition)) {
+      keeps_zeros_ = row;
+    }
+    rows_.push_back(std::move(row));
+  }
+}
+
+std::string LayoutFile::implied_topology() const {
+  for (const Row& row : rows_) {
+    const std::string& text = row.partition;
+    if (!is_made_of(text, "01*xX") || (passes_for_number(text) && !has_leading_zero(text)))
+      continue;
+    return fmt::format("cube:{}", text.size());
+  }
+  return "";
+}
+
+Layout LayoutFile::layout(const Geometry& geometry, ByteCount bytes) const {
+  Layout jobs;
+  std::vector<JobIndex> owners(geometry.node_count(), kNoJob);
+  for (const Row& row : rows_) {
+    const Partition partition = partition_of(geometry, row);
+    for_each_node(geometry, partition, [&](NodeId node) {
+      if (owners[node] != kNoJob) {
+        const Row& other = rows_[owners[node]];
+        throw error(
+            row, fmt::format("job {} ({}) overlaps job {} ({}) of line {}: both hold node {}",
+                             excerpt(row.job), to_string(geometry, partition), excerpt(other.job),
+                             to_string(geometry, jobs[owners[node]].partition), other.line, node));
+      }
+      owners[node] = jobs.size();
+    });
+    jobs.push_back({row.job, partition, row.bytes.value_or(bytes)});
+  }
+  return jobs;
+}
+
+InputError LayoutFile::error(const Row& row, const std::string& cause) const {
+  InputError located(fmt::format("{}:{}: {}", name_, row.line, cause));
+  return located;
+}
+
+Partition LayoutFile::partition_of(const Geometry& geometry, const Row& row) const {
+  std::string text = row.partition;
+  if (is_scientific(text)) {
+    throw error(row, fmt::format("partition {} is in scientific notation, which has lost its bits; "
+                                 "format the spreadsheet's column as text and enter it again",
+                                 excerpt(text)));
+  }
+  const unsigned bits = geometry.address_bits();
+  if (geometry.is_hypercube() && passes_for_number(text) && !has_leading_zero(text) &&
+      text.size() < bits) {
+    if (keeps_zeros_) {
+      throw error(row, fmt::format("partition {} has {} bits, not {}; line {} kept its leading "
+                                   "zeros, so a spreadsheet cannot have dropped these",
+                                   excerpt(text), text.size(), bits, keeps_zeros_->line));
+    }
+    text.insert(0, bits - text.size(), '0');
+  }
+  try {
+    return parse_partition(geometry, text);
+  } catch (const InputError& cause) {
+    throw error(row, cause.what());
+  }
+}
+
+}  // namespace flitcube

@@ -1,0 +1,51 @@
+#include "app/networks/open_topology.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/networks/graph_files.h"
+#include "sw/base/input_error.h"
+#include "sw/base/text.h"
+#include "sw/topology/make_topology.h"
+
+namespace flitcube {
+namespace {
+
+std::unique_ptr<Topology> open_healthy(const std::string& name) {
+  const std::string prefix = "file:";
+  if (lower_case(name.substr(0, prefix.size())) != prefix) return make_topology(name);
+  const std::string path = name.substr(prefix.size());
+  if (path.empty()) throw InputError("file: needs a path after it, such as file:edges.csv");
+  std::vector<Edge> links = read_graph(LineReader(path));
+  try {
+    return make_graph(prefix + path, std::move(links));
+  } catch (const InputError& cause) {
+    throw InputError(fmt::format("{}: {}", path, cause.what()));
+  }
+}
+
+Edge parse_failed_link(std::string_view text) {
+  const std::vector<std::string_view> ends = split(text, "-");
+  if (ends.size() != 2 || std::count(text.begin(), text.end(), '-') != 1) {
+    throw InputError(fmt::format(
+        "--fail-link takes the numbers of two nodes, such as 0-4, once for each link; not {}",
+        excerpt(text)));
+  }
+  const auto node = [](std::string_view end) {
+    return static_cast<NodeId>(parse_integer(end, "a node of --fail-link", 0, kMaxNodes - 1));
+  };
+  return {node(ends[0]), node(ends[1])};
+}
+
+}  // namespace
+
+std::unique_ptr<Topology> open_topology(const std::string& name,
+                                        const std::vector<std::string>& failed_links) {
+  std::vector<Edge> failed;
+  failed.reserve(failed_links.size());
+  for (const std::string& text : failed_links) failed.push_back(parse_failed_link(text));
+  return without_links(open_healthy(name), failed);
+}
+
+}  // namespace flitcube

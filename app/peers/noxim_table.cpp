@@ -1,0 +1,104 @@
+#include "app/peers/noxim_table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "sw/base/text.h"
+
+namespace flitcube {
+namespace {
+
+enum NoximColumn : std::uint8_t { kSrc, kDst, kPir, kPor, kTOn, kTOff, kTPeriod, kNoximColumns };
+
+// A spreadsheet puts a comma or a semicolon where Noxim has blanks, and may leave a cell empty or
+// quote it.
+std::vector<std::string_view> noxim_cells(std::string_view line) {
+  const std::size_t first_gap = line.find_first_not_of(' ', line.find_first_of(" \t,;"));
+  const char separator = first_gap == std::string_view::npos ? ' ' : line[first_gap];
+  if (separator != ',' && separator != ';') return split(line, " \t\"");
+  std::vector<std::string_view> cells;
+  for (std::size_t start = 0; start <= line.size();) {
+    const std::size_t end = std::min(line.find(separator, start), line.size());
+    const std::string_view cell = trimmed(line.substr(start, end - start));
+    const bool quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
+    cells.push_back(quoted ? cell.substr(1, cell.size() - 2) : cell);
+    start = end + 1;
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+bool is_noxim_title(const std::vector<std::string_view>& cells) {
+  const auto is_word = [](std::string_view cell) { return cell.find_first_of("-0123456789") != 0; };
+  return is_word(cells[0]) && (cells.size() == 1 || is_word(cells[1]));
+}
+
+class NoximRow {
+ public:
+  explicit NoximRow(const std::vector<std::string_view>& cells) : cells_(cells) {
+    if (cells.size() <= kDst || cells.size() > kNoximColumns) {
+      throw InputError(
+          fmt::format("a row is `src dst [pir [por [t_on [t_off [t_period]]]]]`; this has {} {}",
+                      cells.size(), cells.size() == 1 ? "value" : "values"));
+    }
+  }
+
+  NodeId node(NoximColumn column, const char* name, NodeId nodes) const {
+    return static_cast<NodeId>(parse_integer(cells_[column], name, 0, nodes - 1));
+  }
+  std::optional<double> chance(NoximColumn column, const char* name) const {
+    if (!gives(column)) return std::nullopt;
+    return parse_real(cells_[column], name, 0, 1);
+  }
+  std::optional<Cycle> cycle(NoximColumn column, const char* name) const {
+    if (!gives(column)) return std::nullopt;
+    return parse_integer(cells_[column], name, 0, kMaxCycle);
+  }
+
+ private:
+  // Noxim takes a negative value for "the default"; tables write -1.
+  bool gives(NoximColumn column) const {
+    return column < cells_.size() && !cells_[column].empty() && cells_[column] != "-1" &&
+           cells_[column] != "-1.0";
+  }
+
+  const std::vector<std::string_view>& cells_;
+};
+
+void add_noxim_flow(NoximTable& table, const NoximRow& row, NodeId nodes, double default_chance) {
+  if (table.flows.size() == kMaxNoximRows) {
+    throw InputError(fmt::format("the table is past the limit of {} rows", kMaxNoximRows));
+  }
+  Flow flow{row.node(kSrc, "src", nodes), row.node(kDst, "dst", nodes)};
+  const std::optional<double> chance = row.chance(kPir, "pir");
+  table.uses_default |= !chance;
+  flow.chance = chance.value_or(default_chance);
+  flow.repeat_chance = row.chance(kPor, "por").value_or(flow.chance);
+  flow.on = row.cycle(kTOn, "t_on").value_or(0);
+  flow.off = row.cycle(kTOff, "t_off").value_or(kNever);
+  if (flow.off <= flow.on) throw InputError("t_off must be greater than t_on");
+  if (const Cycle period = row.cycle(kTPeriod, "t_period").value_or(0); period > 0) {
+    if (period < flow.off) throw InputError("t_period must not be less than t_off");
+    flow.period = period;
+  }
+  table.flows.push_back(flow);
+}
+
+}  // namespace
+
+NoximTable read_noxim_table(LineReader lines, NodeId nodes, double default_chance) {
+  NoximTable table;
+  while (const std::optional<std::string_view> line = lines.next()) {
+    const auto cells = noxim_cells(trimmed(line->substr(0, line->find('%'))));
+    if (cells.empty() || (table.flows.empty() && is_noxim_title(cells))) continue;
+    lines.at_line([&] { add_noxim_flow(table, NoximRow(cells), nodes, default_chance); });
+  }
+  if (table.flows.empty()) {
+    throw InputError(lines.name() + ": the table has no row of the form `src dst [pir ...]`");
+  }
+  return table;
+}
+
+}  // namespace flitcube

@@ -1,0 +1,90 @@
+#include "app/regress/baselines.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sw/base/files.h"
+#include "sw/base/text.h"
+
+namespace flitcube {
+namespace {
+
+constexpr int kBaselineSchema = 1;
+constexpr std::uint64_t kMaxBaselineBytes = 1 << 28;
+
+// Less what must change no result, and in an order that rearranging the suite leaves alone.
+std::string baseline_label(Point point) {
+  const std::set<std::string> neutral{"engine",    "skip",    "no-skip",
+                                      "rtl-nodes", "rtl-dir", "coverage"};
+  std::erase_if(point, [&](const Setting& setting) { return neutral.contains(setting.key); });
+  std::ranges::sort(point, {}, &Setting::key);
+  return point_label(point);
+}
+
+Json figures_of(const RunRecord& record) {
+  Json figures = Json::object();
+  for (const auto& field : record.fields.items()) {
+    const std::string& key = field.key();
+    if (field.value().is_string() || key == "skipped_cycles" || key.starts_with("config.") ||
+        key.starts_with("coverage.")) {
+      continue;
+    }
+    figures[key] = field.value();
+  }
+  return figures;
+}
+
+}  // namespace
+
+Baselines::Baselines(std::filesystem::path file) : file_(std::move(file)) {
+  if (!std::filesystem::exists(file_)) return;
+  const Json stored = parse_json(read_file(file_, kMaxBaselineBytes), file_);
+  try {
+    if (stored.at("schema") != kBaselineSchema) {
+      throw InputError(file_.string() + " is of another version of flitcube");
+    }
+    for (const Json& entry : stored.at("baselines")) {
+      results_[{entry.at("scenario"), entry.at("with")}] = entry.at("result");
+    }
+  } catch (const Json::exception& error) {
+    throw InputError(fmt::format("{} is no file of baselines: {}", file_.string(), error.what()));
+  }
+}
+
+std::optional<std::string> Baselines::difference(const std::string& scenario, const Point& point,
+                                                 const RunRecord& record) const {
+  const auto stored = results_.find({scenario, baseline_label(point)});
+  if (stored == results_.end() || stored->second.empty()) {
+    return fmt::format("{} has no baseline for this run; --update stores one", file_.string());
+  }
+  // Only stored keys count, so a new key in the JSON breaks no suite.
+  std::vector<std::string> changes;
+  for (const auto& old : stored->second.items()) {
+    const Json now = record.fields.value(old.key(), Json());
+    if (now == old.value()) continue;
+    changes.push_back(fmt::format("{} is {}; the baseline is {}", old.key(), json_text(now),
+                                  json_text(old.value())));
+  }
+  if (changes.empty()) return std::nullopt;
+  return joined(changes, "\n");
+}
+
+void Baselines::update(const std::string& scenario, const Point& point, const RunRecord& record) {
+  const Key key{scenario, baseline_label(point)};
+  if (updated_.insert(key).second) results_[key] = figures_of(record);
+}
+
+void Baselines::save(const std::set<std::string>& scenarios) const {
+  // A line each, for readable diffs.
+  std::vector<std::string> lines;
+  for (const auto& [key, result] : results_) {
+    if (!scenarios.contains(key.first)) continue;
+    lines.push_back(json_text({{"scenario", key.first}, {"with", key.second}, {"result", result}}));
+  }
+  if (lines.empty() && results_.empty()) return;
+  write_file(file_, fmt::format("{{\"schema\": {}, \"baselines\": [\n{}\n]}}\n", kBaselineSchema,
+                                joined(lines, ",\n")));
+}
+
+}  // namespace flitcube

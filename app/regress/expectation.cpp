@@ -1,0 +1,100 @@
+#include "app/regress/expectation.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "sw/base/text.h"
+
+namespace flitcube {
+namespace {
+
+using Relation = Claim::Relation;
+
+double bound_of(const std::string& text, const std::string& key) {
+  return parse_real(text, key, -1e300, 1e300);
+}
+
+Claim claim_of(const std::string& key, Relation relation, const TomlValue& value) {
+  if (relation != Relation::kEqual) value.located([&] { bound_of(value.scalar(), value.key); });
+  return {key, relation, value.scalar()};
+}
+
+bool holds(const Claim& claim, const Json& value) {
+  if (claim.relation == Relation::kEqual) {
+    return plain_text(value) == claim.value || plain_text(value) == claim.value + ".0";
+  }
+  if (!value.is_number()) return false;
+  const double bound = bound_of(claim.value, claim.key);
+  return claim.relation == Relation::kAtMost ? value.get<double>() <= bound
+                                             : value.get<double>() >= bound;
+}
+
+std::optional<Shortfall> shortfall_of(const Claim& claim, const RunRecord& record) {
+  if (!record.fields.contains(claim.key)) {
+    std::vector<std::string> keys;
+    for (const auto& field : record.fields.items()) keys.push_back(field.key());
+    return Shortfall{"missing", fmt::format("the result has no {}{}", excerpt(claim.key),
+                                            suggestion(claim.key, keys))};
+  }
+  const Json& value = record.fields[claim.key];
+  if (holds(claim, value)) return std::nullopt;
+  const char* relation = claim.relation == Relation::kAtMost    ? "at most "
+                         : claim.relation == Relation::kAtLeast ? "at least "
+                                                                : "";
+  return Shortfall{
+      claim.key,
+      fmt::format("{} is {}; expected {}{}", claim.key, plain_text(value), relation, claim.value),
+      claim.relation == Relation::kAtMost};
+}
+
+}  // namespace
+
+Expectation read_expectation(const TomlValue& table) {
+  table.require_keys(
+      {"blocking", "deadlock", "max_latency", "baseline", "at_most", "at_least", "equal"});
+  Expectation expectation;
+  for (const TomlValue& entry : table.items) {
+    if (entry.key == "deadlock") {
+      expectation.deadlock = entry.boolean();
+    } else if (entry.key == "baseline") {
+      expectation.baseline = entry.boolean();
+    } else if (entry.key == "blocking") {
+      expectation.claims.push_back(entry.boolean()
+                                       ? Claim{"blocked_cycles", Relation::kAtLeast, "1"}
+                                       : Claim{"blocked_cycles", Relation::kAtMost, "0"});
+    } else if (entry.key == "max_latency") {
+      expectation.claims.push_back(claim_of("latency.max", Relation::kAtMost, entry));
+    } else {
+      const Relation relation = entry.key == "at_most"    ? Relation::kAtMost
+                                : entry.key == "at_least" ? Relation::kAtLeast
+                                                          : Relation::kEqual;
+      for (const TomlValue& value : entry.flattened()) {
+        expectation.claims.push_back(claim_of(value.key, relation, value));
+      }
+    }
+  }
+  return expectation;
+}
+
+std::vector<Shortfall> shortfalls_of(const Expectation& expectation, const RunRecord& record) {
+  if (!record.has_result()) {
+    return {{fmt::format("status {}", record.status), record.error(), record.status > 128}};
+  }
+  std::vector<Shortfall> shortfalls;
+  const bool deadlocked = record.fields.value("deadlock", false);
+  // A deadlock is itself one failed check.
+  const unsigned excused = expectation.deadlock && deadlocked ? 1 : 0;
+  if (record.failures.size() > excused) {
+    shortfalls.push_back({deadlocked ? "deadlock" : "checks", record.error(), true});
+  }
+  if (expectation.deadlock && !deadlocked) {
+    shortfalls.push_back({"no deadlock", "expected a deadlock, but there was none"});
+  }
+  for (const Claim& claim : expectation.claims) {
+    if (const auto shortfall = shortfall_of(claim, record)) shortfalls.push_back(*shortfall);
+  }
+  return shortfalls;
+}
+
+}  // namespace flitcube

@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "app/synth/synthesis.h"
+#include "sw/base/input_error.h"
+#include "sw/base/text.h"
+#include "sw/host/build_cache.h"
+#include "sw/host/tool.h"
+
+namespace flitcube {
+namespace {
+
+// Shallower buffers would leave a block RAM all but empty, and a part has few.
+constexpr unsigned long kDeepestBufferOfFlipFlops = 16;
+
+// The router stays a module of its own, so that nothing moves between it and the harness. So does
+// the input buffer, which is then mapped once and not once a copy.
+constexpr const char* kYosysScript = R"(
+read_verilog -sv -defer -Iuser_rtl {sources} wrappers/flitcube_synth_harness.sv
+chparam {parameters} flitcube_synth_harness
+hierarchy -check -top flitcube_synth_harness
+setattr -mod -set keep_hierarchy 1 *flitcube_router *flitcube_input_buffer
+synth_ice40 {memories} -run :check
+setattr -mod -unset keep_hierarchy *flitcube_input_buffer
+flatten
+blackbox =A:whitebox
+write_json harnessed.json
+delete flitcube_synth_harness
+hierarchy -auto-top
+rename -top flitcube_netlist
+tee -o area.txt stat
+splitnets
+opt_clean -purge
+write_verilog -noattr netlist.v
+)";
+
+std::string yosys_script(const RtlDesign& design) {
+  std::string parameters;
+  for (const auto& [name, value] : design.parameters) {
+    parameters += fmt::format(" -set {} {}", name, value);
+  }
+  const bool shallow =
+      std::stoul(design.parameters.at("BUFFER_FLITS")) <= kDeepestBufferOfFlipFlops;
+  return fmt::format(fmt::runtime(kYosysScript),
+                     fmt::arg("sources", joined(compile_order(design.sources, "user_rtl"), " ")),
+                     fmt::arg("parameters", parameters),
+                     fmt::arg("memories", shallow ? "-nobram" : ""));
+}
+
+// From the lines of Yosys's `stat` that name a cell and its count.
+Area area_in(const std::string& statistics) {
+  Area area;
+  std::istringstream words(statistics);
+  for (std::string word; words >> word;) {
+    std::uint64_t count = 0;
+    if (!word.starts_with("SB_") || !(words >> count)) continue;
+    if (word == "SB_LUT4") area.luts += count;
+    if (word.starts_with("SB_DFF")) area.flip_flops += count;
+    if (word.starts_with("SB_RAM")) area.block_rams += count;
+  }
+  return area;
+}
+
+}  // namespace
+
+MappedRouter synthesize(const RtlDesign& design) {
+  const Tool yosys("yosys", "yosys");
+  const SourceFiles wrappers = shipped_folder("rtl/wrappers");
+  const std::string script = yosys_script(design);
+  const std::string key = design.identity() + fingerprint(wrappers) + script + yosys.identity();
+  const auto entry = cached_folder("netlist", key, [&](const std::filesystem::path& folder) {
+    const StatusLine status("synthesizing with Yosys");
+    write_sources(design.sources, folder / "user_rtl");
+    write_sources(wrappers, folder / "wrappers");
+    write_sources({{"synth.ys", script}}, folder);
+    const ToolResult result = yosys.run({"-q", "synth.ys"}, folder);
+    if (!result.ok) {
+      throw InputError("Yosys cannot synthesize the RTL:" +
+                       naming_originals(first_errors(result.output), "user_rtl", design.rtl_dir));
+    }
+  });
+  return {area_in(read_cached(entry / "area.txt")), entry / "harnessed.json", entry / "netlist.v"};
+}
+
+}  // namespace flitcube

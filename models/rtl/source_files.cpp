@@ -1,0 +1,106 @@
+#include "models/rtl/source_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "sw/base/files.h"
+#include "sw/base/input_error.h"
+
+namespace flitcube {
+namespace {
+
+constexpr std::uintmax_t kMaxRtlBytes = 64 << 20;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+bool is_module_file(std::string_view name) { return name.ends_with(".sv") || name.ends_with(".v"); }
+
+bool is_verilog_file(std::string_view name) {
+  // Editors keep hidden copies beside a file that is open.
+  return !name.starts_with('.') &&
+         (is_module_file(name) || name.ends_with(".svh") || name.ends_with(".vh"));
+}
+
+// The names go into tools' scripts and command lines.
+void require_plain_name(const std::filesystem::path& file) {
+  const std::string name = file.filename().string();
+  const auto plain = [](unsigned char c) { return std::isalnum(c) || std::strchr("_.-", c); };
+  if (!std::all_of(name.begin(), name.end(), plain)) {
+    throw InputError(fmt::format("{}: name an RTL file with letters, digits, '_', '.' and '-' only",
+                                 file.string()));
+  }
+}
+
+}  // namespace
+
+SourceFiles shipped_folder(const std::string& folder) {
+  SourceFiles files;
+  for (auto& [name, text] : shipped_files()) {
+    const std::filesystem::path path(name);
+    if (path.parent_path() == folder) files[path.filename()] = std::move(text);
+  }
+  return files;
+}
+
+SourceFiles router_sources(const std::filesystem::path& rtl_dir) {
+  if (rtl_dir.empty()) return shipped_folder("rtl");
+  std::error_code error;
+  const std::filesystem::directory_iterator entries(rtl_dir, error);
+  if (error) throw InputError(fmt::format("--rtl-dir {}: {}", rtl_dir.string(), error.message()));
+
+  SourceFiles files;
+  std::uintmax_t bytes = 0;
+  for (const auto& entry : entries) {
+    const std::string name = entry.path().filename();
+    if (!is_verilog_file(name) || !entry.is_regular_file(error)) continue;
+    require_plain_name(entry.path());
+    if ((bytes += entry.file_size()) > kMaxRtlBytes) {
+      throw InputError(fmt::format("--rtl-dir {}: the limit is {} MiB of Verilog", rtl_dir.string(),
+                                   kMaxRtlBytes >> 20));
+    }
+    std::string& text = files[name] = read_file(entry.path(), kMaxRtlBytes);
+    if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  }
+  if (!files.contains("flitcube_router.sv")) {
+    throw InputError(fmt::format("--rtl-dir {}: no flitcube_router.sv there; give a copy of rtl/",
+                                 rtl_dir.string()));
+  }
+  return files;
+}
+
+std::vector<std::string> compile_order(const SourceFiles& files, const std::string& folder) {
+  std::vector<std::string> paths;
+  for (const auto& file : files) {
+    if (is_module_file(file.first)) paths.push_back(folder + '/' + file.first);
+  }
+  std::stable_partition(paths.begin(), paths.end(),
+                        [](const std::string& path) { return path.ends_with("_pkg.sv"); });
+  return paths;
+}
+
+std::string naming_originals(std::string message, const std::string& folder,
+                             const std::filesystem::path& rtl_dir) {
+  const std::string copy = folder + '/';
+  const std::string original = rtl_dir.empty() ? "rtl/" : (rtl_dir / "").string();
+  for (auto at = message.find(copy); at != std::string::npos;
+       at = message.find(copy, at + original.size())) {
+    message.replace(at, copy.size(), original);
+  }
+  return message;
+}
+
+std::string fingerprint(const SourceFiles& files) {
+  std::string lines;
+  for (const auto& [name, text] : files) {
+    lines += fmt::format("{} {:x}\n", name, std::hash<std::string>{}(text));
+  }
+  return lines;
+}
+
+void write_sources(const SourceFiles& files, const std::filesystem::path& folder) {
+  std::filesystem::create_directories(folder);
+  for (const auto& [name, text] : files) write_file(folder / name, text);
+}
+
+}  // namespace flitcube

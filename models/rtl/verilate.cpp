@@ -1,0 +1,167 @@
+#include "models/rtl/verilate.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <iterator>
+#include <sstream>
+
+#include "sw/base/input_error.h"
+#include "sw/host/build_cache.h"
+#include "sw/host/tool.h"
+
+namespace flitcube {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Words words_of(const std::string& text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+// Rolled loops and short functions keep the compiler's time in step with the router's size.
+constexpr const char* kVerilatorFlags =
+    "--sc --pins-bv 2 --prefix Vrouter --top-module flitcube_sim_top -Mdir verilated "
+    "-I./user_rtl --no-timing --assert -Wno-fatal -Wno-lint -Werror-USERERROR --x-assign fast "
+    "--unroll-count 8 --output-split-cfuncs 2000 wrappers/flitcube_sim_top.sv";
+// These slow a small router down, and cut the C++ of a large one to a quarter.
+constexpr const char* kLargeRouterFlags = " --expand-limit 4 --unroll-stmts 1";
+// Noise at power-up would count as toggles.
+constexpr const char* kCoverageFlags =
+    "--coverage-line --coverage-toggle --x-initial 0 -GSPREAD_TAGS=1";
+constexpr const char* kCompilerFlags = "-std=c++17 -fPIC -fvisibility=hidden -w -DVM_SC=1";
+
+std::string verilator_flags(const RtlDesign& design) {
+  const auto number = [&](const char* name) { return std::stoul(design.parameters.at(name)); };
+  const bool is_large = number("LINKS") * number("VCS") * (8 + number("FLIT_BYTES")) > 200;
+  return std::string(kVerilatorFlags) + (is_large ? kLargeRouterFlags : "");
+}
+
+class Recipe {
+ public:
+  explicit Recipe(const RtlDesign& design)
+      : design_(design), coverage_(std::getenv("FLITCUBE_RTL_COVERAGE") != nullptr) {}
+
+  // All that the result depends on but the tools.
+  std::string identity() const {
+    return design_.identity() + fingerprint(shim_) + wrappers_.at("flitcube_sim_top.sv") +
+           verilator_flags(design_) + compiler_flags_ + (coverage_ ? kCoverageFlags : "");
+  }
+
+  std::filesystem::path build() const {
+    const Tools tools;
+    return cached_folder("router", identity() + tools.identity(),
+                         [&](const auto& folder) {
+                           verilate(tools, folder);
+                           compile(tools, folder);
+                         }) /
+           "router.so";
+  }
+
+ private:
+  struct Tools {
+    Tool verilator{"verilator", "verilator"};
+    Tool compiler{"g++", "g++"};
+
+    std::string identity() const { return verilator.identity() + compiler.identity(); }
+  };
+
+  StatusLine step(const char* text) const {
+    return StatusLine(fmt::format("building the RTL for {} links, once: {}",
+                                  design_.parameters.at("LINKS"), text));
+  }
+
+  void verilate(const Tools& tools, const std::filesystem::path& folder) const {
+    const StatusLine status = step("verilating (step 1 of 3)");
+    write_sources(design_.sources, folder / "user_rtl");
+    write_sources(wrappers_, folder / "wrappers");
+    Words arguments =
+        compile_order(design_.sources, "user_rtl") + words_of(verilator_flags(design_));
+    for (const auto& [name, value] : design_.parameters) {
+      arguments.push_back(fmt::format("-G{}={}", name, value));
+    }
+    if (coverage_) arguments = arguments + words_of(kCoverageFlags);
+    const ToolResult result = tools.verilator.run(arguments, folder);
+    if (!result.ok) {
+      throw InputError("Verilator cannot compile the RTL:" +
+                       naming_originals(first_errors(result.output), "user_rtl", design_.rtl_dir));
+    }
+  }
+
+  Words include_flags(const Tools& tools, const std::filesystem::path& folder) const {
+    std::string root = tools.verilator.run_or_throw({"--getenv", "VERILATOR_ROOT"}, folder,
+                                                    "Verilator does not run");
+    root.erase(root.find_last_not_of('\n') + 1);
+    return words_of(compiler_flags_) +
+           Words{"-I" + root + "/include", "-I" + root + "/include/vltstd"};
+  }
+
+  // What all builds share takes longer to compile than most routers do.
+  std::filesystem::path runtime(const Tools& tools, const Words& flags) const {
+    const std::string key = fingerprint(shim_) + compiler_flags_ + tools.identity();
+    return cached_folder("runtime", key, [&](const auto& folder) {
+      const StatusLine status = step("compiling Verilator's runtime (step 2 of 3)");
+      const std::string failure =
+          "g++ cannot compile Verilator's runtime (is libsystemc-dev installed?)";
+      write_sources(shim_, folder);
+      tools.compiler.run_or_throw(flags + words_of("-O1 -x c++-header common.h"), folder, failure);
+      tools.compiler.run_or_throw(flags + words_of("-Og -c runtime.cc"), folder, failure);
+    });
+  }
+
+  void compile(const Tools& tools, const std::filesystem::path& folder) const {
+    const Words flags = include_flags(tools, folder);
+    const std::filesystem::path shared = runtime(tools, flags);
+    const StatusLine status = step("compiling (step 3 of 3)");
+    std::string includes;
+    for (const auto& file : std::filesystem::directory_iterator(folder / "verilated")) {
+      if (file.path().extension() != ".cpp") continue;
+      includes += fmt::format("#include \"{}\"\n", file.path().filename().string());
+    }
+    write_sources({{"verilated_sources.h", includes}}, folder / "verilated");
+    tools.compiler.run_or_throw(
+        flags + words_of(coverage_ ? "-Og -DVM_COVERAGE=1" : "-O1") +
+            Words{"-shared", "-pipe", "-s", "-Iverilated", "-include", shared / "common.h",
+                  shared / "verilated_router.cc", shared / "runtime.o", "-o", "router.so"},
+        folder, "g++ cannot compile what Verilator made of the RTL");
+    std::filesystem::remove_all(folder / "verilated");
+  }
+
+  const RtlDesign& design_;
+  bool coverage_;
+  SourceFiles shim_ = shipped_folder("models/rtl/shim");
+  SourceFiles wrappers_ = shipped_folder("rtl/wrappers");
+  std::string compiler_flags_ = kCompilerFlags + (' ' + shipped_files().at("systemc_flags"));
+};
+
+std::string prebuilt_name(const Recipe& recipe) {
+  return cache_entry_name("router", recipe.identity()) + ".so";
+}
+
+}  // namespace
+
+std::filesystem::path verilated_library(const RtlDesign& design) {
+  const Recipe recipe(design);
+  std::error_code unreadable;
+  const auto beside = std::filesystem::read_symlink("/proc/self/exe", unreadable).parent_path();
+  for (const auto& prefix : {beside, beside.parent_path()}) {
+    auto prebuilt = prefix / "lib/flitcube" / prebuilt_name(recipe);
+    if (prefix.is_absolute() && std::filesystem::exists(prebuilt, unreadable)) return prebuilt;
+  }
+  return recipe.build();
+}
+
+void prebuild(const RtlDesign& design, const std::filesystem::path& folder) {
+  const Recipe recipe(design);
+  std::filesystem::create_directories(folder);
+  std::filesystem::copy_file(recipe.build(), folder / prebuilt_name(recipe),
+                             std::filesystem::copy_options::overwrite_existing);
+}
+
+}  // namespace flitcube

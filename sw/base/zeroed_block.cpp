@@ -1,0 +1,23 @@
+#include "sw/base/zeroed_block.h"
+
+#include <sys/mman.h>
+
+#include <new>
+
+namespace flitcube {
+
+ZeroedBlock::ZeroedBlock(std::size_t bytes, Use use) : bytes_(bytes) {
+  if (bytes == 0) return;
+  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
+  constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+  if (use == Use::kDense && bytes >= kHugePageBytes) madvise(pages, bytes, MADV_HUGEPAGE);
+  data_ = static_cast<std::uint8_t*>(pages);
+}
+
+ZeroedBlock::~ZeroedBlock() {
+  if (data_ != nullptr) munmap(data_, bytes_);
+}
+
+}  // namespace flitcube

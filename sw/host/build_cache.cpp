@@ -1,0 +1,86 @@
+#include "sw/host/build_cache.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+
+#include "sw/base/files.h"
+#include "sw/base/input_error.h"
+#include "sw/host/tool.h"
+
+namespace flitcube {
+namespace {
+
+std::filesystem::path cache_root() {
+  for (const auto& [variable, below] : {std::pair{"FLITCUBE_CACHE", ""},
+                                        {"XDG_CACHE_HOME", "flitcube"},
+                                        {"HOME", ".cache/flitcube"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != 0) return std::filesystem::absolute(value) / below;
+  }
+  throw InputError("there is no home folder to keep builds in; set FLITCUBE_CACHE to a folder");
+}
+
+// Tools inherit the descriptor, so one that outlives a killed flitcube still keeps others out.
+class EntryLock {
+ public:
+  explicit EntryLock(const std::string& path) : file_(open(path.c_str(), O_RDWR | O_CREAT, 0666)) {
+    const StatusLine status("waiting for another flitcube to finish the same build");
+    if (file_ < 0 || flock(file_, LOCK_EX) != 0) {
+      throw std::filesystem::filesystem_error("lock", {errno, std::generic_category()});
+    }
+  }
+  EntryLock(const EntryLock&) = delete;
+  EntryLock& operator=(const EntryLock&) = delete;
+  ~EntryLock() {
+    flock(file_, LOCK_UN);
+    close(file_);
+  }
+
+ private:
+  int file_;
+};
+
+void fill_entry(const std::filesystem::path& entry,
+                const std::function<void(const std::filesystem::path&)>& fill) {
+  std::filesystem::create_directories(entry.parent_path());
+  const EntryLock lock(entry.string() + ".lock");
+  if (std::filesystem::exists(entry)) return;
+  const std::filesystem::path partial = entry.string() + ".partial";
+  std::filesystem::remove_all(partial);
+  std::filesystem::create_directory(partial);
+  try {
+    fill(partial);
+  } catch (...) {
+    std::filesystem::remove_all(partial);
+    throw;
+  }
+  std::filesystem::rename(partial, entry);
+}
+
+}  // namespace
+
+std::string cache_entry_name(const std::string& kind, const std::string& key) {
+  return fmt::format("{}-{:016x}", kind, std::hash<std::string>{}(key));
+}
+
+std::filesystem::path cached_folder(const std::string& kind, const std::string& key,
+                                    const std::function<void(const std::filesystem::path&)>& fill) {
+  std::filesystem::path entry = cache_root() / cache_entry_name(kind, key);
+  try {
+    if (!std::filesystem::exists(entry)) fill_entry(entry, fill);
+  } catch (const std::filesystem::filesystem_error& error) {
+    throw InputError(
+        fmt::format("cannot keep builds in {}: {}; set FLITCUBE_CACHE to another folder",
+                    entry.parent_path().string(), error.code().message()));
+  }
+  return entry;
+}
+
+std::string read_cached(const std::filesystem::path& file) { return read_file(file, UINT64_MAX); }
+
+}  // namespace flitcube

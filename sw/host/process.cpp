@@ -1,0 +1,69 @@
+#include "sw/host/process.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <system_error>
+
+namespace flitcube {
+namespace {
+
+int checked_call(int result) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), "cannot run a program");
+  return result;
+}
+
+std::string captured_in(int descriptor) {
+  std::string text(lseek(descriptor, 0, SEEK_END), '\0');
+  text.resize(std::max<ssize_t>(pread(descriptor, text.data(), text.size(), 0), 0));
+  return text;
+}
+
+}  // namespace
+
+// Output goes to files in memory, which unlike pipes never fill and need no reader.
+Process::Process(std::vector<std::string> words, const std::filesystem::path& folder)
+    : out_(checked_call(memfd_create("stdout", MFD_CLOEXEC))),
+      err_(checked_call(memfd_create("stderr", MFD_CLOEXEC))) {
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  const pid_t parent = getpid();
+  id_ = checked_call(fork());
+  if (id_ != 0) return;
+
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  dup2(out_, STDOUT_FILENO);
+  dup2(err_, STDERR_FILENO);
+  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  if (getppid() == parent && (folder.empty() || chdir(folder.c_str()) == 0)) {
+    execvp(arguments[0], arguments.data());
+  }
+  std::perror(arguments[0]);
+  _exit(127);
+}
+
+Process::~Process() {
+  if (id_ != 0) {
+    kill(id_, SIGTERM);
+    waitpid(id_, nullptr, 0);
+  }
+  close(out_);
+  close(err_);
+}
+
+ProgramResult Process::wait() {
+  int status = 0;
+  checked_call(TEMP_FAILURE_RETRY(waitpid(id_, &status, 0)));
+  id_ = 0;
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), captured_in(out_),
+          captured_in(err_)};
+}
+
+}  // namespace flitcube

@@ -1,0 +1,84 @@
+#include "sw/host/tool.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <sstream>
+
+#include "sw/base/input_error.h"
+#include "sw/host/process.h"
+
+namespace flitcube {
+namespace {
+
+constexpr int kErrorLines = 12;
+
+std::filesystem::path find_program(const std::string& program) {
+  const char* variable = std::getenv("PATH");
+  std::istringstream folders(variable != nullptr ? variable : "");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const auto candidate = std::filesystem::path(folder) / program;
+    if (access(candidate.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(candidate)) {
+      return std::filesystem::absolute(candidate);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Tool::Tool(const std::string& program, const std::string& package) : path_(find_program(program)) {
+  if (path_.empty()) {
+    throw InputError(fmt::format(
+        "this needs {}, which is not on the PATH; install it (on Debian: apt-get install {})",
+        program, package));
+  }
+}
+
+std::string Tool::identity() const {
+  return fmt::format("{} {} {}\n", std::filesystem::canonical(path_).string(),
+                     std::filesystem::file_size(path_),
+                     std::filesystem::last_write_time(path_).time_since_epoch().count());
+}
+
+ToolResult Tool::run(const std::vector<std::string>& arguments,
+                     const std::filesystem::path& folder) const {
+  std::vector<std::string> words{path_.string()};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  const ProgramResult result = Process(words, folder).wait();
+  return {result.status == 0, result.out + result.err};
+}
+
+std::string Tool::run_or_throw(const std::vector<std::string>& arguments,
+                               const std::filesystem::path& folder,
+                               const std::string& failure) const {
+  const ToolResult result = run(arguments, folder);
+  if (!result.ok) throw InputError(failure + ':' + first_errors(result.output));
+  return result.output;
+}
+
+std::string first_errors(const std::string& output) {
+  std::size_t start = std::min({output.find("%Error"), output.find("ERROR"), output.find("error")});
+  start = start == std::string::npos ? 0 : output.rfind('\n', start) + 1;
+  std::istringstream lines(output.substr(start));
+  std::string excerpt;
+  std::string line;
+  for (int count = 0; count < kErrorLines && std::getline(lines, line); ++count) {
+    excerpt += "\n  " + line;
+  }
+  return excerpt.empty() ? " the tool ended without a word; it may have run out of memory"
+                         : excerpt;
+}
+
+StatusLine::StatusLine(const std::string& text) {
+  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\x1b[K{}", text);
+}
+
+StatusLine::~StatusLine() {
+  if (isatty(STDERR_FILENO) != 0) std::fputs("\r\x1b[K", stderr);
+}
+
+}  // namespace flitcube

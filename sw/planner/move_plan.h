@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "sw/firmware/cube_paths.h"
+#include "sw/planner/schedule.h"
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+struct NodeMove {
+  NodeId from = 0;
+  NodeId to = 0;
+  // None if the node stays where it is.
+  std::vector<Route> routes;
+  // Nodes of one round send together, over channels that no two of them share.
+  unsigned round = 0;
+  // For a `stepwise` move that the host planned: where the image is after each step. It may wait.
+  std::vector<NodeId> stops;
+
+  friend bool operator==(const NodeMove&, const NodeMove&) = default;
+};
+
+// The routes of one job's move.
+struct MovePlan {
+  Partition from;
+  Partition to;
+  Strategy strategy = Strategy::kMultipath;
+  // One for each of nodes_of(from), in that order.
+  std::vector<NodeMove> moves;
+  // The nodes can work these routes out for themselves, level by level, from a CubeMove.
+  bool self_routed = false;
+  unsigned rounds = 1;
+  // The fewest routes that a moving node has.
+  unsigned paths_per_node = 0;
+  // No plan has more paths a node; below 1, the move needs rounds.
+  double bound = 0;
+};
+
+// `topology` is a hypercube or BH. Throws InputError if the partitions differ in shape, or if it
+// finds no steps for `stepwise`.
+MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
+                   Strategy strategy);
+
+// The phases that carry `plan` out for images of `bytes`.
+Schedule schedule_of(const MovePlan& plan, ByteCount bytes);
+
+}  // namespace flitcube

@@ -1,0 +1,192 @@
+#include "app/batch/sweep.h"
+
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "app/commands/commands.h"
+#include "sw/base/text.h"
+#include "tests/support/program.h"
+#include "tests/support/refusal.h"
+
+namespace flitcube {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::vector<std::string> lines_of_sweep(const std::string& toml,
+                                        const std::vector<Setting>& overrides = {}) {
+  const std::vector<Command> commands = all_commands();
+  const Sweep sweep = read_sweep(LineReader::from_text("s.toml", toml), commands, overrides);
+  std::vector<std::string> lines;
+  for (const Point& point : sweep.matrix.points()) {
+    lines.push_back(joined(sweep.matrix.arguments(point), " "));
+  }
+  return lines;
+}
+
+TEST(SweepFile, ListsAndRangesMultiplyInTheOrderOfTheFile) {
+  EXPECT_THAT(lines_of_sweep("command = 'traffic'\nrate = {from = 0.1, to = 0.3, step = 0.1}\n"
+                             "packet_flits = 4\n[router]\nvcs = [1, 2]"),
+              ElementsAre("traffic --rate 0.1 --packet-flits 4 --set router.vcs=1",
+                          "traffic --rate 0.1 --packet-flits 4 --set router.vcs=2",
+                          "traffic --rate 0.2 --packet-flits 4 --set router.vcs=1",
+                          "traffic --rate 0.2 --packet-flits 4 --set router.vcs=2",
+                          "traffic --rate 0.3 --packet-flits 4 --set router.vcs=1",
+                          "traffic --rate 0.3 --packet-flits 4 --set router.vcs=2"));
+}
+
+TEST(SweepFile, ACaseKeepsItsValuesTogether) {
+  EXPECT_THAT(lines_of_sweep("command = 'migrate'\nbytes = 8\n[[case]]\nfrom = '0x'\nto = '1x'\n"
+                             "[[case]]\nfrom = '00x'\nto = '11x'\nbytes = 9\nno-skip = true"),
+              ElementsAre("migrate --bytes 8 --from 0x --to 1x",
+                          "migrate --from 00x --to 11x --bytes 9 --no-skip"));
+}
+
+TEST(SweepFile, TheCommandLineTakesThePlaceOfAList) {
+  EXPECT_THAT(lines_of_sweep("command = 'traffic'\nseed = [1, 2, 3]", {{"seed", "7"}}),
+              ElementsAre("traffic --seed 7"));
+}
+
+TEST(SweepFile, MistakesAreRefusedWithTheirLine) {
+  EXPECT_REFUSED(lines_of_sweep("comand = 'traffic'"), "did you mean command?");
+  EXPECT_REFUSED(lines_of_sweep("command = 'trafic'"), "did you mean traffic?");
+  EXPECT_REFUSED(lines_of_sweep("command = 'sweep'"), "cannot be run by one");
+  EXPECT_REFUSED(lines_of_sweep("command = 'traffic'\nraet = 1"), "s.toml:2: 'raet'");
+  EXPECT_REFUSED(lines_of_sweep("command = 'traffic'\nrate = []"), "empty list");
+  EXPECT_REFUSED(lines_of_sweep("command = 'traffic'\nhtml = 'a'"), "output file");
+}
+
+TEST(SweepFile, AnAbsurdSizeIsRefusedWithItsCount) {
+  EXPECT_REFUSED(lines_of_sweep("command = 'traffic'\nseed = {from = 1, to = 1000}\n"
+                                "cycles = {from = 1, to = 1000}\nwarmup = {from = 1, to = 1000}"),
+                 "1,000,000,000 runs");
+}
+
+class SweepRun : public testing::Test {
+ protected:
+  SweepRun() {
+    folder_.write("a.csv", "cycle,source,target,bytes\n0,0,3,40\n0,1,3,40\n");
+    folder_.write("b $(x).csv", kSecondFile);
+    folder_.write("s.toml",
+                  "command = 'send'\ntopology = 'cube:2'\npackets = ['a.csv', 'b $(x).csv']\n"
+                  "router.buffer_flits = [1, 8]\n");
+  }
+
+  Arguments sweep_into(const std::string& out, const Arguments& more = {}) const {
+    Arguments words{flitcube_path(), "sweep", folder_.path("s.toml"), "--out", folder_.path(out)};
+    words.insert(words.end(), more.begin(), more.end());
+    return words;
+  }
+
+  std::string table_of(const std::string& out, const Arguments& more = {}) const {
+    const ProgramResult result = Process(sweep_into(out, more)).wait();
+    EXPECT_EQ(result.status, 0) << result.out << result.err;
+    return folder_.read(out + "/results.csv");
+  }
+
+  std::map<std::string, std::filesystem::file_time_type> records_in(const std::string& out) const {
+    std::map<std::string, std::filesystem::file_time_type> records;
+    for (const auto& entry : std::filesystem::directory_iterator(folder_.path(out + "/runs"))) {
+      records[entry.path()] = entry.last_write_time();
+    }
+    return records;
+  }
+
+  static constexpr const char* kSecondFile = "cycle,source,target,bytes\n5,2,1,100\n";
+  ScratchFolder folder_;
+};
+
+TEST_F(SweepRun, ARowHoldsWhatItsCommandPrints) {
+  const Json alone = Json::parse(
+      run_flitcube({"send", "--topology", "cube:2", "--packets", folder_.path("a.csv"), "--json"})
+          .out);
+  const std::string table = table_of("out");
+  const auto rows = split(table, "\n");
+  ASSERT_EQ(rows.size(), 5U);
+  EXPECT_THAT(rows[0], HasSubstr("topology,packets,router.buffer_flits,status,cycles,"));
+  EXPECT_THAT(rows[2], HasSubstr("cube:2,a.csv,8,ok," + alone["cycles"].dump() + ","));
+}
+
+TEST_F(SweepRun, OneJobAndManyGiveTheSameTable) {
+  EXPECT_EQ(table_of("one", {"--jobs", "1"}), table_of("many", {"--jobs", "4"}));
+}
+
+TEST_F(SweepRun, SlurmGivesTheSameTable) {
+  Arguments words = sweep_into("on 100% slurm", {"--slurm"});
+  words.insert(words.begin(), source_path("scripts/with-slurm"));
+  const ProgramResult result = Process(words).wait();
+  ASSERT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_EQ(folder_.read("on 100% slurm/results.csv"), table_of("here"));
+}
+
+TEST_F(SweepRun, ASweepKilledHalfwayResumesToTheSameTable) {
+  const std::string whole = table_of("whole");
+  // The third point waits on a pipe, which opens when that point has started.
+  const std::string pipe = folder_.path("b $(x).csv");
+  std::filesystem::remove(pipe);
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  Process sweep(sweep_into("out", {"--jobs", "1"}));
+  const std::ofstream started(pipe);
+  kill(sweep.id(), SIGKILL);
+  EXPECT_EQ(sweep.wait().status, 128 + SIGKILL);
+  EXPECT_FALSE(std::filesystem::exists(folder_.path("out/results.csv")));
+  const auto finished = records_in("out");
+  EXPECT_EQ(finished.size(), 2U);
+
+  std::filesystem::remove(pipe);
+  folder_.write("b $(x).csv", kSecondFile);
+  EXPECT_EQ(table_of("out"), whole);
+  EXPECT_THAT(records_in("out"), testing::IsSupersetOf(finished));
+}
+
+TEST_F(SweepRun, AChangedInputOrADamagedRecordIsRunAgain) {
+  const std::string before = table_of("out");
+  for (const auto& record : records_in("out")) std::ofstream(record.first) << "{\"status\":";
+  EXPECT_EQ(table_of("out"), before);
+  folder_.write("a.csv", kSecondFile);
+  EXPECT_NE(table_of("out"), before);
+}
+
+TEST_F(SweepRun, PointsWithOneRouterShareItsSynthesis) {
+  folder_.write("a.csv", "cycle,source,target,bytes\n0,0,1,40\n");
+  folder_.write("s.toml",
+                "command = 'send'\ntopology = 'cube:1'\npackets = 'a.csv'\nlink.cycles = [1, 2]\n"
+                "synth = true\n[router]\nflit_bytes = 1\nbuffer_flits = 2\n");
+  const std::string table = table_of("out");
+  EXPECT_EQ(records_in("out").size(), 3U);
+  const auto rows = split(table, "\n");
+  const auto columns = split(rows[0], ",");
+  const auto cell = [&](std::string_view column) {
+    const auto place = std::ranges::find(columns, column) - columns.begin();
+    return parse_real(split(rows[2], ",").at(place), column, 1, 1e6);
+  };
+  EXPECT_GT(cell("luts"), 20);
+  EXPECT_DOUBLE_EQ(cell("latency_ns"), cell("latency.mean") * 1000 / cell("fmax_mhz"));
+}
+
+TEST_F(SweepRun, AFailedPointIsRecordedAndSpoilsNoOther) {
+  folder_.write("s.toml",
+                "command = 'send'\ntopology = 'cube:2'\npackets = 'a.csv'\n"
+                "router.arbiter = ['=1+1', 'fixed']\n");
+  EXPECT_EQ(Process(sweep_into("out")).wait().status, 1);
+  const std::string table = folder_.read("out/results.csv");
+  EXPECT_THAT(split(table, "\n"),
+              ElementsAre(HasSubstr(",error"),
+                          testing::AllOf(HasSubstr("\"'=1+1\",refused,"), HasSubstr("one of")),
+                          HasSubstr("fixed,ok,")));
+}
+
+TEST_F(SweepRun, ASweepOfBadInputAloneLeavesTheOldTable) {
+  const std::string before = table_of("out");
+  const ProgramResult result = Process(sweep_into("out", {"--topology", "cube:99"})).wait();
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("every point was refused"));
+  EXPECT_EQ(folder_.read("out/results.csv"), before);
+}
+
+}  // namespace
+}  // namespace flitcube

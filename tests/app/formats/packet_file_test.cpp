@@ -1,0 +1,200 @@
+#include "app/formats/packet_file.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "models/config/timing.h"
+#include "sw/base/random.h"
+#include "sw/base/text.h"
+#include "sw/topology/hypercube.h"
+#include "tests/support/program.h"
+
+namespace flitcube {
+namespace {
+
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::ThrowsMessage;
+
+constexpr const char* kColumns = "cycle,source,target,bytes,route,id,after\n";
+constexpr PacketFormat kCubeFormat(3, 1, 4);
+
+SendResult send_file(const std::string& text, const Config& config = {},
+                     const SendOptions& options = {}) {
+  const Hypercube cube(3);
+  Fabric fabric(cube, config);
+  return send_packet_file(
+      fabric, [&] { return LineReader::from_text("packets.csv", text); }, options);
+}
+
+SendResult send_rows(const std::string& rows, const Config& config = {},
+                     const SendOptions& options = {}) {
+  return send_file(kColumns + rows, config, options);
+}
+
+std::string square_of(unsigned bytes) {
+  return fmt::format("0,0,3,{0},0 1 3\n0,1,2,{0},1 3 2\n0,3,0,{0},3 2 0\n0,2,1,{0},2 0 1\n", bytes);
+}
+
+TEST(Send, DeliversAPacketAtTheCycleThatTheContractGives) {
+  const SendResult result = send_rows("1000,0,7,40\n");
+  EXPECT_TRUE(result.verdict.ok());
+  EXPECT_EQ(result.packets[0].hops, 3U);
+  EXPECT_EQ(result.packets[0].created, 1000U);
+  EXPECT_EQ(result.packets[0].delivered, 1000 + unloaded_latency({}, kCubeFormat, 3, 11));
+  EXPECT_EQ(result.cycles, result.packets[0].delivered);
+}
+
+TEST(Send, FollowsTheGivenRouteThroughUTurns) {
+  const SendResult result = send_rows("0,0,1,4,0 2 0 4 5 1\n");
+  EXPECT_EQ(result.packets[0].hops, 5U);
+  EXPECT_EQ(result.verdict.counters.flit_hops, 10U);
+}
+
+TEST(Send, LoopsASelfAddressedPacketBack) {
+  const SendResult result = send_rows("0,5,5,16\n0,5,5,0,5\n");
+  EXPECT_EQ(result.delivered, 2U);
+  EXPECT_EQ(result.packets[0].hops, 0U);
+  EXPECT_EQ(result.verdict.counters.flit_hops, 0U);
+}
+
+TEST(Send, AFileWithoutRowsTakesNoTime) {
+  const SendResult result = send_rows("");
+  EXPECT_TRUE(result.verdict.ok());
+  EXPECT_EQ(result.cycles, 0U);
+}
+
+TEST(Send, TwoPacketsOverOneChannelReportBlockedCycles) {
+  const SendResult shared = send_rows("0,0,3,256,0 1 3\n0,1,7,256,1 3 7\n");
+  EXPECT_GT(shared.verdict.counters.blocked_cycles, 60U);
+  EXPECT_TRUE(shared.verdict.ok());
+  EXPECT_EQ(send_rows("0,0,3,256,0 2 3\n0,1,7,256,1 3 7\n").verdict.counters.blocked_cycles, 0U);
+}
+
+TEST(Send, FourLongPacketsRoundASquareDeadlock) {
+  const SendResult result =
+      send_rows(square_of(1024) + "5000,4,5,8\n6000,0,1,8,,late\n0,4,6,8,,,late\n");
+  EXPECT_FALSE(result.verdict.ok());
+  EXPECT_THAT(result.verdict.deadlock,
+              testing::UnorderedElementsAre(Link{0, 1}, Link{1, 3}, Link{3, 2}, Link{2, 0}));
+  EXPECT_EQ(result.packets[0].delivered, kNever);
+  EXPECT_NE(result.packets[4].delivered, kNever);
+  EXPECT_EQ(result.packets[6].created, kNever);
+}
+
+TEST(Send, ASlowSenderIsNoDeadlock) {
+  Config config;
+  config.link.cycles = 1000;
+  config.router.buffer_flits = 1;
+  const SendResult result = send_rows("0,0,7,400\n1,1,7,4\n1000000000000,0,1,4\n", config);
+  EXPECT_TRUE(result.verdict.ok());
+  EXPECT_EQ(result.delivered, 3U);
+}
+
+TEST(Send, TheRouteCheckFindsACycleThatThisTimingEscapes) {
+  const SendResult result = send_rows(square_of(4), {}, {.check_routes = true});
+  EXPECT_EQ(result.delivered, 4U);
+  EXPECT_THAT(result.verdict.deadlock, IsEmpty());
+  EXPECT_EQ(result.dependency_cycle.size(), 4U);
+  EXPECT_FALSE(result.verdict.ok());
+  EXPECT_TRUE(
+      send_rows("0,0,3,4\n0,1,2,4\n0,3,0,4\n0,2,1,4\n", {}, {.check_routes = true}).verdict.ok());
+}
+
+TEST(Send, SplitsASendThatIsLongerThanAPacketMayBe) {
+  Config config;
+  config.node.max_packet_flits = 5;
+  // More pieces than are queued at once, and a short last one.
+  const SendResult result = send_rows("0,0,1,48004\n", config);
+  constexpr unsigned kFlits = 12'001 + 3001;
+  EXPECT_EQ(result.verdict.counters.flit_hops, kFlits);
+  EXPECT_EQ(result.cycles, unloaded_latency(config, kCubeFormat, 1, kFlits));
+}
+
+TEST(Send, RefusesARowForWhichNoPayloadFits) {
+  Config config;
+  config.node.max_packet_flits = 1;
+  EXPECT_THAT([&] { send_rows("0,0,1,0\n0,0,1,4\n", config); },
+              ThrowsMessage<InputError>(HasSubstr("packets.csv:3: a packet of at most 1 flits")));
+}
+
+TEST(Send, StartUpDelaysEveryRow) {
+  Config config;
+  config.node.startup_cycles = 350;
+  const std::string rows = "10,0,7,8,,a\n0,7,0,8,,,a\n";
+  EXPECT_EQ(send_rows(rows, config).cycles, send_rows(rows).cycles + 700);
+}
+
+TEST(Send, ARowWaitsForTheOneItNamesAndForItsOwnCycle) {
+  const SendResult result = send_rows("0,7,0,8,,b,1.0\n5,0,7,400,,1\n900,0,1,8,,,b\n0,2,3,8,,,1\n");
+  EXPECT_EQ(result.packets[0].created, result.packets[1].delivered);
+  EXPECT_EQ(result.packets[3].created, result.packets[1].delivered);
+  EXPECT_EQ(result.packets[2].created, 900U);
+}
+
+TEST(Send, TheOrderOfRowsChangesNoCycle) {
+  Random random(1);
+  std::vector<std::string> rows;
+  for (unsigned row = 0; row < 300; ++row) {
+    const auto source = random.below(8);
+    const auto target = random.below(8);
+    rows.push_back(fmt::format("{},{},{},{}", 2 * row, source, target, random.below(200)));
+  }
+  const SendResult sorted = send_rows(joined(rows, "\n"));
+  random.shuffle(rows);
+  for (const SentPacket& packet : send_rows(joined(rows, "\n")).packets) {
+    EXPECT_EQ(packet.delivered, sorted.packets[packet.created / 2].delivered);
+  }
+}
+
+TEST(Send, ListsOnlyTheRowsAskedFor) {
+  const SendResult result = send_rows(square_of(4), {}, {.listed_rows = 1});
+  EXPECT_EQ(result.packets.size(), 1U);
+  EXPECT_EQ(result.delivered, 4U);
+}
+
+TEST(PacketFile, ReadsTheSameHoweverASpreadsheetSavedIt) {
+  const SendResult saved = send_file(
+      "\xef\xbb\xbfMy packets;;;;\r\nBytes;Source;Target;Cycle;Route\r\n;;;;\r\n"
+      "1 KiB;0;3;7.0;\"0 2 3\"\r\n");
+  EXPECT_EQ(saved.cycles, send_rows("7,0,3,1024,0 2 3\n").cycles);
+}
+
+TEST(PacketFile, NamesTheLineAndTheCauseOfABadRow) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"0,0,8,4", ":3: target is '8'"},
+      {"-1,0,1,4", ":3: cycle is '-1'"},
+      {"0,0,1,2GiB", ":3: bytes"},
+      {"0,0,3,4,0 3", ":3: cube:3 has no link from 0 to 3"},
+      {"0,0,3,4,0 1", ":3: the route runs from 0 to 1"},
+      {"0,0,1,4,,a", ":3: the id 'a' is already used on line 2"},
+      {"0,0,1,4,,,z", ":3: after is 'z', and no row has that id"},
+      {"0,0,1,4,,b,b", ":3: 'b' can never be sent"},
+      {"0,0,1,4,,b,c\n0,0,1,4,,c,b", "can never be sent"},
+  };
+  for (const auto& bad : cases) {
+    EXPECT_THAT([&] { send_rows("0,0,1,4,,a\n" + bad.first); },
+                ThrowsMessage<InputError>(HasSubstr(bad.second)));
+  }
+}
+
+TEST(SendCommand, ExitsWithOneOnDeadlockAndStillPrintsEveryRow) {
+  const ProgramResult result = run_flitcube({"send", "--topology", "cube:2", "--json", "--packets",
+                                             source_path("examples/packets/square.csv")});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out,
+              HasSubstr(R"({"source":2,"target":1,"created":0,"delivered":null,"hops":2}])"));
+}
+
+TEST(SendCommand, ReadsAPipe) {
+  const ProgramResult result =
+      Process({"sh", "-c", R"(cat "$1" | "$0" send --topology cube:3 --packets /dev/stdin)",
+               flitcube_path(), source_path("examples/packets/request-reply.csv")})
+          .wait();
+  EXPECT_THAT(result.out, HasSubstr("4 of 4")) << result.err;
+}
+
+}  // namespace
+}  // namespace flitcube

@@ -1,0 +1,99 @@
+#include "app/formats/swf.h"
+
+#include <gmock/gmock.h>
+
+#include "sw/base/text.h"
+#include "tests/support/swf_line.h"
+
+namespace flitcube {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+SwfLog read_lines(const std::vector<std::string>& lines, const std::string& ending = "\n") {
+  return read_swf(LineReader::from_text("log.swf", joined(lines, ending)), 128);
+}
+
+void expect_refused(const std::vector<std::string>& lines, const std::string& message) {
+  EXPECT_THAT([&] { read_lines(lines); }, testing::ThrowsMessage<InputError>(HasSubstr(message)));
+}
+
+TEST(Swf, SkipsCommentsAndBlankLines) {
+  EXPECT_THAT(read_lines({"; Version: 2.2", "", "  ; 1 2 3", swf_line("7", "5", "60", "8")}).jobs,
+              ElementsAre(LoggedJob{7, 5, 60, 8}));
+}
+
+TEST(Swf, NeedsNoHeaderAndTakesJobZero) {
+  EXPECT_THAT(read_lines({swf_line("0", "0", "1", "1")}).jobs, ElementsAre(LoggedJob{0, 0, 1, 1}));
+}
+
+TEST(Swf, KeepsSizesThatAreNoPowerOfTwo) {
+  EXPECT_EQ(read_lines({swf_line("1", "0", "1", "100")}).jobs.at(0).nodes, 100);
+}
+
+TEST(Swf, UsesTheRequestedSizeOnlyIfTheAllocatedOneIsUnknown) {
+  EXPECT_THAT(
+      read_lines({swf_line("1", "0", "1", "-1", "12"), swf_line("2", "0", "1", "4", "12")}).jobs,
+      ElementsAre(LoggedJob{1, 0, 1, 12}, LoggedJob{2, 0, 1, 4}));
+}
+
+TEST(Swf, CountsJobsThatCannotRunByCause) {
+  const SwfLog log =
+      read_lines({swf_line("1", "0", "5", "-1"), swf_line("2", "0", "-1", "-1"),
+                  swf_line("3", "0", "5", "0"), swf_line("4", "0", "-1.00", "4"),
+                  swf_line("5", "-1", "5", "4"), swf_line("6", "0", "5", "129"),
+                  swf_line("7", "0", "5", "4294967297"), swf_line("8", "0", "5", "128")});
+  EXPECT_THAT(log.jobs, ElementsAre(LoggedJob{8, 0, 5, 128}));
+  EXPECT_THAT(log.skipped, testing::FieldsAre(3, 1, 1, 2));
+}
+
+TEST(Swf, KeepsDecimalTimesAndRoundsDecimalSizesUp) {
+  EXPECT_THAT(
+      read_lines({swf_line("1", "0.25", "1.5", "4.00"), swf_line("2", "1", "1", "4.5")}).jobs,
+      ElementsAre(LoggedJob{1, 0.25, 1.5, 4}, LoggedJob{2, 1, 1, 5}));
+}
+
+TEST(Swf, IgnoresExtraFieldsOfText) {
+  EXPECT_THAT(read_lines({swf_line("1", "0", "9", "2") + "\tq_1d [x86,linux] user_17"}).jobs,
+              ElementsAre(LoggedJob{1, 0, 9, 2}));
+}
+
+TEST(Swf, KeepsUnixTimesAndNumbersPast32Bits) {
+  EXPECT_THAT(read_lines({swf_line("5000000001", "1356994806", "4294967299", "2")}).jobs,
+              ElementsAre(LoggedJob{5'000'000'001, 1'356'994'806, 4'294'967'299, 2}));
+}
+
+TEST(Swf, ReadsWindowsLineEndings) {
+  EXPECT_THAT(read_lines({"\xef\xbb\xbf; Note", swf_line("1", "0", "9", "2"), ""}, "\r\n").jobs,
+              ElementsAre(LoggedJob{1, 0, 9, 2}));
+}
+
+TEST(Swf, SortsBySubmitTimeAndKeepsTiesInFileOrder) {
+  std::vector<std::string> lines;
+  lines.reserve(40);
+  for (int id = 0; id < 40; ++id) {
+    lines.push_back(swf_line(std::to_string(id), id % 2 == 0 ? "9" : "3", "1", "1"));
+  }
+  const SwfLog log = read_lines(lines);
+  for (std::size_t place = 0; place < 40; ++place) {
+    EXPECT_EQ(log.jobs.at(place).id, place < 20 ? 2 * place + 1 : 2 * (place - 20));
+  }
+}
+
+TEST(Swf, KeepsJobsThatRunForNoTime) {
+  EXPECT_THAT(read_lines({swf_line("1", "4", "0", "2")}).jobs, ElementsAre(LoggedJob{1, 4, 0, 2}));
+}
+
+TEST(Swf, NamesTheFileLineAndFieldOfAMalformedJob) {
+  expect_refused({"; Note", "1 0 -1 10 4"}, "log.swf:2: a job has 18 fields");
+  expect_refused({swf_line("one", "0", "1", "1")}, "log.swf:1: field 1 (job id) is 'one'");
+  expect_refused({"", swf_line("1", "nan", "1", "1")}, "log.swf:2: field 2 (submit time)");
+  expect_refused({swf_line("1", "0", "1e999", "1")}, "log.swf:1: field 4 (run time)");
+  expect_refused({swf_line("1", "0", "1", "4x")}, "log.swf:1: field 5 (processors allocated)");
+}
+
+TEST(Swf, RefusesALogWithoutJobs) { expect_refused({"; Note"}, "log.swf: the log holds no job"); }
+
+}  // namespace
+}  // namespace flitcube
