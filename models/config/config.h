@@ -14,7 +14,11 @@ inline constexpr unsigned kMaxWireCycles = 1000;
 inline constexpr Cycle kMaxOverheadCycles = 1'000'000'000'000;
 
 enum class Switching : std::uint8_t { kWormhole, kCircuit, kCutThrough, kStoreAndForward };
-enum class Arbiter : std::uint8_t { kRoundRobin, kFixed, kLeastRecent };
+enum class Arbiter : std::uint8_t {
+#define FLITCUBE_ARBITER(enumerator, name, make) enumerator,
+#include "models/config/arbiters.inc"
+#undef FLITCUBE_ARBITER
+};
 enum class Ports : std::uint8_t { kAll, kOne };
 enum class Engine : std::uint8_t { kFast, kPins, kRtl, kCosim };
 
@@ -61,7 +65,8 @@ struct ClockConfig {
   double mhz = 1000;
 };
 
-// Members are named as the keys of a configuration file.
+// Members are named as the keys of a configuration file. models/config/settings.cpp gives each its
+// range and meaning.
 struct Config {
   RouterConfig router;
   LinkConfig link;

@@ -1,0 +1,185 @@
+#include "models/config/settings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
+#include "sw/base/input_error.h"
+#include "sw/base/text.h"
+
+namespace flitcube {
+namespace {
+
+using Whole = ConfigKey::Whole;
+using Real = ConfigKey::Real;
+using Choice = ConfigKey::Choice;
+using Flag = ConfigKey::Flag;
+
+template <typename Enum>
+Choice choice_of(std::initializer_list<std::pair<Enum, const char*>> names) {
+  Choice choice{std::vector<std::string>(names.size())};
+  for (const auto& [value, name] : names) choice.names.at(static_cast<std::size_t>(value)) = name;
+  return choice;
+}
+
+Choice engines() {
+  using enum Engine;
+  return choice_of<Engine>({{kFast, "fast"}, {kPins, "pins"}, {kRtl, "rtl"}, {kCosim, "cosim"}});
+}
+
+Choice switching_modes() {
+  using enum Switching;
+  return choice_of<Switching>({{kWormhole, "wormhole"},
+                               {kCircuit, "circuit"},
+                               {kCutThrough, "cut-through"},
+                               {kStoreAndForward, "store-and-forward"}});
+}
+
+Choice arbiter_policies() {
+  return choice_of<Arbiter>({
+#define FLITCUBE_ARBITER(enumerator, name, make) {Arbiter::enumerator, name},
+#include "models/config/arbiters.inc"
+#undef FLITCUBE_ARBITER
+  });
+}
+
+Choice port_models() { return choice_of<Ports>({{Ports::kAll, "all"}, {Ports::kOne, "one"}}); }
+
+template <typename Member>
+std::uint64_t to_bits(Member member) {
+  if constexpr (std::is_same_v<Member, double>) {
+    return std::bit_cast<std::uint64_t>(member);
+  } else {
+    return static_cast<std::uint64_t>(member);
+  }
+}
+
+template <typename Member>
+void from_bits(Member& member, std::uint64_t bits) {
+  if constexpr (std::is_same_v<Member, double>) {
+    member = std::bit_cast<double>(bits);
+  } else {
+    member = static_cast<Member>(bits);
+  }
+}
+
+// A key is named after its member, so the two cannot drift apart.
+#define KEY(member, values, help)                                                          \
+  ConfigKey {                                                                              \
+    "" #member, values, help, [](const Config& config) { return to_bits(config.member); }, \
+        [](Config& config, std::uint64_t bits) { from_bits(config.member, bits); }         \
+  }
+
+std::vector<ConfigKey> make_config_keys() {
+  const auto from = [](std::uint64_t min, std::uint64_t max) { return Whole{min, max}; };
+  const Whole seeds{0, std::numeric_limits<std::int64_t>::max(), false, true};
+  const Whole packet_limits{0, kMaxImageBytes, true, true};
+  const Whole overhead = from(0, kMaxOverheadCycles);
+  const Real frequencies{1e-6, 1e6};
+  return {
+      KEY(engine, engines(), "What simulates the routers"),
+      KEY(seed, seeds, "The seed of every random choice"),
+      KEY(skip, Flag{}, "Whether fast may work ahead of the clock; the result is the same"),
+      KEY(router.flit_bytes, from(1, kMaxFlitBytes), "The width of a flit, and of every channel"),
+      KEY(router.buffer_flits, from(1, kMaxBufferFlits),
+          "The depth of each virtual channel's input buffer"),
+      KEY(router.stages, from(1, kMaxStages), "Cycles that a flit takes through a router"),
+      KEY(router.switching, switching_modes(), "When a packet may go on to the next router"),
+      KEY(router.vcs, from(1, kMaxVcs), "Virtual channels that share each channel"),
+      KEY(router.arbiter, arbiter_policies(), "Which of several requests an output grants"),
+      KEY(router.ports, port_models(),
+          "Whether a node sends and receives on all its links at once, or on one"),
+      KEY(link.cycles, from(1, kMaxWireCycles), "Cycles that a flit or credit takes over a link"),
+      KEY(link.credit_delay, from(0, kMaxWireCycles), "Further cycles for a credit"),
+      KEY(node.inject_cycles, from(1, kMaxWireCycles), "Cycles from a node to its router"),
+      KEY(node.eject_cycles, from(1, kMaxWireCycles), "Cycles from a router to its node"),
+      KEY(node.max_packet_flits, packet_limits, "Longer sends are split; 0 sets no limit"),
+      KEY(node.startup_cycles, overhead, "Software's cost before each send"),
+      KEY(node.copy_bytes_per_cycle, from(1, kMaxImageBytes), "The speed of a copy within a node"),
+      KEY(node.suspend_cycles, overhead, "The cost of stopping a job before it moves"),
+      KEY(node.resume_cycles, overhead, "The cost of starting it again"),
+      KEY(compaction.plan_cycles, overhead, "The cost of planning one compaction"),
+      KEY(clock.mhz, frequencies, "Turns cycles into seconds, and changes no cycle count"),
+  };
+}
+
+#undef KEY
+
+bool is_in_range(const ConfigKey& key, const Config& config) {
+  const std::uint64_t bits = key.read(config);
+  if (const auto* whole = std::get_if<Whole>(&key.values)) {
+    return whole->binds_text_only || (bits >= whole->min && bits <= whole->max);
+  }
+  const auto* real = std::get_if<Real>(&key.values);
+  const auto value = std::bit_cast<double>(bits);
+  return real == nullptr || (value >= real->min && value <= real->max);
+}
+
+}  // namespace
+
+const std::vector<ConfigKey>& config_keys() {
+  static const std::vector<ConfigKey> keys = make_config_keys();
+  return keys;
+}
+
+const ConfigKey* find_config_key(std::string_view name) {
+  const auto found = std::ranges::find(config_keys(), name, &ConfigKey::name);
+  return found == config_keys().end() ? nullptr : &*found;
+}
+
+ConfigKey::Value ConfigKey::get(const Config& config) const {
+  const std::uint64_t bits = read(config);
+  if (const auto* choice = std::get_if<Choice>(&values)) return choice->names.at(bits);
+  if (std::holds_alternative<Real>(values)) return std::bit_cast<double>(bits);
+  if (std::holds_alternative<Flag>(values)) return bits != 0;
+  return bits;
+}
+
+std::string ConfigKey::text(const Config& config) const {
+  return std::visit([](const auto& value) { return fmt::format("{}", value); }, get(config));
+}
+
+void ConfigKey::set(Config& config, std::string_view typed) const {
+  if (const auto* whole = std::get_if<Whole>(&values)) {
+    const bool is_none = whole->takes_none && lower_case(trimmed(typed)) == "none";
+    write(config, is_none ? 0 : parse_integer(typed, name, whole->min, whole->max));
+  } else if (const auto* real = std::get_if<Real>(&values)) {
+    write(config, to_bits(parse_real(typed, name, real->min, real->max)));
+  } else if (const auto* choice = std::get_if<Choice>(&values)) {
+    write(config, parse_choice(typed, name, choice->names));
+  } else {
+    write(config, parse_choice(typed, name, {"false", "true"}));
+  }
+}
+
+std::string ConfigKey::range() const {
+  if (const auto* whole = std::get_if<Whole>(&values)) {
+    return fmt::format("{} to {}", whole->min, whole->max);
+  }
+  if (const auto* real = std::get_if<Real>(&values)) {
+    return fmt::format("{:f} to {:.0f}", real->min, real->max);
+  }
+  const auto* choice = std::get_if<Choice>(&values);
+  return choice != nullptr ? joined(choice->names, ", ") : "false, true";
+}
+
+void validate(const Config& config) {
+  for (const ConfigKey& key : config_keys()) {
+    if (is_in_range(key, config)) continue;
+    throw InputError(
+        fmt::format("{} is {}; it must be from {}", key.name, key.text(config), key.range()));
+  }
+  if (config.router.buffers_whole_packets() &&
+      config.node.max_packet_flits > config.router.buffer_flits) {
+    throw InputError(
+        fmt::format("cut-through and store-and-forward need a whole packet to fit a buffer: raise "
+                    "router.buffer_flits ({}) or lower node.max_packet_flits ({})",
+                    config.router.buffer_flits, config.node.max_packet_flits));
+  }
+}
+
+}  // namespace flitcube
