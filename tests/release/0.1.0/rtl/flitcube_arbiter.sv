@@ -1,0 +1,30 @@
+// Grants one of the requests, in the same cycle, by the policy that ARBITER names.
+module flitcube_arbiter #(
+    parameter int REQUESTERS = 4,
+    parameter logic [8*20-1:0] ARBITER = "round-robin"
+) (
+    input  logic                  clk_i,
+    input  logic                  rst_ni,
+    input  logic [REQUESTERS-1:0] request_i,
+    output logic [REQUESTERS-1:0] grant_o
+);
+  if (ARBITER == "fixed" || REQUESTERS == 1) begin : g_fixed
+    logic [REQUESTERS-1:0] unused_above;
+    logic unused_clock;
+    assign unused_clock = clk_i & rst_ni;
+
+    flitcube_lowest #(
+        .WIDTH(REQUESTERS)
+    ) u_lowest (
+        .bits_i  (request_i),
+        .lowest_o(grant_o),
+        .above_o (unused_above)
+    );
+  end else if (ARBITER == "round-robin") begin : g_round_robin
+    flitcube_round_robin #(.REQUESTERS(REQUESTERS)) u_policy (.*);
+  end else if (ARBITER == "least-recent") begin : g_least_recent
+    flitcube_least_recent #(.REQUESTERS(REQUESTERS)) u_policy (.*);
+  end else begin : g_unknown
+    $error("ARBITER must be round-robin, fixed or least-recent");
+  end
+endmodule

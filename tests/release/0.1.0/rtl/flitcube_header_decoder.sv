@@ -1,0 +1,32 @@
+// Reads the lowest field of a head flit, and shifts it out.
+module flitcube_header_decoder #(
+    parameter int LINKS = 4,
+    parameter int FLIT_BITS = 32,
+    parameter int VCS = 1,
+    // The only way out of this input, or 0 if the header chooses.
+    parameter int ONLY_WAY = 0,
+
+    localparam int WayBits = $clog2(LINKS + 1)
+) (
+    input  logic [FLIT_BITS-1:0] data_i,
+    // 0 ejects; 1 to LINKS are the links.
+    output logic [  WayBits-1:0] way_o,
+    output logic [          1:0] class_o,
+    output logic [FLIT_BITS-1:0] shifted_o,
+    // The flit holds no field for the next router.
+    output logic                 exhausted_o
+);
+  localparam int CodeBits = $clog2(LINKS + 2);
+  localparam int FieldBits = CodeBits + (VCS > 1 ? 2 : 0);
+
+  logic [CodeBits-1:0] code;
+  logic [ WayBits-1:0] named_way;
+
+  assign code = data_i[CodeBits-1:0];
+  assign named_way = code <= CodeBits'(LINKS) ? WayBits'(code) : '0;
+
+  assign way_o = ONLY_WAY != 0 ? WayBits'(ONLY_WAY) : named_way;
+  assign class_o = VCS > 1 ? data_i[CodeBits+:2] : 2'd0;
+  assign shifted_o = data_i >> FieldBits;
+  assign exhausted_o = shifted_o[FieldBits-1:0] == '0;
+endmodule
