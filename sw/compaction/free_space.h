@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <optional>
 #include <vector>
 
@@ -15,7 +16,7 @@ struct Shape {
 
   NodeId size() const { return levels << dimension; }
 
-  friend bool operator==(const Shape&, const Shape&) = default;
+  friend auto operator<=>(const Shape&, const Shape&) = default;
 };
 
 inline Shape shape_of(const Partition& partition) {

@@ -20,7 +20,7 @@ Connection path_to_try(const NodeMove& move, std::size_t index) {
 }
 
 // One path for each mover, in as few rounds as it finds.
-std::map<unsigned, Round> first_paths(const CongestionRouter& router,
+std::map<unsigned, Round> first_paths(const CongestionPlanner& planner,
                                       const std::vector<NodeMove*>& movers, double bound) {
   std::vector<Connection> paths;
   paths.reserve(movers.size());
@@ -28,7 +28,7 @@ std::map<unsigned, Round> first_paths(const CongestionRouter& router,
   // Less than any fraction that a cut can have, and more than the error of the division.
   constexpr double kSlack = 1e-9;
   auto count = static_cast<unsigned>(std::ceil(1 / bound - kSlack));
-  while (!router.separate(paths, count)) count += 1 + count / 8;
+  while (!planner.separate(paths, count)) count += 1 + count / 8;
   std::map<unsigned, Round> rounds;
   for (std::size_t index = 0; index < movers.size(); ++index) {
     Round& round = rounds[std::exchange(paths[index].round, 0)];
@@ -39,11 +39,11 @@ std::map<unsigned, Round> first_paths(const CongestionRouter& router,
 }
 
 // One more path for every mover at a time, so that a failure leaves a sound plan.
-void widen(const CongestionRouter& router, Round& round, unsigned paths_each) {
+void widen(const CongestionPlanner& planner, Round& round, unsigned paths_each) {
   for (unsigned index = 1; index < paths_each; ++index) {
     std::vector<Connection> wider = round.paths;
     for (const NodeMove* const move : round.movers) wider.push_back(path_to_try(*move, index));
-    if (!router.separate(wider)) return;
+    if (!planner.separate(wider)) return;
     round.paths = std::move(wider);
   }
 }
@@ -57,13 +57,13 @@ double flow_bound_of(const ChannelTable& wiring, const std::vector<NodeMove*>& m
   return flow_bound(wiring, pairs);
 }
 
-unsigned plan_disjoint_paths(const CongestionRouter& router, const std::vector<NodeMove*>& movers,
+unsigned plan_disjoint_paths(const CongestionPlanner& planner, const std::vector<NodeMove*>& movers,
                              double bound, unsigned most_paths) {
-  std::map<unsigned, Round> rounds = first_paths(router, movers, bound);
+  std::map<unsigned, Round> rounds = first_paths(planner, movers, bound);
   unsigned number = 0;
   for (auto& [unused, round] : rounds) {
-    const double room = rounds.size() == 1 ? bound : flow_bound_of(router.wiring(), round.movers);
-    widen(router, round, std::min(most_paths, static_cast<unsigned>(room)));
+    const double room = rounds.size() == 1 ? bound : flow_bound_of(planner.wiring(), round.movers);
+    widen(planner, round, std::min(most_paths, static_cast<unsigned>(room)));
     for (NodeMove* const move : round.movers) {
       move->round = number;
       move->routes.clear();

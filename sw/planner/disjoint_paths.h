@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sw/planner/congestion_router.h"
+#include "sw/planner/congestion_planner.h"
 #include "sw/planner/move_plan.h"
 
 namespace flitcube {
@@ -11,7 +11,7 @@ double flow_bound_of(const ChannelTable& wiring, const std::vector<NodeMove*>& m
 
 // Gives each mover a round, and as many channel-disjoint routes as it finds for all movers of that
 // round, up to `most_paths`. Routes that they have are tried first. Returns the number of rounds.
-unsigned plan_disjoint_paths(const CongestionRouter& router, const std::vector<NodeMove*>& movers,
+unsigned plan_disjoint_paths(const CongestionPlanner& planner, const std::vector<NodeMove*>& movers,
                              double bound, unsigned most_paths);
 
 }  // namespace flitcube

@@ -49,16 +49,16 @@ void drop_broken_routes(const ChannelTable& wiring, const Movers& movers) {
 
 void plan_on_host(const Topology& topology, MovePlan& plan, const Movers& movers) {
   const std::vector<NodeMove> own_moves = plan.moves;
-  const CongestionRouter router(topology);
-  plan.bound = flow_bound_of(router.wiring(), movers);
-  drop_broken_routes(router.wiring(), movers);
+  const CongestionPlanner planner(topology);
+  plan.bound = flow_bound_of(planner.wiring(), movers);
+  drop_broken_routes(planner.wiring(), movers);
   if (plan.strategy == Strategy::kEcube) {
     for (NodeMove* const move : movers) move->routes = {topology.route(move->from, move->to)};
   } else if (plan.strategy != Strategy::kStepwise) {
     const unsigned most_paths = plan.strategy == Strategy::kSingle ? 1 : kMaxPorts;
-    plan.rounds = plan_disjoint_paths(router, movers, plan.bound, most_paths);
+    plan.rounds = plan_disjoint_paths(planner, movers, plan.bound, most_paths);
   } else if (!plan.self_routed || plan.moves != own_moves) {
-    plan_steps(topology, router.distances(), movers);
+    plan_steps(topology, planner.distances(), movers);
   }
   plan.self_routed = plan.self_routed && plan.moves == own_moves;
 }

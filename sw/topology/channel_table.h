@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "sw/topology/topology.h"
@@ -34,6 +35,12 @@ class ChannelTable {
   NodeId far_node(ChannelId id) const { return far_nodes_[id]; }
   Port far_port(ChannelId id) const { return far_ports_[id]; }
   ChannelId opposite(ChannelId id) const { return this->id(far_node(id), far_port(id)); }
+  // As Topology::reverse().
+  std::optional<Channel> reverse(Channel channel) const {
+    const ChannelId out = id(channel.node, channel.port);
+    if (channel.port >= ports_ || !works(out)) return std::nullopt;
+    return Channel{far_node(out), far_port(out)};
+  }
 
   // Calls `visit(channel id, neighbour)` for each working link of `node`.
   template <typename Visit>

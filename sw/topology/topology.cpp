@@ -3,19 +3,9 @@
 #include <fmt/core.h>
 
 #include "sw/base/input_error.h"
+#include "sw/topology/port_between.h"
 
 namespace flitcube {
-namespace {
-
-Port port_between(const Topology& topology, NodeId from, NodeId to) {
-  for (unsigned port = 0; port < topology.port_count(); ++port) {
-    const auto far = topology.reverse({from, static_cast<Port>(port)});
-    if (far && far->node == to) return static_cast<Port>(port);
-  }
-  throw InputError(fmt::format("{} has no link from {} to {}", topology.name(), from, to));
-}
-
-}  // namespace
 
 Route Topology::route(NodeId source, NodeId target) const {
   Route hops;
@@ -36,7 +26,13 @@ Route Topology::route_through(const std::vector<NodeId>& nodes) const {
       throw InputError(fmt::format("{} has no node {}; its nodes are 0 to {}", name(), nodes[step],
                                    node_count() - 1));
     }
-    if (step > 0) hops.push_back({port_between(*this, nodes[step - 1], nodes[step])});
+    if (step == 0) continue;
+    const std::optional<Port> port = port_between(*this, nodes[step - 1], nodes[step]);
+    if (!port) {
+      throw InputError(
+          fmt::format("{} has no link from {} to {}", name(), nodes[step - 1], nodes[step]));
+    }
+    hops.push_back({*port});
   }
   return hops;
 }

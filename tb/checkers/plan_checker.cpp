@@ -7,19 +7,9 @@
 #include <unordered_map>
 
 #include "sw/topology/banyan_hypercube.h"
+#include "sw/topology/port_between.h"
 
 namespace flitcube {
-namespace {
-
-bool are_neighbours(const Topology& topology, NodeId one, NodeId other) {
-  for (unsigned port = 0; port < topology.port_count(); ++port) {
-    const auto far = topology.reverse({one, static_cast<Port>(port)});
-    if (far && far->node == other) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 std::string check_mapping(const Topology& topology, const MovePlan& plan) {
   // A failed link inside the target is no fault of the mapping.
@@ -39,7 +29,7 @@ std::string check_mapping(const Topology& topology, const MovePlan& plan) {
     for (unsigned port = 0; port < healthy.port_count(); ++port) {
       const auto far = healthy.reverse({move.from, static_cast<Port>(port)});
       const auto neighbour = far ? target_of.find(far->node) : target_of.end();
-      if (neighbour != target_of.end() && !are_neighbours(healthy, move.to, neighbour->second)) {
+      if (neighbour != target_of.end() && !port_between(healthy, move.to, neighbour->second)) {
         return fmt::format("neighbours {} and {} go to {} and {}, which are not", move.from,
                            neighbour->first, move.to, neighbour->second);
       }

@@ -4,20 +4,15 @@
 #include <numeric>
 
 #include "sw/base/random.h"
+#include "sw/compaction/free_space.h"
 
 namespace flitcube {
 namespace {
 
-using ShapeKey = std::pair<unsigned, unsigned>;
-
-ShapeKey shape_key(const Partition& partition) {
-  return {partition.levels, partition.block.dimension()};
-}
-
-std::map<ShapeKey, std::vector<Partition>> partitions_by_shape(const Geometry& geometry) {
-  std::map<ShapeKey, std::vector<Partition>> groups;
+std::map<Shape, std::vector<Partition>> partitions_by_shape(const Geometry& geometry) {
+  std::map<Shape, std::vector<Partition>> groups;
   for (const Partition& partition : all_partitions(geometry)) {
-    groups[shape_key(partition)].push_back(partition);
+    groups[shape_of(partition)].push_back(partition);
   }
   return groups;
 }
@@ -79,7 +74,7 @@ void for_random_pairs(const Geometry& geometry, std::uint64_t count, std::uint64
   const auto draw = [&]() -> std::pair<Partition, Partition> {
     if (!listed) return random_subcubes(geometry.address_bits(), random);
     const Partition& from = all[random.below(all.size())];
-    const std::vector<Partition>& places = groups.at(shape_key(from));
+    const std::vector<Partition>& places = groups.at(shape_of(from));
     return {from, places[random.below(places.size())]};
   };
   while (count > 0) {

@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "sw/topology/port_between.h"
+
 namespace flitcube {
 namespace {
 
@@ -28,12 +30,6 @@ struct TwoHops {
   ChannelId second = 0;
 };
 
-bool are_neighbours(const ChannelTable& wiring, NodeId one, NodeId other) {
-  bool found = false;
-  wiring.for_each_link(one, [&](ChannelId, NodeId neighbour) { found |= neighbour == other; });
-  return found;
-}
-
 std::map<NodeId, std::vector<TwoHops>> two_hop_ways(const ChannelTable& wiring, NodeId start) {
   std::map<NodeId, std::vector<TwoHops>> ways_by_end;
   wiring.for_each_link(start, [&](ChannelId first, NodeId middle) {
@@ -53,8 +49,8 @@ std::vector<unsigned> find_dimensions(const ChannelTable& wiring) {
   for (NodeId node = 0; node < wiring.node_count(); ++node) {
     wiring.for_each_link(node, [&](ChannelId id, NodeId) { sets.join(id, wiring.opposite(id)); });
     for (const auto& [end, ways] : two_hop_ways(wiring, node)) {
-      if (ways.size() == 2 && !are_neighbours(wiring, node, end) &&
-          !are_neighbours(wiring, wiring.far_node(ways[0].first), wiring.far_node(ways[1].first))) {
+      if (ways.size() == 2 && !port_between(wiring, node, end) &&
+          !port_between(wiring, wiring.far_node(ways[0].first), wiring.far_node(ways[1].first))) {
         sets.join(ways[0].first, ways[1].second);
         sets.join(ways[1].first, ways[0].second);
       } else {

@@ -27,11 +27,7 @@ class IrregularNetwork : public Topology {
   std::optional<Geometry> geometry() const final { return description_.geometry; }
   bool has_failed_links() const final { return description_.has_failed_links; }
 
-  std::optional<Channel> reverse(Channel channel) const final {
-    const ChannelId id = wiring().id(channel.node, channel.port);
-    if (channel.port >= port_count() || !wiring().works(id)) return std::nullopt;
-    return Channel{wiring().far_node(id), wiring().far_port(id)};
-  }
+  std::optional<Channel> reverse(Channel channel) const final { return wiring().reverse(channel); }
 
  protected:
   const ChannelTable& wiring() const { return description_.wiring; }

@@ -7,7 +7,7 @@
 #include <set>
 #include <tuple>
 
-#include "sw/planner/congestion_router.h"
+#include "sw/planner/congestion_planner.h"
 #include "sw/planner/flow/flow_bound.h"
 #include "tests/support/networks.h"
 
@@ -235,11 +235,11 @@ TEST(PlannedSends, CoverTheImageAndAreNeverEmpty) {
   }
 }
 
-TEST(CongestionRouter, GivesUpWhereThereIsNoRoom) {
-  const CongestionRouter router(*make_topology("cube:2"));
+TEST(CongestionPlanner, GivesUpWhereThereIsNoRoom) {
+  const CongestionPlanner planner(*make_topology("cube:2"));
   std::vector<Connection> connections(3, {0, 3});
-  EXPECT_FALSE(router.separate(connections));
-  EXPECT_TRUE(router.separate(connections, 2));
+  EXPECT_FALSE(planner.separate(connections));
+  EXPECT_TRUE(planner.separate(connections, 2));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "sw/topology/banyan_hypercube.h"
 #include "sw/topology/measures.h"
 #include "tests/support/networks.h"
-#include "tests/sw/topology/refusal.h"
+#include "tests/support/refusal.h"
 
 namespace flitcube {
 namespace {
@@ -111,8 +111,7 @@ TEST(TopologyName, IsRefusedWithTheRuleThatItBreaks) {
                                                        {"cube:3x", "write cube:N"},
                                                        {"", "write cube:N"}};
   for (const auto& refused : cases) {
-    EXPECT_THAT([&] { make_topology(refused.first); }, IsRefusedWith(refused.second))
-        << refused.first;
+    EXPECT_REFUSED(make_topology(refused.first), refused.second) << refused.first;
   }
 }
 

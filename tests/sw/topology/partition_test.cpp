@@ -8,7 +8,7 @@
 #include <set>
 
 #include "tests/support/networks.h"
-#include "tests/sw/topology/refusal.h"
+#include "tests/support/refusal.h"
 
 namespace flitcube {
 namespace {
@@ -63,16 +63,16 @@ TEST(Partitions, AreRefusedWithTheRuleThatTheyBreak) {
       {"2-3:0**", "b+l-1 <= w"},   {"0:0*", "3 bits, not 2"},   {"0:02*", "made of 0, 1 and *"},
       {"0-1:000", "b+l-1 <= w"}};
   for (const auto& refused : cases) {
-    EXPECT_THAT([&] { parse_partition(kBh432, refused.first); }, IsRefusedWith(refused.second));
+    EXPECT_REFUSED(parse_partition(kBh432, refused.first), refused.second);
   }
-  EXPECT_THAT([] { parse_partition({3, 2, 2}, "0:000*"); }, IsRefusedWith("whole base-4 digits"));
+  EXPECT_REFUSED(parse_partition({3, 2, 2}, "0:000*"), "whole base-4 digits");
 }
 
 TEST(MovedJob, CannotChangeShape) {
   const auto move = [] {
     targets_of(kBh432, parse_partition(kBh432, "0:***"), parse_partition(kBh432, "0-1:0**"));
   };
-  EXPECT_THAT(move, IsRefusedWith("differ in shape"));
+  EXPECT_REFUSED(move(), "differ in shape");
 }
 
 void expect_neighbours_kept(const Geometry& geometry, const std::set<Edge>& links,

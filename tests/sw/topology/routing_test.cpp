@@ -9,7 +9,7 @@
 #include "sw/topology/irregular/detours.h"
 #include "sw/topology/measures.h"
 #include "tests/support/networks.h"
-#include "tests/sw/topology/refusal.h"
+#include "tests/support/refusal.h"
 
 namespace flitcube {
 namespace {
@@ -76,7 +76,7 @@ TEST(Grid, RoutesArriveAndCannotDeadlock) {
     expect_routes_arrive(torus);
     EXPECT_DOUBLE_EQ(measure_routes(torus).mean_hops, measure_network(torus).mean_distance);
   }
-  EXPECT_THAT([] { Grid(300, 2, Grid::Kind::kMesh); }, IsRefusedWith("limit of 65536"));
+  EXPECT_REFUSED(Grid(300, 2, Grid::Kind::kMesh), "limit of 65536");
 }
 
 TEST(GraphRoutes, MatchDimensionOrderOnProductsHoweverTheyAreNumbered) {
@@ -120,21 +120,13 @@ TEST(GraphRoutes, AreSoundOnTwistedTori) {
 }
 
 TEST(Graph, IsRefusedNamingTheNodeAtFault) {
-  EXPECT_THAT([] { make_graph("", {{1, 2}, {2, 3}}); }, IsRefusedWith("node 0 is cut off"));
-  EXPECT_THAT(
-      [] {
-        make_graph("", {{0, 1}, {2, 3}, {3, 4}});
-      },
-      IsRefusedWith("node 0, node 1 are cut off"));
-  EXPECT_THAT(
-      [] {
-        make_graph("", {{0, 1}, {1, 1}});
-      },
-      IsRefusedWith("node 1 is linked to itself"));
-  EXPECT_THAT([] { make_graph("", {{0, kMaxGraphNodes}}); }, IsRefusedWith("limit of 16384"));
+  EXPECT_REFUSED(make_graph("", {{1, 2}, {2, 3}}), "node 0 is cut off");
+  EXPECT_REFUSED(make_graph("", {{0, 1}, {2, 3}, {3, 4}}), "node 0, node 1 are cut off");
+  EXPECT_REFUSED(make_graph("", {{0, 1}, {1, 1}}), "node 1 is linked to itself");
+  EXPECT_REFUSED(make_graph("", {{0, kMaxGraphNodes}}), "limit of 16384");
   std::vector<Edge> star;
   for (NodeId leaf = 0; leaf <= kMaxPorts; ++leaf) star.emplace_back(63, leaf);
-  EXPECT_THAT([&] { make_graph("", star); }, IsRefusedWith("node 63 has 63 links"));
+  EXPECT_REFUSED(make_graph("", star), "node 63 has 63 links");
 }
 
 TEST(FailedLinks, LeaveRoutesThatAreSoundAndShort) {
@@ -191,13 +183,12 @@ TEST(FailedLinks, GiveTheDistancesOfTheGraphThatIsLeft) {
 
 TEST(FailedLinks, MustExistAndMayNotCutANodeOff) {
   const auto failing = [](const std::vector<Edge>& links) {
-    return [links] { without_links(make_topology("cube:3"), links); };
+    without_links(make_topology("cube:3"), links);
   };
-  EXPECT_THAT(failing({{0, 3}}), IsRefusedWith("no link from 0 to 3"));
-  EXPECT_THAT(failing({{0, 8}}), IsRefusedWith("no node 8"));
-  EXPECT_THAT(failing({{5, 4}, {1, 5}, {5, 7}, {4, 5}}), IsRefusedWith("node 5 is cut off"));
-  EXPECT_THAT(failing({{0, 2}, {0, 4}, {1, 3}, {1, 5}}),
-              IsRefusedWith("node 0, node 1 are cut off"));
+  EXPECT_REFUSED(failing({{0, 3}}), "no link from 0 to 3");
+  EXPECT_REFUSED(failing({{0, 8}}), "no node 8");
+  EXPECT_REFUSED(failing({{5, 4}, {1, 5}, {5, 7}, {4, 5}}), "node 5 is cut off");
+  EXPECT_REFUSED(failing({{0, 2}, {0, 4}, {1, 3}, {1, 5}}), "node 0, node 1 are cut off");
 }
 
 }  // namespace

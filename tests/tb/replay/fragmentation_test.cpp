@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "sw/base/input_error.h"
 #include "tb/replay/compactor.h"
 
 namespace flitcube {

@@ -15,9 +15,9 @@ struct Connection {
 };
 
 // Finds channel-disjoint routes on a hypercube or BH, failed links or not.
-class CongestionRouter {
+class CongestionPlanner {
  public:
-  explicit CongestionRouter(const Topology& topology);
+  explicit CongestionPlanner(const Topology& topology);
 
   // Gives each connection a route and one of `rounds`, so that no two in a round share a channel.
   // If it finds no such routes, it returns false and leaves its last attempt.

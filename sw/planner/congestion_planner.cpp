@@ -1,15 +1,15 @@
-#include "sw/planner/congestion_router.h"
+#include "sw/planner/congestion_planner.h"
 
 #include "sw/planner/negotiation.h"
 #include "sw/planner/path_search.h"
 
 namespace flitcube {
 
-CongestionRouter::CongestionRouter(const Topology& topology)
+CongestionPlanner::CongestionPlanner(const Topology& topology)
     : wiring_(topology), distances_(topology.geometry().value()) {}
 
 // Each round is a copy of the network.
-bool CongestionRouter::separate(std::vector<Connection>& connections, unsigned rounds) const {
+bool CongestionPlanner::separate(std::vector<Connection>& connections, unsigned rounds) const {
   const NodeId nodes = wiring_.node_count();
   const ChannelId channels = wiring_.id_count();
   std::vector<Claim> claims;
