@@ -6,6 +6,7 @@
 #include "app/commands/common_fields.h"
 #include "app/commands/move_fields.h"
 #include "app/commands/traffic_output.h"
+#include "app/commands/traffic_values.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"

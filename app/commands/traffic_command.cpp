@@ -5,9 +5,11 @@
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
 #include "app/commands/traffic_output.h"
+#include "app/commands/traffic_values.h"
 #include "app/peers/booksim_study.h"
 #include "app/peers/noxim_table.h"
 #include "sw/base/files.h"
+#include "sw/base/named.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -40,8 +42,7 @@ void apply_traffic_options(const Invocation& invocation, const Topology& topolog
     for (PacketKind& kind : spec.kinds) kind.reply_flits = static_cast<std::uint32_t>(flits);
   }
   if (invocation.has("--routing")) {
-    spec.routing = static_cast<Routing>(
-        parse_choice(invocation.text("--routing"), "--routing", {"dor", "valiant"}));
+    spec.routing = row_named(routing_policies(), invocation.text("--routing"), "--routing").name;
   }
   if (invocation.has("--warmup"))
     spec.warmup = invocation.integer("--warmup", 0, kMaxTrafficCycles);
@@ -110,7 +111,7 @@ Outcome run_booksim(Invocation& invocation) {
   if (!invocation.has("--pattern")) study.spec.pattern = study.pattern(topology);
   apply_traffic_options(invocation, topology, study.spec);
   if (study.uses_vc_classes &&
-      (invocation.config.router.vcs < 2 || study.spec.routing == Routing::kValiant)) {
+      (invocation.config.router.vcs < 2 || routing_policy(study.spec.routing).needs_vc_classes)) {
     throw InputError(
         "a torus needs two classes of virtual channel for its rings, so it takes neither "
         "router.vcs=1 nor --routing valiant");
@@ -139,8 +140,8 @@ std::vector<Option> traffic_options() {
   using Kind = Option::Kind;
   const TrafficSpec defaults;
   return {
-      {"--pattern", joined(pattern_names(), ", ") + "; or hotspot:NODE:SHARE", Kind::kValue,
-       "uniform"},
+      {"--pattern", joined(names_in(pattern_kinds()), ", ") + "; or hotspot:NODE:SHARE",
+       Kind::kValue, "uniform"},
       {"--rate", "Flits per node per cycle, headers and replies included", Kind::kValue, "0.1"},
       {"--packet-flits", "Length with the header, or a mix such as 1:0.8,8:0.2", Kind::kValue,
        std::to_string(defaults.kinds.front().flits)},

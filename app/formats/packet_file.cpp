@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "sw/base/text.h"
-#include "tb/send/sender.h"
+#include "tb/send/row_routes.h"
 
 namespace flitcube {
 namespace {
@@ -51,12 +51,12 @@ PacketRow PacketReader::parse_row() const {
   return row;
 }
 
-Route PacketReader::parse_route(NodeId source, NodeId target) const {
+std::optional<Route> PacketReader::parse_route(NodeId source, NodeId target) const {
   std::vector<NodeId> nodes;
   for (const std::string_view word : split(csv_.cell(kRoute), " \t")) {
     nodes.push_back(parse_node(word, "a node of the route", topology_));
   }
-  if (nodes.empty()) return topology_.route(source, target);
+  if (nodes.empty()) return std::nullopt;
   if (nodes.size() - 1 > kMaxRouteHops) {
     throw InputError(fmt::format("the route is past the limit of {} hops", kMaxRouteHops));
   }
@@ -118,10 +118,12 @@ void PacketSurveyor::refuse_loops(const std::string& file_name) const {
 
 SendResult send_packet_file(Fabric& fabric, const std::function<LineReader()>& open_file,
                             const SendOptions& options) {
+  const RowRoutes routes(fabric, options.routing);
   PacketReader first_pass(open_file(), fabric.topology());
   PacketSurveyor surveyor;
-  while (const std::optional<PacketRow> row = first_pass.next()) {
-    first_pass.lines().at_line([&] { return piece_flits(fabric, *row); });
+  for (std::uint64_t index = 0; const std::optional<PacketRow> row = first_pass.next(); ++index) {
+    first_pass.lines().at_line(
+        [&] { return piece_flits(fabric, routes.route_of(*row, index), row->bytes); });
     surveyor.add(*row, first_pass.lines());
   }
   const PacketSurvey survey = surveyor.finish(first_pass.lines().name());

@@ -25,7 +25,7 @@ class PacketReader final : public PacketRows {
 
  private:
   PacketRow parse_row() const;
-  Route parse_route(NodeId source, NodeId target) const;
+  std::optional<Route> parse_route(NodeId source, NodeId target) const;
 
   CsvReader csv_;
   const Topology& topology_;

@@ -37,7 +37,7 @@ unsigned translate_network(BookSimKeys& keys, BookSimStudy& study) {
     study.uses_vc_classes = true;
     set_key(study, "link.cycles", keys.flag("use_noc_latency") ? 2 : 1);
   } else if (keys.choice("routing_function", {"dor", "dim_order", "valiant"}) == 2) {
-    study.spec.routing = Routing::kValiant;
+    study.spec.routing = "valiant";
   }
   if (side == 2) {
     study.topology = fmt::format("cube:{}", dimensions);
@@ -49,7 +49,8 @@ unsigned translate_network(BookSimKeys& keys, BookSimStudy& study) {
 }
 
 void translate_router(BookSimKeys& keys, BookSimStudy& study) {
-  const bool needs_classes = study.uses_vc_classes || study.spec.routing == Routing::kValiant;
+  const bool needs_classes =
+      study.uses_vc_classes || routing_policy(study.spec.routing).needs_vc_classes;
   study.settings.emplace_back("router.ports", "one");
   set_key(study, "router.vcs", keys.integer("num_vcs", needs_classes ? 2 : 1, kMaxVcs));
   set_key(study, "router.buffer_flits", keys.integer("vc_buf_size", 1, kMaxBufferFlits));

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
 
 #include "sw/base/input_error.h"
+#include "sw/topology/numbers.h"
 
 namespace flitcube {
 
@@ -64,6 +66,12 @@ void BanyanHypercube::append_route(NodeId source, NodeId target, Route& route) c
     const NodeId flips = differences >> digit * digit_bits & (spread() - 1);
     route.push_back({static_cast<Port>(bits + digit % 2 * spread() + flips)});
   }
+}
+
+std::unique_ptr<Topology> make_banyan_hypercube(std::string_view arguments) {
+  const std::vector<unsigned> sizes = numbers_in(arguments, ',');
+  if (sizes.size() != 3) return nullptr;
+  return std::make_unique<BanyanHypercube>(sizes[0], sizes[1], sizes[2]);
 }
 
 }  // namespace flitcube

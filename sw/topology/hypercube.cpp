@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <memory>
+
 #include "sw/base/input_error.h"
+#include "sw/topology/numbers.h"
 
 namespace flitcube {
 
@@ -11,6 +14,12 @@ Hypercube::Hypercube(unsigned dimensions) : dimensions_(dimensions) {
     throw InputError(
         fmt::format("a {}-cube is past the limit of {} dimensions", dimensions, kMaxDimensions));
   }
+}
+
+std::unique_ptr<Topology> make_hypercube(std::string_view arguments) {
+  const std::vector<unsigned> sizes = numbers_in(arguments, ',');
+  if (sizes.size() != 1) return nullptr;
+  return std::make_unique<Hypercube>(sizes[0]);
 }
 
 }  // namespace flitcube

@@ -3,28 +3,40 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+#include <array>
 
 #include "sw/base/input_error.h"
-#include "sw/topology/banyan_hypercube.h"
-#include "sw/topology/hypercube.h"
-#include "sw/topology/numbers.h"
+#include "sw/base/text.h"
+#include "sw/topology/topology_kinds.h"
 
 namespace flitcube {
 
+#define FLITCUBE_TOPOLOGY(name, arguments, make, help) \
+  std::unique_ptr<Topology> make(std::string_view);
+#include "sw/topology/topologies.inc"
+#undef FLITCUBE_TOPOLOGY
+
+std::span<const TopologyKind> topology_kinds() {
+  static constexpr std::array kKinds{
+#define FLITCUBE_TOPOLOGY(...) TopologyKind{__VA_ARGS__},
+#include "sw/topology/topologies.inc"
+#undef FLITCUBE_TOPOLOGY
+  };
+  return kKinds;
+}
+
 std::unique_ptr<Topology> make_topology(std::string_view name) {
   const std::size_t colon = std::min(name.find(':'), name.size());
-  std::string kind(without_blanks(name.substr(0, colon)));
-  for (char& letter : kind) letter = std::tolower(static_cast<unsigned char>(letter));
-  const std::vector<unsigned> sizes =
-      numbers_in(name.substr(std::min(colon + 1, name.size())), ',');
-  if (kind == "cube" && sizes.size() == 1) return std::make_unique<Hypercube>(sizes[0]);
-  if (kind == "bh" && sizes.size() == 3) {
-    return std::make_unique<BanyanHypercube>(sizes[0], sizes[1], sizes[2]);
+  const std::string wanted = lower_case(trimmed(name.substr(0, colon)));
+  std::vector<std::string> usages;
+  for (const TopologyKind& kind : topology_kinds()) {
+    usages.push_back(fmt::format("{}{}", kind.name, kind.arguments));
+    if (kind.name != wanted) continue;
+    if (auto topology = kind.make(name.substr(std::min(colon + 1, name.size())))) return topology;
   }
-  throw InputError(fmt::format(
-      "'{:.80}' is not a topology: write cube:N, bh:H,K,S or file:EDGES.csv, such as cube:7",
-      name));
+  throw InputError(
+      fmt::format("'{:.80}' is not a topology: write {} or file:EDGES.csv, such as cube:7", name,
+                  joined(usages, ", ")));
 }
 
 }  // namespace flitcube

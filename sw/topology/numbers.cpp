@@ -3,19 +3,16 @@
 #include <algorithm>
 #include <charconv>
 
-namespace flitcube {
+#include "sw/base/text.h"
 
-std::string_view without_blanks(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
+namespace flitcube {
 
 std::vector<unsigned> numbers_in(std::string_view text, char separator) {
   constexpr unsigned kLimit = 1'000'000;
   std::vector<unsigned> numbers;
   for (std::size_t start = 0; start <= text.size();) {
     const std::size_t end = std::min(text.find(separator, start), text.size());
-    const std::string_view piece = without_blanks(text.substr(start, end - start));
+    const std::string_view piece = trimmed(text.substr(start, end - start));
     unsigned number = kLimit;
     const char* const last = piece.data() + piece.size();
     if (std::from_chars(piece.data(), last, number).ptr != last || number >= kLimit) return {};

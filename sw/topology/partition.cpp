@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "sw/base/input_error.h"
+#include "sw/base/text.h"
 #include "sw/firmware/cube_move.h"
 #include "sw/topology/numbers.h"
 
@@ -60,14 +61,14 @@ Partition read_partition(const Geometry& geometry, std::string_view text) {
   const std::size_t colon = text.find(':');
   if (colon == std::string_view::npos) {
     if (!geometry.is_hypercube()) throw InputError("write it as LEVELS:BITS, such as 0-1:0**");
-    return {parse_block(geometry.address_bits(), without_blanks(text))};
+    return {parse_block(geometry.address_bits(), trimmed(text))};
   }
   const std::vector<unsigned> levels = numbers_in(text.substr(0, colon), '-');
   if (levels.empty() || levels.size() > 2 || levels.front() > levels.back()) {
     throw InputError("LEVELS is one level or a rising range, such as 2 or 0-1");
   }
-  return {parse_block(geometry.address_bits(), without_blanks(text.substr(colon + 1))),
-          levels.front(), levels.back() - levels.front() + 1};
+  return {parse_block(geometry.address_bits(), trimmed(text.substr(colon + 1))), levels.front(),
+          levels.back() - levels.front() + 1};
 }
 
 // A job's banyan links cross the digits of its levels, so its addresses turn with its base level.

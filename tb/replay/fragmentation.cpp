@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "sw/base/input_error.h"
+#include "sw/base/named.h"
 #include "sw/base/random.h"
 #include "sw/base/text.h"
 
@@ -21,7 +22,8 @@ constexpr double kStudentT = 2.262;
 constexpr std::array kMeasures = {&Fragmentation::internal, &Fragmentation::external,
                                   &Fragmentation::total};
 
-std::vector<std::string> job_size_kinds() { return {"uniform", "exponential"}; }
+constexpr std::array<Named<JobSizes::Kind>, 2> kSizeKinds{
+    {{"uniform", JobSizes::Kind::kUniform}, {"exponential", JobSizes::Kind::kExponential}}};
 
 NodeId draw_size(const JobSizes& sizes, NodeId machine_nodes, Random& random) {
   if (sizes.kind == JobSizes::Kind::kUniform) {
@@ -92,8 +94,7 @@ JobSizes parse_job_sizes(std::string_view text, NodeId machine_nodes) {
     throw InputError(
         fmt::format("--sizes is {}; it must be uniform:MAX or exponential:MEAN", excerpt(text)));
   }
-  const auto kind =
-      static_cast<JobSizes::Kind>(parse_choice(parts[0], "the kind of --sizes", job_size_kinds()));
+  const auto kind = row_named(kSizeKinds, parts[0], "the kind of --sizes").value;
   if (kind == JobSizes::Kind::kExponential) {
     return {kind, parse_real(parts[1], "MEAN of --sizes", 1, machine_nodes)};
   }
@@ -101,7 +102,7 @@ JobSizes parse_job_sizes(std::string_view text, NodeId machine_nodes) {
 }
 
 std::string to_string(const JobSizes& sizes) {
-  return fmt::format("{}:{}", job_size_kinds()[static_cast<std::size_t>(sizes.kind)], sizes.scale);
+  return fmt::format("{}:{}", name_in(kSizeKinds, sizes.kind), sizes.scale);
 }
 
 std::vector<JobSizes> standard_job_sizes(NodeId machine_nodes) {

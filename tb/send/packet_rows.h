@@ -14,8 +14,8 @@ struct PacketRow {
   NodeId source = 0;
   NodeId target = 0;
   ByteCount bytes = 0;
-  // The row's own, or else the topology's.
-  Route route;
+  // Without one, the routing policy chooses.
+  std::optional<Route> route;
   // Each empty if the row has none.
   std::string id;
   std::string after;

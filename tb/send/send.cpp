@@ -27,8 +27,7 @@ SendResult send_packets(Fabric& fabric, PacketRows& rows, const PacketSurvey& su
                         const SendOptions& options) {
   std::optional<ChannelDependencies> dependencies;
   if (options.check_routes) dependencies.emplace(fabric.topology(), fabric.config().router.vcs);
-  PacketSender sender(fabric, rows, survey, options.listed_rows,
-                      dependencies ? &*dependencies : nullptr);
+  PacketSender sender(fabric, rows, survey, options, dependencies ? &*dependencies : nullptr);
   const RunEnd end = fabric.run();
 
   SendResult result = sender.finish();

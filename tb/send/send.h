@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "models/fabric/fabric.h"
+#include "sw/routing/routing.h"
 #include "tb/checkers/verdict.h"
 #include "tb/send/packet_rows.h"
 
@@ -22,6 +24,8 @@ struct SendOptions {
   // How many rows, from the first, SendResult::packets lists.
   std::uint64_t listed_rows = ~std::uint64_t{0};
   bool check_routes = false;
+  // The name of the policy for rows that give no route.
+  std::string routing{kDefaultRouting};
 };
 
 struct SendResult {

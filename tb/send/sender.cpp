@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/config/timing.h"
-
 namespace flitcube {
 namespace {
 
@@ -14,19 +12,14 @@ constexpr std::uint64_t kQueuedPieces = 1024;
 
 }  // namespace
 
-std::uint32_t piece_flits(const Fabric& fabric, const PacketRow& row) {
-  const unsigned header = fabric.format().header_flits(row.route.size());
-  if (row.bytes == 0 && header <= fabric.config().packet_limit_flits()) return 0;
-  return payload_room(fabric.config(), header);
-}
-
 PacketSender::PacketSender(Fabric& fabric, PacketRows& rows, const PacketSurvey& survey,
-                           std::uint64_t listed_rows, ChannelDependencies* dependencies)
+                           const SendOptions& options, ChannelDependencies* dependencies)
     : fabric_(fabric),
       rows_(rows),
+      routes_(fabric, options.routing),
       dependencies_(dependencies),
       disorder_(survey.disorder),
-      listed_rows_(listed_rows) {
+      listed_rows_(options.listed_rows) {
   for (const std::string& id : survey.awaited) awaited_[id];
   ask_to_be_woken();
 }
@@ -52,7 +45,13 @@ void PacketSender::on_delivery(const Delivery& delivery) {
 }
 
 SendResult PacketSender::finish() {
-  while (read_row()) sends_.erase(result_.rows - 1);
+  // The rows that a deadlock held back still have their routes listed and checked.
+  do {
+    for (auto& [index, send] : sends_) {
+      if (send.packets_under_way == 0) choose_route(index, send);
+    }
+    sends_ = Sends();
+  } while (read_row());
   if (result_.delivered > 0) {
     result_.latency_mean = latency_sum_ / static_cast<double>(result_.delivered);
   }
@@ -68,12 +67,8 @@ bool PacketSender::read_row() {
   }
   const std::uint64_t index = result_.rows++;
   const PacketRow& row = (sends_[index].row = std::move(*next));
-  if (dependencies_ != nullptr) dependencies_->add(row.source, row.route);
   unread_from_ = std::max(unread_from_, row.cycle - std::min(row.cycle, disorder_));
-  if (index < listed_rows_) {
-    result_.packets.push_back(
-        {row.source, row.target, static_cast<std::uint32_t>(row.route.size())});
-  }
+  if (index < listed_rows_) result_.packets.push_back({row.source, row.target});
   if (row.after.empty()) {
     schedule(index, 0);
   } else if (Awaited& awaited = awaited_[row.after]; awaited.delivered != kNever) {
@@ -95,23 +90,32 @@ void PacketSender::schedule(std::uint64_t index, Cycle earliest) {
   due_.emplace(send.created + fabric_.config().node.startup_cycles, index);
 }
 
+void PacketSender::choose_route(std::uint64_t index, Send& send) {
+  send.route = routes_.route_of(send.row, index);
+  if (index < listed_rows_) result_.packets[index].hops = send.route.size();
+  if (dependencies_ != nullptr) dependencies_->add(send.row.source, send.route);
+}
+
 void PacketSender::start(std::uint64_t index) {
   Send& send = sends_.at(index);
+  choose_route(index, send);
   send.unsent_flits = fabric_.format().payload_flits(send.row.bytes);
   const std::uint64_t flits_on_route =
-      (send.row.route.size() + 2) * fabric_.config().router.buffer_flits;
+      (send.route.size() + 2) * fabric_.config().router.buffer_flits;
   const std::uint64_t window =
-      kQueuedPieces + flits_on_route / std::max(piece_flits(fabric_, send.row), 1U);
+      kQueuedPieces +
+      flits_on_route / std::max(piece_flits(fabric_, send.route, send.row.bytes), 1U);
   do {
     inject_piece(index, send);
   } while (send.unsent_flits > 0 && send.packets_under_way < window);
 }
 
 void PacketSender::inject_piece(std::uint64_t index, Send& send) {
-  const std::uint32_t flits = std::min(send.unsent_flits, piece_flits(fabric_, send.row));
+  const std::uint32_t flits =
+      std::min(send.unsent_flits, piece_flits(fabric_, send.route, send.row.bytes));
   send.unsent_flits -= flits;
   ++send.packets_under_way;
-  fabric_.inject(*this, {send.row.source, send.row.target, send.row.route, flits, index});
+  fabric_.inject(*this, {send.row.source, send.row.target, send.route, flits, index});
 }
 
 void PacketSender::complete(std::uint64_t index, Cycle now) {

@@ -7,20 +7,17 @@
 #include <vector>
 
 #include "sw/topology/channel_dependencies.h"
+#include "tb/send/row_routes.h"
 #include "tb/send/send.h"
 
 namespace flitcube {
-
-// The payload flits of each packet that a row is split into, but for the last. Throws InputError
-// if none fits.
-std::uint32_t piece_flits(const Fabric& fabric, const PacketRow& row);
 
 // Gives a fabric each row when it is due.
 class PacketSender final : public Workload {
  public:
   // Each route is added to `dependencies`, if there are any.
   PacketSender(Fabric& fabric, PacketRows& rows, const PacketSurvey& survey,
-               std::uint64_t listed_rows, ChannelDependencies* dependencies);
+               const SendOptions& options, ChannelDependencies* dependencies);
 
   void on_wake(Cycle now) override;
   void on_delivery(const Delivery& delivery) override;
@@ -31,10 +28,13 @@ class PacketSender final : public Workload {
  private:
   struct Send {
     PacketRow row;
+    // Chosen when the send starts.
+    Route route;
     Cycle created = 0;
     std::uint32_t unsent_flits = 0;
     std::uint32_t packets_under_way = 0;
   };
+  using Sends = std::unordered_map<std::uint64_t, Send>;
   // What is known of an id that rows wait for.
   struct Awaited {
     Cycle delivered = kNever;
@@ -46,6 +46,7 @@ class PacketSender final : public Workload {
   bool read_row();
   void read_rows_due_by(Cycle cycle);
   void schedule(std::uint64_t index, Cycle earliest);
+  void choose_route(std::uint64_t index, Send& send);
   void start(std::uint64_t index);
   void inject_piece(std::uint64_t index, Send& send);
   void complete(std::uint64_t index, Cycle now);
@@ -53,13 +54,14 @@ class PacketSender final : public Workload {
 
   Fabric& fabric_;
   PacketRows& rows_;
+  RowRoutes routes_;
   ChannelDependencies* dependencies_;
   Cycle disorder_;
   std::uint64_t listed_rows_;
   // No unread row has an earlier cycle.
   Cycle unread_from_ = 0;
   Cycle next_wake_ = kNever;
-  std::unordered_map<std::uint64_t, Send> sends_;
+  Sends sends_;
   std::unordered_map<std::string, Awaited> awaited_;
   std::priority_queue<Due, std::vector<Due>, std::greater<>> due_;
   double latency_sum_ = 0;

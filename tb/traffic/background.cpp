@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "sw/base/input_error.h"
-#include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
@@ -31,20 +30,6 @@ std::vector<bool> nodes_of_move(const Topology& topology, const Migration& migra
 }
 
 }  // namespace
-
-TrafficSpec parse_background(std::string_view text, const Topology& topology,
-                             const Config& config) {
-  const std::size_t colon = text.rfind(':');
-  if (colon == std::string_view::npos) {
-    throw InputError(fmt::format("--background is {}; it must be PATTERN:RATE, such as uniform:0.2",
-                                 excerpt(text)));
-  }
-  TrafficSpec spec;
-  spec.pattern = make_pattern(text.substr(0, colon), topology, config.seed);
-  spec.rate = parse_real(text.substr(colon + 1), "the rate of --background", 0, kMaxTrafficRate);
-  spec.kinds.front().flits = std::min(spec.kinds.front().flits, config.packet_limit_flits());
-  return spec;
-}
 
 LoadedMigration migrate_under_load(Fabric& fabric, Migration migration, TrafficSpec background) {
   const Topology& topology = fabric.topology();

@@ -1,14 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 #include "tb/migration/migration.h"
 #include "tb/traffic/traffic.h"
 
 namespace flitcube {
-
-// `PATTERN:RATE`, with packets of the default length or the longest that `config` allows.
-TrafficSpec parse_background(std::string_view text, const Topology& topology, const Config& config);
 
 struct LoadedMigration {
   // Its verdict's counters cover the other jobs' packets too.
@@ -22,7 +17,8 @@ struct LoadedMigration {
 
 // Runs `migration` on a new fabric while the nodes that it neither leaves nor fills exchange
 // traffic. With two or more virtual channels that traffic keeps to the upper ones and the move to
-// the first, so together they cannot deadlock. Throws InputError if no node is left to send.
+// the first, so together they cannot deadlock, unless the traffic's routing needs both classes.
+// Throws InputError if no node is left to send.
 LoadedMigration migrate_under_load(Fabric& fabric, Migration migration, TrafficSpec background);
 
 }  // namespace flitcube

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sw/base/input_error.h"
+#include "tb/base/routing_for.h"
 
 namespace flitcube {
 namespace {
@@ -22,12 +23,11 @@ void require_packet_fits(const Config& config, std::uint32_t flits) {
 }  // namespace
 
 PacketMaker::PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random random)
-    : topology_(fabric.topology()), format_(fabric.format()), spec_(spec), random_(random) {
-  if (spec.routing == Routing::kValiant && fabric.config().router.vcs < 2) {
-    throw InputError(
-        "valiant routing needs a class of virtual channel for each of its two legs, or it can "
-        "deadlock: set router.vcs to 2 or more");
-  }
+    : topology_(fabric.topology()),
+      format_(fabric.format()),
+      spec_(spec),
+      random_(random),
+      routing_(routing_for(fabric, spec.routing, spec.vc_class)) {
   for (const PacketKind& kind : spec.kinds) {
     require_packet_fits(fabric.config(), std::max(kind.flits, kind.reply_flits));
     total_weight_ += kind.weight;
@@ -58,13 +58,7 @@ unsigned PacketMaker::draw_kind() {
 
 Packet PacketMaker::make(NodeId source, NodeId target, std::uint32_t flits) {
   route_.clear();
-  if (spec_.routing == Routing::kValiant) {
-    const auto via = static_cast<NodeId>(random_.below(topology_.node_count()));
-    append_leg(source, via, VcClass::kLower);
-    append_leg(via, target, VcClass::kUpper);
-  } else {
-    append_leg(source, target, spec_.vc_class);
-  }
+  routing_->append_route(source, target, random_, route_);
   return {source, target, route_, flits - std::min(flits, format_.header_flits(route_.size()))};
 }
 
@@ -80,13 +74,6 @@ double PacketMaker::mean_real_flits() {
     growth += flits_of(make(target, source, kind.reply_flits)) - kind.reply_flits;
   }
   return mean_flits(spec_.kinds) + growth / kSamples;
-}
-
-void PacketMaker::append_leg(NodeId from, NodeId to, std::optional<VcClass> vc_class) {
-  const std::size_t first = route_.size();
-  topology_.append_route(from, to, route_);
-  if (!vc_class) return;
-  for (std::size_t hop = first; hop < route_.size(); ++hop) route_[hop].vc_class = *vc_class;
 }
 
 }  // namespace flitcube

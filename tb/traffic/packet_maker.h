@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "models/fabric/fabric.h"
@@ -30,12 +31,11 @@ class PacketMaker {
   double mean_real_flits();
 
  private:
-  void append_leg(NodeId from, NodeId to, std::optional<VcClass> vc_class);
-
   const Topology& topology_;
   PacketFormat format_;
   const TrafficSpec& spec_;
   Random random_;
+  std::unique_ptr<Routing> routing_;
   double total_weight_ = 0;
   Route route_;
 };

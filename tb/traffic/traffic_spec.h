@@ -2,11 +2,12 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "sw/base/types.h"
-#include "tb/traffic/pattern.h"
+#include "sw/routing/routing.h"
+#include "tb/patterns/pattern.h"
 
 namespace flitcube {
 
@@ -43,8 +44,6 @@ struct Flow {
   Cycle period = kNever;
 };
 
-enum class Routing : std::uint8_t { kDirect, kValiant };
-
 struct TrafficSpec {
   Pattern pattern;
   // Flits per node per cycle, headers and replies included.
@@ -54,20 +53,16 @@ struct TrafficSpec {
   std::optional<std::vector<Flow>> flows;
 
   std::vector<PacketKind> kinds{PacketKind{}};
-  Routing routing = Routing::kDirect;
+  // The name of a routing policy.
+  std::string routing{kDefaultRouting};
   Cycle warmup = 1000;
   Cycle cycles = 10'000;
 
   // Nodes that neither send nor receive; empty for none.
   std::vector<bool> absent;
-  // Keeps direct routes to one class of virtual channel.
+  // As in RoutingContext.
   std::optional<VcClass> vc_class;
 };
-
-// `8`, or lengths with weights such as `1:0.8,8:0.2`.
-std::vector<PacketKind> parse_packet_kinds(std::string_view text);
-// `ON:OFF`.
-Burst parse_burst(std::string_view text);
 
 // Of a packet and its reply together, before any grows to fit its header.
 double mean_flits(const std::vector<PacketKind>& kinds);

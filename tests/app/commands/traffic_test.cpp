@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/commands/traffic_values.h"
+#include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "tests/support/program.h"
 
@@ -59,6 +61,13 @@ TEST(TrafficCommand, ANoximTableLoadsTheChannelsThatItNames) {
                               table);
   EXPECT_EQ(result["accepted"], 0.5);
   EXPECT_EQ(folder.read("use.csv"), "from,to,port,use\n0,1,0,1\n1,0,0,0\n");
+}
+
+TEST(TrafficOptions, RefuseMalformedMixesAndBursts) {
+  for (const char* text : {"", "0", "1,8", "1:0.5:2", "1:0,8:0", "8:-1", "x"}) {
+    EXPECT_THROW(parse_packet_kinds(text), InputError) << text;
+  }
+  for (const char* text : {"", "10", "0:10", "10:nan"}) EXPECT_THROW(parse_burst(text), InputError);
 }
 
 TEST(TrafficCommand, NoOptionIsIgnored) {

@@ -4,10 +4,11 @@
 #include <set>
 
 #include "sw/base/input_error.h"
+#include "sw/base/named.h"
 #include "sw/topology/grid.h"
 #include "sw/topology/hypercube.h"
+#include "tb/patterns/pattern.h"
 #include "tb/traffic/arrivals.h"
-#include "tb/traffic/pattern.h"
 
 namespace flitcube {
 namespace {
@@ -44,7 +45,8 @@ TEST(Patterns, PermuteAddressBitsAsTheirNamesSay) {
 }
 
 TEST(Patterns, AllWorkOnASingleNode) {
-  for (const std::string& name : pattern_names()) EXPECT_EQ(target_under(name.c_str(), 0, 0), 0U);
+  for (const std::string& name : names_in(pattern_kinds()))
+    EXPECT_EQ(target_under(name.c_str(), 0, 0), 0U);
 }
 
 TEST(Patterns, RandpermIsAPermutation) {
@@ -75,13 +77,6 @@ TEST(Patterns, RefuseWhatHasNoMeaning) {
   for (const char* text : {"", ":", "tornado", "bitrev", "uniform:3", "hotspot:9", "hotspot:1:2"}) {
     EXPECT_THROW(make_pattern(text, mesh, 1), InputError) << text;
   }
-}
-
-TEST(TrafficOptions, RefuseMalformedMixesAndBursts) {
-  for (const char* text : {"", "0", "1,8", "1:0.5:2", "1:0,8:0", "8:-1", "x"}) {
-    EXPECT_THROW(parse_packet_kinds(text), InputError) << text;
-  }
-  for (const char* text : {"", "10", "0:10", "10:nan"}) EXPECT_THROW(parse_burst(text), InputError);
 }
 
 TEST(Arrivals, SteadyOnesGiveEveryNodeItsRate) {

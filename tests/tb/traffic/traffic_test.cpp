@@ -4,6 +4,7 @@
 
 #include "models/config/timing.h"
 #include "sw/base/input_error.h"
+#include "sw/base/named.h"
 #include "tb/traffic/saturation.h"
 #include "tests/tb/traffic/study.h"
 
@@ -14,7 +15,7 @@ constexpr std::array kSwitchings{Switching::kWormhole, Switching::kCircuit, Swit
                                  Switching::kStoreAndForward};
 
 TEST(Traffic, UnloadedLatencyIsTheTimingContractPacketByPacket) {
-  for (const std::string& pattern : pattern_names()) {
+  for (const std::string& pattern : names_in(pattern_kinds())) {
     for (const Switching switching : kSwitchings) {
       Study study{.pattern = pattern, .rate = 1e-7, .options = {.trace = true}};
       study.config.router.switching = switching;
@@ -34,10 +35,9 @@ TEST(Traffic, UnloadedLatencyIsTheTimingContractPacketByPacket) {
 }
 
 TEST(Traffic, EveryCombinationRunsToItsEnd) {
-  const std::vector<std::pair<Routing, unsigned>> routings_and_vcs{
-      {Routing::kDirect, 1},  {Routing::kDirect, 2},  {Routing::kDirect, 8},
-      {Routing::kValiant, 2}, {Routing::kValiant, 3}, {Routing::kValiant, 8}};
-  for (const std::string& pattern : pattern_names()) {
+  const std::vector<std::pair<std::string, unsigned>> routings_and_vcs{
+      {"dor", 1}, {"dor", 2}, {"dor", 8}, {"valiant", 2}, {"valiant", 3}, {"valiant", 8}};
+  for (const std::string& pattern : names_in(pattern_kinds())) {
     for (const Switching switching : kSwitchings) {
       for (const auto& [routing, vcs] : routings_and_vcs) {
         for (const Ports ports : {Ports::kAll, Ports::kOne}) {
@@ -112,7 +112,7 @@ TEST(Traffic, BurstsRaiseTheLatencyAtTheSameRate) {
 
 TEST(Traffic, ValiantDoublesTheHopsAndNeedsTwoVirtualChannels) {
   Study study;
-  study.spec.routing = Routing::kValiant;
+  study.spec.routing = "valiant";
   EXPECT_THAT([&] { study.run(); },
               testing::ThrowsMessage<InputError>(testing::HasSubstr("router.vcs")));
   study.config.router.vcs = 2;

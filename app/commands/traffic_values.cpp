@@ -1,0 +1,59 @@
+#include "app/commands/traffic_values.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sw/base/input_error.h"
+#include "sw/base/text.h"
+
+namespace flitcube {
+
+std::vector<PacketKind> parse_packet_kinds(std::string_view text) {
+  const std::vector<std::string_view> items = split(text, ",");
+  const auto malformed = [&] {
+    return InputError(fmt::format(
+        "--packet-flits is '{}'; it must be a length, or up to {} lengths with their shares, such "
+        "as 1:0.8,8:0.2",
+        text, kMaxPacketKinds));
+  };
+  if (items.empty() || items.size() > kMaxPacketKinds) throw malformed();
+  std::vector<PacketKind> kinds;
+  for (const std::string_view item : items) {
+    const std::vector<std::string_view> parts = split(item, ":");
+    if (parts.size() != 2 && (parts.size() != 1 || items.size() > 1)) throw malformed();
+    const auto flits = parse_integer(parts[0], "--packet-flits", 1, kMaxTrafficPacketFlits);
+    const double weight =
+        parts.size() == 2 ? parse_real(parts[1], "a share in --packet-flits", 0, 1e9) : 1;
+    if (weight > 0) kinds.push_back({static_cast<std::uint32_t>(flits), weight});
+  }
+  if (kinds.empty()) throw InputError("the shares in --packet-flits are all 0");
+  return kinds;
+}
+
+Burst parse_burst(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, ":");
+  if (parts.size() != 2) {
+    throw InputError(fmt::format(
+        "--burst is '{}'; it must be ON:OFF, the mean cycles of each, such as 50:200", text));
+  }
+  constexpr auto kLongest = static_cast<double>(kMaxTrafficCycles);
+  return {parse_real(parts[0], "ON in --burst", 1, kLongest),
+          parse_real(parts[1], "OFF in --burst", 1, kLongest)};
+}
+
+TrafficSpec parse_background(std::string_view text, const Topology& topology,
+                             const Config& config) {
+  const std::size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos) {
+    throw InputError(fmt::format("--background is {}; it must be PATTERN:RATE, such as uniform:0.2",
+                                 excerpt(text)));
+  }
+  TrafficSpec spec;
+  spec.pattern = make_pattern(text.substr(0, colon), topology, config.seed);
+  spec.rate = parse_real(text.substr(colon + 1), "the rate of --background", 0, kMaxTrafficRate);
+  spec.kinds.front().flits = std::min(spec.kinds.front().flits, config.packet_limit_flits());
+  return spec;
+}
+
+}  // namespace flitcube

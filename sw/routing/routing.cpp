@@ -1,0 +1,34 @@
+#include "sw/routing/routing.h"
+
+#include <array>
+
+#include "sw/base/named.h"
+
+namespace flitcube {
+
+#define FLITCUBE_ROUTING(name, make, ...) std::unique_ptr<Routing> make(const RoutingContext&);
+#include "sw/routing/policies.inc"
+#undef FLITCUBE_ROUTING
+
+std::span<const RoutingPolicy> routing_policies() {
+  static constexpr std::array kPolicies{
+#define FLITCUBE_ROUTING(...) RoutingPolicy{__VA_ARGS__},
+#include "sw/routing/policies.inc"
+#undef FLITCUBE_ROUTING
+  };
+  return kPolicies;
+}
+
+const RoutingPolicy& routing_policy(std::string_view name) {
+  return row_named(routing_policies(), name, "the routing");
+}
+
+void append_leg(const Topology& topology, NodeId from, NodeId to, std::optional<VcClass> vc_class,
+                Route& route) {
+  const std::size_t first = route.size();
+  topology.append_route(from, to, route);
+  if (!vc_class) return;
+  for (std::size_t hop = first; hop < route.size(); ++hop) route[hop].vc_class = *vc_class;
+}
+
+}  // namespace flitcube

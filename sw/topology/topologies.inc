@@ -1,0 +1,4 @@
+// Every network that has a name: the name, the arguments that follow it, the function of this
+// folder that makes it, and its help.
+FLITCUBE_TOPOLOGY("cube", ":N", make_hypercube, "a hypercube of N dimensions")
+FLITCUBE_TOPOLOGY("bh", ":H,K,S", make_banyan_hypercube, "a Banyan-Hypercube: H levels of S^K nodes")

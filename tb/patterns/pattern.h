@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "sw/base/random.h"
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+// Gives the target of a packet from `source`, which may be the source itself.
+using Pattern = std::function<NodeId(NodeId source, Random& random)>;
+
+// What a pattern is made from.
+struct PatternRequest {
+  const Topology& topology;
+  NodeId nodes;
+  std::uint64_t seed;
+  // The name, then its arguments.
+  std::vector<std::string_view> words;
+
+  // Throws InputError unless the nodes are a power of two.
+  unsigned address_bits() const;
+};
+
+// A row of patterns.inc.
+struct PatternKind {
+  std::string_view name;
+  // Such as `:NODE:SHARE`. Users may leave out any from the end.
+  std::string_view arguments;
+  Pattern (*make)(const PatternRequest&);
+  std::string_view help;
+};
+
+std::span<const PatternKind> pattern_kinds();
+
+// `text` is a name with its arguments, such as `hotspot:3:0.2`. Throws InputError if the pattern
+// has no meaning on `topology`, which must outlive it.
+Pattern make_pattern(std::string_view text, const Topology& topology, std::uint64_t seed);
+
+// Node i sends to `target_of(i)`.
+Pattern fixed_pattern(NodeId nodes, const std::function<NodeId(NodeId)>& target_of);
+
+}  // namespace flitcube

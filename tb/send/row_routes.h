@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "models/fabric/fabric.h"
+#include "sw/routing/routing.h"
+#include "tb/send/packet_rows.h"
+
+namespace flitcube {
+
+// Each row draws from a stream of its own, so a random route depends on no timing.
+class RowRoutes {
+ public:
+  // `fabric` must outlive this. Throws InputError if it cannot carry the policy's routes.
+  RowRoutes(const Fabric& fabric, std::string_view routing);
+
+  // The row's own route, or else the policy's. `index` counts rows from 0.
+  Route route_of(const PacketRow& row, std::uint64_t index) const;
+
+ private:
+  std::unique_ptr<Routing> routing_;
+  std::uint64_t seed_;
+};
+
+// The payload flits of each packet that `bytes` are split into, but for the last. Throws InputError
+// if none fits.
+std::uint32_t piece_flits(const Fabric& fabric, const Route& route, ByteCount bytes);
+
+}  // namespace flitcube
