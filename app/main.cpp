@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "app/cli/command_line.h"
+#include "app/command_line.h"
 #include "app/commands/commands.h"
 
 // SystemC's library refers to this even when the program has a main() of its own.

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <set>
 
-#include "app/cli/arguments.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -73,9 +72,7 @@ std::string point_label(const Point& point) {
 
 Matrix::Matrix(const Command& command, std::filesystem::path folder)
     : command_(&command), folder_(std::move(folder)) {
-  for (const Option& option : options_of(command)) {
-    options_[lower_case(option.name.substr(option.name.find_first_not_of('-')))] = option;
-  }
+  for (const Option& option : options_of(command)) options_[option.key()] = option;
   options_.erase("json");
   options_.erase("set");
 }
@@ -94,7 +91,7 @@ std::string Matrix::checked_key(const TomlValue& entry) const {
                                   excerpt(entry.key), command_->name,
                                   suggestion(entry.key, known)));
   }
-  if (options_.contains(key) && options_.at(key).kind == Option::Kind::kOutputFile) {
+  if (options_.contains(key) && options_.at(key).form.file == FileRole::kOutput) {
     throw entry.error(excerpt(key) + " names an output file, which every run would overwrite");
   }
   return key;
@@ -202,15 +199,12 @@ std::vector<Point> Matrix::points() const {
 }
 
 // An input beside the TOML file wins over one in the working directory.
-std::string Matrix::located(const Setting& setting) const {
-  const bool is_graph = setting.key == "topology" && setting.value.starts_with("file:");
-  const bool is_file = is_among(setting.key, {"config", "layout", "packets", "image", "booksim",
-                                              "noxim-table", "rtl-dir", "log"});
-  if (!is_graph && !is_file) return setting.value;
-  const std::string prefix = is_graph ? "file:" : "";
-  const std::filesystem::path beside = folder_ / setting.value.substr(prefix.size());
+std::string Matrix::located(const Option& option, const std::string& value) const {
+  const std::string& prefix = option.form.file_prefix;
+  if (option.form.file != FileRole::kInput || !value.starts_with(prefix)) return value;
+  const std::filesystem::path beside = folder_ / value.substr(prefix.size());
   std::error_code error;
-  return std::filesystem::exists(beside, error) ? prefix + beside.string() : setting.value;
+  return std::filesystem::exists(beside, error) ? prefix + beside.string() : value;
 }
 
 std::vector<std::string> Matrix::arguments(const Point& point) const {
@@ -225,7 +219,7 @@ std::vector<std::string> Matrix::arguments(const Point& point) const {
     if (option.kind == Option::Kind::kFlag) {
       if (setting.value == "true") words.push_back(option.name);
     } else if (!setting.value.empty()) {
-      const std::string value = located(setting);
+      const std::string value = located(option, setting.value);
       if (!option.name.starts_with('-')) {
         words.push_back(value.starts_with('-') ? "./" + value : value);
       } else if (value.starts_with('-')) {
@@ -240,7 +234,7 @@ std::vector<std::string> Matrix::arguments(const Point& point) const {
 
 const Command& command_of(const std::vector<Command>& commands, const TomlValue& name) {
   const Command* command = name.located([&] { return &find_command(commands, name.scalar()); });
-  if (command->name == "sweep" || command->name == "regress") {
+  if (command->runs_others) {
     throw name.error(command->name + " runs other commands, and cannot be run by one");
   }
   return *command;

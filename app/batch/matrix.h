@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -53,7 +54,7 @@ class Matrix {
   Setting setting_of(const std::string& key, const TomlValue& value) const;
   Axis cases_of(const TomlValue& list) const;
   void add_axis(Axis axis);
-  std::string located(const Setting& setting) const;
+  std::string located(const Option& option, const std::string& value) const;
 
   const Command* command_;
   std::filesystem::path folder_;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/cli/command_line.h"
+#include "app/cli/exit_status.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/random.h"
@@ -61,7 +61,7 @@ std::vector<std::string> json_command(const Arguments& arguments) {
 }
 
 RunRecord record_of(const ProgramResult& result) {
-  Json printed = Json::parse(result.out, nullptr, false);
+  Json printed = json_or_discarded(result.out);
   if (result.status > kCheckFailed || !printed.is_object()) {
     return {result.status, {complaint_of(result)}};
   }
@@ -103,24 +103,6 @@ std::string text_digest(std::string_view text) {
   std::uint64_t digest = 1;
   for (const unsigned char byte : text) digest = scramble(digest + byte + 1);
   return fmt::format("{:016x}", digest);
-}
-
-std::string plain_text(const Json& value) {
-  if (value.is_null()) return "";
-  return value.is_string() ? value.get<std::string>() : json_text(value);
-}
-
-Json parse_json(const std::string& text, const std::string& file) {
-  constexpr int kMaxDepth = 16;
-  try {
-    return Json::parse(text, [&](int depth, Json::parse_event_t, Json&) {
-      if (depth > kMaxDepth) throw InputError(file + ": values are nested more than 16 deep");
-      return true;
-    });
-  } catch (const Json::exception& error) {
-    const std::string cause = error.what();
-    throw InputError(fmt::format("{}:{}", file, cause.substr(cause.find(']') + 1)));
-  }
 }
 
 }  // namespace flitcube

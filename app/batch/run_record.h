@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/cli/command.h"
+#include "app/io/json.h"
 #include "sw/host/process.h"
 #include "sw/host/shell_line.h"
 
@@ -40,10 +40,5 @@ std::optional<RunRecord> load_record(const std::filesystem::path& file);
 std::string run_name(const Arguments& arguments);
 // Sixteen hexadecimal digits.
 std::string text_digest(std::string_view text);
-
-// A single value without quotes; empty for null.
-std::string plain_text(const Json& value);
-// JSON that a user may have edited. Throws InputError, naming the file.
-Json parse_json(const std::string& text, const std::string& file);
 
 }  // namespace flitcube

@@ -1,5 +1,6 @@
 #include "app/batch/runner.h"
 
+#include <fmt/core.h>
 #include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,8 +9,8 @@
 #include <list>
 
 #include "app/batch/slurm.h"
+#include "app/io/progress_bar.h"
 #include "sw/base/files.h"
-#include "tb/io/progress.h"
 
 namespace flitcube {
 namespace {
@@ -35,7 +36,7 @@ class Batch {
         options_(options),
         folder_(options.folder / "runs"),
         records_(runs.size()),
-        progress_(label, runs.size()) {
+        progress_(progress_bar(label)) {
     if (options.resume || options.slurm) make_folder(folder_);
     for (const Arguments& run : runs) files_.push_back(folder_ / (run_name(run) + ".json"));
   }
@@ -80,7 +81,7 @@ class Batch {
       records_[ended->first] = record_of(ended->second.wait());
       if (options_.resume) save_record(files_[ended->first], records_[ended->first]);
       running.erase(ended);
-      progress_.update(runs_.size() - pending_.size() + started - running.size());
+      progress_(runs_.size() - pending_.size() + started - running.size(), runs_.size());
     }
   }
 
@@ -90,7 +91,7 @@ class Batch {
     if (!array.empty()) submit_to_slurm(array, folder_, options_.jobs);
     await_slurm(folder_, [&] {
       std::erase_if(array, [](const SlurmRun& run) { return exists(run.record); });
-      progress_.update(runs_.size() - array.size());
+      progress_(runs_.size() - array.size(), runs_.size());
     });
     const RunRecord lost{-1, {"Slurm ended its task early; see the logs in " + folder_.string()}};
     for (const std::size_t run : pending_) records_[run] = load_record(files_[run]).value_or(lost);
@@ -111,17 +112,16 @@ class Batch {
 
 }  // namespace
 
-std::vector<Option> runner_options() {
-  return {{"--jobs", "Runs at a time (default one a processor; on Slurm, no limit)"},
-          {"--slurm", "Run as a Slurm job array", Option::Kind::kFlag}};
+void RunnerArguments::declare(Options& options) {
+  options.add("--jobs", jobs,
+              count_up_to(fmt::format("{}, or {} on Slurm", kMaxParallelRuns, kMaxSlurmTasks)),
+              "Runs at a time; by default one a processor, and on Slurm no limit");
+  options.flag("--slurm", slurm, "Run as a Slurm job array");
 }
 
-RunnerOptions runner_options_of(const Invocation& invocation) {
-  RunnerOptions options{.folder = invocation.text("--out"), .slurm = invocation.has("--slurm")};
-  if (invocation.has("--jobs")) {
-    options.jobs =
-        invocation.integer("--jobs", 1, options.slurm ? kMaxSlurmTasks : kMaxParallelRuns);
-  }
+RunnerOptions RunnerArguments::into(const std::filesystem::path& folder) const {
+  RunnerOptions options{.folder = folder, .slurm = slurm};
+  if (jobs) options.jobs = jobs->up_to(slurm ? kMaxSlurmTasks : kMaxParallelRuns);
   return options;
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "app/batch/run_record.h"
+#include "app/cli/options.h"
 
 namespace flitcube {
 
@@ -18,9 +20,14 @@ struct RunnerOptions {
   bool resume = false;
 };
 
-// --jobs and --slurm.
-std::vector<Option> runner_options();
-RunnerOptions runner_options_of(const Invocation& invocation);
+// What `sweep` and `regress` share.
+struct RunnerArguments {
+  std::optional<Count> jobs;
+  bool slurm = false;
+
+  void declare(Options& options);
+  RunnerOptions into(const std::filesystem::path& folder) const;
+};
 
 // Runs each in a process of its own, and returns their records in the same order.
 std::vector<RunRecord> run_all(const std::vector<Arguments>& runs, const RunnerOptions& options,

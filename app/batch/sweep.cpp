@@ -3,20 +3,33 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
-#include "app/cli/arguments.h"
-#include "app/cli/command_line.h"
+#include "app/cli/exit_status.h"
 #include "app/io/csv.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
 
+// The rest of its command line comes from each point.
+std::vector<std::string> synth_keys(const Command& synth) {
+  std::vector<std::string> keys;
+  for (const Option& option : options_of(synth)) {
+    if (option.is_shared || option.form.file == FileRole::kOutput) continue;
+    std::string key = keys.emplace_back(option.key());
+    std::ranges::replace(key, '-', '_');
+    if (key != keys.back()) keys.push_back(key);
+  }
+  keys.emplace_back("seed");
+  return keys;
+}
+
 // `true`, or a table of options.
 std::optional<Arguments> read_synth(const TomlValue& entry, const Command& synth) {
   Matrix options(synth, {});
   if (entry.kind == TomlValue::Kind::kTable) {
-    entry.require_keys({"device", "area-only", "area_only", "seed"});
+    entry.require_keys(synth_keys(synth));
     for (const TomlValue& option : entry.items) options.add(option);
   } else if (!entry.boolean()) {
     return std::nullopt;
@@ -73,7 +86,7 @@ void synthesize_routers(const Arguments& synth, const std::vector<Arguments>& ru
 Json typed(const std::string& text) {
   if (text.empty()) return nullptr;
   if (text.find_first_of("[{") != std::string::npos) return text;
-  const Json value = Json::parse(text, nullptr, false);
+  const Json value = json_or_discarded(text);
   return (value.is_number() || value.is_boolean()) && json_text(value) == text ? value : Json(text);
 }
 

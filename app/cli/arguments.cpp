@@ -2,52 +2,54 @@
 
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
-#include <algorithm>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
 
 #include "sw/base/input_error.h"
+#include "sw/base/named.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
 
-using Kind = Option::Kind;
+CLI::Option* declare_option(CLI::App& parser, Binding& binding) {
+  const Option& option = binding.option;
+  const CLI::callback_t store = [&binding](const CLI::results_t& texts) {
+    for (const std::string& text : texts) binding.store(text);
+    binding.given = texts.back();
+    return true;
+  };
+  const bool repeats = option.kind == Option::Kind::kRepeated;
+  std::string help = option.help + (repeats ? " (repeatable)" : "");
+  for (const std::string& line : option.form.lines) help.append("\n  ").append(line);
 
-bool is_required(const Option& option) { return option.kind == Kind::kRequired; }
-
-std::vector<Option> shared_options(const Command& command) {
-  std::vector<Option> options{
-      {"--topology", "The network: cube:N, bh:H,K,S or file:EDGES.csv"},
-      {"--fail-link", "Remove the link A-B", Kind::kRepeated},
-      {"--preset", "Start from the settings of a real machine: ipsc2"},
-      {"--config", "A TOML file of settings", Kind::kRepeated},
-      {"--set", "One setting, such as router.buffer_flits=4", Kind::kRepeated},
-      {"--engine", "fast, pins, rtl or cosim", Kind::kValue, "fast"},
-      {"--seed", "The seed of every random choice", Kind::kValue, "1"},
-      {"--no-skip", "Step every cycle; the result is the same", Kind::kFlag},
-      {"--json", "Print one JSON object instead of text", Kind::kFlag}};
-  if (command.simulates) {
-    options.insert(options.end(),
-                   {{"--rtl-nodes", "Put the RTL router at these nodes only, such as 0,5"},
-                    {"--rtl-dir", "Use this edited copy of rtl/"},
-                    {"--vcd", "Write a waveform", Kind::kOutputFile},
-                    {"--vcd-nodes", "Record only these nodes, such as 0,5"}});
+  if (option.kind == Option::Kind::kFlag) {
+    return parser
+        .add_flag_callback(
+            option.name, [store] { store({""}); }, help)
+        ->disable_flag_override();
   }
-  if (command.has_html) options.push_back({"--html", "Write a report page", Kind::kOutputFile});
-  if (command.has_perfetto) {
-    options.push_back({"--perfetto", "Write a trace for the Perfetto viewer", Kind::kOutputFile});
-    options.push_back({"--coverage", "Also count what the run made the routers do", Kind::kFlag});
-  }
-  return options;
+  CLI::Option* declared = parser.add_option(option.name, store, help);
+  declared->default_str(option.form.fallback)->required(option.is_required);
+  if (!option.name.starts_with('-')) return declared;
+  declared->type_name(option.form.placeholder);
+  return repeats ? declared->take_all() : declared->take_last();
 }
 
-void declare(CLI::App& parser, const Option& option) {
-  if (option.kind == Kind::kFlag) {
-    parser.add_flag(option.name)->disable_flag_override();
-    return;
+void declare_options(CLI::App& parser, Options& options) {
+  parser.set_help_flag();
+  parser.allow_extras();
+  for (Binding& binding : options.bindings) {
+    declare_option(parser, binding)->group(binding.option.is_shared ? "Shared options" : "Options");
   }
-  CLI::Option* declared = parser.add_option(option.name);
-  if (option.name.starts_with('-')) declared->take_all();
+  for (const Binding& binding : options.bindings) {
+    CLI::Option* declared = parser.get_option(binding.option.name);
+    for (const Option::Rule& rule : binding.option.rules) {
+      CLI::Option* other = parser.get_option(rule.other);
+      rule.is_needed ? declared->needs(other) : declared->excludes(other);
+    }
+  }
 }
 
 [[noreturn]] void refuse_extra(const Command& command, const std::string& extra) {
@@ -57,67 +59,51 @@ void declare(CLI::App& parser, const Option& option) {
         "shell would expand)",
         excerpt(extra), command.name));
   }
-  std::vector<std::string> names;
-  for (const Option& option : options_of(command)) names.push_back(option.name);
   const std::string name = extra.substr(0, extra.find('='));
-  const std::string nearest = suggestion(name, names);
+  const std::string nearest = suggestion(name, names_in(options_of(command)));
   throw InputError(fmt::format(
       "{} has no option {}{}", command.name, excerpt(name),
       nearest.empty() ? fmt::format("; see flitcube {} --help", command.name) : nearest));
 }
 
-std::string options_help(const std::vector<Option>& options) {
-  std::string help;
-  for (const Option& option : options) {
-    help += fmt::format("  {:<18} {}{}{}{}\n", option.name, option.help,
-                        is_required(option) ? " (required)" : "",
-                        option.kind == Kind::kRepeated ? " (repeatable)" : "",
-                        option.fallback.empty() ? "" : " (default " + option.fallback + ")");
+void refuse_extras(const Command& command, const CLI::App& parser) {
+  for (const std::string& extra : parser.remaining()) {
+    if (extra != "--") refuse_extra(command, extra);
   }
-  return help;
+}
+
+// CLI11 says which rule was broken, but not why there is one.
+void explain_broken_rule(const Command& command, const CLI::App& parser) {
+  for (const Option& option : options_of(command)) {
+    const bool given = parser.count(option.name) > 0;
+    if (option.is_required && !given) {
+      throw InputError(fmt::format("{0} needs {1}; for example: flitcube {0} {2}", command.name,
+                                   option.name, command.example));
+    }
+    for (const Option::Rule& rule : option.rules) {
+      if (given && (parser.count(rule.other) > 0) != rule.is_needed) throw InputError(rule.message);
+    }
+  }
 }
 
 }  // namespace
 
-std::vector<Option> options_of(const Command& command) {
-  std::vector<Option> options = command.options;
-  for (const Option& option : shared_options(command)) options.push_back(option);
-  return options;
-}
-
-const Command& find_command(const std::vector<Command>& commands, const std::string& name) {
-  std::vector<std::string> names(commands.size());
-  std::ranges::transform(commands, names.begin(), &Command::name);
-  return commands[parse_choice(name, "the command", names)];
-}
-
-Invocation parse_arguments(const Command& command, const std::vector<std::string>& arguments) {
-  const std::vector<Option> options = options_of(command);
+BoundCommand parse_arguments(const Command& command, const std::vector<std::string>& arguments) {
+  BoundCommand bound(command);
   CLI::App parser;
-  parser.set_help_flag();
-  parser.allow_extras();
-  for (const Option& option : options) declare(parser, option);
+  declare_options(parser, bound.options);
+  // A misspelt option comes first, as it is the likeliest cause of any other complaint.
   try {
     parser.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
-  } catch (const CLI::ParseError& error) {
+  } catch (const CLI::ArgumentMismatch& error) {
     throw InputError(fmt::format("{}; see flitcube {} --help", error.what(), command.name));
+  } catch (const std::runtime_error&) {
+    refuse_extras(command, parser);
+    explain_broken_rule(command, parser);
+    throw;
   }
-  for (const std::string& extra : parser.remaining()) {
-    if (extra != "--") refuse_extra(command, extra);
-  }
-
-  std::map<std::string, std::vector<std::string>> given;
-  for (const Option& option : options) {
-    given[option.name] = parser.get_option(option.name)->results();
-    if (is_required(option) && given[option.name].empty()) {
-      throw InputError(fmt::format("{0} needs {1}; for example: flitcube {0} {2}", command.name,
-                                   option.name, command.example));
-    }
-  }
-  Invocation invocation(options, std::move(given));
-  invocation.fabric.trace =
-      command.has_perfetto && (invocation.wants_report() || invocation.has("--coverage"));
-  return invocation;
+  refuse_extras(command, parser);
+  return bound;
 }
 
 std::string program_help(const std::vector<Command>& commands) {
@@ -128,13 +114,18 @@ std::string program_help(const std::vector<Command>& commands) {
     help += fmt::format("  {0:<14} {1}\n  {2:<14}   flitcube {0} {3}\n", command.name,
                         command.summary, "", command.example);
   }
-  return help + "\n`flitcube COMMAND --help` lists a command's options.\n";
+  return help +
+         "\n`flitcube COMMAND --help` lists a command's options, and `flitcube help settings`\n"
+         "the settings.\n";
 }
 
 std::string command_help(const Command& command) {
-  return fmt::format("{}\n\nExample: flitcube {} {}\n\nOptions:\n{}\nShared options:\n{}",
-                     command.summary, command.name, command.example, options_help(command.options),
-                     options_help(shared_options(command)));
+  BoundCommand bound(command);
+  CLI::App parser(
+      fmt::format("{}\n\nExample: flitcube {} {}", command.summary, command.name, command.example),
+      "flitcube " + command.name);
+  declare_options(parser, bound.options);
+  return parser.help();
 }
 
 }  // namespace flitcube

@@ -27,8 +27,17 @@ std::vector<std::string> setting_keys();
 void apply(const Setting& setting, Settings& settings);
 // Nested as a configuration file is.
 nlohmann::ordered_json settings_json(const Settings& settings);
+// Every key, with its meaning, range and default.
+std::string settings_help();
 
-std::vector<Setting> preset_settings(const std::string& name);
+struct Preset {
+  std::string name;
+  std::string help;
+  std::vector<Setting> settings;
+};
+
+const std::vector<Preset>& presets();
+
 std::vector<Setting> read_settings(LineReader lines);
 
 }  // namespace flitcube

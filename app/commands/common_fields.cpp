@@ -3,34 +3,8 @@
 #include <fmt/core.h>
 
 #include "sw/base/input_error.h"
-#include "sw/base/text.h"
 
 namespace flitcube {
-
-std::vector<std::string> strategy_names() { return {"multipath", "single", "ecube", "stepwise"}; }
-
-Option strategy_option() {
-  return {"--strategy", "How images travel: multipath, single, ecube or stepwise",
-          Option::Kind::kValue, "multipath"};
-}
-
-Strategy strategy_of(const Invocation& invocation) {
-  return static_cast<Strategy>(
-      parse_choice(invocation.text("--strategy"), "--strategy", strategy_names()));
-}
-
-std::string to_string(Strategy strategy) {
-  return strategy_names()[static_cast<std::size_t>(strategy)];
-}
-
-Option bytes_option(const std::string& fallback) {
-  return {"--bytes", "The size of each node's image, such as 512, 100KB or 1MiB",
-          Option::Kind::kValue, fallback};
-}
-
-ByteCount bytes_of(const Invocation& invocation) {
-  return static_cast<ByteCount>(parse_bytes(invocation.text("--bytes"), "--bytes", kMaxImageBytes));
-}
 
 Geometry geometry_of(const Topology& topology) {
   if (const auto geometry = topology.geometry()) return *geometry;

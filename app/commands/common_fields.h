@@ -1,24 +1,12 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "app/cli/command.h"
-#include "sw/firmware/cube_paths.h"
+#include "app/cli/outcome.h"
+#include "models/config/config.h"
+#include "sw/topology/topology.h"
 #include "tb/checkers/verdict.h"
 
-// Options and results that several commands share.
+// Results that several commands share.
 namespace flitcube {
-
-Option strategy_option();
-Strategy strategy_of(const Invocation& invocation);
-std::string to_string(Strategy strategy);
-
-// Every strategy, in the order of the enumeration.
-std::vector<std::string> strategy_names();
-
-Option bytes_option(const std::string& fallback = "64KiB");
-ByteCount bytes_of(const Invocation& invocation);
 
 // InputError if the network has no partitions.
 Geometry geometry_of(const Topology& topology);

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
+#include "app/commands/common_options.h"
 #include "app/formats/layout_file.h"
+#include "app/io/display.h"
 #include "sw/base/text.h"
 #include "tb/compaction/compaction.h"
 
@@ -13,12 +17,25 @@ namespace {
 
 constexpr std::size_t kMovesShown = 12;
 
-// In the order of Scheduling.
-std::vector<std::string> scheduling_names() { return {"serial", "concurrent"}; }
+struct CompactArguments {
+  std::string layout;
+  ByteCount bytes = kDefaultImageBytes;
+  CompactionOptions compaction;
+  std::optional<Count> waiting_nodes;
 
-std::string scheduling_name(Scheduling scheduling) {
-  return scheduling_names()[static_cast<std::size_t>(scheduling)];
-}
+  void declare(Options& options) {
+    options
+        .add("--layout", layout, input_file(),
+             "CSV with the columns job, partition and, optionally, bytes")
+        .required();
+    add_bytes_option(options, bytes);
+    add_strategy_option(options, compaction.strategy);
+    options.add("--schedule", compaction.scheduling, value_among(kSchedulings),
+                "When each job moves");
+    options.add("--for", waiting_nodes, count_up_to("the network's nodes"),
+                "Move only what it takes to fit one job of this many nodes");
+  }
+};
 
 Json layout_json(const Geometry& geometry, const Layout& layout) {
   Json list = Json::array();
@@ -79,7 +96,7 @@ void describe_compaction(Outcome& outcome, const Fabric& fabric, const Layout& b
       add_phases(outcome, config, config.compaction.plan_cycles, compaction.cycles);
 
   Json& fields = outcome.fields;
-  fields["schedule"] = scheduling_name(compaction.scheduling);
+  fields["schedule"] = to_string(compaction.scheduling);
   fields["strategy"] = to_string(strategy);
   fields["bound_cycles"] = compaction.bound_cycles;
   fields["jobs_moved"] = compaction.moves.size();
@@ -101,7 +118,7 @@ void describe_compaction(Outcome& outcome, const Fabric& fabric, const Layout& b
   line("largest free", fmt::format("{} -> {}", free_partition_text(geometry, free_before),
                                    free_partition_text(geometry, free_after)));
   line("jobs moved", fmt::format("{} of {} ({}, {})", with_commas(compaction.moves.size()),
-                                 with_commas(before.size()), scheduling_name(compaction.scheduling),
+                                 with_commas(before.size()), to_string(compaction.scheduling),
                                  to_string(strategy)));
   line("cycles",
        fmt::format("{} ({}); the cut bound is {}", with_commas(cycles),
@@ -123,19 +140,16 @@ Targets targets_for_waiting_job(const Geometry& geometry, const Layout& layout, 
       nodes, idle_nodes(geometry, layout), most));
 }
 
-Outcome run_compact(Invocation& invocation) {
-  const CompactionOptions options{
-      static_cast<Scheduling>(
-          parse_choice(invocation.text("--schedule"), "--schedule", scheduling_names())),
-      strategy_of(invocation)};
-  const LayoutFile file{LineReader(invocation.text("--layout"))};
+Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
+  const CompactionOptions& options = arguments.compaction;
+  const LayoutFile file{LineReader(arguments.layout)};
   const Topology& topology = invocation.topology(file.implied_topology());
   const Geometry geometry = geometry_of(topology);
-  const Layout layout = file.layout(geometry, bytes_of(invocation));
+  const Layout layout = file.layout(geometry, arguments.bytes);
   std::optional<Targets> targets;
-  if (invocation.has("--for")) {
+  if (arguments.waiting_nodes) {
     targets = targets_for_waiting_job(geometry, layout,
-                                      invocation.integer("--for", 1, geometry.node_count()));
+                                      arguments.waiting_nodes->up_to(geometry.node_count()));
   }
 
   Fabric fabric(topology, invocation.config, invocation.fabric);
@@ -145,27 +159,20 @@ Outcome run_compact(Invocation& invocation) {
   describe_compaction(outcome, fabric, layout, compaction, options.strategy);
   add_verdict(outcome, compaction.verdict);
   outcome.trace = fabric.trace();
+  for (const JobSpan& move : compaction.moves) {
+    outcome.moves.emplace_back(layout[move.job].partition, compaction.targets[move.job]);
+  }
   return outcome;
 }
 
 }  // namespace
 
 Command compact_command() {
-  return {
-      .name = "compact",
-      .summary = "Move jobs together to free the largest partition",
-      .example = "--topology cube:7 --layout examples/layouts/nasa-waiting-16.csv",
-      .options = {{"--layout", "CSV file with the columns job, partition and, optionally, bytes",
-                   Option::Kind::kRequired},
-                  bytes_option(),
-                  strategy_option(),
-                  {"--schedule", "serial (one job after another) or concurrent",
-                   Option::Kind::kValue, "concurrent"},
-                  {"--for", "Move only what it takes to fit one job of this many nodes"}},
-      .run = run_compact,
-      .simulates = true,
-      .has_html = true,
-      .has_perfetto = true};
+  return {.name = "compact",
+          .summary = "Move jobs together to free the largest partition",
+          .example = "--topology cube:7 --layout examples/layouts/nasa-waiting-16.csv",
+          .declare = with_options<CompactArguments, run_compact>,
+          .abilities = {.simulates = true, .has_html = true, .has_trace = true}};
 }
 
 }  // namespace flitcube

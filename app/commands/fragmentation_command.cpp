@@ -1,25 +1,43 @@
 #include <fmt/core.h>
 
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/commands/job_stream_options.h"
 #include "app/formats/swf.h"
+#include "app/io/display.h"
+#include "app/io/progress_bar.h"
 #include "sw/base/text.h"
 #include "tb/replay/fragmentation.h"
 
 namespace flitcube {
 namespace {
 
-FragmentationExperiment experiment_of(const Invocation& invocation,
+struct FragmentationArguments {
+  std::vector<std::string> sizes;
+  std::size_t jobs = FragmentationExperiment{}.jobs;
+  JobStreamArguments stream;
+
+  void declare(Options& options) {
+    options.add("--sizes", sizes, any_text("KIND:N", {"uniform:MAX", "exponential:MEAN"}),
+                "The jobs' sizes in one run; by default eight runs, scaled to the machine");
+    options.add("--jobs", jobs, whole_number(100, kMaxLoggedJobs), "Jobs in a run");
+    stream.declare(options);
+  }
+};
+
+FragmentationExperiment experiment_of(const FragmentationArguments& arguments,
+                                      const Invocation& invocation,
                                       const JobStreamMachine& machine) {
   const NodeId nodes = machine.geometry().node_count();
   std::vector<JobSizes> sizes;
-  for (const std::string& text : invocation.all("--sizes")) {
+  for (const std::string& text : arguments.sizes) {
     sizes.push_back(parse_job_sizes(text, nodes));
   }
   return {.geometry = machine.geometry(),
           .allocator = machine.allocator(),
           .sizes = sizes.empty() ? standard_job_sizes(nodes) : sizes,
-          .jobs = invocation.integer("--jobs", 100, kMaxLoggedJobs),
+          .jobs = arguments.jobs,
           .seed = invocation.config.seed};
 }
 
@@ -39,10 +57,11 @@ std::vector<std::string> estimate_row(const std::string& name,
           cell(&Fragmentation::total)};
 }
 
-Outcome run_fragmentation(Invocation& invocation) {
-  JobStreamMachine machine(invocation);
-  const FragmentationExperiment experiment = experiment_of(invocation, machine);
-  const FragmentationResult result = measure_fragmentation(experiment, machine.compactor());
+Outcome run_fragmentation(const FragmentationArguments& arguments, Invocation& invocation) {
+  JobStreamMachine machine(arguments.stream, invocation);
+  const FragmentationExperiment experiment = experiment_of(arguments, invocation, machine);
+  const FragmentationResult result =
+      measure_fragmentation(experiment, machine.compactor(), progress_bar("jobs"));
 
   Json runs = Json::array();
   std::vector<std::vector<std::string>> rows = {{"sizes", "internal", "external", "total"}};
@@ -71,15 +90,8 @@ Command fragmentation_command() {
   return {.name = "fragmentation",
           .summary = "Measure an allocator's fragmentation under a queue that is never empty",
           .example = "--topology bh:8,7,2 --allocator cbfa-cbfr --sizes uniform:256",
-          .options = with_job_stream_options(
-              {{"--sizes",
-                "uniform:MAX or exponential:MEAN; repeat it for the mean of several runs. By "
-                "default eight, scaled to the machine",
-                Option::Kind::kRepeated},
-               {"--jobs", "Jobs in a run", Option::Kind::kValue,
-                std::to_string(FragmentationExperiment{}.jobs)}}),
-          .run = run_fragmentation,
-          .simulates = true};
+          .declare = with_options<FragmentationArguments, run_fragmentation>,
+          .abilities = {.simulates = true}};
 }
 
 }  // namespace flitcube

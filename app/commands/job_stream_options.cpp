@@ -2,56 +2,50 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/commands/common_fields.h"
 #include "sw/allocators/make_allocator.h"
+#include "sw/base/input_error.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
 
-std::string chosen_name(const Invocation& invocation, const std::string& option,
-                        const std::vector<std::string>& choices) {
-  return choices[parse_choice(invocation.text(option), option, choices)];
-}
-
-std::string allocator_of(const Invocation& invocation, const Geometry& geometry) {
-  if (!invocation.has("--allocator")) return geometry.is_hypercube() ? "buddy" : "best-fit";
-  return chosen_name(invocation, "--allocator", allocator_names());
+Values<std::string> compaction_kinds() {
+  std::vector<std::string> names{"none", "free"};
+  std::vector<std::string> lines{"none: jobs wait", "free: jobs move at no cost"};
+  for (const std::string& name : names_in(kSchedulings)) names.push_back(name);
+  for (const std::string& line : usages_in(kSchedulings)) lines.push_back(line + ", in simulation");
+  return name_among(names, lines);
 }
 
 }  // namespace
 
-std::vector<Option> with_job_stream_options(std::vector<Option> own) {
-  own.push_back({"--allocator", joined(allocator_names(), ", ") +
-                                    "; by default buddy on a hypercube, else best-fit"});
-  own.push_back({"--compaction",
-                 "When space is scattered: none, free (at no cost), or simulated as serial or "
-                 "concurrent",
-                 Option::Kind::kValue, "none"});
-  own.push_back(strategy_option());
-  own.push_back(bytes_option());
-  return own;
+void JobStreamArguments::declare(Options& options) {
+  options.add("--allocator", allocator, name_among(allocator_names(), allocator_names()),
+              "By default buddy on a hypercube, else best-fit");
+  options.add("--compaction", compaction, compaction_kinds(), "What to do when space is scattered");
+  add_strategy_option(options, strategy);
+  add_bytes_option(options, bytes);
 }
 
-JobStreamMachine::JobStreamMachine(Invocation& invocation)
+JobStreamMachine::JobStreamMachine(const JobStreamArguments& arguments, Invocation& invocation)
     : geometry_(geometry_of(invocation.topology())),
       network_(invocation.topology().name()),
-      allocator_(allocator_of(invocation, geometry_)),
-      compaction_(
-          chosen_name(invocation, "--compaction", {"none", "free", "serial", "concurrent"})),
-      strategy_(strategy_of(invocation)),
-      bytes_(bytes_of(invocation)) {
-  if (compaction_ == "serial" || compaction_ == "concurrent") {
-    // The report draws jobs, not flits, and a trace would make the fabric step every cycle.
-    invocation.fabric.trace = false;
+      allocator_(arguments.allocator.value_or(geometry_.is_hypercube() ? "buddy" : "best-fit")),
+      compaction_(arguments.compaction),
+      strategy_(arguments.strategy),
+      bytes_(arguments.bytes) {
+  const auto scheduling = std::ranges::find(kSchedulings, compaction_, &Named<Scheduling>::name);
+  if (scheduling != kSchedulings.end()) {
     fabric_ = std::make_unique<Fabric>(invocation.topology(), invocation.config, invocation.fabric);
-    const auto scheduling = compaction_ == "serial" ? Scheduling::kSerial : Scheduling::kConcurrent;
-    compactor_.emplace(*fabric_, CompactionOptions{scheduling, strategy_}, bytes_);
+    compactor_.emplace(*fabric_, CompactionOptions{scheduling->value, strategy_}, bytes_);
     return;
   }
-  for (const std::string option : {"--vcd", "--rtl-nodes", "--rtl-dir"}) {
-    if (!invocation.has(option)) continue;
-    throw InputError(option + " needs --compaction serial or concurrent; nothing else moves flits");
+  if (const char* option = invocation.shared().vcd ? "--vcd" : invocation.shared().rtl_option()) {
+    throw InputError(fmt::format("{} needs --compaction {}; nothing else moves flits", option,
+                                 joined(names_in(kSchedulings), " or ")));
   }
   if (compaction_ == "free") compactor_.emplace();
 }

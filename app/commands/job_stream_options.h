@@ -3,21 +3,30 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "app/cli/command.h"
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
+#include "app/commands/common_options.h"
 #include "tb/replay/compactor.h"
 #include "tb/replay/summary.h"
 
 namespace flitcube {
 
-// `own`, then --allocator, --compaction, --strategy and --bytes.
-std::vector<Option> with_job_stream_options(std::vector<Option> own);
+// What `replay` and `fragmentation` share.
+struct JobStreamArguments {
+  std::optional<std::string> allocator;
+  // `none`, `free`, or the name of a Scheduling.
+  std::string compaction = "none";
+  Strategy strategy = Strategy::kMultipath;
+  ByteCount bytes = kDefaultImageBytes;
+
+  void declare(Options& options);
+};
 
 // The machine that `replay` and `fragmentation` run their jobs on.
 class JobStreamMachine {
  public:
-  explicit JobStreamMachine(Invocation& invocation);
+  JobStreamMachine(const JobStreamArguments& arguments, Invocation& invocation);
 
   const Geometry& geometry() const { return geometry_; }
   const std::string& allocator() const { return allocator_; }

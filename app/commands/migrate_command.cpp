@@ -2,11 +2,15 @@
 
 #include <optional>
 
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
+#include "app/commands/common_options.h"
 #include "app/commands/move_fields.h"
 #include "app/commands/traffic_output.h"
 #include "app/commands/traffic_values.h"
+#include "app/io/display.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
@@ -16,23 +20,39 @@
 namespace flitcube {
 namespace {
 
-void refuse_clashing_move_options(const Invocation& invocation) {
-  if (invocation.has("--output") && !invocation.has("--image")) {
-    throw InputError("--output reads back the file given by --image, which is missing");
-  }
-  if (invocation.has("--image") && invocation.has("--bytes")) {
-    throw InputError("--image sets the size of the images, so --bytes cannot");
-  }
-  for (const std::string option : {"--strategy", "--vcd"}) {
-    if (invocation.has("--compare") && invocation.has(option)) {
-      throw InputError("--compare runs every strategy, so it does not go with " + option);
-    }
-  }
-}
+struct MigrateArguments {
+  MoveArguments move;
+  ByteCount bytes = kDefaultImageBytes;
+  bool compare = false;
+  std::optional<std::string> background;
+  std::string routing{kDefaultRouting};
+  std::optional<std::string> image;
+  std::optional<std::string> output;
 
-Migration migration_from(const Invocation& invocation, const MovePlan& plan,
+  void declare(Options& options) {
+    move.declare(options);
+    add_bytes_option(options, bytes);
+    options.flag("--compare", compare, "Run every strategy, side by side")
+        .excludes({"--strategy", "--vcd"},
+                  "--compare runs every strategy, so it does not go with {}");
+    options.add("--background", background, any_text("PATTERN:RATE"),
+                "Other jobs' traffic, such as uniform:0.2");
+    add_routing_option(options, routing, "How that traffic is routed")
+        .needs("--background", "--routing is for the traffic of --background, which is missing");
+    options
+        .add("--image", image, input_file(),
+             "A file to spread over the job's nodes, in place of a pattern")
+        .excludes({"--bytes"}, "--image sets the size of the images, so {} cannot");
+    options
+        .add("--output", output, output_file(),
+             "Where to write that file, as read back from the nodes' new places")
+        .needs("--image", "--output reads back the file given by --image, which is missing");
+  }
+};
+
+Migration migration_from(const MigrateArguments& arguments, const MovePlan& plan,
                          const std::optional<std::string>& file) {
-  if (!file) return migration_of(plan, bytes_of(invocation));
+  if (!file) return migration_of(plan, arguments.bytes);
   const std::size_t bytes = divide_rounding_up<std::size_t>(file->size(), plan.from.size());
   if (bytes > kMaxImageBytes) throw InputError("--image gives a node more than 1 GiB");
   Migration migration = migration_of(plan, static_cast<ByteCount>(bytes));
@@ -41,25 +61,26 @@ Migration migration_from(const Invocation& invocation, const MovePlan& plan,
 }
 
 // Fills `costs` if there is background traffic.
-MigrationResult migrate_as_asked(const Invocation& invocation, Fabric& fabric, Migration migration,
-                                 Json& costs) {
-  if (!invocation.has("--background")) return migrate(fabric, migration);
-  LoadedMigration loaded = migrate_under_load(
-      fabric, std::move(migration),
-      parse_background(invocation.text("--background"), fabric.topology(), fabric.config()));
+MigrationResult migrate_as_asked(const MigrateArguments& arguments, Fabric& fabric,
+                                 Migration migration, Json& costs) {
+  if (!arguments.background) return migrate(fabric, migration);
+  TrafficSpec background =
+      parse_background(*arguments.background, fabric.topology(), fabric.config());
+  background.routing = arguments.routing;
+  LoadedMigration loaded = migrate_under_load(fabric, std::move(migration), std::move(background));
   costs = background_json(loaded);
   return std::move(loaded.migration);
 }
 
 // Its text names only what failed.
-Outcome migrate_by(Strategy strategy, Invocation& invocation,
+Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocation& invocation,
                    const std::optional<std::string>& file, std::string& read_back) {
-  const MovePlan plan = plan_of(invocation, strategy);
-  const Topology& topology = topology_of_move(invocation);
+  const Topology& topology = topology_of_move(arguments.move, invocation);
+  const MovePlan plan = plan_of({arguments.move.from, arguments.move.to, strategy}, topology);
   Fabric fabric(topology, invocation.config, invocation.fabric);
   Json costs;
   const MigrationResult result =
-      migrate_as_asked(invocation, fabric, migration_from(invocation, plan, file), costs);
+      migrate_as_asked(arguments, fabric, migration_from(arguments, plan, file), costs);
   read_back.assign(result.content.begin(), result.content.end());
 
   Outcome outcome{plan_summary(plan)};
@@ -70,6 +91,7 @@ Outcome migrate_by(Strategy strategy, Invocation& invocation,
   add_verdict(outcome, result.verdict);
   if (invocation.wants_report()) outcome.detail["moves"] = moves_json(topology, plan);
   outcome.trace = fabric.trace();
+  outcome.moves = {{plan.from, plan.to}};
   return outcome;
 }
 
@@ -89,49 +111,38 @@ std::string strategies_table(const Json& runs) {
                                           with_commas(phases["resume"]));
 }
 
-Outcome run_migrate(Invocation& invocation) {
-  refuse_clashing_move_options(invocation);
+Outcome run_migrate(const MigrateArguments& arguments, Invocation& invocation) {
   std::optional<std::string> file;
-  if (invocation.has("--image")) file = read_file(invocation.text("--image"), kMaxTotalImageBytes);
+  if (arguments.image) file = read_file(*arguments.image, kMaxTotalImageBytes);
 
   std::string read_back;
-  Outcome outcome = migrate_by(strategy_of(invocation), invocation, file, read_back);
+  Outcome outcome = migrate_by(arguments.move.strategy, arguments, invocation, file, read_back);
   Json runs = Json::array({outcome.fields});
-  if (invocation.has("--compare")) {
+  if (arguments.compare) {
     invocation.fabric.trace = false;
-    for (const Strategy strategy : {Strategy::kSingle, Strategy::kEcube, Strategy::kStepwise}) {
-      const Outcome other = migrate_by(strategy, invocation, file, read_back);
+    for (const Named<Strategy>& row : kStrategies) {
+      if (row.value == arguments.move.strategy) continue;
+      const Outcome other = migrate_by(row.value, arguments, invocation, file, read_back);
       runs.push_back(other.fields);
-      if (!other.ok) outcome.text += to_string(strategy) + " " + other.text;
+      if (!other.ok) outcome.text += fmt::format("{} {}", row.name, other.text);
       outcome.ok = outcome.ok && other.ok;
     }
     outcome.fields["ok"] = outcome.ok;
     outcome.fields["strategies"] = runs;
   }
   outcome.text = strategies_table(runs) + background_table(runs) + outcome.text;
-  if (outcome.ok && invocation.has("--output")) write_file(invocation.text("--output"), read_back);
+  if (outcome.ok && arguments.output) write_file(*arguments.output, read_back);
   return outcome;
 }
 
 }  // namespace
 
 Command migrate_command() {
-  std::vector<Option> options = move_options();
-  options.insert(options.end(),
-                 {bytes_option(),
-                  {"--compare", "Run all four strategies, side by side", Option::Kind::kFlag},
-                  {"--background", "PATTERN:RATE of other jobs' traffic, such as uniform:0.2"},
-                  {"--image", "A file to spread over the job's nodes, in place of a pattern"},
-                  {"--output", "Where to write that file, as read back from the nodes' new places",
-                   Option::Kind::kOutputFile}});
   return {.name = "migrate",
           .summary = "Move one job through the fabric, and check every byte",
           .example = "--from 0000xx --to 0xx100 --compare",
-          .options = options,
-          .run = run_migrate,
-          .simulates = true,
-          .has_html = true,
-          .has_perfetto = true};
+          .declare = with_options<MigrateArguments, run_migrate>,
+          .abilities = {.simulates = true, .has_html = true, .has_trace = true}};
 }
 
 }  // namespace flitcube

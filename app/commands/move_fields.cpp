@@ -1,37 +1,39 @@
 #include "app/commands/move_fields.h"
 
 #include "app/commands/common_fields.h"
+#include "app/commands/common_options.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 
-std::vector<Option> move_options() {
-  return {{"--from", "The job's subcube, such as 10x1, or its BH partition, such as 0-1:0xx",
-           Option::Kind::kRequired},
-          {"--to", "Where it goes; of the same shape", Option::Kind::kRequired},
-          strategy_option()};
+void MoveArguments::declare(Options& options) {
+  options
+      .add("--from", from, any_text("PLACE"),
+           "The job's subcube, such as 10x1, or its BH partition, such as 0-1:0xx")
+      .required();
+  options.add("--to", to, any_text("PLACE"), "Where it goes; of the same shape").required();
+  add_strategy_option(options, strategy);
 }
 
-const Topology& topology_of_move(Invocation& invocation) {
-  const std::string_view from = trimmed(invocation.text("--from"));
+const Topology& topology_of_move(const MoveArguments& move, Invocation& invocation) {
+  const std::string_view from = trimmed(move.from);
   if (from.empty()) throw InputError("--from is empty; give a subcube, such as 10x1");
   const bool has_levels = from.find(':') != std::string_view::npos;
   return invocation.topology(has_levels ? "" : "cube:" + std::to_string(from.size()));
 }
 
-MovePlan plan_of(Invocation& invocation, Strategy strategy) {
-  const Topology& topology = topology_of_move(invocation);
+MovePlan plan_of(const MoveArguments& move, const Topology& topology) {
   const Geometry geometry = geometry_of(topology);
-  const auto partition = [&](const std::string& option) {
+  const auto partition = [&](const std::string& option, const std::string& text) {
     try {
-      return parse_partition(geometry, invocation.text(option));
+      return parse_partition(geometry, text);
     } catch (const InputError& cause) {
       throw InputError(option + ": " + cause.what());
     }
   };
-  const Partition from = partition("--from");
-  return plan_move(topology, from, partition("--to"), strategy);
+  const Partition from = partition("--from", move.from);
+  return plan_move(topology, from, partition("--to", move.to), move.strategy);
 }
 
 Json plan_summary(const MovePlan& plan) {

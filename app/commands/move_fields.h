@@ -1,19 +1,26 @@
 #pragma once
 
-#include <vector>
+#include <string>
 
-#include "app/cli/command.h"
+#include "app/cli/invocation.h"
+#include "app/cli/options.h"
+#include "app/io/json.h"
 #include "sw/planner/move_plan.h"
 
 // What `paths` and `migrate` share.
 namespace flitcube {
 
-// --from, --to and --strategy.
-std::vector<Option> move_options();
+struct MoveArguments {
+  std::string from;
+  std::string to;
+  Strategy strategy = Strategy::kMultipath;
+
+  void declare(Options& options);
+};
 
 // Subcubes imply their cube.
-const Topology& topology_of_move(Invocation& invocation);
-MovePlan plan_of(Invocation& invocation, Strategy strategy);
+const Topology& topology_of_move(const MoveArguments& move, Invocation& invocation);
+MovePlan plan_of(const MoveArguments& move, const Topology& topology);
 
 // `nodes_moved`, `paths`, `paths_per_node`, `bound` and `rounds`.
 Json plan_summary(const MovePlan& plan);

@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
 #include "app/commands/move_fields.h"
+#include "app/io/display.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -27,9 +30,9 @@ std::string paths_table(const Geometry& geometry, const MovePlan& plan) {
   return format_table(rows);
 }
 
-Outcome run_paths(Invocation& invocation) {
-  const MovePlan plan = plan_of(invocation, strategy_of(invocation));
-  const Topology& topology = topology_of_move(invocation);
+Outcome run_paths(const MoveArguments& arguments, Invocation& invocation) {
+  const Topology& topology = topology_of_move(arguments, invocation);
+  const MovePlan plan = plan_of(arguments, topology);
   Outcome outcome{plan_summary(plan), paths_table(geometry_of(topology), plan)};
   outcome.fields["moves"] = moves_json(topology, plan);
   return outcome;
@@ -38,8 +41,10 @@ Outcome run_paths(Invocation& invocation) {
 }  // namespace
 
 Command paths_command() {
-  return {"paths", "List where each node of a job goes, and by which paths",
-          "--from 10x1 --to 0x00", move_options(), run_paths};
+  return {.name = "paths",
+          .summary = "List where each node of a job goes, and by which paths",
+          .example = "--from 10x1 --to 0x00",
+          .declare = with_options<MoveArguments, run_paths>};
 }
 
 }  // namespace flitcube

@@ -1,12 +1,33 @@
 #include <fmt/core.h>
 
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/regress/regression.h"
+#include "app/report/coverage_table.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
+
+struct RegressArguments {
+  std::string file;
+  std::optional<std::string> junit;
+  bool update = false;
+  std::string out = "regress-out";
+  RunnerArguments runner;
+
+  void declare(Options& options) {
+    options.add("FILE", file, input_file(), "A TOML file of scenarios and what each expects")
+        .required();
+    options.add("--junit", junit, output_file(), "Write the results as JUnit XML");
+    options.flag("--update", update, "Store these results as the baselines");
+    options.add("--out", out, output_folder(),
+                "The folder for the packet files of failed random runs");
+    runner.declare(options);
+  }
+};
 
 Json regression_fields(const Regression& regression) {
   Json failures = Json::array();
@@ -43,17 +64,17 @@ std::string describe_regression(const Regression& regression) {
                             regression.failed());
 }
 
-Outcome run_regress_command(Invocation& invocation) {
-  const std::filesystem::path file = invocation.text("FILE");
+Outcome run_regress_command(const RegressArguments& arguments, Invocation& invocation) {
+  const std::filesystem::path file = arguments.file;
   const std::vector<Command> commands = all_commands();
   const std::vector<Scenario> suite =
       read_suite(LineReader(file), commands, invocation.overrides());
   const Regression regression = run_regression(
-      suite, {.runner = runner_options_of(invocation),
+      suite, {.runner = arguments.runner.into(arguments.out),
               .baselines = std::filesystem::path(file).replace_extension(".baselines.json"),
-              .update = invocation.has("--update")});
-  if (invocation.has("--junit")) {
-    write_file(invocation.text("--junit"), junit_xml(file.stem(), regression));
+              .update = arguments.update});
+  if (arguments.junit) {
+    write_file(*arguments.junit, junit_xml(file.stem(), regression));
   }
   return {regression_fields(regression), describe_regression(regression), regression.failed() == 0};
 }
@@ -61,18 +82,11 @@ Outcome run_regress_command(Invocation& invocation) {
 }  // namespace
 
 Command regress_command() {
-  std::vector<Option> options{
-      {"FILE", "A TOML file of scenarios and what each expects", Option::Kind::kRequired},
-      {"--junit", "Write the results as JUnit XML", Option::Kind::kOutputFile},
-      {"--update", "Store these results as the baselines", Option::Kind::kFlag},
-      {"--out", "The folder for the packet files of failed random runs", Option::Kind::kValue,
-       "regress-out"}};
-  for (const Option& option : runner_options()) options.push_back(option);
   return {.name = "regress",
           .summary = "Check scenarios over a matrix of settings, engines and seeds",
           .example = "examples/regress/smoke.toml --junit smoke.xml",
-          .options = options,
-          .run = run_regress_command};
+          .declare = with_options<RegressArguments, run_regress_command>,
+          .runs_others = true};
 }
 
 }  // namespace flitcube

@@ -2,15 +2,34 @@
 
 #include <algorithm>
 
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/commands/job_stream_options.h"
 #include "app/formats/jobs_csv.h"
 #include "app/formats/swf.h"
+#include "app/io/display.h"
+#include "app/io/progress_bar.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
+
+struct ReplayArguments {
+  std::string log;
+  double speedup = 1;
+  std::optional<std::string> jobs_csv;
+  JobStreamArguments stream;
+
+  void declare(Options& options) {
+    options.add("LOG", log, input_file(), "Jobs in the Standard Workload Format, plain or gzipped")
+        .required();
+    options.add("--speedup", speedup, real_number(1e-6, 1e6), "Divides the submit times");
+    options.add("--jobs-csv", jobs_csv, output_file(), "Write the schedule, as evalys reads it");
+    stream.declare(options);
+  }
+};
 
 Json skipped_json(const SkippedJobs& skipped) {
   return {{"unknown_size", skipped.unknown_size},
@@ -92,23 +111,23 @@ Json replay_detail(const SwfLog& log, const Replay& replayed, const Geometry& ge
   return {{"holdings", std::move(holdings)}, {"compactions", std::move(compactions)}};
 }
 
-Outcome run_replay(Invocation& invocation) {
-  const double speedup = invocation.real("--speedup", 1e-6, 1e6);
-  JobStreamMachine machine(invocation);
+Outcome run_replay(const ReplayArguments& arguments, Invocation& invocation) {
+  JobStreamMachine machine(arguments.stream, invocation);
   const Geometry& geometry = machine.geometry();
-  SwfLog log = read_swf(LineReader(invocation.text("LOG")), geometry.node_count());
-  speed_up(log.jobs, speedup);
-  const Replay replayed = replay(log.jobs, geometry, machine.allocator(), machine.compactor());
+  SwfLog log = read_swf(LineReader(arguments.log), geometry.node_count());
+  speed_up(log.jobs, arguments.speedup);
+  const Replay replayed =
+      replay(log.jobs, geometry, machine.allocator(), machine.compactor(), progress_bar("jobs"));
   const ReplaySummary summary = summarize(log.jobs, replayed, geometry.node_count());
 
   Outcome outcome = machine.begin_outcome();
-  outcome.fields["speedup"] = speedup;
+  outcome.fields["speedup"] = arguments.speedup;
   outcome.fields.update(replay_fields(log.skipped, replayed, summary));
   outcome.text += replay_text(log.skipped, replayed, summary);
   machine.end_outcome(outcome);
   if (invocation.wants_report()) outcome.detail = replay_detail(log, replayed, geometry);
-  if (invocation.has("--jobs-csv")) {
-    write_file(invocation.text("--jobs-csv"), jobs_csv(log.jobs, replayed, geometry));
+  if (arguments.jobs_csv) {
+    write_file(*arguments.jobs_csv, jobs_csv(log.jobs, replayed, geometry));
   }
   return outcome;
 }
@@ -116,18 +135,11 @@ Outcome run_replay(Invocation& invocation) {
 }  // namespace
 
 Command replay_command() {
-  return {
-      .name = "replay",
-      .summary = "Replay a job log, with or without compaction",
-      .example = "examples/logs/synthetic.swf --topology cube:6 --compaction concurrent",
-      .options = with_job_stream_options(
-          {{"LOG", "Jobs in the Standard Workload Format, plain or gzipped",
-            Option::Kind::kRequired},
-           {"--speedup", "Divides the submit times", Option::Kind::kValue, "1"},
-           {"--jobs-csv", "Write the schedule, as evalys reads it", Option::Kind::kOutputFile}}),
-      .run = run_replay,
-      .simulates = true,
-      .has_html = true};
+  return {.name = "replay",
+          .summary = "Replay a job log, with or without compaction",
+          .example = "examples/logs/synthetic.swf --topology cube:6 --compaction concurrent",
+          .declare = with_options<ReplayArguments, run_replay>,
+          .abilities = {.simulates = true, .has_html = true}};
 }
 
 }  // namespace flitcube

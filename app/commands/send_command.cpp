@@ -2,9 +2,13 @@
 
 #include <filesystem>
 
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
+#include "app/commands/common_options.h"
 #include "app/formats/packet_file.h"
+#include "app/io/display.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 
@@ -13,6 +17,23 @@ namespace {
 
 constexpr std::uint64_t kPacketsShown = 20;
 constexpr std::uint64_t kMaxPipedBytes = std::uint64_t{1} << 30;
+
+struct SendArguments {
+  std::string packets;
+  SendOptions send;
+  bool summary = false;
+
+  void declare(Options& options) {
+    options
+        .add("--packets", packets, input_file(),
+             "CSV of cycle,source,target,bytes and optionally route,id,after")
+        .required();
+    add_routing_option(options, send.routing, "How rows that give no route are routed");
+    options.flag("--check-routes", send.check_routes,
+                 "Also fail if the routes could deadlock at any timing");
+    options.flag("--summary", summary, "Leave out the list of packets");
+  }
+};
 
 // A pipe can be read only once, so its text is kept for the second pass.
 std::function<LineReader()> packet_file_opener(const std::string& path) {
@@ -71,14 +92,14 @@ void add_route_check(Outcome& outcome, const std::vector<Link>& cycle) {
   if (cycle.empty()) outcome.text += "These routes cannot deadlock, whenever they are sent.\n";
 }
 
-Outcome run_send(Invocation& invocation) {
+Outcome run_send(const SendArguments& arguments, Invocation& invocation) {
   Fabric fabric(invocation.topology(), invocation.config, invocation.fabric);
-  const bool lists = !invocation.has("--summary");
-  const bool lists_all = lists && (invocation.has("--json") || invocation.wants_report());
-  SendOptions options{.check_routes = invocation.has("--check-routes")};
+  const bool lists = !arguments.summary;
+  const bool lists_all = lists && (invocation.shared().json || invocation.wants_report());
+  SendOptions options = arguments.send;
   if (!lists_all) options.listed_rows = lists ? kPacketsShown : 0;
   const SendResult result =
-      send_packet_file(fabric, packet_file_opener(invocation.text("--packets")), options);
+      send_packet_file(fabric, packet_file_opener(arguments.packets), options);
 
   Outcome outcome;
   outcome.fields = {{"cycles", result.cycles},
@@ -97,20 +118,11 @@ Outcome run_send(Invocation& invocation) {
 }  // namespace
 
 Command send_command() {
-  return {
-      .name = "send",
-      .summary = "Send the packets of a file, each at its cycle and by its route",
-      .example = "--topology cube:3 --packets examples/packets/request-reply.csv",
-      .options = {{"--packets", "CSV of cycle,source,target,bytes and optionally route,id,after",
-                   Option::Kind::kRequired},
-                  {"--check-routes", "Also fail if the routes could deadlock at any timing",
-                   Option::Kind::kFlag},
-                  {"--summary", "Leave out the list of packets", Option::Kind::kFlag}},
-      .run = run_send,
-      .simulates = true,
-      .has_html = true,
-      .has_perfetto = true,
-  };
+  return {.name = "send",
+          .summary = "Send the packets of a file, each at its cycle and by its route",
+          .example = "--topology cube:3 --packets examples/packets/request-reply.csv",
+          .declare = with_options<SendArguments, run_send>,
+          .abilities = {.simulates = true, .has_html = true, .has_trace = true}};
 }
 
 }  // namespace flitcube

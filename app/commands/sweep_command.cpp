@@ -3,12 +3,29 @@
 #include <algorithm>
 
 #include "app/batch/sweep.h"
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/commands/commands.h"
+#include "app/io/display.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
+
+struct SweepArguments {
+  std::string file;
+  std::string out;
+  RunnerArguments runner;
+
+  void declare(Options& options) {
+    options.add("FILE", file, input_file(), "A TOML file: a command, and lists of values")
+        .required();
+    options.add("--out", out, output_folder(), "The folder for results.csv; use it again to resume")
+        .required();
+    runner.declare(options);
+  }
+};
 
 std::string describe_sweep(const SweepTable& table, const std::string& file) {
   constexpr std::size_t kMaxShown = 5;
@@ -21,11 +38,10 @@ std::string describe_sweep(const SweepTable& table, const std::string& file) {
   return text;
 }
 
-Outcome run_sweep_command(Invocation& invocation) {
+Outcome run_sweep_command(const SweepArguments& arguments, Invocation& invocation) {
   const std::vector<Command> commands = all_commands();
-  const Sweep sweep =
-      read_sweep(LineReader(invocation.text("FILE")), commands, invocation.overrides());
-  RunnerOptions options = runner_options_of(invocation);
+  const Sweep sweep = read_sweep(LineReader(arguments.file), commands, invocation.overrides());
+  RunnerOptions options = arguments.runner.into(arguments.out);
   options.resume = true;
   const std::string file = options.folder / "results.csv";
   make_folder(options.folder);
@@ -46,16 +62,12 @@ Outcome run_sweep_command(Invocation& invocation) {
 }  // namespace
 
 Command sweep_command() {
-  std::vector<Option> options{
-      {"FILE", "A TOML file: a command, and lists of values", Option::Kind::kRequired},
-      {"--out", "The folder for results.csv; use it again to resume", Option::Kind::kRequired}};
-  for (const Option& option : runner_options()) options.push_back(option);
   return {.name = "sweep",
           .summary = "Run a command for every combination of some values, into one table",
           .example = "examples/sweeps/latency.toml --out latency",
-          .options = options,
-          .run = run_sweep_command,
-          .has_html = true};
+          .declare = with_options<SweepArguments, run_sweep_command>,
+          .abilities = {.has_html = true},
+          .runs_others = true};
 }
 
 }  // namespace flitcube

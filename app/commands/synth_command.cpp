@@ -2,7 +2,10 @@
 
 #include <cmath>
 
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/commands/commands.h"
+#include "app/io/display.h"
 #include "app/synth/synthesis.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
@@ -11,23 +14,27 @@
 namespace flitcube {
 namespace {
 
-std::vector<std::string> device_names() {
-  std::vector<std::string> names;
-  for (const Device& device : known_devices()) names.push_back(device.name);
-  return names;
-}
+struct SynthArguments {
+  std::string device = known_devices().front().name;
+  bool area_only = false;
+  std::optional<std::string> netlist;
 
-Outcome run_synth(Invocation& invocation) {
-  const Device device =
-      known_devices()[parse_choice(invocation.text("--device"), "--device", device_names())];
+  void declare(Options& options) {
+    options.add("--device", device, name_among(known_devices()), "The FPGA");
+    options.flag("--area-only", area_only, "Leave out place and route, which takes longest");
+    options.add("--netlist", netlist, output_file(), "Write the router's cells as Verilog");
+  }
+};
+
+Outcome run_synth(const SynthArguments& arguments, Invocation& invocation) {
+  const Device device = row_named(known_devices(), arguments.device, "the device");
   const unsigned links = invocation.topology().port_count();
   const MappedRouter router =
-      synthesize(RtlDesign(invocation.config.router, links, invocation.text("--rtl-dir")));
-  const Frequency frequency = invocation.has("--area-only")
+      synthesize(RtlDesign(invocation.config.router, links, invocation.fabric.rtl_dir));
+  const Frequency frequency = arguments.area_only
                                   ? Frequency{.why_not = "--area-only leaves out place and route"}
                                   : place_and_route(router, device, invocation.config.seed);
-  if (invocation.has("--netlist"))
-    write_file(invocation.text("--netlist"), read_cached(router.netlist));
+  if (arguments.netlist) write_file(*arguments.netlist, read_cached(router.netlist));
 
   Outcome outcome;
   outcome.fields = {{"device", device.name},
@@ -54,17 +61,11 @@ Outcome run_synth(Invocation& invocation) {
 }  // namespace
 
 Command synth_command() {
-  return {
-      .name = "synth",
-      .summary = "Measure a router's area and frequency on an FPGA",
-      .example = "--topology cube:3 --set router.buffer_flits=4",
-      .options = {{"--device", "The FPGA: " + joined(device_names(), ", "), Option::Kind::kValue,
-                   device_names().front()},
-                  {"--area-only", "Leave out place and route, which takes longest",
-                   Option::Kind::kFlag},
-                  {"--netlist", "Write the router's cells as Verilog", Option::Kind::kOutputFile},
-                  {"--rtl-dir", "An edited copy of rtl/ to use"}},
-      .run = run_synth};
+  return {.name = "synth",
+          .summary = "Measure a router's area and frequency on an FPGA",
+          .example = "--topology cube:3 --set router.buffer_flits=4",
+          .declare = with_options<SynthArguments, run_synth>,
+          .abilities = {.reads_rtl = true}};
 }
 
 }  // namespace flitcube

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/networks/dot.h"
 #include "sw/base/files.h"
@@ -8,6 +10,17 @@
 
 namespace flitcube {
 namespace {
+
+struct TopologyArguments {
+  std::optional<std::string> dot;
+  bool check_routes = false;
+
+  void declare(Options& options) {
+    options.add("--dot", dot, output_file(), "Write the network as a Graphviz file");
+    options.flag("--check-routes", check_routes,
+                 "Measure the routes of all pairs, and check that they cannot deadlock");
+  }
+};
 
 using TopologyRows = std::vector<std::vector<std::string>>;
 
@@ -48,13 +61,13 @@ void describe_routes(const Topology& topology, Outcome& outcome, TopologyRows& r
                                          : "possible: the channel dependencies have a cycle"});
 }
 
-Outcome run_topology(Invocation& invocation) {
+Outcome run_topology(const TopologyArguments& arguments, Invocation& invocation) {
   const Topology& topology = invocation.topology();
   Outcome outcome;
   TopologyRows rows;
   describe_network(topology, outcome, rows);
-  if (invocation.has("--check-routes")) describe_routes(topology, outcome, rows);
-  if (invocation.has("--dot")) write_file(invocation.text("--dot"), dot_text(topology));
+  if (arguments.check_routes) describe_routes(topology, outcome, rows);
+  if (arguments.dot) write_file(*arguments.dot, dot_text(topology));
   for (const auto& row : rows) outcome.text += fmt::format("{:17}{}\n", row[0], row[1]);
   return outcome;
 }
@@ -62,14 +75,10 @@ Outcome run_topology(Invocation& invocation) {
 }  // namespace
 
 Command topology_command() {
-  return {
-      "topology",
-      "Describe a network: nodes, links, degrees and distances",
-      "--topology bh:4,3,2",
-      {{"--dot", "Write the network as a Graphviz file", Option::Kind::kOutputFile},
-       {"--check-routes", "Measure the routes of all pairs, and check that they cannot deadlock",
-        Option::Kind::kFlag}},
-      run_topology};
+  return {.name = "topology",
+          .summary = "Describe a network: nodes, links, degrees and distances",
+          .example = "--topology bh:4,3,2",
+          .declare = with_options<TopologyArguments, run_topology>};
 }
 
 }  // namespace flitcube

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/io/display.h"
 #include "sw/base/text.h"
 
 namespace flitcube {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/cli/command.h"
+#include "app/cli/outcome.h"
 #include "tb/traffic/background.h"
 #include "tb/traffic/saturation.h"
 #include "tb/traffic/traffic.h"

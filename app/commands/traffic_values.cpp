@@ -8,39 +8,50 @@
 #include "sw/base/text.h"
 
 namespace flitcube {
+namespace {
 
-std::vector<PacketKind> parse_packet_kinds(std::string_view text) {
+std::vector<PacketKind> parse_packet_kinds(std::string_view text, const std::string& option) {
   const std::vector<std::string_view> items = split(text, ",");
   const auto malformed = [&] {
-    return InputError(fmt::format(
-        "--packet-flits is '{}'; it must be a length, or up to {} lengths with their shares, such "
-        "as 1:0.8,8:0.2",
-        text, kMaxPacketKinds));
+    return InputError(
+        fmt::format("{} is '{}'; it must be a length, or up to {} lengths with their shares, such "
+                    "as 1:0.8,8:0.2",
+                    option, text, kMaxPacketKinds));
   };
   if (items.empty() || items.size() > kMaxPacketKinds) throw malformed();
   std::vector<PacketKind> kinds;
   for (const std::string_view item : items) {
     const std::vector<std::string_view> parts = split(item, ":");
     if (parts.size() != 2 && (parts.size() != 1 || items.size() > 1)) throw malformed();
-    const auto flits = parse_integer(parts[0], "--packet-flits", 1, kMaxTrafficPacketFlits);
+    const auto flits = parse_integer(parts[0], option, 1, kMaxTrafficPacketFlits);
     const double weight =
-        parts.size() == 2 ? parse_real(parts[1], "a share in --packet-flits", 0, 1e9) : 1;
+        parts.size() == 2 ? parse_real(parts[1], "a share in " + option, 0, 1e9) : 1;
     if (weight > 0) kinds.push_back({static_cast<std::uint32_t>(flits), weight});
   }
-  if (kinds.empty()) throw InputError("the shares in --packet-flits are all 0");
+  if (kinds.empty()) throw InputError(fmt::format("the shares in {} are all 0", option));
   return kinds;
 }
 
-Burst parse_burst(std::string_view text) {
+Burst parse_burst(std::string_view text, const std::string& option) {
   const std::vector<std::string_view> parts = split(text, ":");
   if (parts.size() != 2) {
     throw InputError(fmt::format(
-        "--burst is '{}'; it must be ON:OFF, the mean cycles of each, such as 50:200", text));
+        "{} is '{}'; it must be ON:OFF, the mean cycles of each, such as 50:200", option, text));
   }
   constexpr auto kLongest = static_cast<double>(kMaxTrafficCycles);
-  return {parse_real(parts[0], "ON in --burst", 1, kLongest),
-          parse_real(parts[1], "OFF in --burst", 1, kLongest)};
+  return {parse_real(parts[0], "ON in " + option, 1, kLongest),
+          parse_real(parts[1], "OFF in " + option, 1, kLongest)};
 }
+
+}  // namespace
+
+Values<std::vector<PacketKind>> packet_kinds() {
+  return {{"N"}, parse_packet_kinds, [](const std::vector<PacketKind>& kinds) {
+            return std::to_string(kinds.front().flits);
+          }};
+}
+
+Values<Burst> burst_lengths() { return {{"ON:OFF"}, parse_burst}; }
 
 TrafficSpec parse_background(std::string_view text, const Topology& topology,
                              const Config& config) {

@@ -3,15 +3,16 @@
 #include <string_view>
 #include <vector>
 
+#include "app/cli/values.h"
 #include "models/config/config.h"
 #include "tb/traffic/traffic_spec.h"
 
 namespace flitcube {
 
 // `8`, or lengths with weights such as `1:0.8,8:0.2`.
-std::vector<PacketKind> parse_packet_kinds(std::string_view text);
+Values<std::vector<PacketKind>> packet_kinds();
 // `ON:OFF`.
-Burst parse_burst(std::string_view text);
+Values<Burst> burst_lengths();
 // `PATTERN:RATE`, with packets of the default length or the longest that `config` allows.
 TrafficSpec parse_background(std::string_view text, const Topology& topology, const Config& config);
 

@@ -1,19 +1,32 @@
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
+#include "app/commands/common_options.h"
+#include "app/io/display.h"
+#include "app/io/progress_bar.h"
 #include "sw/base/text.h"
 #include "tb/migration/verification.h"
 
 namespace flitcube {
 namespace {
 
-Outcome run_verify(Invocation& invocation) {
+struct VerifyArguments {
+  VerificationOptions verification{.bytes = 1024};
+
+  void declare(Options& options) {
+    options.add("--sample", verification.sample, whole_number(1, kMaxVerifiedPairs),
+                "Take this many random pairs rather than all");
+    add_strategy_option(options, verification.strategy);
+    add_bytes_option(options, verification.bytes);
+  }
+};
+
+Outcome run_verify(const VerifyArguments& arguments, Invocation& invocation) {
   const Topology& topology = invocation.topology();
   geometry_of(topology);
-  VerificationOptions options{strategy_of(invocation), bytes_of(invocation)};
-  if (invocation.has("--sample")) {
-    options.sample = invocation.integer("--sample", 1, kMaxVerifiedPairs);
-  }
-  const Verification result = verify(topology, invocation.config, invocation.fabric, options);
+  const Verification result = verify(topology, invocation.config, invocation.fabric,
+                                     arguments.verification, progress_bar("pairs"));
 
   Outcome outcome;
   outcome.fields = {{"pairs", result.pairs},
@@ -36,11 +49,8 @@ Command verify_command() {
   return {.name = "verify",
           .summary = "Simulate the move between every two partitions of one shape",
           .example = "--topology cube:4",
-          .options = {{"--sample", "Take this many random pairs rather than all"},
-                      strategy_option(),
-                      bytes_option("1KiB")},
-          .run = run_verify,
-          .simulates = true};
+          .declare = with_options<VerifyArguments, run_verify>,
+          .abilities = {.simulates = true}};
 }
 
 }  // namespace flitcube

@@ -13,7 +13,7 @@ namespace flitcube {
 namespace {
 
 std::unique_ptr<Topology> open_healthy(const std::string& name) {
-  const std::string prefix = "file:";
+  const std::string prefix(kGraphFilePrefix);
   if (lower_case(name.substr(0, prefix.size())) != prefix) return make_topology(name);
   const std::string path = name.substr(prefix.size());
   if (path.empty()) throw InputError("file: needs a path after it, such as file:edges.csv");

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "app/regress/regression.h"
+#include "app/report/coverage_table.h"
 
 namespace flitcube {
 namespace {
 
 std::string xml_text(const std::string& text) {
-  const std::string valid_utf8 = Json::parse(json_text(text));
+  const std::string valid_utf8 = json_or_discarded(json_text(text));
   std::string escaped;
   for (const unsigned char byte : valid_utf8) {
     if (std::string_view("<>&\"\n\t").find(byte) != std::string::npos) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/cli/arguments.h"
+#include "app/cli/invocation.h"
 #include "app/regress/baselines.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
@@ -32,8 +33,8 @@ struct PlannedRun {
 
   RandomPackets packets() const {
     const Arguments words = arguments(false);
-    Invocation invocation =
-        parse_arguments(scenario->matrix.command(), {words.begin() + 1, words.end()});
+    Invocation invocation(
+        *parse_arguments(scenario->matrix.command(), {words.begin() + 1, words.end()}).shared);
     return random_packets(*scenario->random, invocation.topology(), invocation.config.seed);
   }
 };

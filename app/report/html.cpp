@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <span>
 #include <string_view>
 
@@ -12,8 +11,6 @@ namespace flitcube {
 std::string_view report_page();
 
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // Past this, idle links would only grey the picture.
 constexpr NodeId kMaxNodesWithLinks = 256;
@@ -100,14 +97,10 @@ Json columns_of(const Trace& trace) {
             {"last", column_of(uses, &ChannelUse::last)}}}};
 }
 
-std::string text_of(const Json& value, int indent) {
-  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
 // With no `<` in it, no text can end the script element that holds it.
 std::string script_safe(const Json& value) {
   std::string safe;
-  for (const char letter : text_of(value, -1)) {
+  for (const char letter : json_text(value)) {
     letter == '<' ? safe.append("\\u003c") : safe.append(1, letter);
   }
   return safe;
@@ -119,7 +112,7 @@ std::string html_report(const std::string& command, const Json& result, const Js
                         const Trace& trace, const Topology* topology) {
   // The configuration goes as text, since JavaScript would round a 64-bit seed.
   Json report = {{"command", command},
-                 {"config", text_of(result.value("config", Json::object()), 2)},
+                 {"config", json_text(result.value("config", Json::object()), 2)},
                  {"result", result},
                  {"detail", detail}};
   // Traffic keeps a trace for --perfetto alone.

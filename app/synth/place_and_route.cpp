@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "app/io/json.h"
 #include "app/synth/synthesis.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
@@ -31,9 +31,11 @@ bool has_room(const Device& device, std::uint64_t cells) {
   return cells * 100 <= device.logic_cells * kFullestPercent;
 }
 
+Json read_json(const std::filesystem::path& file) { return parse_json(read_cached(file), file); }
+
 Frequency run_nextpnr(const Tool& nextpnr, std::vector<std::string> arguments, const Device& device,
                       const std::filesystem::path& folder) {
-  const auto report = [&] { return nlohmann::json::parse(read_cached(folder / "report.json")); };
+  const auto report = [&] { return read_json(folder / "report.json"); };
   const std::string failure = "nextpnr-ice40 cannot place and route the router";
 
   arguments.emplace_back("--pack-only");
@@ -88,11 +90,10 @@ Frequency place_and_route(const MappedRouter& router, const Device& device, std:
   const auto entry = cached_folder("timing", key, [&](const std::filesystem::path& folder) {
     const StatusLine status("placing and routing with nextpnr");
     const Frequency found = run_nextpnr(nextpnr, arguments, device, folder);
-    const nlohmann::json result =
-        found.mhz ? nlohmann::json(*found.mhz) : nlohmann::json(found.why_not);
-    write_sources({{"result.json", result.dump()}}, folder);
+    const Json result = found.mhz ? Json(*found.mhz) : Json(found.why_not);
+    write_sources({{"result.json", json_text(result)}}, folder);
   });
-  const auto result = nlohmann::json::parse(read_cached(entry / "result.json"));
+  const auto result = read_json(entry / "result.json");
   if (result.is_string()) return {.why_not = result.get<std::string>()};
   return {.mhz = result.get<double>()};
 }

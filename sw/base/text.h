@@ -30,10 +30,7 @@ std::size_t parse_choice(std::string_view text, std::string_view what,
 // "; did you mean X?" for the candidate nearest to `word`, or "" if none is near.
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
 
-// For people: `1,234,567` and `36.0 ms`.
+// For people: `1,234,567`.
 std::string with_commas(std::uint64_t number);
-std::string format_seconds(double seconds);
-// Aligned columns; numbers to the right.
-std::string format_table(const std::vector<std::vector<std::string>>& rows);
 
 }  // namespace flitcube

@@ -3,20 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 
+#include "models/config/settings.h"
 #include "models/config/timing.h"
-#include "sw/base/text.h"
 #include "sw/firmware/cube_paths.h"
 #include "tb/coverage/passages.h"
 
 namespace flitcube {
 namespace {
 
-// In the order of their enumerations.
-constexpr std::array kSwitchingBins{"wormhole", "circuit", "cut-through", "store-and-forward"};
-constexpr std::array kArbiterBins{"round-robin", "fixed", "least-recent"};
+const std::vector<std::string>& values_of(const ConfigKey& key) {
+  return std::get<ConfigKey::Choice>(key.values).names;
+}
 
 void cover_port_pairs(const ObservedRun& run, const std::vector<Passage>& passages,
                       Coverage& coverage) {
@@ -42,17 +41,19 @@ bool lost_to(const Passage& loser, const Passage& winner, const RouterConfig& ro
 }
 
 void cover_arbiter(const ObservedRun& run, std::vector<Passage> passages, Coverage& coverage) {
-  for (const std::string kind : kArbiterBins) {
+  const ConfigKey& arbiter = *find_config_key("router.arbiter");
+  // Its higher input never wins, so that bin would be a hole for ever.
+  const std::string fixed = arbiter.text({.router = {.arbiter = Arbiter::kFixed}});
+  for (const std::string& kind : values_of(arbiter)) {
     coverage["arbiter." + kind + ".at-once"] = 0;
     coverage["arbiter." + kind + ".lower-input-won"] = 0;
-    if (kind != "fixed") coverage["arbiter." + kind + ".higher-input-won"] = 0;
+    if (kind != fixed) coverage["arbiter." + kind + ".higher-input-won"] = 0;
   }
   // Packets that the trace lacks would make others seem to be at the front of their buffers.
   if (run.trace.truncated || run.deadlocked) return;
 
   const RouterConfig& router = run.config.router;
-  const std::string bin =
-      fmt::format("arbiter.{}.", kArbiterBins[static_cast<std::size_t>(router.arbiter)]);
+  const std::string bin = fmt::format("arbiter.{}.", arbiter.text(run.config));
   std::erase_if(passages, [](const Passage& passage) { return !passage.to; });
   std::ranges::sort(passages, {}, [](const Passage& passage) {
     return std::tuple(passage.node, *passage.to, passage.vc, passage.first);
@@ -73,9 +74,9 @@ void cover_flow_control(const ObservedRun& run, Coverage& coverage) {
   // Where the buffer covers the round trip, only a buffer that backs up leaves a sender no credit.
   const bool deep = run.config.router.buffer_flits >= credit_round_trip(run.config, 1);
   const std::uint64_t waits = run.counters.credit_wait_cycles;
-  for (std::size_t mode = 0; mode < kSwitchingBins.size(); ++mode) {
-    const bool used = mode == static_cast<std::size_t>(run.config.router.switching);
-    const std::string name = kSwitchingBins[mode];
+  const ConfigKey& switching = *find_config_key("router.switching");
+  for (const std::string& name : values_of(switching)) {
+    const bool used = name == switching.text(run.config);
     coverage["delivered." + name] = used ? run.trace.packets.size() : 0;
     coverage["blocked." + name] = used ? run.counters.blocked_cycles : 0;
     coverage["buffer-full." + name] = used && deep ? waits : 0;
@@ -143,27 +144,6 @@ Coverage coverage_of(const ObservedRun& run) {
   cover_packet_events(run, passages, coverage);
   cover_path_kinds(run, coverage);
   return coverage;
-}
-
-std::string coverage_table(const Coverage& coverage) {
-  struct Group {
-    std::size_t bins = 0;
-    std::vector<std::string> missed;
-  };
-  std::map<std::string, Group> groups;
-  for (const auto& [bin, hits] : coverage) {
-    const std::size_t dot = bin.find('.');
-    Group& group = groups[bin.substr(0, dot)];
-    ++group.bins;
-    if (hits == 0) group.missed.push_back(bin.substr(dot + 1));
-  }
-  std::vector<std::vector<std::string>> rows{{"coverage", "bins", "hit", "never hit"}};
-  for (const auto& [name, group] : groups) {
-    rows.push_back({name, std::to_string(group.bins),
-                    std::to_string(group.bins - group.missed.size()),
-                    group.missed.empty() ? "none" : joined(group.missed, " ")});
-  }
-  return format_table(rows);
 }
 
 }  // namespace flitcube

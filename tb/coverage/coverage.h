@@ -28,7 +28,4 @@ struct ObservedRun {
 
 Coverage coverage_of(const ObservedRun& run);
 
-// A row for each group, naming its bins that were never hit.
-std::string coverage_table(const Coverage& coverage);
-
 }  // namespace flitcube

@@ -8,7 +8,6 @@
 #include "sw/base/text.h"
 #include "sw/planner/move_plan.h"
 #include "tb/checkers/plan_checker.h"
-#include "tb/io/progress.h"
 #include "tb/migration/migration.h"
 #include "tb/migration/move_pairs.h"
 
@@ -39,7 +38,7 @@ void record_failure(Verification& total, const std::string& pair, const Verdict&
 }  // namespace
 
 Verification verify(const Topology& topology, const Config& config, const FabricOptions& fabric,
-                    const VerificationOptions& options) {
+                    const VerificationOptions& options, const Progress& progress) {
   const Geometry geometry = topology.geometry().value();
   const std::uint64_t pairs = options.sample.value_or(count_pairs(geometry));
   if (pairs > kMaxVerifiedPairs) {
@@ -54,14 +53,13 @@ Verification verify(const Topology& topology, const Config& config, const Fabric
   unwatched.vcd.clear();
 
   Verification total;
-  Progress progress("pairs", pairs);
   const auto visit = [&](const Partition& from, const Partition& to) {
     const MovePlan plan = plan_move(topology, from, to, options.strategy);
     const MigrationResult result = check_move(*shared, plan, options.bytes);
     for (const NodeMove& move : plan.moves) total.paths += move.routes.size();
     total.bytes_verified += result.bytes_verified;
     total.verdict.counters += result.verdict.counters;
-    progress.update(++total.pairs);
+    progress(++total.pairs, pairs);
     if (result.verdict.ok()) return;
     record_failure(total, to_string(geometry, from) + " to " + to_string(geometry, to),
                    result.verdict);

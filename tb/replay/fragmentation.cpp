@@ -119,11 +119,12 @@ std::vector<JobSizes> standard_job_sizes(NodeId machine_nodes) {
 }
 
 FragmentationResult measure_fragmentation(const FragmentationExperiment& experiment,
-                                          Compactor* compactor) {
+                                          Compactor* compactor, const Progress& progress) {
   FragmentationResult result;
   for (const JobSizes& sizes : experiment.sizes) {
     const std::vector<LoggedJob> jobs = full_queue(experiment, sizes);
-    const Replay replayed = replay(jobs, experiment.geometry, experiment.allocator, compactor);
+    const Replay replayed =
+        replay(jobs, experiment.geometry, experiment.allocator, compactor, progress);
     result.compactions += replayed.compactions.size();
     if (replayed.jobs.size() < jobs.size()) break;
     if (replayed.idle_at_refusals.size() < kBatches) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tb/base/progress.h"
 #include "tb/replay/summary.h"
 
 // The experiment of Bellaachia and Youssef, section 6.
@@ -51,6 +52,7 @@ struct FragmentationResult {
 // Replays queues that are never empty. Throws InputError if the jobs are too few to keep the
 // machine full.
 FragmentationResult measure_fragmentation(const FragmentationExperiment& experiment,
-                                          Compactor* compactor);
+                                          Compactor* compactor,
+                                          const Progress& progress = ignore_progress);
 
 }  // namespace flitcube

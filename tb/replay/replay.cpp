@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "sw/allocators/make_allocator.h"
-#include "tb/io/progress.h"
 #include "tb/replay/compactor.h"
 
 namespace flitcube {
@@ -123,11 +122,10 @@ class ReplayMachine {
 }  // namespace
 
 Replay replay(std::span<const LoggedJob> jobs, const Geometry& geometry,
-              const std::string& allocator, Compactor* compactor) {
+              const std::string& allocator, Compactor* compactor, const Progress& progress) {
   ReplayMachine machine(geometry, allocator, compactor);
-  Progress progress("jobs", jobs.size());
   for (std::size_t index = 0; index < jobs.size() && machine.start(jobs[index]); ++index) {
-    progress.update(index);
+    progress(index, jobs.size());
   }
   return machine.finish();
 }

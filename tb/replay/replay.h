@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sw/topology/partition.h"
+#include "tb/base/progress.h"
 
 // Times are in seconds.
 namespace flitcube {
@@ -54,7 +55,8 @@ struct Replay {
 // Runs `jobs` in their order, first come, first served, on an empty machine. Each must fit it. A
 // job that waits only because space is scattered has room made for it, if there is a `compactor`.
 Replay replay(std::span<const LoggedJob> jobs, const Geometry& geometry,
-              const std::string& allocator, Compactor* compactor);
+              const std::string& allocator, Compactor* compactor,
+              const Progress& progress = ignore_progress);
 
 // Divides the submit times.
 void speed_up(std::span<LoggedJob> jobs, double speedup);

@@ -7,7 +7,8 @@
 namespace flitcube {
 
 SaturationSearch find_saturation(const Topology& topology, const Config& config,
-                                 const FabricOptions& options, TrafficSpec spec) {
+                                 const FabricOptions& options, TrafficSpec spec,
+                                 const Progress& progress) {
   constexpr double kFirstRate = 1.0 / 16;
   constexpr double kTolerance = 0.02;
   constexpr std::size_t kMaxRuns = 40;
@@ -18,7 +19,7 @@ SaturationSearch find_saturation(const Topology& topology, const Config& config,
   for (spec.rate = kFirstRate; spec.rate <= kMaxTrafficRate && points.size() < kMaxRuns;
        spec.rate = too_high ? (search.rate + *too_high) / 2 : 2 * search.rate) {
     Fabric fabric(topology, config, options);
-    TrafficResult result = measure_traffic(fabric, spec);
+    TrafficResult result = measure_traffic(fabric, spec, progress);
     points[spec.rate] = {result.offered, result.accepted, result.latency.batches.mean(),
                          result.latency.batches.ci95(), result.saturated};
     if (result.saturated && result.verdict.ok()) {

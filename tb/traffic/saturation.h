@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "tb/base/progress.h"
 #include "tb/traffic/traffic.h"
 
 namespace flitcube {
@@ -26,6 +27,7 @@ struct SaturationSearch {
 
 // Doubles the rate until the network saturates, then bisects to within 2%. Ignores `spec.rate`.
 SaturationSearch find_saturation(const Topology& topology, const Config& config,
-                                 const FabricOptions& options, TrafficSpec spec);
+                                 const FabricOptions& options, TrafficSpec spec,
+                                 const Progress& progress = ignore_progress);
 
 }  // namespace flitcube

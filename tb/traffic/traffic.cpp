@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "tb/io/progress.h"
-
 namespace flitcube {
 namespace {
 
@@ -21,16 +19,16 @@ Cycle drain_limit(const TrafficGenerator& generator) {
   return 2 * generator.window_end() + kDrainCrossings * crossing;
 }
 
-// Runs a fabric in steps, for the progress bar, and remembers how it ended.
+// Runs a fabric in steps, to report progress, and remembers how it ended.
 class SteppedRun {
  public:
-  SteppedRun(Fabric& fabric, Cycle cycles)
-      : fabric_(fabric), step_(cycles / kProgressSteps + 1), progress_("traffic", cycles) {}
+  SteppedRun(Fabric& fabric, Cycle cycles, const Progress& progress)
+      : fabric_(fabric), cycles_(cycles), progress_(progress) {}
 
   void run_to(Cycle cycle) {
     while (end_ == RunEnd::kReachedCycle && fabric_.now() < cycle) {
-      end_ = fabric_.run(std::min(cycle, fabric_.now() + step_));
-      progress_.update(std::min(cycle, fabric_.now()));
+      end_ = fabric_.run(std::min(cycle, fabric_.now() + cycles_ / kProgressSteps + 1));
+      progress_(std::min(cycle, fabric_.now()), cycles_);
     }
   }
 
@@ -43,8 +41,8 @@ class SteppedRun {
 
  private:
   Fabric& fabric_;
-  Cycle step_;
-  Progress progress_;
+  Cycle cycles_;
+  const Progress& progress_;
   RunEnd end_ = RunEnd::kReachedCycle;
 };
 
@@ -92,9 +90,9 @@ TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes) {
   return result;
 }
 
-TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec) {
+TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec, const Progress& progress) {
   TrafficGenerator generator(fabric, spec);
-  SteppedRun run(fabric, generator.window_end());
+  SteppedRun run(fabric, generator.window_end(), progress);
   run.run_to(generator.window_start());
   std::vector<ChannelLoad> channels = channel_counts(fabric);
   run.run_to(generator.window_end());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/fabric/fabric.h"
+#include "tb/base/progress.h"
 #include "tb/checkers/verdict.h"
 #include "tb/traffic/generator.h"
 #include "tb/traffic/traffic_spec.h"
@@ -41,7 +42,8 @@ struct TrafficResult {
 
 // Warms a new fabric up, measures, and drains it, unless it is so overloaded that draining would
 // take longer than all the rest.
-TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec);
+TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec,
+                              const Progress& progress = ignore_progress);
 
 // All of a result that the generator saw for itself: no channels, verdict or trace.
 TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes);

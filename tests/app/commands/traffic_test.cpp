@@ -65,9 +65,10 @@ TEST(TrafficCommand, ANoximTableLoadsTheChannelsThatItNames) {
 
 TEST(TrafficOptions, RefuseMalformedMixesAndBursts) {
   for (const char* text : {"", "0", "1,8", "1:0.5:2", "1:0,8:0", "8:-1", "x"}) {
-    EXPECT_THROW(parse_packet_kinds(text), InputError) << text;
+    EXPECT_THROW(packet_kinds().parse(text, "--packet-flits"), InputError) << text;
   }
-  for (const char* text : {"", "10", "0:10", "10:nan"}) EXPECT_THROW(parse_burst(text), InputError);
+  for (const char* text : {"", "10", "0:10", "10:nan"})
+    EXPECT_THROW(burst_lengths().parse(text, "--burst"), InputError);
 }
 
 TEST(TrafficCommand, NoOptionIsIgnored) {

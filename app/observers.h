@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/cli/command.h"
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 
 // What any command gains from its trace, after it has run.
 namespace flitcube {

@@ -7,9 +7,6 @@ namespace flitcube {
 
 struct Command;
 
-inline constexpr int kCheckFailed = 1;
-inline constexpr int kBadInput = 2;
-
 // Does what `flitcube ARGUMENTS` asks, prints the result and returns the exit status.
 int run_command_line(const std::vector<Command>& commands,
                      const std::vector<std::string>& arguments);

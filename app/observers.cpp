@@ -1,7 +1,8 @@
-#include "app/cli/observers.h"
+#include "app/observers.h"
 
 #include <fmt/core.h>
 
+#include "app/report/coverage_table.h"
 #include "app/report/html.h"
 #include "app/report/perfetto.h"
 #include "sw/base/files.h"
@@ -10,19 +11,12 @@
 namespace flitcube {
 namespace {
 
-std::vector<CubeMove> cube_moves_of(Invocation& invocation, const Json& fields) {
+std::vector<CubeMove> cube_moves_of(Invocation& invocation, const Outcome& outcome) {
   const auto geometry = invocation.topology().geometry();
   std::vector<CubeMove> moves;
   if (!geometry || !geometry->is_hypercube()) return moves;
-  const auto add = [&](const std::string& from, const std::string& to) {
-    moves.emplace_back(geometry->address_bits(), parse_partition(*geometry, from).block,
-                       parse_partition(*geometry, to).block);
-  };
-  if (invocation.has("--from")) {
-    add(invocation.text("--from"), invocation.text("--to"));
-  } else if (fields.contains("moves")) {
-    for (const Json& move : fields["moves"]) add(move.at("from"), move.at("to"));
-  }
+  for (const auto& [from, to] : outcome.moves)
+    moves.emplace_back(geometry->address_bits(), from.block, to.block);
   return moves;
 }
 
@@ -38,19 +32,19 @@ void add_coverage(Invocation& invocation, Outcome& outcome) {
                                 .credit_wait_cycles = count("credit_wait_cycles"),
                                 .injection_wait_cycles = count("injection_wait_cycles")},
                    .deadlocked = outcome.fields.value("deadlock", false),
-                   .moves = cube_moves_of(invocation, outcome.fields)});
+                   .moves = cube_moves_of(invocation, outcome)});
   outcome.fields["coverage"] = coverage;
   outcome.text += '\n' + coverage_table(coverage);
 }
 
 void write_reports(const Command& command, const Invocation& invocation, const Outcome& outcome,
                    const Json& result) {
-  if (invocation.has("--html")) {
-    write_file(invocation.text("--html"), html_report(command.name, result, outcome.detail,
-                                                      outcome.trace, invocation.used_topology()));
+  if (const auto& file = invocation.shared().html) {
+    write_file(*file, html_report(command.name, result, outcome.detail, outcome.trace,
+                                  invocation.used_topology()));
   }
-  if (invocation.has("--perfetto")) {
-    write_file(invocation.text("--perfetto"), perfetto_trace(outcome.trace));
+  if (const auto& file = invocation.shared().perfetto) {
+    write_file(*file, perfetto_trace(outcome.trace));
     if (outcome.trace.truncated) {
       fmt::print(stderr, "flitcube: the trace holds only the first {} packets\n",
                  outcome.trace.packets.size());

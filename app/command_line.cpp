@@ -1,49 +1,23 @@
-#include "app/cli/command_line.h"
+#include "app/command_line.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
 
 #include "app/batch/slurm.h"
 #include "app/cli/arguments.h"
-#include "app/cli/observers.h"
-#include "sw/base/files.h"
+#include "app/cli/exit_status.h"
+#include "app/cli/outputs.h"
+#include "app/observers.h"
 #include "sw/base/input_error.h"
+#include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
 
 // Rises when a key of the JSON changes its meaning or goes.
 constexpr int kJsonSchema = 1;
-
-bool is_same_file(const std::string& one, const std::string& other) {
-  std::error_code error;
-  return std::filesystem::is_regular_file(one, error) &&
-         std::filesystem::equivalent(one, other, error);
-}
-
-void check_outputs(const Command& command, const Invocation& invocation) {
-  const std::vector<Option> options = options_of(command);
-  for (const Option& output : options) {
-    if (output.kind != Option::Kind::kOutputFile || !invocation.has(output.name)) continue;
-    const std::string& file = invocation.text(output.name);
-    // A report may go into the folder of --out.
-    if (invocation.has("--out") && file.starts_with(invocation.text("--out"))) {
-      make_folder(invocation.text("--out"));
-    }
-    require_writable(file);
-    for (const Option& other : options) {
-      if (&other == &output || !invocation.has(other.name)) continue;
-      const std::string& value = invocation.text(other.name);
-      if (is_same_file(file, value) || (other.kind == output.kind && file == value)) {
-        throw InputError(fmt::format("{} would overwrite {}, which is also given as {}",
-                                     output.name, file, other.name));
-      }
-    }
-  }
-}
 
 Json result_json(const Command& command, const std::vector<std::string>& arguments,
                  const Invocation& invocation, const Outcome& outcome) {
@@ -67,20 +41,28 @@ void print_out(const std::string& text) {
 }
 
 int run_command(const Command& command, const std::vector<std::string>& arguments) {
-  Invocation invocation = parse_arguments(command, arguments);
-  check_outputs(command, invocation);
+  const BoundCommand bound = parse_arguments(command, arguments);
+  Invocation invocation(*bound.shared);
+  invocation.fabric.trace =
+      command.abilities.has_trace && (invocation.wants_report() || invocation.shared().coverage);
+  check_outputs(bound.options);
   std::string vcd_failure;
   invocation.fabric.vcd_failure = &vcd_failure;
-  Outcome outcome = command.run(invocation);
+  Outcome outcome = bound.run(invocation);
   if (!vcd_failure.empty()) throw InputError(vcd_failure);
-  if (invocation.has("--coverage")) add_coverage(invocation, outcome);
+  if (invocation.shared().coverage) add_coverage(invocation, outcome);
   const Json result = result_json(command, arguments, invocation, outcome);
   write_reports(command, invocation, outcome, result);
-  print_out(invocation.has("--json") ? json_text(result) : outcome.text);
+  print_out(invocation.shared().json ? json_text(result) : outcome.text);
   return outcome.ok ? 0 : kCheckFailed;
 }
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
+
+std::string help_on(const std::vector<Command>& commands, const std::string& topic) {
+  return lower_case(topic) == "settings" ? settings_help()
+                                         : command_help(find_command(commands, topic));
+}
 
 int dispatch(const std::vector<Command>& commands, const std::vector<std::string>& words) {
   if (words.empty()) {
@@ -93,8 +75,7 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
   } else if (words[0] == "--slurm-task" && rest.size() == 1) {
     run_slurm_task(rest[0]);
   } else if (words[0] == "help" || asks_for_help(words[0])) {
-    print_out(rest.empty() ? program_help(commands)
-                           : command_help(find_command(commands, rest[0])));
+    print_out(rest.empty() ? program_help(commands) : help_on(commands, rest[0]));
   } else if (std::ranges::any_of(rest, asks_for_help)) {
     print_out(command_help(find_command(commands, words[0])));
   } else {
@@ -104,10 +85,6 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
 }
 
 }  // namespace
-
-std::string json_text(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 int run_command_line(const std::vector<Command>& commands,
                      const std::vector<std::string>& arguments) {

@@ -1,0 +1,84 @@
+#include "app/cli/invocation.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "app/networks/open_topology.h"
+#include "sw/base/input_error.h"
+
+namespace flitcube {
+namespace {
+
+void require_nodes_exist(const std::vector<NodeId>& nodes, const char* option,
+                         const Topology& topology) {
+  for (const NodeId node : nodes) {
+    if (node < topology.node_count()) continue;
+    throw InputError(fmt::format("{} names node {}, but {} has nodes 0 to {}", option, node,
+                                 topology.name(), topology.node_count() - 1));
+  }
+}
+
+}  // namespace
+
+Invocation::Invocation(SharedOptions shared)
+    : shared_(std::move(shared)), overrides_(shared_.overrides()) {
+  apply_settings();
+  const char* const rtl_option = shared_.rtl_option();
+  if (rtl_option != nullptr && config.engine != Engine::kRtl && config.engine != Engine::kCosim) {
+    throw InputError(fmt::format("{} needs the engine rtl or cosim", rtl_option));
+  }
+  if (shared_.vcd && config.engine == Engine::kFast) {
+    throw InputError("--vcd needs the engine pins, rtl or cosim; fast has no wires to record");
+  }
+  fabric.rtl_nodes = shared_.rtl_nodes;
+  fabric.rtl_dir = shared_.rtl_dir.value_or("");
+  fabric.vcd = shared_.vcd.value_or("");
+  fabric.vcd_nodes = shared_.vcd_nodes;
+}
+
+void Invocation::apply_settings() {
+  Settings result;
+  for (const Setting& setting : defaults_) apply(setting, result);
+  if (shared_.vcd) result.config.engine = Engine::kPins;
+  if (shared_.rtl_option() != nullptr) result.config.engine = Engine::kRtl;
+  for (const Setting& setting : overrides_) apply(setting, result);
+  validate(result.config);
+
+  config = result.config;
+  // To a command it is all one whether these came from their options or from a file.
+  if (!result.topology.empty()) shared_.topology = result.topology;
+  shared_.failed_links = result.failed_links;
+}
+
+const Topology& Invocation::topology(const std::string& implied) {
+  if (topology_) return *topology_;
+  topology_name_ = shared_.topology.value_or(implied);
+  if (topology_name_.empty()) throw InputError("--topology is needed, such as cube:6 or bh:2,3,2");
+  topology_ = open_topology(topology_name_, shared_.failed_links);
+  return checked_topology();
+}
+
+const Topology& Invocation::adopt_topology(std::unique_ptr<Topology> topology) {
+  if (!shared_.failed_links.empty())
+    throw InputError("--fail-link cannot be used on the " + topology->name());
+  topology_ = std::move(topology);
+  return checked_topology();
+}
+
+const Topology& Invocation::checked_topology() const {
+  require_nodes_exist(fabric.rtl_nodes, "--rtl-nodes", *topology_);
+  require_nodes_exist(fabric.vcd_nodes, "--vcd-nodes", *topology_);
+  return *topology_;
+}
+
+void Invocation::set_defaults(const std::vector<std::pair<std::string, std::string>>& settings) {
+  for (const auto& [key, value] : settings) defaults_.push_back({key, value});
+  apply_settings();
+}
+
+Settings Invocation::settings() const {
+  return {config, topology_ ? topology_name_ : shared_.topology.value_or(""), shared_.failed_links};
+}
+
+}  // namespace flitcube

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "app/cli/settings.h"
+#include "app/cli/shared_options.h"
+#include "models/config/config.h"
+#include "models/fabric/fabric_options.h"
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+// What the shared options come to: the settings, the network, and how the run is watched.
+class Invocation {
+ public:
+  explicit Invocation(SharedOptions shared);
+
+  // The defaults, then --preset, --config and --set; validated.
+  Config config;
+  // From --rtl-nodes, --rtl-dir, --vcd and --vcd-nodes.
+  FabricOptions fabric;
+
+  // Its `topology` and `failed_links` include what settings gave.
+  const SharedOptions& shared() const { return shared_; }
+
+  // --topology, or else `implied`, less each --fail-link. InputError if there is neither.
+  const Topology& topology(const std::string& implied = "");
+  // In place of that, a network that an input file describes and --topology cannot name.
+  const Topology& adopt_topology(std::unique_ptr<Topology> topology);
+  // Null if the command asked for neither.
+  const Topology* used_topology() const { return topology_.get(); }
+
+  // For commands whose input file holds settings, such as `{"router.vcs", "4"}`: these take the
+  // place of the defaults, below --preset, --config and --set.
+  void set_defaults(const std::vector<std::pair<std::string, std::string>>& settings);
+
+  // Whether to fill Outcome::detail.
+  bool wants_report() const { return shared_.html || shared_.perfetto; }
+
+  // What --preset, --config, --set and their shorthands changed, in order.
+  const std::vector<Setting>& overrides() const { return overrides_; }
+  // `config` with the topology and failed links, as the run used them.
+  Settings settings() const;
+
+ private:
+  void apply_settings();
+  const Topology& checked_topology() const;
+
+  SharedOptions shared_;
+  std::vector<Setting> defaults_;
+  std::vector<Setting> overrides_;
+  std::string topology_name_;
+  std::unique_ptr<Topology> topology_;
+};
+
+}  // namespace flitcube

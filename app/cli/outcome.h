@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "app/io/json.h"
+#include "models/fabric/observations.h"
+#include "sw/topology/partition.h"
+
+namespace flitcube {
+
+struct Outcome {
+  // For --json.
+  Json fields = Json::object();
+  // For people.
+  std::string text;
+  // False gives exit status 1.
+  bool ok = true;
+  // For --html and --perfetto only.
+  Json detail = Json::object();
+  Trace trace;
+  // For --coverage: from where to where each job moved.
+  std::vector<std::pair<Partition, Partition>> moves;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,103 @@
+#include "app/cli/shared_options.h"
+
+#include <fmt/core.h>
+
+#include "app/networks/open_topology.h"
+#include "models/config/settings.h"
+#include "sw/base/input_error.h"
+#include "sw/base/text.h"
+#include "sw/topology/topology_kinds.h"
+
+namespace flitcube {
+namespace {
+
+Setting parse_assignment(std::string_view text, const std::string& option) {
+  const std::size_t equals = text.find('=');
+  if (equals == text.npos) {
+    throw InputError(fmt::format("{} is {}; it must be KEY=VALUE", option, excerpt(text)));
+  }
+  std::string_view value = trimmed(text.substr(equals + 1));
+  if (value.size() >= 2 && value.front() == '"' && value.back() == '"') {
+    value = value.substr(1, value.size() - 2);
+  }
+  return {lower_case(trimmed(text.substr(0, equals))), std::string(value)};
+}
+
+Values<std::string> network_name() {
+  Values<std::string> values = any_text("NETWORK", usages_in(topology_kinds()));
+  values.form.lines.push_back(
+      fmt::format("{}EDGES.csv: the links that a file lists", kGraphFilePrefix));
+  values.form.file = FileRole::kInput;
+  values.form.file_prefix = kGraphFilePrefix;
+  return values;
+}
+
+// `--NAME VALUE`, short for `--set NAME=VALUE`.
+void add_shorthand(Options& options, const std::string& name, std::optional<Setting>& member) {
+  const ConfigKey& key = *find_config_key(name);
+  const Values<Setting> values{
+      {.placeholder = "VALUE", .lines = {key.range()}, .fallback = key.text({})},
+      [name](const std::string& text, const std::string&) {
+        return Setting{name, text};
+      }};
+  options.add("--" + name, member, values, key.help);
+}
+
+}  // namespace
+
+void SharedOptions::declare(Options& options, const Abilities& abilities) {
+  options.add("--topology", topology, network_name(), "The network");
+  options.add("--fail-link", failed_links, any_text("A-B"), "Remove the link between two nodes");
+  options.add("--preset", preset, name_among(presets()),
+              "Start from the settings of a real machine");
+  options.add("--config", config_files, input_file(), "A TOML file of settings");
+  options.add("--set", assignments, Values<Setting>{{"KEY=VALUE"}, parse_assignment},
+              "One setting; `flitcube help settings` lists them");
+  add_shorthand(options, "engine", engine);
+  add_shorthand(options, "seed", seed);
+  options.flag("--no-skip", no_skip, "Step every cycle; the result is the same");
+  options.flag("--json", json, "Print one JSON object instead of text");
+  if (abilities.simulates) {
+    options.add("--rtl-nodes", rtl_nodes, node_list(), "Put the RTL router at these nodes only");
+  }
+  if (abilities.simulates || abilities.reads_rtl) {
+    options.add("--rtl-dir", rtl_dir, input_folder(), "Use this edited copy of rtl/");
+  }
+  if (abilities.simulates) {
+    options.add("--vcd", vcd, output_file(), "Write a waveform");
+    options.add("--vcd-nodes", vcd_nodes, node_list(), "Record only these nodes")
+        .needs("--vcd", "--vcd-nodes needs --vcd FILE");
+  }
+  if (abilities.has_html) options.add("--html", html, output_file(), "Write a report page");
+  if (abilities.has_trace) {
+    options.add("--perfetto", perfetto, output_file(), "Write a trace for the Perfetto viewer");
+    options.flag("--coverage", coverage, "Also count what the run made the routers do");
+  }
+}
+
+std::vector<Setting> SharedOptions::overrides() const {
+  std::vector<Setting> settings;
+  if (preset) settings = row_named(presets(), *preset, "the preset").settings;
+  for (const std::string& file : config_files) {
+    for (const Setting& setting : read_settings(LineReader(file))) settings.push_back(setting);
+  }
+  settings.insert(settings.end(), assignments.begin(), assignments.end());
+  if (topology) settings.push_back({"topology", *topology});
+  if (engine) settings.push_back(*engine);
+  if (seed) settings.push_back(*seed);
+  if (no_skip) settings.push_back({"skip", "false"});
+  if (!failed_links.empty()) {
+    Settings so_far;
+    for (const Setting& setting : settings) apply(setting, so_far);
+    for (const std::string& link : failed_links) so_far.failed_links.push_back(link);
+    settings.push_back({"failed_links", joined(so_far.failed_links, ",")});
+  }
+  return settings;
+}
+
+const char* SharedOptions::rtl_option() const {
+  if (!rtl_nodes.empty()) return "--rtl-nodes";
+  return rtl_dir ? "--rtl-dir" : nullptr;
+}
+
+}  // namespace flitcube

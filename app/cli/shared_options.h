@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/cli/options.h"
+#include "app/cli/settings.h"
+#include "sw/base/types.h"
+
+namespace flitcube {
+
+// Which of the shared options a command can honour, beyond those that all take.
+struct Abilities {
+  // --rtl-nodes, --rtl-dir, --vcd and --vcd-nodes.
+  bool simulates = false;
+  // --rtl-dir alone.
+  bool reads_rtl = false;
+  bool has_html = false;
+  // --perfetto and --coverage.
+  bool has_trace = false;
+};
+
+struct SharedOptions {
+  std::optional<std::string> topology;
+  std::vector<std::string> failed_links;
+  std::optional<std::string> preset;
+  std::vector<std::string> config_files;
+  std::vector<Setting> assignments;
+  std::optional<Setting> engine;
+  std::optional<Setting> seed;
+  bool no_skip = false;
+  bool json = false;
+
+  std::vector<NodeId> rtl_nodes;
+  std::optional<std::string> rtl_dir;
+  std::optional<std::string> vcd;
+  std::vector<NodeId> vcd_nodes;
+  std::optional<std::string> html;
+  std::optional<std::string> perfetto;
+  bool coverage = false;
+
+  void declare(Options& options, const Abilities& abilities);
+
+  // What --preset, --config, --set and their shorthands change, in that order.
+  std::vector<Setting> overrides() const;
+  // The name of an option that was given and acts on the RTL; null if there is none.
+  const char* rtl_option() const;
+};
+
+}  // namespace flitcube
