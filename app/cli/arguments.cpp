@@ -121,9 +121,9 @@ std::string program_help(const std::vector<Command>& commands) {
 
 std::string command_help(const Command& command) {
   BoundCommand bound(command);
-  CLI::App parser(
-      fmt::format("{}\n\nExample: flitcube {} {}", command.summary, command.name, command.example),
-      "flitcube " + command.name);
+  CLI::App parser(fmt::format("{}\n\nExample: flitcube {} {}\n", command.summary, command.name,
+                              command.example),
+                  "flitcube " + command.name);
   declare_options(parser, bound.options);
   return parser.help();
 }

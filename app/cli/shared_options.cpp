@@ -26,7 +26,7 @@ Setting parse_assignment(std::string_view text, const std::string& option) {
 Values<std::string> network_name() {
   Values<std::string> values = any_text("NETWORK", usages_in(topology_kinds()));
   values.form.lines.push_back(
-      fmt::format("{}EDGES.csv: the links that a file lists", kGraphFilePrefix));
+      usage_line(fmt::format("{}EDGES.csv", kGraphFilePrefix), "the links that a file lists"));
   values.form.file = FileRole::kInput;
   values.form.file_prefix = kGraphFilePrefix;
   return values;

@@ -70,6 +70,10 @@ Values<std::string> input_folder() { return path_of("DIR", FileRole::kInput); }
 Values<std::string> output_file() { return path_of("FILE", FileRole::kOutput); }
 Values<std::string> output_folder() { return path_of("DIR", FileRole::kOutputFolder); }
 
+std::string usage_line(std::string_view value, std::string_view help) {
+  return fmt::format("{:<10}  {}", value, help);
+}
+
 Values<std::string> name_among(std::vector<std::string> names, std::vector<std::string> lines) {
   Values<std::string> values = any_text("NAME", std::move(lines));
   values.parse = [names = std::move(names)](Text text, Text option) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -58,15 +59,18 @@ Values<std::string> input_folder();
 Values<std::string> output_file();
 Values<std::string> output_folder();
 
+// A value and its meaning, for the help.
+std::string usage_line(std::string_view value, std::string_view help);
+
 // A line of help for each row of a table.
 template <typename Table>
 std::vector<std::string> usages_in(const Table& table) {
   std::vector<std::string> lines;
   for (const auto& row : table) {
-    std::string line(row.name);
-    if constexpr (requires { row.arguments; }) line += row.arguments;
-    if constexpr (requires { row.help; }) line.append(": ").append(row.help);
-    lines.push_back(std::move(line));
+    std::string usage(row.name);
+    if constexpr (requires { row.arguments; }) usage += row.arguments;
+    if constexpr (requires { row.help; }) usage = usage_line(usage, row.help);
+    lines.push_back(std::move(usage));
   }
   return lines;
 }

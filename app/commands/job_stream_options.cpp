@@ -14,7 +14,8 @@ namespace {
 
 Values<std::string> compaction_kinds() {
   std::vector<std::string> names{"none", "free"};
-  std::vector<std::string> lines{"none: jobs wait", "free: jobs move at no cost"};
+  std::vector<std::string> lines{usage_line("none", "jobs wait"),
+                                 usage_line("free", "jobs move at no cost")};
   for (const std::string& name : names_in(kSchedulings)) names.push_back(name);
   for (const std::string& line : usages_in(kSchedulings)) lines.push_back(line + ", in simulation");
   return name_among(names, lines);

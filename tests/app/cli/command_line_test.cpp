@@ -2,6 +2,7 @@
 
 #include "app/batch/run_record.h"
 #include "app/commands/commands.h"
+#include "models/config/settings.h"
 #include "sw/base/text.h"
 #include "tests/support/program.h"
 
@@ -105,6 +106,46 @@ TEST(CommandLine, AnOutputNeverOverwritesAnInput) {
 TEST(CommandLine, ANameThatIsNoUtf8StillGivesValidJson) {
   const ScratchFolder folder;
   EXPECT_EQ(config_with({"--config", folder.write("caf\xe9.toml", "seed = 2\n")})["seed"], 2);
+}
+
+TEST(CommandLine, OnlyTheLastValueOfAnOptionCounts) {
+  const ProgramResult result = migrate_with({"--bytes", "junk", "--bytes", "1.5 KiB"});
+  EXPECT_EQ(Json::parse(result.out)["bytes_verified"], 2 * 1536);
+}
+
+TEST(CommandLine, AMissingOrClashingOptionIsExplained) {
+  EXPECT_THAT(refusal_of(run_flitcube({"paths", "--to", "1"})),
+              HasSubstr("needs --from; for example"));
+  EXPECT_THAT(refusal_of(run_flitcube({"paths", "--frm=0", "--to", "1"})),
+              HasSubstr("mean --from?"));
+  EXPECT_THAT(refusal_of(migrate_with({"--compare", "--strategy", "single"})),
+              HasSubstr("runs every strategy"));
+  EXPECT_THAT(refusal_of(migrate_with({"--routing", "dor"})), HasSubstr("--background"));
+}
+
+TEST(CommandLine, BackgroundTrafficTakesARouting) {
+  const auto latency_by = [](const std::string& routing) -> double {
+    const ProgramResult result = migrate_with(
+        {"--background", "uniform:0.3", "--set", "router.vcs=2", "--routing", routing});
+    return Json::parse(result.out)["background"]["latency_alone"]["mean"];
+  };
+  EXPECT_GT(latency_by("Valiant"), latency_by("dor"));
+}
+
+TEST(CommandLine, HelpGivesEverySettingAndOptionWithItsValues) {
+  const std::string settings = run_flitcube({"help", "settings"}).out;
+  for (const ConfigKey& key : config_keys()) {
+    EXPECT_THAT(settings,
+                testing::AllOf(HasSubstr(key.name), HasSubstr(key.help), HasSubstr(key.range())));
+  }
+  for (const Command& command : all_commands()) {
+    const std::string help = run_flitcube({"help", command.name}).out;
+    for (const Option& option : options_of(command)) {
+      EXPECT_THAT(help, testing::AllOf(HasSubstr(option.name), HasSubstr(option.help)));
+      for (const std::string& line : option.form.lines) EXPECT_THAT(help, HasSubstr(line));
+    }
+  }
+  EXPECT_THAT(run_flitcube({"verify", "-h"}).out, HasSubstr("--bytes SIZE=1KiB"));
 }
 
 TEST(CommandLine, HelpGivesAnExampleForEachCommand) {

@@ -38,6 +38,24 @@ std::string square_of(unsigned bytes) {
   return fmt::format("0,0,3,{0},0 1 3\n0,1,2,{0},1 3 2\n0,3,0,{0},3 2 0\n0,2,1,{0},2 0 1\n", bytes);
 }
 
+TEST(Send, RoutesOnlyTheRowsThatGiveNoRoute) {
+  std::string rows = "0,0,1,4,0 1\n";
+  for (unsigned row = 0; row < 40; ++row) rows += "0,0,1,4\n";
+  const auto hops_with = [&](const Config& config) {
+    const SendResult result = send_rows(rows, config, {.check_routes = true, .routing = "valiant"});
+    EXPECT_THAT(result.verdict.failures, IsEmpty());
+    EXPECT_EQ(result.delivered, 41U);
+    std::vector<unsigned> hops(result.packets.size());
+    std::ranges::transform(result.packets, hops.begin(), &SentPacket::hops);
+    return hops;
+  };
+  const std::vector<unsigned> hops = hops_with({.router = {.vcs = 2}});
+  EXPECT_EQ(hops[0], 1U);
+  EXPECT_THAT(hops, testing::IsSupersetOf({1, 3, 5}));
+  EXPECT_EQ(hops_with({.router = {.stages = 4, .vcs = 2}}), hops);
+  EXPECT_NE(hops_with({.router = {.vcs = 2}, .seed = 2}), hops);
+}
+
 TEST(Send, DeliversAPacketAtTheCycleThatTheContractGives) {
   const SendResult result = send_rows("1000,0,7,40\n");
   EXPECT_TRUE(result.verdict.ok());
