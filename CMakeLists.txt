@@ -25,7 +25,8 @@ flitcube_layer(flitcube_app app)
 target_link_libraries(flitcube_app PUBLIC flitcube_tb nlohmann_json::nlohmann_json
   PRIVATE Boost::headers CLI11::CLI11 PkgConfig::Toml ZLIB::ZLIB)
 target_compile_definitions(flitcube_app PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
-flitcube_unoptimized(app/batch app/cli app/commands app/peers app/regress app/report)
+# No simulated cycle runs this layer's code, and its libraries' templates are slow to optimize.
+target_compile_options(flitcube_app PRIVATE $<$<CONFIG:Release>:-O1>)
 
 include(cmake/report_page.cmake)
 include(cmake/rtl.cmake)

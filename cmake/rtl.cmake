@@ -15,8 +15,6 @@ flitcube::SourceFiles flitcube::shipped_files() {
 }
 ]])
 target_sources(flitcube_models PRIVATE ${PROJECT_BINARY_DIR}/shipped_files.cpp)
-set_source_files_properties(${PROJECT_BINARY_DIR}/shipped_files.cpp PROPERTIES COMPILE_OPTIONS -O0)
-flitcube_unoptimized(sw/host app/synth)
 
 set(FLITCUBE_PREBUILT_LINKS 4 7 CACHE STRING
   "Link counts for which the default router's RTL is compiled ahead of time")
