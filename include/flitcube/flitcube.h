@@ -2,6 +2,7 @@
 
 // The whole public interface; docs/library.md describes it.
 
+#include "models/engines/fabric_module.h"
 #include "models/fabric/fabric.h"
 #include "models/node/machine.h"
 #include "models/pins/router_module.h"

@@ -29,6 +29,12 @@ Cycle credit_round_trip(const Config& config, std::size_t hops) {
                    config.router.stages + 2 * config.node.eject_cycles});
 }
 
+Cycle settle_cycles(const Config& config) {
+  return config.router.stages + 1 +
+         std::max(config.link.cycles + config.link.credit_delay,
+                  config.node.inject_cycles + config.node.eject_cycles);
+}
+
 Cycle unloaded_latency(const Config& config, const PacketFormat& format, std::size_t hops,
                        std::uint64_t flits) {
   const Cycle streaming = way_there(config, hops) + flits - 1;

@@ -11,6 +11,9 @@ namespace flitcube {
 // Cycles from spending a credit to having it again, on the slowest channel of a route.
 Cycle credit_round_trip(const Config& config, std::size_t hops);
 
+// After this long without a move, no flit or credit is on a wire.
+Cycle settle_cycles(const Config& config);
+
 // Cycles from the creation of a packet of `flits`, header included, to the delivery of its tail, in
 // an empty network whose buffers cover credit_round_trip().
 Cycle unloaded_latency(const Config& config, const PacketFormat& format, std::size_t hops,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,6 +16,8 @@
 
 namespace flitcube {
 
+class Network;
+struct NetworkContext;
 struct Transfer;
 
 enum class RunEnd : std::uint8_t {
@@ -33,6 +36,10 @@ class Fabric {
  public:
   // `topology` must outlive the fabric. Throws InputError for what cannot be built.
   Fabric(const Topology& topology, const Config& config, const FabricOptions& options = {});
+  // For the library's own use: on a network of the caller's choice.
+  using NetworkMaker = std::function<std::unique_ptr<Network>(const NetworkContext&)>;
+  Fabric(const Topology& topology, const Config& config, const FabricOptions& options,
+         const NetworkMaker& make);
   ~Fabric();
 
   const Topology& topology() const;
@@ -60,6 +67,8 @@ class Fabric {
   // The rest is exact between calls of run().
   Counters counters() const;
   std::uint64_t flits_sent(Channel channel) const;
+  // Empty unless the options ask for it.
+  Activity activity() const;
   Census census() const;
   std::vector<Wait> waits() const;
   const Trace& trace() const;

@@ -37,6 +37,8 @@ struct FabricOptions {
   double eject_stall = 0;
   // Needs the `pins`, `rtl` or `cosim` engine, where flits cross wires.
   std::optional<Fault> fault;
+  // Fills Fabric::activity().
+  bool activity = false;
 };
 
 }  // namespace flitcube

@@ -1,50 +1,65 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "models/config/config.h"
+#include "models/fabric/fabric_options.h"
 #include "models/fabric/observations.h"
+#include "models/fabric/scoreboard.h"
 #include "models/fabric/tracer.h"
-#include "models/node/channel_map.h"
-#include "models/node/receivers.h"
-#include "models/router/lanes.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
 
-// What a fabric lends to its network.
+// What a fabric lends to its network, for the network's life.
 struct NetworkContext {
   const Topology& topology;
   const Config& config;
-  const ChannelMap& channels;
-  // The network wires the injection and ejection channels, and may use the links.
-  Lanes& lanes;
+  const FabricOptions& options;
+  Scoreboard& scoreboard;
   std::vector<std::string>& errors;
   // Null unless a trace is wanted.
   Tracer* tracer;
 };
 
-// The routers and links between the interfaces: the part in which engines differ.
+// The routers, links and network interfaces: the part in which engines differ.
 class Network {
  public:
   virtual ~Network() = default;
 
-  // Simulates the lanes' current tick, which is `cycle`. Takes the `probes` that have arrived, and
-  // adds the `acknowledgements` whose time is known.
-  virtual void step(Tick horizon, Cycle cycle, const std::vector<CircuitEvent>& probes,
-                    std::vector<CircuitEvent>& acknowledgements) = 0;
-  // The clock jumps while nothing moves.
-  virtual void idle(Cycle /*cycles*/) {}
+  // Puts a new packet of the scoreboard in its source's queue.
+  virtual void enqueue(Tag tag) = 0;
 
-  // Flit-hops and waits in routers.
+  // The two halves of the cycle `now`; workloads act between them. The first delivers packets, by
+  // node and channel. Nothing may move in a cycle from `until` on.
+  virtual void receive(Cycle now, Cycle until) = 0;
+  virtual void send(Cycle now, Cycle until) = 0;
+
+  // Nothing has moved for so long that no flit, credit or acknowledgement is on a wire.
+  virtual bool is_quiet() const = 0;
+  // The clock jumps while the network is quiet.
+  virtual void idle(Cycle /*cycles*/) {}
+  // Between cycles. Passes up to `most` of them at once, if it can, and returns how many.
+  virtual Cycle skip(Cycle /*most*/) { return 0; }
+  // A workload is about to be woken, or the limit of the run has moved.
+  virtual void on_interruption() {}
+
+  // All but the waits in source queues.
   virtual Counters counters() const = 0;
   virtual std::uint64_t flits_sent(Channel channel) const = 0;
-  // All but the interfaces' counts.
+  // Called only if the options ask for it.
+  virtual Activity activity() const = 0;
+  // All but the scoreboard's counts.
   virtual Census census() const = 0;
   virtual std::vector<Wait> waits() const = 0;
   virtual std::optional<Mismatch> mismatch() const { return std::nullopt; }
 };
+
+// The network of `context.config.engine`. Engines build on this folder, so it is defined above them
+// all, in models/engines.
+std::unique_ptr<Network> make_network(const NetworkContext& context);
 
 }  // namespace flitcube

@@ -41,6 +41,23 @@ struct Counters {
   }
 };
 
+// What one channel of one router has done, over all its virtual channels.
+struct ChannelActivity {
+  // As an input.
+  std::uint64_t buffer_writes = 0;
+  std::uint64_t buffer_reads = 0;
+  std::uint64_t blocked_cycles = 0;
+  std::uint64_t starved_cycles = 0;
+  // As an output. Each grant takes a flit through the crossbar, and all but spent headers go on.
+  std::uint64_t grants = 0;
+  std::uint64_t flits_sent = 0;
+
+  friend bool operator==(const ChannelActivity&, const ChannelActivity&) = default;
+};
+
+// By node, and for each node its links and then its local channels.
+using Activity = std::vector<ChannelActivity>;
+
 // A packet whose tail has reached its target.
 struct Delivery {
   // Its sender's name for it.

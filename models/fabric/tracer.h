@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/fabric/observations.h"
-#include "models/router/flit_pool.h"
+#include "models/fabric/tag.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {

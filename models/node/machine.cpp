@@ -7,7 +7,7 @@
 #include <functional>
 #include <map>
 
-#include "models/node/transfer.h"
+#include "models/fabric/transfer.h"
 #include "sw/base/input_error.h"
 #include "sw/base/zeroed_block.h"
 

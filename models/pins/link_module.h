@@ -1,11 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <systemc>
 
-#include "models/config/config.h"
-#include "models/fabric/fabric_options.h"
+#include "models/node/link.h"
+#include "models/pins/saboteur.h"
 #include "models/pins/wires.h"
 
 namespace flitcube {
@@ -15,7 +14,12 @@ namespace flitcube {
 class LinkModule final : public sc_core::sc_module {
  public:
   LinkModule(const sc_core::sc_module_name& module_name, const LinkConfig& config,
-             std::optional<Fault> fault);
+             std::optional<Fault> fault)
+      : sc_module(module_name), link_(config), saboteur_(fault) {
+    SC_METHOD(on_clock);
+    sensitive << clk_i.neg();
+    dont_initialize();
+  }
 
   sc_core::sc_in<bool> clk_i{"clk_i"};
   sc_core::sc_in<FlitWires> flit_i{"flit_i"};
@@ -25,16 +29,13 @@ class LinkModule final : public sc_core::sc_module {
 
  private:
   SC_HAS_PROCESS(LinkModule);
-  void on_clock();
-  void accept(FlitWires flit);
-  bool strikes(bool credit);
+  void on_clock() {
+    flit_o.write(link_.forward(saboteur_.forward(flit_i.read())));
+    credit_o.write(link_.back(saboteur_.back(credit_i.read())));
+  }
 
-  std::size_t registers_;
-  std::deque<FlitWires> flits_;
-  std::deque<std::uint8_t> credits_;
-  std::deque<std::uint8_t> acks_;
-  std::optional<Fault> fault_;
-  std::uint64_t passed_ = 0;
+  Link link_;
+  Saboteur saboteur_;
 };
 
 }  // namespace flitcube

@@ -2,32 +2,41 @@
 
 #include <string>
 
+#include "models/pins/link_module.h"
+
 namespace flitcube {
 
-Netlist::Netlist(const sc_core::sc_module_name& module_name, const NetworkContext& context,
-                 const std::optional<Fault>& fault, RouterSource& source)
-    : sc_module(module_name),
-      signals_(context.channels.nodes(),
-               NodeSignals(context.channels.links() + context.channels.locals())) {
-  for (NodeSignals& node : signals_) {
-    for (ChannelSignals& channel : node) {
-      channel.flit_o = make<sc_core::sc_signal<FlitWires>>();
-      channel.credit_o = make<sc_core::sc_signal<CreditWires>>();
-    }
+Netlist::Netlist(const sc_core::sc_module_name& module_name, const Topology& topology,
+                 const Config& config, const std::optional<Fault>& fault, RouterSource& source)
+    : sc_module(module_name) {
+  const unsigned links = topology.port_count();
+  auto& no_flit = keep(std::make_unique<sc_core::sc_signal<FlitWires>>("no_flit"));
+  auto& no_credit = keep(std::make_unique<sc_core::sc_signal<CreditWires>>("no_credit"));
+
+  for (NodeId node = 0; node < topology.node_count(); ++node) {
+    const std::string number = std::to_string(node);
+    routers_.push_back(place(source.make_router(("node" + number).c_str(), node)));
+    interfaces_.push_back(
+        place(std::make_unique<InterfaceModule>(("interface" + number).c_str(), config, links)));
   }
-  for (NodeId node = 0; node < signals_.size(); ++node) {
-    for (Port port = 0; port < context.channels.links(); ++port) {
-      const auto far = context.topology.reverse({node, port});
-      if (!far) continue;
-      connect(signals_[node][port], signals_[far->node][far->port], context.config.link,
-              fault && fault->channel == Channel{node, port} ? fault : std::nullopt);
+
+  for (NodeId node = 0; node < topology.node_count(); ++node) {
+    RouterPins& router = *routers_[node];
+    for (unsigned local = 0; local < config.router.local_channels(links); ++local) {
+      add_wire({*interfaces_[node], local}, {router, links + local});
+      add_wire({router, links + local}, {*interfaces_[node], local});
     }
-  }
-  for (NodeId node = 0; node < signals_.size(); ++node) {
-    auto router = source.make_router(("node" + std::to_string(node)).c_str(), node);
-    routers_.push_back(router.get());
-    parts_.emplace_back(std::move(router));
-    bind(*routers_.back(), signals_[node]);
+    for (Port port = 0; port < links; ++port) {
+      if (const auto far = topology.reverse({node, port})) {
+        add_link({router, port}, {*routers_[far->node], far->port}, config.link,
+                 fault && fault->channel == Channel{node, port} ? fault : std::nullopt);
+      } else {
+        router.flit_i[port](no_flit);
+        router.credit_i[port](no_credit);
+        signal_from(router.flit_o[port]);
+        signal_from(router.credit_o[port]);
+      }
+    }
   }
 }
 
@@ -39,36 +48,42 @@ Netlist::~Netlist() {
   while (!parts_.empty()) parts_.pop_back();
 }
 
-void Netlist::connect(ChannelSignals& from, ChannelSignals& to, const LinkConfig& config,
-                      const std::optional<Fault>& fault) {
-  if (config.cycles == 1 && config.credit_delay == 0 && !fault) {
-    to.flit_i = from.flit_o;
-    from.credit_i = to.credit_o;
-    return;
-  }
-  to.flit_i = make<sc_core::sc_signal<FlitWires>>();
-  from.credit_i = make<sc_core::sc_signal<CreditWires>>();
-  LinkModule& link = *make<LinkModule>(sc_core::sc_gen_unique_name("link"), config, fault);
-  link.clk_i(clk);
-  link.flit_i(*from.flit_o);
-  link.flit_o(*to.flit_i);
-  link.credit_i(*to.credit_o);
-  link.credit_o(*from.credit_i);
+void Netlist::add_wire(End from, End to) {
+  to.block.flit_i[to.channel](signal_from(from.block.flit_o[from.channel]));
+  from.block.credit_i[from.channel](signal_from(to.block.credit_o[to.channel]));
 }
 
-// Local channels and ports without a link get their inputs here.
-void Netlist::bind(RouterPins& router, NodeSignals& signals) {
-  router.clk_i(clk);
-  router.rst_ni(rst_n);
-  for (std::size_t index = 0; index < signals.size(); ++index) {
-    ChannelSignals& channel = signals[index];
-    if (channel.flit_i == nullptr) channel.flit_i = make<sc_core::sc_signal<FlitWires>>();
-    if (channel.credit_i == nullptr) channel.credit_i = make<sc_core::sc_signal<CreditWires>>();
-    router.flit_i[index](*channel.flit_i);
-    router.credit_o[index](*channel.credit_o);
-    router.flit_o[index](*channel.flit_o);
-    router.credit_i[index](*channel.credit_i);
-  }
+void Netlist::add_link(End from, End to, const LinkConfig& config,
+                       const std::optional<Fault>& fault) {
+  if (config.cycles == 1 && config.credit_delay == 0 && !fault) return add_wire(from, to);
+  auto& link =
+      keep(std::make_unique<LinkModule>(sc_core::sc_gen_unique_name("link"), config, fault));
+  link.clk_i(clk_i);
+  link.flit_i(signal_from(from.block.flit_o[from.channel]));
+  to.block.flit_i[to.channel](signal_from(link.flit_o));
+  link.credit_i(signal_from(to.block.credit_o[to.channel]));
+  from.block.credit_i[from.channel](signal_from(link.credit_o));
+}
+
+template <typename Part>
+Part& Netlist::keep(std::unique_ptr<Part> part) {
+  Part& kept = *part;
+  parts_.emplace_back(std::move(part));
+  return kept;
+}
+
+template <typename Block>
+Block* Netlist::place(std::unique_ptr<Block> block) {
+  block->clk_i(clk_i);
+  block->rst_ni(rst_ni);
+  return &keep(std::move(block));
+}
+
+template <typename Wires>
+sc_core::sc_signal<Wires>& Netlist::signal_from(sc_core::sc_out<Wires>& driver) {
+  auto& signal = keep(std::make_unique<sc_core::sc_signal<Wires>>());
+  driver(signal);
+  return signal;
 }
 
 }  // namespace flitcube

@@ -1,45 +1,53 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <systemc>
 #include <vector>
 
-#include "models/fabric/network.h"
-#include "models/pins/link_module.h"
-#include "models/pins/node_signals.h"
+#include "models/fabric/fabric_options.h"
+#include "models/pins/interface_module.h"
 #include "models/pins/router_source.h"
+#include "sw/topology/topology.h"
 
 namespace flitcube {
 
-// The routers of a topology, its links, and the signals between them.
+// The fabric's block diagram: for each node a router and a network interface, and a link for each
+// direction between two routers.
 class Netlist final : public sc_core::sc_module {
  public:
-  Netlist(const sc_core::sc_module_name& module_name, const NetworkContext& context,
-          const std::optional<Fault>& fault, RouterSource& source);
+  Netlist(const sc_core::sc_module_name& module_name, const Topology& topology,
+          const Config& config, const std::optional<Fault>& fault, RouterSource& source);
   ~Netlist() override;
 
-  const std::vector<NodeSignals>& signals() const { return signals_; }
+  NodeId nodes() const { return routers_.size(); }
   const RouterPins& router(NodeId node) const { return *routers_[node]; }
+  InterfaceModule& interface(NodeId node) { return *interfaces_[node]; }
 
-  sc_core::sc_signal<bool> clk{"clk"};
-  sc_core::sc_signal<bool> rst_n{"rst_n"};
+  sc_core::sc_in<bool> clk_i{"clk_i"};
+  sc_core::sc_in<bool> rst_ni{"rst_ni"};
 
  private:
-  void connect(ChannelSignals& from, ChannelSignals& to, const LinkConfig& config,
-               const std::optional<Fault>& fault);
-  void bind(RouterPins& router, NodeSignals& signals);
+  // One channel of a router or an interface.
+  struct End {
+    RouterPins& block;
+    unsigned channel;
+  };
 
-  template <typename Part, typename... Arguments>
-  Part* make(Arguments... arguments) {
-    auto part = std::make_shared<Part>(arguments...);
-    parts_.push_back(part);
-    return part.get();
-  }
+  template <typename Part>
+  Part& keep(std::unique_ptr<Part> part);
+  template <typename Block>
+  Block* place(std::unique_ptr<Block> block);
+  template <typename Wires>
+  sc_core::sc_signal<Wires>& signal_from(sc_core::sc_out<Wires>& driver);
 
-  // Signals, links and routers, in the order of their making.
+  void add_wire(End from, End to);
+  void add_link(End from, End to, const LinkConfig& config, const std::optional<Fault>& fault);
+
+  // Signals and modules, in the order of their making.
   std::vector<std::shared_ptr<void>> parts_;
-  std::vector<NodeSignals> signals_;
   std::vector<RouterPins*> routers_;
+  std::vector<InterfaceModule*> interfaces_;
 };
 
 }  // namespace flitcube

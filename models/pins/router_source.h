@@ -4,25 +4,33 @@
 #include <optional>
 #include <vector>
 
-#include "models/fabric/fabric_options.h"
 #include "models/fabric/observations.h"
-#include "models/pins/router_pins.h"
+#include "models/pins/router_module.h"
 
 namespace flitcube {
 
-// Supplies the routers of the engines whose flits cross SystemC signals. It outlives them.
+// Supplies the routers of the engines whose flits cross SystemC signals, and outlives them. This
+// one supplies plain routers.
 class RouterSource {
  public:
+  RouterSource(const RouterConfig& config, unsigned link_ports)
+      : config_(config), link_ports_(link_ports) {}
   virtual ~RouterSource() = default;
 
   // Called during elaboration, once a node.
-  virtual std::unique_ptr<RouterPins> make_router(const char* name, NodeId node) = 0;
+  virtual std::unique_ptr<RouterPins> make_router(const char* name, NodeId /*node*/) {
+    return std::make_unique<RouterModule>(name, config_, link_ports_);
+  }
 
   // Called after each clock edge, once the outputs for `cycle` have settled.
   virtual std::optional<Mismatch> compare(Cycle /*cycle*/) { return std::nullopt; }
 
   // A second router that reads the inputs of `node` and drives nothing, if there is one.
   virtual const RouterPins* shadow(NodeId /*node*/) const { return nullptr; }
+
+ protected:
+  RouterConfig config_;
+  unsigned link_ports_;
 };
 
 // For each node, whether `list` names it; an empty list names all. InputError if one is missing.

@@ -1,54 +1,58 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
 
-#include "models/config/config.h"
-#include "sw/firmware/packet_format.h"
+#include "models/router/header_decoder.h"
+#include "models/router/input_buffer.h"
+#include "models/router/output_state.h"
 
 namespace flitcube {
 
-// What a router makes of a head flit.
+// Decides what the front flit of one buffer asks for, and remembers what its packet holds.
 class RouteStage {
  public:
-  RouteStage(const RouterConfig& config, unsigned link_ports)
-      : format_(link_ports, config.vcs, config.flit_bytes),
-        all_port_(config.ports == Ports::kAll) {}
+  enum class State : std::uint8_t {
+    // The buffer is empty, or stores a packet that is not yet whole.
+    kIdle,
+    kRequesting,
+    // Other packets hold every virtual channel that the head may take.
+    kBlocked,
+    // There are too few credits.
+    kStarved,
+  };
 
-  const PacketFormat& format() const { return format_; }
+  // The buffer is virtual channel `vc` of channel `input`.
+  RouteStage(const RouterConfig& config, unsigned links, unsigned input, unsigned vc);
 
-  // The output channel for a head that came by channel `input`, and its class there.
-  Hop output(unsigned input, std::uint64_t head) const {
-    const unsigned links = format_.ports();
-    Hop hop = format_.hop(head);
-    if (all_port_ && input >= links) {
-      hop.port = static_cast<Port>(input - links);
-    } else {
-      hop.port =
-          static_cast<Port>(format_.ejects(hop) ? links + (all_port_ ? input : 0) : hop.port);
-    }
-    return hop;
-  }
+  // From the present state alone.
+  void compute(const InputBuffer& buffer, std::span<const OutputState> outputs);
 
-  // Whether the head holds no field for the next router, and so is not sent on.
-  bool spends(unsigned input, std::uint64_t head, bool tail) const {
-    return format_.field(head >> format_.field_bits()) == 0 && !tail &&
-           output(input, head).port < format_.ports();
-  }
+  State state() const { return state_; }
+  // While requesting: the output, and the buffer's front flit as it would leave. A spent header
+  // is not `valid`.
+  unsigned output() const { return output_; }
+  FlitWires leaving(const FlitWires& front) const;
 
-  // Removes this router's field.
-  void shift(std::span<std::uint64_t> head) const {
-    const unsigned bits = format_.field_bits();
-    for (std::size_t word = 0; word + 1 < head.size(); ++word) {
-      head[word] = head[word] >> bits | head[word + 1] << (64 - bits);
-    }
-    head.back() >>= bits;
-  }
+  // At the clock edge. Sets this virtual channel's bits of the input's wires.
+  void commit(bool granted, std::span<const CreditWires> from_outputs, CreditWires& to_input);
 
  private:
-  PacketFormat format_;
-  bool all_port_;
+  State route_head(const InputBuffer& buffer, std::span<const OutputState> outputs);
+
+  HeaderDecoder decoder_;
+  RouterConfig config_;
+  unsigned input_;
+  unsigned vc_;
+
+  // Between a head and its tail.
+  bool holding_ = false;
+  unsigned output_ = 0;
+  unsigned output_vc_ = 0;
+
+  // Of this cycle.
+  State state_ = State::kIdle;
+  bool front_is_tail_ = false;
 };
 
 }  // namespace flitcube

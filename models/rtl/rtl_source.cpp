@@ -3,15 +3,14 @@
 namespace flitcube {
 
 RtlSource::RtlSource(const Topology& topology, const Config& config, const FabricOptions& options)
-    : config_(config.router),
-      link_ports_(topology.port_count()),
+    : RouterSource(config.router, topology.port_count()),
       in_lockstep_(config.engine == Engine::kCosim),
       has_rtl_(chosen_nodes(options.rtl_nodes, topology.node_count())),
       library_(config_, link_ports_, options.rtl_dir),
       pairs_(topology.node_count()) {}
 
 std::unique_ptr<RouterPins> RtlSource::make_router(const char* name, NodeId node) {
-  if (!has_rtl_[node]) return std::make_unique<RouterModule>(name, config_, link_ports_);
+  if (!has_rtl_[node]) return RouterSource::make_router(name, node);
   if (!in_lockstep_) return std::make_unique<RtlRouter>(name, library_);
   auto pair = std::make_unique<LockstepRouter>(name, config_, link_ports_, library_);
   pairs_[node] = pair.get();

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "models/fabric/fabric_options.h"
 #include "models/pins/router_source.h"
 #include "models/rtl/lockstep_router.h"
 #include "sw/topology/topology.h"
@@ -21,8 +22,6 @@ class RtlSource final : public RouterSource {
   }
 
  private:
-  RouterConfig config_;
-  unsigned link_ports_;
   bool in_lockstep_;
   std::vector<bool> has_rtl_;
   RtlLibrary library_;

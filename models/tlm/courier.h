@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "models/fabric/fabric.h"
-#include "models/node/transfer.h"
+#include "models/fabric/transfer.h"
 
 namespace flitcube {
 

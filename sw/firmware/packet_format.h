@@ -22,6 +22,8 @@ struct Placement {
             static_cast<std::uint32_t>(bits >> kOffsetBits)};
   }
 
+  friend constexpr bool operator==(Placement, Placement) = default;
+
   static constexpr unsigned kOffsetBits = std::countr_zero(kMaxImageBytes);
 };
 
@@ -49,6 +51,17 @@ class PacketFormat {
   constexpr unsigned placement_flits() const { return placement_flits_; }
   constexpr std::uint32_t payload_flits(ByteCount bytes) const {
     return divide_rounding_up<ByteCount>(bytes, flit_bytes_);
+  }
+
+  // Flit `index` of those that carry `placement`.
+  constexpr std::uint64_t placement_flit(Placement placement, unsigned index) const {
+    const std::uint64_t bits = placement.encode() >> 8 * flit_bytes_ * index;
+    return flit_bytes_ < 8 ? bits % (std::uint64_t{1} << 8 * flit_bytes_) : bits;
+  }
+  // Opens a payload that belongs in no memory. No send has this placement: at the last offset there
+  // is room for one byte or for none, and it gives the padding of neither.
+  constexpr Placement no_placement() const {
+    return {kMaxImageBytes - 1, flit_bytes_ == 2 ? 2U : 1U};
   }
 
   // Writes `route` and the end mark to the first header_bytes() of `out`, and returns those.

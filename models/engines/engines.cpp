@@ -1,0 +1,37 @@
+#include "models/engines/engines.h"
+
+#include "models/fabric/network.h"
+#include "models/fast/accelerator.h"
+#include "models/fast/shortcuts.h"
+#include "models/fast/stepped_network.h"
+#include "models/pins/own_kernel_network.h"
+#include "models/rtl/rtl_source.h"
+#include "sw/base/input_error.h"
+
+namespace flitcube {
+
+std::vector<std::string> unaccelerated_settings(const Config& config) {
+  if (config.engine != Engine::kFast) return {};
+  return settings_without_shortcut(config);
+}
+
+std::unique_ptr<RouterSource> make_router_source(const NetworkContext& context) {
+  const Config& config = context.config;
+  if (config.engine == Engine::kRtl || config.engine == Engine::kCosim) {
+    return std::make_unique<RtlSource>(context.topology, config, context.options);
+  }
+  return std::make_unique<RouterSource>(config.router, context.topology.port_count());
+}
+
+std::unique_ptr<Network> make_network(const NetworkContext& context) {
+  if (context.config.engine != Engine::kFast) {
+    return make_own_kernel_network(context, make_router_source);
+  }
+  if (context.options.fault || !context.options.vcd.empty()) {
+    throw InputError("the fast engine has no wires to watch or to break: use pins, rtl or cosim");
+  }
+  if (!unaccelerated_settings(context.config).empty()) return make_stepped_network(context);
+  return std::make_unique<Accelerator>(context);
+}
+
+}  // namespace flitcube

@@ -1,0 +1,136 @@
+// How packets and transfers get their records on the Scoreboard.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/config/timing.h"
+#include "models/fabric/scoreboard.h"
+#include "sw/base/input_error.h"
+
+namespace flitcube {
+
+Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
+  const auto hops = static_cast<std::uint32_t>(packet.route.size());
+  const std::uint32_t header_flits = format_.header_flits(hops);
+  const std::uint64_t flits = std::uint64_t{header_flits} + packet.payload_flits;
+  if (flits > config_.packet_limit_flits()) {
+    throw InputError(fmt::format(
+        "a packet of {} flits, {} of them header, is longer than the {} that {} allows", flits,
+        header_flits, config_.packet_limit_flits(),
+        config_.node.max_packet_flits != 0 ? "node.max_packet_flits" : "router.buffer_flits"));
+  }
+  if (packet.source >= nodes_ || (hops != 0 && packet.route[0].port >= format_.ports())) {
+    throw InputError(
+        fmt::format("a packet starts at a node or port that {} does not have", topology_.name()));
+  }
+  const Tag tag = new_record();
+  PacketRecord& record = records_[tag];
+  record.delivery = {
+      packet.label, packet.source, packet.target, hops, static_cast<std::uint32_t>(flits), now};
+  record.owner = &owner;
+  record.from_memory = false;
+  record.header_flits = header_flits;
+  format_.write_header(packet.route, record.header(format_.flit_bytes()));
+  record.flits_sent = 0;
+  record.flits_received = 0;
+  choose_channel(record, packet.route);
+  return tag;
+}
+
+Tag Scoreboard::add(const Transfer& transfer, Cycle now) {
+  if (std::uint64_t{transfer.offset} + std::max(transfer.bytes, 1U) > kMaxImageBytes) {
+    throw InputError("a transfer must end within 1 GiB of the start of its target's buffer");
+  }
+  const Route route = read_header(transfer);
+  PacketRecord record;
+  record.delivery = {transfer.label,
+                     transfer.source,
+                     topology_.nodes_on(transfer.source, route).back(),
+                     static_cast<std::uint32_t>(route.size()),
+                     0,
+                     now};
+  record.owner = transfer.owner;
+  record.from_memory = true;
+  record.header_flits = format_.header_flits(route.size());
+  const std::span<std::uint8_t> header = record.header(format_.flit_bytes());
+  std::copy_n(transfer.header.begin(), header.size(), header.begin());
+  record.bytes_left = transfer.bytes;
+  record.placement_sent = Placement{transfer.offset}.encode();
+  size_packet(record);
+  choose_channel(record, route);
+  const Tag tag = new_record();
+  records_[tag] = std::move(record);
+  return tag;
+}
+
+// Firmware writes headers, so the scoreboard learns from the bits where a transfer should arrive.
+Route Scoreboard::read_header(const Transfer& transfer) const {
+  if (transfer.source >= nodes_) {
+    throw InputError(fmt::format("{} has no node {}", topology_.name(), transfer.source));
+  }
+  Route route;
+  for (NodeId node = transfer.source;;) {
+    if (format_.header_bytes(route.size()) > transfer.header.size()) {
+      throw InputError(fmt::format("a header from node {} has no end mark", transfer.source));
+    }
+    const Hop hop = format_.hop_at(transfer.header, route.size());
+    if (format_.ejects(hop)) return route;
+    const auto far = topology_.reverse({node, hop.port});
+    if (!far) {
+      throw InputError(
+          fmt::format("a header from node {} names port {} of node {}, which has no link",
+                      transfer.source, hop.port, node));
+    }
+    route.push_back(hop);
+    node = far->node;
+  }
+}
+
+Tag Scoreboard::new_record() {
+  if (free_.empty()) {
+    records_.emplace_back();
+    return records_.size() - 1;
+  }
+  const Tag tag = free_.back();
+  free_.pop_back();
+  return tag;
+}
+
+void Scoreboard::choose_channel(PacketRecord& packet, std::span<const Hop> route) const {
+  packet.first_class = route.empty() ? VcClass::kFirst : route[0].vc_class;
+  packet.channel = config_.router.local_channels(format_.ports());
+  if (!route.empty()) packet.channel = config_.router.ports == Ports::kAll ? route[0].port : 0;
+}
+
+Tag Scoreboard::continue_transfer(Tag tag) {
+  if (const PacketRecord& sent = records_[tag]; sent.bytes_left == 0) {
+    sent_transfers_.push_back(
+        {sent.delivery.source, sent.channel, &sent.memory(), sent.delivery.label});
+    return kNoTag;
+  }
+  const Tag next = new_record();
+  PacketRecord& rest = records_[next];
+  rest = records_[tag];
+  const std::uint32_t payload = rest.delivery.flits - rest.header_flits - format_.placement_flits();
+  rest.placement_sent += std::uint64_t{payload} * format_.flit_bytes();
+  rest.delivery.bytes = 0;
+  rest.flits_sent = 0;
+  rest.flits_received = 0;
+  size_packet(rest);
+  return next;
+}
+
+// Sets the size of a transfer's next packet from the bytes that are left.
+void Scoreboard::size_packet(PacketRecord& packet) const {
+  const std::uint32_t overhead = packet.header_flits + format_.placement_flits();
+  const std::uint32_t payload =
+      std::min(format_.payload_flits(packet.bytes_left), payload_room(config_, overhead));
+  const ByteCount room = payload * format_.flit_bytes();
+  Placement placement = Placement::decode(packet.placement_sent);
+  placement.padding = room - std::min(room, packet.bytes_left);
+  packet.placement_sent = placement.encode();
+  packet.placement_received = 0;
+  packet.delivery.flits = overhead + payload;
+}
+
+}  // namespace flitcube

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+
+#include "models/fabric/tag.h"
+#include "sw/firmware/packet_format.h"
+
+namespace flitcube {
+
+// The payload of packets that are not from memory. It opens with a placement that cannot be, so
+// that no interface stores it, and then differs in every packet, flit and word.
+class PayloadPattern {
+ public:
+  explicit PayloadPattern(const PacketFormat& format)
+      : last_word_((format.flit_bytes() - 1) / 8),
+        opening_flits_(format.placement_flits()),
+        flit_bits_(8 * format.flit_bytes()),
+        last_mask_(~std::uint64_t{0} >> (64 * (last_word_ + 1) - flit_bits_)),
+        opening_(format.no_placement().encode()) {}
+
+  // `flit` counts from the first after the header.
+  void write(Tag tag, std::uint32_t flit, std::uint64_t* data) const {
+    for (unsigned index = 0; index < last_word_; ++index) data[index] = word(tag, flit, index);
+    data[last_word_] = word(tag, flit, last_word_) & last_mask_;
+  }
+
+  bool matches(Tag tag, std::uint32_t flit, const std::uint64_t* data) const {
+    for (unsigned index = 0; index < last_word_; ++index) {
+      if (data[index] != word(tag, flit, index)) return false;
+    }
+    return data[last_word_] == (word(tag, flit, last_word_) & last_mask_);
+  }
+
+ private:
+  std::uint64_t word(Tag tag, std::uint32_t flit, unsigned index) const {
+    if (flit < opening_flits_ && index == 0) return opening_ >> flit * flit_bits_;
+    return (std::uint64_t{tag} * 8191 + (std::uint64_t{index} << 16) + flit) * 0x9e3779b97f4a7c15;
+  }
+
+  unsigned last_word_;
+  unsigned opening_flits_;
+  unsigned flit_bits_;
+  std::uint64_t last_mask_;
+  std::uint64_t opening_;
+};
+
+}  // namespace flitcube

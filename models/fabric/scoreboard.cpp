@@ -1,0 +1,68 @@
+#include "models/fabric/scoreboard.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace flitcube {
+
+Scoreboard::Scoreboard(const Topology& topology, const Config& config,
+                       std::vector<std::string>& errors, Tracer* tracer)
+    : topology_(topology),
+      nodes_(topology.node_count()),
+      config_(config),
+      format_(topology.port_count(), config.router.vcs, config.router.flit_bytes),
+      pattern_(format_),
+      errors_(errors),
+      tracer_(tracer) {}
+
+std::span<const std::uint8_t> Scoreboard::read_memory(PacketRecord& packet,
+                                                      std::uint64_t flits) const {
+  const auto bytes = static_cast<ByteCount>(
+      std::min<std::uint64_t>(flits * format_.flit_bytes(), packet.bytes_left));
+  packet.position += bytes;
+  packet.bytes_left -= bytes;
+  return packet.memory().read(packet.delivery.label, packet.position - bytes, bytes);
+}
+
+void Scoreboard::announce_sent_transfers() {
+  if (sent_transfers_.empty()) return;
+  std::ranges::sort(sent_transfers_, {},
+                    [](const SentTransfer& sent) { return std::pair(sent.node, sent.channel); });
+  for (const SentTransfer& sent : sent_transfers_) sent.owner->on_sent(sent.label);
+  sent_transfers_.clear();
+}
+
+// The bytes of a transfer are its owner's to check, once they are in memory.
+bool Scoreboard::check_flit(Tag arriving, std::uint32_t index, Tag tag, bool tail,
+                            const std::uint64_t* data) {
+  const PacketRecord& packet = records_[arriving];
+  if (tag != arriving) {
+    return report(packet.delivery.target, "a flit in the middle of another packet");
+  }
+  if (tail != (index + 1 == packet.delivery.flits)) {
+    return report(packet, tail ? "lacks a flit" : "has a flit too many");
+  }
+  return packet.from_memory || index < packet.header_flits ||
+         pattern_.matches(tag, index - packet.header_flits, data) ||
+         report(packet, "has a flit that differs from the one sent");
+}
+
+bool Scoreboard::report(NodeId node, const char* fault) {
+  errors_.push_back(fmt::format("node {} received {}", node, fault));
+  return false;
+}
+
+bool Scoreboard::report(const PacketRecord& packet, const char* fault) {
+  errors_.push_back(fmt::format("the packet that left node {} for node {} in cycle {} {}",
+                                packet.delivery.source, packet.delivery.target,
+                                packet.delivery.injected, fault));
+  return false;
+}
+
+bool Scoreboard::report_astray(const PacketRecord& packet, NodeId node) {
+  return report(packet, fmt::format("arrived at node {}", node).c_str());
+}
+
+}  // namespace flitcube

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/config/config.h"
+#include "models/fabric/packet_record.h"
+#include "models/fabric/payload_pattern.h"
+#include "models/fabric/tracer.h"
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+// Stands outside the network, knows every packet by its tag, and checks what arrives against what
+// was sent. It tells each packet's owner of the delivery.
+class Scoreboard {
+ public:
+  struct Totals {
+    std::uint64_t flits_sent = 0;
+    std::uint64_t flits_received = 0;
+    // Over all sends, in the source queues.
+    std::uint64_t queued_cycles = 0;
+  };
+
+  // `tracer` may be null.
+  Scoreboard(const Topology& topology, const Config& config, std::vector<std::string>& errors,
+             Tracer* tracer);
+
+  // Both throw InputError for what cannot be sent, and then change nothing. A transfer gets the
+  // record of its first packet. New records invalidate references to the others.
+  Tag add(Workload& owner, const Packet& packet, Cycle now);
+  Tag add(const Transfer& transfer, Cycle now);
+
+  std::size_t packets() const { return records_.size() - free_.size(); }
+  PacketRecord& operator[](Tag tag) { return records_[tag]; }
+  // Null for a tag that was never given out.
+  const PacketRecord* find(Tag tag) const {
+    return tag < records_.size() ? &records_[tag] : nullptr;
+  }
+  const PacketFormat& format() const { return format_; }
+  const PayloadPattern& pattern() const { return pattern_; }
+
+  void on_head_sent(PacketRecord& packet, Cycle now) {
+    packet.delivery.injected = now;
+    if (!packet.from_memory || packet.position == 0) {
+      totals.queued_cycles += now - packet.delivery.created;
+    }
+  }
+  // The bytes of a transfer's next `flits`.
+  std::span<const std::uint8_t> read_memory(PacketRecord& packet, std::uint64_t flits) const;
+  // Returns the transfer's next packet, if there is one.
+  Tag on_tail_sent(Tag tag) { return records_[tag].from_memory ? continue_transfer(tag) : kNoTag; }
+
+  // Each reports a fault, and then returns false.
+  bool check_head(NodeId node, Tag tag) {
+    if (tag >= records_.size() || records_[tag].owner == nullptr ||
+        records_[tag].flits_received != 0) {
+      return report(node, "a flit that nobody sent, or that it already has");
+    }
+    PacketRecord& packet = records_[tag];
+    if (packet.delivery.target != node) return report_astray(packet, node);
+    if (packet.delivery.hops != 0) packet.flits_received = packet.header_flits - 1;
+    return true;
+  }
+  // For flit `index` of the packet `arriving`, its head included.
+  bool check_flit(Tag arriving, std::uint32_t index, Tag tag, bool tail, const std::uint64_t* data);
+
+  void deliver(Tag tag, Cycle now) {
+    Workload& owner = *records_[tag].owner;
+    Delivery delivery = records_[tag].delivery;
+    delivery.delivered = now;
+    records_[tag].owner = nullptr;
+    free_.push_back(tag);
+    if (tracer_ != nullptr) tracer_->on_delivery(tag, delivery);
+    owner.on_delivery(delivery);
+  }
+  // Tells the owners of the transfers whose last byte has left, by node and channel.
+  void announce_sent_transfers();
+
+  Totals totals;
+
+ private:
+  struct SentTransfer {
+    NodeId node;
+    unsigned channel;
+    TransferOwner* owner;
+    std::uint64_t label;
+  };
+
+  Tag new_record();
+  void choose_channel(PacketRecord& packet, std::span<const Hop> route) const;
+  Route read_header(const Transfer& transfer) const;
+  void size_packet(PacketRecord& packet) const;
+  Tag continue_transfer(Tag tag);
+  bool report(NodeId node, const char* fault);
+  bool report(const PacketRecord& packet, const char* fault);
+  bool report_astray(const PacketRecord& packet, NodeId node);
+
+  const Topology& topology_;
+  NodeId nodes_;
+  Config config_;
+  PacketFormat format_;
+  PayloadPattern pattern_;
+  std::vector<std::string>& errors_;
+  Tracer* tracer_;
+  std::vector<PacketRecord> records_;
+  std::vector<Tag> free_;
+  std::vector<SentTransfer> sent_transfers_;
+};
+
+}  // namespace flitcube

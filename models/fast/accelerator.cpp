@@ -1,0 +1,150 @@
+#include "models/fast/accelerator.h"
+
+#include <algorithm>
+
+#include "models/config/timing.h"
+
+namespace flitcube {
+
+Accelerator::Accelerator(const NetworkContext& context)
+    : context_(context),
+      channels_(context.config.router, context.topology.node_count(),
+                context.topology.port_count()),
+      lanes_(context.config.router, channels_.count()),
+      senders_(context.config.router, channels_, lanes_, context.scoreboard),
+      receivers_(context, lanes_),
+      routers_(context.config.router, channels_.links(), channels_.per_node(), lanes_),
+      settle_ticks_(settle_cycles(context.config)),
+      books_ahead_(context.config.skip && context.tracer == nullptr &&
+                   context.options.eject_stall == 0) {
+  for (NodeId node = 0; node < channels_.nodes(); ++node) wire(node);
+  if (context.tracer != nullptr) routers_.log_departures(&departures_);
+  if (context.options.activity) routers_.count_by_lane();
+  if (books_ahead_ && !context.config.router.buffers_whole_packets()) {
+    skipper_.emplace(settle_ticks_, lanes_, context.scoreboard, senders_, receivers_, routers_);
+  }
+}
+
+// A router's output register adds its stages to a flit's way, and one cycle to a credit's.
+void Accelerator::wire(NodeId node) {
+  const Config& config = context_.config;
+  for (Port port = 0; port < channels_.links(); ++port) {
+    const auto far = context_.topology.reverse({node, port});
+    if (!far) continue;
+    lanes_.wire(channels_.link({node, port}),
+                {Reader::kRouter, far->node, far->port, config.router.stages + config.link.cycles,
+                 1 + config.link.cycles + config.link.credit_delay, true});
+  }
+  const unsigned to_interface = config.router.stages + config.node.eject_cycles;
+  for (unsigned local = 0; local < channels_.locals(); ++local) {
+    lanes_.wire(channels_.injection(node, local),
+                {Reader::kRouter, node, channels_.links() + local, config.node.inject_cycles,
+                 1 + config.node.inject_cycles});
+    lanes_.wire(channels_.ejection(node, local),
+                {Reader::kInterface, node, local, to_interface, config.node.eject_cycles});
+  }
+  const unsigned loop = channels_.locals();
+  lanes_.wire(channels_.injection(node, loop),
+              {Reader::kInterface, node, loop, config.node.inject_cycles + to_interface, 1});
+}
+
+Tick Accelerator::horizon(Cycle cycles_left) const {
+  const Cycle reach = books_ahead_ && !senders_.has_streams() ? kWheelTicks - 1 : 1;
+  return lanes_.now() + static_cast<Tick>(std::min(reach, cycles_left));
+}
+
+void Accelerator::receive(Cycle now, Cycle until) {
+  receivers_.step(horizon(until - now), now);
+  receivers_.for_each_arrival([&](Tag tag) {
+    senders_.forget(context_.scoreboard[tag]);
+    context_.scoreboard.deliver(tag, now);
+  });
+}
+
+void Accelerator::send(Cycle now, Cycle until) {
+  senders_.step(horizon(until - now), now);
+  for (const CircuitProbe probe : receivers_.probes()) acknowledge(probe);
+  receivers_.probes().clear();
+  routers_.step(horizon(until - now));
+  for (const Departure& flit : departures_) {
+    context_.tracer->on_flit(channels_.writer(flit.lane), lanes_[flit.lane].vc, flit.tag, flit.tail,
+                             now);
+  }
+  departures_.clear();
+  lanes_.advance();
+}
+
+// Nothing can delay an acknowledgement, so it walks the held path back in one go.
+void Accelerator::acknowledge(CircuitProbe probe) {
+  const Config& config = context_.config;
+  Tick tick = probe.tick + config.node.eject_cycles + config.node.inject_cycles;
+  LaneId lane = lanes_[probe.lane].held_by;
+  for (; lanes_[lane].is_link; lane = lanes_[lane].held_by) tick += config.link.cycles;
+  senders_.acknowledge(lane, tick);
+}
+
+Cycle Accelerator::skip(Cycle most) {
+  if (!skipper_ || !senders_.has_streams()) return 0;
+  const Counters skipped = skipper_->try_skip(most);
+  skipped_ += skipped;
+  return skipped.skipped_cycles;
+}
+
+Counters Accelerator::counters() const {
+  Counters counters = routers_.counts().counters;
+  return counters += skipped_;
+}
+
+std::uint64_t Accelerator::flits_sent(Channel channel) const {
+  std::uint64_t flits = 0;
+  for (unsigned vc = 0; vc < lanes_.vcs(); ++vc) {
+    flits += lanes_[channels_.link(channel) + vc].written;
+  }
+  return flits;
+}
+
+// A lane is an output of the router that writes it, and an input of the one that reads it.
+Activity Accelerator::activity() const {
+  const unsigned per_router = channels_.links() + channels_.locals();
+  Activity activity(std::size_t{channels_.nodes()} * per_router);
+  for (LaneId id = 0; id < lanes_.count(); ++id) {
+    Lane& lane = lanes_[id];
+    const LaneCounts& counts = routers_.lane_counts(id);
+    if (const Channel writer = channels_.writer(id); writer.port < per_router) {
+      ChannelActivity& output = activity[writer.node * per_router + writer.port];
+      output.grants += lane.written + counts.spent_header_flits;
+      output.flits_sent += lane.written;
+    }
+    if (lane.reader != Reader::kRouter) continue;
+    std::uint64_t arrived = lane.written;
+    while (arrived > lane.read && lanes_.slot(lane, arrived - 1).time > lanes_.now()) --arrived;
+    ChannelActivity& input = activity[lane.node * per_router + lane.input];
+    input.buffer_writes += arrived;
+    input.buffer_reads += lane.read;
+    input.blocked_cycles += counts.blocked;
+    input.starved_cycles += counts.starved;
+  }
+  return activity;
+}
+
+// A credit is the emptied slot itself here, so none can go missing.
+Census Accelerator::census() const {
+  Census census{.spent_header_flits = routers_.counts().spent_header_flits};
+  lanes_.for_each_occupied([&](LaneId id) { census.buffered_flits += lanes_[id].flits(); });
+  return census;
+}
+
+std::vector<Wait> Accelerator::waits() const {
+  std::vector<Wait> result;
+  for (LaneId id = 0; id < lanes_.count(); ++id) {
+    Lane& lane = lanes_[id];
+    if (!lane.is_link || (lane.holds == kNoLane && lane.flits() == 0)) continue;
+    const Hop hop =
+        lane.holds == kNoLane ? routers_.wanted_by(lane) : Hop{channels_.writer(lane.holds).port};
+    if (hop.port >= channels_.links()) continue;
+    result.push_back({channels_.writer(id), lane.vc, {lane.node, hop.port}, hop.vc_class});
+  }
+  return result;
+}
+
+}  // namespace flitcube

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "models/fabric/network.h"
+#include "models/fast/channel_map.h"
+#include "models/fast/period_skipper.h"
+#include "models/fast/receivers.h"
+#include "models/fast/routers.h"
+#include "models/fast/senders.h"
+
+namespace flitcube {
+
+// The `fast` engine: every router, link and interface of the fabric on one array of lanes. It must
+// equal the plain ones, cycle for cycle.
+class Accelerator final : public Network {
+ public:
+  explicit Accelerator(const NetworkContext& context);
+
+  void enqueue(Tag tag) override { senders_.enqueue(tag); }
+  void receive(Cycle now, Cycle until) override;
+  void send(Cycle now, Cycle until) override;
+
+  bool is_quiet() const override { return lanes_.now() > lanes_.busy_until() + settle_ticks_; }
+  Cycle skip(Cycle most) override;
+  void on_interruption() override {
+    if (skipper_) skipper_->restart();
+  }
+
+  Counters counters() const override;
+  std::uint64_t flits_sent(Channel channel) const override;
+  Activity activity() const override;
+  Census census() const override;
+  std::vector<Wait> waits() const override;
+
+ private:
+  void wire(NodeId node);
+  Tick horizon(Cycle cycles_left) const;
+  void acknowledge(CircuitProbe probe);
+
+  NetworkContext context_;
+  ChannelMap channels_;
+  Lanes lanes_;
+  Senders senders_;
+  Receivers receivers_;
+  Routers routers_;
+  Tick settle_ticks_;
+  bool books_ahead_;
+  std::optional<PeriodSkipper> skipper_;
+  Counters skipped_;
+  std::vector<Departure> departures_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,73 @@
+#include "models/fast/lanes.h"
+
+#include <bit>
+#include <new>
+
+#include "models/fabric/buffer_limit.h"
+#include "sw/firmware/packet_format.h"
+
+namespace flitcube {
+
+Lanes::Lanes(const RouterConfig& config, std::size_t channels)
+    : vcs_(config.vcs),
+      buffer_flits_(config.buffer_flits),
+      ring_mask_(std::bit_ceil(config.buffer_flits) - 1),
+      stride_(sizeof(Lane) + std::max((ring_mask_ + 1) * sizeof(Slot), alignof(Lane))),
+      count_(channels * config.vcs),
+      memory_(require_fits_memory(bytes()), ZeroedBlock::Use::kDense),
+      pool_(config.flit_bytes) {
+  for (LaneId id = 0; id < count_; ++id) new (&(*this)[id]) Lane();
+}
+
+void Lanes::wire(LaneId channel, const ChannelWiring& wiring) {
+  for (unsigned vc = 0; vc < vcs_; ++vc) {
+    Lane& lane = (*this)[channel + vc];
+    lane.node = wiring.node;
+    lane.flit_delay = static_cast<std::uint16_t>(wiring.flit_delay);
+    lane.credit_delay = static_cast<std::uint16_t>(wiring.credit_delay);
+    lane.input = static_cast<std::uint8_t>(wiring.input);
+    lane.vc = static_cast<std::uint8_t>(vc);
+    lane.reader = wiring.reader;
+    lane.is_link = wiring.is_link;
+    lane.scheduled = false;
+  }
+}
+
+VcChoice Lanes::choose_vc(LaneId channel, VcClass vc_class, std::uint32_t credits) const {
+  VcChoice choice{kNoLane, Stall::kBlocked};
+  for (unsigned left = vcs_of_class(vc_class, vcs_); left != 0; left &= left - 1) {
+    const LaneId id = channel + std::countr_zero(left);
+    Lane& lane = (*this)[id];
+    if (lane.held_by != kNoLane || lane.free_from > now_) continue;
+    if (has_credits(lane, buffer_flits_)) return {id};
+    if (choice.lane != kNoLane) continue;
+    choice = has_credits(lane, credits) ? VcChoice{id} : VcChoice{kNoLane, Stall::kStarved};
+  }
+  return choice;
+}
+
+void Lanes::pass(Lane& lane, std::uint64_t flits) const {
+  Slot* ring = &slot(lane, 0);
+  std::rotate(ring, ring + (-flits & ring_mask_), ring + ring_mask_ + 1);
+  lane.written += flits;
+  lane.read += flits;
+}
+
+void Lanes::rewind() {
+  // Whole turns of the wheels. The ticks that are kept cover far more than the longest wire.
+  constexpr Tick kShift = kRewindTick - (Tick{1} << 16);
+  const auto shift = [](Tick& tick) { tick = tick > kShift ? tick - kShift : 0; };
+  for (LaneId id = 0; id < count_; ++id) {
+    Lane& lane = (*this)[id];
+    shift(lane.next_read);
+    shift(lane.free_from);
+    shift(lane.contest_tick);
+    for (std::uint64_t position = 0; position <= ring_mask_; ++position) {
+      shift(slot(lane, position).time);
+    }
+  }
+  shift(now_);
+  shift(busy_until_);
+}
+
+}  // namespace flitcube

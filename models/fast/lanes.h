@@ -1,0 +1,182 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "models/config/config.h"
+#include "models/fast/flit_pool.h"
+#include "models/fast/wheel.h"
+#include "sw/base/zeroed_block.h"
+
+namespace flitcube {
+
+// The lanes of one channel are consecutive, and the first stands for the channel.
+using LaneId = std::uint32_t;
+inline constexpr LaneId kNoLane = ~LaneId{0};
+
+// A place in a buffer. While it holds a flit, `time` is the tick from which the flit can leave;
+// once the flit has left, the tick from which the writer has the credit back. So a wire needs no
+// state of its own.
+struct Slot {
+  Tick time;
+  std::uint32_t flit_and_tail;
+
+  FlitId flit() const { return flit_and_tail >> 1; }
+  bool tail() const { return (flit_and_tail & 1) != 0; }
+};
+
+enum class Reader : std::uint8_t { kRouter, kInterface, kNobody };
+enum class Stall : std::uint8_t { kNone, kBlocked, kStarved };
+
+struct ChannelWiring {
+  Reader reader = Reader::kNobody;
+  // Where flits arrive: the node, and the channel as its reader numbers it.
+  NodeId node = 0;
+  unsigned input = 0;
+  unsigned flit_delay = 0;
+  unsigned credit_delay = 0;
+  bool is_link = false;
+};
+
+// One virtual channel from end to end: the writer's credit counter, the wire and the input buffer
+// that it feeds. Its ring of slots follows it in memory.
+struct alignas(64) Lane {
+  std::uint64_t written = 0;
+  std::uint64_t read = 0;
+
+  NodeId node = 0;
+  std::uint16_t flit_delay = 0;
+  std::uint16_t credit_delay = 0;
+  std::uint8_t input = 0;
+  std::uint8_t vc = 0;
+  Reader reader = Reader::kNobody;
+  bool is_link = false;
+
+  // The reader's side: on a wheel, the first tick not yet accounted for, the output it holds. A
+  // lane that nobody reads counts as on a wheel, so that it is never woken.
+  bool scheduled = true;
+  std::uint16_t last_winner = 0xffff;
+  Tick next_read = 0;
+  LaneId holds = kNoLane;
+
+  // The writer's side: the input that holds this lane, or else since when none does.
+  LaneId held_by = kNoLane;
+  Tick free_from = 0;
+  // In a channel's first lane, like `last_winner`: its latest arbitration.
+  Tick contest_tick = 0;
+  std::uint32_t contest = 0;
+
+  std::uint64_t flits() const { return written - read; }
+};
+static_assert(sizeof(Lane) == 64, "one cache line");
+
+// A lane's slots, by the position of a flit in all that the lane has carried. Hot loops copy one,
+// so that it stays in registers.
+struct Ring {
+  Slot* slots;
+  std::uint64_t mask;
+
+  Slot& operator[](std::uint64_t position) const { return slots[position & mask]; }
+};
+
+// A lane to look at, and the node at which it ends.
+struct Visit {
+  LaneId lane;
+  NodeId node;
+};
+
+// What a head flit finds on a channel.
+struct VcChoice {
+  LaneId lane = kNoLane;
+  // Why there is no lane.
+  Stall stall = Stall::kNone;
+};
+
+// All lanes of a fabric, with their clock and their flits.
+class Lanes {
+ public:
+  // Throws InputError if they would not fit in memory.
+  Lanes(const RouterConfig& config, std::size_t channels);
+
+  void wire(LaneId channel, const ChannelWiring& wiring);
+
+  Lane& operator[](LaneId id) const {
+    return *reinterpret_cast<Lane*>(memory_.data() + id * stride_);
+  }
+  Ring ring(Lane& lane) const { return {reinterpret_cast<Slot*>(&lane + 1), ring_mask_}; }
+  Slot& slot(Lane& lane, std::uint64_t position) const { return ring(lane)[position]; }
+  Slot& front(Lane& lane) const { return slot(lane, lane.read); }
+  void prefetch(LaneId id) const {
+    __builtin_prefetch(&(*this)[id], 1);
+    __builtin_prefetch(&(*this)[id] + 1, 1);
+  }
+
+  std::size_t count() const { return count_; }
+  std::size_t bytes() const { return count_ * stride_; }
+  // Whether prefetching pays.
+  bool outgrow_cache() const { return bytes() > std::size_t{256} << 10; }
+  unsigned vcs() const { return vcs_; }
+  std::uint64_t buffer_flits() const { return buffer_flits_; }
+  FlitPool& pool() { return pool_; }
+  Wheel<Visit>& wheel(Reader reader) { return wheels_[static_cast<std::size_t>(reader)]; }
+
+  Tick now() const { return now_; }
+  void advance() {
+    if (++now_ == kRewindTick) [[unlikely]] {
+      rewind();
+    }
+  }
+  // The latest tick in which a flit is known to move.
+  Tick busy_until() const { return busy_until_; }
+  void note_activity(Tick tick) { busy_until_ = std::max(busy_until_, tick); }
+
+  bool has_credits(Lane& lane, std::uint64_t credits) const {
+    return lane.flits() + credits <= buffer_flits_ &&
+           slot(lane, lane.written + credits - 1 - buffer_flits_).time <= now_;
+  }
+  VcChoice choose_vc(LaneId channel, VcClass vc_class, std::uint32_t credits) const;
+
+  // The front flit leaves its buffer in `tick`.
+  void pop(Lane& lane, Tick tick) const {
+    slot(lane, lane.read++).time = tick + lane.credit_delay;
+    lane.next_read = tick + 1;
+  }
+  // Call after writing to a lane.
+  void wake(LaneId id, Lane& lane) {
+    if (!lane.scheduled) reschedule(id, lane);
+  }
+  // Call at the end of each visit to a lane.
+  void reschedule(LaneId id, Lane& lane) {
+    lane.scheduled = lane.flits() != 0;
+    if (lane.scheduled) wheel(lane.reader).add({id, lane.node}, ready_tick(lane), now_);
+  }
+  Tick ready_tick(Lane& lane) const { return std::max(front(lane).time, lane.next_read); }
+
+  // Calls `call` with each lane that holds a flit for a router or an interface.
+  template <typename Call>
+  void for_each_occupied(Call call) const {
+    for (const Wheel<Visit>& one : wheels_) one.for_each([&](Visit due) { call(due.lane); });
+  }
+
+  // As if `flits` more had passed through, leaving the same ones inside.
+  void pass(Lane& lane, std::uint64_t flits) const;
+
+ private:
+  // Long before ticks could wrap, and soon enough for a test to see it.
+  static constexpr Tick kRewindTick = Tick{1} << 22;
+  void rewind();
+
+  unsigned vcs_;
+  std::uint64_t buffer_flits_;
+  std::uint64_t ring_mask_;
+  std::size_t stride_;
+  std::size_t count_;
+  ZeroedBlock memory_;
+  FlitPool pool_;
+  std::array<Wheel<Visit>, 2> wheels_;
+  Tick now_ = 1;
+  Tick busy_until_ = 0;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,160 @@
+#include "models/fast/receivers.h"
+
+#include <algorithm>
+
+namespace flitcube {
+
+Receivers::Receivers(const NetworkContext& context, Lanes& lanes)
+    : circuits_(context.config.router.switching == Switching::kCircuit),
+      stalls_(context.config, context.topology.port_count(), context.options.eject_stall),
+      format_(context.scoreboard.format()),
+      lanes_(lanes),
+      packets_(context.scoreboard),
+      errors_(context.errors) {}
+
+[[gnu::flatten]] void Receivers::step(Tick horizon, Cycle cycle) {
+  const Tick now = lanes_.now();
+  const std::vector<Visit>& due = lanes_.wheel(Reader::kInterface).take(now);
+  for (std::size_t next = 0; next < due.size(); ++next) {
+    if (lanes_.outgrow_cache()) prefetch(due, next);
+    const LaneId id = due[next].lane;
+    Lane& lane = lanes_[id];
+    if (stalls_.are_possible() && lanes_.ready_tick(lane) <= now &&
+        stalls_.holds(lane.node, lane.input, cycle)) {
+      lane.next_read = now + 1;
+      lanes_.note_activity(now);
+    }
+    while (lane.flits() != 0 && lanes_.ready_tick(lane) < horizon && errors_.empty()) {
+      receive(id, lane, horizon);
+    }
+    lanes_.reschedule(id, lane);
+  }
+}
+
+void Receivers::prefetch(const std::vector<Visit>& due, std::size_t next) const {
+  constexpr std::size_t kLead = 6;
+  const auto front = [&](std::size_t ahead) {
+    return lanes_.front(lanes_[due[next + ahead].lane]).flit();
+  };
+  if (next + 3 * kLead < due.size()) lanes_.prefetch(due[next + 3 * kLead].lane);
+  if (next + 2 * kLead < due.size()) lanes_.pool().prefetch_block(front(2 * kLead));
+  if (next + kLead < due.size()) {
+    const Tag arriving = lanes_[due[next + kLead].lane].holds;
+    prefetch_record(packets_, arriving != kNoTag ? arriving : lanes_.pool().tag(front(kLead)));
+  }
+}
+
+// Takes the flits of one packet that arrive before `horizon`. An interface holds no output, so
+// `holds` keeps the tag of the packet that is arriving.
+void Receivers::receive(LaneId id, Lane& lane, Tick horizon) {
+  if (lane.holds == kNoTag && !begin_packet(id, lanes_.front(lane), lanes_.ready_tick(lane)))
+    return;
+  const std::uint64_t first = lane.read;
+  const bool tail = empty_slots(lane, horizon);
+  check_slots(lane, first);
+  lanes_.note_activity(lane.next_read - 1);
+  if (!tail) return;
+  arrivals_.add(std::uint64_t{id} << 32 | lane.holds, lane.next_read - 1, lanes_.now());
+  lane.holds = kNoTag;
+  ++changes_;
+}
+
+// Returns whether the last of them held a tail.
+[[gnu::noinline]] bool Receivers::empty_slots(Lane& lane, Tick horizon) const {
+  const Ring ring = lanes_.ring(lane);
+  const Tick credit_delay = lane.credit_delay;
+  const std::uint64_t end = lane.written;
+  std::uint64_t read = lane.read;
+  Tick next = lane.next_read;
+  bool tail = false;
+  for (; read != end && !tail; ++read) {
+    Slot& slot = ring[read];
+    const Tick leaves = std::max(slot.time, next);
+    if (leaves >= horizon) break;
+    slot.time = leaves + credit_delay;
+    next = leaves + 1;
+    tail = slot.tail();
+  }
+  lane.read = read;
+  lane.next_read = next;
+  return tail;
+}
+
+// Most flits are sound payload of a pattern. Only a suspect one goes to the scoreboard.
+[[gnu::noinline]] void Receivers::check_slots(Lane& lane, std::uint64_t first) {
+  const Tag tag = lane.holds;
+  PacketRecord& packet = packets_[tag];
+  FlitPool& pool = lanes_.pool();
+  const Ring ring = lanes_.ring(lane);
+  const PayloadPattern pattern = packets_.pattern();
+  const std::uint32_t last = packet.delivery.flits - 1;
+  const std::uint32_t pattern_from = packet.from_memory ? last + 1 : packet.header_flits;
+  std::uint32_t index = packet.flits_received;
+  for (std::uint64_t position = first, end = lane.read; position != end; ++position, ++index) {
+    const Slot slot = ring[position];
+    const std::uint64_t* data = pool.data(slot.flit());
+    const Tag carried = pool.tag(slot.flit());
+    const bool is_sound =
+        carried == tag && slot.tail() == (index == last) &&
+        (index < pattern_from || pattern.matches(tag, index - pattern_from, data));
+    if (!is_sound && !packets_.check_flit(tag, index, carried, slot.tail(), data)) return;
+    if (index < pattern_from) accept(packet, index, data);
+    pool.release(slot.flit(), slot.tail());
+  }
+  packets_.totals.flits_received += index - packet.flits_received;
+  packet.flits_received = index;
+}
+
+bool Receivers::begin_packet(LaneId id, Slot head, Tick tick) {
+  Lane& lane = lanes_[id];
+  const Tag tag = lanes_.pool().tag(head.flit());
+  if (!packets_.check_head(lane.node, tag)) return false;
+  lane.holds = tag;
+  if (circuits_ && !head.tail() && packets_[tag].delivery.hops != 0) probes_.push_back({id, tick});
+  return true;
+}
+
+bool Receivers::awaits_payload(const PacketRecord& packet) const {
+  return packet.flits_received >=
+         packet.header_flits + (packet.from_memory ? format_.placement_flits() : 0);
+}
+
+// Header, placement or bytes for memory.
+void Receivers::accept(PacketRecord& packet, std::uint32_t index, const std::uint64_t* data) {
+  const unsigned flit_bytes = format_.flit_bytes();
+  if (index < packet.header_flits) {
+    ++changes_;
+  } else if (index < packet.header_flits + format_.placement_flits()) {
+    packet.placement_received |= *data << 8 * (index - packet.header_flits) * flit_bytes;
+    packet.delivery.offset = Placement::decode(packet.placement_received).offset;
+    ++changes_;
+  } else {
+    const bool tail = index + 1 == packet.delivery.flits;
+    const unsigned padding = tail ? Placement::decode(packet.placement_received).padding : 0;
+    write_memory(packet, {reinterpret_cast<const std::uint8_t*>(data),
+                          flit_bytes - std::min<unsigned>(padding, flit_bytes)});
+  }
+}
+
+void Receivers::write_memory(PacketRecord& packet, std::span<const std::uint8_t> bytes) {
+  Delivery& delivery = packet.delivery;
+  packet.memory().write(delivery.label, delivery.target, delivery.offset + delivery.bytes, bytes);
+  delivery.bytes += static_cast<ByteCount>(bytes.size());
+}
+
+void Receivers::accept_early(Tag tag, const std::uint64_t* data) {
+  PacketRecord& packet = packets_[tag];
+  packets_.check_flit(tag, packet.flits_received, tag, false, data);
+  if (packet.from_memory) accept(packet, packet.flits_received, data);
+  ++packet.flits_received;
+  ++packets_.totals.flits_received;
+}
+
+void Receivers::accept_payload(PacketRecord& packet, std::uint64_t flits,
+                               std::span<const std::uint8_t> bytes) {
+  if (packet.from_memory) write_memory(packet, bytes);
+  packet.flits_received += flits;
+  packets_.totals.flits_received += flits;
+}
+
+}  // namespace flitcube

@@ -1,0 +1,213 @@
+#include "models/fast/senders.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "models/fast/prefetch_record.h"
+
+namespace flitcube {
+
+Senders::Senders(const RouterConfig& config, const ChannelMap& channels, Lanes& lanes,
+                 Scoreboard& packets)
+    : config_(config),
+      format_(packets.format()),
+      channels_(channels),
+      lanes_(lanes),
+      packets_(packets) {
+  dmas_.reserve(std::size_t{channels.nodes()} * (channels.locals() + 1));
+  for (NodeId node = 0; node < channels.nodes(); ++node) {
+    for (unsigned local = 0; local <= channels.locals(); ++local) {
+      dmas_.push_back({channels.injection(node, local)});
+    }
+  }
+}
+
+void Senders::enqueue(Tag tag) {
+  const PacketRecord& packet = packets_[tag];
+  streams_ += is_stream(packet) ? 1 : 0;
+  const DmaId id = packet.delivery.source * (channels_.locals() + 1) + packet.channel;
+  Dma& dma = dmas_[id];
+  if (dma.front == kNoTag) {
+    dma.front = tag;
+    wheel_.add(id, lanes_.now(), lanes_.now());
+  } else {
+    queue_behind(dma.back, tag);
+  }
+  dma.back = tag;
+}
+
+void Senders::queue_behind(Tag ahead, Tag tag) {
+  if (ahead >= next_in_queue_.size()) next_in_queue_.resize(2 * std::size_t{ahead} + 1);
+  next_in_queue_[ahead] = tag;
+}
+
+void Senders::acknowledge(LaneId lane, Tick tick) {
+  const Channel writer = channels_.writer(lane);
+  const DmaId id =
+      writer.node * (channels_.locals() + 1) + writer.port - channels_.links() - channels_.locals();
+  lanes_[dmas_[id].channel].free_from = tick;
+  lanes_.note_activity(tick);
+  wheel_.add(id, tick, lanes_.now());
+  ++changes_;
+}
+
+[[gnu::flatten]] void Senders::step(Tick horizon, Cycle cycle) {
+  constexpr std::size_t kLead = 6;
+  const Tick now = lanes_.now();
+  const std::vector<DmaId>& due = wheel_.take(now);
+  for (std::size_t next = 0; next < due.size(); ++next) {
+    if (next + 2 * kLead < due.size()) __builtin_prefetch(&dmas_[due[next + 2 * kLead]]);
+    if (next + kLead < due.size()) {
+      lanes_.prefetch(dmas_[due[next + kLead]].channel);
+      prefetch_record(packets_, dmas_[due[next + kLead]].front);
+    }
+    Dma& dma = dmas_[due[next]];
+    // The channel's first lane keeps the tick of its next flit.
+    const Tick free_from = lanes_[dma.channel].free_from;
+    if (free_from <= now && (dma.lane != kNoLane || begin_packet(dma, cycle))) {
+      send_flits(due[next], horizon);
+    } else {
+      wheel_.add(due[next], std::max(free_from, now + 1), now);
+    }
+  }
+}
+
+bool Senders::begin_packet(Dma& dma, Cycle cycle) {
+  PacketRecord& packet = packets_[dma.front];
+  const std::uint32_t credits = config_.buffers_whole_packets() ? packet.delivery.flits : 1;
+  dma.lane = lanes_.choose_vc(dma.channel, packet.first_class, credits).lane;
+  if (dma.lane == kNoLane) return false;
+  packets_.on_head_sent(packet, cycle);
+  dma.last_sent = FlitPool::kNoFlit;
+  ++changes_;
+  return true;
+}
+
+void Senders::send_flits(DmaId id, Tick horizon) {
+  Dma& dma = dmas_[id];
+  PacketRecord& packet = packets_[dma.front];
+  Lane& lane = lanes_[dma.lane];
+  const std::uint32_t flits = packet.delivery.flits;
+  const bool probing = config_.switching == Switching::kCircuit && packet.delivery.hops != 0 &&
+                       packet.flits_sent < packet.header_flits;
+  const std::uint32_t stop = probing ? packet.header_flits : flits;
+
+  const Tick now = lanes_.now();
+  const std::uint64_t first = lane.written;
+  const Tick next = book_slots(lane, stop - packet.flits_sent, horizon);
+  lanes_[dma.channel].free_from = next;
+  if (next != now) {
+    fill_slots(dma, lane, first);
+    lanes_.note_activity(next - 1);
+    lanes_.wake(dma.lane, lane);
+  }
+
+  if (packet.flits_sent == flits) {
+    end_packet(dma);
+  } else if (packet.flits_sent == stop) {
+    // The DMA stays off the wheel until acknowledge().
+    return;
+  }
+  if (dma.front != kNoTag) wheel_.add(id, std::max(next, now + 1), now);
+}
+
+// Returns the tick after the last of them.
+[[gnu::noinline]] Tick Senders::book_slots(Lane& lane, std::uint64_t most, Tick horizon) const {
+  const Ring ring = lanes_.ring(lane);
+  const std::uint64_t buffer_flits = lanes_.buffer_flits();
+  const Tick flit_delay = lane.flit_delay;
+  std::uint64_t written = lane.written;
+  Tick next = lanes_.now();
+  for (const std::uint64_t end = std::min(written + most, lane.read + buffer_flits); written != end;
+       ++written) {
+    const Tick leaves = std::max(next, ring[written - buffer_flits].time);
+    if (leaves >= horizon) break;
+    ring[written].time = leaves + flit_delay;
+    next = leaves + 1;
+  }
+  lane.written = written;
+  return next;
+}
+
+[[gnu::noinline]] void Senders::fill_slots(Dma& dma, Lane& lane, std::uint64_t first) {
+  const Tag tag = dma.front;
+  PacketRecord& packet = packets_[tag];
+  FlitPool& pool = lanes_.pool();
+  const Ring ring = lanes_.ring(lane);
+  const PayloadPattern pattern = packets_.pattern();
+  const std::uint32_t flits = packet.delivery.flits;
+  const std::uint32_t pattern_from = packet.from_memory ? flits : packet.header_flits;
+  std::uint32_t index = packet.flits_sent;
+  FlitId flit = dma.last_sent;
+  for (std::uint64_t position = first, end = lane.written; position != end; ++position, ++index) {
+    flit = pool.take_after(flit, tag, flits - index);
+    ring[position].flit_and_tail = flit << 1;
+    if (index >= pattern_from) {
+      pattern.write(tag, index - pattern_from, pool.data(flit));
+    } else {
+      write_flit(packet, index, pool.data(flit));
+    }
+  }
+  if (index == flits) ring[lane.written - 1].flit_and_tail |= 1;
+  packets_.totals.flits_sent += index - packet.flits_sent;
+  packet.flits_sent = index;
+  dma.last_sent = flit;
+}
+
+// Header, placement or bytes from memory.
+void Senders::write_flit(PacketRecord& packet, std::uint32_t index, std::uint64_t* data) const {
+  const std::size_t flit_bytes = format_.flit_bytes();
+  std::span<const std::uint8_t> bytes;
+  if (index < packet.header_flits) {
+    bytes = packet.header(flit_bytes).subspan(index * flit_bytes, flit_bytes);
+  } else if (index < packet.header_flits + format_.placement_flits()) {
+    const auto* placement = reinterpret_cast<const std::uint8_t*>(&packet.placement_sent);
+    bytes = {placement + (index - packet.header_flits) * flit_bytes,
+             std::min(flit_bytes, sizeof packet.placement_sent)};
+  } else {
+    bytes = packets_.read_memory(packet, 1);
+  }
+  data[lanes_.pool().words() - 1] = 0;
+  if (bytes.size() != flit_bytes) std::fill_n(data, lanes_.pool().words(), 0);
+  std::memcpy(data, bytes.data(), bytes.size());
+}
+
+void Senders::refill(Tag tag, std::uint64_t* data) {
+  PacketRecord& packet = packets_[tag];
+  if (packet.from_memory) {
+    write_flit(packet, packet.flits_sent, data);
+  } else {
+    packets_.pattern().write(tag, packet.flits_sent - packet.header_flits, data);
+  }
+  ++packet.flits_sent;
+  ++packets_.totals.flits_sent;
+}
+
+std::span<const std::uint8_t> Senders::take_payload(PacketRecord& packet, std::uint64_t flits) {
+  packet.flits_sent += flits;
+  packets_.totals.flits_sent += flits;
+  return packet.from_memory ? packets_.read_memory(packet, flits) : std::span<const std::uint8_t>{};
+}
+
+void Senders::end_packet(Dma& dma) {
+  const Tag sent = dma.front;
+  const Tag behind = sent == dma.back ? kNoTag : next_in_queue_[sent];
+  dma.front = packets_.on_tail_sent(sent);
+  if (dma.front == kNoTag) {
+    dma.front = behind;
+  } else {
+    ++streams_;
+    queue_behind(dma.front, behind);
+    if (behind == kNoTag) dma.back = dma.front;
+  }
+  dma.lane = kNoLane;
+  ++changes_;
+}
+
+std::vector<Senders::Dma> Senders::busy() const {
+  std::vector<Dma> result;
+  wheel_.for_each([&](DmaId id) { result.push_back(dmas_[id]); });
+  return result;
+}
+
+}  // namespace flitcube

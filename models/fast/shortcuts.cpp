@@ -1,0 +1,57 @@
+#include "models/fast/shortcuts.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "models/config/settings.h"
+
+namespace flitcube {
+namespace {
+
+// A key alone stands for all its values. Defaults need no entry.
+constexpr auto kKnownSettings = std::to_array<std::string_view>({
+    "router.flit_bytes",
+    "router.buffer_flits",
+    "router.stages",
+    "router.vcs",
+    "router.switching=circuit",
+    "router.switching=cut-through",
+    "router.switching=store-and-forward",
+    "router.arbiter=fixed",
+    "router.arbiter=least-recent",
+    "router.ports=one",
+    "link.cycles",
+    "link.credit_delay",
+    "node.inject_cycles",
+    "node.eject_cycles",
+    "node.max_packet_flits",
+    // These act above the network.
+    "engine",
+    "seed",
+    "skip",
+    "node.startup_cycles",
+    "node.copy_bytes_per_cycle",
+    "node.suspend_cycles",
+    "node.resume_cycles",
+    "compaction.plan_cycles",
+    "clock.mhz",
+});
+
+bool is_known_setting(std::string_view entry) {
+  return std::ranges::find(kKnownSettings, entry) != kKnownSettings.end();
+}
+
+}  // namespace
+
+std::vector<std::string> settings_without_shortcut(const Config& config) {
+  std::vector<std::string> unknown;
+  for (const ConfigKey& key : config_keys()) {
+    if (key.has_default(config) || is_known_setting(key.name)) continue;
+    const std::string setting = key.name + "=" + key.text(config);
+    if (!is_known_setting(setting)) unknown.push_back(setting);
+  }
+  return unknown;
+}
+
+}  // namespace flitcube

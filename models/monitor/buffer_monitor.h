@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "models/router/header_decoder.h"
+#include "models/router/wires.h"
+
+namespace flitcube {
+
+// Follows one input buffer from the router's pins alone: flits enter with `valid` and leave with a
+// credit, and the head says where they go. So it serves the RTL as it does the model.
+class BufferMonitor {
+ public:
+  struct Entry {
+    Hop output;
+    bool spent = false;
+  };
+
+  std::size_t flits() const { return entries_.size(); }
+
+  void on_flit(const HeaderDecoder& decoder, unsigned input, const FlitWires& flit) {
+    Entry entry{arriving_.value_or(Hop{})};
+    if (!arriving_) {
+      entry.output = decoder.output(input, flit.data[0]);
+      entry.spent = decoder.is_spent(input, flit.data[0], flit.tail);
+    }
+    entries_.push_back(entry);
+    arriving_ = flit.tail ? std::nullopt : std::optional(Hop{entry.output.port});
+  }
+
+  // The flit that has left. The buffer must not be empty.
+  Entry on_credit() {
+    const Entry entry = entries_.front();
+    entries_.erase(entries_.begin());
+    return entry;
+  }
+
+  // The output that the buffer's packet holds or waits for, if there is a packet.
+  std::optional<Hop> wanted() const {
+    return entries_.empty() ? arriving_ : entries_.front().output;
+  }
+
+ private:
+  std::vector<Entry> entries_;
+  std::optional<Hop> arriving_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,88 @@
+#include "models/monitor/node_probe.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "sw/base/invariant.h"
+
+namespace flitcube {
+
+NodeProbe::NodeProbe(Shared& shared, NodeId node)
+    : shared_(shared),
+      scoreboard_(shared.context.scoreboard),
+      node_(node),
+      vcs_(shared.context.config.router.vcs),
+      leaving_(shared.context.config.router.local_channels(scoreboard_.format().ports()) + 1),
+      arriving_(leaving_.size() * vcs_, kNoTag) {}
+
+DmaDescriptor NodeProbe::describe(Tag tag) {
+  PacketRecord& packet = scoreboard_[tag];
+  leaving_[packet.channel].push_back(tag);
+  const unsigned flit_bytes = scoreboard_.format().flit_bytes();
+  const std::span<const std::uint8_t> header = packet.header(flit_bytes);
+  DmaDescriptor descriptor{{header.begin(), header.end()}};
+  if (packet.from_memory) {
+    descriptor.bytes = packet.bytes_left;
+    descriptor.offset = Placement::decode(packet.placement_sent).offset;
+  } else {
+    descriptor.bytes = std::uint64_t{packet.delivery.flits - packet.header_flits} * flit_bytes;
+  }
+  return descriptor;
+}
+
+void NodeProbe::read(unsigned channel, std::span<std::uint8_t> bytes) {
+  const Tag tag = leaving_[channel].front();
+  PacketRecord& packet = scoreboard_[tag];
+  if (packet.from_memory) {
+    std::ranges::copy(scoreboard_.read_memory(packet, 1), bytes.begin());
+    return;
+  }
+  FlitWires flit;
+  scoreboard_.pattern().write(tag, packet.flits_sent - packet.header_flits, flit.data.data());
+  std::memcpy(bytes.data(), flit.data.data(), bytes.size());
+}
+
+void NodeProbe::on_flit_sent(unsigned channel, FlitWires& flit) {
+  std::list<Tag>& queue = leaving_[channel];
+  flit.tag = queue.front();
+  PacketRecord& packet = scoreboard_[flit.tag];
+  if (packet.flits_sent++ == 0) scoreboard_.on_head_sent(packet, shared_.now);
+  ++scoreboard_.totals.flits_sent;
+  shared_.saw_activity = true;
+  if (!flit.tail) return;
+  queue.front() = scoreboard_.on_tail_sent(flit.tag);
+  if (queue.front() == kNoTag) queue.pop_front();
+}
+
+bool NodeProbe::is_ready(unsigned channel) {
+  shared_.saw_activity = true;
+  return !shared_.stalls.are_possible() || !shared_.stalls.holds(node_, channel, shared_.now);
+}
+
+void NodeProbe::on_flit_received(unsigned channel, const FlitWires& flit) {
+  Tag& tag = arriving(channel, flit.vc);
+  if (has_failed() || (tag == kNoTag && !scoreboard_.check_head(node_, flit.tag))) return;
+  if (tag == kNoTag) tag = flit.tag;
+  scoreboard_.check_flit(tag, scoreboard_[tag].flits_received++, flit.tag, flit.tail,
+                         flit.data.data());
+  ++scoreboard_.totals.flits_received;
+}
+
+void NodeProbe::write(unsigned channel, unsigned vc, ByteCount offset,
+                      std::span<const std::uint8_t> bytes) {
+  if (has_failed()) return;
+  const PacketRecord& packet = scoreboard_[arriving(channel, vc)];
+  invariant(packet.from_memory, "an interface stores no pattern");
+  packet.memory().write(packet.delivery.label, node_, offset, bytes);
+}
+
+void NodeProbe::on_packet(unsigned channel, unsigned vc, ByteCount offset, ByteCount bytes) {
+  if (has_failed()) return;
+  const Tag tag = std::exchange(arriving(channel, vc), kNoTag);
+  scoreboard_[tag].delivery.offset = offset;
+  scoreboard_[tag].delivery.bytes = bytes;
+  shared_.arrived.push_back(tag);
+}
+
+}  // namespace flitcube

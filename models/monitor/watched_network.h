@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "models/fabric/network.h"
+#include "models/monitor/node_probe.h"
+#include "models/monitor/pin_monitor.h"
+#include "models/node/network_interface.h"
+
+namespace flitcube {
+
+// A network of plain interfaces, and of routers that are known by their pins alone. What joins and
+// clocks them is left to a subclass.
+class WatchedNetwork : public Network {
+ public:
+  // Throws InputError if the network would not fit in memory.
+  explicit WatchedNetwork(const NetworkContext& context);
+
+  void enqueue(Tag tag) final;
+  void receive(Cycle now, Cycle until) override;
+  void send(Cycle now, Cycle until) final;
+  bool is_quiet() const final { return quiet_cycles_ >= settle_cycles_; }
+
+  Counters counters() const final { return monitor_.counters(); }
+  std::uint64_t flits_sent(Channel channel) const final { return monitor_.flits_sent(channel); }
+  Activity activity() const final { return monitor_.activity(); }
+  Census census() const final { return monitor_.census(); }
+  std::vector<Wait> waits() const final { return monitor_.waits(); }
+
+ protected:
+  virtual NetworkInterface& interface(NodeId node) = 0;
+  // The interfaces' outputs are set. Gives the clock edge that ends `cycle`, and shows the monitor
+  // each router's inputs before it and outputs after it.
+  virtual void end_cycle(Cycle cycle) = 0;
+
+  PinMonitor& monitor() { return monitor_; }
+
+ private:
+  NodeProbe::Shared shared_;
+  std::vector<NodeProbe> probes_;
+  PinMonitor monitor_;
+  Cycle settle_cycles_;
+  Cycle quiet_cycles_ = 0;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/config/config.h"
+#include "models/router/pipeline.h"
+#include "models/router/wires.h"
+
+namespace flitcube {
+
+// One direction of a link: flits go forward, and credits and acknowledgements come back. The
+// register at the far end is the last of its cycles, so a link of one cycle is a wire.
+class Link {
+ public:
+  explicit Link(const LinkConfig& config)
+      : flits_(config.cycles - 1),
+        credits_(config.cycles - 1 + config.credit_delay),
+        acks_(config.cycles - 1) {}
+
+  // Call each once a cycle, with the wires at its near end. They return those at its far end.
+  FlitWires forward(const FlitWires& flit) { return flits_.shift(flit); }
+  CreditWires back(const CreditWires& wires) {
+    return {.credit = credits_.shift(wires.credit), .ack = acks_.shift(wires.ack)};
+  }
+
+ private:
+  Pipeline<FlitWires> flits_;
+  Pipeline<VcMask> credits_;
+  Pipeline<VcMask> acks_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "models/node/link.h"
+#include "models/node/receive_dma.h"
+#include "models/node/send_dma.h"
+
+namespace flitcube {
+
+// Joins a node to the local channels of its router. It goes by the bits of the flits alone.
+//
+// A cycle is receive(), then whatever the node's software does, then send(), then clock(). So a
+// reply can leave in the cycle in which its request arrives.
+class NetworkInterface {
+ public:
+  NetworkInterface(const Config& config, unsigned links);
+
+  void queue(DmaDescriptor descriptor);
+
+  // Sets `credit_o` for this cycle.
+  void receive(NodeBus& bus);
+  // Sets `flit_o` for this cycle.
+  void send(NodeBus& bus);
+  // A rising edge: takes the inputs of the cycle that ends.
+  void clock();
+
+  // One element a local channel.
+  std::vector<FlitWires> flit_i;
+  std::vector<CreditWires> credit_o;
+  std::vector<FlitWires> flit_o;
+  std::vector<CreditWires> credit_i;
+
+ private:
+  struct Duplex {
+    SendDma sender;
+    // By virtual channel.
+    std::vector<ReceiveDma> receivers;
+
+    CreditWires receive(NodeBus& bus);
+    void take(const FlitWires& flit, const CreditWires& back);
+  };
+
+  Duplex make_duplex(const Config& config, unsigned channel, bool circuits) const;
+
+  PacketFormat format_;
+  // By local channel, with the links to and from the router.
+  std::vector<Duplex> locals_;
+  std::vector<Link> injection_;
+  std::vector<Link> ejection_;
+
+  // A packet to the node itself takes as long as one through a single router.
+  Duplex loop_;
+  Pipeline<FlitWires> loop_delay_;
+  FlitWires looping_flit_;
+  CreditWires looping_credits_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+
+#include "models/config/config.h"
+#include "models/node/node_bus.h"
+#include "models/router/output_state.h"
+#include "sw/firmware/packet_format.h"
+
+namespace flitcube {
+
+// Turns the sends of one channel into flits, in the order of their queueing and one flit a cycle.
+// A long send becomes several packets, each with the header and a placement of its own.
+class SendDma {
+ public:
+  // With `probes`, payload waits until the header's circuit is acknowledged.
+  SendDma(const Config& config, const PacketFormat& format, unsigned channel, bool probes);
+
+  void queue(DmaDescriptor descriptor) { queue_.push_back(std::move(descriptor)); }
+
+  // The flit that leaves in this cycle, if any.
+  FlitWires send(NodeBus& bus);
+  // At the clock edge.
+  void take(const CreditWires& back);
+
+ private:
+  bool begin_packet();
+  FlitWires next_flit(NodeBus& bus);
+
+  PacketFormat format_;
+  std::uint32_t packet_limit_;
+  bool sends_length_;
+  unsigned channel_;
+  bool probes_;
+
+  OutputState far_buffers_;
+  std::list<DmaDescriptor> queue_;
+  std::uint64_t bytes_sent_ = 0;
+
+  // Of the packet that is leaving. Its payload follows the header and any placement.
+  unsigned vc_ = 0;
+  std::uint32_t header_flits_ = 0;
+  std::uint32_t payload_from_ = 0;
+  std::uint32_t flits_ = 0;
+  std::uint32_t flits_sent_ = 0;
+  Placement placement_;
+  bool awaits_ack_ = false;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "sw/base/invariant.h"
+
+namespace flitcube {
+
+// Free slots in the buffer at the far end of one virtual channel.
+class CreditCounter {
+ public:
+  explicit CreditCounter(unsigned buffer_flits) : most_(buffer_flits), credits_(buffer_flits) {}
+
+  unsigned credits() const { return credits_; }
+  bool has_all() const { return credits_ == most_; }
+
+  void spend() {
+    invariant(credits_ > 0, "no flit leaves without a credit");
+    --credits_;
+  }
+
+  void refund() {
+    invariant(!has_all(), "no more credits come back than were spent");
+    ++credits_;
+  }
+
+ private:
+  unsigned most_;
+  unsigned credits_;
+};
+
+}  // namespace flitcube
