@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 #include <deque>
 #include <functional>
@@ -62,13 +63,31 @@ class Machine::Nodes final : public TransferOwner {
     }
     void signal_done() override { all_.note_signal(id_); }
 
+    Cycle read_clock() const override { return all_.fabric_.now(); }
+    void start_timer(Cycle delay) override {
+      if (delay > kMaxCycle) {
+        throw InputError(
+            fmt::format("the timer of node {} takes at most {} cycles", id_, kMaxCycle));
+      }
+      all_.after(delay, [this, setting = ++timer_settings_] {
+        if (setting == timer_settings_) program.on_timer(*this);
+      });
+    }
+    void stop_timer() override { ++timer_settings_; }
+
+    void take_command(Address address, std::span<const std::uint8_t> bytes) {
+      require_in_memory(address, bytes.size());
+      std::ranges::copy(bytes, memory_.begin() + address);
+      program.on_command(*this, address, bytes.size());
+    }
+
     Program& program;
     Address buffer = 0;
     ByteCount buffer_bytes = 0;
 
    private:
-    void require_in_memory(Address address, ByteCount bytes) const {
-      if (std::uint64_t{address} + bytes <= memory_.size()) return;
+    void require_in_memory(Address address, std::uint64_t bytes) const {
+      if (address + bytes <= memory_.size()) return;
       throw InputError(fmt::format("node {} has {} bytes of memory, so none for {} at address {}",
                                    id_, memory_.size(), bytes, address));
     }
@@ -76,6 +95,7 @@ class Machine::Nodes final : public TransferOwner {
     Nodes& all_;
     NodeId id_;
     std::span<std::uint8_t> memory_;
+    std::uint64_t timer_settings_ = 0;
   };
 
   Nodes(Fabric& fabric, const std::vector<NodeSetup>& setups, MachineMonitor* monitor)
@@ -203,6 +223,11 @@ Machine::~Machine() = default;
 
 Hal& Machine::hal(NodeId node) { return (*nodes_)[node]; }
 std::span<std::uint8_t> Machine::memory(NodeId node) { return hal(node).memory(); }
+
+void Machine::command(NodeId node, Address address, std::span<const std::uint8_t> bytes) {
+  (*nodes_)[node].take_command(address, bytes);
+}
+
 std::uint64_t Machine::signals() const { return nodes_->signals; }
 Cycle Machine::last_signal() const { return nodes_->last_signal; }
 std::uint64_t Machine::bytes_copied() const { return nodes_->bytes_copied; }

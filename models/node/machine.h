@@ -40,6 +40,9 @@ class Machine {
 
   Hal& hal(NodeId node);
   std::span<std::uint8_t> memory(NodeId node);
+  // Writes `bytes` to the node's memory at `address`, and calls its program's on_command(). The
+  // host's control network takes no time. Throws InputError if they do not fit.
+  void command(NodeId node, Address address, std::span<const std::uint8_t> bytes);
 
   // How often nodes have signalled, and the cycle of the last time.
   std::uint64_t signals() const;

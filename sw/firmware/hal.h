@@ -36,6 +36,14 @@ class Hal {
   // Tells the host that the node has done what it was asked to.
   virtual void signal_done() = 0;
 
+  // These have defaults, those of a node with neither, so that a stand-in need not define them.
+  // The clock counts cycles, and is the same on all nodes.
+  virtual Cycle read_clock() const { return 0; }
+  // Has Program::on_timer() called once, `delay` cycles from now. There is one timer, so this
+  // replaces any earlier setting.
+  virtual void start_timer(Cycle /*delay*/) {}
+  virtual void stop_timer() {}
+
  protected:
   ~Hal() = default;
 };
@@ -49,6 +57,9 @@ class Program {
   // A packet has put `bytes` in memory, from `offset` of the buffer on.
   virtual void on_received(Hal& /*hal*/, ByteCount /*offset*/, ByteCount /*bytes*/) {}
   virtual void on_copied(Hal& /*hal*/) {}
+  virtual void on_timer(Hal& /*hal*/) {}
+  // The host has put a command of `bytes` in memory, at `address`.
+  virtual void on_command(Hal& /*hal*/, Address /*address*/, ByteCount /*bytes*/) {}
 
  protected:
   ~Program() = default;

@@ -1,5 +1,7 @@
 #include "sw/firmware/migration_program.h"
 
+#include <array>
+
 #include "sw/firmware/bounded_list.h"
 
 namespace flitcube {
@@ -9,6 +11,22 @@ namespace {
 using HeaderBuffer = std::array<std::uint8_t, kMaxFirmwareHops + 1 + 128>;
 
 }  // namespace
+
+void MigrationProgram::on_command(Hal& hal, Address address, ByteCount /*bytes*/) {
+  mailbox_ = address;
+  CommandReader reader(&hal.memory()[address]);
+  switch (reader.take<Opcode>()) {
+    case Opcode::kSetUp:
+      map_ = reader.take<SetUpCommand>();
+      holds_unsent_ = map_.image_bytes != 0;
+      return;
+    case Opcode::kMove:
+      return run(hal, reader.take<MoveCommand>());
+    case Opcode::kPlanned:
+      const auto command = reader.take<PlannedCommand>();
+      return run(hal, command, reader);
+  }
+}
 
 void MigrationProgram::run(Hal& hal, const MoveCommand& command) {
   const CubeMove move(command.dimensions, command.from, command.to);
@@ -24,8 +42,8 @@ void MigrationProgram::run(Hal& hal, const MoveCommand& command) {
     const Address image = begin_sending(false);
     for (unsigned share = 0; share < paths.size(); ++share) {
       const ByteCount start = share_start(command.bytes, share, paths.size());
-      send(hal, image, paths[share], start,
-           share_start(command.bytes, share + 1, paths.size()) - start);
+      const ByteCount end = share_start(command.bytes, share + 1, paths.size());
+      send(hal, image, {.offset = start, .bytes = end - start}, paths[share]);
     }
   }
   continue_or_signal(hal);
@@ -34,26 +52,29 @@ void MigrationProgram::run(Hal& hal, const MoveCommand& command) {
 void MigrationProgram::run_step(Hal& hal, const CubeMove& move, NodeId address,
                                 const MoveCommand& command) {
   const Path arriving = stepwise_path_through(move, address, command.step + 1);
-  if (!arriving.empty()) expect(hal, command.bytes, command.step + 1 < arriving.size(), false);
+  if (!arriving.empty()) expect(hal, command.bytes, command.step + 1U < arriving.size(), false);
   const Path leaving = stepwise_path_through(move, address, command.step);
   if (command.step < leaving.size()) {
-    Path hop;
-    hop.push_back(leaving[command.step]);
-    send(hal, begin_sending(command.step > 0), hop, 0, command.bytes);
+    send(hal, begin_sending(command.step > 0), {.bytes = command.bytes},
+         {&leaving[command.step], 1});
   }
   continue_or_signal(hal);
 }
 
-void MigrationProgram::run(Hal& hal, const PlannedCommand& command) {
+void MigrationProgram::run(Hal& hal, const PlannedCommand& command, CommandReader sends) {
   if (command.incoming_bytes != 0) {
     expect(hal, command.incoming_bytes, command.receives_into_relay, command.place_is_free_in_time);
   }
   // An empty image took no relay buffer when it came, so it must not give one up.
-  bool has_bytes = false;
-  for (const SendDescriptor& piece : command.sends) has_bytes = has_bytes || piece.bytes != 0;
-  if (has_bytes) {
-    const Address image = begin_sending(command.sends_from_relay);
-    for (const SendDescriptor& piece : command.sends) send(hal, image, piece);
+  bool has_begun = false;
+  Address image = 0;
+  for (std::uint32_t left = command.sends; left > 0; --left) {
+    const auto piece = sends.take<SendDescriptor>();
+    if (piece.bytes != 0 && !has_begun) {
+      has_begun = true;
+      image = begin_sending(command.sends_from_relay);
+    }
+    send(hal, image, piece, sends.take_ports(piece.hops));
   }
   continue_or_signal(hal);
 }
@@ -64,21 +85,15 @@ Address MigrationProgram::begin_sending(bool from_relay) {
 }
 
 // One virtual channel carries all packets of a send, so that they cannot get in each other's way.
-void MigrationProgram::send(Hal& hal, Address image, const SendDescriptor& piece) {
+void MigrationProgram::send(Hal& hal, Address image, const SendDescriptor& piece,
+                            std::span<const Port> ports) {
   if (piece.bytes == 0) return;
   BoundedList<Hop, kMaxFirmwareHops> route;
-  for (const Hop hop : piece.route) route.push_back({hop.port, VcClass::kFirst});
+  for (const Port port : ports) route.push_back({port, VcClass::kFirst});
   HeaderBuffer header;
   unsent_bytes_ += piece.bytes;
   hal.send({hal.format().write_header({route.begin(), route.size()}, header), image + piece.offset,
             piece.bytes, piece.offset, piece.delay});
-}
-
-void MigrationProgram::send(Hal& hal, Address image, const Path& path, ByteCount offset,
-                            ByteCount bytes) {
-  std::array<Hop, Path::kCapacity> route;
-  for (std::size_t step = 0; step < path.size(); ++step) route[step].port = path[step];
-  send(hal, image, {{route.data(), path.size()}, offset, bytes});
 }
 
 void MigrationProgram::expect(Hal& hal, ByteCount bytes, bool into_relay,
@@ -106,7 +121,7 @@ void MigrationProgram::on_received(Hal& hal, ByteCount /*offset*/, ByteCount byt
 
 void MigrationProgram::on_copied(Hal& hal) {
   parked_bytes_ = 0;
-  hal.signal_done();
+  reply(hal);
 }
 
 void MigrationProgram::continue_or_signal(Hal& hal) {
@@ -115,8 +130,14 @@ void MigrationProgram::continue_or_signal(Hal& hal) {
   if (parked_bytes_ != 0 && !holds_unsent_) {
     hal.copy(0, map_.spare, parked_bytes_);
   } else {
-    hal.signal_done();
+    reply(hal);
   }
+}
+
+void MigrationProgram::reply(Hal& hal) const {
+  const Reply state = parked_bytes_ != 0 ? Reply::kImageIsParked : Reply::kDone;
+  hal.memory()[mailbox_] = static_cast<std::uint8_t>(state);
+  hal.signal_done();
 }
 
 }  // namespace flitcube

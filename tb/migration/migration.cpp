@@ -5,6 +5,7 @@
 #include <map>
 
 #include "models/node/machine.h"
+#include "sw/firmware/migration_program.h"
 #include "sw/planner/move_plan.h"
 #include "tb/checkers/delivery_checker.h"
 #include "tb/migration/images.h"
@@ -13,8 +14,8 @@
 
 namespace flitcube {
 
-// The machine's host: it commands the nodes wave by wave, over a control network that takes no
-// time.
+// The machine's host: it commands the nodes wave by wave, through their memories, and
+// reads their replies there.
 class MigrationRun::Host final : public Workload, public DeliveryChecker {
  public:
   Host(Fabric& fabric, const Migration& migration)
@@ -26,11 +27,14 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
         phases_(migration.schedule.size()) {
     std::vector<NodeSetup> setups;
     for (const auto& [id, plan] : plan_nodes(images_, waves_)) {
-      Node& node =
-          nodes_.emplace(id, Node{plan, {plan.map(), plan.bytes_before != 0}}).first->second;
-      setups.push_back({id, &node.program, plan.memory_bytes()});
+      Node& node = nodes_.emplace(id, Node{plan}).first->second;
+      setups.push_back({id, &node.program, plan.mailbox() + plan.mailbox_bytes});
     }
     machine_ = std::make_unique<Machine>(fabric, setups, this);
+    for (const auto& [id, node] : nodes_) {
+      machine_->command(id, node.plan.mailbox(),
+                        CommandBytes(Opcode::kSetUp, node.plan.set_up()).bytes());
+    }
     for (const Image& image : images_) {
       image.load(machine_->memory(image.from));
       add_image(image.from, image.bytes);
@@ -81,38 +85,17 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
       if (leg.first) nodes_.at(leg.from).left = elapsed() + leg.delay;
       if (leg.last) nodes_.at(leg.to).awaits_image = true;
     }
-    const std::vector<NodeId> involved = wave.nodes();
-    busy_nodes_ = involved.size();
-    if (involved.empty()) return fabric_.wake_at(fabric_.now(), *this);
-    if (const auto* command = std::get_if<MoveCommand>(&wave.command)) {
-      for (const NodeId id : involved) nodes_.at(id).program.run(machine_->hal(id), *command);
-    } else {
-      launch(*std::get<const PlannedMove*>(wave.command));
-    }
-  }
-
-  void launch(const PlannedMove& move) {
-    std::map<NodeId, std::pair<PlannedCommand, std::vector<SendDescriptor>>> commands;
-    for (const PlannedImage& image : move.images) {
-      for (auto& sends = commands[image.from].second; const PlannedSend& send : image.sends) {
-        sends.push_back({send.route, send.offset, send.bytes, send.delay});
-      }
-      PlannedCommand& target = commands[image.to].first;
-      target.incoming_bytes = image.bytes;
-      target.place_is_free_in_time = image.place_is_free_in_time;
-    }
-    for (auto& [id, order] : commands) {
-      auto& [command, sends] = order;
-      command.sends = sends;
-      command.sends_from_relay = move.step > 0;
-      command.receives_into_relay = move.step + 1 < move.steps;
-      nodes_.at(id).program.run(machine_->hal(id), command);
+    busy_nodes_ = wave.orders.size();
+    if (wave.orders.empty()) return fabric_.wake_at(fabric_.now(), *this);
+    for (const Order& order : wave.orders) {
+      machine_->command(order.node, nodes_.at(order.node).plan.mailbox(), order.command.bytes());
     }
   }
 
   void on_done(NodeId id) override {
     Node& node = nodes_.at(id);
-    if (node.awaits_image && !node.program.has_parked_image()) {
+    const auto reply = static_cast<Reply>(machine_->memory(id)[node.plan.mailbox()]);
+    if (node.awaits_image && reply == Reply::kDone) {
       node.awaits_image = false;
       node.filled = elapsed();
     }

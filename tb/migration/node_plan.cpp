@@ -13,13 +13,17 @@ std::map<NodeId, NodePlan> plan_nodes(const std::vector<Image>& images,
   }
   for (const Wave& wave : waves) {
     for (const Leg& leg : wave.legs) {
-      plans.try_emplace(leg.from);
       NodePlan& target = plans[leg.to];
       if (!leg.last) {
         target.relay_bytes = std::max(target.relay_bytes, leg.bytes);
+        target.relay_buffers = std::min(target.relay_buffers + 1, 2U);
       } else if (target.bytes_before != 0) {
         target.spare_bytes = std::max(target.spare_bytes, leg.bytes);
       }
+    }
+    for (const Order& order : wave.orders) {
+      ByteCount& mailbox_bytes = plans[order.node].mailbox_bytes;
+      mailbox_bytes = std::max<ByteCount>(mailbox_bytes, order.command.bytes().size());
     }
   }
   return plans;

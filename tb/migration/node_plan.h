@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
-#include "sw/firmware/migration_program.h"
+#include "sw/firmware/commands.h"
 #include "tb/migration/images.h"
 #include "tb/migration/waves.h"
 
@@ -16,13 +17,18 @@ struct NodePlan {
   ByteCount bytes_after = 0;
   ByteCount spare_bytes = 0;
   ByteCount relay_bytes = 0;
+  unsigned relay_buffers = 0;
+  // For the longest command, after the buffers.
+  ByteCount mailbox_bytes = sizeof(Opcode) + sizeof(SetUpCommand);
 
   ByteCount place_bytes() const { return std::max(bytes_before, bytes_after); }
-  MemoryMap map() const {
+  SetUpCommand set_up() const {
     const Address relay = place_bytes() + spare_bytes;
-    return {place_bytes(), {relay, relay + relay_bytes}};
+    return {place_bytes(), {relay, relay + relay_bytes}, bytes_before};
   }
-  std::uint64_t memory_bytes() const { return std::uint64_t{map().relays[1]} + relay_bytes; }
+  std::uint64_t mailbox() const {
+    return place_bytes() + spare_bytes + std::uint64_t{relay_buffers} * relay_bytes;
+  }
 };
 
 std::map<NodeId, NodePlan> plan_nodes(const std::vector<Image>& images,

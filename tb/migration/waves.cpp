@@ -3,17 +3,28 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "sw/base/input_error.h"
+#include "sw/firmware/migration_program.h"
 
 namespace flitcube {
 namespace {
 
+void order_every_node(Wave& wave, const MoveCommand& command) {
+  std::vector<NodeId> nodes;
+  for (const Leg& leg : wave.legs) nodes.insert(nodes.end(), {leg.from, leg.to});
+  std::sort(nodes.begin(), nodes.end());
+  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  wave.orders.reserve(nodes.size());
+  for (const NodeId node : nodes) wave.orders.push_back({node, {Opcode::kMove, command}});
+}
+
 std::vector<Wave> self_routed_waves(const Geometry& geometry, const SelfRoutedMove& move) {
-  MoveCommand command{geometry.address_bits(), move.from.block, move.to.block, move.strategy,
-                      move.bytes};
+  MoveCommand command{move.from.block, move.to.block, move.bytes,
+                      static_cast<std::uint8_t>(geometry.address_bits()), move.strategy};
   const CubeMove level_move(command.dimensions, command.from, command.to);
-  std::vector<Wave> waves{{0, command}};
+  std::vector<Wave> waves(1);
   for (NodeId node : nodes_of(geometry, move.from)) {
     const NodeId address = node % (NodeId{1} << command.dimensions);
     const NodeId flips = address ^ level_move.target_of(address);
@@ -23,19 +34,47 @@ std::vector<Wave> self_routed_waves(const Geometry& geometry, const SelfRoutedMo
       continue;
     }
     const Path path = migration_paths(level_move, address, move.strategy)[0];
-    for (command.step = 0; command.step < path.size(); ++command.step) {
-      if (command.step == waves.size()) waves.push_back({0, command});
-      const NodeId next = node ^ NodeId { 1 } << path[command.step];
-      waves[command.step].legs.push_back(
-          {node, next, move.bytes, command.step == 0, command.step + 1 == path.size()});
+    for (std::size_t step = 0; step < path.size(); ++step) {
+      if (step == waves.size()) waves.emplace_back();
+      const NodeId next = node ^ (NodeId{1} << path[step]);
+      waves[step].legs.push_back({node, next, move.bytes, step == 0, step + 1 == path.size()});
       node = next;
     }
   }
+  for (; command.step < waves.size(); ++command.step)
+    order_every_node(waves[command.step], command);
   return waves;
 }
 
+std::vector<Order> planned_orders(const PlannedMove& move) {
+  struct Part {
+    PlannedCommand command;
+    std::span<const PlannedSend> sends;
+  };
+  std::map<NodeId, Part> parts;
+  for (const PlannedImage& image : move.images) {
+    parts[image.from].sends = image.sends;
+    PlannedCommand& target = parts[image.to].command;
+    target.incoming_bytes = image.bytes;
+    target.place_is_free_in_time = image.place_is_free_in_time;
+  }
+  std::vector<Order> orders;
+  for (auto& [node, part] : parts) {
+    part.command.sends = part.sends.size();
+    part.command.sends_from_relay = move.step > 0;
+    part.command.receives_into_relay = move.step + 1 < move.steps;
+    CommandBytes bytes(Opcode::kPlanned, part.command);
+    for (const PlannedSend& send : part.sends) {
+      bytes.append(SendDescriptor{send.delay, send.offset, send.bytes, send.route.size()});
+      for (const Hop hop : send.route) bytes.append(hop.port);
+    }
+    orders.push_back({node, std::move(bytes)});
+  }
+  return orders;
+}
+
 Wave planned_wave(const PlannedMove& move) {
-  Wave wave{0, &move};
+  Wave wave{.orders = planned_orders(move)};
   for (const PlannedImage& image : move.images) {
     Cycle delay = image.sends.empty() ? 0 : kNever;
     for (const PlannedSend& send : image.sends) {
@@ -52,14 +91,6 @@ Wave planned_wave(const PlannedMove& move) {
 }
 
 }  // namespace
-
-std::vector<NodeId> Wave::nodes() const {
-  std::vector<NodeId> result;
-  for (const Leg& leg : legs) result.insert(result.end(), {leg.from, leg.to});
-  std::sort(result.begin(), result.end());
-  result.erase(std::unique(result.begin(), result.end()), result.end());
-  return result;
-}
 
 std::vector<Wave> waves_of(const Geometry& geometry, const Schedule& schedule) {
   std::vector<Wave> waves;

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <variant>
 #include <vector>
 
-#include "sw/firmware/migration_program.h"
 #include "sw/planner/schedule.h"
+#include "tb/migration/command_bytes.h"
 
 namespace flitcube {
 
@@ -19,14 +18,17 @@ struct Leg {
   Cycle delay = 0;
 };
 
+struct Order {
+  NodeId node = 0;
+  CommandBytes command;
+};
+
 // What the nodes are told at one time: a phase, or one step of a self-routed `stepwise` phase.
 struct Wave {
   std::size_t phase = 0;
-  std::variant<MoveCommand, const PlannedMove*> command;
   std::vector<Leg> legs;
-
-  // Those that send or receive, in rising order.
-  std::vector<NodeId> nodes() const;
+  // For each node that sends or receives, in rising order.
+  std::vector<Order> orders;
 };
 
 // Throws InputError for a route longer than the firmware takes.
