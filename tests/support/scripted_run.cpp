@@ -2,12 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <deque>
+
+#include "models/fabric/network.h"
+#include "models/fabric/transfer.h"
+#include "sw/base/random.h"
 
 namespace flitcube {
 namespace {
 
-class PacketPlayer final : public Workload {
+class PacketPlayer final : public TransferOwner {
  public:
   PacketPlayer(Fabric& fabric, const ScriptedPacket& packet, std::size_t index, ScriptedRun& run)
       : fabric_(fabric), packet_(packet), index_(index), run_(run) {
@@ -16,12 +21,37 @@ class PacketPlayer final : public Workload {
 
   void on_wake(Cycle /*now*/) override {
     const NodeId target = fabric_.topology().nodes_on(packet_.source, packet_.route).back();
-    fabric_.inject(*this, {packet_.source, target, packet_.route, packet_.payload_flits, index_});
+    if (!packet_.memory_bytes) {
+      fabric_.inject(*this, {packet_.source, target, packet_.route, packet_.payload_flits, index_});
+      return;
+    }
+    Random random(index_);
+    sent_.resize(*packet_.memory_bytes);
+    received_.resize(sent_.size());
+    for (std::uint8_t& byte : sent_) byte = random.next();
+    std::vector<std::uint8_t> header(fabric_.format().header_bytes(packet_.route.size()));
+    fabric_.start({this, index_, packet_.source, fabric_.format().write_header(packet_.route, header),
+                   *packet_.memory_bytes, packet_.offset});
+  }
+
+  std::span<const std::uint8_t> read(std::uint64_t /*label*/, ByteCount position,
+                                     ByteCount bytes) override {
+    return std::span(sent_).subspan(position, bytes);
+  }
+
+  void write(std::uint64_t /*label*/, NodeId /*target*/, ByteCount offset,
+             std::span<const std::uint8_t> bytes) override {
+    for (const std::uint8_t byte : bytes) received_.at(offset++ - packet_.offset) = byte;
+  }
+
+  void on_sent(std::uint64_t /*label*/) override {
+    run_.log += fmt::format("packet {}: sent by {}\n", index_, fabric_.now());
   }
 
   void on_delivery(const Delivery& delivery) override {
-    run_.delivered[index_] = delivery.delivered;
-    run_.log += fmt::format("packet {}: {} to {}\n", index_, delivery.injected, delivery.delivered);
+    run_.log += fmt::format("packet {}: {} to {}, {} bytes at {}\n", index_, delivery.injected,
+                            delivery.delivered, delivery.bytes, delivery.offset);
+    if (received_ == sent_) run_.delivered[index_] = delivery.delivered;
   }
 
  private:
@@ -29,22 +59,38 @@ class PacketPlayer final : public Workload {
   const ScriptedPacket& packet_;
   std::size_t index_;
   ScriptedRun& run_;
+  std::vector<std::uint8_t> sent_;
+  std::vector<std::uint8_t> received_;
 };
+
+std::uint64_t digest_of(const Activity& activity) {
+  std::uint64_t digest = 0;
+  for (const ChannelActivity& channel : activity) {
+    for (const std::uint64_t count :
+         {channel.buffer_writes, channel.buffer_reads, channel.blocked_cycles,
+          channel.starved_cycles, channel.grants, channel.flits_sent}) {
+      digest = scramble(digest + count + 1);
+    }
+  }
+  return digest;
+}
 
 std::string counters_line(const Fabric& fabric) {
   const Counters counters = fabric.counters();
-  return fmt::format("cycle {}: {} hops, {} blocked, {} starved, {} queued, {} on 0:0\n",
-                     fabric.now(), counters.flit_hops, counters.blocked_cycles,
-                     counters.credit_wait_cycles, counters.injection_wait_cycles,
-                     fabric.flits_sent({0, 0}));
+  return fmt::format(
+      "cycle {}: {} hops, {} blocked, {} starved, {} queued, {} on 0:0, {} in flight, activity "
+      "{:x}\n",
+      fabric.now(), counters.flit_hops, counters.blocked_cycles, counters.credit_wait_cycles,
+      counters.injection_wait_cycles, fabric.flits_sent({0, 0}), fabric.packets_in_flight(),
+      digest_of(fabric.activity()));
 }
 
 }  // namespace
 
 ScriptedRun run_script(const Topology& topology, const Config& config,
                        const std::vector<ScriptedPacket>& script, const FabricOptions& options,
-                       Cycle stride) {
-  Fabric fabric(topology, config, options);
+                       Cycle stride, const Fabric::NetworkMaker& make) {
+  Fabric fabric(topology, config, options, make ? make : make_network);
   ScriptedRun run{std::vector<Cycle>(script.size(), kNever)};
   std::deque<PacketPlayer> players;
   for (std::size_t index = 0; index < script.size(); ++index) {
@@ -56,6 +102,8 @@ ScriptedRun run_script(const Topology& topology, const Config& config,
   } while (run.end == RunEnd::kReachedCycle);
   run.verdict = judge(fabric, run.end);
   for (const std::string& failure : run.verdict.failures) run.log += failure + "\n";
+  run.log += fmt::format("{} never arrived whole\n", std::ranges::count(run.delivered, kNever));
+  run.activity = fabric.activity();
   run.trace = fabric.trace();
   for (const ChannelUse& use : run.trace.uses) {
     run.log += fmt::format("{} on {}->{}/{}: {} flits, {} to {}\n", use.packet, use.from, use.to,

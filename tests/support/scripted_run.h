@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,14 +15,18 @@ struct ScriptedPacket {
   NodeId source = 0;
   Route route;
   std::uint32_t payload_flits = 0;
+  // In place of a pattern: a send of so many bytes from memory, to `offset`.
+  std::optional<ByteCount> memory_bytes;
+  ByteCount offset = 0;
 };
 
 struct ScriptedRun {
-  // For each packet of the script; kNever if it did not arrive.
+  // For each packet of the script; kNever if it did not arrive whole.
   std::vector<Cycle> delivered;
   Verdict verdict;
   RunEnd end = RunEnd::kIdle;
   Trace trace;
+  Activity activity;
   // All that was observed, in order, for comparing engines.
   std::string log;
 };
@@ -29,6 +34,6 @@ struct ScriptedRun {
 // Stops to look at the counters every `stride` cycles.
 ScriptedRun run_script(const Topology& topology, const Config& config,
                        const std::vector<ScriptedPacket>& script, const FabricOptions& options = {},
-                       Cycle stride = kNever);
+                       Cycle stride = kNever, const Fabric::NetworkMaker& make = nullptr);
 
 }  // namespace flitcube

@@ -78,6 +78,34 @@ TEST(Machine, RefusesWhatFirmwareCannotDo) {
   EXPECT_THROW(nodes.machine.hal(0).send({{}, 0, 4}), InputError);
   EXPECT_THROW(nodes.machine.hal(0).copy(8, 0, 9), InputError);
   EXPECT_THROW(nodes.machine.hal(2), InputError);
+  EXPECT_THROW(nodes.machine.hal(0).start_timer(kNever), InputError);
+  EXPECT_THROW(nodes.machine.command(0, 16, std::vector<std::uint8_t>{1}), InputError);
+}
+
+// Each byte of a command sets the timer, or if it is 0 stops it.
+struct AlarmClock : Program {
+  void on_command(Hal& hal, Address address, ByteCount bytes) override {
+    for (const std::uint8_t delay : hal.memory().subspan(address, bytes)) {
+      delay != 0 ? hal.start_timer(delay) : hal.stop_timer();
+    }
+  }
+  void on_timer(Hal& hal) override { rang.push_back(hal.read_clock()); }
+  std::vector<Cycle> rang;
+};
+
+TEST(Machine, GivesFirmwareCommandsAClockAndOneTimer) {
+  const Hypercube cube(1);
+  Fabric fabric(cube, {});
+  AlarmClock program;
+  Machine machine(fabric, {{1, &program, 8}});
+  machine.command(1, 3, std::vector<std::uint8_t>{50, 200});
+  fabric.run();
+  const Cycle start = fabric.now();
+  machine.command(1, 0, std::vector<std::uint8_t>{9});
+  fabric.run();
+  machine.command(1, 6, std::vector<std::uint8_t>{5, 0});
+  fabric.run();
+  EXPECT_THAT(program.rang, testing::ElementsAre(200, start + 9));
 }
 
 }  // namespace

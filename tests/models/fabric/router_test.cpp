@@ -1,9 +1,13 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cstring>
+#include <filesystem>
 
+#include "models/router/router.h"
 #include "sw/base/input_error.h"
 #include "sw/topology/hypercube.h"
+#include "tests/support/program.h"
 #include "tests/support/scripted_run.h"
 
 namespace flitcube {
@@ -68,6 +72,58 @@ TEST(Router, DropsSpentHeaderFlits) {
   for (const ChannelUse& use : run.trace.uses) flits.push_back(use.flits);
   EXPECT_THAT(flits, testing::ElementsAre(4, 3, 3, 2));
   EXPECT_TRUE(run.verdict.ok());
+}
+
+// The second packet waits ten cycles at node 0 for link 2, and then both follow one way.
+TEST(Activity, IsCountedForEachChannelOnlyWhenAskedFor) {
+  const std::vector<ScriptedPacket> script{{0, 1, {{0}, {2}}, 9}, {0, 2, {{1}, {2}}, 9}};
+  for (const Engine engine : {Engine::kFast, Engine::kPins}) {
+    const Config config{.router = {.buffer_flits = 16}, .engine = engine};
+    EXPECT_THAT(run_script(Hypercube(3), config, script).activity, testing::IsEmpty());
+    const Activity activity = run_script(Hypercube(3), config, script, {.activity = true}).activity;
+    ASSERT_EQ(activity.size(), 8 * 6);
+    EXPECT_EQ(activity[0], (ChannelActivity{.buffer_writes = 10, .buffer_reads = 10}));
+    EXPECT_EQ(activity[1], (ChannelActivity{10, 10, 10}));
+    EXPECT_EQ(activity[2], (ChannelActivity{.grants = 20, .flits_sent = 20}));
+    EXPECT_EQ(activity[4 * 6 + 3 + 2], (ChannelActivity{.grants = 20, .flits_sent = 20}));
+  }
+}
+
+TEST(Activity, AddsUpToTheCountersAcrossAJumpInADeadlock) {
+  const std::vector<ScriptedPacket> script{{0, 0, {{0}, {1}}, 99},
+                                           {0, 1, {{1}, {0}}, 99},
+                                           {0, 3, {{0}, {1}}, 99},
+                                           {0, 2, {{1}, {0}}, 99},
+                                           {1'000'000, 0, {}, 1}};
+  const ScriptedRun run = run_script(Hypercube(2), {}, script, {.activity = true});
+  std::uint64_t blocked = 0;
+  for (const ChannelActivity& channel : run.activity) blocked += channel.blocked_cycles;
+  EXPECT_GT(blocked, 3'000'000);
+  EXPECT_EQ(blocked, run.verdict.counters.blocked_cycles);
+}
+
+TEST(PlainRouter, HasAFileForEachModuleOfTheRtl) {
+  unsigned modules = 0;
+  for (const auto& file : std::filesystem::directory_iterator(source_path("rtl"))) {
+    if (file.path().extension() != ".sv") continue;
+    const std::string model =
+        source_path("models/router/") + file.path().stem().string().substr(strlen("flitcube_"));
+    EXPECT_TRUE(std::filesystem::exists(model + ".h") || std::filesystem::exists(model + ".cpp"))
+        << model;
+    ++modules;
+  }
+  EXPECT_GT(modules, 10);
+}
+
+TEST(PlainRouter, AssertsItsInvariants) {
+  InputBuffer buffer(1);
+  EXPECT_THROW(buffer.pop(), std::logic_error);
+  buffer.push({});
+  EXPECT_THROW(buffer.push({}), std::logic_error);
+  CreditCounter counter(1);
+  EXPECT_THROW(counter.refund(), std::logic_error);
+  counter.spend();
+  EXPECT_THROW(counter.spend(), std::logic_error);
 }
 
 TEST(Fabric, RefusesBuffersThatWouldNotFitInMemory) {

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "models/config/timing.h"
+#include "models/pins/kernel.h"
 #include "sw/base/input_error.h"
 #include "sw/topology/hypercube.h"
 
@@ -58,14 +59,6 @@ struct Access : tlm::tlm_generic_payload {
   Bytes data;
 };
 
-// A kernel of its own, since SystemC elaborates once a context.
-struct FreshKernel {
-  FreshKernel() { sc_core::sc_curr_simcontext = &context; }
-  ~FreshKernel() { sc_core::sc_curr_simcontext = nullptr; }
-
-  sc_core::sc_simcontext context;
-};
-
 // A 3-cube with a tile on every node but the last.
 struct System {
   explicit System(const Config& config = {}, double period_ns = 1)
@@ -95,7 +88,8 @@ struct System {
     return access.data;
   }
 
-  FreshKernel kernel;
+  Kernel kernel;
+  Kernel::Scope scope{kernel};
   Hypercube cube{3};
   sc_core::sc_clock clock;
   TlmFabric network;
@@ -191,7 +185,8 @@ TEST(TlmFabric, PassesDebugAccessesWithoutFlits) {
 }
 
 TEST(TlmFabric, RefusesAnEngineWithAKernelOfItsOwn) {
-  const FreshKernel kernel;
+  const Kernel kernel;
+  const Kernel::Scope scope(kernel);
   EXPECT_THROW(TlmFabric("network", Hypercube(1), {.engine = Engine::kPins}), InputError);
 }
 
