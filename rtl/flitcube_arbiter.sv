@@ -20,11 +20,12 @@ module flitcube_arbiter #(
         .lowest_o(grant_o),
         .above_o (unused_above)
     );
-  end else if (ARBITER == "round-robin") begin : g_round_robin
-    flitcube_round_robin #(.REQUESTERS(REQUESTERS)) u_policy (.*);
-  end else if (ARBITER == "least-recent") begin : g_least_recent
-    flitcube_least_recent #(.REQUESTERS(REQUESTERS)) u_policy (.*);
-  end else begin : g_unknown
-    $error("ARBITER must be round-robin, fixed or least-recent");
+  end else begin : g_policy
+    // One line a policy.
+    case (ARBITER)
+      "round-robin": flitcube_round_robin #(REQUESTERS) u_policy (.*);
+      "least-recent": flitcube_least_recent #(REQUESTERS) u_policy (.*);
+      default: $error("ARBITER names no policy of flitcube_arbiter");
+    endcase
   end
 endmodule

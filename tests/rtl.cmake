@@ -2,7 +2,7 @@ add_executable(flitcube_lockstep rtl/lockstep/main.cpp)
 flitcube_compile_options(flitcube_lockstep)
 target_compile_options(flitcube_lockstep PRIVATE -Og)
 flitcube_add_folder(flitcube_lockstep tests/rtl/lockstep)
-target_link_libraries(flitcube_lockstep PRIVATE flitcube_app)
+target_link_libraries(flitcube_lockstep PRIVATE flitcube_tb)
 
 foreach(check prove lockstep faults netlist)
   add_test(NAME Rtl.${check}

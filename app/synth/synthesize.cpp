@@ -66,13 +66,12 @@ Area area_in(const std::string& statistics) {
 
 MappedRouter synthesize(const RtlDesign& design) {
   const Tool yosys("yosys", "yosys");
-  const SourceFiles wrappers = shipped_folder("rtl/wrappers");
   const std::string script = yosys_script(design);
-  const std::string key = design.identity() + fingerprint(wrappers) + script + yosys.identity();
+  const std::string key = design.identity() + script + yosys.identity();
   const auto entry = cached_folder("netlist", key, [&](const std::filesystem::path& folder) {
     const StatusLine status("synthesizing with Yosys");
     write_sources(design.sources, folder / "user_rtl");
-    write_sources(wrappers, folder / "wrappers");
+    write_sources(design.wrappers, folder / "wrappers");
     write_sources({{"synth.ys", script}}, folder);
     const ToolResult result = yosys.run({"-q", "synth.ys"}, folder);
     if (!result.ok) {

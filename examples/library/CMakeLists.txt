@@ -10,5 +10,8 @@ target_link_libraries(all_reduce PRIVATE flitcube::flitcube)
 add_executable(tlm_system tlm_system.cpp)
 target_link_libraries(tlm_system PRIVATE flitcube::flitcube)
 
+add_executable(systemc_fabric systemc_fabric.cpp)
+target_link_libraries(systemc_fabric PRIVATE flitcube::flitcube)
+
 add_executable(checkers_test checkers_test.cpp)
 target_link_libraries(checkers_test PRIVATE flitcube::flitcube GTest::gtest_main)

@@ -15,7 +15,7 @@ class ArbiterPolicy {
   // One of `requests`, which rise and are at least one. From the present state alone.
   virtual unsigned pick(std::span<const unsigned> requests) const = 0;
   // At the clock edge of each cycle with a grant.
-  virtual void commit(unsigned /*winner*/) {}
+  virtual void commit(std::span<const unsigned> /*requests*/, unsigned /*winner*/) {}
 };
 
 // Each is in a file of its own.

@@ -18,7 +18,7 @@ class LeastRecent final : public ArbiterPolicy {
     return *std::ranges::find_first_of(queue_, requests);
   }
 
-  void commit(unsigned winner) override {
+  void commit(std::span<const unsigned> /*requests*/, unsigned winner) override {
     std::erase(queue_, winner);
     queue_.push_back(winner);
   }

@@ -33,7 +33,7 @@ class OutputStage {
 
   // At the clock edge. Returns the output's wires for the next cycle.
   FlitWires commit() {
-    if (!requests_.empty()) arbiter_->commit(winner_);
+    if (!requests_.empty()) arbiter_->commit(requests_, winner_);
     requests_.clear();
     return pipeline_.shift(crossbar_.take());
   }

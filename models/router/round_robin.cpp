@@ -15,7 +15,7 @@ class RoundRobin final : public ArbiterPolicy {
     return above_last != requests.end() ? *above_last : requests.front();
   }
 
-  void commit(unsigned winner) override { last_ = winner; }
+  void commit(std::span<const unsigned> /*requests*/, unsigned winner) override { last_ = winner; }
 
  private:
   unsigned last_;

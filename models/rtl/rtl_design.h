@@ -20,6 +20,8 @@ struct RtlDesign {
 
   std::filesystem::path rtl_dir;
   SourceFiles sources;
+  // The tops for simulation and for synthesis, and their parameters.
+  SourceFiles wrappers;
   std::map<std::string, std::string> parameters;
 };
 

@@ -50,8 +50,8 @@ class Recipe {
 
   // All that the result depends on but the tools.
   std::string identity() const {
-    return design_.identity() + fingerprint(shim_) + wrappers_.at("flitcube_sim_top.sv") +
-           verilator_flags(design_) + compiler_flags_ + (coverage_ ? kCoverageFlags : "");
+    return design_.identity() + fingerprint(shim_) + verilator_flags(design_) + compiler_flags_ +
+           (coverage_ ? kCoverageFlags : "");
   }
 
   std::filesystem::path build() const {
@@ -80,7 +80,7 @@ class Recipe {
   void verilate(const Tools& tools, const std::filesystem::path& folder) const {
     const StatusLine status = step("verilating (step 1 of 3)");
     write_sources(design_.sources, folder / "user_rtl");
-    write_sources(wrappers_, folder / "wrappers");
+    write_sources(design_.wrappers, folder / "wrappers");
     Words arguments =
         compile_order(design_.sources, "user_rtl") + words_of(verilator_flags(design_));
     for (const auto& [name, value] : design_.parameters) {
@@ -136,7 +136,6 @@ class Recipe {
   const RtlDesign& design_;
   bool coverage_;
   SourceFiles shim_ = shipped_folder("models/rtl/shim");
-  SourceFiles wrappers_ = shipped_folder("rtl/wrappers");
   std::string compiler_flags_ = kCompilerFlags + (' ' + shipped_files().at("systemc_flags"));
 };
 

@@ -47,6 +47,9 @@ module flitcube_sim_top #(
       .SWITCHING(SWITCHING),
       .ARBITER(ARBITER),
       .PORTS(PORTS),
+`ifdef FLITCUBE_FURTHER_PARAMETERS
+      `FLITCUBE_FURTHER_PARAMETERS
+`endif
       .TAG_BITS(32)
   ) u_router (
       .*

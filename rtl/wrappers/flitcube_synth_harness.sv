@@ -39,6 +39,9 @@ module flitcube_synth_harness #(
       .SWITCHING(SWITCHING),
       .ARBITER(ARBITER),
       .PORTS(PORTS),
+`ifdef FLITCUBE_FURTHER_PARAMETERS
+      `FLITCUBE_FURTHER_PARAMETERS
+`endif
       .TAG_BITS(0)
   ) u_router (
       .*

@@ -30,8 +30,9 @@ class PacketPlayer final : public TransferOwner {
     received_.resize(sent_.size());
     for (std::uint8_t& byte : sent_) byte = random.next();
     std::vector<std::uint8_t> header(fabric_.format().header_bytes(packet_.route.size()));
-    fabric_.start({this, index_, packet_.source, fabric_.format().write_header(packet_.route, header),
-                   *packet_.memory_bytes, packet_.offset});
+    fabric_.start({this, index_, packet_.source,
+                   fabric_.format().write_header(packet_.route, header), *packet_.memory_bytes,
+                   packet_.offset});
   }
 
   std::span<const std::uint8_t> read(std::uint64_t /*label*/, ByteCount position,

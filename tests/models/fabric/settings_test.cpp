@@ -27,8 +27,9 @@ TEST(Settings, AreAllVariedByTheRandomTests) {
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     Random random(seed);
     const Config config = random_config(random);
-    std::erase_if(constant,
-                  [&](const std::string& name) { return !find_config_key(name)->has_default(config); });
+    std::erase_if(constant, [&](const std::string& name) {
+      return !find_config_key(name)->has_default(config);
+    });
   }
   EXPECT_THAT(constant, testing::ElementsAre("engine", "skip"));
 }

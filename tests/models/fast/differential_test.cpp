@@ -44,8 +44,9 @@ std::vector<ScriptedPacket> random_script(const Topology& topology, const Config
   while (script.size() < load.packets) {
     ScriptedPacket packet{random.below(load.window),
                           static_cast<NodeId>(random.below(topology.node_count()))};
-    packet.route = load.wanders ? random_walk(topology, packet.source, random)
-                                : topology.route(packet.source, random.below(topology.node_count()));
+    packet.route = load.wanders
+                       ? random_walk(topology, packet.source, random)
+                       : topology.route(packet.source, random.below(topology.node_count()));
     for (Hop& hop : packet.route) hop.vc_class = static_cast<VcClass>(random.below(4));
     const unsigned header = format.header_flits(packet.route.size());
     if (header + format.placement_flits() >= config.packet_limit_flits()) continue;

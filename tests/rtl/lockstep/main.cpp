@@ -1,13 +1,16 @@
 // Random traffic through the model and the RTL in lockstep; scripts/verify-rtl runs it.
 //   flitcube_lockstep LINKS ROUTER_CYCLES RTL_DIR [KEY=VALUE]...
-// Prints a tally of what was tested, or the first difference with exit status 1.
+// Prints a tally of what was tested, or the first difference with exit status 1. Without
+// arguments it prints each of the router's settings, with its default and then its other values.
 #include <fmt/core.h>
 
 #include <exception>
 #include <string>
 #include <vector>
 
-#include "app/cli/settings.h"
+#include "models/config/settings.h"
+#include "sw/base/input_error.h"
+#include "sw/base/text.h"
 #include "tests/rtl/lockstep/random_walks.h"
 
 namespace flitcube {
@@ -38,17 +41,34 @@ std::vector<std::string> run_episode(const Topology& topology, Config config,
   return fabric.errors();
 }
 
+int list_router_settings() {
+  for (const ConfigKey& key : config_keys()) {
+    if (!key.name.starts_with("router.")) continue;
+    std::vector<std::string> values{"false", "true"};
+    if (const auto* choice = std::get_if<ConfigKey::Choice>(&key.values)) values = choice->names;
+    if (const auto* whole = std::get_if<ConfigKey::Whole>(&key.values)) {
+      values = {std::to_string(whole->min), std::to_string(whole->max)};
+    }
+    std::erase(values, key.text({}));
+    fmt::print("{} {} {}\n", key.name, key.text({}), joined(values, " "));
+  }
+  return 0;
+}
+
 int run_lockstep(const std::vector<std::string>& arguments) {
-  Settings settings;
+  if (arguments.empty()) return list_router_settings();
+  Config config;
   for (std::size_t index = 3; index < arguments.size(); ++index) {
-    const std::size_t equals = arguments[index].find('=');
-    apply({arguments[index].substr(0, equals), arguments[index].substr(equals + 1)}, settings);
+    const std::vector<std::string_view> parts = split(arguments[index], "=");
+    const ConfigKey* key = find_config_key(parts.at(0));
+    if (key == nullptr) throw InputError("unknown key in " + arguments[index]);
+    key->set(config, parts.at(1));
   }
   const Tetrahedron topology(std::stoul(arguments.at(0)));
   Tally tally;
   for (std::uint64_t episode = 0; tally["router_cycles"] < std::stoull(arguments.at(1));
        ++episode) {
-    const auto errors = run_episode(topology, settings.config, arguments.at(2), episode, tally);
+    const auto errors = run_episode(topology, config, arguments.at(2), episode, tally);
     if (errors.empty()) continue;
     fmt::print("{}\n", errors.front());
     return 1;

@@ -7,9 +7,9 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 ROOT = Path(__file__).resolve().parents[3]
 
@@ -32,12 +32,23 @@ class Router:
     switching: str = "wormhole"
     arbiter: str = "round-robin"
     ports: str = "all"
+    # Any other settings, as pairs of name and value.
+    further: tuple[tuple[str, str], ...] = ()
+
+    def values(self) -> dict[str, object]:
+        named = {key: value for key, value in asdict(self).items() if key != "further"}
+        return {**named, **dict(self.further)}
+
+    def having(self, values: Mapping[str, Any]) -> "Router":
+        named = {key: value for key, value in values.items() if hasattr(self, key)}
+        further = {key: value for key, value in values.items() if key not in named}
+        return replace(self, **named, further=tuple({**dict(self.further), **further}.items()))
 
     def settings(self) -> list[str]:
-        return [f"router.{key}={value}" for key, value in asdict(self).items() if key != "links"]
+        return [f"router.{key}={value}" for key, value in self.values().items() if key != "links"]
 
     def __str__(self) -> str:
-        return " ".join(f"{key}={value}" for key, value in asdict(self).items())
+        return " ".join(f"{key}={value}" for key, value in self.values().items())
 
 
 class Verdict(NamedTuple):

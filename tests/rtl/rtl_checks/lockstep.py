@@ -1,25 +1,23 @@
 """Random traffic through the model and the RTL at once, on a pairwise cover of the parameters."""
 
 import itertools
+import random
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .bench import Bench, CannotCheck, Router, Verdict, all_passed, run
+from .bench import Bench, CannotCheck, Router, Verdict, all_passed, output_of, run
 
-# In the order of Router's fields. At 3 and 7 links the port code gains a bit; past 8 bytes a flit
-# gains a word; 3 is no power of two.
-BOUNDARIES: list[list[Any]] = [
-    [1, 2, 3, 7],
-    [1, 4, 9, 128],
-    [1, 2, 3, 8, 4096],
-    [1, 2, 3, 4],
-    [1, 2, 3, 8],
-    ["wormhole", "circuit", "cut-through", "store-and-forward"],
-    ["round-robin", "fixed", "least-recent"],
-    ["all", "one"],
-]
+# At 3 and 7 links the port code gains a bit; past 8 bytes a flit gains a word; 3 is no power of two.
+# Every other setting takes the values that the program's own table gives.
+BOUNDARIES: dict[str, list[Any]] = {
+    "links": [1, 2, 3, 7],
+    "flit_bytes": [1, 4, 9, 128],
+    "buffer_flits": [1, 2, 3, 8, 4096],
+    "stages": [1, 2, 3, 4],
+    "vcs": [1, 2, 3, 8],
+}
 # Too slow to build in every pairing. One field of its header fills a flit.
 MOST_LINKS = Router(links=62, vcs=2, ports="one")
 QUICK = [
@@ -28,7 +26,8 @@ QUICK = [
     Router(2, 9, 8, 4, 2, "cut-through", "fixed", "one"),
     Router(2, 1, 3, 3, 1, "store-and-forward", "least-recent", "one"),
 ]
-MOST_BUILDS = 40
+CANDIDATES = 20_000
+MOST_BUILDS = 60
 # Traffic that lacks any of these has not tested what it should.
 EVENTS = [
     "blocked_cycles",
@@ -40,23 +39,39 @@ EVENTS = [
 ]
 
 
-def pairs_in(row: tuple[Any, ...]) -> set[tuple[Any, ...]]:
-    return set(itertools.combinations(enumerate(row), 2))
+def values_to_try(bench: Bench) -> dict[str, list[Any]]:
+    """Of a setting that BOUNDARIES lacks, the default comes first."""
+    rows = map(str.split, output_of([bench.build / "tests/flitcube_lockstep"]).splitlines())
+    return {**{key.removeprefix("router."): values for key, *values in rows}, **BOUNDARIES}
 
 
 def size(router: Router) -> int:
     return router.links * router.vcs * (16 + router.flit_bytes)
 
 
-def pairwise_cover() -> list[Router]:
+def pairwise_cover(values: dict[str, list[Any]]) -> list[Router]:
     """Greedily takes the router with the most new pairs of values, and of those the smallest."""
-    rows = {Router(*row): pairs_in(row) for row in itertools.product(*BOUNDARIES)}
-    missing = set().union(*rows.values())
+    draw = random.Random(1)
+    pairs = {}
+    for _ in range(CANDIDATES):
+        row = {key: draw.choice(choices) for key, choices in values.items()}
+        pairs[Router().having(row)] = set(itertools.combinations(row.items(), 2))
+    missing = set().union(*pairs.values())
     cover = []
     while missing:
-        cover.append(max(rows, key=lambda router: (len(rows[router] & missing), -size(router))))
-        missing -= rows[cover[-1]]
+        cover.append(max(pairs, key=lambda router: (len(pairs[router] & missing), -size(router))))
+        missing -= pairs[cover[-1]]
     return cover
+
+
+def quick_share(values: dict[str, list[Any]]) -> list[Router]:
+    """QUICK, and a router for each value of a policy or a new setting that it lacks."""
+    routers = list(QUICK)
+    for key, (_, *others) in values.items():
+        for value in others if key not in BOUNDARIES else []:
+            if all(router.values().get(key) != value for router in routers):
+                routers.append(Router(links=2, buffer_flits=3, vcs=2).having({key: value}))
+    return routers
 
 
 def compare(bench: Bench, router: Router, router_cycles: int) -> Verdict:
@@ -77,7 +92,8 @@ def compare_copy(bench: Bench, folder: Path, router: Router) -> Verdict:
 
 
 def check(bench: Bench) -> bool:
-    routers = QUICK if bench.quick else [*pairwise_cover(), MOST_LINKS]
+    values = values_to_try(bench)
+    routers = quick_share(values) if bench.quick else [*pairwise_cover(values), MOST_LINKS]
     assert len(routers) <= MOST_BUILDS
 
     def judge(router: Router) -> Verdict:

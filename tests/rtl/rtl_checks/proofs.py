@@ -53,6 +53,7 @@ def yosys_script(proof: Proof, sources: list[str]) -> str:
     parameters = " ".join(
         f"-set {key.upper()} " + (f'"{value}"' if isinstance(value, str) else str(value))
         for key, value in asdict(proof.design).items()
+        if key != "further"
     )
     return f"""
         read_verilog -formal -sv -defer {" ".join(sources)}

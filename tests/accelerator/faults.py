@@ -1,0 +1,145 @@
+"""Plants faults in the accelerator, and has the differential tests catch each.
+
+  faults.py write FOLDER    copies models/fast to FOLDER/models/fast, with every fault behind a switch
+  faults.py catch PROGRAM   runs the differential tests, built on that copy, once for each fault
+
+The switch is read when the program starts, so all faults share one build.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+FAST = Path(__file__).resolve().parents[2] / "models/fast"
+SWITCH = """#pragma once
+#include <cstdlib>
+inline const int planted_fault = std::atoi(std::getenv("FLITCUBE_FAULT"));
+"""
+
+
+class Fault(NamedTuple):
+    name: str
+    file: str
+    # An expression that occurs once in the file, and what takes its place.
+    right: str
+    wrong: str
+    # The test that must fail.
+    test: str = "UnderContention"
+
+
+FAULTS = [
+    Fault(
+        "a round robin that favours the last winner",
+        "arbiters.h",
+        "number - lanes_[output].last_winner - 1",
+        "number - lanes_[output].last_winner",
+    ),
+    Fault("a least-recent arbiter that forgets", "arbiters.h", "++grants_", "grants_"),
+    Fault("a credit that skips its delay", "accelerator.cpp", "config.link.credit_delay", "0"),
+    Fault(
+        "an acknowledgement that crosses any link in a cycle",
+        "accelerator.cpp",
+        "tick += config.link.cycles",
+        "tick += 1",
+    ),
+    Fault(
+        "no preference for an empty channel",
+        "lanes.cpp",
+        "has_credits(lane, buffer_flits_)",
+        "has_credits(lane, credits)",
+    ),
+    Fault("booked waits left uncounted", "routers.cpp", "leaves - ready", "0"),
+    Fault(
+        "flits booked ahead of their credits",
+        "routers.cpp",
+        "to[written + (end - read - 1) - buffer_flits].time <= last",
+        "true",
+    ),
+    Fault(
+        "a packet forwarded while its tail is on the wire",
+        "routers.cpp",
+        "lanes_.slot(input, input.read + credits - 1).time <= now",
+        "true",
+    ),
+    Fault("deliveries out of order", "receivers.h", "due.size() > 1", "false"),
+    Fault(
+        "a source that ignores a late credit",
+        "senders.cpp",
+        "std::max(next, ring[written - buffer_flits].time)",
+        "next",
+    ),
+    Fault(
+        "a skipped period left uncounted",
+        "period_skipper.cpp",
+        "period * periods",
+        "[&] { auto all = period * periods; all.flit_hops -= period.flit_hops; return all; }()",
+        "WhileItSkipsPeriods",
+    ),
+    Fault(
+        "a period found while a credit is still late",
+        "period_skipper.cpp",
+        "add_future_times(lane.read, lanes_.buffer_flits() - lane.flits())",
+        "void()",
+        "WhileItSkipsPeriods",
+    ),
+    Fault(
+        "grants before a region's requests are all in",
+        "visit_order.cpp",
+        "due[next + 1].node / kRegionNodes != due[next].node / kRegionNodes",
+        "next % 256 == 255",
+        "OnANineCubeAtHighLoad",
+    ),
+    Fault(
+        "worms that lose a visit when they are sorted",
+        "visit_order.cpp",
+        "ticks_since_grant_ == kStreamingTicks",
+        "ticks_since_grant_ == kStreamingTicks && !due.empty() && (due.pop_back(), true)",
+        "OnANineCubeOfLongWorms",
+    ),
+]
+
+
+def write(folder: Path) -> None:
+    texts = {file.name: file.read_text() for file in FAST.iterdir()}
+    for number, fault in enumerate(FAULTS, 1):
+        if (FAST / fault.file).read_text().count(fault.right) != 1:
+            sys.exit(f"`{fault.right}` must occur once in {fault.file}")
+        switched = f"(planted_fault == {number} ? ({fault.wrong}) : ({fault.right}))"
+        texts[fault.file] = texts[fault.file].replace(fault.right, switched)
+    (folder / "models/fast").mkdir(parents=True, exist_ok=True)
+    for name, text in texts.items():
+        (folder / "models/fast" / name).write_text(text)
+    units = "".join(f'#include "models/fast/{name}"\n' for name in texts if name.endswith(".cpp"))
+    (folder / "switch.h").write_text(SWITCH)
+    (folder / "faulty.cpp").write_text('#include "switch.h"\n' + units)
+
+
+def run_test(program: str, number: int, test: str) -> "subprocess.CompletedProcess[str]":
+    return subprocess.run(
+        [program, f"--gtest_filter=Accelerator.EqualsPlainRouters{test}"],
+        env={**os.environ, "FLITCUBE_FAULT": str(number)},
+        capture_output=True,
+        text=True,
+    )
+
+
+def catch(program: str) -> int:
+    if run_test(program, 0, "OnANineCubeOfLongWorms").returncode != 0:
+        sys.exit("the tests fail without a fault")
+    missed = 0
+    for number, fault in enumerate(FAULTS, 1):
+        result = run_test(program, number, fault.test)
+        caught = result.returncode == 1 and "plain: " in result.stdout
+        print("caught" if caught else "MISSED", fault.name, flush=True)
+        missed += not caught
+    print(f"{len(FAULTS) - missed} of {len(FAULTS)} faults caught")
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "write":
+        write(Path(sys.argv[2]))
+    else:
+        sys.exit(catch(sys.argv[2]))
