@@ -38,11 +38,11 @@ class FabricModule::ClockedNetwork final : public SignalNetwork {
 FabricModule::FabricModule(const sc_core::sc_module_name& module_name, const Topology& topology,
                            const Config& config, const FabricOptions& options)
     : sc_module(module_name),
-      fabric_(topology, on_signals(config), options, [this](const NetworkContext& context) {
-        auto network = std::make_unique<ClockedNetwork>(context);
-        network_ = network.get();
-        return network;
-      }) {
+      fabric_(topology, on_signals(config), options, {[this](const NetworkContext& context) {
+                auto network = std::make_unique<ClockedNetwork>(context);
+                network_ = network.get();
+                return network;
+              }}) {
   network_->netlist().clk_i(clk_i);
   network_->netlist().rst_ni(reset_n_);
   SC_METHOD(on_rising_edge);

@@ -24,13 +24,13 @@ const Config& validated(const Config& config, const FabricOptions& options) {
 class Fabric::Parts {
  public:
   Parts(const Topology& wiring, const Config& settings, FabricOptions wishes,
-        const NetworkMaker& make)
+        const NetworkMaker& maker)
       : topology(wiring),
         config(validated(settings, wishes)),
         options(std::move(wishes)),
         tracer(topology),
         scoreboard(topology, config, errors, options.trace ? &tracer : nullptr),
-        network(make(
+        network(maker.make(
             {topology, config, options, scoreboard, errors, options.trace ? &tracer : nullptr})) {}
 
   RunEnd run(Cycle until) {
@@ -121,11 +121,11 @@ class Fabric::Parts {
 };
 
 Fabric::Fabric(const Topology& topology, const Config& config, const FabricOptions& options)
-    : Fabric(topology, config, options, make_network) {}
+    : Fabric(topology, config, options, {make_network}) {}
 
 Fabric::Fabric(const Topology& topology, const Config& config, const FabricOptions& options,
-               const NetworkMaker& make)
-    : parts_(std::make_unique<Parts>(topology, config, options, make)) {}
+               const NetworkMaker& maker)
+    : parts_(std::make_unique<Parts>(topology, config, options, maker)) {}
 
 Fabric::~Fabric() = default;
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,8 +15,6 @@
 
 namespace flitcube {
 
-class Network;
-struct NetworkContext;
 struct Transfer;
 
 enum class RunEnd : std::uint8_t {
@@ -37,9 +34,9 @@ class Fabric {
   // `topology` must outlive the fabric. Throws InputError for what cannot be built.
   Fabric(const Topology& topology, const Config& config, const FabricOptions& options = {});
   // For the library's own use: on a network of the caller's choice.
-  using NetworkMaker = std::function<std::unique_ptr<Network>(const NetworkContext&)>;
+  struct NetworkMaker;
   Fabric(const Topology& topology, const Config& config, const FabricOptions& options,
-         const NetworkMaker& make);
+         const NetworkMaker& maker);
   ~Fabric();
 
   const Topology& topology() const;
@@ -67,8 +64,8 @@ class Fabric {
   // The rest is exact between calls of run().
   Counters counters() const;
   std::uint64_t flits_sent(Channel channel) const;
-  // Empty unless the options ask for it.
-  Activity activity() const;
+  // By node, and for each its links and then its local channels. Empty unless the options ask.
+  std::vector<ChannelActivity> activity() const;
   Census census() const;
   std::vector<Wait> waits() const;
   const Trace& trace() const;

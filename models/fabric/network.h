@@ -1,18 +1,20 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "models/config/config.h"
-#include "models/fabric/fabric_options.h"
-#include "models/fabric/observations.h"
+#include "models/fabric/fabric.h"
 #include "models/fabric/scoreboard.h"
 #include "models/fabric/tracer.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
+
+using Activity = std::vector<ChannelActivity>;
 
 // What a fabric lends to its network, for the network's life.
 struct NetworkContext {
@@ -56,6 +58,10 @@ class Network {
   virtual Census census() const = 0;
   virtual std::vector<Wait> waits() const = 0;
   virtual std::optional<Mismatch> mismatch() const { return std::nullopt; }
+};
+
+struct Fabric::NetworkMaker {
+  std::function<std::unique_ptr<Network>(const NetworkContext&)> make;
 };
 
 // The network of `context.config.engine`. Engines build on this folder, so it is defined above them

@@ -55,9 +55,6 @@ struct ChannelActivity {
   friend bool operator==(const ChannelActivity&, const ChannelActivity&) = default;
 };
 
-// By node, and for each node its links and then its local channels.
-using Activity = std::vector<ChannelActivity>;
-
 // A packet whose tail has reached its target.
 struct Delivery {
   // Its sender's name for it.

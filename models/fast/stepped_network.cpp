@@ -18,7 +18,7 @@ class SteppedNetwork final : public WatchedNetwork {
       interfaces_.emplace_back(context.config, links_);
       for (Port port = 0; port < links_; ++port) {
         const auto far = context.topology.reverse({node, port});
-        if (far) wires_.push_back({{node, port}, *far, Link(context.config.link)});
+        if (far) wires_.push_back({{node, port}, *far, LinkPipeline(context.config.link)});
       }
     }
   }
@@ -27,7 +27,7 @@ class SteppedNetwork final : public WatchedNetwork {
   struct Wire {
     Channel from;
     Channel to;
-    Link link;
+    LinkPipeline link;
   };
 
   NetworkInterface& interface(NodeId node) override { return interfaces_[node]; }

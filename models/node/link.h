@@ -8,9 +8,9 @@ namespace flitcube {
 
 // One direction of a link: flits go forward, and credits and acknowledgements come back. The
 // register at the far end is the last of its cycles, so a link of one cycle is a wire.
-class Link {
+class LinkPipeline {
  public:
-  explicit Link(const LinkConfig& config)
+  explicit LinkPipeline(const LinkConfig& config)
       : flits_(config.cycles - 1),
         credits_(config.cycles - 1 + config.credit_delay),
         acks_(config.cycles - 1) {}

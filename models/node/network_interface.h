@@ -46,8 +46,8 @@ class NetworkInterface {
   PacketFormat format_;
   // By local channel, with the links to and from the router.
   std::vector<Duplex> locals_;
-  std::vector<Link> injection_;
-  std::vector<Link> ejection_;
+  std::vector<LinkPipeline> injection_;
+  std::vector<LinkPipeline> ejection_;
 
   // A packet to the node itself takes as long as one through a single router.
   Duplex loop_;

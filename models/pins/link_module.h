@@ -34,7 +34,7 @@ class LinkModule final : public sc_core::sc_module {
     credit_o.write(link_.back(saboteur_.back(credit_i.read())));
   }
 
-  Link link_;
+  LinkPipeline link_;
   Saboteur saboteur_;
 };
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "models/fabric/network.h"
 #include "models/fabric/transfer.h"
 #include "sw/base/random.h"
 
@@ -90,8 +89,8 @@ std::string counters_line(const Fabric& fabric) {
 
 ScriptedRun run_script(const Topology& topology, const Config& config,
                        const std::vector<ScriptedPacket>& script, const FabricOptions& options,
-                       Cycle stride, const Fabric::NetworkMaker& make) {
-  Fabric fabric(topology, config, options, make ? make : make_network);
+                       Cycle stride, const Fabric::NetworkMaker& maker) {
+  Fabric fabric(topology, config, options, maker);
   ScriptedRun run{std::vector<Cycle>(script.size(), kNever)};
   std::deque<PacketPlayer> players;
   for (std::size_t index = 0; index < script.size(); ++index) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/fabric/fabric.h"
+#include "models/fabric/network.h"
 #include "tb/checkers/verdict.h"
 
 namespace flitcube {
@@ -34,6 +34,6 @@ struct ScriptedRun {
 // Stops to look at the counters every `stride` cycles.
 ScriptedRun run_script(const Topology& topology, const Config& config,
                        const std::vector<ScriptedPacket>& script, const FabricOptions& options = {},
-                       Cycle stride = kNever, const Fabric::NetworkMaker& make = nullptr);
+                       Cycle stride = kNever, const Fabric::NetworkMaker& maker = {make_network});
 
 }  // namespace flitcube

@@ -6,7 +6,6 @@
 #include <array>
 #include <utility>
 
-#include "models/fabric/network.h"
 #include "models/fast/stepped_network.h"
 #include "sw/topology/hypercube.h"
 #include "sw/topology/make_topology.h"
@@ -67,7 +66,7 @@ ScriptedRun expect_equal(const Topology& topology, Config config,
                          const std::vector<ScriptedPacket>& script, const FabricOptions& options,
                          Cycle stride) {
   const ScriptedRun plain =
-      run_script(topology, config, script, options, stride, make_stepped_network);
+      run_script(topology, config, script, options, stride, {make_stepped_network});
   ScriptedRun fast = run_script(topology, config, script, options, stride);
   config.skip = false;
   const ScriptedRun stepped = run_script(topology, config, script, options, stride);

@@ -1,6 +1,7 @@
 #include "models/engines/fabric_module.h"
 
 #include <gmock/gmock.h>
+#include <sysc/kernel/sc_dynamic_processes.h>
 
 #include "models/pins/kernel.h"
 #include "sw/topology/hypercube.h"
