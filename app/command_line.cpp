@@ -10,6 +10,7 @@
 #include "app/cli/exit_status.h"
 #include "app/cli/outputs.h"
 #include "app/observers.h"
+#include "models/engines/engines.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 
@@ -27,6 +28,10 @@ Json result_json(const Command& command, const std::vector<std::string>& argumen
               {"arguments", arguments},
               {"config", settings_json(invocation.settings())}};
   result.update(outcome.fields);
+  const std::vector<std::string> unaccelerated = unaccelerated_settings(invocation.config);
+  if (command.abilities.simulates && !unaccelerated.empty()) {
+    result["plain_routers_for"] = unaccelerated;
+  }
   return result;
 }
 

@@ -18,7 +18,7 @@ LAYERS = ["sw", "models", "tb", "include", "app", "tests"]
 RESTRICTED = {
     ("systemc", "sysc/", "tlm"): LAYERS[1:],
     ("CLI/", "nlohmann/", "toml++/", "zlib.h"): ["app", "tests"],
-    ("models/fast/",): ["models/fast", "models/engines"],
+    ("models/fast/",): ["models/fast", "models/engines", "tests/models/fast"],
 }
 
 SUFFIXES = {".h", ".cpp", ".cc", ".inc"}
