@@ -96,11 +96,13 @@ def migration(bench: Bench) -> None:
     """Migration, with every byte checked"""
     cube12 = f"--from 0000xxxxxxxx --to 1xxxxxxxx111 --bytes {bench.scaled(1 << 20)}"
     cube16 = f"--from 0000xxxxxxxxxxxx --to 1xxxxxxxxxxxx111 --bytes {bench.scaled(1 << 16)}"
-    print_header("flitcube migrate", "Seconds", "Speed", "Peak MiB")
+    print_header("flitcube migrate", "Seconds", "Cycles skipped", "Speed", "Peak MiB")
     for arguments in (f"{cube12} --no-skip", cube12, cube16):
         result = bench.timed(f"migrate {arguments}")
-        speed = Speed(result.field("flit_hops"), result.seconds)
-        print_row(f"`{arguments}`", result.seconds, speed.millions, result.peak_mib)
+        skipped = result.field("skipped_cycles") / result.field("cycles")
+        # The flits of skipped cycles cross no router, so they make no speed.
+        speed = None if skipped else Speed(result.field("flit_hops"), result.seconds).millions
+        print_row(f"`{arguments}`", result.seconds, f"{skipped:.1%}", speed, result.peak_mib)
 
 
 def verify(bench: Bench) -> None:
