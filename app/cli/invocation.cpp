@@ -33,6 +33,7 @@ Invocation::Invocation(SharedOptions shared)
   }
   fabric.rtl_nodes = shared_.rtl_nodes;
   fabric.rtl_dir = shared_.rtl_dir.value_or("");
+  for (const auto& [name, value] : shared_.rtl_parameters) fabric.rtl_parameters[name] = value;
   fabric.vcd = shared_.vcd.value_or("");
   fabric.vcd_nodes = shared_.vcd_nodes;
 }

@@ -20,7 +20,7 @@ class Invocation {
 
   // The defaults, then --preset, --config and --set; validated.
   Config config;
-  // From --rtl-nodes, --rtl-dir, --vcd and --vcd-nodes.
+  // From the --rtl and --vcd options.
   FabricOptions fabric;
 
   // Its `topology` and `failed_links` include what settings gave.

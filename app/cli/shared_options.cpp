@@ -11,16 +11,26 @@
 namespace flitcube {
 namespace {
 
-Setting parse_assignment(std::string_view text, const std::string& option) {
+Setting split_at_equals(std::string_view text, const std::string& option, const char* form) {
   const std::size_t equals = text.find('=');
   if (equals == text.npos) {
-    throw InputError(fmt::format("{} is {}; it must be KEY=VALUE", option, excerpt(text)));
+    throw InputError(fmt::format("{} is {}; it must be {}", option, excerpt(text), form));
   }
-  std::string_view value = trimmed(text.substr(equals + 1));
+  return {std::string(trimmed(text.substr(0, equals))),
+          std::string(trimmed(text.substr(equals + 1)))};
+}
+
+Setting parse_rtl_parameter(std::string_view text, const std::string& option) {
+  return split_at_equals(text, option, "NAME=VALUE");
+}
+
+Setting parse_assignment(std::string_view text, const std::string& option) {
+  const Setting typed = split_at_equals(text, option, "KEY=VALUE");
+  std::string_view value = typed.value;
   if (value.size() >= 2 && value.front() == '"' && value.back() == '"') {
     value = value.substr(1, value.size() - 2);
   }
-  return {lower_case(trimmed(text.substr(0, equals))), std::string(value)};
+  return {lower_case(typed.key), std::string(value)};
 }
 
 Values<std::string> network_name() {
@@ -62,6 +72,8 @@ void SharedOptions::declare(Options& options, const Abilities& abilities) {
   }
   if (abilities.simulates || abilities.reads_rtl) {
     options.add("--rtl-dir", rtl_dir, input_folder(), "Use this edited copy of rtl/");
+    options.add("--rtl-param", rtl_parameters, Values<Setting>{{"NAME=VALUE"}, parse_rtl_parameter},
+                "Set a parameter that you have added to flitcube_router");
   }
   if (abilities.simulates) {
     options.add("--vcd", vcd, output_file(), "Write a waveform");
@@ -97,7 +109,8 @@ std::vector<Setting> SharedOptions::overrides() const {
 
 const char* SharedOptions::rtl_option() const {
   if (!rtl_nodes.empty()) return "--rtl-nodes";
-  return rtl_dir ? "--rtl-dir" : nullptr;
+  if (rtl_dir) return "--rtl-dir";
+  return rtl_parameters.empty() ? nullptr : "--rtl-param";
 }
 
 }  // namespace flitcube

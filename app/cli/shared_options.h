@@ -12,9 +12,9 @@ namespace flitcube {
 
 // Which of the shared options a command can honour, beyond those that all take.
 struct Abilities {
-  // --rtl-nodes, --rtl-dir, --vcd and --vcd-nodes.
+  // --rtl-nodes, --rtl-dir, --rtl-param, and --vcd with its options.
   bool simulates = false;
-  // --rtl-dir alone.
+  // --rtl-dir and --rtl-param alone.
   bool reads_rtl = false;
   bool has_html = false;
   // --perfetto and --coverage.
@@ -34,8 +34,11 @@ struct SharedOptions {
 
   std::vector<NodeId> rtl_nodes;
   std::optional<std::string> rtl_dir;
+  // A later value for a name wins.
+  std::vector<Setting> rtl_parameters;
   std::optional<std::string> vcd;
   std::vector<NodeId> vcd_nodes;
+  bool vcd_internals = false;
   std::optional<std::string> html;
   std::optional<std::string> perfetto;
   bool coverage = false;

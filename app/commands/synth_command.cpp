@@ -30,7 +30,7 @@ Outcome run_synth(const SynthArguments& arguments, Invocation& invocation) {
   const Device device = row_named(known_devices(), arguments.device, "the device");
   const unsigned links = invocation.topology().port_count();
   const MappedRouter router =
-      synthesize(RtlDesign(invocation.config.router, links, invocation.fabric.rtl_dir));
+      synthesize(RtlDesign(invocation.config.router, links, invocation.fabric));
   const Frequency frequency = arguments.area_only
                                   ? Frequency{.why_not = "--area-only leaves out place and route"}
                                   : place_and_route(router, device, invocation.config.seed);

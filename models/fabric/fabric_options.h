@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,10 @@ struct FabricOptions {
   std::optional<Fault> fault;
   // Fills Fabric::activity().
   bool activity = false;
+  // Values for parameters that the RTL has and no setting gives: numbers or plain strings.
+  std::map<std::string, std::string> rtl_parameters;
+  // The waveform also has the signals inside the RTL routers.
+  bool vcd_internals = false;
 };
 
 }  // namespace flitcube

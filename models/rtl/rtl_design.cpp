@@ -7,6 +7,9 @@
 #include <cctype>
 
 #include "models/config/settings.h"
+#include "models/rtl/own_parameters.h"
+#include "sw/base/input_error.h"
+#include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
@@ -22,27 +25,48 @@ std::string verilog_literal(const ConfigKey& key, const Config& config) {
   return std::to_string(key.read(config));
 }
 
+// `givers` says what sets each of the parameters that are not the designer's own.
+void require_own_parameter(const std::string& name, const SourceFiles& sources,
+                           const std::map<std::string, std::string>& givers) {
+  if (givers.contains(name)) {
+    throw InputError(fmt::format("--rtl-param cannot set {}: {} gives it", name, givers.at(name)));
+  }
+  std::vector<std::string> own = declared_parameters(sources);
+  std::erase_if(own, [&](const std::string& each) { return givers.contains(each); });
+  if (std::ranges::count(own, name) != 0) return;
+  throw InputError(
+      fmt::format("--rtl-param: flitcube_router has no parameter {}; {}", excerpt(name),
+                  own.empty() ? "declare it in a copy of rtl/, and name that with --rtl-dir"
+                              : "beside the settings it has " + joined(own, ", ")));
+}
+
 }  // namespace
 
 // Each `router.*` setting is the parameter of its name. One that the wrappers lack is passed only
 // if it is not at its default, so that a copy of the RTL from before it still builds.
-RtlDesign::RtlDesign(const RouterConfig& router, unsigned link_ports,
-                     const std::filesystem::path& folder)
-    : rtl_dir(folder),
-      sources(router_sources(folder)),
+RtlDesign::RtlDesign(const RouterConfig& router, unsigned link_ports, const FabricOptions& options)
+    : rtl_dir(options.rtl_dir),
+      sources(router_sources(rtl_dir)),
       wrappers(shipped_folder("rtl/wrappers")),
       parameters{{"LINKS", std::to_string(link_ports)}} {
   const Config config{router};
   std::string further;
+  std::map<std::string, std::string> givers{{"LINKS", "--topology"},
+                                            {"TAG_BITS", "flitcube itself"}};
   for (const ConfigKey& key : config_keys()) {
     if (!key.name.starts_with(kRouterPrefix)) continue;
     std::string name = key.name.substr(kRouterPrefix.size());
     for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+    givers[name] = "the setting " + key.name;
     if (std::ranges::count(kWrapperParameters, name) != 0) {
       parameters[name] = verilog_literal(key, config);
     } else if (!key.has_default(config)) {
       further += fmt::format(" .{}({}),", name, verilog_literal(key, config));
     }
+  }
+  for (const auto& [name, value] : options.rtl_parameters) {
+    require_own_parameter(name, sources, givers);
+    further += fmt::format(" .{}({}),", name, parameter_literal(name, value));
   }
   if (further.empty()) return;
   for (auto& [file, text] : wrappers) {

@@ -5,15 +5,15 @@
 #include <string>
 
 #include "models/config/config.h"
+#include "models/fabric/fabric_options.h"
 #include "models/rtl/source_files.h"
 
 namespace flitcube {
 
 // One router in RTL: its sources, and the values of its parameters as Verilog literals.
 struct RtlDesign {
-  // An empty `folder` means the shipped sources. Throws InputError if it holds no router.
-  RtlDesign(const RouterConfig& router, unsigned link_ports,
-            const std::filesystem::path& folder = {});
+  // Throws InputError if `options.rtl_dir` holds no router, or none that takes its parameters.
+  RtlDesign(const RouterConfig& router, unsigned link_ports, const FabricOptions& options = {});
 
   // For the key of a cache entry.
   std::string identity() const;

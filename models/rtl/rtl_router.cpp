@@ -60,11 +60,11 @@ void* load_factory(const std::filesystem::path& path) {
 }  // namespace
 
 RtlLibrary::RtlLibrary(const RouterConfig& config, unsigned link_ports,
-                       const std::filesystem::path& rtl_dir)
+                       const FabricOptions& options)
     : channels_(link_ports + config.local_channels(link_ports)),
       data_words_(divide_rounding_up(config.flit_bytes, 8U)),
       make_(reinterpret_cast<decltype(make_)>(
-          load_factory(verilated_library(RtlDesign(config, link_ports, rtl_dir))))) {}
+          load_factory(verilated_library(RtlDesign(config, link_ports, options))))) {}
 
 std::unique_ptr<VerilatedRouter> RtlLibrary::instantiate(const char* name) const {
   return std::unique_ptr<VerilatedRouter>(make_(name));

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <vector>
 
+#include "models/fabric/fabric_options.h"
 #include "models/pins/router_pins.h"
 #include "models/rtl/shim/verilated_router.h"
 
@@ -13,8 +13,8 @@ namespace flitcube {
 // The RTL of one configuration, compiled and loaded.
 class RtlLibrary {
  public:
-  // Builds it if need be. An empty `rtl_dir` means the shipped RTL. Throws InputError.
-  RtlLibrary(const RouterConfig& config, unsigned link_ports, const std::filesystem::path& rtl_dir);
+  // Builds it if need be. Throws InputError.
+  RtlLibrary(const RouterConfig& config, unsigned link_ports, const FabricOptions& options);
 
   unsigned channels() const { return channels_; }
   // Words of FlitWires::data that a flit uses.

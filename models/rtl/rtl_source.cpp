@@ -6,7 +6,7 @@ RtlSource::RtlSource(const Topology& topology, const Config& config, const Fabri
     : RouterSource(config.router, topology.port_count()),
       in_lockstep_(config.engine == Engine::kCosim),
       has_rtl_(chosen_nodes(options.rtl_nodes, topology.node_count())),
-      library_(config_, link_ports_, options.rtl_dir),
+      library_(config_, link_ports_, options),
       pairs_(topology.node_count()) {}
 
 std::unique_ptr<RouterPins> RtlSource::make_router(const char* name, NodeId node) {

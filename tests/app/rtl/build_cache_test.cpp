@@ -63,10 +63,11 @@ TEST_F(BuildCache, SaysHowToMoveWhenItCannotBeWritten) {
 TEST(RtlIdentity, FollowsTheSourcesAndParametersButNotTheFolder) {
   const ScratchFolder scratch;
   const std::string shipped = RtlDesign({}, 4).identity();
-  EXPECT_EQ(RtlDesign({}, 4, source_path("rtl")).identity(), shipped);
+  EXPECT_EQ(RtlDesign({}, 4, {.rtl_dir = source_path("rtl")}).identity(), shipped);
   EXPECT_NE(RtlDesign({}, 5).identity(), shipped);
   EXPECT_NE(RtlDesign({.arbiter = Arbiter::kFixed}, 4).identity(), shipped);
-  EXPECT_NE(RtlDesign({}, 4, edited_rtl(scratch, "flitcube_lowest.sv", "<< 1", "<< 2")).identity(),
+  EXPECT_NE(RtlDesign({}, 4, {.rtl_dir = edited_rtl(scratch, "flitcube_lowest.sv", "<< 1", "<< 2")})
+                .identity(),
             shipped);
 }
 
