@@ -19,6 +19,7 @@ namespace {
 struct ReplayArguments {
   std::string log;
   double speedup = 1;
+  std::optional<std::uint64_t> procs_per_node;
   std::optional<std::string> jobs_csv;
   JobStreamArguments stream;
 
@@ -26,6 +27,8 @@ struct ReplayArguments {
     options.add("LOG", log, input_file(), "Jobs in the Standard Workload Format, plain or gzipped")
         .required();
     options.add("--speedup", speedup, real_number(1e-6, 1e6), "Divides the submit times");
+    options.add("--procs-per-node", procs_per_node, whole_number(1, 1'000'000'000),
+                "Divides the sizes of jobs; by default MaxProcs over MaxNodes of the log's header");
     options.add("--jobs-csv", jobs_csv, output_file(), "Write the schedule, as evalys reads it");
     stream.declare(options);
   }
@@ -35,7 +38,9 @@ Json skipped_json(const SkippedJobs& skipped) {
   return {{"unknown_size", skipped.unknown_size},
           {"unknown_run_time", skipped.unknown_run_time},
           {"unknown_submit_time", skipped.unknown_submit_time},
-          {"too_large", skipped.too_large}};
+          {"too_large", skipped.too_large},
+          {"cancelled", skipped.cancelled},
+          {"partial", skipped.partial}};
 }
 
 Json replay_fields(const SkippedJobs& skipped, const Replay& replayed,
@@ -69,13 +74,12 @@ std::string skipped_text(const SkippedJobs& skipped) {
   return fmt::format("{} ({})", with_commas(skipped.total()), joined(causes, ", "));
 }
 
-std::string replay_text(const SkippedJobs& skipped, const Replay& replayed,
-                        const ReplaySummary& summary) {
+std::string replay_text(const SwfLog& log, const Replay& replayed, const ReplaySummary& summary) {
   const Fragmentation& fragmentation = summary.fragmentation;
   std::vector<std::vector<std::string>> rows = {
       {"jobs", fmt::format("{}, of which {} waited", with_commas(replayed.jobs.size()),
                            with_commas(summary.jobs_waited))},
-      {"skipped", skipped_text(skipped)},
+      {"skipped", skipped_text(log.skipped)},
       {"wait", fmt::format("mean {:.3f} s, max {:.3f} s", summary.wait.mean, summary.wait.max)},
       {"bounded slowdown",
        fmt::format("mean {:.2f}, max {:.2f}", summary.slowdown.mean, summary.slowdown.max)},
@@ -90,6 +94,9 @@ std::string replay_text(const SkippedJobs& skipped, const Replay& replayed,
                     fmt::format("{} ({} nodes), standing still for {} in all",
                                 with_commas(summary.jobs_moved), with_commas(summary.nodes_moved),
                                 format_seconds(summary.standstill_seconds))});
+  }
+  if (log.procs_per_node != 1) {
+    rows.insert(rows.begin(), {"processors a node", with_commas(log.procs_per_node)});
   }
   return format_table(rows);
 }
@@ -114,7 +121,7 @@ Json replay_detail(const SwfLog& log, const Replay& replayed, const Geometry& ge
 Outcome run_replay(const ReplayArguments& arguments, Invocation& invocation) {
   JobStreamMachine machine(arguments.stream, invocation);
   const Geometry& geometry = machine.geometry();
-  SwfLog log = read_swf(LineReader(arguments.log), geometry.node_count());
+  SwfLog log = read_swf(LineReader(arguments.log), geometry.node_count(), arguments.procs_per_node);
   speed_up(log.jobs, arguments.speedup);
   const Replay replayed =
       replay(log.jobs, geometry, machine.allocator(), machine.compactor(), progress_bar("jobs"));
@@ -122,8 +129,9 @@ Outcome run_replay(const ReplayArguments& arguments, Invocation& invocation) {
 
   Outcome outcome = machine.begin_outcome();
   outcome.fields["speedup"] = arguments.speedup;
+  outcome.fields["procs_per_node"] = log.procs_per_node;
   outcome.fields.update(replay_fields(log.skipped, replayed, summary));
-  outcome.text += replay_text(log.skipped, replayed, summary);
+  outcome.text += replay_text(log, replayed, summary);
   machine.end_outcome(outcome);
   if (invocation.wants_report()) outcome.detail = replay_detail(log, replayed, geometry);
   if (arguments.jobs_csv) {

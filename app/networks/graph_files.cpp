@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "app/io/bare_rows.h"
 #include "app/io/csv.h"
 #include "sw/base/text.h"
 
@@ -18,6 +19,24 @@ constexpr std::size_t kMaxGraphFileBytes = 64 << 20;
 
 NodeId parse_graph_node(std::string_view text) {
   return parse_integer(text, "a node", 0, kMaxGraphNodes - 1);
+}
+
+Edge parse_graph_link(std::string_view one, std::string_view other) {
+  const Edge link{parse_graph_node(one), parse_graph_node(other)};
+  if (link.first == link.second) {
+    throw InputError(fmt::format("node {} is linked to itself", link.first));
+  }
+  return link;
+}
+
+bool is_edge_table_header(std::string_view line) {
+  bool has_a = false;
+  bool has_b = false;
+  for (const std::string_view cell : split(line, ",;\t|\"#")) {
+    has_a |= cell == "a" || cell == "A";
+    has_b |= cell == "b" || cell == "B";
+  }
+  return has_a && has_b;
 }
 
 bool starts_with_digit(std::string_view word) {
@@ -127,12 +146,28 @@ std::vector<Edge> read_edge_table(LineReader lines) {
   CsvReader table(std::move(lines), {{"a"}, {"b"}});
   std::vector<Edge> links;
   while (table.next()) {
-    table.lines().at_line([&] {
-      const NodeId one = parse_graph_node(table.cell(0));
-      const NodeId other = parse_graph_node(table.cell(1));
-      if (one == other) throw InputError(fmt::format("node {} is linked to itself", one));
-      links.emplace_back(one, other);
-    });
+    links.push_back(
+        table.lines().at_line([&] { return parse_graph_link(table.cell(0), table.cell(1)); }));
+  }
+  return links;
+}
+
+std::vector<Edge> read_edge_list(LineReader lines) {
+  std::vector<Edge> links;
+  while (const auto line = lines.next()) {
+    std::vector<std::string_view> cells = bare_cells(*line);
+    // NetworkX writes a link's attributes after it, even if there are none.
+    if (!cells.empty() && cells.back() == "{}") cells.pop_back();
+    if (cells.empty() || (links.empty() && is_title(cells))) continue;
+    if (cells.size() != 2) {
+      throw lines.error(fmt::format("a link is the numbers of two nodes and nothing else, not {}",
+                                    excerpt(trimmed(*line))));
+    }
+    links.push_back(lines.at_line([&] { return parse_graph_link(cells[0], cells[1]); }));
+  }
+  if (links.empty()) {
+    throw InputError(lines.name() +
+                     ":1: no line holds a link, which is the numbers of two nodes, such as `0 1`");
   }
   return links;
 }
@@ -150,16 +185,19 @@ std::vector<Edge> read_anynet(LineReader lines) {
 std::vector<Edge> read_graph(LineReader lines) {
   std::string text;
   bool is_anynet = false;
+  bool has_header = false;
   while (const auto line = lines.next()) {
     if (text.size() > kMaxGraphFileBytes) {
       throw lines.error(
           fmt::format("the file is past the limit of {} MiB", kMaxGraphFileBytes >> 20));
     }
     is_anynet = is_anynet || is_anynet_line(*line);
+    has_header = has_header || is_edge_table_header(*line);
     text.append(*line).push_back('\n');
   }
   LineReader again = LineReader::from_text(lines.name(), std::move(text));
-  return is_anynet ? read_anynet(std::move(again)) : read_edge_table(std::move(again));
+  if (is_anynet) return read_anynet(std::move(again));
+  return has_header ? read_edge_table(std::move(again)) : read_edge_list(std::move(again));
 }
 
 }  // namespace flitcube

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "app/io/bare_rows.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -12,27 +13,20 @@ namespace {
 
 enum NoximColumn : std::uint8_t { kSrc, kDst, kPir, kPor, kTOn, kTOff, kTPeriod, kNoximColumns };
 
-// A spreadsheet puts a comma or a semicolon where Noxim has blanks, and may leave a cell empty or
-// quote it.
-std::vector<std::string_view> noxim_cells(std::string_view line) {
-  const std::size_t first_gap = line.find_first_not_of(' ', line.find_first_of(" \t,;"));
-  const char separator = first_gap == std::string_view::npos ? ' ' : line[first_gap];
-  if (separator != ',' && separator != ';') return split(line, " \t\"");
-  std::vector<std::string_view> cells;
-  for (std::size_t start = 0; start <= line.size();) {
-    const std::size_t end = std::min(line.find(separator, start), line.size());
-    const std::string_view cell = trimmed(line.substr(start, end - start));
-    const bool quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
-    cells.push_back(quoted ? cell.substr(1, cell.size() - 2) : cell);
-    start = end + 1;
+// Noxim reads values up to the first word, so a note needs no `%`. A word with only numbers after
+// it stands in for a value, though, and is left to be refused.
+std::vector<std::string_view> without_note(std::vector<std::string_view> cells) {
+  const auto is_value = [](std::string_view cell) {
+    return cell.empty() || starts_as_number(cell);
+  };
+  const auto note = std::find_if_not(cells.begin(), cells.end(), is_value);
+  const bool is_among_values =
+      cells.end() - note > 2 && std::all_of(note + 1, cells.end(), is_value);
+  if (note - cells.begin() > kDst && !is_among_values) {
+    cells.erase(note, cells.end());
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
   }
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return cells;
-}
-
-bool is_noxim_title(const std::vector<std::string_view>& cells) {
-  const auto is_word = [](std::string_view cell) { return cell.find_first_of("-0123456789") != 0; };
-  return is_word(cells[0]) && (cells.size() == 1 || is_word(cells[1]));
 }
 
 class NoximRow {
@@ -60,8 +54,11 @@ class NoximRow {
  private:
   // Noxim takes a negative value for "the default"; tables write -1.
   bool gives(NoximColumn column) const {
-    return column < cells_.size() && !cells_[column].empty() && cells_[column] != "-1" &&
-           cells_[column] != "-1.0";
+    return column < cells_.size() && !cells_[column].empty() && !is_negative(cells_[column]);
+  }
+
+  static bool is_negative(std::string_view cell) {
+    return cell.starts_with('-') && parse_real(cell, "a value", -1e300, 0) < 0;
   }
 
   const std::vector<std::string_view>& cells_;
@@ -80,7 +77,8 @@ void add_noxim_flow(NoximTable& table, const NoximRow& row, NodeId nodes, double
   flow.off = row.cycle(kTOff, "t_off").value_or(kNever);
   if (flow.off <= flow.on) throw InputError("t_off must be greater than t_on");
   if (const Cycle period = row.cycle(kTPeriod, "t_period").value_or(0); period > 0) {
-    if (period < flow.off) throw InputError("t_period must not be less than t_off");
+    if (flow.off != kNever && period < flow.off)
+      throw InputError("t_period must not be less than t_off");
     flow.period = period;
   }
   table.flows.push_back(flow);
@@ -91,8 +89,8 @@ void add_noxim_flow(NoximTable& table, const NoximRow& row, NodeId nodes, double
 NoximTable read_noxim_table(LineReader lines, NodeId nodes, double default_chance) {
   NoximTable table;
   while (const std::optional<std::string_view> line = lines.next()) {
-    const auto cells = noxim_cells(trimmed(line->substr(0, line->find('%'))));
-    if (cells.empty() || (table.flows.empty() && is_noxim_title(cells))) continue;
+    const auto cells = without_note(bare_cells(*line));
+    if (cells.empty() || (table.flows.empty() && is_title(cells))) continue;
     lines.at_line([&] { add_noxim_flow(table, NoximRow(cells), nodes, default_chance); });
   }
   if (table.flows.empty()) {

@@ -35,16 +35,27 @@ Json figures_of(const RunRecord& record) {
   return figures;
 }
 
+std::string baselines_text(const std::vector<std::string>& entries) {
+  return fmt::format("{{\"schema\": {}, \"baselines\": [\n{}\n]}}\n", kBaselineSchema,
+                     joined(entries, ",\n"));
+}
+
 }  // namespace
 
-Baselines::Baselines(std::filesystem::path file) : file_(std::move(file)) {
-  if (!std::filesystem::exists(file_)) return;
-  const Json stored = parse_json(read_file(file_, kMaxBaselineBytes), file_);
+Baselines::Baselines(const std::filesystem::path& file)
+    : Baselines(file, std::filesystem::exists(file) ? read_file(file, kMaxBaselineBytes)
+                                                    : baselines_text({})) {}
+
+Baselines::Baselines(std::filesystem::path file, const std::string& text) : file_(std::move(file)) {
+  const Json stored = parse_json(text, file_);
   try {
     if (stored.at("schema") != kBaselineSchema) {
       throw InputError(file_.string() + " is of another version of flitcube");
     }
     for (const Json& entry : stored.at("baselines")) {
+      if (!entry.at("result").is_object()) {
+        throw InputError(file_.string() + " is no file of baselines: a result is not an object");
+      }
       results_[{entry.at("scenario"), entry.at("with")}] = entry.at("result");
     }
   } catch (const Json::exception& error) {
@@ -83,8 +94,7 @@ void Baselines::save(const std::set<std::string>& scenarios) const {
     lines.push_back(json_text({{"scenario", key.first}, {"with", key.second}, {"result", result}}));
   }
   if (lines.empty() && results_.empty()) return;
-  write_file(file_, fmt::format("{{\"schema\": {}, \"baselines\": [\n{}\n]}}\n", kBaselineSchema,
-                                joined(lines, ",\n")));
+  write_file(file_, baselines_text(lines));
 }
 
 }  // namespace flitcube

@@ -15,7 +15,9 @@ namespace flitcube {
 class Baselines {
  public:
   // A file that does not exist yet holds none.
-  explicit Baselines(std::filesystem::path file);
+  explicit Baselines(const std::filesystem::path& file);
+  // As if `file` held `text`.
+  Baselines(std::filesystem::path file, const std::string& text);
 
   // How the run differs from its baseline; nothing if it does not.
   std::optional<std::string> difference(const std::string& scenario, const Point& point,

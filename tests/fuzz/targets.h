@@ -6,6 +6,7 @@
 // Each feeds one parser, and may throw InputError. Its seeds are in seeds/NAME.
 namespace flitcube {
 
+void fuzz_baselines(const std::string& text);
 void fuzz_booksim(const std::string& text);
 void fuzz_csv(const std::string& text);
 void fuzz_graph(const std::string& text);
@@ -22,7 +23,8 @@ void fuzz_values(const std::string& text);
 using FuzzTarget = void (*)(const std::string&);
 
 inline std::map<std::string, FuzzTarget> fuzz_targets() {
-  return {{"booksim", fuzz_booksim},
+  return {{"baselines", fuzz_baselines},
+          {"booksim", fuzz_booksim},
           {"csv", fuzz_csv},
           {"graph", fuzz_graph},
           {"layout", fuzz_layout},

@@ -42,6 +42,24 @@ TEST(ReplayCommand, CheapCompactionShortensWaitsAndDearCompactionLengthensThem) 
   EXPECT_GT(wait("concurrent", "1e10"), wait("none", "0"));
 }
 
+TEST(ReplayCommand, CountsWhatNeverRanAndTakesTheSizeOfANode) {
+  const ScratchFolder scratch;
+  const std::string log =
+      scratch.write("log.swf", "; MaxNodes: 4\n; MaxProcs: 16\n" + swf_line("1", "0", "30", "8") +
+                                   "\n" + swf_line("1", "0", "30", "8", "8", "3") + "\n" +
+                                   swf_line("2", "1", "0", "-1", "16", "5") + "\n" +
+                                   swf_line("3", "2", "30", "7"));
+  const auto result = json_of({"replay", log, "--topology", "cube:2"});
+  EXPECT_EQ(result.at("jobs"), 2);
+  EXPECT_EQ(result.at("wait").at("max"), 0);
+  EXPECT_EQ(result.at("skipped_by_cause").at("cancelled"), 1);
+  EXPECT_EQ(result.at("skipped_by_cause").at("partial"), 1);
+  EXPECT_EQ(json_of({"replay", log, "--topology", "cube:2", "--procs-per-node", "2"})
+                .at("wait")
+                .at("max"),
+            28);
+}
+
 TEST(ReplayCommand, MorePathsMakeCompactionsShorter) {
   const auto cycles = [](const std::string& compaction, const std::string& strategy) {
     return replay_example({"--topology", "cube:6", "--compaction", compaction, "--strategy",

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "sw/base/text.h"
 #include "tests/support/swf_line.h"
 
@@ -45,7 +47,53 @@ TEST(Swf, CountsJobsThatCannotRunByCause) {
                   swf_line("5", "-1", "5", "4"), swf_line("6", "0", "5", "129"),
                   swf_line("7", "0", "5", "4294967297"), swf_line("8", "0", "5", "128")});
   EXPECT_THAT(log.jobs, ElementsAre(LoggedJob{8, 0, 5, 128}));
-  EXPECT_THAT(log.skipped, testing::FieldsAre(3, 1, 1, 2));
+  EXPECT_THAT(log.skipped, testing::FieldsAre(0, 0, 3, 1, 1, 2));
+}
+
+TEST(Swf, SkipsACancelledJobOnlyIfItWasGivenNothing) {
+  const SwfLog log = read_lines({swf_line("1", "0", "0", "-1", "16", "5"),
+                                 swf_line("2", "3", "-1", "0", "-1", "5"),
+                                 swf_line("3", "4", "25", "2", "2", "5")});
+  EXPECT_THAT(log.jobs, ElementsAre(LoggedJob{3, 4, 25, 2}));
+  EXPECT_EQ(log.skipped.cancelled, 2);
+  EXPECT_EQ(log.skipped.total(), 2);
+}
+
+TEST(Swf, RunsAPreemptedJobOnceWithOrWithoutItsSummary) {
+  const std::string first = swf_line("4", "7", "20", "8", "8", "2");
+  const std::string last = swf_line("4", "-1", "50", "8", "8", "4");
+  const std::string summary = swf_line("4", "7", "70", "8", "8", "0");
+  for (const std::vector<std::string>& lines :
+       {std::vector{summary, first, last}, {first, last, summary}, {first, last}}) {
+    const SwfLog log = read_lines(lines);
+    EXPECT_THAT(log.jobs, ElementsAre(LoggedJob{4, 7, 70, 8}));
+    EXPECT_EQ(log.skipped.partial, lines.size() - 1);
+  }
+}
+
+TEST(Swf, TurnsProcessorsIntoNodesAsTheHeaderSays) {
+  const std::pair<const char*, NodeId> cases[] = {{"; MaxNodes: 100\n; MaxProcs: 400", 51},
+                                                  {";maxprocs:1,024\n;MaxNodes: 64 (48 16)", 13},
+                                                  {"\"; MaxNodes: 10\",,\n;,MaxProcs:,25,", 67},
+                                                  {"; MaxNodes: -1\n; MaxProcs: 400", 201},
+                                                  {"; Note: MaxNodes: 100\n; MaxProcs: 400", 201}};
+  for (const auto& [header, nodes] : cases) {
+    const std::string text = header + ("\n" + swf_line("1", "0", "5", "201"));
+    EXPECT_EQ(read_swf(LineReader::from_text("log", text), 256).jobs.at(0).nodes, nodes) << header;
+    EXPECT_EQ(read_swf(LineReader::from_text("log", text), 256, 100).jobs.at(0).nodes, 3);
+  }
+}
+
+TEST(Swf, IsReadAsPeopleAndSpreadsheetsSaveIt) {
+  const std::string job = swf_line("1", "0", "9", "2");
+  std::string with_commas = job;
+  std::ranges::replace(with_commas, ' ', ',');
+  for (const std::string& text :
+       {"Jobs of May 2019\nid submitted waited ran cores\n" + job,
+        "# exported\n" + job + " # the first", "id,submitted\n,,,\n" + with_commas + ",,"}) {
+    EXPECT_THAT(read_lines({text}).jobs, ElementsAre(LoggedJob{1, 0, 9, 2})) << text;
+  }
+  expect_refused({job, "id submitted"}, "log.swf:2: a job has 18 fields");
 }
 
 TEST(Swf, KeepsDecimalTimesAndRoundsDecimalSizesUp) {

@@ -24,6 +24,14 @@ TEST(EdgeTable, IsReadAsSpreadsheetsSaveIt) {
   }
 }
 
+TEST(EdgeList, NeedsNoHeader) {
+  for (const char* text :
+       {"0 1\n1 2", "# a line\n0\t1 {}\n\n1\t2 {}\n", "source,target\n0,1\n1,2,\n",
+        "a b\n  0  1\n  1  2 # the end\n", "% made by hand\n\"0\";\"1\"\n1;2"}) {
+    EXPECT_THAT(graph_in(text), ElementsAre(Edge{0, 1}, Edge{1, 2})) << text;
+  }
+}
+
 TEST(Anynet, NumbersEachRouterAfterItsNode) {
   EXPECT_THAT(graph_in("// A line.\nRouter 10 node 2 router 20 1\r\n\nnode 0 router 20\n"
                        "router 30\trouter 20 node 1 # The end.\n"),
@@ -33,6 +41,10 @@ TEST(Anynet, NumbersEachRouterAfterItsNode) {
 TEST(GraphFile, IsRefusedWithLineAndCause) {
   const std::pair<const char*, const char*> cases[] = {
       {"a,b\n0,1\n2,2\n", "net:3: node 2 is linked to itself"},
+      {"0 1\n1 2 0.5\n", "net:2: a link is the numbers of two nodes and nothing else"},
+      {"#REF!,1\n1,2\n", "net:1: a node"},
+      {"O 1\n1 2\n", "net:1: a node"},
+      {"left right\nright middle\n", "no line holds a link"},
       {"a,b\n0,x\n", "net:2: a node"},
       {"a,b\n0,16384\n", "net:2: a node"},
       {"router 0 node 0 node 1\n", "net:1: router 0 has nodes 0 and 1"},

@@ -110,12 +110,28 @@ TEST(NoximTable, ReadsTheSameHoweverItWasSaved) {
   }
 }
 
+TEST(NoximTable, ValuesEndAtTheFirstWord) {
+  for (const char* text :
+       {"3 9 0.25 cache to bank 2", "3 9 0.25 bank 2", "3 9 0.25 -2 // hot", "3,9,0.25,,,,,,hot"}) {
+    EXPECT_THAT(table_of(text).flows,
+                testing::ElementsAre(testing::FieldsAre(3, 9, 0.25, 0.25, 0, kNever, kNever)))
+        << text;
+  }
+}
+
+TEST(NoximTable, APeriodNeedsNoEnd) {
+  EXPECT_THAT(table_of("3 9 0.25 -1 30 -1 40").flows,
+              testing::ElementsAre(testing::FieldsAre(3, 9, 0.25, 0.25, 30, kNever, 40)));
+}
+
 TEST(NoximTable, ABadLineIsNamedAndCrashesNothing) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"7", "table:2: a row is"},
       {"0 16", "table:2: dst"},
       {"-1 2", "table:2: src"},
       {"x y", "table:2: src"},
+      {"0 1 n/a 0.5 10", "table:2: pir"},
+      {"0 1 0,5", "table:2: pir"},
       {"0 1 1.5", "table:2: pir"},
       {"0 1 0.1 0.1 20 10", "table:2: t_off"},
       {"0 1 0.1 0.1 0 20 10", "table:2: t_period"},
