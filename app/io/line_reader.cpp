@@ -7,6 +7,10 @@
 #include <cerrno>
 #include <cstring>
 
+#include "sw/base/inputs.h"
+#include "sw/base/status_line.h"
+#include "sw/base/text.h"
+
 namespace flitcube {
 namespace {
 
@@ -22,6 +26,9 @@ struct LineReader::Source {
   std::size_t start = 0;
   std::uint64_t line = 0;
   bool after_carriage_return = false;
+  std::optional<StatusPhase> phase;
+  // As stored; 0 if unknown.
+  std::uint64_t file_bytes = 0;
 
   // Drops the lines already given and reads on; false at the end.
   bool refill() {
@@ -39,6 +46,8 @@ struct LineReader::Source {
           "cannot read {}: {}", name,
           status == Z_ERRNO ? std::strerror(errno) : "the gzip data is damaged or truncated"));
     }
+    if (count <= 0) phase.reset();
+    if (phase && phase->is_shown()) phase->advance(gzoffset(file.get()), file_bytes);
     return count > 0;
   }
 
@@ -59,7 +68,11 @@ LineReader::LineReader(LineReader&&) noexcept = default;
 LineReader::~LineReader() = default;
 
 LineReader::LineReader(const std::filesystem::path& path) : source_(std::make_unique<Source>()) {
+  note_input(path);
   source_->name = path.string();
+  source_->phase.emplace("reading " + excerpt(path.filename().string()));
+  std::error_code has_no_size;
+  if (const auto size = file_size(path, has_no_size); !has_no_size) source_->file_bytes = size;
   source_->file.reset(gzopen(path.c_str(), "rbe"));
   if (!source_->file) {
     throw InputError(fmt::format("cannot read {}: {}", name(), std::strerror(errno)));

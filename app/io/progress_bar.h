@@ -6,7 +6,7 @@
 
 namespace flitcube {
 
-// Draws on stderr, only if that is a terminal, and is erased when its last copy goes.
+// A bar on the status line, until its last copy goes.
 Progress progress_bar(std::string label);
 
 }  // namespace flitcube

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "models/config/config.h"
+#include "sw/base/inputs.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -25,6 +26,7 @@ unsigned translate_network(BookSimKeys& keys, BookSimStudy& study) {
     if (file.empty()) throw keys.error("topology", "topology = anynet needs a network_file");
     // BookSim looks in the working directory; examples are usually run from their own.
     const auto beside = std::filesystem::path(keys.file_name()).parent_path() / file;
+    note_input(file);
     std::error_code unreadable;
     study.topology = "file:" + (std::filesystem::exists(file, unreadable) ? file : beside).string();
     return 0;

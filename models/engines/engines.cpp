@@ -7,6 +7,7 @@
 #include "models/pins/own_kernel_network.h"
 #include "models/rtl/rtl_source.h"
 #include "sw/base/input_error.h"
+#include "sw/base/status_line.h"
 
 namespace flitcube {
 
@@ -24,6 +25,7 @@ std::unique_ptr<RouterSource> make_router_source(const NetworkContext& context) 
 }
 
 std::unique_ptr<Network> make_network(const NetworkContext& context) {
+  const StatusPhase phase("building the fabric");
   if (context.config.engine != Engine::kFast) {
     return make_own_kernel_network(context, make_router_source);
   }

@@ -7,6 +7,7 @@
 
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
+#include "sw/base/inputs.h"
 
 namespace flitcube {
 namespace {
@@ -45,6 +46,7 @@ SourceFiles shipped_folder(const std::string& folder) {
 
 SourceFiles router_sources(const std::filesystem::path& rtl_dir) {
   if (rtl_dir.empty()) return shipped_folder("rtl");
+  note_input(rtl_dir);
   std::error_code error;
   const std::filesystem::directory_iterator entries(rtl_dir, error);
   if (error) throw InputError(fmt::format("--rtl-dir {}: {}", rtl_dir.string(), error.message()));

@@ -5,17 +5,22 @@
 
 #include <array>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <memory>
 
+#include "sw/base/held_signals.h"
 #include "sw/base/input_error.h"
+#include "sw/base/inputs.h"
+#include "sw/base/status_line.h"
+#include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::uint64_t kMaxDeviceBytes = 64 << 20;
 
 [[noreturn]] void refuse_file(const char* verb, const fs::path& path, int error) {
   throw InputError(fmt::format("cannot {} {}: {}", verb, path.string(), std::strerror(error)));
@@ -30,39 +35,36 @@ bool is_stream(const fs::path& path) {
 bool write_whole(const fs::path& path, std::string_view content) {
   std::FILE* file = std::fopen(path.c_str(), "wbe");
   if (file == nullptr) return false;
+  std::unique_lock<std::mutex> hidden;
+  if (isatty(fileno(file)) != 0) hidden = hide_status_line();
   const bool written = content.empty() || std::fwrite(content.data(), content.size(), 1, file) == 1;
   return std::fclose(file) == 0 && written;
 }
 
-// Holds back Ctrl-C and its like, so that no draft is left behind.
-class DeferredSignals {
- public:
-  DeferredSignals() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGXFSZ}) sigaddset(&signals, signal);
-    pthread_sigmask(SIG_BLOCK, &signals, &before_);
-  }
-  ~DeferredSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_{};
-};
-
 }  // namespace
 
 std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
+  note_input(path);
+  return read_own_file(path, max_bytes);
+}
+
+std::string read_own_file(const fs::path& path, std::uint64_t max_bytes) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
                                                              std::fclose);
   if (!file) refuse_file("read", path, errno);
+  StatusPhase phase("reading " + excerpt(path.filename().string()));
+  std::error_code has_no_size;
+  // One such as /dev/zero has no end, and would take all memory on its way to a large limit.
+  const bool is_device = max_bytes > kMaxDeviceBytes && fs::is_character_file(path, has_no_size);
+  if (is_device) max_bytes = kMaxDeviceBytes;
   const auto require_within_limit = [&](std::uint64_t bytes) {
     if (bytes <= max_bytes) return;
-    throw InputError(
-        fmt::format("{} is larger than the limit of {} bytes", path.string(), max_bytes));
+    throw InputError(fmt::format("{} is larger than the limit of {} bytes{}", path.string(),
+                                 max_bytes, is_device ? " for a device" : ""));
   };
   std::string content;
-  std::error_code has_no_size;
-  if (const std::uint64_t size = fs::file_size(path, has_no_size); !has_no_size) {
+  const std::uint64_t size = fs::file_size(path, has_no_size);
+  if (!has_no_size) {
     require_within_limit(size);
     content.reserve(size);
   }
@@ -70,6 +72,7 @@ std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
   while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
     require_within_limit(content.size() + count);
     content.append(chunk.data(), count);
+    if (!has_no_size) phase.advance(content.size(), size);
   }
   if (std::ferror(file.get()) != 0) refuse_file("read", path, errno);
   return content;
@@ -87,7 +90,8 @@ void write_file(const fs::path& path, std::string_view content) {
   // Processes on two hosts of a cluster may have one id, but write different files.
   const fs::path draft =
       target.parent_path() / fmt::format(".flitcube-{}-{:x}.part", getpid(), hash_value(target));
-  const DeferredSignals deferred;
+  // So that no draft is left behind.
+  const HeldSignals held;
   const bool written = write_whole(draft, content);
   if (written && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
   if (!written || std::rename(draft.c_str(), target.c_str()) != 0) {

@@ -8,7 +8,10 @@
 // Each function throws InputError, naming the file and the cause.
 namespace flitcube {
 
+// Notes the file as an input. A device may give no more than 64 MiB.
 std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
+// The same for a file that flitcube made itself, and that is therefore no input.
+std::string read_own_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 
 // All or nothing: an interrupted or failed write leaves the old file as it was.
 void write_file(const std::filesystem::path& path, std::string_view content);

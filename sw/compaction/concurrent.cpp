@@ -12,6 +12,9 @@
 
 // Images are cut into pieces of about one size. Slot after slot, the most urgent pieces take routes
 // that share no channel. Then each send starts as soon as the earlier users of its channels end.
+
+#include "sw/base/status_line.h"
+
 namespace flitcube {
 namespace {
 
@@ -217,6 +220,7 @@ ConcurrentPlan timed_plan(const Wiring& wiring, const Images& images,
 
 ConcurrentPlan plan_concurrent(const Wiring& wiring, const Layout& layout, const Targets& targets,
                                const SendTiming& timing, bool splits_images) {
+  const StatusPhase phase("scheduling the moves");
   const Images images = images_to_move(wiring, layout, targets);
   const std::size_t typical_hops =
       std::min<std::size_t>(wiring.geometry.address_bits() / 2 + 1, timing.max_hops);

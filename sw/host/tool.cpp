@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 #include <sstream>
 
 #include "sw/base/input_error.h"
+#include "sw/base/inputs.h"
 #include "sw/host/process.h"
 
 namespace flitcube {
@@ -36,6 +36,7 @@ Tool::Tool(const std::string& program, const std::string& package) : path_(find_
         "this needs {}, which is not on the PATH; install it (on Debian: apt-get install {})",
         program, package));
   }
+  note_input(path_);
 }
 
 std::string Tool::identity() const {
@@ -71,14 +72,6 @@ std::string first_errors(const std::string& output) {
   }
   return excerpt.empty() ? " the tool ended without a word; it may have run out of memory"
                          : excerpt;
-}
-
-StatusLine::StatusLine(const std::string& text) {
-  if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\x1b[K{}", text);
-}
-
-StatusLine::~StatusLine() {
-  if (isatty(STDERR_FILENO) != 0) std::fputs("\r\x1b[K", stderr);
 }
 
 }  // namespace flitcube

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "sw/base/status_line.h"
+
 namespace flitcube {
 
 struct ToolResult {
@@ -33,14 +35,5 @@ class Tool {
 
 // A few lines of a tool's output, from its first error on.
 std::string first_errors(const std::string& output);
-
-// One line on stderr, drawn only on a terminal and erased at the end.
-class StatusLine {
- public:
-  explicit StatusLine(const std::string& text);
-  StatusLine(const StatusLine&) = delete;
-  StatusLine& operator=(const StatusLine&) = delete;
-  ~StatusLine();
-};
 
 }  // namespace flitcube

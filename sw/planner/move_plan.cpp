@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "sw/base/status_line.h"
 #include "sw/planner/disjoint_paths.h"
 #include "sw/planner/steps.h"
 
@@ -48,6 +49,7 @@ void drop_broken_routes(const ChannelTable& wiring, const Movers& movers) {
 }
 
 void plan_on_host(const Topology& topology, MovePlan& plan, const Movers& movers) {
+  const StatusPhase phase("planning paths");
   const std::vector<NodeMove> own_moves = plan.moves;
   const CongestionPlanner planner(topology);
   plan.bound = flow_bound_of(planner.wiring(), movers);

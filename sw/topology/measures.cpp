@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sw/base/input_error.h"
+#include "sw/base/status_line.h"
 #include "sw/topology/channel_dependencies.h"
 #include "sw/topology/healthy_distances.h"
 
@@ -38,11 +39,13 @@ PairCounts pairs_by_symmetry(const ChannelTable& wiring, const Geometry& geometr
   for (NodeId node = 0; node < wiring.node_count(); ++node) {
     if (wiring.degree(node) < healthy.wiring().degree(node)) damaged.push_back(node);
   }
+  StatusPhase phase("measuring distances");
   PairCounts pairs;
   const NodeId level_size = NodeId{1} << geometry.address_bits();
   for (NodeId first = 0; first < wiring.node_count(); first += level_size) {
     NodeId alike = 0;
     for (NodeId source = first; source < first + level_size; ++source) {
+      phase.advance(source, wiring.node_count());
       if (keeps_distances(source, damaged, wiring, healthy)) {
         ++alike;
       } else {
@@ -55,8 +58,10 @@ PairCounts pairs_by_symmetry(const ChannelTable& wiring, const Geometry& geometr
 }
 
 PairCounts pairs_by_search(const ChannelTable& wiring) {
+  StatusPhase phase("measuring distances");
   PairCounts pairs;
   for (NodeId source = 0; source < wiring.node_count(); ++source) {
+    phase.advance(source, wiring.node_count());
     count_pairs(pairs, wiring.distances_from(source));
   }
   return pairs;
@@ -98,7 +103,9 @@ RouteMeasures measure_routes(const Topology& topology) {
   RouteMeasures measures;
   std::uint64_t total = 0;
   Route route;
+  StatusPhase phase("checking routes");
   for (NodeId target = 0; target < wiring.node_count(); ++target) {
+    phase.advance(target, wiring.node_count());
     for (NodeId source = 0; source < wiring.node_count(); ++source) {
       route.clear();
       topology.append_route(source, target, route);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sw/base/input_error.h"
+#include "sw/base/status_line.h"
 #include "sw/compaction/concurrent.h"
 #include "sw/compaction/cut_bound.h"
 #include "sw/compaction/serial.h"
@@ -122,6 +123,7 @@ class CompactionRun {
 
   // Where the bounds leave the choice open, a simulation on the side settles it.
   void rehearse(Candidate& candidate) const {
+    const StatusPhase phase("trying a schedule");
     Config config = fabric_.config();
     config.engine = Engine::kFast;
     config.skip = true;

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "models/node/machine.h"
+#include "sw/base/status_line.h"
 #include "sw/firmware/migration_program.h"
 #include "sw/planner/move_plan.h"
 #include "tb/checkers/delivery_checker.h"
@@ -25,6 +27,9 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
         waves_(waves_of(fabric.topology().geometry().value(), migration.schedule)),
         start_(fabric.now()),
         phases_(migration.schedule.size()) {
+    for (const Wave& wave : waves_) {
+      for (const Leg& leg : wave.legs) bytes_to_send_ += leg.bytes;
+    }
     std::vector<NodeSetup> setups;
     for (const auto& [id, plan] : plan_nodes(images_, waves_)) {
       Node& node = nodes_.emplace(id, Node{plan}).first->second;
@@ -92,6 +97,13 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     }
   }
 
+  void on_read(NodeId node, Address address, ByteCount bytes) override {
+    DeliveryChecker::on_read(node, address, bytes);
+    if (!status_.is_shown()) return;
+    bytes_read_ += bytes;
+    status_.advance(bytes_read_ - std::min(bytes_read_, machine_->bytes_copied()), bytes_to_send_);
+  }
+
   void on_done(NodeId id) override {
     Node& node = nodes_.at(id);
     const auto reply = static_cast<Reply>(machine_->memory(id)[node.plan.mailbox()]);
@@ -138,6 +150,9 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   std::size_t next_wave_ = 0;
   std::size_t busy_nodes_ = 0;
   bool done_ = false;
+  StatusPhase status_{"moving images"};
+  std::uint64_t bytes_to_send_ = 0;
+  std::uint64_t bytes_read_ = 0;
 };
 
 MigrationRun::MigrationRun(Fabric& fabric, const Migration& migration)

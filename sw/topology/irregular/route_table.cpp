@@ -5,6 +5,7 @@
 #include <optional>
 #include <tuple>
 
+#include "sw/base/status_line.h"
 #include "sw/topology/irregular/dimensions.h"
 
 namespace flitcube {
@@ -53,7 +54,9 @@ class TableBuilder {
 
   // False if the order of the arcs leaves some pair without a route.
   bool route_all() {
+    StatusPhase phase("targets");
     for (NodeId target = 0; target < nodes_; ++target) {
+      phase.advance(target, nodes_);
       if (!route_to(target)) return false;
       add_load(target, 1);
     }
@@ -151,6 +154,7 @@ std::optional<TableBuilder> best_over_roots(const ChannelTable& wiring,
 }  // namespace
 
 RouteTable build_route_table(const ChannelTable& wiring) {
+  const StatusPhase phase("making a route table");
   if (auto best = best_over_roots(wiring, find_dimensions(wiring))) return std::move(best->table());
   return std::move(
       best_over_roots(wiring, std::vector<unsigned>(wiring.id_count())).value().table());
