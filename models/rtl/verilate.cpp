@@ -151,7 +151,7 @@ std::filesystem::path verilated_library(const RtlDesign& design) {
   const auto beside = std::filesystem::read_symlink("/proc/self/exe", unreadable).parent_path();
   for (const auto& prefix : {beside, beside.parent_path()}) {
     auto prebuilt = prefix / "lib/flitcube" / prebuilt_name(recipe);
-    if (prefix.is_absolute() && std::filesystem::exists(prebuilt, unreadable)) return prebuilt;
+    if (prefix.is_absolute() && matches_its_stamp(prebuilt)) return prebuilt;
   }
   return recipe.build();
 }
@@ -159,8 +159,7 @@ std::filesystem::path verilated_library(const RtlDesign& design) {
 void prebuild(const RtlDesign& design, const std::filesystem::path& folder) {
   const Recipe recipe(design);
   std::filesystem::create_directories(folder);
-  std::filesystem::copy_file(recipe.build(), folder / prebuilt_name(recipe),
-                             std::filesystem::copy_options::overwrite_existing);
+  copy_with_stamp(recipe.build(), folder / prebuilt_name(recipe));
 }
 
 }  // namespace flitcube

@@ -7,10 +7,13 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <set>
 
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
-#include "sw/host/tool.h"
+#include "sw/base/inputs.h"
+#include "sw/base/status_line.h"
+#include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
@@ -45,16 +48,39 @@ class EntryLock {
   int file_;
 };
 
+constexpr const char* kSeal = ".seal";
+
+// A line for each file, with its stamp.
+std::string seal_of(const std::filesystem::path& folder) {
+  std::set<std::string> lines;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
+    if (!file.is_regular_file() || file.path().filename() == kSeal) continue;
+    lines.insert(file.path().lexically_relative(folder).string() + ' ' + content_stamp(file));
+  }
+  return joined({lines.begin(), lines.end()}, "\n");
+}
+
+// A full disk or a crash can cut a file short, and loading such a library kills the program.
+bool is_intact(const std::filesystem::path& entry) {
+  try {
+    return read_cached(entry / kSeal) == seal_of(entry);
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
 void fill_entry(const std::filesystem::path& entry,
                 const std::function<void(const std::filesystem::path&)>& fill) {
   std::filesystem::create_directories(entry.parent_path());
   const EntryLock lock(entry.string() + ".lock");
-  if (std::filesystem::exists(entry)) return;
+  if (is_intact(entry)) return;
+  std::filesystem::remove_all(entry);
   const std::filesystem::path partial = entry.string() + ".partial";
   std::filesystem::remove_all(partial);
   std::filesystem::create_directory(partial);
   try {
     fill(partial);
+    write_file(partial / kSeal, seal_of(partial));
   } catch (...) {
     std::filesystem::remove_all(partial);
     throw;
@@ -72,7 +98,7 @@ std::filesystem::path cached_folder(const std::string& kind, const std::string& 
                                     const std::function<void(const std::filesystem::path&)>& fill) {
   std::filesystem::path entry = cache_root() / cache_entry_name(kind, key);
   try {
-    if (!std::filesystem::exists(entry)) fill_entry(entry, fill);
+    if (!is_intact(entry)) fill_entry(entry, fill);
   } catch (const std::filesystem::filesystem_error& error) {
     throw InputError(
         fmt::format("cannot keep builds in {}: {}; set FLITCUBE_CACHE to another folder",
@@ -81,6 +107,21 @@ std::filesystem::path cached_folder(const std::string& kind, const std::string& 
   return entry;
 }
 
-std::string read_cached(const std::filesystem::path& file) { return read_file(file, UINT64_MAX); }
+std::string read_cached(const std::filesystem::path& file) {
+  return read_own_file(file, UINT64_MAX);
+}
+
+void copy_with_stamp(const std::filesystem::path& from, const std::filesystem::path& to) {
+  copy_file(from, to, std::filesystem::copy_options::overwrite_existing);
+  write_file(to.string() + kSeal, content_stamp(to));
+}
+
+bool matches_its_stamp(const std::filesystem::path& file) {
+  try {
+    return read_cached(file.string() + kSeal) == content_stamp(file);
+  } catch (const InputError&) {
+    return false;
+  }
+}
 
 }  // namespace flitcube

@@ -55,6 +55,27 @@ TEST_F(BuildCache, KeepsNothingOfAFailedBuild) {
   EXPECT_EQ(get("a"), "a");
 }
 
+TEST_F(BuildCache, RebuildsAnEntryIfAnyFileOfItIsCutChangedOrGone) {
+  get("abc");
+  const std::string entry = "cache/" + cache_entry_name("test", "abc");
+  for (const char* file : {"/result", "/.seal"}) {
+    for (const char* damaged : {"a", "abd"}) {
+      scratch_.write(entry + file, damaged);
+      EXPECT_EQ(get("abc"), "abc");
+    }
+    std::filesystem::remove(scratch_.path(entry + file));
+    EXPECT_EQ(get("abc"), "abc");
+  }
+  EXPECT_EQ(fills_, 7);
+}
+
+TEST_F(BuildCache, TellsWhenACopyKeptElsewhereIsCut) {
+  copy_with_stamp(scratch_.write("built", "whole"), scratch_.path("copy"));
+  EXPECT_TRUE(matches_its_stamp(scratch_.path("copy")));
+  scratch_.write("copy", "who");
+  EXPECT_FALSE(matches_its_stamp(scratch_.path("copy")));
+}
+
 TEST_F(BuildCache, SaysHowToMoveWhenItCannotBeWritten) {
   scratch_.write("cache", "a file is in the way");
   EXPECT_REFUSED(get("a"), "set FLITCUBE_CACHE");
