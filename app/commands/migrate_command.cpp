@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "app/cli/invocation.h"
@@ -12,7 +13,6 @@
 #include "app/commands/traffic_values.h"
 #include "app/io/display.h"
 #include "sw/base/files.h"
-#include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "tb/migration/migration.h"
 #include "tb/traffic/background.h"
@@ -54,7 +54,6 @@ Migration migration_from(const MigrateArguments& arguments, const MovePlan& plan
                          const std::optional<std::string>& file) {
   if (!file) return migration_of(plan, arguments.bytes);
   const std::size_t bytes = divide_rounding_up<std::size_t>(file->size(), plan.from.size());
-  if (bytes > kMaxImageBytes) throw InputError("--image gives a node more than 1 GiB");
   Migration migration = migration_of(plan, static_cast<ByteCount>(bytes));
   migration.content = {reinterpret_cast<const std::uint8_t*>(file->data()), file->size()};
   return migration;
@@ -113,7 +112,11 @@ std::string strategies_table(const Json& runs) {
 
 Outcome run_migrate(const MigrateArguments& arguments, Invocation& invocation) {
   std::optional<std::string> file;
-  if (arguments.image) file = read_file(*arguments.image, kMaxTotalImageBytes);
+  if (arguments.image) {
+    const Topology& topology = topology_of_move(arguments.move, invocation);
+    const std::uint64_t nodes = place_of("--from", arguments.move.from, topology).size();
+    file = read_file(*arguments.image, std::min(nodes * kMaxImageBytes, kMaxTotalImageBytes));
+  }
 
   std::string read_back;
   Outcome outcome = migrate_by(arguments.move.strategy, arguments, invocation, file, read_back);

@@ -23,17 +23,18 @@ const Topology& topology_of_move(const MoveArguments& move, Invocation& invocati
   return invocation.topology(has_levels ? "" : "cube:" + std::to_string(from.size()));
 }
 
-MovePlan plan_of(const MoveArguments& move, const Topology& topology) {
+Partition place_of(const std::string& option, const std::string& text, const Topology& topology) {
   const Geometry geometry = geometry_of(topology);
-  const auto partition = [&](const std::string& option, const std::string& text) {
-    try {
-      return parse_partition(geometry, text);
-    } catch (const InputError& cause) {
-      throw InputError(option + ": " + cause.what());
-    }
-  };
-  const Partition from = partition("--from", move.from);
-  return plan_move(topology, from, partition("--to", move.to), move.strategy);
+  try {
+    return parse_partition(geometry, text);
+  } catch (const InputError& cause) {
+    throw InputError(option + ": " + cause.what());
+  }
+}
+
+MovePlan plan_of(const MoveArguments& move, const Topology& topology) {
+  const Partition from = place_of("--from", move.from, topology);
+  return plan_move(topology, from, place_of("--to", move.to, topology), move.strategy);
 }
 
 Json plan_summary(const MovePlan& plan) {

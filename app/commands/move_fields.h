@@ -20,6 +20,7 @@ struct MoveArguments {
 
 // Subcubes imply their cube.
 const Topology& topology_of_move(const MoveArguments& move, Invocation& invocation);
+Partition place_of(const std::string& option, const std::string& text, const Topology& topology);
 MovePlan plan_of(const MoveArguments& move, const Topology& topology);
 
 // `nodes_moved`, `paths`, `paths_per_node`, `bound` and `rounds`.

@@ -3,21 +3,22 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sw/base/status_line.h"
 #include "sw/topology/irregular/acyclic_turns.h"
 
 namespace flitcube {
 namespace {
 
-constexpr std::size_t kMaxBrokenRoutes = 4'000'000;
 constexpr std::uint64_t kDetourWorkPerNode = 100'000;
 
 // Its hops, source and target.
 using BrokenRoute = std::tuple<unsigned, NodeId, NodeId>;
 
 // Flipping the same address bits of both ends shifts a whole route, so the routes from one node of
-// each level show which others cross a failed link. Shortest first, as they have the least choice.
-std::optional<std::vector<BrokenRoute>> broken_routes(const Topology& healthy,
-                                                      const ChannelTable& wiring) {
+// each level show which others cross a failed link. `visit` gets such a route, one of its channels'
+// nodes, and the nodes whose channel of that kind has failed.
+template <typename Visit>
+void for_each_kind_of_crossing(const Topology& healthy, const ChannelTable& wiring, Visit visit) {
   const NodeId level_size = NodeId{1} << healthy.geometry().value().address_bits();
   const auto kind_of = [&](Channel channel) {
     return wiring.id(channel.node / level_size, channel.port);
@@ -29,19 +30,27 @@ std::optional<std::vector<BrokenRoute>> broken_routes(const Topology& healthy,
     if (whole.works(id) && !wiring.works(id))
       failed_by_kind[kind_of(channel)].push_back(channel.node);
   }
-  std::vector<BrokenRoute> broken;
   for (NodeId source = 0; source < wiring.node_count(); source += level_size) {
     for (NodeId target = 0; target < wiring.node_count(); ++target) {
       const Route route = healthy.route(source, target);
       whole.for_each_hop(source, route, [&](ChannelId id) {
-        for (const NodeId failed : failed_by_kind[kind_of(wiring.channel(id))]) {
-          const NodeId shift = failed ^ wiring.channel(id).node;
-          broken.emplace_back(route.size(), source ^ shift, target ^ shift);
-        }
+        const Channel channel = wiring.channel(id);
+        visit(BrokenRoute(route.size(), source, target), channel.node,
+              failed_by_kind[kind_of(channel)]);
       });
-      if (broken.size() > kMaxBrokenRoutes) return std::nullopt;
     }
   }
+}
+
+// Shortest first, as they have the least choice.
+std::vector<BrokenRoute> broken_routes(const Topology& healthy, const ChannelTable& wiring) {
+  std::vector<BrokenRoute> broken;
+  for_each_kind_of_crossing(
+      healthy, wiring, [&](BrokenRoute route, NodeId node, const std::vector<NodeId>& failed) {
+        const auto [hops, source, target] = route;
+        for (const NodeId other : failed)
+          broken.emplace_back(hops, source ^ node ^ other, target ^ node ^ other);
+      });
   std::sort(broken.begin(), broken.end());
   broken.erase(std::unique(broken.begin(), broken.end()), broken.end());
   return broken;
@@ -135,14 +144,26 @@ class DetourSearch {
 
 }  // namespace
 
+std::uint64_t crossings_of_failed_links(const Topology& healthy, const ChannelTable& wiring) {
+  std::uint64_t crossings = 0;
+  for_each_kind_of_crossing(
+      healthy, wiring,
+      [&](BrokenRoute, NodeId, const std::vector<NodeId>& failed) { crossings += failed.size(); });
+  return crossings;
+}
+
 std::optional<Detours> find_detours(const Topology& healthy, const ChannelTable& wiring) {
-  auto broken = broken_routes(healthy, wiring);
-  if (!broken) return std::nullopt;
+  StatusPhase phase("routing round failed links");
+  std::vector<BrokenRoute> broken = broken_routes(healthy, wiring);
   DetourSearch search(healthy, wiring);
+  const std::size_t total = broken.size();
+  std::size_t done = 0;
   // A detour may end in another, so a pair that fails can succeed once others have.
-  while (!broken->empty()) {
-    const auto repaired = std::erase_if(*broken, [&](const BrokenRoute& route) {
-      return search.repair(get<1>(route), get<2>(route));
+  while (!broken.empty()) {
+    const auto repaired = std::erase_if(broken, [&](const BrokenRoute& route) {
+      if (!search.repair(get<1>(route), get<2>(route))) return false;
+      phase.advance(++done, total);
+      return true;
     });
     if (repaired == 0) return std::nullopt;
   }

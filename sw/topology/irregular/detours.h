@@ -41,8 +41,14 @@ class Detours {
   std::vector<Hop> hops_;
 };
 
+// The most that find_detours() should be given: each takes time and memory.
+inline constexpr std::uint64_t kMaxCrossings = 4'000'000;
+
+// How often the routes of `healthy` cross a link that `wiring` lacks.
+std::uint64_t crossings_of_failed_links(const Topology& healthy, const ChannelTable& wiring);
+
 // Detours that cannot deadlock with each other or with the other routes of `healthy`, a hypercube
-// or BH, of which `wiring` is left. Nothing if the failures are too many or too close together.
+// or BH, of which `wiring` is left. Nothing if the failures are too close together.
 std::optional<Detours> find_detours(const Topology& healthy, const ChannelTable& wiring);
 
 }  // namespace flitcube

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sw/base/input_error.h"
+#include "sw/base/text.h"
 #include "sw/topology/irregular/detours.h"
 #include "sw/topology/irregular/route_table.h"
 #include "sw/topology/make_topology.h"
@@ -109,6 +110,26 @@ ChannelTable wiring_of(const std::vector<Edge>& links) {
   return wiring;
 }
 
+// For a network that is too large for a route table.
+InputError too_much_damage(const Topology& healthy, std::uint64_t crossings) {
+  if (crossings <= kMaxCrossings) {
+    return InputError(fmt::format(
+        "the failed links of {} are too close together for detours, and only a network of up to {} "
+        "nodes can be routed anew; fail fewer links near one node",
+        healthy.name(), with_commas(kMaxGraphNodes)));
+  }
+  const NodeId nodes = healthy.node_count();
+  if (healthy.geometry().value().is_hypercube()) {
+    // Each link of a hypercube carries as many routes as there are nodes.
+    return InputError(fmt::format("{} failed links are past the limit of {} on {}",
+                                  with_commas(crossings / nodes), kMaxCrossings / nodes,
+                                  healthy.name()));
+  }
+  return InputError(
+      fmt::format("the failed links of {} lie on {} routes, past the limit of {}; fail fewer links",
+                  healthy.name(), with_commas(crossings), with_commas(kMaxCrossings)));
+}
+
 }  // namespace
 
 std::unique_ptr<Topology> make_graph(std::string name, std::vector<Edge> links) {
@@ -131,17 +152,16 @@ std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
     damaged.wiring.disconnect({one, topology->route_through({one, other})[0].port});
   }
   require_connected(damaged.wiring, "by the failed links");
-  if (damaged.geometry && !topology->has_failed_links()) {
+  const bool may_detour = damaged.geometry && !topology->has_failed_links();
+  const std::uint64_t crossings =
+      may_detour ? crossings_of_failed_links(*topology, damaged.wiring) : 0;
+  if (may_detour && crossings <= kMaxCrossings) {
     if (auto detours = find_detours(*topology, damaged.wiring)) {
       return std::make_unique<DetouredNetwork>(std::move(damaged), std::move(topology),
                                                std::move(*detours));
     }
   }
-  if (topology->node_count() > kMaxGraphNodes) {
-    throw InputError(fmt::format(
-        "these failed links need a route table, which is limited to {} nodes; {} has {}",
-        kMaxGraphNodes, topology->name(), topology->node_count()));
-  }
+  if (topology->node_count() > kMaxGraphNodes) throw too_much_damage(*topology, crossings);
   return std::make_unique<TableRoutedNetwork>(std::move(damaged));
 }
 

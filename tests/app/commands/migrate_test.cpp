@@ -77,11 +77,21 @@ TEST(MigrateCommand, ReturnsAFileOfAnySizeUnchanged) {
   }
 }
 
+TEST(MoveCommands, RefuseAnImageTooLargeForTheJobByItsSize) {
+  const ScratchFolder folder;
+  const std::string sparse = folder.write("in", "");
+  std::filesystem::resize_file(sparse, (std::uint64_t{1} << 30) + 1);
+  EXPECT_THAT(run_flitcube({"migrate", "--from", "0", "--to", "1", "--image", sparse}).err,
+              testing::HasSubstr("limit of 1073741824 bytes"));
+}
+
 TEST(MoveCommands, NameTheCauseOfBadInput) {
   for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
            {"migrate --from 0x --to 11", "0*"},
            {"migrate --from 0x --to 1x1", "--to"},
            {"migrate --from 0q --to 1x", "--from"},
+           {"migrate --from 0xx --to 1xx --image /dev/zero",
+            "limit of 67108864 bytes for a device"},
            {"migrate --from 0 --to 1 --bytes 2GiB", "--bytes"},
            {"migrate --from 0xxxxxxxx --to 1xxxxxxxx --bytes 1GiB", "limit is 4 GiB"},
            {"migrate --from 0 --to 1 --strategy multipth", "multipath"},

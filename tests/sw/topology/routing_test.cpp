@@ -191,5 +191,12 @@ TEST(FailedLinks, MustExistAndMayNotCutANodeOff) {
   EXPECT_REFUSED(failing({{0, 2}, {0, 4}, {1, 3}, {1, 5}}), "node 0, node 1 are cut off");
 }
 
+TEST(FailedLinks, PastTheLimitOfALargeNetworkAreRefusedWithThatLimit) {
+  std::vector<Edge> failed;
+  for (NodeId link = 0; link < 62; ++link) failed.emplace_back(1000 * link, 1000 * link + 1);
+  EXPECT_REFUSED(without_links(make_topology("cube:16"), failed),
+                 "62 failed links are past the limit of 61 on cube:16");
+}
+
 }  // namespace
 }  // namespace flitcube
