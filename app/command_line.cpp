@@ -4,14 +4,18 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <optional>
 
 #include "app/batch/slurm.h"
 #include "app/cli/arguments.h"
 #include "app/cli/exit_status.h"
 #include "app/cli/outputs.h"
 #include "app/observers.h"
+#include "app/regress/recheck.h"
 #include "models/engines/engines.h"
 #include "sw/base/input_error.h"
+#include "sw/base/inputs.h"
+#include "sw/base/status_line.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -45,8 +49,10 @@ void print_out(const std::string& text) {
   }
 }
 
-int run_command(const Command& command, const std::vector<std::string>& arguments) {
+int run_command(const std::vector<Command>& commands, const Command& command,
+                const std::vector<std::string>& arguments) {
   const BoundCommand bound = parse_arguments(command, arguments);
+  std::optional<StatusLine> status(command.name);
   Invocation invocation(*bound.shared);
   invocation.fabric.trace =
       command.abilities.has_trace && (invocation.wants_report() || invocation.shared().coverage);
@@ -56,9 +62,14 @@ int run_command(const Command& command, const std::vector<std::string>& argument
   Outcome outcome = bound.run(invocation);
   if (!vcd_failure.empty()) throw InputError(vcd_failure);
   if (invocation.shared().coverage) add_coverage(invocation, outcome);
+  if (bound.shared->suite)
+    recheck(commands, command.name, *bound.shared, settings_json(invocation.settings()), outcome);
   const Json result = result_json(command, arguments, invocation, outcome);
   write_reports(command, invocation, outcome, result);
-  print_out(invocation.shared().json ? json_text(result) : outcome.text);
+  const std::string printed =
+      invocation.shared().json ? json_text(result) : std::move(outcome.text);
+  status.reset();
+  print_out(printed);
   return outcome.ok ? 0 : kCheckFailed;
 }
 
@@ -79,12 +90,17 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
     print_out("flitcube " FLITCUBE_VERSION);
   } else if (words[0] == "--slurm-task" && rest.size() == 1) {
     run_slurm_task(rest[0]);
+  } else if (words.back() == kListInputsFlag) {
+    const InputRecorder recorder;
+    const int status = dispatch(commands, {words.begin(), words.end() - 1});
+    print_out(json_text(recorder.stamps()));
+    return status;
   } else if (words[0] == "help" || asks_for_help(words[0])) {
     print_out(rest.empty() ? program_help(commands) : help_on(commands, rest[0]));
   } else if (std::ranges::any_of(rest, asks_for_help)) {
     print_out(command_help(find_command(commands, words[0])));
   } else {
-    return run_command(find_command(commands, words[0]), rest);
+    return run_command(commands, find_command(commands, words[0]), rest);
   }
   return 0;
 }

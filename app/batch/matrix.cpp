@@ -3,13 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <set>
 
+#include "models/rtl/source_files.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
+
+// `rtl-param.DEPTH` is a key of its own, so that each parameter can be an axis.
+constexpr std::string_view kRtlParameterPrefix = "rtl-param.";
 
 bool is_among(const std::string& word, const std::vector<std::string>& words) {
   return std::ranges::find(words, word) != words.end();
@@ -46,12 +51,6 @@ void add_keys(const std::vector<Point>& points, std::vector<std::string>& keys) 
   }
 }
 
-void drop_repeats(std::vector<Point>& points) {
-  std::set<std::string> seen;
-  std::erase_if(points,
-                [&](const Point& point) { return !seen.insert(point_label(point)).second; });
-}
-
 }  // namespace
 
 std::string value_at(const Point& point, const std::string& key) {
@@ -70,11 +69,34 @@ std::string point_label(const Point& point) {
   return joined(words, " ");
 }
 
+void put(Point& point, const Setting& setting) {
+  std::erase_if(point, [&](const Setting& old) { return old.key == setting.key; });
+  point.push_back(setting);
+}
+
+void drop_repeats(std::vector<Point>& points) {
+  std::set<std::string> seen;
+  std::erase_if(points,
+                [&](const Point& point) { return !seen.insert(point_label(point)).second; });
+}
+
+Point rtl_choice(const SharedOptions& options) {
+  Point choice;
+  if (options.rtl_dir) {
+    // Refuses a wrong folder once, not in every run.
+    router_sources(*options.rtl_dir);
+    choice.push_back({"rtl-dir", std::filesystem::absolute(*options.rtl_dir)});
+  }
+  for (const auto& [name, value] : options.rtl_parameters) {
+    put(choice, {std::string(kRtlParameterPrefix) + name, value});
+  }
+  return choice;
+}
+
 Matrix::Matrix(const Command& command, std::filesystem::path folder)
     : command_(&command), folder_(std::move(folder)) {
   for (const Option& option : options_of(command)) options_[option.key()] = option;
-  options_.erase("json");
-  options_.erase("set");
+  for (const char* key : {"json", "set", "suite", "scenario", "baseline"}) options_.erase(key);
 }
 
 bool Matrix::takes(const std::string& key) const {
@@ -84,6 +106,16 @@ bool Matrix::takes(const std::string& key) const {
 std::string Matrix::checked_key(const TomlValue& entry) const {
   std::string key = entry.key;
   if (!takes(key)) std::ranges::replace(key, '_', '-');
+  if (key.starts_with(kRtlParameterPrefix) && takes("rtl-param")) {
+    const std::string name = entry.spelling.substr(kRtlParameterPrefix.size());
+    const auto is_plain = [](unsigned char letter) {
+      return std::isalnum(letter) != 0 || letter == '_';
+    };
+    if (name.empty() || !std::ranges::all_of(name, is_plain)) {
+      throw entry.error(excerpt(name) + " cannot be the name of an RTL parameter");
+    }
+    return std::string(kRtlParameterPrefix) + name;
+  }
   if (!takes(key)) {
     std::vector<std::string> known = setting_keys();
     for (const auto& option : options_) known.push_back(option.first);
@@ -120,6 +152,7 @@ void Matrix::add(const TomlValue& entry) {
   if (entry.kind == TomlValue::Kind::kTable && !is_range(entry)) {
     for (TomlValue item : entry.items) {
       item.key = entry.key + "." + item.key;
+      item.spelling = entry.spelling + "." + item.spelling;
       add(item);
     }
     return;
@@ -186,10 +219,7 @@ std::vector<Point> Matrix::points() const {
     for (const Point& start : points) {
       for (const Point& choice : axis) {
         Point& point = longer.emplace_back(start);
-        for (const Setting& setting : choice) {
-          std::erase_if(point, [&](const Setting& old) { return old.key == setting.key; });
-          point.push_back(setting);
-        }
+        for (const Setting& setting : choice) put(point, setting);
       }
     }
     points = std::move(longer);
@@ -207,9 +237,23 @@ std::string Matrix::located(const Option& option, const std::string& value) cons
   return std::filesystem::exists(beside, error) ? prefix + beside.string() : value;
 }
 
+bool Matrix::names_inputs(const Point& point) const {
+  return std::ranges::any_of(point, [&](const Setting& setting) {
+    const auto found = options_.find(setting.key);
+    return found != options_.end() && found->second.form.file == FileRole::kInput &&
+           lower_case(setting.value).starts_with(found->second.form.file_prefix);
+  });
+}
+
 std::vector<std::string> Matrix::arguments(const Point& point) const {
   std::vector<std::string> words{command_->name};
   for (const Setting& setting : point) {
+    if (setting.key.starts_with(kRtlParameterPrefix)) {
+      if (setting.value.empty()) continue;
+      words.insert(words.end(), {"--rtl-param", setting.key.substr(kRtlParameterPrefix.size()) +
+                                                    "=" + setting.value});
+      continue;
+    }
     const auto found = options_.find(setting.key);
     if (found == options_.end()) {
       words.insert(words.end(), {"--set", setting.key + "=" + setting.value});

@@ -21,6 +21,12 @@ std::string value_at(const Point& point, const std::string& key);
 Point only_keys(Point point, const std::vector<std::string>& keys);
 // `rate=0.1 seed=2`.
 std::string point_label(const Point& point);
+// In place of any value that the key had.
+void put(Point& point, const Setting& setting);
+void drop_repeats(std::vector<Point>& points);
+
+// The --rtl-dir and --rtl-param of a command that runs others, as keys of their points.
+Point rtl_choice(const SharedOptions& options);
 
 // Every combination of some values for the settings and options of one command.
 class Matrix {
@@ -43,6 +49,8 @@ class Matrix {
   double size() const;
   // The last key varies fastest.
   std::vector<Point> points() const;
+  // Whether the run reads a file, which may make it depend on the working directory.
+  bool names_inputs(const Point& point) const;
   // What follows `flitcube` on the command line of a point.
   std::vector<std::string> arguments(const Point& point) const;
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "app/cli/exit_status.h"
 #include "sw/base/files.h"
@@ -26,25 +27,22 @@ void add_single_values(const Json& object, const std::string& prefix, Json& fiel
 std::string complaint_of(const ProgramResult& result) {
   constexpr std::size_t kMaxBytes = 2000;
   constexpr std::string_view kPrefix = "flitcube: ";
-  std::string_view text = trimmed(result.err).substr(0, kMaxBytes);
+  std::istringstream lines(result.err);
+  std::string without_notices;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("flitcube: note: ")) without_notices += line + '\n';
+  }
+  std::string_view text = trimmed(without_notices).substr(0, kMaxBytes);
   if (text.starts_with(kPrefix)) text.remove_prefix(kPrefix.size());
   if (result.status <= 128) return std::string(text);
   return fmt::format("ended by signal {}{}{}", result.status - 128, text.empty() ? "" : ": ", text);
 }
 
-// Changes when the file does, or a file in the folder.
-std::string change_stamp(const std::filesystem::path& path) {
-  std::error_code error;
-  if (std::filesystem::is_regular_file(path, error)) {
-    return fmt::format("{} {}", std::filesystem::file_size(path, error),
-                       std::filesystem::last_write_time(path, error).time_since_epoch().count());
-  }
-  std::vector<std::string> stamps;
-  for (const auto& entry : std::filesystem::directory_iterator(path, error)) {
-    if (entry.path().extension().string().starts_with(".sv")) stamps.push_back(change_stamp(entry));
-  }
-  std::ranges::sort(stamps);
-  return joined(stamps, " ");
+std::vector<std::string> json_command(const Arguments& arguments) {
+  std::vector<std::string> words{own_program()};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  words.insert(words.end(), {"--json", kListInputsFlag});
+  return words;
 }
 
 }  // namespace
@@ -53,37 +51,50 @@ std::string RunRecord::error() const { return joined(failures, "; "); }
 
 std::string own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
-std::vector<std::string> json_command(const Arguments& arguments) {
-  std::vector<std::string> words{own_program()};
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  words.emplace_back("--json");
-  return words;
+RunProcess::RunProcess(const Arguments& arguments, std::string_view input)
+    : process_(json_command(arguments), {}, input) {}
+
+RunRecord RunProcess::wait() {
+  RunRecord record = record_of(process_.wait());
+  record.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  return record;
 }
 
 RunRecord record_of(const ProgramResult& result) {
-  Json printed = json_or_discarded(result.out);
+  const std::size_t line_end = std::min(result.out.find('\n'), result.out.size());
+  Json printed = json_or_discarded(result.out.substr(0, line_end));
   if (result.status > kCheckFailed || !printed.is_object()) {
     return {result.status, {complaint_of(result)}};
   }
   RunRecord record{result.status, printed.value("failed_checks", std::vector<std::string>())};
   if (record.failures.empty() && result.status != 0) record.failures = {"a check failed"};
+  record.notices = printed.value("notices", std::vector<std::string>());
+  const Json inputs = json_or_discarded(result.out.substr(line_end));
+  if (inputs.is_object()) inputs.get_to(record.inputs);
   for (const char* key : {"schema", "version", "command"}) printed.erase(key);
   add_single_values(printed, "", record.fields);
   return record;
 }
 
+// The digest tells damage that still parses, such as a changed digit.
 void save_record(const std::filesystem::path& file, const RunRecord& record) {
-  write_file(file, json_text({{"status", record.status},
-                              {"failures", record.failures},
-                              {"fields", record.fields}}));
+  Json saved{{"status", record.status}, {"failures", record.failures},
+             {"fields", record.fields}, {"notices", record.notices},
+             {"inputs", record.inputs}, {"seconds", record.seconds}};
+  const std::string digest = text_digest(json_text(saved));
+  saved["digest"] = digest;
+  write_file(file, json_text(saved));
 }
 
 std::optional<RunRecord> load_record(const std::filesystem::path& file) {
   constexpr std::uint64_t kMaxBytes = 1 << 24;
   try {
-    const Json saved = parse_json(read_file(file, kMaxBytes), file);
-    if (!saved.at("fields").is_object()) return std::nullopt;
-    return RunRecord{saved.at("status"), saved.at("failures"), saved.at("fields")};
+    Json saved = parse_json(read_own_file(file, kMaxBytes), file);
+    const std::string digest = saved.at("digest");
+    saved.erase("digest");
+    if (digest != text_digest(json_text(saved))) return std::nullopt;
+    return RunRecord{saved.at("status"),  saved.at("failures"), saved.at("fields"),
+                     saved.at("notices"), saved.at("inputs"),   saved.at("seconds")};
   } catch (const InputError&) {
     return std::nullopt;
   } catch (const Json::exception&) {
@@ -92,10 +103,9 @@ std::optional<RunRecord> load_record(const std::filesystem::path& file) {
 }
 
 std::string run_name(const Arguments& arguments) {
-  std::string identity = change_stamp(own_program());
-  for (const std::string& word : arguments) {
-    identity += '\0' + word + '\0' + change_stamp(word.substr(word.starts_with("file:") ? 5 : 0));
-  }
+  static const std::string program = content_stamp(own_program());
+  std::string identity = program;
+  for (const std::string& word : arguments) identity += '\0' + word;
   return text_digest(identity);
 }
 

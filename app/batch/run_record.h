@@ -1,11 +1,14 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "app/io/json.h"
+#include "sw/base/inputs.h"
 #include "sw/host/process.h"
 #include "sw/host/shell_line.h"
 
@@ -14,6 +17,15 @@ namespace flitcube {
 // What follows `flitcube` on a command line.
 using Arguments = std::vector<std::string>;
 
+struct Run {
+  Arguments arguments;
+  // If set, makes what the run reads from /dev/stdin, so that no file need hold it.
+  std::function<std::string()> input;
+};
+
+// As the last argument, makes a run print a second line of JSON: the stamps of its inputs.
+inline constexpr const char* kListInputsFlag = "--list-inputs";
+
 // What is kept of one `flitcube ... --json`.
 struct RunRecord {
   int status = 0;
@@ -21,22 +33,37 @@ struct RunRecord {
   std::vector<std::string> failures;
   // The single values of the JSON, under dotted keys such as `latency.mean`.
   Json fields = Json::object();
+  std::vector<std::string> notices;
+  InputStamps inputs;
+  double seconds = 0;
 
   bool has_result() const { return !fields.empty(); }
+  bool has_ended() const { return has_result() || !failures.empty(); }
   std::string error() const;
 };
 
 // The running program.
 std::string own_program();
-// The whole command line of a run.
-std::vector<std::string> json_command(const Arguments& arguments);
+
+// A run in a process of its own, which reads `input` from /dev/stdin.
+class RunProcess {
+ public:
+  explicit RunProcess(const Arguments& arguments, std::string_view input = {});
+
+  pid_t id() const { return process_.id(); }
+  RunRecord wait();
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Process process_;
+};
 
 RunRecord record_of(const ProgramResult& result);
 void save_record(const std::filesystem::path& file, const RunRecord& record);
 // Nothing if the file is missing or damaged.
 std::optional<RunRecord> load_record(const std::filesystem::path& file);
 
-// Names a run: it changes with the arguments, the program, and the files that the arguments name.
+// Names a run: it changes with the arguments and with the program.
 std::string run_name(const Arguments& arguments);
 // Sixteen hexadecimal digits.
 std::string text_digest(std::string_view text);

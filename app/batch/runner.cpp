@@ -3,19 +3,24 @@
 #include <fmt/core.h>
 #include <sched.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <list>
+#include <numeric>
 
 #include "app/batch/slurm.h"
-#include "app/io/progress_bar.h"
 #include "sw/base/files.h"
+#include "sw/base/held_signals.h"
+#include "sw/base/input_error.h"
+#include "sw/base/status_line.h"
 
 namespace flitcube {
 namespace {
 
+using BatchClock = std::chrono::steady_clock;
+
 constexpr unsigned kMaxParallelRuns = 256;
+constexpr std::chrono::milliseconds kCheckpointInterval(1000);
 
 unsigned usable_processors() {
   cpu_set_t set;
@@ -23,91 +28,166 @@ unsigned usable_processors() {
 }
 
 // Leaves the child for its owner to collect.
-pid_t next_child_to_end() {
+bool has_exited(pid_t id) {
   siginfo_t child{};
-  TEMP_FAILURE_RETRY(waitid(P_ALL, 0, &child, WEXITED | WNOWAIT));
-  return child.si_pid;
+  return waitid(P_PID, id, &child, WEXITED | WNOWAIT | WNOHANG) != 0 || child.si_pid != 0;
 }
 
 class Batch {
  public:
-  Batch(const std::vector<Arguments>& runs, const RunnerOptions& options, const std::string& label)
+  Batch(const std::vector<Run>& runs, const RunnerOptions& options, const std::string& label,
+        const Checkpoint& checkpoint)
       : runs_(runs),
         options_(options),
+        checkpoint_(checkpoint),
         folder_(options.folder / "runs"),
         records_(runs.size()),
-        progress_(progress_bar(label)) {
+        pending_(runs.size()),
+        phase_(label) {
     if (options.resume || options.slurm) make_folder(folder_);
-    for (const Arguments& run : runs) files_.push_back(folder_ / (run_name(run) + ".json"));
+    std::iota(pending_.begin(), pending_.end(), 0);
+    for (const std::size_t run : pending_) {
+      const std::string name = options.resume ? run_name(runs[run].arguments) : std::to_string(run);
+      files_.push_back(folder_ / (name + ".json"));
+    }
   }
 
   std::vector<RunRecord> run() {
-    // An array outlives the command that submitted it, and its work counts.
-    if (options_.slurm) await_slurm(folder_, [] {});
-    for (std::size_t run = 0; run < runs_.size(); ++run) {
-      if (!take_up(run)) pending_.push_back(run);
-    }
+    if (options_.resume) take_up_stored();
+    const HeldSignals signals;
     if (options_.slurm) {
-      run_on_slurm();
+      run_on_slurm(signals);
     } else {
-      run_here();
+      run_here(signals);
     }
+    attend(signals);
     return std::move(records_);
   }
 
  private:
-  // A run that was refused or killed may fare better this time.
-  bool take_up(std::size_t run) {
-    const auto record = options_.resume ? load_record(files_[run]) : std::nullopt;
-    if (record && record->has_result()) {
-      records_[run] = *record;
-      return true;
-    }
-    std::filesystem::remove(files_[run]);
-    return false;
+  void finish(std::size_t run, RunRecord record) {
+    records_[run] = std::move(record);
+    phase_.advance(++finished_, runs_.size());
   }
 
-  void run_here() {
+  // A run that was refused or killed may fare better this time.
+  bool is_current(const RunRecord& record) {
+    return record.has_result() && std::ranges::all_of(record.inputs, [&](const auto& input) {
+             const auto [now, is_new] = stamps_.try_emplace(input.first);
+             if (is_new) now->second = content_stamp(input.first);
+             return !input.second.empty() && now->second == input.second;
+           });
+  }
+
+  void take_up_stored() {
+    std::erase_if(pending_, [&](std::size_t run) {
+      if (!exists(files_[run])) return false;
+      const auto record = options_.resume ? load_record(files_[run]) : std::nullopt;
+      if (record && is_current(*record)) {
+        finish(run, *record);
+        return true;
+      }
+      std::filesystem::remove(files_[run]);
+      return false;
+    });
+  }
+
+  // Nothing can be done after `kill -9`, so checkpoints also come now and then, though not so
+  // often that they take much of the time.
+  void attend(const HeldSignals& signals) {
+    const BatchClock::time_point start = BatchClock::now();
+    if (checkpoint_ && finished_ != saved_ &&
+        (signals.interrupted() || start >= next_checkpoint_)) {
+      checkpoint_(records_);
+      saved_ = finished_;
+      next_checkpoint_ = start + kCheckpointInterval + 20 * (BatchClock::now() - start);
+    }
+    if (!signals.interrupted()) return;
+    const auto hidden = hide_status_line();
+    fmt::print(stderr, "flitcube: interrupted after {} of {} runs{}{}\n", finished_, runs_.size(),
+               options_.slurm ? ", though any on Slurm go on" : "",
+               options_.resume ? "; the same command resumes" : "");
+    // Unwinding stops the runs, and lets the signal through.
+    throw InputError("interrupted");
+  }
+
+  void run_here(const HeldSignals& signals) {
     const unsigned jobs =
         std::min(options_.jobs != 0 ? options_.jobs : usable_processors(), kMaxParallelRuns);
-    std::list<std::pair<std::size_t, Process>> running;
+    std::list<std::pair<std::size_t, RunProcess>> running;
     for (std::size_t started = 0; started < pending_.size() || !running.empty();) {
       for (; started < pending_.size() && running.size() < jobs; ++started) {
-        running.emplace_back(pending_[started], json_command(runs_[pending_[started]]));
+        const Run& run = runs_[pending_[started]];
+        running.emplace_back(std::piecewise_construct, std::tuple(pending_[started]),
+                             std::forward_as_tuple(run.arguments, run.input ? run.input() : ""));
       }
-      auto ended = std::ranges::find(running, next_child_to_end(),
-                                     [](const auto& entry) { return entry.second.id(); });
-      if (ended == running.end()) ended = running.begin();
-      records_[ended->first] = record_of(ended->second.wait());
-      if (options_.resume) save_record(files_[ended->first], records_[ended->first]);
-      running.erase(ended);
-      progress_(runs_.size() - pending_.size() + started - running.size(), runs_.size());
+      signals.sleep(kCheckpointInterval);
+      for (auto entry = running.begin(); entry != running.end();) {
+        if (!has_exited(entry->second.id())) {
+          ++entry;
+          continue;
+        }
+        const RunRecord record = entry->second.wait();
+        // Ctrl-C reaches the runs too, which is no crash of theirs.
+        if (record.has_result() || !signals.interrupted()) {
+          if (options_.resume) save_record(files_[entry->first], record);
+          finish(entry->first, record);
+        }
+        entry = running.erase(entry);
+      }
+      attend(signals);
     }
   }
 
-  void run_on_slurm() {
-    std::vector<SlurmRun> array;
-    for (const std::size_t run : pending_) array.push_back({runs_[run], files_[run]});
-    if (!array.empty()) submit_to_slurm(array, folder_, options_.jobs);
-    await_slurm(folder_, [&] {
-      std::erase_if(array, [](const SlurmRun& run) { return exists(run.record); });
-      progress_(runs_.size() - array.size(), runs_.size());
+  void collect_from_slurm() {
+    std::erase_if(pending_, [&](std::size_t run) {
+      const auto record = exists(files_[run]) ? load_record(files_[run]) : std::nullopt;
+      if (record) finish(run, *record);
+      return record.has_value();
     });
+  }
+
+  void await_array(const HeldSignals& signals, void (Batch::*collect)()) {
+    await_slurm(folder_, [&](std::chrono::milliseconds pause) {
+      const BatchClock::time_point end = BatchClock::now() + pause;
+      while (!signals.interrupted() && BatchClock::now() < end) {
+        signals.sleep(std::chrono::milliseconds(250));
+      }
+      (this->*collect)();
+      attend(signals);
+    });
+    (this->*collect)();
+  }
+
+  void run_on_slurm(const HeldSignals& signals) {
+    // An array outlives the command that submitted it, and its work counts.
+    await_array(signals, &Batch::take_up_stored);
+    std::vector<SlurmRun> array;
+    for (const std::size_t run : pending_) array.push_back({&runs_[run], files_[run]});
+    if (!array.empty()) submit_to_slurm(array, folder_, options_.jobs);
+    await_array(signals, &Batch::collect_from_slurm);
     const RunRecord lost{-1, {"Slurm ended its task early; see the logs in " + folder_.string()}};
-    for (const std::size_t run : pending_) records_[run] = load_record(files_[run]).value_or(lost);
+    for (const std::size_t run : pending_) finish(run, lost);
     if (options_.resume) return;
-    for (const std::size_t run : pending_) std::filesystem::remove(files_[run]);
+    for (const std::filesystem::path& file : files_) std::filesystem::remove(file);
     std::error_code still_holds_logs;
     std::filesystem::remove(folder_, still_holds_logs);
   }
 
-  const std::vector<Arguments>& runs_;
+  const std::vector<Run>& runs_;
   const RunnerOptions& options_;
+  const Checkpoint& checkpoint_;
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> files_;
   std::vector<RunRecord> records_;
   std::vector<std::size_t> pending_;
-  Progress progress_;
+  // Many runs share each input.
+  InputStamps stamps_;
+  std::size_t finished_ = 0;
+  // How many had finished at the last checkpoint, if there was one.
+  std::optional<std::size_t> saved_;
+  BatchClock::time_point next_checkpoint_ = BatchClock::now() + kCheckpointInterval;
+  StatusPhase phase_;
 };
 
 }  // namespace
@@ -125,9 +205,9 @@ RunnerOptions RunnerArguments::into(const std::filesystem::path& folder) const {
   return options;
 }
 
-std::vector<RunRecord> run_all(const std::vector<Arguments>& runs, const RunnerOptions& options,
-                               const std::string& label) {
-  return Batch(runs, options, label).run();
+std::vector<RunRecord> run_all(const std::vector<Run>& runs, const RunnerOptions& options,
+                               const std::string& label, const Checkpoint& checkpoint) {
+  return Batch(runs, options, label, checkpoint).run();
 }
 
 }  // namespace flitcube

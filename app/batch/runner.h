@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,8 +30,12 @@ struct RunnerArguments {
   RunnerOptions into(const std::filesystem::path& folder) const;
 };
 
-// Runs each in a process of its own, and returns their records in the same order.
-std::vector<RunRecord> run_all(const std::vector<Arguments>& runs, const RunnerOptions& options,
-                               const std::string& label);
+// Gets a record for each run, though only some have ended.
+using Checkpoint = std::function<void(const std::vector<RunRecord>&)>;
+
+// Runs each in a process of its own, and returns their records in the same order. Calls
+// `checkpoint` now and then, and before a signal such as Ctrl-C ends the program.
+std::vector<RunRecord> run_all(const std::vector<Run>& runs, const RunnerOptions& options,
+                               const std::string& label, const Checkpoint& checkpoint = {});
 
 }  // namespace flitcube

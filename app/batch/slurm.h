@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -10,11 +11,11 @@
 // An array is known by `folder`, which the nodes must share, as they must the program.
 namespace flitcube {
 
-// Slurm's default limit on an array. A task takes several runs if there are more.
+// Slurm's default limit on an array; a site's may be less. A task takes several runs if need be.
 inline constexpr unsigned kMaxSlurmTasks = 1000;
 
 struct SlurmRun {
-  Arguments arguments;
+  const Run* run = nullptr;
   std::filesystem::path record;
 };
 
@@ -22,8 +23,9 @@ struct SlurmRun {
 void submit_to_slurm(const std::vector<SlurmRun>& runs, const std::filesystem::path& folder,
                      unsigned jobs);
 
-// Returns when no task of the array is left. Calls `on_poll` now and then.
-void await_slurm(const std::filesystem::path& folder, const std::function<void()>& on_poll);
+// Returns when no task of the array is left. Between polls, `rest` must let the time pass.
+void await_slurm(const std::filesystem::path& folder,
+                 const std::function<void(std::chrono::milliseconds)>& rest);
 
 // What a task does: the runs that submit_to_slurm() listed for it in `file`.
 void run_slurm_task(const std::filesystem::path& file);

@@ -41,8 +41,9 @@ std::optional<Arguments> read_synth(const TomlValue& entry, const Command& synth
 // Points whose routers are the same share one synthesis.
 Arguments synth_arguments(Arguments words, const Arguments& run, const Json& fields) {
   words.insert(words.end(), {"--topology", fields.value("config.topology", "")});
-  const auto rtl_dir = std::ranges::find(run, "--rtl-dir");
-  if (rtl_dir != run.end()) words.insert(words.end(), rtl_dir, rtl_dir + 2);
+  for (auto word = run.begin(); word != run.end() - 1; ++word) {
+    if (*word == "--rtl-dir" || *word == "--rtl-param") words.insert(words.end(), word, word + 2);
+  }
   for (const std::string& key : setting_keys()) {
     if (!key.starts_with("router.")) continue;
     words.insert(words.end(), {"--set", key + "=" + plain_text(fields.at("config." + key))});
@@ -66,20 +67,28 @@ void add_synthesis(RunRecord& point, const RunRecord& synthesis) {
   }
 }
 
-void synthesize_routers(const Arguments& synth, const std::vector<Arguments>& runs,
-                        std::vector<RunRecord>& points, const RunnerOptions& options) {
-  std::map<Arguments, std::vector<RunRecord*>> users;
+std::vector<RunRecord> with_synthesis(const Arguments& synth, const std::vector<Run>& runs,
+                                      const std::vector<RunRecord>& points,
+                                      const RunnerOptions& options, const Checkpoint& checkpoint) {
+  std::map<Arguments, std::vector<std::size_t>> users;
   for (std::size_t point = 0; point < points.size(); ++point) {
     if (!points[point].has_result()) continue;
-    users[synth_arguments(synth, runs[point], points[point].fields)].push_back(&points[point]);
+    users[synth_arguments(synth, runs[point].arguments, points[point].fields)].push_back(point);
   }
-  std::vector<Arguments> routers;
+  std::vector<Run> routers;
   routers.reserve(users.size());
-  for (const auto& entry : users) routers.push_back(entry.first);
-  const std::vector<RunRecord> syntheses = run_all(routers, options, "synthesis");
-  for (std::size_t router = 0; router < routers.size(); ++router) {
-    for (RunRecord* point : users[routers[router]]) add_synthesis(*point, syntheses[router]);
-  }
+  for (const auto& entry : users) routers.push_back({entry.first});
+  const auto combined = [&](const std::vector<RunRecord>& syntheses) {
+    std::vector<RunRecord> rows = points;
+    for (std::size_t router = 0; router < routers.size(); ++router) {
+      for (const std::size_t point : users[routers[router].arguments])
+        add_synthesis(rows[point], syntheses[router]);
+    }
+    return rows;
+  };
+  return combined(run_all(routers, options, "synthesis", [&](const std::vector<RunRecord>& so_far) {
+    checkpoint(combined(so_far));
+  }));
 }
 
 // A number if that loses nothing, as it would of the subcube `0110`.
@@ -120,14 +129,19 @@ SweepTable tabulate(const Matrix& matrix, const std::vector<Point>& points,
   for (const std::string& key : results) {
     table.columns.push_back(std::ranges::count(inputs, key) > 0 ? "result." + key : key);
   }
+  const bool has_notices =
+      std::ranges::any_of(records, [](const RunRecord& run) { return !run.notices.empty(); });
+  if (has_notices) table.columns.emplace_back("notices");
   table.columns.emplace_back("error");
 
   for (std::size_t index = 0; index < points.size(); ++index) {
     const RunRecord& record = records[index];
+    if (!record.has_ended()) continue;
     Json& row = table.rows.emplace_back(Json::array());
     for (const std::string& key : inputs) row.push_back(typed(value_at(points[index], key)));
     row.push_back(status_name(record));
     for (const std::string& key : results) row.push_back(record.fields.value(key, Json()));
+    if (has_notices) row.push_back(joined(record.notices, " "));
     row.push_back(record.error());
     if (status_name(record) == "ok") continue;
     table.failures.push_back(point_label(only_keys(points[index], table.axes)) + ": " +
@@ -139,7 +153,7 @@ SweepTable tabulate(const Matrix& matrix, const std::vector<Point>& points,
 }  // namespace
 
 Sweep read_sweep(LineReader lines, const std::vector<Command>& commands,
-                 const std::vector<Setting>& overrides) {
+                 const std::vector<Setting>& overrides, const Point& rtl) {
   const std::filesystem::path file = lines.name();
   const TomlValue root = read_toml(std::move(lines));
   Sweep sweep{Matrix(command_of(commands, root.at("command")), file.parent_path())};
@@ -151,21 +165,34 @@ Sweep read_sweep(LineReader lines, const std::vector<Command>& commands,
     }
   }
   for (const Setting& setting : overrides) sweep.matrix.fix(setting);
+  if (!rtl.empty() && !sweep.matrix.takes("rtl-dir")) {
+    throw InputError(fmt::format("{} runs {}, which has no use for RTL", file.string(),
+                                 sweep.matrix.command().name));
+  }
+  for (const Setting& setting : rtl) sweep.matrix.fix(setting);
   require_sane_size(sweep.matrix.size(), file);
   return sweep;
 }
 
-SweepTable run_sweep(const Sweep& sweep, const RunnerOptions& options) {
+SweepTable run_sweep(const Sweep& sweep, const RunnerOptions& options,
+                     const std::function<void(const SweepTable&)>& save) {
   const std::vector<Point> points = sweep.matrix.points();
-  std::vector<Arguments> runs;
+  std::vector<Run> runs;
   runs.reserve(points.size());
-  for (const Point& point : points) runs.push_back(sweep.matrix.arguments(point));
-  std::vector<RunRecord> records = run_all(runs, options, "sweep");
+  for (const Point& point : points) runs.push_back({sweep.matrix.arguments(point)});
+  // An earlier table is worth more than one without a result.
+  const Checkpoint checkpoint = [&](const std::vector<RunRecord>& so_far) {
+    if (std::ranges::any_of(so_far, &RunRecord::has_result))
+      save(tabulate(sweep.matrix, points, so_far));
+  };
+  std::vector<RunRecord> records = run_all(runs, options, "sweep", checkpoint);
   if (std::ranges::all_of(records, [](const RunRecord& run) { return run.status == kBadInput; })) {
     throw InputError("every point was refused; the first: " + records.front().error());
   }
-  if (sweep.synth) synthesize_routers(*sweep.synth, runs, records, options);
-  return tabulate(sweep.matrix, points, records);
+  if (sweep.synth) records = with_synthesis(*sweep.synth, runs, records, options, checkpoint);
+  SweepTable table = tabulate(sweep.matrix, points, records);
+  save(table);
+  return table;
 }
 
 std::string sweep_csv(const SweepTable& table) {

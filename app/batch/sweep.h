@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,9 +16,9 @@ struct Sweep {
   std::optional<Arguments> synth;
 };
 
-// `overrides` take the place of the file's values.
+// `overrides` and `rtl` take the place of the file's values.
 Sweep read_sweep(LineReader lines, const std::vector<Command>& commands,
-                 const std::vector<Setting>& overrides);
+                 const std::vector<Setting>& overrides, const Point& rtl = {});
 
 struct SweepTable {
   std::vector<std::string> columns;
@@ -29,8 +30,10 @@ struct SweepTable {
   std::vector<std::string> failures;
 };
 
+// `save` gets the finished rows now and then, on an interruption, and at the end.
 // Throws InputError if every point is refused as bad input.
-SweepTable run_sweep(const Sweep& sweep, const RunnerOptions& options);
+SweepTable run_sweep(const Sweep& sweep, const RunnerOptions& options,
+                     const std::function<void(const SweepTable&)>& save);
 
 std::string sweep_csv(const SweepTable& table);
 

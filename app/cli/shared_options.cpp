@@ -67,6 +67,12 @@ void SharedOptions::declare(Options& options, const Abilities& abilities) {
   add_shorthand(options, "seed", seed);
   options.flag("--no-skip", no_skip, "Step every cycle; the result is the same");
   options.flag("--json", json, "Print one JSON object instead of text");
+  options.add("--suite", suite, input_file(), "Judge the run as `regress` would, by this suite")
+      .needs("--scenario", "--suite needs --scenario NAME");
+  options.add("--scenario", scenario, any_text("NAME"), "The scenario whose expectations count")
+      .needs("--suite", "--scenario needs --suite FILE");
+  options.add("--baseline", baseline, any_text("WITH"), "Which of its baselines, by their `with`")
+      .needs("--suite", "--baseline needs --suite FILE");
   if (abilities.simulates) {
     options.add("--rtl-nodes", rtl_nodes, node_list(), "Put the RTL router at these nodes only");
   }

@@ -31,6 +31,9 @@ struct SharedOptions {
   std::optional<Setting> seed;
   bool no_skip = false;
   bool json = false;
+  std::optional<std::string> suite;
+  std::optional<std::string> scenario;
+  std::optional<std::string> baseline;
 
   std::vector<NodeId> rtl_nodes;
   std::optional<std::string> rtl_dir;

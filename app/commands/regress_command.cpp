@@ -69,10 +69,11 @@ Outcome run_regress_command(const RegressArguments& arguments, Invocation& invoc
   const std::vector<Command> commands = all_commands();
   const std::vector<Scenario> suite =
       read_suite(LineReader(file), commands, invocation.overrides());
-  const Regression regression = run_regression(
-      suite, {.runner = arguments.runner.into(arguments.out),
-              .baselines = std::filesystem::path(file).replace_extension(".baselines.json"),
-              .update = arguments.update});
+  const Regression regression =
+      run_regression(suite, {.runner = arguments.runner.into(arguments.out),
+                             .suite_file = file,
+                             .rtl = rtl_choice(invocation.shared()),
+                             .update = arguments.update});
   if (arguments.junit) {
     write_file(*arguments.junit, junit_xml(file.stem(), regression));
   }
@@ -86,6 +87,7 @@ Command regress_command() {
           .summary = "Check scenarios over a matrix of settings, engines and seeds",
           .example = "examples/regress/smoke.toml --junit smoke.xml",
           .declare = with_options<RegressArguments, run_regress_command>,
+          .abilities = {.reads_rtl = true},
           .runs_others = true};
 }
 

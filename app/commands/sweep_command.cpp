@@ -9,6 +9,7 @@
 #include "app/io/display.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
+#include "sw/host/folder_lock.h"
 
 namespace flitcube {
 namespace {
@@ -40,15 +41,16 @@ std::string describe_sweep(const SweepTable& table, const std::string& file) {
 
 Outcome run_sweep_command(const SweepArguments& arguments, Invocation& invocation) {
   const std::vector<Command> commands = all_commands();
-  const Sweep sweep = read_sweep(LineReader(arguments.file), commands, invocation.overrides());
+  const Sweep sweep = read_sweep(LineReader(arguments.file), commands, invocation.overrides(),
+                                 rtl_choice(invocation.shared()));
   RunnerOptions options = arguments.runner.into(arguments.out);
   options.resume = true;
   const std::string file = options.folder / "results.csv";
-  make_folder(options.folder);
+  const FolderLock lock(options.folder);
   require_writable(file);
 
-  SweepTable table = run_sweep(sweep, options);
-  write_file(file, sweep_csv(table));
+  SweepTable table =
+      run_sweep(sweep, options, [&](const SweepTable& rows) { write_file(file, sweep_csv(rows)); });
   return {.fields = {{"points", table.rows.size()},
                      {"failed", table.failures.size()},
                      {"results", file},
@@ -66,7 +68,7 @@ Command sweep_command() {
           .summary = "Run a command for every combination of some values, into one table",
           .example = "examples/sweeps/latency.toml --out latency",
           .declare = with_options<SweepArguments, run_sweep_command>,
-          .abilities = {.has_html = true},
+          .abilities = {.reads_rtl = true, .has_html = true},
           .runs_others = true};
 }
 

@@ -42,7 +42,8 @@ std::string scalar_text(const toml::node& node, const TomlValue& value) {
 TomlValue convert(const toml::node& node, std::string_view key, const std::string& file,
                   unsigned depth) {
   TomlValue value{.key = lower_case(key),
-                  .origin = fmt::format("{}:{}", file, std::max(node.source().begin.line, 1U))};
+                  .origin = fmt::format("{}:{}", file, std::max(node.source().begin.line, 1U)),
+                  .spelling = std::string(key)};
   if (depth > kMaxTomlDepth) throw value.error("values are nested more than 16 deep");
   if (const auto* table = node.as_table()) {
     value.kind = TomlValue::Kind::kTable;

@@ -23,6 +23,8 @@ struct TomlValue {
   std::vector<TomlValue> items;
   // "FILE:LINE".
   std::string origin;
+  // The key as it was written.
+  std::string spelling;
 
   InputError error(std::string_view cause) const;
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "sw/base/files.h"
 #include "sw/base/text.h"
@@ -12,15 +13,6 @@ namespace {
 
 constexpr int kBaselineSchema = 1;
 constexpr std::uint64_t kMaxBaselineBytes = 1 << 28;
-
-// Less what must change no result, and in an order that rearranging the suite leaves alone.
-std::string baseline_label(Point point) {
-  const std::set<std::string> neutral{"engine",    "skip",    "no-skip",
-                                      "rtl-nodes", "rtl-dir", "coverage"};
-  std::erase_if(point, [&](const Setting& setting) { return neutral.contains(setting.key); });
-  std::ranges::sort(point, {}, &Setting::key);
-  return point_label(point);
-}
 
 Json figures_of(const RunRecord& record) {
   Json figures = Json::object();
@@ -40,7 +32,27 @@ std::string baselines_text(const std::vector<std::string>& entries) {
                      joined(entries, ",\n"));
 }
 
+bool is_within(double tolerance, const Json& now, const Json& old) {
+  if (tolerance == 0 || !now.is_number() || !old.is_number()) return now == old;
+  // A hair more, or 110 might be past a tenth above 100.
+  return std::abs(now.get<double>() - old.get<double>()) <=
+         tolerance * (1 + 1e-9) * std::abs(old.get<double>());
+}
+
 }  // namespace
+
+std::filesystem::path baselines_file(const std::filesystem::path& suite) {
+  return absolute(suite).replace_extension(".baselines.json");
+}
+
+// Less what must change no result, and in an order that rearranging the suite leaves alone.
+std::string baseline_label(Point point) {
+  const std::set<std::string> neutral{"engine",    "skip",    "no-skip",
+                                      "rtl-nodes", "rtl-dir", "coverage"};
+  std::erase_if(point, [&](const Setting& setting) { return neutral.contains(setting.key); });
+  std::ranges::sort(point, {}, &Setting::key);
+  return point_label(point);
+}
 
 Baselines::Baselines(const std::filesystem::path& file)
     : Baselines(file, std::filesystem::exists(file) ? read_file(file, kMaxBaselineBytes)
@@ -63,26 +75,31 @@ Baselines::Baselines(std::filesystem::path file, const std::string& text) : file
   }
 }
 
-std::optional<std::string> Baselines::difference(const std::string& scenario, const Point& point,
-                                                 const RunRecord& record) const {
-  const auto stored = results_.find({scenario, baseline_label(point)});
+std::vector<Shortfall> Baselines::shortfalls(const Scenario& scenario, const std::string& label,
+                                             const RunRecord& record) const {
+  const auto stored = results_.find({scenario.name, label});
   if (stored == results_.end() || stored->second.empty()) {
-    return fmt::format("{} has no baseline for this run; --update stores one", file_.string());
+    return {{"baseline",
+             fmt::format("{} has no baseline for this run; --update stores one", file_.string())}};
   }
+  const double tolerance = scenario.expectation.tolerance;
   // Only stored keys count, so a new key in the JSON breaks no suite.
   std::vector<std::string> changes;
   for (const auto& old : stored->second.items()) {
     const Json now = record.fields.value(old.key(), Json());
-    if (now == old.value()) continue;
+    if (is_within(tolerance, now, old.value())) continue;
     changes.push_back(fmt::format("{} is {}; the baseline is {}", old.key(), json_text(now),
                                   json_text(old.value())));
+    if (tolerance != 0 && now.is_number())
+      changes.back() += fmt::format(", give or take {:g}%", 100 * tolerance);
   }
-  if (changes.empty()) return std::nullopt;
-  return joined(changes, "\n");
+  if (changes.empty()) return {};
+  return {{"baseline", joined(changes, "\n")}};
 }
 
-void Baselines::update(const std::string& scenario, const Point& point, const RunRecord& record) {
-  const Key key{scenario, baseline_label(point)};
+void Baselines::update(const std::string& scenario, const std::string& label,
+                       const RunRecord& record) {
+  const Key key{scenario, label};
   if (updated_.insert(key).second) results_[key] = figures_of(record);
 }
 

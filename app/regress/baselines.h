@@ -2,14 +2,18 @@
 
 #include <filesystem>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
-#include "app/batch/matrix.h"
-#include "app/batch/run_record.h"
+#include "app/regress/suite.h"
 
 namespace flitcube {
+
+std::filesystem::path baselines_file(const std::filesystem::path& suite);
+
+// Tells the baselines of one scenario apart.
+std::string baseline_label(Point point);
 
 // The stored results of a suite. Runs that differ only in their engine share one.
 class Baselines {
@@ -19,11 +23,11 @@ class Baselines {
   // As if `file` held `text`.
   Baselines(std::filesystem::path file, const std::string& text);
 
-  // How the run differs from its baseline; nothing if it does not.
-  std::optional<std::string> difference(const std::string& scenario, const Point& point,
-                                        const RunRecord& record) const;
+  // How the run differs from its baseline, past the scenario's tolerance.
+  std::vector<Shortfall> shortfalls(const Scenario& scenario, const std::string& label,
+                                    const RunRecord& record) const;
   // Makes the run the baseline, unless another has just become it.
-  void update(const std::string& scenario, const Point& point, const RunRecord& record);
+  void update(const std::string& scenario, const std::string& label, const RunRecord& record);
   // Leaves out those of any other scenario.
   void save(const std::set<std::string>& scenarios) const;
 

@@ -79,14 +79,14 @@ Expectation read_expectation(const TomlValue& table) {
 
 std::vector<Shortfall> shortfalls_of(const Expectation& expectation, const RunRecord& record) {
   if (!record.has_result()) {
-    return {{fmt::format("status {}", record.status), record.error(), record.status > 128}};
+    return {{fmt::format("status {}", record.status), record.error(), record.status > 128, true}};
   }
   std::vector<Shortfall> shortfalls;
   const bool deadlocked = record.fields.value("deadlock", false);
   // A deadlock is itself one failed check.
   const unsigned excused = expectation.deadlock && deadlocked ? 1 : 0;
   if (record.failures.size() > excused) {
-    shortfalls.push_back({deadlocked ? "deadlock" : "checks", record.error(), true});
+    shortfalls.push_back({deadlocked ? "deadlock" : "checks", record.error(), true, true});
   }
   if (expectation.deadlock && !deadlocked) {
     shortfalls.push_back({"no deadlock", "expected a deadlock, but there was none"});

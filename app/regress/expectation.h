@@ -21,6 +21,8 @@ struct Claim {
 struct Expectation {
   bool deadlock = false;
   bool baseline = false;
+  // How far a figure may be from its baseline, as a share of that.
+  double tolerance = 0;
   std::vector<Claim> claims;
 };
 
@@ -30,6 +32,8 @@ struct Shortfall {
   std::string message;
   // False for what an empty run would also fall short of, such as a lower bound.
   bool shrinks = false;
+  // Whether the command alone fails so, with no suite to judge it.
+  bool is_own = false;
 };
 
 Expectation read_expectation(const TomlValue& table);

@@ -8,7 +8,9 @@
 #include "app/cli/invocation.h"
 #include "app/regress/baselines.h"
 #include "sw/base/files.h"
+#include "sw/base/status_line.h"
 #include "sw/base/text.h"
+#include "sw/host/folder_lock.h"
 
 namespace flitcube {
 namespace {
@@ -19,91 +21,135 @@ constexpr unsigned kMaxShrunkRuns = 10;
 struct PlannedRun {
   const Scenario* scenario = nullptr;
   Point point;
-  // Of a random run.
+  std::string baseline_label;
+  // Where a random run's packets go if it fails. Until then no file holds them.
   std::filesystem::path packet_file;
 
-  Arguments arguments(bool with_coverage) const {
-    Point full = point;
-    if (!with_coverage)
-      std::erase_if(full, [](const Setting& old) { return old.key == "coverage"; });
-    Arguments words = scenario->matrix.arguments(full);
-    if (scenario->random) words.insert(words.end(), {"--packets", packet_file});
+  Arguments arguments(const std::string& packets_path = "/dev/stdin") const {
+    Arguments words = scenario->matrix.arguments(point);
+    if (scenario->random) words.insert(words.end(), {"--packets", packets_path});
     return words;
   }
 
   RandomPackets packets() const {
-    const Arguments words = arguments(false);
-    Invocation invocation(
-        *parse_arguments(scenario->matrix.command(), {words.begin() + 1, words.end()}).shared);
-    return random_packets(*scenario->random, invocation.topology(), invocation.config.seed);
+    const Arguments words = arguments();
+    try {
+      Invocation invocation(
+          *parse_arguments(scenario->matrix.command(), {words.begin() + 1, words.end()}).shared);
+      return random_packets(*scenario->random, invocation.topology(), invocation.config.seed);
+    } catch (const InputError& cause) {
+      throw InputError(fmt::format("scenario {}: {}", excerpt(scenario->name), cause.what()));
+    }
   }
 };
 
+bool can_use_rtl(const Matrix& matrix, const Point& point) {
+  // A stream of jobs moves no flit unless its compactions are simulated.
+  const std::string compaction = lower_case(value_at(point, "compaction"));
+  return matrix.takes("rtl-dir") &&
+         (!matrix.takes("compaction") ||
+          !(compaction.empty() || compaction == "none" || compaction == "free"));
+}
+
+// The runs that the suite gives to a model go to the RTL instead, or they would pass without it.
+std::vector<Point> points_on(const Point& rtl, const Matrix& matrix) {
+  std::vector<Point> points = matrix.points();
+  if (rtl.empty()) return points;
+  for (Point& point : points) {
+    if (!can_use_rtl(matrix, point)) continue;
+    put(point, {"engine", lower_case(value_at(point, "engine")) == "cosim" ? "cosim" : "rtl"});
+    for (const Setting& setting : rtl) put(point, setting);
+  }
+  drop_repeats(points);
+  return points;
+}
+
 std::vector<PlannedRun> plan_runs(const std::vector<Scenario>& suite,
-                                  const std::filesystem::path& folder) {
+                                  const RegressionOptions& options) {
   std::vector<PlannedRun> plan;
   for (const Scenario& scenario : suite) {
-    for (Point& point : scenario.matrix.points()) {
+    const std::size_t first = plan.size();
+    const std::vector<std::string> own_keys = scenario.matrix.keys();
+    for (const Point& point : points_on(options.rtl, scenario.matrix)) {
       const std::string name = text_digest(scenario.name + '\n' + point_label(point));
-      plan.push_back({&scenario, std::move(point), folder / ("packets-" + name + ".csv")});
+      // Another design is held to the suite's baselines, so its parameters are no part of the
+      // label.
+      plan.push_back({&scenario, point, baseline_label(only_keys(point, own_keys)),
+                      absolute(options.runner.folder / ("packets-" + name + ".csv"))});
     }
+    // So that a slip in the scenario is refused before anything runs.
+    if (scenario.random) plan[first].packets();
+  }
+  const auto uses_rtl = [](const PlannedRun& run) {
+    return can_use_rtl(run.scenario->matrix, run.point);
+  };
+  if (!options.rtl.empty() && std::ranges::none_of(plan, uses_rtl)) {
+    throw InputError("no scenario of the suite simulates, so none can use the RTL");
   }
   return plan;
 }
 
-void write_packet_file(const PlannedRun& run) {
-  try {
-    const std::string csv = random_packets_csv(run.packets());
-    make_folder(run.packet_file.parent_path());
-    write_file(run.packet_file, csv);
-  } catch (const InputError& cause) {
-    throw InputError(fmt::format("scenario {}: {}", excerpt(run.scenario->name), cause.what()));
-  }
+// Shrinks `packets`, and gives those of `shortfalls` that the few still have, in their own figures.
+std::vector<Shortfall> shrink_run(const PlannedRun& run, const std::vector<Shortfall>& shortfalls,
+                                  RandomPackets& packets) {
+  const StatusPhase phase("shrinking a failure");
+  const auto try_packets = [&](const RandomPackets& trial) {
+    return shortfalls_of(run.scenario->expectation,
+                         RunProcess(run.arguments(), random_packets_csv(trial)).wait());
+  };
+  packets = shrink(packets, [&](const RandomPackets& trial) {
+    return std::ranges::count(try_packets(trial), shortfalls[0].kind, &Shortfall::kind) > 0;
+  });
+  std::vector<Shortfall> left = try_packets(packets);
+  std::erase_if(left, [&](const Shortfall& own) {
+    return std::ranges::count(shortfalls, own.kind, &Shortfall::kind) == 0;
+  });
+  return left.empty() ? shortfalls : left;
 }
 
-// Returns the record of the small run, whose packets take the place of the first ones.
-RunRecord shrink_run(const PlannedRun& run, const std::string& kind, JudgedRun& judged) {
-  const auto try_packets = [&](const RandomPackets& packets) {
-    write_file(run.packet_file, random_packets_csv(packets));
-    return record_of(Process(json_command(run.arguments(true))).wait());
+// The run's own command, so that the user can add --vcd and the like.
+std::string reproducing_line(const PlannedRun& run, const std::vector<Shortfall>& shortfalls,
+                             const std::filesystem::path& suite_file) {
+  Arguments words = run.arguments(run.packet_file);
+  words.insert(words.begin(), own_program());
+  // A file may name others, from the working directory.
+  if (run.scenario->matrix.names_inputs(run.point)) {
+    words.insert(words.begin(), {"env", "-C", std::filesystem::current_path()});
+  }
+  if (std::ranges::all_of(shortfalls, &Shortfall::is_own)) return shell_line(words);
+  const auto add = [&](const std::string& option, const std::string& value) {
+    if (value.starts_with('-')) return words.push_back(option + "=" + value);
+    words.insert(words.end(), {option, value});
   };
-  const RandomPackets packets = run.packets();
-  const RandomPackets few = shrink(packets, [&](const RandomPackets& trial) {
-    const auto shortfalls = shortfalls_of(run.scenario->expectation, try_packets(trial));
-    return std::ranges::count(shortfalls, kind, &Shortfall::kind) > 0;
-  });
-  judged.packets = packets.size();
-  judged.shrunk_packets = few.size();
-  return try_packets(few);
+  add("--suite", absolute(suite_file));
+  add("--scenario", run.scenario->name);
+  if (run.scenario->expectation.baseline) add("--baseline", run.baseline_label);
+  return shell_line(words);
 }
 
 class Examiner {
  public:
   explicit Examiner(const RegressionOptions& options)
-      : update_(options.update), baselines_(options.baselines) {}
+      : options_(options), baselines_(baselines_file(options.suite_file)) {}
 
   JudgedRun examine(const PlannedRun& run, const RunRecord& record) {
     const Scenario& scenario = *run.scenario;
-    JudgedRun judged{scenario.name,
-                     point_label(only_keys(run.point, scenario.matrix.varying_keys()))};
+    JudgedRun judged{.scenario = scenario.name,
+                     .label = point_label(only_keys(run.point, scenario.matrix.varying_keys())),
+                     .seconds = record.seconds};
     std::vector<Shortfall> shortfalls = shortfalls_of(scenario.expectation, record);
     if (shortfalls.empty() && scenario.expectation.baseline) {
-      if (update_) baselines_.update(scenario.name, run.point, record);
-      const auto difference = baselines_.difference(scenario.name, run.point, record);
-      if (difference) shortfalls.push_back({"baseline", *difference});
+      if (options_.update) baselines_.update(scenario.name, run.baseline_label, record);
+      shortfalls = baselines_.shortfalls(scenario, run.baseline_label, record);
     }
     if (shortfalls.empty()) {
+      // That of an earlier failure.
       if (scenario.random) std::filesystem::remove(run.packet_file);
       return judged;
     }
-    if (scenario.random && shortfalls[0].shrinks && shrunk_runs_++ < kMaxShrunkRuns) {
-      const std::string kind = shortfalls[0].kind;
-      auto of_small_run = shortfalls_of(scenario.expectation, shrink_run(run, kind, judged));
-      std::erase_if(of_small_run, [&](const Shortfall& other) { return other.kind != kind; });
-      if (!of_small_run.empty()) shortfalls[0] = of_small_run[0];
-    }
+    if (scenario.random) keep_packets(run, shortfalls, judged);
     for (const Shortfall& shortfall : shortfalls) judged.failures.push_back(shortfall.message);
-    judged.reproduce = shell_line({own_program()}) + " " + shell_line(run.arguments(false));
+    judged.reproduce = reproducing_line(run, shortfalls, options_.suite_file);
     return judged;
   }
 
@@ -112,14 +158,50 @@ class Examiner {
     for (const Scenario& scenario : suite) {
       if (scenario.expectation.baseline) names.insert(scenario.name);
     }
-    if (update_) baselines_.save(names);
+    if (options_.update) baselines_.save(names);
   }
 
  private:
-  bool update_;
+  void keep_packets(const PlannedRun& run, std::vector<Shortfall>& shortfalls, JudgedRun& judged) {
+    RandomPackets packets = run.packets();
+    if (shortfalls[0].shrinks && shrunk_runs_++ < kMaxShrunkRuns) {
+      judged.packets = packets.size();
+      shortfalls = shrink_run(run, shortfalls, packets);
+      judged.shrunk_packets = packets.size();
+    }
+    make_folder(run.packet_file.parent_path());
+    write_file(run.packet_file, random_packets_csv(packets));
+  }
+
+  const RegressionOptions& options_;
   Baselines baselines_;
   unsigned shrunk_runs_ = 0;
 };
+
+// Without making the folder, which only a failure needs.
+void require_room_for_files(const std::filesystem::path& folder) {
+  std::filesystem::path first_new = absolute(folder / "packets.csv");
+  while (!exists(first_new.parent_path())) first_new = first_new.parent_path();
+  require_writable(first_new);
+}
+
+std::vector<RunRecord> carry_out(const std::vector<PlannedRun>& plan,
+                                 const RunnerOptions& options) {
+  std::vector<Run> runs;
+  for (const PlannedRun& run : plan) {
+    runs.push_back({run.arguments()});
+    if (run.scenario->random)
+      runs.back().input = [&run] { return random_packets_csv(run.packets()); };
+  }
+  if (!options.slurm) return run_all(runs, options, "regress");
+  const bool folder_is_new = !exists(options.folder);
+  std::optional<FolderLock> lock(options.folder);
+  std::vector<RunRecord> records = run_all(runs, options, "regress");
+  lock.reset();
+  std::error_code still_holds_logs;
+  if (folder_is_new) std::filesystem::remove(options.folder, still_holds_logs);
+  return records;
+}
 
 void add_hits(const RunRecord& record, Coverage& coverage) {
   constexpr std::string_view kPrefix = "coverage.";
@@ -136,16 +218,14 @@ std::size_t Regression::failed() const {
 }
 
 Regression run_regression(const std::vector<Scenario>& suite, const RegressionOptions& options) {
-  if (options.update) require_writable(options.baselines);
+  if (options.update) require_writable(baselines_file(options.suite_file));
   Examiner examiner(options);
-  const bool folder_is_new = !std::filesystem::exists(options.runner.folder);
-  const std::vector<PlannedRun> plan = plan_runs(suite, options.runner.folder);
-  std::vector<Arguments> runs;
-  for (const PlannedRun& run : plan) {
-    if (run.scenario->random) write_packet_file(run);
-    runs.push_back(run.arguments(true));
+  const std::vector<PlannedRun> plan = plan_runs(suite, options);
+  if (std::ranges::any_of(suite,
+                          [](const Scenario& scenario) { return scenario.random.has_value(); })) {
+    require_room_for_files(options.runner.folder);
   }
-  const std::vector<RunRecord> records = run_all(runs, options.runner, "regress");
+  const std::vector<RunRecord> records = carry_out(plan, options.runner);
 
   Regression regression;
   for (std::size_t run = 0; run < plan.size(); ++run) {
@@ -153,8 +233,6 @@ Regression run_regression(const std::vector<Scenario>& suite, const RegressionOp
     add_hits(records[run], regression.coverage);
   }
   examiner.finish(suite);
-  std::error_code still_holds_failures;
-  if (folder_is_new) std::filesystem::remove(options.runner.folder, still_holds_failures);
   return regression;
 }
 

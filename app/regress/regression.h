@@ -13,7 +13,10 @@ namespace flitcube {
 struct RegressionOptions {
   // Its folder also keeps the packet files of random runs that fail.
   RunnerOptions runner;
-  std::filesystem::path baselines;
+  // The baselines are beside it.
+  std::filesystem::path suite_file;
+  // From rtl_choice(): for every run that can use it.
+  Point rtl;
   bool update = false;
 };
 
@@ -28,6 +31,7 @@ struct JudgedRun {
   // Of a random run that was shrunk, the packets before and after.
   std::size_t packets = 0;
   std::size_t shrunk_packets = 0;
+  double seconds = 0;
 };
 
 struct Regression {

@@ -23,18 +23,28 @@ Matrix matrix_for(const TomlValue& table, const std::vector<Command>& commands,
 
 Scenario read_scenario(const TomlValue& table, const TomlValue* shared, Matrix matrix) {
   Scenario scenario{table.at("name").scalar(), std::move(matrix)};
+  const TomlValue* tolerance = table.find("tolerance");
   if (shared != nullptr) {
-    for (const TomlValue& entry : shared->table()) scenario.matrix.add(entry);
+    if (tolerance == nullptr) tolerance = shared->find("tolerance");
+    for (const TomlValue& entry : shared->table()) {
+      if (entry.key != "tolerance") scenario.matrix.add(entry);
+    }
   }
   for (const TomlValue& entry : table.items) {
     if (entry.key == "expect") {
       scenario.expectation = read_expectation(entry);
     } else if (entry.key == "random") {
       scenario.random = read_random_traffic(entry);
-    } else if (entry.key != "name" && entry.key != "command") {
+    } else if (entry.key != "name" && entry.key != "command" && entry.key != "tolerance") {
       scenario.matrix.add(entry);
     }
   }
+  if (tolerance == nullptr) return scenario;
+  if (!scenario.expectation.baseline && table.find("tolerance") != nullptr) {
+    throw tolerance->error("tolerance is for baselines; add expect.baseline = true");
+  }
+  scenario.expectation.tolerance =
+      tolerance->located([&] { return parse_real(tolerance->scalar(), "tolerance", 0, 100); });
   return scenario;
 }
 

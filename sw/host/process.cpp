@@ -1,6 +1,5 @@
 #include "sw/host/process.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -26,22 +25,39 @@ std::string captured_in(int descriptor) {
   return text;
 }
 
+int memory_file_of(std::string_view text) {
+  const int file = checked_call(memfd_create("stdin", MFD_CLOEXEC));
+  for (std::size_t done = 0; done < text.size();) {
+    done += checked_call(pwrite(file, text.data() + done, text.size() - done, done));
+  }
+  return file;
+}
+
 }  // namespace
 
 // Output goes to files in memory, which unlike pipes never fill and need no reader.
-Process::Process(std::vector<std::string> words, const std::filesystem::path& folder)
+Process::Process(std::vector<std::string> words, const std::filesystem::path& folder,
+                 std::string_view input)
     : out_(checked_call(memfd_create("stdout", MFD_CLOEXEC))),
       err_(checked_call(memfd_create("stderr", MFD_CLOEXEC))) {
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  const int in = memory_file_of(input);
   const pid_t parent = getpid();
   id_ = checked_call(fork());
-  if (id_ != 0) return;
+  if (id_ != 0) {
+    close(in);
+    return;
+  }
 
+  // The parent may be holding signals back.
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   dup2(out_, STDOUT_FILENO);
   dup2(err_, STDERR_FILENO);
-  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  dup2(in, STDIN_FILENO);
   if (getppid() == parent && (folder.empty() || chdir(folder.c_str()) == 0)) {
     execvp(arguments[0], arguments.data());
   }

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace flitcube {
@@ -19,8 +20,9 @@ struct ProgramResult {
 class Process {
  public:
   // `words[0]` is looked up in PATH; status 127 says that it could not be started. An empty
-  // `folder` is the current one.
-  explicit Process(std::vector<std::string> words, const std::filesystem::path& folder = {});
+  // `folder` is the current one. Its stdin is a file that holds `input`.
+  explicit Process(std::vector<std::string> words, const std::filesystem::path& folder = {},
+                   std::string_view input = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

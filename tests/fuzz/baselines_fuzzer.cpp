@@ -1,3 +1,4 @@
+#include "app/commands/commands.h"
 #include "app/regress/baselines.h"
 #include "tests/fuzz/targets.h"
 
@@ -5,7 +6,9 @@ namespace flitcube {
 
 void fuzz_baselines(const std::string& text) {
   const Baselines baselines("fuzz", text);
-  baselines.difference("calm", {{"seed", "1"}}, {.fields = {{"cycles", 120}, {"ok", true}}});
+  const Command send = send_command();
+  const Scenario scenario{"calm", Matrix(send, {}), {.baseline = true, .tolerance = 0.1}};
+  baselines.shortfalls(scenario, "seed=1", {.fields = {{"cycles", 120}, {"ok", true}}});
 }
 
 }  // namespace flitcube

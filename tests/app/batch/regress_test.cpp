@@ -1,7 +1,12 @@
 #include <gmock/gmock.h>
+#include <sys/stat.h>
+
+#include <csignal>
+#include <fstream>
 
 #include "app/commands/commands.h"
 #include "app/regress/regression.h"
+#include "models/rtl/source_files.h"
 #include "sw/base/text.h"
 #include "tests/support/program.h"
 #include "tests/support/refusal.h"
@@ -28,15 +33,27 @@ class Regress : public testing::Test {
     return json;
   }
 
-  // Empty if every run passes.
+  // Empty if every run passes. Otherwise the failure must also be reproducible.
   std::string first_reason(const std::string& toml, const Arguments& more = {}) const {
     const Json failures = result_of(toml, more)["failures"];
+    if (!failures.empty()) reproduced(failures[0]);
     return failures.empty() ? "" : failures[0]["reasons"][0];
   }
 
   Json reproduced(const Json& failure) const {
     const std::string line = failure["reproduce"].get<std::string>() + " --json";
-    return Json::parse(Process({"sh", "-c", line}, folder_.path("")).wait().out);
+    const ProgramResult again = Process({"sh", "-c", line}, "/").wait();
+    EXPECT_NE(again.status, 0) << line;
+    const Json printed = json_or_discarded(again.out);
+    for (const Json& reason : failure["reasons"]) {
+      if (printed.contains("unmet")) {
+        EXPECT_THAT(printed["unmet"].get<Arguments>(),
+                    testing::Contains(reason.get<std::string>()));
+      } else {
+        EXPECT_EQ(record_of(again).error(), reason.get<std::string>());
+      }
+    }
+    return printed;
   }
 
   std::string sending(const std::string& rows) const {
@@ -78,6 +95,67 @@ TEST_F(Regress, EveryEngineIsHeldToTheBaselineThatUpdateStored) {
   EXPECT_EQ(first_reason(suite), "");
   folder_.write("suite.baselines.json", "<<<<<<< ours");
   EXPECT_THAT(run(suite).err, HasSubstr("suite.baselines.json: parse error at line 1"));
+}
+
+TEST_F(Regress, ABaselineMayBeMissedByItsTolerance) {
+  const std::string suite = sending("0,0,3,64,0 1 3\n") + "expect.baseline = true\n";
+  folder_.write(
+      "suite.baselines.json",
+      R"({"schema": 1, "baselines": [{"scenario": "s", "with": "packets=p.csv topology=cube:2", "result": {"rows": 1.25, "ok": true}}]})");
+  EXPECT_EQ(first_reason(suite + "tolerance = 0.2"), "");
+  EXPECT_EQ(first_reason("matrix.tolerance = 0.2\n" + suite), "");
+  EXPECT_EQ(first_reason(suite + "tolerance = 0.19"),
+            "rows is 1; the baseline is 1.25, give or take 19%");
+  EXPECT_THAT(run(sending(kShared) + "tolerance = 0.1").err,
+              HasSubstr("suite.toml:6: tolerance is for"));
+  EXPECT_THAT(run(suite + "tolerance = -1").err, HasSubstr("suite.toml:7: tolerance is '-1'"));
+}
+
+TEST_F(Regress, TheLineReproducesARunWhoseFilesNameOthers) {
+  folder_.write("c.toml", "topology = 'file:line.edges'");
+  folder_.write("line.edges", "0 1\n1 2\n");
+  EXPECT_THAT(first_reason("[[scenario]]\nname = \"-it's $odd\"\ncommand = 'topology'\nconfig = "
+                           "'c.toml'\nexpect.equal.diameter = 1"),
+              HasSubstr("diameter is 2"));
+}
+
+TEST_F(Regress, EveryRunThatSimulatesGetsTheGivenRtl) {
+  write_sources(shipped_folder("rtl"), folder_.path("mine"));
+  const std::string suite =
+      "[[scenario]]\nname = 'm'\ncommand = 'migrate'\nfrom = '000x'\nto = '110x'\nbytes = 64\n"
+      "engine = ['fast', 'pins', 'cosim']\nexpect.baseline = true\n"
+      "[[scenario]]\nname = 't'\ncommand = 'topology'\ntopology = 'cube:2'\n"
+      "[[scenario]]\nname = 'r'\ncommand = 'replay'\ntopology = 'cube:6'\nlog = '" +
+      source_path("examples/logs/synthetic.swf") + "'\n";
+  EXPECT_EQ(result_of(suite, {"--update"})["passed"], 5);
+  EXPECT_EQ(result_of(suite, {"--rtl-dir", "mine"})["passed"], 4);
+  EXPECT_THAT(first_reason(suite, {"--rtl-param", "DEPTH=2"}), HasSubstr("no parameter 'DEPTH'"));
+  folder_.write("mine/flitcube_lowest.sv", "module");
+  const Json broken = result_of(suite, {"--rtl-dir", "mine"});
+  EXPECT_EQ(broken["passed"], 2);
+  EXPECT_EQ(broken["failures"].at(0)["with"], "engine=rtl");
+  EXPECT_EQ(broken["failures"].at(1)["with"], "engine=cosim");
+  EXPECT_EQ(run(suite, {"--rtl-dir", "nowhere"}).status, 2);
+  EXPECT_THAT(run(suite.substr(suite.find("[[scenario]]", 1)), {"--rtl-dir", "mine"}).err,
+              HasSubstr("no scenario of the suite simulates"));
+}
+
+TEST_F(Regress, AKilledRegressionLeavesNoPacketFile) {
+  ASSERT_EQ(mkfifo(folder_.path("slow.csv").c_str(), 0600), 0);
+  folder_.write("suite.toml",
+                "matrix.topology = 'cube:2'\n[[scenario]]\nname = 'r'\nrandom = {}\nseed = [1, 2]\n"
+                "[[scenario]]\nname = 's'\ncommand = 'send'\npackets = 'slow.csv'\n");
+  Process regress({flitcube_path(), "regress", "suite.toml", "--jobs", "1"}, folder_.path(""));
+  const std::ofstream started(folder_.path("slow.csv"));
+  kill(regress.id(), SIGKILL);
+  EXPECT_EQ(regress.wait().status, 128 + SIGKILL);
+  EXPECT_FALSE(std::filesystem::exists(folder_.path("regress-out")));
+}
+
+TEST_F(Regress, JunitHasTheTimeOfEachRun) {
+  result_of(sending(kShared), {"--junit", "out.xml"});
+  EXPECT_THAT(folder_.read("out.xml"),
+              testing::ContainsRegex(R"(name="s" time="[0-9.]*[1-9][0-9.]*")"));
 }
 
 TEST_F(Regress, AFailurePrintsTheCommandThatReproducesIt) {
@@ -146,12 +224,12 @@ TEST_F(Regress, TheShippedSuitePassesAndHitsEveryBin) {
 }
 
 TEST(Junit, UsersTextStaysText) {
-  const std::string xml =
-      junit_xml("s", {{{"<a>&\"\x01\xff", "", {"why"}, "line"}, {"b", "seed=1"}}});
-  EXPECT_THAT(xml, HasSubstr(R"(<testsuites tests="2" failures="1">)"));
+  const std::string xml = junit_xml("s", {{{"<a>&\"\x01\xff", "", {"why"}, "line"},
+                                           {.scenario = "b", .label = "seed=1", .seconds = 1.5}}});
+  EXPECT_THAT(xml, HasSubstr(R"(<testsuites tests="2" failures="1" time="1.500">)"));
   EXPECT_THAT(xml, HasSubstr("classname=\"&#60;a&#62;&#38;&#34;?\xef\xbf\xbd\""));
   EXPECT_THAT(xml, HasSubstr(R"(<failure message="why">why&#10;reproduce: line)"));
-  EXPECT_THAT(xml, HasSubstr(R"(<testcase classname="b" name="b seed=1"/>)"));
+  EXPECT_THAT(xml, HasSubstr(R"(<testcase classname="b" name="b seed=1" time="1.500"/>)"));
 }
 
 TEST(SuiteFile, MistakesAreRefusedWithTheirLine) {

@@ -5,8 +5,10 @@
 
 #include <csignal>
 #include <fstream>
+#include <thread>
 
 #include "app/commands/commands.h"
+#include "models/rtl/source_files.h"
 #include "sw/base/text.h"
 #include "tests/support/program.h"
 #include "tests/support/refusal.h"
@@ -49,6 +51,29 @@ TEST(SweepFile, ACaseKeepsItsValuesTogether) {
 TEST(SweepFile, TheCommandLineTakesThePlaceOfAList) {
   EXPECT_THAT(lines_of_sweep("command = 'traffic'\nseed = [1, 2, 3]", {{"seed", "7"}}),
               ElementsAre("traffic --seed 7"));
+}
+
+TEST(SweepFile, EachRtlParameterIsAnAxisAndKeepsItsCase) {
+  EXPECT_THAT(
+      lines_of_sweep(
+          "command = 'traffic'\nrtl-param.Fifo_DEPTH = [1, 2]\n[RTL_param]\nMODE = ['', 'age']"),
+      ElementsAre("traffic --rtl-param Fifo_DEPTH=1",
+                  "traffic --rtl-param Fifo_DEPTH=1 --rtl-param MODE=age",
+                  "traffic --rtl-param Fifo_DEPTH=2",
+                  "traffic --rtl-param Fifo_DEPTH=2 --rtl-param MODE=age"));
+  EXPECT_REFUSED(lines_of_sweep("command = 'traffic'\nrtl-param.'A,B' = 1"),
+                 "s.toml:2: 'A,B' cannot");
+  EXPECT_REFUSED(lines_of_sweep("command = 'paths'\nrtl-param.A = 1"), "nor an option of paths");
+}
+
+TEST(RunRecord, ANoticeIsNoPartOfAnError) {
+  EXPECT_EQ(record_of({2, "", "flitcube: note: It is short.\nflitcube: no such node\n"}).error(),
+            "no such node");
+  const RunRecord noted = record_of(
+      {0, R"({"cycles":3,"notices":["It is short."]})", "flitcube: note: It is short.\n"});
+  EXPECT_EQ(noted.error(), "");
+  EXPECT_THAT(noted.notices, ElementsAre("It is short."));
+  EXPECT_EQ(noted.fields, Json({{"cycles", 3}}));
 }
 
 TEST(SweepFile, MistakesAreRefusedWithTheirLine) {
@@ -96,6 +121,28 @@ class SweepRun : public testing::Test {
     return records;
   }
 
+  // The third point then waits on a pipe, which opens when that point has started.
+  std::string stall_third_point() const {
+    std::string pipe = folder_.path("b $(x).csv");
+    std::filesystem::remove(pipe);
+    EXPECT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    return pipe;
+  }
+
+  // Runs the sweep in its own folder, before and after `change`.
+  void expect_resuming_to_see(const std::function<void()>& change) {
+    const auto table = [&](const std::string& out) {
+      Process(sweep_into(out), folder_.path("")).wait();
+      return folder_.read(out + "/results.csv");
+    };
+    const std::string before = table("out");
+    change();
+    const std::string resumed = table("out");
+    EXPECT_NE(resumed, before);
+    std::filesystem::remove_all(folder_.path("fresh"));
+    EXPECT_EQ(resumed, table("fresh"));
+  }
+
   static constexpr const char* kSecondFile = "cycle,source,target,bytes\n5,2,1,100\n";
   ScratchFolder folder_;
 };
@@ -115,9 +162,10 @@ TEST_F(SweepRun, OneJobAndManyGiveTheSameTable) {
   EXPECT_EQ(table_of("one", {"--jobs", "1"}), table_of("many", {"--jobs", "4"}));
 }
 
-TEST_F(SweepRun, SlurmGivesTheSameTable) {
+TEST_F(SweepRun, SlurmGivesTheSameTableWhateverTheUserHasSqueueList) {
   Arguments words = sweep_into("on 100% slurm", {"--slurm"});
-  words.insert(words.begin(), source_path("scripts/with-slurm"));
+  words.insert(words.begin(), {source_path("scripts/with-slurm"), "env", "SQUEUE_STATES=R",
+                               "SQUEUE_PARTITION=other"});
   const ProgramResult result = Process(words).wait();
   ASSERT_EQ(result.status, 0) << result.out << result.err;
   EXPECT_EQ(folder_.read("on 100% slurm/results.csv"), table_of("here"));
@@ -125,15 +173,16 @@ TEST_F(SweepRun, SlurmGivesTheSameTable) {
 
 TEST_F(SweepRun, ASweepKilledHalfwayResumesToTheSameTable) {
   const std::string whole = table_of("whole");
-  // The third point waits on a pipe, which opens when that point has started.
-  const std::string pipe = folder_.path("b $(x).csv");
-  std::filesystem::remove(pipe);
-  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  const std::string pipe = stall_third_point();
   Process sweep(sweep_into("out", {"--jobs", "1"}));
   const std::ofstream started(pipe);
+  while (!std::filesystem::exists(folder_.path("out/results.csv")) ||
+         split(folder_.read("out/results.csv"), "\n").size() < 3) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
   kill(sweep.id(), SIGKILL);
   EXPECT_EQ(sweep.wait().status, 128 + SIGKILL);
-  EXPECT_FALSE(std::filesystem::exists(folder_.path("out/results.csv")));
+  EXPECT_THAT(whole, testing::StartsWith(folder_.read("out/results.csv")));
   const auto finished = records_in("out");
   EXPECT_EQ(finished.size(), 2U);
 
@@ -143,9 +192,101 @@ TEST_F(SweepRun, ASweepKilledHalfwayResumesToTheSameTable) {
   EXPECT_THAT(records_in("out"), testing::IsSupersetOf(finished));
 }
 
+TEST_F(SweepRun, AnInterruptionLeavesTheFinishedRows) {
+  const std::string whole = table_of("whole");
+  const std::string pipe = stall_third_point();
+  Process sweep(sweep_into("out", {"--jobs", "1"}));
+  const std::ofstream started(pipe);
+  kill(sweep.id(), SIGTERM);
+  const ProgramResult result = sweep.wait();
+  EXPECT_EQ(result.status, 128 + SIGTERM);
+  EXPECT_THAT(result.err, HasSubstr("interrupted after 2 of 4 runs"));
+  const std::string table = folder_.read("out/results.csv");
+  EXPECT_THAT(whole, testing::StartsWith(table));
+  EXPECT_EQ(split(table, "\n").size(), 3U);
+}
+
+TEST_F(SweepRun, ASecondSweepIntoTheSameFolderIsRefused) {
+  const std::string pipe = stall_third_point();
+  const Process first(sweep_into("out", {"--jobs", "1"}));
+  const std::ofstream started(pipe);
+  const ProgramResult second = Process(sweep_into("out/.")).wait();
+  EXPECT_EQ(second.status, 2);
+  EXPECT_THAT(second.err, HasSubstr("in use by another sweep"));
+}
+
+TEST_F(SweepRun, ResumingSeesAFileNamedByAnotherChangeWithTheSameSizeAndTime) {
+  folder_.write("s.toml", "command = 'topology'\nconfig = 'c.toml'\n");
+  folder_.write("c.toml", "topology = 'file:g.csv'\n");
+  const std::string graph = folder_.write("g.csv", "a,b\n0,1\n1,2\n2,3\n");
+  expect_resuming_to_see([&] {
+    const auto time = std::filesystem::last_write_time(graph);
+    std::ofstream(graph) << "a,b\n0,1\n0,2\n0,3\n";
+    std::filesystem::last_write_time(graph, time);
+  });
+}
+
+TEST_F(SweepRun, ResumingSeesABookSimNetworkChangeOrBeFoundElsewhere) {
+  folder_.write("s.toml", "command = 'traffic'\nbooksim = 'study/net.cfg'\ncycles = 300\n");
+  folder_.write("study/net.cfg",
+                "topology = anynet; routing_function = min; network_file = links; num_vcs = 1;");
+  const std::string pair = "router 0 node 0 router 1\nrouter 1 node 1\n";
+  folder_.write("study/links", pair);
+  expect_resuming_to_see(
+      [&] { folder_.write("study/links", pair + "router 2 node 2 router 1\n"); });
+  expect_resuming_to_see([&] { folder_.write("links", pair); });
+}
+
+TEST_F(SweepRun, ResumingSeesAnyFileOfTheRtlChangeComeOrGo) {
+  write_sources(shipped_folder("rtl"), folder_.path("rtl"));
+  folder_.write(
+      "s.toml",
+      "command = 'send'\ntopology = 'cube:4'\npackets = 'a.csv'\nrtl-dir = ['', 'rtl']\n");
+  // A refusal tells that the point ran again, and takes no compiler.
+  const auto expect_a_refusal_after = [&](const std::function<void()>& change) {
+    const SourceFiles before = router_sources(folder_.path("rtl"));
+    expect_resuming_to_see(change);
+    std::filesystem::remove_all(folder_.path("rtl"));
+    write_sources(before, folder_.path("rtl"));
+  };
+  expect_a_refusal_after([&] { folder_.write("rtl/extra.v", "module"); });
+  expect_a_refusal_after([&] { folder_.write("rtl/flitcube_lowest.sv", "module"); });
+  expect_a_refusal_after([&] { std::filesystem::remove(folder_.path("rtl/flitcube_lowest.sv")); });
+}
+
+TEST_F(SweepRun, ResumingRunsNothingAgainForAFileThatWasOnlyTouched) {
+  table_of("out");
+  const auto records = records_in("out");
+  folder_.write("a.csv", folder_.read("a.csv"));
+  table_of("out");
+  EXPECT_EQ(records_in("out"), records);
+}
+
+TEST_F(SweepRun, SynthesisGetsTheRtlParametersOfItsPoint) {
+  SourceFiles files = shipped_folder("rtl");
+  std::string& router = files.at("flitcube_router.sv");
+  router.insert(router.find("parameter int TAG_BITS"), "parameter int MASK = 0,\n");
+  const std::string word = "FullWordBits'(word)";
+  router.insert(router.find(word) + word.size(), " ^ MASK");
+  write_sources(files, folder_.path("rtl"));
+  folder_.write("s.toml",
+                "command = 'synth'\ntopology = 'cube:1'\narea-only = true\nsynth.area-only = true\n"
+                "rtl-param.MASK = [0, 255]\n[router]\nflit_bytes = 1\nbuffer_flits = 1\n");
+  const std::string table = table_of("out", {"--rtl-dir", folder_.path("rtl")});
+  const auto rows = split(table, "\n");
+  const auto columns = split(rows[0], ",");
+  const auto luts = std::ranges::find(columns, "luts") - columns.begin();
+  EXPECT_NE(split(rows[1], ",").at(luts), split(rows[2], ",").at(luts));
+}
+
 TEST_F(SweepRun, AChangedInputOrADamagedRecordIsRunAgain) {
   const std::string before = table_of("out");
   for (const auto& record : records_in("out")) std::ofstream(record.first) << "{\"status\":";
+  EXPECT_EQ(table_of("out"), before);
+  for (const auto& record : records_in("out")) {
+    std::string text = folder_.read(record.first);
+    std::ofstream(record.first) << text.insert(text.find("\"cycles\":") + 9, "7");
+  }
   EXPECT_EQ(table_of("out"), before);
   folder_.write("a.csv", kSecondFile);
   EXPECT_NE(table_of("out"), before);
