@@ -158,6 +158,17 @@ TEST_F(SweepRun, ARowHoldsWhatItsCommandPrints) {
   EXPECT_THAT(rows[2], HasSubstr("cube:2,a.csv,8,ok," + alone["cycles"].dump() + ","));
 }
 
+TEST_F(SweepRun, TheTableHasAColumnOfNoticesOnlyIfSomeRunHasOne) {
+  folder_.write("s.toml", "command = 'topology'\ntopology = ['cube:1', 'cube:2']\n");
+  EXPECT_THAT(table_of("out"), testing::Not(HasSubstr("notices")));
+  const std::string file = records_in("out").begin()->first;
+  RunRecord record = load_record(file).value();
+  record.notices = {"One, first.", "Two."};
+  save_record(file, record);
+  EXPECT_THAT(table_of("out"),
+              testing::AllOf(HasSubstr(",notices,error\n"), HasSubstr(",\"One, first. Two.\",\n")));
+}
+
 TEST_F(SweepRun, OneJobAndManyGiveTheSameTable) {
   EXPECT_EQ(table_of("one", {"--jobs", "1"}), table_of("many", {"--jobs", "4"}));
 }
