@@ -44,7 +44,7 @@ class Regress : public testing::Test {
     const std::string line = failure["reproduce"].get<std::string>() + " --json";
     const ProgramResult again = Process({"sh", "-c", line}, "/").wait();
     EXPECT_NE(again.status, 0) << line;
-    const Json printed = json_or_discarded(again.out);
+    Json printed = json_or_discarded(again.out);
     for (const Json& reason : failure["reasons"]) {
       if (printed.contains("unmet")) {
         EXPECT_THAT(printed["unmet"].get<Arguments>(),
