@@ -153,8 +153,9 @@ Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
   }
 
   Fabric fabric(topology, invocation.config, invocation.fabric);
-  const Compaction compaction =
+  Compaction compaction =
       targets ? move_jobs(fabric, layout, *targets, options) : compact(fabric, layout, options);
+  audit_credits(fabric, compaction.verdict);
   Outcome outcome;
   describe_compaction(outcome, fabric, layout, compaction, options.strategy);
   add_verdict(outcome, compaction.verdict);

@@ -65,11 +65,12 @@ Outcome JobStreamMachine::begin_outcome() const {
   return outcome;
 }
 
-void JobStreamMachine::end_outcome(Outcome& outcome) const {
-  const CompactorTotals totals = compactor_ ? compactor_->totals() : CompactorTotals{};
+void JobStreamMachine::end_outcome(Outcome& outcome) {
+  CompactorTotals totals = compactor_ ? compactor_->totals() : CompactorTotals{};
   outcome.fields["compaction_cycles"] = totals.cycles;
   outcome.fields["bytes_verified"] = totals.bytes_verified;
   if (!totals.verdict.ok()) outcome.text += "A compaction failed, and the run ended there.\n";
+  if (fabric_) audit_credits(*fabric_, totals.verdict);
   add_verdict(outcome, totals.verdict);
 }
 

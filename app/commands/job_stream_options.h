@@ -35,7 +35,7 @@ class JobStreamMachine {
 
   // Puts the choices before the rest of the outcome, and what the fabric did after it.
   Outcome begin_outcome() const;
-  void end_outcome(Outcome& outcome) const;
+  void end_outcome(Outcome& outcome);
 
  private:
   Geometry geometry_;

@@ -78,8 +78,9 @@ Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocat
   const MovePlan plan = plan_of({arguments.move.from, arguments.move.to, strategy}, topology);
   Fabric fabric(topology, invocation.config, invocation.fabric);
   Json costs;
-  const MigrationResult result =
+  MigrationResult result =
       migrate_as_asked(arguments, fabric, migration_from(arguments, plan, file), costs);
+  audit_credits(fabric, result.verdict);
   read_back.assign(result.content.begin(), result.content.end());
 
   Outcome outcome{plan_summary(plan)};

@@ -22,11 +22,16 @@ Cycle way_back(const Config& config, std::size_t hops) {
 
 }  // namespace
 
+CreditLoops credit_loops(const Config& config) {
+  return {.link = config.router.stages + 2 * config.link.cycles + 1 + config.link.credit_delay,
+          .injection = 2 * config.node.inject_cycles + 1,
+          .ejection = config.router.stages + 2 * config.node.eject_cycles,
+          .loop = way_there(config, 0) + 1};
+}
+
 Cycle credit_round_trip(const Config& config, std::size_t hops) {
-  if (hops == 0) return way_there(config, 0) + 1;
-  return std::max({config.router.stages + 2 * config.link.cycles + 1 + config.link.credit_delay,
-                   2 * config.node.inject_cycles + 1,
-                   config.router.stages + 2 * config.node.eject_cycles});
+  const CreditLoops loops = credit_loops(config);
+  return hops == 0 ? loops.loop : std::max({loops.link, loops.injection, loops.ejection});
 }
 
 Cycle settle_cycles(const Config& config) {

@@ -8,7 +8,17 @@
 // The timing contract of docs/timing.md. Planners and tests use it; reported cycles never do.
 namespace flitcube {
 
-// Cycles from spending a credit to having it again, on the slowest channel of a route.
+// Cycles from spending a credit to having it again, on each kind of channel.
+struct CreditLoops {
+  Cycle link = 0;
+  Cycle injection = 0;
+  Cycle ejection = 0;
+  // Of a packet to its own source.
+  Cycle loop = 0;
+};
+CreditLoops credit_loops(const Config& config);
+
+// The longest of those on a route.
 Cycle credit_round_trip(const Config& config, std::size_t hops);
 
 // After this long without a move, no flit or credit is on a wire.

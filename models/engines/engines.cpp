@@ -16,6 +16,14 @@ std::vector<std::string> unaccelerated_settings(const Config& config) {
   return settings_without_shortcut(config);
 }
 
+bool has_own_rtl(const FabricOptions& options) {
+  return !options.rtl_dir.empty() || !options.rtl_parameters.empty();
+}
+
+bool has_stock_routers(const Config& config, const FabricOptions& options) {
+  return !has_own_rtl(options) && settings_without_shortcut(config).empty();
+}
+
 std::unique_ptr<RouterSource> make_router_source(const NetworkContext& context) {
   const Config& config = context.config;
   if (config.engine == Engine::kRtl || config.engine == Engine::kCosim) {

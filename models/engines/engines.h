@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/config/config.h"
+#include "models/fabric/fabric_options.h"
 
 namespace flitcube {
 
@@ -13,6 +14,11 @@ struct NetworkContext;
 
 // The settings, as `key=value`, for which `fast` steps plain routers. Empty on the other engines.
 std::vector<std::string> unaccelerated_settings(const Config& config);
+
+// Whether the options ask for other RTL than the shipped.
+bool has_own_rtl(const FabricOptions& options);
+// Whether the routers are the shipped ones, which keep the timing contract.
+bool has_stock_routers(const Config& config, const FabricOptions& options);
 
 // The RTL at the chosen nodes under `rtl` and `cosim`, and otherwise plain routers.
 std::unique_ptr<RouterSource> make_router_source(const NetworkContext& context);

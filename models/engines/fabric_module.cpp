@@ -29,6 +29,10 @@ class FabricModule::ClockedNetwork final : public SignalNetwork {
     SignalNetwork::receive(now, until);
   }
 
+  void audit(Cycle /*now*/) override {
+    throw InputError("a FabricModule's routers stay on its clock, and cannot be audited");
+  }
+
   bool is_clocked = false;
 
  private:

@@ -16,6 +16,9 @@ const Config& validated(const Config& config, const FabricOptions& options) {
   if (!(options.eject_stall >= 0 && options.eject_stall < 1)) {
     throw InputError("the chance of a stall at ejection must be at least 0 and below 1");
   }
+  if (options.port_timeout == 0 || options.port_timeout > kMaxPortTimeout) {
+    throw InputError("the timeout of a port must be from 1 to 1,000,000 cycles");
+  }
   return config;
 }
 
@@ -34,6 +37,7 @@ class Fabric::Parts {
             {topology, config, options, scoreboard, errors, options.trace ? &tracer : nullptr})) {}
 
   RunEnd run(Cycle until) {
+    if (is_audited) throw InputError("a fabric cannot run after its audit");
     network->on_interruption();
     while (errors.empty()) {
       if (now >= until) return RunEnd::kReachedCycle;
@@ -57,6 +61,7 @@ class Fabric::Parts {
   Scoreboard scoreboard;
   std::unique_ptr<Network> network;
   Cycle now = 0;
+  bool is_audited = false;
   // What the cycles that were jumped over add: flits in a deadlock go on waiting.
   Counters jumped;
   Activity jumped_activity;
@@ -131,6 +136,7 @@ Fabric::~Fabric() = default;
 
 const Topology& Fabric::topology() const { return parts_->topology; }
 const Config& Fabric::config() const { return parts_->config; }
+const FabricOptions& Fabric::options() const { return parts_->options; }
 const PacketFormat& Fabric::format() const { return parts_->scoreboard.format(); }
 Cycle Fabric::now() const { return parts_->now; }
 
@@ -142,8 +148,17 @@ void Fabric::start(const Transfer& transfer) {
   parts_->network->enqueue(parts_->scoreboard.add(transfer, now()));
 }
 
+void Fabric::discard_queued() { parts_->network->discard_queued(); }
 void Fabric::wake_at(Cycle cycle, Workload& workload) { parts_->wake_at(cycle, workload); }
 RunEnd Fabric::run(Cycle until) { return parts_->run(until); }
+
+void Fabric::audit() {
+  if (packets_in_flight() != 0 || (now() != 0 && !parts_->network->is_quiet())) {
+    throw InputError("only a fabric that has run until it is idle can be audited");
+  }
+  if (!std::exchange(parts_->is_audited, true)) parts_->network->audit(now());
+}
+
 std::uint64_t Fabric::packets_in_flight() const { return parts_->scoreboard.packets(); }
 
 Counters Fabric::counters() const {

@@ -41,6 +41,7 @@ class Fabric {
 
   const Topology& topology() const;
   const Config& config() const;
+  const FabricOptions& options() const;
   const PacketFormat& format() const;
 
   // Inside a workload's call, the cycle being simulated; otherwise the next one.
@@ -51,12 +52,17 @@ class Fabric {
   void inject(Workload& owner, const Packet& packet);
   // Queues a send from memory.
   void start(const Transfer& transfer);
+  // Empties each source queue but for its first send, which may be under way. No owner is told.
+  void discard_queued();
   // `cycle` is now() or later. Calls for one cycle come in the order of asking.
   void wake_at(Cycle cycle, Workload& workload);
 
   // Simulates the cycles before `until`, or stops sooner for one of the other reasons. Cycles in
   // which nothing can happen cost no time.
   RunEnd run(Cycle until = kNever);
+  // After the last run(), which must have ended idle: takes each router off its wires, and counts
+  // the credits of its outputs. That takes no counted cycle, and adds to errors().
+  void audit();
 
   // Queued or on their way.
   std::uint64_t packets_in_flight() const;
@@ -69,7 +75,7 @@ class Fabric {
   Census census() const;
   std::vector<Wait> waits() const;
   const Trace& trace() const;
-  // Flits that were wrong, missing, doubled or astray, and buffers that overflowed.
+  // Flits that were wrong, missing, doubled or astray, and routers that broke the protocol.
   const std::vector<std::string>& errors() const;
   std::optional<Mismatch> mismatch() const;
 

@@ -21,6 +21,8 @@ struct Fault {
   std::uint64_t index = 0;
 };
 
+inline constexpr Cycle kMaxPortTimeout = 1'000'000;
+
 // How a run is watched and what stands in for the routers.
 struct FabricOptions {
   // For `rtl` and `cosim`; empty means every node.
@@ -44,6 +46,9 @@ struct FabricOptions {
   std::map<std::string, std::string> rtl_parameters;
   // The waveform also has the signals inside the RTL routers.
   bool vcd_internals = false;
+  // A port has stopped if it sends nothing for this many cycles, though it has a flit and a credit.
+  // A router has as long to return a credit.
+  Cycle port_timeout = 1000;
 };
 
 }  // namespace flitcube

@@ -34,6 +34,8 @@ class Network {
 
   // Puts a new packet of the scoreboard in its source's queue.
   virtual void enqueue(Tag tag) = 0;
+  // As in Fabric.
+  virtual void discard_queued() = 0;
 
   // The two halves of the cycle `now`; workloads act between them. The first delivers packets, by
   // node and channel. Nothing may move in a cycle from `until` on.
@@ -48,6 +50,8 @@ class Network {
   virtual Cycle skip(Cycle /*most*/) { return 0; }
   // A workload is about to be woken, or the limit of the run has moved.
   virtual void on_interruption() {}
+  // Of an idle network, and the last that is done with it. Adds to the errors.
+  virtual void audit(Cycle /*now*/) {}
 
   // All but the waits in source queues.
   virtual Counters counters() const = 0;

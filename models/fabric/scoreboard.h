@@ -71,10 +71,13 @@ class Scoreboard {
     Workload& owner = *records_[tag].owner;
     Delivery delivery = records_[tag].delivery;
     delivery.delivered = now;
-    records_[tag].owner = nullptr;
-    free_.push_back(tag);
+    discard(tag);
     if (tracer_ != nullptr) tracer_->on_delivery(tag, delivery);
     owner.on_delivery(delivery);
+  }
+  void discard(Tag tag) {
+    records_[tag].owner = nullptr;
+    free_.push_back(tag);
   }
   // Tells the owners of the transfers whose last byte has left, by node and channel.
   void announce_sent_transfers();

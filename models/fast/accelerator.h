@@ -19,6 +19,7 @@ class Accelerator final : public Network {
   explicit Accelerator(const NetworkContext& context);
 
   void enqueue(Tag tag) override { senders_.enqueue(tag); }
+  void discard_queued() override { senders_.discard_queued(); }
   void receive(Cycle now, Cycle until) override;
   void send(Cycle now, Cycle until) override;
 

@@ -36,6 +36,18 @@ void Senders::enqueue(Tag tag) {
   dma.back = tag;
 }
 
+void Senders::discard_queued() {
+  for (Dma& dma : dmas_) {
+    if (dma.front == kNoTag) continue;
+    for (Tag tag = dma.front; tag != dma.back;) {
+      tag = next_in_queue_[tag];
+      forget(packets_[tag]);
+      packets_.discard(tag);
+    }
+    dma.back = dma.front;
+  }
+}
+
 void Senders::queue_behind(Tag ahead, Tag tag) {
   if (ahead >= next_in_queue_.size()) next_in_queue_.resize(2 * std::size_t{ahead} + 1);
   next_in_queue_[ahead] = tag;

@@ -27,6 +27,7 @@ class Senders {
           Scoreboard& packets);
 
   void enqueue(Tag tag);
+  void discard_queued();
   // The circuit that starts with `lane` is complete from `tick` on.
   void acknowledge(LaneId lane, Tick tick);
   void step(Tick horizon, Cycle cycle);

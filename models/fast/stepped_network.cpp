@@ -42,6 +42,8 @@ class SteppedNetwork final : public WatchedNetwork {
     for (NodeId node = 0; node < routers_.size(); ++node) clock(node, cycle);
   }
 
+  void clock_alone(NodeId node, RouterWires& wires) override { clock_with(wires, routers_[node]); }
+
   void clock(NodeId node, Cycle cycle) {
     Router& router = routers_[node];
     NetworkInterface& local = interfaces_[node];
@@ -54,7 +56,9 @@ class SteppedNetwork final : public WatchedNetwork {
     local.clock();
     router.clock();
     for (unsigned channel = 0; channel < router.flit_i.size(); ++channel) {
-      monitor().on_inputs(node, channel, router.flit_i[channel], router.credit_i[channel]);
+      monitor().on_inputs(node, channel, router.flit_i[channel], router.credit_i[channel], cycle);
+    }
+    for (unsigned channel = 0; channel < router.flit_o.size(); ++channel) {
       monitor().on_outputs(node, channel, router.flit_o[channel], router.credit_o[channel], cycle);
     }
   }

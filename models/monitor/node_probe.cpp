@@ -31,6 +31,12 @@ DmaDescriptor NodeProbe::describe(Tag tag) {
   return descriptor;
 }
 
+void NodeProbe::discard_queued() {
+  for (std::list<Tag>& queue : leaving_) {
+    for (; queue.size() > 1; queue.pop_back()) scoreboard_.discard(queue.back());
+  }
+}
+
 void NodeProbe::read(unsigned channel, std::span<std::uint8_t> bytes) {
   const Tag tag = leaving_[channel].front();
   PacketRecord& packet = scoreboard_[tag];

@@ -28,6 +28,8 @@ class NodeProbe final : public NodeBus {
 
   // Notes a new packet of this node, and returns what to give the interface for it.
   DmaDescriptor describe(Tag tag);
+  // As the interface does.
+  void discard_queued();
 
   void read(unsigned channel, std::span<std::uint8_t> bytes) override;
   bool is_ready(unsigned channel) override;

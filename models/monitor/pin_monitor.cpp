@@ -1,7 +1,6 @@
 #include "models/monitor/pin_monitor.h"
 
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <bit>
 #include <cstdlib>
 
@@ -14,20 +13,14 @@ PinMonitor::PinMonitor(const NetworkContext& context)
       nodes_(context.topology.node_count()),
       links_(context.topology.port_count()),
       channels_(links_ + config_.local_channels(links_)),
-      watches_(index(nodes_, 0, 0)),
+      buffers_(index(nodes_, 0, 0)),
+      checkers_(nodes_, {config_, links_, context.options.port_timeout}),
       activity_(std::size_t{nodes_} * channels_) {}
 
-void PinMonitor::on_credits_in(NodeId node, unsigned channel, VcMask credits) {
-  for (unsigned left = credits; left != 0; left &= left - 1) {
-    --watches_[index(node, channel, std::countr_zero(left))].credits_out;
-  }
-}
-
-void PinMonitor::on_flit_in(NodeId node, unsigned channel, const FlitWires& flit) {
+void PinMonitor::on_flit_in(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle) {
+  checkers_[node].on_flit_in(channel, flit, cycle);
   if (flit.vc >= config_.vcs) return;
-  BufferMonitor& buffer = watches_[index(node, channel, flit.vc)].buffer;
-  if (buffer.flits() == config_.buffer_flits) report(node, channel, "overflows its buffer");
-  buffer.on_flit(decoder_, channel, flit);
+  buffers_[index(node, channel, flit.vc)].on_flit(decoder_, channel, flit);
   ++activity_of(node, channel).buffer_writes;
 }
 
@@ -38,10 +31,10 @@ void PinMonitor::on_credits_out(NodeId node, unsigned channel, const CreditWires
   input.starved_cycles += std::popcount(wires.starved);
   counters_.blocked_cycles += std::popcount(wires.blocked);
   counters_.credit_wait_cycles += std::popcount(wires.starved);
-  if ((wires.credit | wires.ack) != 0) saw_activity_ = true;
+  if ((wires.credit | wires.ack) != 0) signs_.credit_or_ack = true;
   for (unsigned left = wires.credit; left != 0; left &= left - 1) {
-    BufferMonitor& buffer = watches_[index(node, channel, std::countr_zero(left))].buffer;
-    if (buffer.flits() == 0) return report(node, channel, "returns a credit from an empty buffer");
+    BufferMonitor& buffer = buffers_[index(node, channel, std::countr_zero(left))];
+    if (buffer.flits() == 0) continue;
     const BufferMonitor::Entry flit = buffer.on_credit();
     ChannelActivity& output = activity_of(node, flit.output.port);
     ++input.buffer_reads;
@@ -52,32 +45,36 @@ void PinMonitor::on_credits_out(NodeId node, unsigned channel, const CreditWires
 }
 
 void PinMonitor::on_flit_out(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle) {
-  if (flit.vc >= config_.vcs) return report(node, channel, "names a virtual channel that it lacks");
-  if (++watches_[index(node, channel, flit.vc)].credits_out > config_.buffer_flits) {
-    report(node, channel, "sends a flit without a credit");
-  }
+  checkers_[node].on_flit_out(channel, flit, cycle + 1);
+  signs_.flit = true;
   if (context_.tracer != nullptr && channel < links_) {
     context_.tracer->on_flit({node, static_cast<Port>(channel)}, flit.vc, flit.tag, flit.tail,
                              cycle + 1 - config_.stages);
   }
 }
 
-void PinMonitor::report(NodeId node, unsigned channel, const char* fault) {
-  context_.errors.push_back(fmt::format("{} {} of node {} {}", channel < links_ ? "link" : "local",
-                                        channel < links_ ? channel : channel - links_, node,
-                                        fault));
+void PinMonitor::end_edge(NodeId node, Cycle cycle) {
+  ProtocolChecker& checker = checkers_[node];
+  checker.end_edge(cycle + 1);
+  if (const auto& violation = checker.violation()) {
+    context_.errors.push_back(describe(*violation, context_.topology, node));
+  }
+}
+
+bool PinMonitor::are_routers_at_rest() const {
+  return std::ranges::all_of(checkers_, &ProtocolChecker::is_at_rest);
 }
 
 Census PinMonitor::census() const {
   Census census{.spent_header_flits = spent_header_flits_};
-  for (const Watch& watch : watches_) census.buffered_flits += watch.buffer.flits();
+  for (const BufferMonitor& buffer : buffers_) census.buffered_flits += buffer.flits();
   for (NodeId node = 0; node < nodes_; ++node) {
     for (Port port = 0; port < links_; ++port) {
       const auto far = context_.topology.reverse({node, port});
       for (unsigned vc = 0; far && vc < config_.vcs; ++vc) {
         const auto held =
-            static_cast<std::int64_t>(watches_[index(far->node, far->port, vc)].buffer.flits());
-        census.missing_credits += std::abs(watches_[index(node, port, vc)].credits_out - held);
+            static_cast<std::int64_t>(buffers_[index(far->node, far->port, vc)].flits());
+        census.missing_credits += std::abs(checkers_[node].credits_out(port, vc) - held);
       }
     }
   }
@@ -90,7 +87,7 @@ std::vector<Wait> PinMonitor::waits() const {
     for (Port port = 0; port < links_; ++port) {
       const auto far = context_.topology.reverse({node, port});
       for (std::uint8_t vc = 0; far && vc < config_.vcs; ++vc) {
-        const auto hop = watches_[index(far->node, far->port, vc)].buffer.wanted();
+        const auto hop = buffers_[index(far->node, far->port, vc)].wanted();
         if (!hop || hop->port >= links_) continue;
         result.push_back({{node, port}, vc, {far->node, hop->port}, hop->vc_class});
       }

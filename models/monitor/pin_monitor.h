@@ -6,28 +6,39 @@
 
 #include "models/fabric/network.h"
 #include "models/monitor/buffer_monitor.h"
+#include "models/monitor/protocol_checker.h"
 
 namespace flitcube {
 
-// Takes a network's counters, census and waits from its routers' pins, and reports a buffer that
-// overflows or a credit that was not due.
+// Takes a network's counters, census and waits from its routers' pins, and gives each router a
+// protocol checker.
 class PinMonitor {
  public:
   explicit PinMonitor(const NetworkContext& context);
 
-  // One channel of a router, before and after the clock edge that ends `cycle`.
-  void on_inputs(NodeId node, unsigned channel, const FlitWires& flit, const CreditWires& back) {
-    if (back.credit != 0) on_credits_in(node, channel, back.credit);
-    if (flit.valid) on_flit_in(node, channel, flit);
+  // One channel of a router, before and after the clock edge that ends `cycle`. All of a router's
+  // inputs come first, and then its outputs by channel.
+  void on_inputs(NodeId node, unsigned channel, const FlitWires& flit, const CreditWires& back,
+                 Cycle cycle) {
+    if ((back.credit | back.ack) != 0) checkers_[node].on_credits_in(channel, back, cycle);
+    if (flit.valid) on_flit_in(node, channel, flit, cycle);
   }
   void on_outputs(NodeId node, unsigned channel, const FlitWires& flit, const CreditWires& back,
                   Cycle cycle) {
+    checkers_[node].on_credits_out(channel, back, cycle + 1);
     if (back != CreditWires{}) on_credits_out(node, channel, back);
     if (flit.valid) on_flit_out(node, channel, flit, cycle);
+    if (channel + 1 == channels_) end_edge(node, cycle);
   }
 
-  // Whether a flit or an acknowledgement has passed a router since the last call.
-  bool take_activity() { return std::exchange(saw_activity_, false); }
+  // What routers have put on their wires.
+  struct Signs {
+    bool credit_or_ack = false;
+    bool flit = false;
+  };
+  // Since the last call.
+  Signs take_signs() { return std::exchange(signs_, {}); }
+  bool are_routers_at_rest() const;
 
   const Counters& counters() const { return counters_; }
   const Activity& activity() const { return activity_; }
@@ -38,23 +49,16 @@ class PinMonitor {
   std::vector<Wait> waits() const;
 
  private:
-  struct Watch {
-    BufferMonitor buffer;
-    // For the output of the same number: flits sent, less credits received.
-    std::int64_t credits_out = 0;
-  };
-
   std::size_t index(NodeId node, unsigned channel, unsigned vc) const {
     return (std::size_t{node} * channels_ + channel) * config_.vcs + vc;
   }
   ChannelActivity& activity_of(NodeId node, unsigned channel) {
     return activity_[std::size_t{node} * channels_ + channel];
   }
-  void on_credits_in(NodeId node, unsigned channel, VcMask credits);
-  void on_flit_in(NodeId node, unsigned channel, const FlitWires& flit);
+  void on_flit_in(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle);
   void on_credits_out(NodeId node, unsigned channel, const CreditWires& wires);
   void on_flit_out(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle);
-  void report(NodeId node, unsigned channel, const char* fault);
+  void end_edge(NodeId node, Cycle cycle);
 
   NetworkContext context_;
   RouterConfig config_;
@@ -62,11 +66,12 @@ class PinMonitor {
   NodeId nodes_;
   unsigned links_;
   unsigned channels_;
-  std::vector<Watch> watches_;
+  std::vector<BufferMonitor> buffers_;
+  std::vector<ProtocolChecker> checkers_;
   Activity activity_;
   Counters counters_;
   std::uint64_t spent_header_flits_ = 0;
-  bool saw_activity_ = false;
+  Signs signs_;
 };
 
 }  // namespace flitcube

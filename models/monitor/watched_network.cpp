@@ -1,9 +1,11 @@
 #include "models/monitor/watched_network.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "models/config/timing.h"
 #include "models/fabric/buffer_limit.h"
+#include "models/monitor/credit_audit.h"
 
 namespace flitcube {
 namespace {
@@ -17,7 +19,7 @@ const NetworkContext& within_memory(const NetworkContext& context) {
   const std::uint64_t registers =
       links * (config.link.cycles + config.router.stages + 2) +
       locals * (config.node.inject_cycles + config.node.eject_cycles + config.router.stages + 3);
-  constexpr std::uint64_t kBytesPerBuffer = 200;
+  constexpr std::uint64_t kBytesPerBuffer = 320;
   const std::uint64_t buffers = (links + 2 * locals) * config.router.vcs;
   require_fits_memory(context.topology.node_count() *
                       (registers * sizeof(FlitWires) + buffers * kBytesPerBuffer));
@@ -41,6 +43,13 @@ void WatchedNetwork::enqueue(Tag tag) {
   interface(source).queue(probes_[source].describe(tag));
 }
 
+void WatchedNetwork::discard_queued() {
+  for (NodeId node = 0; node < probes_.size(); ++node) {
+    interface(node).discard_queued();
+    probes_[node].discard_queued();
+  }
+}
+
 void WatchedNetwork::receive(Cycle now, Cycle /*until*/) {
   shared_.now = now;
   shared_.arrived.clear();
@@ -51,9 +60,26 @@ void WatchedNetwork::receive(Cycle now, Cycle /*until*/) {
 void WatchedNetwork::send(Cycle now, Cycle /*until*/) {
   for (NodeId node = 0; node < probes_.size(); ++node) interface(node).send(probes_[node]);
   end_cycle(now);
-  const bool routers_acted = monitor_.take_activity();
+  const PinMonitor::Signs signs = monitor_.take_signs();
   const bool nodes_acted = std::exchange(shared_.saw_activity, false);
-  quiet_cycles_ = routers_acted || nodes_acted ? 0 : quiet_cycles_ + 1;
+  quiet_cycles_ = signs.credit_or_ack || nodes_acted ? 0 : quiet_cycles_ + 1;
+  // Our routers send a flit this long after its credit. Another design may take any time.
+  const Cycle stages = shared_.context.config.router.stages;
+  if (signs.flit) quiet_cycles_ = std::min(quiet_cycles_, stages - 1);
+  // A router that has not acted by the timeout has been reported, or has the right to wait.
+  is_quiet_ = quiet_cycles_ >= settle_cycles_ &&
+              (quiet_cycles_ > settle_cycles_ + shared_.context.options.port_timeout ||
+               monitor_.are_routers_at_rest());
+}
+
+void WatchedNetwork::audit(Cycle now) {
+  const NetworkContext& context = shared_.context;
+  for (NodeId node = 0; node < probes_.size() && context.errors.empty(); ++node) {
+    const auto violation = audit_router(context.config.router, context.topology.port_count(),
+                                        context.options.port_timeout, now,
+                                        [&](RouterWires& wires) { clock_alone(node, wires); });
+    if (violation) context.errors.push_back(describe(*violation, context.topology, node));
+  }
 }
 
 }  // namespace flitcube

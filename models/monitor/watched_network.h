@@ -17,9 +17,11 @@ class WatchedNetwork : public Network {
   explicit WatchedNetwork(const NetworkContext& context);
 
   void enqueue(Tag tag) final;
+  void discard_queued() final;
   void receive(Cycle now, Cycle until) override;
   void send(Cycle now, Cycle until) final;
-  bool is_quiet() const final { return quiet_cycles_ >= settle_cycles_; }
+  bool is_quiet() const final { return is_quiet_; }
+  void audit(Cycle now) override;
 
   Counters counters() const final { return monitor_.counters(); }
   std::uint64_t flits_sent(Channel channel) const final { return monitor_.flits_sent(channel); }
@@ -32,6 +34,8 @@ class WatchedNetwork : public Network {
   // The interfaces' outputs are set. Gives the clock edge that ends `cycle`, and shows the monitor
   // each router's inputs before it and outputs after it.
   virtual void end_cycle(Cycle cycle) = 0;
+  // For the audit: one edge of one router, which is taken off its wires for good.
+  virtual void clock_alone(NodeId node, RouterWires& wires) = 0;
 
   PinMonitor& monitor() { return monitor_; }
 
@@ -41,6 +45,7 @@ class WatchedNetwork : public Network {
   PinMonitor monitor_;
   Cycle settle_cycles_;
   Cycle quiet_cycles_ = 0;
+  bool is_quiet_ = false;
 };
 
 }  // namespace flitcube

@@ -35,6 +35,11 @@ void NetworkInterface::queue(DmaDescriptor descriptor) {
   duplex.sender.queue(std::move(descriptor));
 }
 
+void NetworkInterface::discard_queued() {
+  for (Duplex& local : locals_) local.sender.discard_queued();
+  loop_.sender.discard_queued();
+}
+
 void NetworkInterface::receive(NodeBus& bus) {
   for (unsigned channel = 0; channel < locals_.size(); ++channel) {
     credit_o[channel] = ejection_[channel].back(locals_[channel].receive(bus));

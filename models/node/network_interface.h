@@ -17,6 +17,8 @@ class NetworkInterface {
   NetworkInterface(const Config& config, unsigned links);
 
   void queue(DmaDescriptor descriptor);
+  // All but the send at the front of each queue.
+  void discard_queued();
 
   // Sets `credit_o` for this cycle.
   void receive(NodeBus& bus);

@@ -18,6 +18,10 @@ class SendDma {
   SendDma(const Config& config, const PacketFormat& format, unsigned channel, bool probes);
 
   void queue(DmaDescriptor descriptor) { queue_.push_back(std::move(descriptor)); }
+  // All but the send at the front, which may be under way.
+  void discard_queued() {
+    if (queue_.size() > 1) queue_.resize(1);
+  }
 
   // The flit that leaves in this cycle, if any.
   FlitWires send(NodeBus& bus);

@@ -22,6 +22,7 @@ class Netlist final : public sc_core::sc_module {
 
   NodeId nodes() const { return routers_.size(); }
   const RouterPins& router(NodeId node) const { return *routers_[node]; }
+  RouterPins& router(NodeId node) { return *routers_[node]; }
   InterfaceModule& interface(NodeId node) { return *interfaces_[node]; }
 
   sc_core::sc_in<bool> clk_i{"clk_i"};

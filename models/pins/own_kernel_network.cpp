@@ -45,6 +45,15 @@ class OwnKernelNetwork final : private KernelOwner, public SignalNetwork {
     sc_core::sc_start(sc_core::sc_time::from_value(2 * cycles * signals.half_period.value()));
   }
 
+  void audit(Cycle now) override {
+    const Kernel::Scope current(kernel);
+    try {
+      SignalNetwork::audit(now);
+    } catch (const sc_core::sc_report& report) {
+      errors_.push_back(fmt::format("a router stopped its audit: {}", report.get_msg()));
+    }
+  }
+
  private:
   void end_cycle(Cycle cycle) override {
     const Kernel::Scope current(kernel);

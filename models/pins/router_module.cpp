@@ -1,5 +1,8 @@
 #include "models/pins/router_module.h"
 
+#include <fmt/core.h>
+
+#include "models/monitor/violation.h"
 #include "models/pins/plain_pins.h"
 #include "models/router/router.h"
 
@@ -7,14 +10,19 @@ namespace flitcube {
 
 // Keeps the plain router's insides out of the public header.
 struct RouterModule::State : Router {
-  using Router::Router;
+  State(const RouterConfig& config, unsigned links)
+      : Router(config, links), uncredited(flit_i.size() * config.vcs) {}
+
+  // By input, then by virtual channel.
+  std::vector<unsigned> uncredited;
 };
 
 RouterModule::RouterModule(const sc_core::sc_module_name& module_name, const RouterConfig& config,
-                           unsigned link_ports)
+                           unsigned link_ports, Overflows overflows)
     : RouterPins(module_name, link_ports + config.local_channels(link_ports)),
       config_(config),
       link_ports_(link_ports),
+      overflows_(overflows),
       state_(std::make_unique<State>(config, link_ports)) {
   SC_METHOD(on_clock);
   sensitive << clk_i.pos();
@@ -26,11 +34,32 @@ RouterModule::~RouterModule() = default;
 void RouterModule::on_clock() {
   if (rst_ni.read()) {
     read_inputs(*this, *state_);
+    if (overflows_ == Overflows::kReported) check_credits();
     state_->clock();
   } else {
     state_ = std::make_unique<State>(config_, link_ports_);
   }
   write_outputs(*state_, *this);
 }
+
+void RouterModule::check_credits() {
+  for (unsigned index = 0; index < state_->uncredited.size(); ++index) {
+    const unsigned channel = index / config_.vcs;
+    const unsigned vc = index % config_.vcs;
+    unsigned& flits = state_->uncredited[index];
+    if (has_vc(state_->credit_o[channel].credit, vc) && flits > 0) --flits;
+    if (!state_->flit_i[channel].valid || state_->flit_i[channel].vc != vc) continue;
+    if (flits < config_.buffer_flits) {
+      ++flits;
+      continue;
+    }
+    const std::string text =
+        fmt::format("{}, {}: a flit is sent to virtual channel {} without a credit", name(),
+                    port_name(Side::kInput, channel, link_ports_), vc);
+    SC_REPORT_ERROR("/flitcube/overflow", text.c_str());
+  }
+}
+
+void RouterModule::clock_alone(RouterWires& wires) { clock_with(wires, *state_); }
 
 }  // namespace flitcube

@@ -17,6 +17,9 @@ class RouterPins : public sc_core::sc_module {
         flit_o("flit_o", channels),
         credit_i("credit_i", channels) {}
 
+  // For the library's audit, between calls of sc_start(): an edge on `wires` and not on the ports.
+  virtual void clock_alone(RouterWires& /*wires*/) {}
+
   sc_core::sc_in<bool> clk_i{"clk_i"};
   // Synchronous and active low; one edge is enough.
   sc_core::sc_in<bool> rst_ni{"rst_ni"};

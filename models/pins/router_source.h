@@ -19,7 +19,8 @@ class RouterSource {
 
   // Called during elaboration, once a node.
   virtual std::unique_ptr<RouterPins> make_router(const char* name, NodeId /*node*/) {
-    return std::make_unique<RouterModule>(name, config_, link_ports_);
+    return std::make_unique<RouterModule>(name, config_, link_ports_,
+                                          RouterModule::Overflows::kLeftToChecker);
   }
 
   // Called after each clock edge, once the outputs for `cycle` have settled.

@@ -51,8 +51,8 @@ void SignalNetwork::before_edge(Cycle cycle) {
   for (NodeId node = 0; node < netlist_->nodes(); ++node) {
     const RouterPins& pins = netlist_->router(node);
     for (unsigned channel = 0; channel < pins.flit_i.size(); ++channel) {
-      monitor().on_inputs(node, channel, pins.flit_i[channel].read(),
-                          pins.credit_i[channel].read());
+      monitor().on_inputs(node, channel, pins.flit_i[channel].read(), pins.credit_i[channel].read(),
+                          cycle);
     }
   }
   if (waveform_) waveform_->sample(cycle);

@@ -23,6 +23,9 @@ class SignalNetwork : public WatchedNetwork {
 
  protected:
   NetworkInterface& interface(NodeId node) final { return netlist_->interface(node).interface(); }
+  void clock_alone(NodeId node, RouterWires& wires) final {
+    netlist_->router(node).clock_alone(wires);
+  }
 
   // Once, when the reset has taken effect.
   void start_waveform();

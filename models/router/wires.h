@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "models/config/config.h"
 
@@ -36,5 +38,26 @@ struct CreditWires {
 
   friend bool operator==(const CreditWires&, const CreditWires&) = default;
 };
+
+// All wires of a router. One element a channel: the links, then the local channels.
+struct RouterWires {
+  explicit RouterWires(std::size_t channels)
+      : flit_i(channels), credit_o(channels), flit_o(channels), credit_i(channels) {}
+
+  std::vector<FlitWires> flit_i;
+  std::vector<CreditWires> credit_o;
+  std::vector<FlitWires> flit_o;
+  std::vector<CreditWires> credit_i;
+};
+
+// One edge of a plain router, which has members of the same names.
+template <typename Model>
+void clock_with(RouterWires& wires, Model& model) {
+  model.flit_i = wires.flit_i;
+  model.credit_i = wires.credit_i;
+  model.clock();
+  wires.flit_o = model.flit_o;
+  wires.credit_o = model.credit_o;
+}
 
 }  // namespace flitcube

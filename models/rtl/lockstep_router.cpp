@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "models/monitor/violation.h"
+
 namespace flitcube {
 namespace {
 
@@ -52,7 +54,7 @@ LockstepRouter::LockstepRouter(const sc_core::sc_module_name& module_name,
                                const RtlLibrary& library)
     : RouterPins(module_name, library.channels()),
       link_ports_(link_ports),
-      model_("model", config, link_ports),
+      model_("model", config, link_ports, RouterModule::Overflows::kLeftToChecker),
       rtl_("rtl", library),
       rtl_flits_("rtl_flits", library.channels()),
       rtl_credits_("rtl_credits", library.channels()) {
@@ -70,18 +72,14 @@ LockstepRouter::LockstepRouter(const sc_core::sc_module_name& module_name,
 
 std::optional<Mismatch> LockstepRouter::difference() const {
   for (unsigned channel = 0; channel < flit_o.size(); ++channel) {
-    const auto port = [&](const char* of_link, const char* of_local) {
-      return channel < link_ports_ ? fmt::format("{} {}", of_link, channel)
-                                   : fmt::format("{} {}", of_local, channel - link_ports_);
-    };
     const FlitWires& flit = flit_o[channel].read();
     const FlitWires& rtl_flit = rtl_flits_[channel].read();
     if ((flit.valid || rtl_flit.valid) && flit != rtl_flit) {
-      return first_difference(port("output link", "ejection"), flit, rtl_flit);
+      return first_difference(port_name(Side::kOutput, channel, link_ports_), flit, rtl_flit);
     }
     if (credit_o[channel].read() != rtl_credits_[channel].read()) {
-      return first_difference(port("input link", "injection"), credit_o[channel].read(),
-                              rtl_credits_[channel].read());
+      return first_difference(port_name(Side::kInput, channel, link_ports_),
+                              credit_o[channel].read(), rtl_credits_[channel].read());
     }
   }
   return std::nullopt;

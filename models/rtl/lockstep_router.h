@@ -15,6 +15,7 @@ class LockstepRouter final : public RouterPins {
                  unsigned link_ports, const RtlLibrary& library);
 
   const RouterPins& rtl() const { return rtl_; }
+  void clock_alone(RouterWires& wires) override { rtl_.clock_alone(wires); }
 
   // The first output that differs now, less its cycle and node.
   std::optional<Mismatch> difference() const;

@@ -95,6 +95,24 @@ void RtlRouter::on_clock() {
   was_clocked_ = true;
 }
 
+// The netlist's clock stands still meanwhile, so no neighbour takes what this puts on the ports.
+void RtlRouter::clock_alone(RouterWires& wires) {
+  const sc_core::sc_time settling = sc_core::sc_get_time_resolution();
+  const std::size_t stride = record_words(data_words_);
+  verilated_->set_clock(false);
+  sc_core::sc_start(settling);
+  for (std::size_t channel = 0; channel < flit_i.size(); ++channel) {
+    pack(wires.flit_i[channel], wires.credit_i[channel], data_words_, &bus_[channel * stride]);
+  }
+  verilated_->set_inputs(true, bus_.data());
+  verilated_->set_clock(true);
+  sc_core::sc_start(settling);
+  for (std::size_t channel = 0; channel < flit_o.size(); ++channel) {
+    wires.flit_o[channel] = flit_o[channel].read();
+    wires.credit_o[channel] = credit_o[channel].read();
+  }
+}
+
 void RtlRouter::on_outputs() {
   // Until the edge that resets them, the registers hold noise.
   if (!was_clocked_) return;

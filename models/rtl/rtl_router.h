@@ -32,6 +32,8 @@ class RtlRouter final : public RouterPins {
  public:
   RtlRouter(const sc_core::sc_module_name& module_name, const RtlLibrary& library);
 
+  void clock_alone(RouterWires& wires) override;
+
  private:
   SC_HAS_PROCESS(RtlRouter);
   void on_clock();

@@ -43,6 +43,12 @@ Verdict judge(const Fabric& fabric, RunEnd end) {
   return verdict;
 }
 
+void audit_credits(Fabric& fabric, Verdict& verdict) {
+  if (!verdict.ok()) return;
+  fabric.audit();
+  verdict.failures = fabric.errors();
+}
+
 void require_no_blocking(Verdict& verdict) {
   if (verdict.counters.blocked_cycles == 0) return;
   verdict.failures.push_back(fmt::format("no blocking was promised, but {} cycles were blocked",

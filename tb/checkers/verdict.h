@@ -31,6 +31,9 @@ struct Verdict {
 // run that ended with `end`.
 Verdict judge(const Fabric& fabric, RunEnd end);
 
+// When a fabric has had its last run: if `verdict` is good so far, adds what Fabric::audit() finds.
+void audit_credits(Fabric& fabric, Verdict& verdict);
+
 // Adds a failure if any cycle was blocked.
 void require_no_blocking(Verdict& verdict);
 

@@ -71,6 +71,7 @@ Verification verify(const Topology& topology, const Config& config, const Fabric
   } else {
     for_each_pair(geometry, visit);
   }
+  audit_credits(*shared, total.verdict);
   return total;
 }
 

@@ -33,6 +33,7 @@ SendResult send_packets(Fabric& fabric, PacketRows& rows, const PacketSurvey& su
   SendResult result = sender.finish();
   if (end != RunEnd::kIdle) result.cycles = fabric.now();
   result.verdict = judge(fabric, end);
+  audit_credits(fabric, result.verdict);
   if (const auto cycle = dependencies ? dependencies->cycle() : std::nullopt) {
     report_cycle(result, fabric.topology(), *cycle);
   }

@@ -38,6 +38,8 @@ struct SendResult {
   std::vector<SentPacket> packets;
   // With `check_routes`: channels that can wait for each other in a ring; empty if none can.
   std::vector<Link> dependency_cycle;
+  // Whether the policy chose any route.
+  bool used_routing = false;
   Verdict verdict;
 };
 

@@ -92,6 +92,7 @@ void PacketSender::schedule(std::uint64_t index, Cycle earliest) {
 
 void PacketSender::choose_route(std::uint64_t index, Send& send) {
   send.route = routes_.route_of(send.row, index);
+  if (!send.row.route) result_.used_routing = true;
   if (index < listed_rows_) result_.packets[index].hops = send.route.size();
   if (dependencies_ != nullptr) dependencies_->add(send.row.source, send.route);
 }

@@ -75,8 +75,9 @@ TEST(Checkers, CatchABufferThatOverflows) {
   const Config config{.router = {.buffer_flits = 1}, .engine = Engine::kPins};
   const std::vector<ScriptedPacket> script{{0, 1, {{1}}, 50}, {0, 0, {{0}, {1}}, 9}};
   const FabricOptions options{.fault = Fault{Fault::Kind::kDuplicateFlit, {0, 0}, 0}};
-  EXPECT_THAT(run_script(Hypercube(2), config, script, options).verdict.failures,
-              Contains("link 0 of node 1 overflows its buffer"));
+  EXPECT_THAT(
+      run_script(Hypercube(2), config, script, options).verdict.failures,
+      Contains(testing::MatchesRegex("node 1, input link 0 .0->1., cycle 3: .* overflows .*")));
 }
 
 TEST(BlockingChecker, FailsTwoPacketsOnOneChannel) {

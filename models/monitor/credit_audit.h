@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "models/monitor/violation.h"
+#include "models/router/wires.h"
+
+namespace flitcube {
+
+// Gives a router one clock edge with these inputs, and puts its outputs beside them.
+using ClockAlone = std::function<void(RouterWires&)>;
+
+// A credit counter that has leaked looks like a slow router, so this counts the credits. It offers
+// each virtual channel of each output a flit more than a buffer, returns no credit, and expects
+// exactly a buffer. The router must be empty, and is of no use afterwards. `end` is the cycle at
+// which its run ended.
+std::optional<Violation> audit_router(const RouterConfig& config, unsigned links, Cycle timeout,
+                                      Cycle end, const ClockAlone& clock);
+
+}  // namespace flitcube

@@ -1,0 +1,92 @@
+// What the protocol checker waits for: flits that could leave, and credits that are owed.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/monitor/protocol_checker.h"
+
+namespace flitcube {
+
+void ProtocolChecker::end_edge(Cycle cycle) {
+  for (unsigned index = 0; index < buffers_.size(); ++index) {
+    Buffer& buffer = buffers_[index];
+    if (buffer.credits_owed > 0 || buffer.acks_owed > 0) {
+      check_answers(index, cycle);
+    } else {
+      buffer.owing_since = kNever;
+    }
+  }
+  for (unsigned channel = 0; channel < outputs_.size(); ++channel) {
+    const Output& output = outputs_[channel];
+    if (output.flits_waiting != 0 && cycle - output.changed > timeout_) {
+      check_progress(channel, cycle);
+    }
+  }
+}
+
+// Credits are all alike, so while others flow a lost one looks like a late one.
+void ProtocolChecker::check_answers(unsigned index, Cycle cycle) {
+  Buffer& buffer = buffers_[index];
+  buffer.owing_since = std::min(buffer.owing_since, cycle);
+  if (cycle - std::max(buffer.owing_since, buffer.last_answer) < timeout_) return;
+  report(Side::kInput, index / config_.vcs, buffer.owing_since,
+         fmt::format("{} is lost: virtual channel {} has owed one since then, and has returned "
+                     "none for {} cycles",
+                     buffer.credits_owed > 0 ? "a credit" : "an acknowledgement",
+                     index % config_.vcs, timeout_));
+}
+
+void ProtocolChecker::check_progress(unsigned channel, Cycle cycle) {
+  Cycle since = kNever;
+  for (unsigned index = 0; index < buffers_.size(); ++index) {
+    const Buffer& buffer = buffers_[index];
+    if (buffer.flits.empty() || buffer.flits.front().output.port != channel) continue;
+    // A spent header flit that has gone holds a virtual channel, and the pins do not say which.
+    if (buffer.flits.front().is_spent && buffer.uncredited == 0) {
+      outputs_[channel].changed = cycle;
+      return;
+    }
+    if (front_could_go(index, Room::kWholeBuffer)) since = std::min(since, buffer.front_since);
+  }
+  since = std::max(since, outputs_[channel].changed);
+  if (since == kNever || cycle - since <= timeout_) return;
+  report(Side::kOutput, channel, since,
+         fmt::format("the port has stopped, or has dropped a flit: it has had one to send, and "
+                     "credit for it, for {} cycles since then",
+                     timeout_));
+}
+
+bool ProtocolChecker::awaits_tail(const Buffer& buffer) const {
+  return config_.switching == Switching::kStoreAndForward && buffer.arriving &&
+         !buffer.flits.empty() && buffer.flits.front().packet == buffer.packets;
+}
+
+bool ProtocolChecker::front_could_go(unsigned index, Room room) const {
+  const HeldFlit& front = buffers_[index].flits.front();
+  if (awaits_tail(buffers_[index])) return false;
+  const unsigned allowed = vcs_of_class(front.output.vc_class, config_.vcs);
+  unsigned needed = std::max(front.content.length + (front.follows_spent ? 1U : 0U), 1U);
+  if (room == Room::kWholeBuffer) needed = config_.buffer_flits;
+  for (unsigned vc = 0; vc < config_.vcs; ++vc) {
+    const Receiver& receiver = receivers_[front.output.port * config_.vcs + vc];
+    const std::int64_t credits = config_.buffer_flits - receiver.credits_out;
+    if (front.is_head
+            ? receiver.buffer == Receiver::kFree && has_vc(allowed, vc) && credits >= needed
+            : receiver.buffer == index && receiver.packet == front.packet && credits > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool ProtocolChecker::is_at_rest() const {
+  for (unsigned index = 0; index < buffers_.size(); ++index) {
+    const Buffer& buffer = buffers_[index];
+    if (buffer.credits_owed > 0 || buffer.acks_owed > 0) return false;
+    if (buffer.flits.empty() || awaits_tail(buffer)) continue;
+    if (!buffer.says_it_waits || front_could_go(index, Room::kEnough)) return false;
+  }
+  return true;
+}
+
+}  // namespace flitcube

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/fabric/tag.h"
+#include "models/monitor/violation.h"
+#include "models/router/header_decoder.h"
+#include "models/router/wires.h"
+
+namespace flitcube {
+
+// Holds one router to the protocol, from its pins alone. It knows what must come out for what went
+// in, and assumes nothing about when, but that a port with work does some within `timeout` cycles.
+class ProtocolChecker {
+ public:
+  ProtocolChecker(const RouterConfig& config, unsigned links, Cycle timeout);
+
+  // Each takes the cycle in which the wires show these values. For a clock edge, give all channels'
+  // inputs from before it, then their outputs from after it, then call end_edge().
+  void on_flit_in(unsigned channel, const FlitWires& flit, Cycle cycle);
+  void on_credits_in(unsigned channel, const CreditWires& back, Cycle cycle);
+  void on_flit_out(unsigned channel, const FlitWires& flit, Cycle cycle);
+  void on_credits_out(unsigned channel, const CreditWires& back, Cycle cycle);
+  void end_edge(Cycle cycle);
+
+  // The first one.
+  const std::optional<Violation>& violation() const { return violation_; }
+  // It owes nothing, and says of each flit that it holds that it waits, as the pins confirm.
+  bool is_at_rest() const;
+  // Flits sent, less credits received.
+  std::int64_t credits_out(unsigned channel, unsigned vc) const {
+    return receivers_[channel * config_.vcs + vc].credits_out;
+  }
+
+ private:
+  // A flit as it must leave. Wide data is folded into one word.
+  struct Content {
+    std::uint64_t data = 0;
+    Tag tag = 0;
+    std::uint16_t length = 0;
+    bool tail = false;
+
+    friend bool operator==(const Content&, const Content&) = default;
+  };
+
+  struct HeldFlit {
+    Content content;
+    // Counts the packets of its input.
+    std::uint32_t packet = 0;
+    Hop output;
+    bool is_head = false;
+    // A spent header flit is never sent. It stands in for the next flit until that arrives.
+    bool is_spent = false;
+    bool follows_spent = false;
+  };
+
+  // One virtual channel of an input.
+  struct Buffer {
+    // Those that have not been seen to leave, oldest first.
+    std::list<HeldFlit> flits;
+    // Between a head and its tail: where the packet goes.
+    std::optional<Hop> arriving;
+    std::uint32_t packets = 0;
+    std::int64_t uncredited = 0;
+    // Flits seen to leave, less credits returned. A credit may come before its flit, or after.
+    std::int64_t credits_owed = 0;
+    std::int64_t acks_owed = 0;
+    Cycle owing_since = kNever;
+    Cycle last_answer = 0;
+    Cycle front_since = 0;
+    bool says_it_waits = false;
+  };
+
+  // One virtual channel of an output.
+  struct Receiver {
+    static constexpr unsigned kFree = ~0U;
+
+    std::int64_t credits_out = 0;
+    // Between a head and its tail: the buffer that the packet comes from, and its number there.
+    unsigned buffer = kFree;
+    std::uint32_t packet = 0;
+    Content last;
+  };
+
+  struct Output {
+    std::uint64_t flits_waiting = 0;
+    // The last cycle with a flit or a credit.
+    Cycle changed = 0;
+  };
+
+  // How many credits a head is taken to need.
+  enum class Room : std::uint8_t { kEnough, kWholeBuffer };
+
+  Content content_of(const FlitWires& flit) const;
+  void on_head_out(unsigned channel, const FlitWires& flit, Cycle cycle);
+  void on_body_out(unsigned channel, const FlitWires& flit, Cycle cycle);
+  std::string explain_stray_head(unsigned channel, const Content& sent) const;
+  void compare(unsigned channel, const FlitWires& flit, std::list<HeldFlit>::iterator due,
+               Cycle cycle);
+  bool awaits_tail(const Buffer& buffer) const;
+  bool front_could_go(unsigned buffer, Room room) const;
+  void check_answers(unsigned buffer, Cycle cycle);
+  void check_progress(unsigned channel, Cycle cycle);
+  void report(Side side, unsigned channel, Cycle cycle, std::string text);
+
+  RouterConfig config_;
+  HeaderDecoder decoder_;
+  unsigned links_;
+  Cycle timeout_;
+  // By channel, then by virtual channel.
+  std::vector<Buffer> buffers_;
+  std::vector<Receiver> receivers_;
+  std::vector<Output> outputs_;
+  std::optional<Violation> violation_;
+};
+
+}  // namespace flitcube
