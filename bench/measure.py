@@ -39,7 +39,8 @@ class Speed:
 
 def run(words: Sequence[str | Path], stop_at: str | None = None) -> Run:
     """Runs a program to its end, or until it prints a line that starts with `stop_at`."""
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                          text=True) as process:
         assert process.stdout is not None
         lines = []
         for line in process.stdout:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from measure import Bench, Speed, print_header, print_row, run
 from peers import Work, booksim_file, booksim_speed, cnsim_speed, figure_after
+from verdicts import verdicts
 
 
 def beside(ours: Speed, peer: Speed | None) -> tuple[float | None, float | None]:
@@ -126,7 +127,8 @@ def engines(bench: Bench) -> None:
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
-    for section in (cubes, meshes, scaling, migration, verify, engines, agreement, intervals)
+    for section in (cubes, meshes, scaling, migration, verify, engines, agreement, intervals,
+                    verdicts)
 }
 
 

@@ -7,6 +7,8 @@ class DimensionOrder final : public Routing {
  public:
   explicit DimensionOrder(const RoutingContext& context) : context_(context) {}
 
+  Legs legs() const override { return Legs::kOne; }
+
   void append_route(NodeId source, NodeId target, Random& /*random*/, Route& route) const override {
     append_leg(context_.topology, source, target, context_.vc_class, route);
   }

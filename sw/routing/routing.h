@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -23,7 +24,13 @@ struct RoutingContext {
 // Chooses a packet's route. Workloads ask in the cycle in which they hand the packet over.
 class Routing {
  public:
+  // What its routes are made of, if that does not depend on the traffic: one of the topology's own,
+  // or one in the lower class to any node and one in the upper class from there.
+  enum class Legs : std::uint8_t { kUnknown, kOne, kTwoByAnyNode };
+
   virtual ~Routing() = default;
+  // Without it there is no saturation bound.
+  virtual Legs legs() const { return Legs::kUnknown; }
   virtual void append_route(NodeId source, NodeId target, Random& random, Route& route) const = 0;
 };
 

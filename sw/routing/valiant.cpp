@@ -9,6 +9,8 @@ class Valiant final : public Routing {
  public:
   explicit Valiant(const Topology& topology) : topology_(topology) {}
 
+  Legs legs() const override { return Legs::kTwoByAnyNode; }
+
   void append_route(NodeId source, NodeId target, Random& random, Route& route) const override {
     const auto via = static_cast<NodeId>(random.below(topology_.node_count()));
     append_leg(topology_, source, via, VcClass::kLower, route);

@@ -51,7 +51,8 @@ unsigned PatternRequest::address_bits() const {
 Pattern fixed_pattern(NodeId nodes, const std::function<NodeId(NodeId)>& target_of) {
   std::vector<NodeId> targets(nodes);
   for (NodeId node = 0; node < nodes; ++node) targets[node] = target_of(node);
-  return [targets = std::move(targets)](NodeId source, Random&) { return targets[source]; };
+  return {.draw = [targets](NodeId source, Random&) { return targets[source]; },
+          .other_targets = [targets](NodeId source) { return std::vector{targets[source]}; }};
 }
 
 }  // namespace flitcube

@@ -11,8 +11,15 @@
 
 namespace flitcube {
 
-// Gives the target of a packet from `source`, which may be the source itself.
-using Pattern = std::function<NodeId(NodeId source, Random& random)>;
+// Who sends to whom.
+struct Pattern {
+  // The target of a packet, which may be the source itself.
+  std::function<NodeId(NodeId source, Random& random)> draw;
+  // The same as chances, for the saturation bound: this share goes to any node, and the rest to one
+  // of the source's other targets.
+  double uniform_share = 0;
+  std::function<std::vector<NodeId>(NodeId source)> other_targets;
+};
 
 // What a pattern is made from.
 struct PatternRequest {

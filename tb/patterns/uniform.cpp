@@ -3,9 +3,10 @@
 namespace flitcube {
 
 Pattern uniform_pattern(const PatternRequest& request) {
-  return [nodes = request.nodes](NodeId, Random& random) {
+  const auto draw = [nodes = request.nodes](NodeId, Random& random) {
     return static_cast<NodeId>(random.below(nodes));
   };
+  return {draw, 1};
 }
 
 }  // namespace flitcube

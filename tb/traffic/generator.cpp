@@ -4,18 +4,8 @@
 #include <bit>
 #include <utility>
 
-#include "models/config/timing.h"
-
 namespace flitcube {
 namespace {
-
-// Of the seed; other users of a fabric's seed keep to low numbers.
-enum TrafficStream : std::uint64_t {
-  kArrivalStream = 0x7472'6166'0000,
-  kRequestStream,
-  kReplyStream,
-  kSampleStream,
-};
 
 // What a packet carries in its label, so that the generator stores nothing for it.
 struct Ticket {
@@ -31,19 +21,12 @@ struct Ticket {
 static_assert(3 * kMaxTrafficCycles + kMaxOverheadCycles < Cycle{1} << 47);
 static_assert(kMaxPorts <= 64 && kMaxPacketKinds <= 64);
 
-Config as_wormhole(Config config) {
-  config.router.switching = Switching::kWormhole;
-  return config;
-}
-
 std::unique_ptr<Arrivals> arrivals_for(const Fabric& fabric, const TrafficSpec& spec) {
   const NodeId nodes = fabric.topology().node_count();
   const Cycle horizon = spec.warmup + 2 * spec.cycles;
-  const std::uint64_t seed = fabric.config().seed;
-  const Random random(seed, kArrivalStream);
+  const Random random(fabric.config().seed, kArrivalStream);
   if (spec.flows) return flow_arrivals(nodes, *spec.flows, horizon, random);
-  const double packets =
-      spec.rate / PacketMaker(fabric, spec, Random(seed, kSampleStream)).mean_real_flits();
+  const double packets = spec.rate / mean_real_flits(fabric, spec);
   return spec.burst ? bursty_arrivals(nodes, packets, *spec.burst, horizon, random)
                     : steady_arrivals(nodes, packets, horizon, random);
 }
@@ -54,7 +37,7 @@ TrafficGenerator::TrafficGenerator(Fabric& fabric, const TrafficSpec& spec,
                                    std::function<bool()> ends_window)
     : fabric_(fabric),
       config_(fabric.config()),
-      wormhole_(as_wormhole(config_)),
+      unloaded_(fabric),
       spec_(spec),
       ends_window_(std::move(ends_window)),
       requests_(fabric, spec, Random(config_.seed, kRequestStream)),
@@ -64,12 +47,13 @@ TrafficGenerator::TrafficGenerator(Fabric& fabric, const TrafficSpec& spec,
       arrivals_(arrivals_for(fabric, spec)),
       next_(arrivals_->next()),
       queues_per_node_(config_.router.local_channels(fabric.topology().port_count())),
-      backlogs_(std::size_t{fabric.topology().node_count()} * queues_per_node_),
-      queue_share_(std::max<std::uint64_t>(kBacklogPackets / backlogs_.size(), 8)) {
+      queues_(std::size_t{fabric.topology().node_count()} * queues_per_node_),
+      queue_share_(std::max<std::uint64_t>(kBacklogPackets / queues_.size(), 8)) {
   if (next_.cycle != kNever) fabric_.wake_at(next_.cycle + config_.node.startup_cycles, *this);
 }
 
 void TrafficGenerator::on_wake(Cycle now) {
+  if (is_stopped_) return;
   for (; !pending_replies_.empty() && pending_replies_.front().due <= now;
        pending_replies_.pop_front()) {
     send_reply(pending_replies_.front());
@@ -96,7 +80,7 @@ void TrafficGenerator::offer(const Arrival& arrival, Cycle now) {
 
   // Refusing by queue keeps a jammed port from starving the others of work.
   const unsigned queue = queues_per_node_ > 1 && !packet.route.empty() ? packet.route[0].port : 0;
-  std::uint32_t& waiting = backlog(arrival.source, queue);
+  std::uint32_t& waiting = queue_of(arrival.source, queue).backlog;
   if (waiting >= queue_share_ && fabric_.packets_in_flight() >= kBacklogPackets) {
     if (now < window_end_) ++tally_.refused_packets;
     return;
@@ -106,25 +90,29 @@ void TrafficGenerator::offer(const Arrival& arrival, Cycle now) {
       measured ? (now - window_start_) * BatchMeans::kBatches / spec_.cycles : Ticket::kUnmeasured;
   if (measured) ++tally_.under_way;
   packet.label = std::bit_cast<std::uint64_t>(Ticket{now, queue, kind, batch, 0});
+  if (measured) unloaded_.on_sent(packet);
   fabric_.inject(*this, packet);
 }
 
 void TrafficGenerator::send_reply(const PendingReply& reply) {
-  const std::uint32_t flits = spec_.kinds[std::bit_cast<Ticket>(reply.label).kind].reply_flits;
-  Packet packet = replies_.make(reply.source, reply.target, flits);
+  const auto ticket = std::bit_cast<Ticket>(reply.label);
+  Packet packet = replies_.make(reply.source, reply.target, spec_.kinds[ticket.kind].reply_flits);
   packet.label = reply.label;
   if (in_window(reply.due)) tally_.offered_flits += replies_.flits_of(packet);
+  if (ticket.batch != Ticket::kUnmeasured) unloaded_.on_sent(packet);
   fabric_.inject(*this, packet);
 }
 
 void TrafficGenerator::on_delivery(const Delivery& delivery) {
+  if (is_stopped_) return;
   auto ticket = std::bit_cast<Ticket>(delivery.label);
   const bool measured = ticket.batch != Ticket::kUnmeasured;
   const Cycle startup = config_.node.startup_cycles;
   if (in_window(delivery.delivered)) tally_.accepted_flits += delivery.flits;
   ++tally_.deliveries;
   tally_.network_cycles += delivery.delivered - delivery.injected;
-  if (measured) measure(delivery, ticket.batch);
+  SourceQueue& queue = queue_of(ticket.is_reply ? delivery.target : delivery.source, ticket.queue);
+  if (measured) measure(delivery, ticket.batch, queue);
 
   if (!ticket.is_reply && spec_.kinds[ticket.kind].reply_flits > 0) {
     ticket.is_reply = 1;
@@ -134,28 +122,38 @@ void TrafficGenerator::on_delivery(const Delivery& delivery) {
         {due, delivery.target, delivery.source, std::bit_cast<std::uint64_t>(ticket)});
     return;
   }
-  --backlog(ticket.is_reply ? delivery.target : delivery.source, ticket.queue);
+  --queue.backlog;
   if (!measured) return;
   --tally_.under_way;
   if (ticket.is_reply)
     tally_.round_trip.add(ticket.batch, startup + delivery.delivered - ticket.cycle);
 }
 
-void TrafficGenerator::measure(const Delivery& delivery, unsigned batch) {
+void TrafficGenerator::measure(const Delivery& delivery, unsigned batch, SourceQueue& queue) {
   const Cycle startup = config_.node.startup_cycles;
   tally_.latency.add(batch, startup + delivery.delivered - delivery.created);
   tally_.hops += delivery.hops;
 
-  const PacketFormat& format = fabric_.format();
-  const auto head = static_cast<double>(unloaded_latency(wormhole_, format, delivery.hops, 1));
-  const auto unloaded =
-      static_cast<double>(unloaded_latency(config_, format, delivery.hops, delivery.flits));
+  const UnloadedTimes::Times times = unloaded_.of(delivery);
+  const auto head = static_cast<double>(times.head);
+  const auto unloaded = static_cast<double>(times.tail);
   LatencyParts& parts = tally_.parts;
   parts.startup += static_cast<double>(startup);
   parts.queue += static_cast<double>(delivery.injected - delivery.created);
   parts.hops += head;
   parts.serialization += unloaded - head;
   parts.blocked += static_cast<double>(delivery.delivered - delivery.injected) - unloaded;
+  if (batch < BatchMeans::kBatches / 2) return;
+  ++queue.late_packets;
+  queue.late_waits += static_cast<double>(delivery.delivered - delivery.created) - unloaded;
+}
+
+double TrafficGenerator::longest_wait() const {
+  double longest = 0;
+  for (const SourceQueue& queue : queues_) {
+    if (queue.late_packets > 0) longest = std::max(longest, queue.late_waits / queue.late_packets);
+  }
+  return longest;
 }
 
 }  // namespace flitcube

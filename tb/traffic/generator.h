@@ -11,6 +11,7 @@
 #include "tb/traffic/packet_maker.h"
 #include "tb/traffic/statistics.h"
 #include "tb/traffic/traffic_spec.h"
+#include "tb/traffic/unloaded_times.h"
 
 namespace flitcube {
 
@@ -21,9 +22,10 @@ struct LatencyParts {
   double queue = 0;
   // The head's way through an empty network.
   double hops = 0;
-  // What else an empty network takes: the later flits, a circuit's set-up, storing a packet.
+  // What else an empty network takes: the later flits, a circuit's set-up, storing a packet,
+  // and waits for credits if buffers are short.
   double serialization = 0;
-  // The rest: waits for outputs and for credits.
+  // The rest: waits for other packets, and for targets that stall.
   double blocked = 0;
 };
 
@@ -66,6 +68,12 @@ class TrafficGenerator final : public Workload {
   Cycle window_start() const { return window_start_; }
   Cycle window_end() const { return window_end_; }
   const TrafficTally& tally() const { return tally_; }
+  // Of the source queue whose packets lost most cycles to others, on average, in the second half of
+  // the window. A reply counts for the queue of its request.
+  double longest_wait() const;
+
+  // From now on it sends nothing and tallies nothing.
+  void stop() { is_stopped_ = true; }
 
  private:
   struct PendingReply {
@@ -75,18 +83,24 @@ class TrafficGenerator final : public Workload {
     std::uint64_t label = 0;
   };
 
+  struct SourceQueue {
+    // Packets that are not yet delivered and answered.
+    std::uint32_t backlog = 0;
+    std::uint32_t late_packets = 0;
+    double late_waits = 0;
+  };
+
   bool in_window(Cycle cycle) const { return cycle >= window_start_ && cycle < window_end_; }
-  std::uint32_t& backlog(NodeId source, unsigned queue) {
-    return backlogs_[source * queues_per_node_ + queue];
+  SourceQueue& queue_of(NodeId source, unsigned queue) {
+    return queues_[source * queues_per_node_ + queue];
   }
   void offer(const Arrival& arrival, Cycle now);
   void send_reply(const PendingReply& reply);
-  void measure(const Delivery& delivery, unsigned batch);
+  void measure(const Delivery& delivery, unsigned batch, SourceQueue& queue);
 
   Fabric& fabric_;
   const Config& config_;
-  // A lone flit's latency here is the head's part of any packet's.
-  Config wormhole_;
+  UnloadedTimes unloaded_;
   const TrafficSpec& spec_;
   std::function<bool()> ends_window_;
   PacketMaker requests_;
@@ -96,11 +110,11 @@ class TrafficGenerator final : public Workload {
   std::unique_ptr<Arrivals> arrivals_;
   Arrival next_;
   std::deque<PendingReply> pending_replies_;
-  // For each source queue, its packets that are not yet delivered and answered.
   unsigned queues_per_node_;
-  std::vector<std::uint32_t> backlogs_;
+  std::vector<SourceQueue> queues_;
   std::uint64_t queue_share_;
   TrafficTally tally_;
+  bool is_stopped_ = false;
 };
 
 }  // namespace flitcube

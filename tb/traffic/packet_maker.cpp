@@ -37,9 +37,9 @@ PacketMaker::PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random r
 std::optional<NodeId> PacketMaker::target_of(const Arrival& arrival) {
   constexpr unsigned kMaxDraws = 32;
   if (arrival.target) return arrival.target;
-  if (spec_.absent.empty()) return spec_.pattern(arrival.source, random_);
+  if (spec_.absent.empty()) return spec_.pattern.draw(arrival.source, random_);
   for (unsigned draw = 0; draw < kMaxDraws && !spec_.absent[arrival.source]; ++draw) {
-    const NodeId target = spec_.pattern(arrival.source, random_);
+    const NodeId target = spec_.pattern.draw(arrival.source, random_);
     if (!spec_.absent[target]) return target;
   }
   return std::nullopt;
@@ -67,13 +67,17 @@ double PacketMaker::mean_real_flits() {
   double growth = 0;
   for (unsigned sample = 0; sample < kSamples; ++sample) {
     const auto source = static_cast<NodeId>(random_.below(topology_.node_count()));
-    const NodeId target = spec_.pattern(source, random_);
+    const NodeId target = spec_.pattern.draw(source, random_);
     const PacketKind& kind = spec_.kinds[draw_kind()];
     growth += flits_of(make(source, target, kind.flits)) - kind.flits;
     if (kind.reply_flits == 0) continue;
     growth += flits_of(make(target, source, kind.reply_flits)) - kind.reply_flits;
   }
   return mean_flits(spec_.kinds) + growth / kSamples;
+}
+
+double mean_real_flits(const Fabric& fabric, const TrafficSpec& spec) {
+  return PacketMaker(fabric, spec, Random(fabric.config().seed, kSampleStream)).mean_real_flits();
 }
 
 }  // namespace flitcube

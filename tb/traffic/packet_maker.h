@@ -11,6 +11,14 @@
 
 namespace flitcube {
 
+// Of the seed; other users of a fabric's seed keep to low numbers.
+enum TrafficStream : std::uint64_t {
+  kArrivalStream = 0x7472'6166'0000,
+  kRequestStream,
+  kReplyStream,
+  kSampleStream,
+};
+
 // Chooses each packet's target, kind and route.
 class PacketMaker {
  public:
@@ -39,5 +47,8 @@ class PacketMaker {
   double total_weight_ = 0;
   Route route_;
 };
+
+// The flits that each request stands for, in TrafficSpec::rate.
+double mean_real_flits(const Fabric& fabric, const TrafficSpec& spec);
 
 }  // namespace flitcube

@@ -14,18 +14,22 @@ struct CurvePoint {
   double mean = 0;
   std::optional<double> ci95;
   bool saturated = false;
+  bool settled = false;
+  // Of its window.
+  Cycle cycles = 0;
 };
 
 struct SaturationSearch {
-  // The highest rate tried that did not saturate, and its run. If a check failed, the search
-  // stopped there, and these are of that run.
+  // The highest rate that was surely stable, and its run. If a check failed, the search stopped
+  // there, and these are of that run.
   double rate = 0;
   TrafficResult knee;
-  // Every run, by rising rate.
+  // The longest run at each rate, by rising rate.
   std::vector<CurvePoint> curve;
 };
 
-// Doubles the rate until the network saturates, then bisects to within 2%. Ignores `spec.rate`.
+// Doubles the rate until the network saturates, then bisects to within 2%. A run that is too short
+// to tell is made again, longer. Ignores `spec.rate`.
 SaturationSearch find_saturation(const Topology& topology, const Config& config,
                                  const FabricOptions& options, TrafficSpec spec,
                                  const Progress& progress = ignore_progress);

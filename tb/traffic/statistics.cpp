@@ -12,8 +12,6 @@ constexpr unsigned kBinBits = 10;
 // Student's t at 97.5%, for kBatches - 1 degrees of freedom.
 constexpr double kStudentT = 2.2622;
 static_assert(BatchMeans::kBatches == 10);
-// Standard errors by which a slope must exceed 0: about 1% of flat runs do.
-constexpr double kSignificantSlope = 3;
 
 std::size_t bin_of(Cycle latency) {
   const auto shift = static_cast<unsigned>(std::bit_width(latency >> (kBinBits + 1)));
@@ -76,32 +74,6 @@ std::optional<double> BatchMeans::ci95() const {
     squares += residual * residual;
   }
   return kStudentT * std::sqrt(squares * kBatches / (kBatches - 1)) / static_cast<double>(count());
-}
-
-double BatchMeans::significant_rise() const {
-  double points = 0;
-  double x = 0;
-  double y = 0;
-  double xx = 0;
-  double xy = 0;
-  double yy = 0;
-  for (unsigned index = 0; index < kBatches; ++index) {
-    if (batches_[index].count == 0) continue;
-    const double value = batches_[index].sum / static_cast<double>(batches_[index].count);
-    ++points;
-    x += index;
-    y += value;
-    xx += index * index;
-    xy += index * value;
-    yy += value * value;
-  }
-  if (points < 4) return 0;
-  xx -= x * x / points;
-  xy -= x * y / points;
-  yy -= y * y / points;
-  const double slope = xy / xx;
-  const double error = std::sqrt(std::max(0.0, yy - slope * xy) / (points - 2) / xx);
-  return slope > kSignificantSlope * error ? slope * kBatches : 0;
 }
 
 }  // namespace flitcube

@@ -42,8 +42,6 @@ class BatchMeans {
   double mean() const;
   // Half the width of the mean's 95% interval; nothing if fewer than two batches have samples.
   std::optional<double> ci95() const;
-  // How far a line fitted to the batch means rises over all batches; 0 if noise can explain it.
-  double significant_rise() const;
 
  private:
   struct Batch {

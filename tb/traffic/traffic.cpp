@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "tb/traffic/saturation_bound.h"
+#include "tb/traffic/stability.h"
+
 namespace flitcube {
 namespace {
 
-// An overload of 1% makes the latency rise by 1% of the window.
-constexpr double kSaturatedRise = 0.005;
 constexpr Cycle kProgressSteps = 100;
 // A drain may take as long as the run so far. A network that is slow, and not overloaded, gets the
 // time for this many packets to cross it one after another.
@@ -62,6 +63,23 @@ std::vector<ChannelLoad> channel_counts(const Fabric& fabric) {
   return channels;
 }
 
+Stability stability_of(const TrafficResult& result, const TrafficGenerator& generator,
+                       const TrafficSpec& spec) {
+  if (!result.verdict.ok()) return Stability::kTooShortToTell;
+  // Beyond rounding.
+  if (spec.rate > result.saturation_bound.value_or(spec.rate) * (1 + 1e-9)) {
+    return Stability::kSaturated;
+  }
+  if (result.refused_packets > 0 && !spec.burst) return Stability::kSaturated;
+  const bool is_whole = result.refused_packets + result.undelivered_packets == 0;
+  const Cycle undelivered_wait =
+      result.undelivered_packets > 0 ? result.cycles - generator.window_end() : 0;
+  const Stability stability =
+      judge_waits(std::max(generator.longest_wait(), static_cast<double>(undelivered_wait)),
+                  result.memory_cycles, spec);
+  return stability == Stability::kStable && !is_whole ? Stability::kTooShortToTell : stability;
+}
+
 }  // namespace
 
 TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes) {
@@ -81,12 +99,6 @@ TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes) {
   result.parts = {sums.startup / packets, sums.queue / packets, sums.hops / packets,
                   sums.serialization / packets, sums.blocked / packets};
   result.hops_mean = static_cast<double>(tally.hops) / packets;
-
-  // In a short window, a rise as small as the unloaded latency is only the network filling up.
-  const double harmless_rise =
-      std::max(kSaturatedRise * window, result.parts.hops + result.parts.serialization);
-  result.saturated = tally.refused_packets > 0 || tally.under_way > 0 ||
-                     tally.latency.batches.significant_rise() > harmless_rise;
   return result;
 }
 
@@ -100,13 +112,29 @@ TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec, const Pro
     const auto flits = static_cast<double>(fabric.flits_sent({channel.link.from, channel.port}));
     channel.use = (flits - channel.use) / static_cast<double>(spec.cycles);
   }
-  const RunEnd end = run.drain(generator);
+  RunEnd end = run.drain(generator);
 
   TrafficResult result = summarize(generator, fabric.topology().node_count());
   result.channels = std::move(channels);
   result.cycles = std::max(fabric.now(), generator.window_end());
-  result.verdict = judge(fabric, end);
   result.trace = fabric.trace();
+
+  // The figures end here, but the checks need an empty network.
+  const Counters counters = fabric.counters();
+  if (end == RunEnd::kReachedCycle) {
+    generator.stop();
+    fabric.discard_queued();
+    end = fabric.run();
+  }
+  result.verdict = judge(fabric, end);
+  result.verdict.counters = counters;
+  audit_credits(fabric, result.verdict);
+
+  result.saturation_bound = saturation_bound(fabric, spec);
+  result.memory_cycles = memory_cycles(fabric, spec, generator.tally());
+  const Stability stability = stability_of(result, generator, spec);
+  result.saturated = stability == Stability::kSaturated;
+  result.settled = stability != Stability::kTooShortToTell;
   return result;
 }
 

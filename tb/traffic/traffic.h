@@ -23,8 +23,13 @@ struct TrafficResult {
   // Flits per node per cycle, inside the window.
   double offered = 0;
   double accepted = 0;
-  // Queues grew without bound, so the latencies hold for this window's length only.
+  // A queue surely grows without bound, so the latencies hold for this window's length only.
   bool saturated = false;
+  // False if the run is too short to tell whether one does.
+  bool settled = false;
+  // See saturation_bound.h and stability.h.
+  std::optional<double> saturation_bound;
+  double memory_cycles = 0;
   std::uint64_t refused_packets = 0;
   // Measured, and still waiting when the drain was given up; the latencies leave them out.
   std::uint64_t undelivered_packets = 0;
@@ -40,12 +45,12 @@ struct TrafficResult {
   Trace trace;
 };
 
-// Warms a new fabric up, measures, and drains it, unless it is so overloaded that draining would
-// take longer than all the rest.
+// Warms a new fabric up, measures, drains it and audits it. If it is so overloaded that draining
+// would take longer than all the rest, the figures end sooner, and what is queued is discarded.
 TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec,
                               const Progress& progress = ignore_progress);
 
-// All of a result that the generator saw for itself: no channels, verdict or trace.
+// All of a result that the generator saw for itself: no channels, verdicts or trace.
 TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes);
 
 }  // namespace flitcube

@@ -15,7 +15,7 @@ namespace {
 
 NodeId target_under(const char* pattern, unsigned dimensions, NodeId source) {
   Random random(1);
-  return make_pattern(pattern, Hypercube(dimensions), 1)(source, random);
+  return make_pattern(pattern, Hypercube(dimensions), 1).draw(source, random);
 }
 
 std::vector<Arrival> all_of(Arrivals& arrivals) {
@@ -60,7 +60,7 @@ TEST(Patterns, NeighborReachesEveryAdjacentNodeAndNoOther) {
   const Pattern pattern = make_pattern("neighbor", mesh, 1);
   Random random(1);
   std::set<NodeId> targets;
-  for (int draw = 0; draw < 100; ++draw) targets.insert(pattern(1, random));
+  for (int draw = 0; draw < 100; ++draw) targets.insert(pattern.draw(1, random));
   EXPECT_THAT(targets, testing::ElementsAre(0, 2, 4));
 }
 
@@ -68,7 +68,7 @@ TEST(Patterns, AHotspotTakesItsShareOnTopOfUniformTraffic) {
   const Pattern pattern = make_pattern("hotspot:5:0.3", Hypercube(3), 1);
   Random random(1);
   double hits = 0;
-  for (int draw = 0; draw < 20'000; ++draw) hits += pattern(0, random) == 5 ? 1 : 0;
+  for (int draw = 0; draw < 20'000; ++draw) hits += pattern.draw(0, random) == 5 ? 1 : 0;
   EXPECT_NEAR(hits / 20'000, 0.3 + 0.7 / 8, 0.01);
 }
 

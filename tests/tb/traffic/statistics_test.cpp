@@ -33,13 +33,6 @@ TEST(BatchMeans, EqualBatchesGiveStudentsInterval) {
   for (unsigned batch = 1; batch < 10; ++batch) batches.add(batch, batch % 2 == 0 ? 10 : 16);
   EXPECT_DOUBLE_EQ(batches.mean(), 13);
   EXPECT_NEAR(batches.ci95().value(), 2.262, 0.001);
-  EXPECT_EQ(batches.significant_rise(), 0);
-}
-
-TEST(BatchMeans, ASteadyClimbIsARise) {
-  BatchMeans batches;
-  for (unsigned batch = 0; batch < 10; ++batch) batches.add(batch, 100 + 7 * batch);
-  EXPECT_NEAR(batches.significant_rise(), 70, 1e-9);
 }
 
 TEST(ConfidenceInterval, CoversTheLongRunMeanAtLowAndHighLoad) {

@@ -5,7 +5,6 @@
 #include "models/config/timing.h"
 #include "sw/base/input_error.h"
 #include "sw/base/named.h"
-#include "tb/traffic/saturation.h"
 #include "tests/tb/traffic/study.h"
 
 namespace flitcube {
@@ -87,7 +86,7 @@ TEST(Traffic, TheRateCountsHeadersThatOutgrowThePacket) {
 
 TEST(Traffic, AMixOfLengthsKeepsItsShares) {
   Study study;
-  study.spec.kinds = parse_packet_kinds("1:0.8,8:0.2");
+  study.spec.kinds = {{1, 0.8}, {8, 0.2}};
   const TrafficResult result = study.run();
   EXPECT_NEAR(result.offered, 0.2, 0.01);
   EXPECT_NEAR(result.parts.serialization, 0.2 * 7, 0.08);
@@ -136,7 +135,7 @@ TEST(Traffic, SaturationIsNoDeadlock) {
 }
 
 TEST(Traffic, ASlowNetworkIsNotSaturated) {
-  Study study{.rate = 0.01};
+  Study study{.rate = 0.004};
   study.config.link.cycles = 1000;
   study.spec = {.warmup = 0, .cycles = 500};
   const TrafficResult result = study.run();
@@ -184,19 +183,6 @@ TEST(Traffic, OnlyTheSeedChangesTheCycles) {
   EXPECT_EQ(study.run().latency.histogram.bins(), bins);
   study.config.seed = 2;
   EXPECT_NE(study.run().latency.histogram.bins(), bins);
-}
-
-TEST(FindSaturation, FindsTheCapacityOfAChannel) {
-  const Hypercube cube(2);
-  Config config;
-  config.router.ports = Ports::kOne;
-  // Three nodes share one ejection channel.
-  const SaturationSearch search = find_saturation(
-      cube, config, {}, {.pattern = make_pattern("hotspot:0:1", cube, 1), .cycles = 100'000});
-  EXPECT_NEAR(search.rate, 1.0 / 3, 0.01);
-  EXPECT_FALSE(search.knee.saturated);
-  EXPECT_FALSE(search.curve.front().saturated);
-  EXPECT_TRUE(search.curve.back().saturated);
 }
 
 }  // namespace

@@ -1,0 +1,65 @@
+#include "tb/traffic/lone_packet.h"
+
+#include "sw/base/invariant.h"
+#include "sw/topology/channel_table.h"
+
+namespace flitcube {
+namespace {
+
+// The routers of one way. After a U-turn the way goes back through those that it has passed.
+class Corridor final : public Topology {
+ public:
+  Corridor(const std::vector<Stop>& way, unsigned ports)
+      : wiring_(static_cast<NodeId>(way.size()), ports) {
+    for (NodeId stop = 0; stop + 1 < way.size(); ++stop) {
+      const Channel out{end, way[stop].out};
+      if (!wiring_.reverse(out)) wiring_.connect(out, {stop + 1, way[stop + 1].in});
+      end = wiring_.far_node(wiring_.id(out.node, out.port));
+      hops.push_back({out.port});
+    }
+  }
+
+  std::string name() const override { return "the way of one packet"; }
+  NodeId node_count() const override { return wiring_.node_count(); }
+  unsigned port_count() const override { return wiring_.port_count(); }
+  std::optional<Channel> reverse(Channel channel) const override {
+    return wiring_.reverse(channel);
+  }
+  void append_route(NodeId /*source*/, NodeId /*target*/, Route& /*route*/) const override {
+    invariant(false, "a corridor has one route");
+  }
+
+  // From node 0.
+  Route hops;
+  NodeId end = 0;
+
+ private:
+  ChannelTable wiring_;
+};
+
+struct Stopwatch final : Workload {
+  void on_delivery(const Delivery& delivery) override {
+    latency = delivery.delivered - delivery.created;
+  }
+
+  std::optional<Cycle> latency;
+};
+
+}  // namespace
+
+std::optional<Cycle> lone_latency(const std::vector<Stop>& way, unsigned ports, Config config,
+                                  FabricOptions options, std::uint32_t payload_flits) {
+  const Corridor corridor(way, ports);
+  for (NodeId stop = 0; stop < way.size(); ++stop) {
+    if (way[stop].has_rtl) options.rtl_nodes.push_back(stop);
+  }
+  // Under `cosim` it is the model that drives the wires.
+  if (config.engine == Engine::kCosim || options.rtl_nodes.empty()) config.engine = Engine::kPins;
+  Stopwatch stopwatch;
+  Fabric fabric(corridor, config, options);
+  fabric.inject(stopwatch, {0, corridor.end, corridor.hops, payload_flits});
+  fabric.run();
+  return stopwatch.latency;
+}
+
+}  // namespace flitcube

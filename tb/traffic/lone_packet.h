@@ -1,0 +1,27 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "models/fabric/fabric.h"
+
+namespace flitcube {
+
+// One of the routers on a packet's way.
+struct Stop {
+  // The first has no way in, and the last none out.
+  Port in = 0;
+  Port out = 0;
+  bool has_rtl = true;
+
+  friend auto operator<=>(const Stop&, const Stop&) = default;
+};
+
+// Builds just these routers, of `ports` links each, and sends one packet through them. Returns its
+// latency; nothing if it does not arrive.
+std::optional<Cycle> lone_latency(const std::vector<Stop>& way, unsigned ports, Config config,
+                                  FabricOptions options, std::uint32_t payload_flits);
+
+}  // namespace flitcube

@@ -1,0 +1,194 @@
+#include "tb/traffic/saturation_bound.h"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include "tb/base/routing_for.h"
+#include "tb/traffic/channel_loads.h"
+#include "tb/traffic/packet_maker.h"
+
+namespace flitcube {
+namespace {
+
+// Following this many takes a few tenths of a second.
+constexpr double kAffordableHops = 1 << 25;
+
+// Values, each with its share or its rate.
+using Mix = std::map<std::uint32_t, double>;
+
+// The share of each node's packets that goes to each node: from s to t, it is
+// `from[s] + to[t]`, plus any entries of `pairs`.
+struct Demand {
+  struct Pair {
+    NodeId source;
+    NodeId target;
+    double share;
+  };
+
+  std::vector<double> from;
+  std::vector<double> to;
+  std::vector<Pair> pairs;
+};
+
+Demand demand_of(const Pattern& pattern, NodeId nodes, bool of_replies) {
+  Demand demand{std::vector(nodes, pattern.uniform_share / nodes), std::vector(nodes, 0.0)};
+  for (NodeId node = 0; node < nodes && pattern.uniform_share < 1; ++node) {
+    const std::vector<NodeId> targets = pattern.other_targets(node);
+    const double share = (1 - pattern.uniform_share) / static_cast<double>(targets.size());
+    for (const NodeId target : targets) {
+      demand.pairs.push_back({of_replies ? target : node, of_replies ? node : target, share});
+    }
+  }
+  return demand;
+}
+
+// The demand of one leg, if a packet goes by way of any node.
+Demand by_any_node(const Demand& whole, bool is_first_leg) {
+  const std::size_t nodes = whole.from.size();
+  Demand leg{whole.from, whole.to};
+  for (const Demand::Pair& pair : whole.pairs) {
+    (is_first_leg ? leg.from[pair.source] : leg.to[pair.target]) +=
+        pair.share / static_cast<double>(nodes);
+  }
+  return leg;
+}
+
+// A stretch of the packets' routes, and the hops that they take before and after it.
+struct Leg {
+  Demand demand;
+  std::optional<VcClass> vc_class;
+  ChannelLoads::Parts parts;
+  double weight = 1;
+  Mix hops_before{{0, 1}};
+  Mix hops_after{{0, 1}};
+};
+
+using RouteVisitor = std::function<void(NodeId source, NodeId target, double share, bool alike)>;
+
+// Without a visitor it only counts them.
+double for_each_route(const Demand& demand, NodeId alike_nodes, const RouteVisitor& visit) {
+  const auto nodes = static_cast<NodeId>(demand.from.size());
+  double routes = 0;
+  const auto spread = [&](NodeId node, bool is_source, double share, bool alike) {
+    if (share <= 0) return;
+    routes += nodes;
+    for (NodeId other = 0; visit && other < nodes; ++other) {
+      visit(is_source ? node : other, is_source ? other : node, share, alike);
+    }
+  };
+  const double least_from = std::ranges::min(demand.from);
+  const double least_to = std::ranges::min(demand.to);
+  for (NodeId node = 0; node < nodes; ++node) {
+    if (node % alike_nodes == 0) spread(node, true, least_from + least_to, true);
+    spread(node, true, demand.from[node] - least_from, false);
+    spread(node, false, demand.to[node] - least_to, false);
+  }
+  for (const Demand::Pair& pair : demand.pairs) {
+    if (visit) visit(pair.source, pair.target, pair.share, false);
+  }
+  return routes + static_cast<double>(demand.pairs.size());
+}
+
+// Of the routes between any two nodes, from a sample.
+Mix hops_to_any_node(const Topology& topology) {
+  constexpr unsigned kSamples = 1024;
+  Random random(0);
+  Mix hops;
+  for (unsigned sample = 0; sample < kSamples; ++sample) {
+    const auto source = static_cast<NodeId>(random.below(topology.node_count()));
+    const auto target = static_cast<NodeId>(random.below(topology.node_count()));
+    hops[topology.route(source, target).size()] += 1.0 / kSamples;
+  }
+  return hops;
+}
+
+std::vector<Leg> legs_of(const Demand& demand, Routing::Legs legs, const Mix& hops) {
+  if (legs == Routing::Legs::kOne) return {{demand}};
+  const Mix none{{0, 1}};
+  // If the node on the way is the source or the target, the other leg is the whole route.
+  const double one_in = 1 / static_cast<double>(demand.from.size());
+  return {{by_any_node(demand, true), VcClass::kLower, {true, true, false, false}, 1, none, hops},
+          {by_any_node(demand, false), VcClass::kUpper, {false, true, true, false}, 1, hops, none},
+          {demand, VcClass::kUpper, {true, false, true, true}, one_in}};
+}
+
+// The flits a cycle that enter each router of a leg. Packets grow to fit their headers, and shrink
+// as routers drop the header flits that are spent.
+std::vector<double> flits_along(const Leg& leg, std::size_t hops, const Mix& lengths,
+                                const PacketFormat& format) {
+  double injected = 0;
+  for (const auto& [before, early] : leg.hops_before) {
+    for (const auto& [after, late] : leg.hops_after) {
+      for (const auto& [flits, rate] : lengths) {
+        injected +=
+            early * late * rate * std::max(flits, format.header_flits(before + hops + after));
+      }
+    }
+  }
+  double packets = 0;
+  for (const auto& [flits, rate] : lengths) packets += rate;
+  std::vector<double> entering(hops + 1, injected);
+  for (std::size_t router = 0; router <= hops; ++router) {
+    for (const auto& [before, early] : leg.hops_before) {
+      entering[router] -= early * packets * (format.header_flits(before + router) - 1);
+    }
+  }
+  return entering;
+}
+
+void add_leg(const Leg& leg, const Mix& lengths, const PacketFormat& format, ChannelLoads& loads) {
+  std::vector<std::vector<double>> flits_by_hops;
+  Route route;
+  for_each_route(leg.demand, loads.alike_nodes(),
+                 [&](NodeId source, NodeId target, double share, bool alike) {
+                   route.clear();
+                   append_leg(loads.topology(), source, target, leg.vc_class, route);
+                   if (route.size() >= flits_by_hops.size()) flits_by_hops.resize(route.size() + 1);
+                   std::vector<double>& flits = flits_by_hops[route.size()];
+                   if (flits.empty()) flits = flits_along(leg, route.size(), lengths, format);
+                   loads.add(source, route, leg.weight * share, flits, leg.parts, alike);
+                 });
+}
+
+// Packets a node a cycle of each length, if `packets` requests are made.
+Mix lengths_of(const std::vector<PacketKind>& kinds, double packets, bool of_replies) {
+  double total = 0;
+  for (const PacketKind& kind : kinds) total += kind.weight;
+  Mix lengths;
+  for (const PacketKind& kind : kinds) {
+    if (of_replies && kind.reply_flits == 0) continue;
+    lengths[of_replies ? kind.reply_flits : kind.flits] += packets * kind.weight / total;
+  }
+  return lengths;
+}
+
+}  // namespace
+
+std::optional<double> saturation_bound(const Fabric& fabric, const TrafficSpec& spec) {
+  const Routing::Legs legs = routing_for(fabric, spec.routing)->legs();
+  if (spec.flows || legs == Routing::Legs::kUnknown) return std::nullopt;
+  const NodeId nodes = fabric.topology().node_count();
+  const double packets_a_flit = 1 / mean_real_flits(fabric, spec);
+  const Mix hops = hops_to_any_node(fabric.topology());
+  double mean_hops = 1;
+  for (const auto& [count, share] : hops) mean_hops += count * share;
+  // A route is followed in a small part of the time that simulating a packet takes.
+  const double packets_of_run =
+      spec.rate * packets_a_flit * nodes * static_cast<double>(spec.warmup + spec.cycles);
+  double routes_left = std::max(kAffordableHops / mean_hops, packets_of_run);
+
+  ChannelLoads loads(fabric);
+  for (const bool of_replies : {false, true}) {
+    const Mix lengths = lengths_of(spec.kinds, packets_a_flit, of_replies);
+    if (lengths.empty()) continue;
+    for (const Leg& leg : legs_of(demand_of(spec.pattern, nodes, of_replies), legs, hops)) {
+      routes_left -= for_each_route(leg.demand, loads.alike_nodes(), nullptr);
+      if (routes_left < 0) return std::nullopt;
+      add_leg(leg, lengths, fabric.format(), loads);
+    }
+  }
+  return loads.headroom();
+}
+
+}  // namespace flitcube

@@ -1,0 +1,170 @@
+#include "tb/traffic/saturation.h"
+
+#include <gmock/gmock.h>
+
+#include "sw/base/named.h"
+#include "sw/topology/make_topology.h"
+#include "tb/traffic/saturation_bound.h"
+#include "tb/traffic/stability.h"
+#include "tests/tb/traffic/study.h"
+
+namespace flitcube {
+namespace {
+
+constexpr Config kOnePort{.router = {.ports = Ports::kOne}};
+
+double bound_of(const char* network, const char* pattern, const Config& config = {},
+                TrafficSpec spec = {}, const FabricOptions& options = {}) {
+  const auto topology = make_topology(network);
+  spec.pattern = make_pattern(pattern, *topology, config.seed);
+  return saturation_bound(Fabric(*topology, config, options), spec).value();
+}
+
+TEST(SaturationBound, IsSetByLinksOrByLocalChannels) {
+  EXPECT_DOUBLE_EQ(bound_of("cube:6", "uniform"), 2);
+  EXPECT_DOUBLE_EQ(bound_of("cube:6", "neighbor"), 6);
+  EXPECT_DOUBLE_EQ(bound_of("cube:6", "bitcomp"), 1);
+  EXPECT_DOUBLE_EQ(bound_of("cube:6", "transpose"), 0.25);
+  EXPECT_DOUBLE_EQ(bound_of("cube:4", "uniform", kOnePort), 16.0 / 15);
+  EXPECT_DOUBLE_EQ(bound_of("cube:4", "hotspot:0:1", kOnePort), 1.0 / 15);
+  EXPECT_NEAR(bound_of("cube:6", "hotspot", kOnePort), 1 / (63 * (0.1 + 0.9 / 64)), 1e-12);
+  EXPECT_DOUBLE_EQ(bound_of("cube:0", "uniform"), 1);
+}
+
+TEST(SaturationBound, CountsCreditsAndStalls) {
+  const Config slow{.link = {.cycles = 8}};
+  EXPECT_DOUBLE_EQ(bound_of("cube:4", "bitcomp", slow), 8.0 / 18);
+  EXPECT_DOUBLE_EQ(bound_of("cube:4", "bitcomp", {{.vcs = 2}, slow.link}), 16.0 / 18);
+  EXPECT_DOUBLE_EQ(bound_of("cube:4", "bitcomp", {.node = {.inject_cycles = 10}}), 8.0 / 21);
+  EXPECT_DOUBLE_EQ(bound_of("cube:4", "bitcomp", {}, {}, {.eject_stall = 0.75}), 0.25);
+}
+
+TEST(SaturationBound, NeedsOnlyOneSourceOfAHugeCube) {
+  EXPECT_NEAR(bound_of("cube:14", "uniform", {{.flit_bytes = 8, .buffer_flits = 4}}), 2, 1e-9);
+}
+
+// The bound is worked out from the routes. This counts the flits of a run.
+TEST(SaturationBound, PredictsTheUseOfTheBusiestLink) {
+  const auto network = make_topology("bh:2,3,2");
+  for (const std::string& pattern : names_in(pattern_kinds())) {
+    for (const char* routing : {"dor", "valiant"}) {
+      // Flits so narrow that headers are spent, and outgrow the requests.
+      Fabric fabric(*network, {{.flit_bytes = 2, .vcs = 2}});
+      TrafficSpec spec{.pattern = make_pattern(pattern, *network, 1),
+                       .kinds = {{1, 3, 4}, {3, 1, 0}},
+                       .routing = routing,
+                       .cycles = 40'000};
+      spec.rate = 0.3 * saturation_bound(fabric, spec).value();
+      const TrafficResult result = measure_traffic(fabric, spec);
+      const double busiest = std::ranges::max(result.channels, {}, &ChannelLoad::use).use;
+      EXPECT_NEAR(busiest, 0.305, 0.02) << pattern << ", " << routing;
+    }
+  }
+}
+
+TEST(Stability, FollowsTheWaitBesideTheLengthOfTheRun) {
+  EXPECT_EQ(judge_waits(50, 8, {}), Stability::kStable);
+  EXPECT_EQ(judge_waits(300, 8, {}), Stability::kTooShortToTell);
+  EXPECT_EQ(judge_waits(1000, 8, {}), Stability::kSaturated);
+  EXPECT_EQ(judge_waits(300, 8, {.cycles = 160'000}), Stability::kStable);
+  EXPECT_EQ(judge_waits(0, 8, {.cycles = 100}), Stability::kTooShortToTell);
+}
+
+// Circuits take far longer than their flits, so the bound has no part in this verdict.
+TEST(Stability, OneSourcesQueueIsEnough) {
+  const Hypercube cube(6);
+  const auto run = [&](double chance) {
+    std::vector<Flow> flows{{0, 63, chance, chance}};
+    for (NodeId node = 2; node < 62; node += 2) flows.push_back({node, node ^ 1, 0.02, 0.02});
+    Fabric fabric(cube, {{.switching = Switching::kCircuit}});
+    return measure_traffic(fabric, {.flows = flows});
+  };
+  const TrafficResult overloaded = run(0.05);
+  EXPECT_TRUE(overloaded.saturated);
+  EXPECT_GT(overloaded.accepted, 0.95 * overloaded.offered);
+  EXPECT_EQ(overloaded.saturation_bound, std::nullopt);
+  const TrafficResult calm = run(0.015);
+  EXPECT_TRUE(calm.settled && !calm.saturated);
+}
+
+TEST(Stability, AShortRunFarPastTheBoundIsSaturated) {
+  Study study{.dimensions = 3, .rate = 5, .spec = {.cycles = 30}};
+  EXPECT_TRUE(study.run().saturated);
+}
+
+TEST(Stability, LongBurstsAreNoSaturation) {
+  Study study{.rate = 0.3, .config = kOnePort, .spec = {.burst = Burst{2000, 6000}}};
+  for (study.config.seed = 1; study.config.seed <= 50; ++study.config.seed) {
+    ASSERT_FALSE(study.run().saturated) << study.config.seed;
+  }
+}
+
+TEST(Overload, EndsWithAnEmptyNetworkAndKeepsTheFiguresOfTheCutOff) {
+  const Hypercube cube(3);
+  const TrafficSpec spec{
+      .pattern = make_pattern("uniform", cube, 1), .rate = 8, .warmup = 50, .cycles = 1000};
+  std::vector<std::uint64_t> flit_hops;
+  for (const Engine engine : {Engine::kFast, Engine::kPins}) {
+    Fabric fabric(cube, {.engine = engine});
+    const TrafficResult result = measure_traffic(fabric, spec);
+    EXPECT_GT(result.undelivered_packets, 0U);
+    EXPECT_THAT(result.verdict.failures, testing::IsEmpty());
+    EXPECT_EQ(fabric.packets_in_flight(), 0U);
+    EXPECT_LT(result.cycles, fabric.now());
+    EXPECT_LT(result.verdict.counters.flit_hops, fabric.counters().flit_hops);
+    flit_hops.push_back(fabric.counters().flit_hops);
+  }
+  EXPECT_EQ(flit_hops[0], flit_hops[1]);
+}
+
+TEST(Overload, DoesNotHideALostCredit) {
+  Study study{.dimensions = 2,
+              .rate = 16,
+              .config = {.engine = Engine::kPins},
+              .options = {.fault = Fault{Fault::Kind::kLoseCredit, {0, 0}, 100}},
+              .spec = {.warmup = 0, .cycles = 1000}};
+  const TrafficResult result = study.run();
+  EXPECT_GT(result.undelivered_packets, 0U);
+  EXPECT_THAT(result.verdict.failures, testing::Contains(testing::HasSubstr("not conserved")));
+}
+
+TEST(LatencyParts, WaitsForCreditsInAnEmptyNetworkAreNotBlocking) {
+  Study study{.dimensions = 8, .rate = 0.00005, .config = {.link = {.cycles = 8}}};
+  study.spec = {.kinds = {{18}}, .cycles = 50'000};
+  const LatencyParts parts = study.run().parts;
+  EXPECT_EQ(parts.blocked, 0);
+  EXPECT_EQ(parts.serialization, 37);
+}
+
+SaturationSearch search_on(const char* network, const char* pattern, const Config& config,
+                           TrafficSpec spec = {}) {
+  const auto topology = make_topology(network);
+  spec.pattern = make_pattern(pattern, *topology, config.seed);
+  return find_saturation(*topology, config, {}, spec);
+}
+
+TEST(FindSaturation, FindsTheCapacityOfAChannelThatFewPacketsFill) {
+  const SaturationSearch search = search_on("cube:4", "hotspot:0:1", kOnePort, {.kinds = {{64}}});
+  EXPECT_LE(search.rate, 1.0 / 15);
+  EXPECT_GT(search.rate, 0.9 / 15);
+  EXPECT_TRUE(search.knee.settled && !search.knee.saturated);
+  EXPECT_TRUE(search.curve.back().saturated);
+}
+
+TEST(FindSaturation, SeesAHotspotThatFewSourcesFeel) {
+  Config config = kOnePort;
+  config.seed = 5;
+  const double rate = search_on("cube:6", "hotspot", config).rate;
+  EXPECT_LE(rate, 0.139);
+  EXPECT_GT(rate, 0.125);
+}
+
+TEST(FindSaturation, LengthensItsRunsOnSlowLinks) {
+  const TrafficResult knee = search_on("cube:1", "uniform", {.link = {.cycles = 1000}}).knee;
+  EXPECT_TRUE(knee.settled && !knee.saturated);
+  EXPECT_NEAR(knee.accepted / knee.offered, 1, 0.01);
+  EXPECT_NEAR(knee.offered, 16.0 / 2002, 0.001);
+}
+
+}  // namespace
+}  // namespace flitcube
