@@ -1,6 +1,7 @@
 #include "app/command_line.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -10,6 +11,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/exit_status.h"
 #include "app/cli/outputs.h"
+#include "app/commands/notices.h"
 #include "app/observers.h"
 #include "app/regress/recheck.h"
 #include "models/engines/engines.h"
@@ -32,6 +34,7 @@ Json result_json(const Command& command, const std::vector<std::string>& argumen
               {"arguments", arguments},
               {"config", settings_json(invocation.settings())}};
   result.update(outcome.fields);
+  if (command.abilities.simulates) result["notices"] = outcome.notices;
   const std::vector<std::string> unaccelerated = unaccelerated_settings(invocation.config);
   if (command.abilities.simulates && !unaccelerated.empty()) {
     result["plain_routers_for"] = unaccelerated;
@@ -49,6 +52,14 @@ void print_out(const std::string& text) {
   }
 }
 
+// A terminal shows both streams, and gets each notice once.
+void print_notices(const Outcome& outcome, bool is_json) {
+  if (!is_json && isatty(STDOUT_FILENO) != 0) return;
+  for (const std::string& notice : outcome.notices) {
+    fmt::print(stderr, "flitcube: note: {}\n", notice);
+  }
+}
+
 int run_command(const std::vector<Command>& commands, const Command& command,
                 const std::vector<std::string>& arguments) {
   const BoundCommand bound = parse_arguments(command, arguments);
@@ -62,6 +73,10 @@ int run_command(const std::vector<Command>& commands, const Command& command,
   Outcome outcome = bound.run(invocation);
   if (!vcd_failure.empty()) throw InputError(vcd_failure);
   if (invocation.shared().coverage) add_coverage(invocation, outcome);
+  if (command.abilities.simulates) {
+    notice_short_buffers(outcome, invocation.config, invocation.fabric);
+  }
+  for (const std::string& notice : outcome.notices) outcome.text += "note: " + notice + "\n";
   if (bound.shared->suite)
     recheck(commands, command.name, *bound.shared, settings_json(invocation.settings()), outcome);
   const Json result = result_json(command, arguments, invocation, outcome);
@@ -69,6 +84,7 @@ int run_command(const std::vector<Command>& commands, const Command& command,
   const std::string printed =
       invocation.shared().json ? json_text(result) : std::move(outcome.text);
   status.reset();
+  print_notices(outcome, invocation.shared().json);
   print_out(printed);
   return outcome.ok ? 0 : kCheckFailed;
 }

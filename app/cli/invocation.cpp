@@ -36,6 +36,8 @@ Invocation::Invocation(SharedOptions shared)
   for (const auto& [name, value] : shared_.rtl_parameters) fabric.rtl_parameters[name] = value;
   fabric.vcd = shared_.vcd.value_or("");
   fabric.vcd_nodes = shared_.vcd_nodes;
+  fabric.eject_stall = shared_.eject_stall;
+  fabric.port_timeout = shared_.port_timeout;
 }
 
 void Invocation::apply_settings() {

@@ -20,7 +20,7 @@ class Invocation {
 
   // The defaults, then --preset, --config and --set; validated.
   Config config;
-  // From the --rtl and --vcd options.
+  // From the --rtl and --vcd options, --eject-stall and --port-timeout.
   FabricOptions fabric;
 
   // Its `topology` and `failed_links` include what settings gave.

@@ -22,6 +22,8 @@ struct Outcome {
   Trace trace;
   // For --coverage: from where to where each job moved.
   std::vector<std::pair<Partition, Partition>> moves;
+  // Sentences on what may mislead. They go into the text and the JSON alike.
+  std::vector<std::string> notices;
 };
 
 }  // namespace flitcube

@@ -11,6 +11,9 @@
 namespace flitcube {
 namespace {
 
+// At 1 nothing would ever arrive.
+constexpr double kMaxEjectStall = 0.999;
+
 Setting split_at_equals(std::string_view text, const std::string& option, const char* form) {
   const std::size_t equals = text.find('=');
   if (equals == text.npos) {
@@ -75,6 +78,10 @@ void SharedOptions::declare(Options& options, const Abilities& abilities) {
       .needs("--suite", "--baseline needs --suite FILE");
   if (abilities.simulates) {
     options.add("--rtl-nodes", rtl_nodes, node_list(), "Put the RTL router at these nodes only");
+    options.add("--eject-stall", eject_stall, real_number(0, kMaxEjectStall),
+                "The chance, in each cycle, that a node takes no flit from a channel");
+    options.add("--port-timeout", port_timeout, whole_number(1, kMaxPortTimeout),
+                "Cycles that a router may take to send a flit or return a credit");
   }
   if (abilities.simulates || abilities.reads_rtl) {
     options.add("--rtl-dir", rtl_dir, input_folder(), "Use this edited copy of rtl/");

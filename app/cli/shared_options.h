@@ -6,13 +6,14 @@
 
 #include "app/cli/options.h"
 #include "app/cli/settings.h"
+#include "models/fabric/fabric_options.h"
 #include "sw/base/types.h"
 
 namespace flitcube {
 
 // Which of the shared options a command can honour, beyond those that all take.
 struct Abilities {
-  // --rtl-nodes, --rtl-dir, --rtl-param, and --vcd with its options.
+  // --rtl-nodes, --rtl-dir, --rtl-param, --vcd with its options, --eject-stall and --port-timeout.
   bool simulates = false;
   // --rtl-dir and --rtl-param alone.
   bool reads_rtl = false;
@@ -42,6 +43,8 @@ struct SharedOptions {
   std::optional<std::string> vcd;
   std::vector<NodeId> vcd_nodes;
   bool vcd_internals = false;
+  double eject_stall = 0;
+  Cycle port_timeout = FabricOptions().port_timeout;
   std::optional<std::string> html;
   std::optional<std::string> perfetto;
   bool coverage = false;

@@ -7,6 +7,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
 #include "app/commands/common_options.h"
+#include "app/commands/notices.h"
 #include "app/formats/packet_file.h"
 #include "app/io/display.h"
 #include "sw/base/files.h"
@@ -110,6 +111,9 @@ Outcome run_send(const SendArguments& arguments, Invocation& invocation) {
   outcome.text = packets_table(result) + send_summary(result);
   if (options.check_routes) add_route_check(outcome, result.dependency_cycle);
   add_verdict(outcome, result.verdict);
+  if (result.used_routing) {
+    notice_long_routes(outcome, fabric.topology(), invocation.config, options.routing);
+  }
   if (lists_all) outcome.fields["packets"] = packets_json(result.packets);
   outcome.trace = fabric.trace();
   return outcome;

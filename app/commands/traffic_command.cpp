@@ -7,6 +7,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
 #include "app/commands/common_options.h"
+#include "app/commands/notices.h"
 #include "app/commands/traffic_output.h"
 #include "app/commands/traffic_values.h"
 #include "app/io/progress_bar.h"
@@ -67,7 +68,7 @@ struct TrafficArguments {
 // Each option that the user gave replaces its part of `spec`.
 void apply_traffic_options(const TrafficArguments& arguments, const Topology& topology,
                            std::uint64_t seed, TrafficSpec& spec) {
-  if (arguments.pattern.given || !spec.pattern) {
+  if (arguments.pattern.given || !spec.pattern.draw) {
     spec.pattern = make_pattern(arguments.pattern.value, topology, seed);
   }
   if (arguments.rate.given || !arguments.booksim) spec.rate = arguments.rate.value;
@@ -108,6 +109,7 @@ Outcome simulate_traffic(const TrafficArguments& arguments, const Invocation& in
   }
   add_traffic(outcome, result);
   add_verdict(outcome, result.verdict);
+  notice_long_routes(outcome, topology, invocation.config, spec.routing);
   if (arguments.channels_csv) {
     write_file(*arguments.channels_csv, channels_csv(result));
   }

@@ -10,7 +10,7 @@
 namespace flitcube {
 namespace {
 
-Json interval_json(std::optional<double> ci95) { return ci95 ? Json(*ci95) : Json(); }
+Json number_or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
 
 std::string mean_text(double mean, std::optional<double> ci95) {
   return fmt::format("{:.2f}", mean) + (ci95 ? fmt::format(" ± {:.2f}", *ci95) : "");
@@ -49,9 +49,10 @@ std::string add_channel_use(Json& fields, const std::vector<ChannelLoad>& channe
 // Every figure is null if no packet was measured.
 Json latency_json(const LatencyRecord& latency) {
   const LatencyHistogram& histogram = latency.histogram;
-  Json figures{{"mean", latency.batches.mean()},    {"ci95", interval_json(latency.batches.ci95())},
-               {"p50", histogram.percentile(0.5)},  {"p90", histogram.percentile(0.9)},
-               {"p99", histogram.percentile(0.99)}, {"max", histogram.max()}};
+  Json figures{
+      {"mean", latency.batches.mean()},    {"ci95", number_or_null(latency.batches.ci95())},
+      {"p50", histogram.percentile(0.5)},  {"p90", histogram.percentile(0.9)},
+      {"p99", histogram.percentile(0.99)}, {"max", histogram.max()}};
   if (latency.batches.count() > 0) return figures;
   for (Json& figure : figures) figure = nullptr;
   return figures;
@@ -65,6 +66,8 @@ void add_traffic(Outcome& outcome, const TrafficResult& result) {
   fields["offered"] = result.offered;
   fields["accepted"] = result.accepted;
   fields["saturated"] = result.saturated;
+  fields["settled"] = result.settled;
+  fields["saturation_bound"] = number_or_null(result.saturation_bound);
   fields["latency"] = latency_json(result.latency);
   fields["breakdown"] = {{"startup", parts.startup},
                          {"queue", parts.queue},
@@ -89,7 +92,14 @@ void add_traffic(Outcome& outcome, const TrafficResult& result) {
     fields["round_trip"] = latency_json(result.round_trip);
     rows.push_back({"round trip", latency_text(result.round_trip)});
   }
+  if (const auto bound = result.saturation_bound) {
+    rows.push_back({"bound", fmt::format("the busiest channel is full at rate {:.4g}", *bound)});
+  }
   outcome.text += format_table(rows);
+  if (!result.settled && result.verdict.ok()) {
+    outcome.notices.emplace_back(
+        "The run is too short to tell whether the network is saturated; raise --cycles.");
+  }
   if (result.saturated) {
     outcome.text += "saturated: queues keep growing, and the latency with them\n";
   }
@@ -97,20 +107,24 @@ void add_traffic(Outcome& outcome, const TrafficResult& result) {
 
 void add_saturation(Outcome& outcome, const SaturationSearch& search) {
   Json curve = Json::array();
-  std::vector<std::vector<std::string>> rows{{"offered", "accepted", "latency"}};
+  std::vector<std::vector<std::string>> rows{{"offered", "accepted", "cycles", "latency"}};
   for (const CurvePoint& point : search.curve) {
     curve.push_back({{"offered", point.offered},
                      {"accepted", point.accepted},
                      {"mean", point.mean},
-                     {"ci95", interval_json(point.ci95)},
-                     {"saturated", point.saturated}});
+                     {"ci95", number_or_null(point.ci95)},
+                     {"saturated", point.saturated},
+                     {"settled", point.settled},
+                     {"cycles", point.cycles}});
+    std::string latency = point.saturated ? "saturated" : mean_text(point.mean, point.ci95);
+    if (!point.settled) latency = "too close to tell";
     rows.push_back({fmt::format("{:.4f}", point.offered), fmt::format("{:.4f}", point.accepted),
-                    point.saturated ? "saturated" : mean_text(point.mean, point.ci95)});
+                    with_commas(point.cycles), latency});
   }
   outcome.fields["saturation"] = search.rate;
   outcome.fields["curve"] = std::move(curve);
   outcome.text += format_table(rows) +
-                  fmt::format("\nThe highest rate that did not saturate is {:.4g}:\n", search.rate);
+                  fmt::format("\nThe highest rate that is surely stable is {:.4g}:\n", search.rate);
 }
 
 Json traffic_detail(const TrafficResult& result) {

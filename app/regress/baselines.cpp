@@ -47,8 +47,8 @@ std::filesystem::path baselines_file(const std::filesystem::path& suite) {
 
 // Less what must change no result, and in an order that rearranging the suite leaves alone.
 std::string baseline_label(Point point) {
-  const std::set<std::string> neutral{"engine",    "skip",    "no-skip",
-                                      "rtl-nodes", "rtl-dir", "coverage"};
+  const std::set<std::string> neutral{"engine",  "skip",     "no-skip",     "rtl-nodes",
+                                      "rtl-dir", "coverage", "port-timeout"};
   std::erase_if(point, [&](const Setting& setting) { return neutral.contains(setting.key); });
   std::ranges::sort(point, {}, &Setting::key);
   return point_label(point);

@@ -120,7 +120,7 @@ function trafficPage({result, detail, network}) {
       (mean) => show(mean) + (latency.ci95 ? ` ± ${show(latency.ci95)}` : '')
     ],
     ['99th percentile', latency.p99], ['Mean hops', result.hops_mean],
-    ['Saturated', result.saturated, (yes) => yes ? 'yes' : 'no']
+    ['Saturated', result.saturated, (yes) => yes ? 'yes' : result.settled ? 'no' : 'too short to tell']
   ]);
   if (result.curve) curveCards(result.curve);
   if (detail.histogram?.length) histogramCard(detail.histogram, latency);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "app/cli/outcome.h"
+#include "models/config/config.h"
+#include "models/fabric/fabric_options.h"
+#include "sw/topology/topology.h"
+
+// Each adds a sentence to the outcome where a result is valid, but likely to mislead.
+namespace flitcube {
+
+void notice_short_buffers(Outcome& outcome, const Config& config, const FabricOptions& options);
+
+// For runs whose packets are routed by the policy `routing`.
+void notice_long_routes(Outcome& outcome, const Topology& topology, const Config& config,
+                        std::string_view routing);
+
+}  // namespace flitcube
