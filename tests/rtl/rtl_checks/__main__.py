@@ -3,13 +3,14 @@ import os
 import sys
 from pathlib import Path
 
-from . import coverage, faults, lockstep, netlist, proofs
+from . import coverage, faults, lockstep, netlist, proofs, protocol
 from .bench import ROOT, Bench, CannotCheck
 
 CHECKS = {
     "prove": proofs.check,
     "lockstep": lockstep.check,
     "faults": faults.check,
+    "protocol": protocol.check,
     "coverage": coverage.check,
     "netlist": netlist.check,
 }

@@ -1,6 +1,9 @@
 """Plants faults in copies of the RTL, one at a time. Each must be caught."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from .bench import Bench, CannotCheck, Router, Verdict, all_passed
 from .lockstep import compare_copy
@@ -205,14 +208,19 @@ FAULTS = [
 QUICK_FAULTS = 3
 
 
-def catch(bench: Bench, fault: Fault) -> Verdict:
+@contextmanager
+def planted(bench: Bench, fault: Fault) -> Iterator[Path]:
     with bench.copy_of_rtl() as folder:
         file = folder / f"flitcube_{fault.module}.sv"
         text = file.read_text()
         if text.count(fault.right) != 1:
             raise CannotCheck(f"{fault}: `{fault.right}` must occur once in {file.name}")
         file.write_text(text.replace(fault.right, fault.wrong))
+        yield folder
 
+
+def catch(bench: Bench, fault: Fault) -> Verdict:
+    with planted(bench, fault) as folder:
         lockstep = compare_copy(bench, folder, fault.router)
         caught = "model and RTL differ" in lockstep.text
         if not fault.refutes:

@@ -1,0 +1,55 @@
+"""The planted faults on the `rtl` engine, where only the protocol checkers can find them."""
+
+import json
+from pathlib import Path
+
+from .bench import Bench, CannotCheck, Router, Verdict, all_passed, run
+from .faults import FAULTS, QUICK_FAULTS, Fault, planted
+
+# These change who goes first, or when, and break no rule of the protocol. They must pass.
+HARMLESS = {
+    "a grant that sticks to one requester",
+    "a head that waits for an empty buffer",
+    "a turn that moves on while nobody asks",
+    "a winner that stays ahead of the rest",
+    "no preference for an empty channel",
+    "a packet forwarded before its tail is stored",
+    "a wait for credits counted as blocked",
+}
+LOADS = {"light load": 0.05, "overload": 3}
+RING_NODES = 9
+
+
+def failure_of(bench: Bench, folder: Path, router: Router, rate: float) -> str:
+    """The first failed check. Two links make a ring, whose long routes need several header flits."""
+    ring = folder.parent / "ring.csv"
+    links = (f"{node},{(node + 1) % RING_NODES}\n" for node in range(RING_NODES))
+    ring.write_text("a,b\n" + "".join(links))
+    whole = router.switching in ("cut-through", "store-and-forward")
+    words: list[object] = [bench.build / "flitcube", "traffic", "--json", "--rtl-dir", folder]
+    words += ["--topology", f"file:{ring}" if router.links == 2 else f"cube:{router.links}"]
+    words += ["--rate", rate, "--warmup", 0, "--cycles", 4000, "--seed", bench.seed]
+    words += ["--packet-flits", f"1:1,2:1,{router.buffer_flits if whole else 7}:1"]
+    words += ["--eject-stall", 0.3, "--routing", "valiant" if router.vcs > 1 else "dor"]
+    words += [word for setting in router.settings() for word in ("--set", setting)]
+    output = run(words).stdout
+    lines = [line for line in output.splitlines() if not line.startswith("flitcube: note:")]
+    try:
+        failures: list[str] = json.loads("\n".join(lines))["failed_checks"]
+    except ValueError:
+        raise CannotCheck(output) from None
+    return failures[0] if failures else ""
+
+
+def catch(bench: Bench, fault: Fault) -> Verdict:
+    with planted(bench, fault) as folder:
+        found = {load: failure_of(bench, folder, fault.router, rate) for load, rate in LOADS.items()}
+    loads = [load for load, failure in found.items() if failure]
+    if not loads:
+        return Verdict(fault.name in HARMLESS, "passes")
+    return Verdict(fault.name not in HARMLESS, f"at {' and '.join(loads)}: {found[loads[0]]}")
+
+
+def check(bench: Bench) -> bool:
+    faults = FAULTS[:QUICK_FAULTS] if bench.quick else FAULTS
+    return all_passed(bench.judge_all(faults, lambda fault: catch(bench, fault)))
