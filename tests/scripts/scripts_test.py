@@ -55,7 +55,7 @@ class Layers(ScriptTest):
                 file.unlink()
 
     def test_folders_can_form_a_cycle_though_no_files_do(self) -> None:
-        for one, other in ["ab", "bc", "ca"]:
+        for one, other in [("a", "b"), ("b", "c"), ("c", "a")]:
             self.write(f"sw/{one}/x.cpp", f'#include "sw/{other}/y.h"')
         self.expect(1, "sw/c/x.cpp:1: includes sw/a/y.h", "check_layers.py", ".")
 
