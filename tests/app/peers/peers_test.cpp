@@ -49,9 +49,9 @@ TEST(BookSimFile, TheMissingBurstChanceFollowsFromTheRate) {
 TEST(BookSimFile, NeighborAndTornadoShiftEveryCoordinate) {
   Random random(1);
   const BookSimStudy neighbor = study_of("traffic = neighbor;");
-  EXPECT_EQ(neighbor.pattern(neighbor.grid.value())(4 * 1 + 3, random), 4 * 2 + 0U);
+  EXPECT_EQ(neighbor.pattern(neighbor.grid.value()).draw(4 * 1 + 3, random), 4 * 2 + 0U);
   const BookSimStudy tornado = study_of("traffic = tornado; k = 8;");
-  EXPECT_EQ(tornado.pattern(tornado.grid.value())(8 * 6 + 1, random), 8 * 1 + 4U);
+  EXPECT_EQ(tornado.pattern(tornado.grid.value()).draw(8 * 6 + 1, random), 8 * 1 + 4U);
 }
 
 TEST(BookSimFile, EveryKeyIsHonouredOrListed) {
