@@ -38,6 +38,7 @@ Invocation::Invocation(SharedOptions shared)
   fabric.vcd_nodes = shared_.vcd_nodes;
   fabric.eject_stall = shared_.eject_stall;
   fabric.port_timeout = shared_.port_timeout;
+  fabric.vcd_internals = shared_.vcd_internals;
 }
 
 void Invocation::apply_settings() {

@@ -92,6 +92,8 @@ void SharedOptions::declare(Options& options, const Abilities& abilities) {
     options.add("--vcd", vcd, output_file(), "Write a waveform");
     options.add("--vcd-nodes", vcd_nodes, node_list(), "Record only these nodes")
         .needs("--vcd", "--vcd-nodes needs --vcd FILE");
+    options.flag("--vcd-internals", vcd_internals, "Also record the signals inside RTL routers")
+        .needs("--vcd", "--vcd-internals needs --vcd FILE");
   }
   if (abilities.has_html) options.add("--html", html, output_file(), "Write a report page");
   if (abilities.has_trace) {
@@ -123,6 +125,7 @@ std::vector<Setting> SharedOptions::overrides() const {
 const char* SharedOptions::rtl_option() const {
   if (!rtl_nodes.empty()) return "--rtl-nodes";
   if (rtl_dir) return "--rtl-dir";
+  if (vcd_internals) return "--vcd-internals";
   return rtl_parameters.empty() ? nullptr : "--rtl-param";
 }
 

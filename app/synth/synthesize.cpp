@@ -36,15 +36,11 @@ write_verilog -noattr netlist.v
 )";
 
 std::string yosys_script(const RtlDesign& design) {
-  std::string parameters;
-  for (const auto& [name, value] : design.parameters) {
-    parameters += fmt::format(" -set {} {}", name, value);
-  }
   const bool shallow =
       std::stoul(design.parameters.at("BUFFER_FLITS")) <= kDeepestBufferOfFlipFlops;
   return fmt::format(fmt::runtime(kYosysScript),
                      fmt::arg("sources", joined(compile_order(design.sources, "user_rtl"), " ")),
-                     fmt::arg("parameters", parameters),
+                     fmt::arg("parameters", yosys_parameters(design.parameters)),
                      fmt::arg("memories", shallow ? "-nobram" : ""));
 }
 

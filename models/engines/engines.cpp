@@ -29,6 +29,9 @@ std::unique_ptr<RouterSource> make_router_source(const NetworkContext& context) 
   if (config.engine == Engine::kRtl || config.engine == Engine::kCosim) {
     return std::make_unique<RtlSource>(context.topology, config, context.options);
   }
+  if (context.options.vcd_internals) {
+    throw InputError("--vcd-internals needs the engine rtl or cosim");
+  }
   return std::make_unique<RouterSource>(config.router, context.topology.port_count());
 }
 

@@ -71,7 +71,8 @@ Waveform::Waveform(const FabricOptions& options, const RouterConfig& config, uns
       failure_(options.vcd_failure),
       config_(config),
       link_ports_(link_ports),
-      draft_(std::tmpfile(), std::fclose) {
+      draft_(std::tmpfile(), std::fclose),
+      has_internals_(options.vcd_internals) {
   require_writable(path_);
   if (!draft_) refuse_draft();
   fmt::print(draft_.get(),
@@ -102,6 +103,9 @@ void Waveform::add(const std::string& scope, const RouterPins& router) {
     declare(fmt::format("{}{}", is_link ? "output_link" : "ejection", index),
             {router.flit_o[channel][0], router.credit_i[channel][0], variables_, false});
   }
+  if (const auto* traced = dynamic_cast<const TracedInsides*>(&router); traced && has_internals_) {
+    fmt::print(draft_.get(), "{}", insides_.emplace_back(*traced, insides_.size()).declarations());
+  }
   fmt::print(draft_.get(), "$upscope $end\n");
 }
 
@@ -128,6 +132,7 @@ void Waveform::sample(Cycle cycle) {
     cycle_ = cycle;
   }
   for (Probe& probe : probes_) record(probe, is_first);
+  for (InsidesRecorder& each : insides_) fmt::print(draft_.get(), "{}", each.changes());
 }
 
 void Waveform::record(Probe& probe, bool everything) {

@@ -8,6 +8,7 @@
 
 #include "models/fabric/fabric_options.h"
 #include "models/pins/router_pins.h"
+#include "models/pins/traced_insides.h"
 
 namespace flitcube {
 
@@ -20,7 +21,8 @@ class Waveform {
   // Writes the file, unless an exception is ending the run.
   ~Waveform();
 
-  // All routers are added before the first sample.
+  // All routers are added before the first sample. Under `options.vcd_internals`, one that is
+  // also TracedInsides shows those.
   void add(const std::string& scope, const RouterPins& router);
   // Records the pins as they are now. `cycle` never decreases.
   void sample(Cycle cycle);
@@ -46,7 +48,9 @@ class Waveform {
   unsigned link_ports_;
   // Has no name, so an interrupted run leaves nothing behind.
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> draft_;
+  bool has_internals_;
   std::vector<Probe> probes_;
+  std::vector<InsidesRecorder> insides_;
   unsigned variables_ = 0;
   Cycle cycle_ = kNever;
 };

@@ -47,10 +47,9 @@ void require_own_parameter(const std::string& name, const SourceFiles& sources,
 RtlDesign::RtlDesign(const RouterConfig& router, unsigned link_ports, const FabricOptions& options)
     : rtl_dir(options.rtl_dir),
       sources(router_sources(rtl_dir)),
-      wrappers(shipped_folder("rtl/wrappers")),
+      is_traced(options.vcd_internals),
       parameters{{"LINKS", std::to_string(link_ports)}} {
   const Config config{router};
-  std::string further;
   std::map<std::string, std::string> givers{{"LINKS", "--topology"},
                                             {"TAG_BITS", "flitcube itself"}};
   for (const ConfigKey& key : config_keys()) {
@@ -61,21 +60,32 @@ RtlDesign::RtlDesign(const RouterConfig& router, unsigned link_ports, const Fabr
     if (std::ranges::count(kWrapperParameters, name) != 0) {
       parameters[name] = verilog_literal(key, config);
     } else if (!key.has_default(config)) {
-      further += fmt::format(" .{}({}),", name, verilog_literal(key, config));
+      further_ += fmt::format(" .{}({}),", name, verilog_literal(key, config));
     }
   }
   for (const auto& [name, value] : options.rtl_parameters) {
     require_own_parameter(name, sources, givers);
-    further += fmt::format(" .{}({}),", name, parameter_literal(name, value));
+    further_ += fmt::format(" .{}({}),", name, parameter_literal(name, value));
   }
-  if (further.empty()) return;
-  for (auto& [file, text] : wrappers) {
-    text.insert(0, "`define FLITCUBE_FURTHER_PARAMETERS" + further + '\n');
+  wrappers = with_further_parameters(shipped_folder("rtl/wrappers"));
+}
+
+SourceFiles RtlDesign::with_further_parameters(SourceFiles tops) const {
+  for (auto& [file, text] : tops) {
+    if (further_.empty() || !file.ends_with(".sv")) continue;
+    text.insert(0, "`define FLITCUBE_FURTHER_PARAMETERS" + further_ + '\n');
   }
+  return tops;
 }
 
 std::string RtlDesign::identity() const {
   return fingerprint(parameters) + fingerprint(sources) + fingerprint(wrappers);
+}
+
+std::string yosys_parameters(const std::map<std::string, std::string>& parameters) {
+  std::string words;
+  for (const auto& [name, value] : parameters) words += fmt::format(" -set {} {}", name, value);
+  return words;
 }
 
 }  // namespace flitcube

@@ -12,6 +12,9 @@ namespace {
 // A channel's record on a bus, as rtl/wrappers/flitcube_sim_top.sv lays it out.
 enum RecordWord : std::uint8_t { kFlitWord, kTagWord, kCreditWord, kFirstDataWord };
 
+// One for the clock to reach the RTL, and one for its outputs to come back.
+constexpr unsigned kDeltasToOutputs = 2;
+
 constexpr unsigned record_words(unsigned data_words) { return kFirstDataWord + 2 * data_words; }
 
 void pack(const FlitWires& flit, const CreditWires& back, unsigned data_words,
@@ -63,6 +66,7 @@ RtlLibrary::RtlLibrary(const RouterConfig& config, unsigned link_ports,
                        const FabricOptions& options)
     : channels_(link_ports + config.local_channels(link_ports)),
       data_words_(divide_rounding_up(config.flit_bytes, 8U)),
+      is_traced_(options.vcd_internals),
       make_(reinterpret_cast<decltype(make_)>(
           load_factory(verilated_library(RtlDesign(config, link_ports, options))))) {}
 
@@ -74,31 +78,44 @@ RtlRouter::RtlRouter(const sc_core::sc_module_name& module_name, const RtlLibrar
     : RouterPins(module_name, library.channels()),
       data_words_(library.data_words()),
       verilated_(library.instantiate("verilated")),
-      bus_(library.channels() * record_words(data_words_)) {
-  SC_METHOD(on_clock);
+      bus_(library.channels() * record_words(data_words_)),
+      is_traced_(library.is_traced()) {
+  SC_METHOD(on_inputs);
   sensitive << clk_i;
+  if (is_traced_) {
+    sensitive << rst_ni;
+    for (auto& port : flit_i) sensitive << port;
+    for (auto& port : credit_i) sensitive << port;
+  }
   dont_initialize();
   SC_METHOD(on_outputs);
-  sensitive << verilated_->outputs_changed();
+  sensitive << verilated_->outputs_changed() << after_edge_;
   dont_initialize();
 }
 
-// The inputs go in with the edge, so the RTL samples just what a model in its place would.
-void RtlRouter::on_clock() {
-  verilated_->set_clock(clk_i.read());
-  if (!clk_i.read()) return;
+// The inputs go in with the edge, so the RTL samples just what a model in its place would. A
+// trace must show them in their own cycle, so then they also go in whenever they change.
+void RtlRouter::on_inputs() {
+  if (clk_i.event()) verilated_->set_clock(clk_i.read());
+  const bool is_edge = clk_i.posedge();
+  if (!is_edge && !is_traced_) return;
   for (std::size_t channel = 0; channel < flit_i.size(); ++channel) {
     pack(flit_i[channel].read(), credit_i[channel].read(), data_words_,
          &bus_[channel * record_words(data_words_)]);
   }
   verilated_->set_inputs(rst_ni.read(), bus_.data());
-  was_clocked_ = true;
+  was_clocked_ |= is_edge;
+  if (is_edge && is_traced_) {
+    last_driving_delta_ = sc_core::sc_delta_count() + kDeltasToOutputs;
+    after_edge_.notify(sc_core::SC_ZERO_TIME);
+  }
 }
 
 // The netlist's clock stands still meanwhile, so no neighbour takes what this puts on the ports.
 void RtlRouter::clock_alone(RouterWires& wires) {
   const sc_core::sc_time settling = sc_core::sc_get_time_resolution();
   const std::size_t stride = record_words(data_words_);
+  last_driving_delta_ = UINT64_MAX;
   verilated_->set_clock(false);
   sc_core::sc_start(settling);
   for (std::size_t channel = 0; channel < flit_i.size(); ++channel) {
@@ -116,6 +133,8 @@ void RtlRouter::clock_alone(RouterWires& wires) {
 void RtlRouter::on_outputs() {
   // Until the edge that resets them, the registers hold noise.
   if (!was_clocked_) return;
+  // Tracing changes no result, even if an output follows an input: only the edge drives the pins.
+  if (sc_core::sc_delta_count() > last_driving_delta_) return;
   verilated_->get_outputs(bus_.data());
   for (std::size_t channel = 0; channel < flit_o.size(); ++channel) {
     const std::uint32_t* record = &bus_[channel * record_words(data_words_)];

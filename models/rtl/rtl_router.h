@@ -6,6 +6,7 @@
 
 #include "models/fabric/fabric_options.h"
 #include "models/pins/router_pins.h"
+#include "models/pins/traced_insides.h"
 #include "models/rtl/shim/verilated_router.h"
 
 namespace flitcube {
@@ -19,30 +20,37 @@ class RtlLibrary {
   unsigned channels() const { return channels_; }
   // Words of FlitWires::data that a flit uses.
   unsigned data_words() const { return data_words_; }
+  bool is_traced() const { return is_traced_; }
   std::unique_ptr<VerilatedRouter> instantiate(const char* name) const;
 
  private:
   unsigned channels_;
   unsigned data_words_;
+  bool is_traced_;
   decltype(&flitcube_make_verilated_router) make_;
 };
 
 // One router of the RTL, with the model's ports.
-class RtlRouter final : public RouterPins {
+class RtlRouter final : public RouterPins, public TracedInsides {
  public:
   RtlRouter(const sc_core::sc_module_name& module_name, const RtlLibrary& library);
 
   void clock_alone(RouterWires& wires) override;
+  std::string take_trace() const override { return verilated_->take_trace(); }
 
  private:
   SC_HAS_PROCESS(RtlRouter);
-  void on_clock();
+  void on_inputs();
   void on_outputs();
 
   unsigned data_words_;
   std::unique_ptr<VerilatedRouter> verilated_;
   std::vector<std::uint32_t> bus_;
+  bool is_traced_;
   bool was_clocked_ = false;
+  // Only if it is traced.
+  sc_core::sc_event after_edge_;
+  sc_dt::uint64 last_driving_delta_ = UINT64_MAX;
 };
 
 }  // namespace flitcube

@@ -1,11 +1,28 @@
 #include "models/rtl/rtl_source.h"
 
+#include <algorithm>
+
+#include "sw/base/input_error.h"
+
 namespace flitcube {
+namespace {
+
+std::vector<bool> nodes_with_rtl(const FabricOptions& options, NodeId node_count) {
+  std::vector<bool> has_rtl = chosen_nodes(options.rtl_nodes, node_count);
+  const std::vector<bool> recorded = chosen_nodes(options.vcd_nodes, node_count);
+  const auto not_both = [](bool one, bool other) { return !one || !other; };
+  if (options.vcd_internals && std::ranges::equal(has_rtl, recorded, not_both)) {
+    throw InputError("--vcd-internals needs one of --vcd-nodes to be among --rtl-nodes");
+  }
+  return has_rtl;
+}
+
+}  // namespace
 
 RtlSource::RtlSource(const Topology& topology, const Config& config, const FabricOptions& options)
     : RouterSource(config.router, topology.port_count()),
       in_lockstep_(config.engine == Engine::kCosim),
-      has_rtl_(chosen_nodes(options.rtl_nodes, topology.node_count())),
+      has_rtl_(nodes_with_rtl(options, topology.node_count())),
       library_(config_, link_ports_, options),
       pairs_(topology.node_count()) {}
 

@@ -35,12 +35,16 @@ constexpr const char* kLargeRouterFlags = " --expand-limit 4 --unroll-stmts 1";
 // Noise at power-up would count as toggles.
 constexpr const char* kCoverageFlags =
     "--coverage-line --coverage-toggle --x-initial 0 -GSPREAD_TAGS=1";
+// By default Verilator leaves out wide vectors, deep buffers and names that start with `_`.
+constexpr const char* kTraceFlags =
+    " --trace --no-trace-params --trace-underscore --trace-max-array 4096 --trace-max-width 65536";
 constexpr const char* kCompilerFlags = "-std=c++17 -fPIC -fvisibility=hidden -w -DVM_SC=1";
 
 std::string verilator_flags(const RtlDesign& design) {
   const auto number = [&](const char* name) { return std::stoul(design.parameters.at(name)); };
   const bool is_large = number("LINKS") * number("VCS") * (8 + number("FLIT_BYTES")) > 200;
-  return std::string(kVerilatorFlags) + (is_large ? kLargeRouterFlags : "");
+  return std::string(kVerilatorFlags) + (is_large ? kLargeRouterFlags : "") +
+         (design.is_traced ? kTraceFlags : "");
 }
 
 class Recipe {
@@ -127,6 +131,7 @@ class Recipe {
     write_sources({{"verilated_sources.h", includes}}, folder / "verilated");
     tools.compiler.run_or_throw(
         flags + words_of(coverage_ ? "-Og -DVM_COVERAGE=1" : "-O1") +
+            words_of(design_.is_traced ? "-DVM_TRACE=1" : "") +
             Words{"-shared", "-pipe", "-s", "-Iverilated", "-include", shared / "common.h",
                   shared / "verilated_router.cc", shared / "runtime.o", "-o", "router.so"},
         folder, "g++ cannot compile what Verilator made of the RTL");

@@ -3,6 +3,14 @@
 
 #include <unistd.h>
 
+#include <limits>
+#include <utility>
+
+// Its templates must be specialized before the router uses them.
+#if VM_TRACE
+#include <verilated_vcd_c.cpp>
+#endif
+
 #include "verilated_sources.h"
 #if VM_COVERAGE
 #include <verilated_cov.cpp>
@@ -12,6 +20,39 @@ namespace flitcube {
 namespace {
 
 using Bus = std::remove_reference_t<decltype(Vrouter::bus_i)>::data_type;
+
+#if VM_TRACE
+// Keeps in memory what Verilator would write to a file.
+class Trace final : private VerilatedVcdFile {
+ public:
+  std::string take(Vrouter& router) {
+    if (vcd_.isOpen()) {
+      vcd_.dump(dumps_++);
+    } else {
+      router.trace(&vcd_, std::numeric_limits<int>::max() / 2);
+      vcd_.open("memory");
+    }
+    vcd_.flush();
+    return std::exchange(text_, {});
+  }
+
+ private:
+  bool open(const std::string&) override { return true; }
+  void close() override {}
+  ssize_t write(const char* bytes, ssize_t size) override {
+    text_.append(bytes, size);
+    return size;
+  }
+
+  std::string text_;
+  std::uint64_t dumps_ = 0;
+  VerilatedVcdC vcd_{this};
+};
+#else
+struct Trace {
+  std::string take(Vrouter&) { return {}; }
+};
+#endif
 
 class Instance final : public VerilatedRouter {
  public:
@@ -49,6 +90,8 @@ class Instance final : public VerilatedRouter {
     for (int word = 0; word < outputs.size(); ++word) bus[word] = outputs.get_word(word);
   }
 
+  std::string take_trace() override { return trace_.take(router_); }
+
  private:
   sc_core::sc_signal<bool> clock_;
   sc_core::sc_signal<bool> reset_n_;
@@ -56,6 +99,7 @@ class Instance final : public VerilatedRouter {
   sc_core::sc_signal<Bus> outputs_;
   Bus next_;
   Vrouter router_;
+  Trace trace_;
 };
 
 }  // namespace
@@ -67,6 +111,9 @@ class Instance final : public VerilatedRouter {
   // Registers power up with seeded noise, so that lockstep finds one that lacks its reset.
   context.randReset(2);
   context.randSeed(static_cast<int>(std::hash<std::string>{}(name) >> 33 | 1));
+#if VM_TRACE
+  context.traceEverOn(true);
+#endif
   return new Instance(name);
 }
 

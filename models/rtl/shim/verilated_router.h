@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <systemc>
 
 namespace flitcube {
@@ -15,6 +16,9 @@ class VerilatedRouter {
   virtual void set_clock(bool level) = 0;
   virtual const sc_core::sc_event& outputs_changed() const = 0;
   virtual void get_outputs(std::uint32_t* bus) const = 0;
+  // Only in a build that traces. The first call gives a VCD file's header, and each later one the
+  // values that have changed.
+  virtual std::string take_trace() = 0;
 };
 
 // Called during elaboration; the caller owns the result.

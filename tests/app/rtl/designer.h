@@ -37,6 +37,19 @@ inline void expect_refusal(const ProgramResult& result, const std::string& part)
   EXPECT_THAT(result.err, testing::HasSubstr(part));
 }
 
+struct Edit {
+  std::string module, before, after;
+};
+
+inline SourceFiles with_edits(const std::vector<Edit>& edits,
+                              SourceFiles files = shipped_folder("rtl")) {
+  for (const auto& [module, before, after] : edits) {
+    std::string& text = files.at("flitcube_" + module + ".sv");
+    text.replace(text.find(before), before.size(), after);
+  }
+  return files;
+}
+
 // Copies the RTL into `scratch` with one edit, and returns the folder.
 inline std::string edited_rtl(const ScratchFolder& scratch, const std::string& file,
                               const std::string& before, const std::string& after) {

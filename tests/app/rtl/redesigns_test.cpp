@@ -6,21 +6,10 @@ namespace {
 
 using testing::ContainsRegex;
 
-struct Edit {
-  const char* module;
-  const char* before;
-  const char* after;
-};
-
 class OwnRtl : public testing::Test {
  protected:
   void apply(const std::vector<Edit>& edits) {
-    SourceFiles files = shipped_folder("rtl");
-    for (const Edit& edit : edits) {
-      std::string& text = files.at(std::string("flitcube_") + edit.module + ".sv");
-      text.replace(text.find(edit.before), std::string(edit.before).size(), edit.after);
-    }
-    write_sources(files, scratch_.path("rtl"));
+    write_sources(with_edits(edits), scratch_.path("rtl"));
   }
 
   nlohmann::json run(const std::string& line, int status = 0) const {

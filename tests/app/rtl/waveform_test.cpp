@@ -1,40 +1,7 @@
-#include <iterator>
-#include <map>
-#include <sstream>
-
-#include "tests/app/rtl/designer.h"
+#include "tests/app/rtl/vcd.h"
 
 namespace flitcube {
 namespace {
-
-// For each signal's full name, its value from each cycle in which it changes.
-using Changes = std::map<std::string, std::map<std::uint64_t, std::string>>;
-
-Changes read_vcd(const std::string& text) {
-  std::istringstream in(text);
-  const auto next = [&] { return *std::istream_iterator<std::string>(in); };
-  Changes changes;
-  std::map<std::string, std::string> names;
-  Words scopes;
-  std::uint64_t cycle = 0;
-  for (std::string word; in >> word;) {
-    if (word[0] == '$' && word != "$end") {
-      Words parts;
-      while (parts.emplace_back(next()) != "$end") {
-      }
-      if (word == "$scope") scopes.push_back(parts.at(1));
-      if (word == "$upscope") scopes.pop_back();
-      if (word == "$var") names[parts.at(2)] = joined(scopes, ".") + '.' + parts.at(3);
-    } else if (word[0] == '#') {
-      cycle = std::stoull(word.substr(1)) / 10;
-    } else if (word[0] == 'b') {
-      changes[names.at(next())][cycle] = word.substr(1);
-    } else {
-      changes[names.at(word.substr(1))][cycle] = word.substr(0, 1);
-    }
-  }
-  return changes;
-}
 
 class WaveformFile : public testing::Test {
  protected:
@@ -49,7 +16,6 @@ class WaveformFile : public testing::Test {
 };
 
 TEST_F(WaveformFile, ShowsEachFlitInItsCycle) {
-  using Steps = Changes::mapped_type;
   const Changes changes = record("--engine pins");
   EXPECT_EQ(changes.at("fabric.node0.injection0.valid"),
             (Steps{{0, "0"}, {1000, "1"}, {1009, "0"}}));
@@ -86,6 +52,62 @@ TEST_F(WaveformFile, LeavesTheOldFileWhenTheRunIsRefused) {
 TEST_F(WaveformFile, FailsTheRunWhenItCannotBeWritten) {
   expect_refusal(run_line("send --topology cube:4 --vcd /dev/full", {"--packets", packets_}),
                  "No space left");
+}
+
+class WaveformOfInternals : public WaveformFile {
+ protected:
+  ProgramResult send(const std::string& options, Words more = {}) const {
+    more.insert(more.end(), {"--packets", packets_, "--vcd", scratch_.path("w.vcd")});
+    return run_line("send --topology cube:1 " + options, more);
+  }
+
+  Changes record(const std::string& options, const Words& more = {}) const {
+    const ProgramResult result = send(options, more);
+    EXPECT_EQ(result.status, 0) << result.out << result.err;
+    return read_vcd(scratch_.read("w.vcd"));
+  }
+};
+
+TEST_F(WaveformOfInternals, SharesTheTimeOfThePins) {
+  const Changes changes = record("--vcd-internals");
+  for (const auto& [node, scope, channel] :
+       {std::tuple{"node0", "injection0", "1"}, {"node1", "input_link0", "0"}}) {
+    const std::string router = std::string("fabric.") + node;
+    const std::string input = router + ".u_router.g_input[" + channel + "].g_vc[0]";
+    const Steps& valid = changes.at(router + '.' + scope + ".valid");
+    const std::uint64_t arrival = std::next(valid.begin())->first;
+    EXPECT_EQ(changes.at(input + ".u_buffer.push_i"), valid);
+    EXPECT_EQ(value_at(changes.at(input + ".u_buffer.count_q"), arrival), 0);
+    EXPECT_EQ(value_at(changes.at(input + ".u_buffer.count_q"), arrival + 1), 1);
+    EXPECT_EQ(changes.at(input + ".u_route.credit_o"),
+              changes.at(router + '.' + scope + ".credit"));
+  }
+}
+
+TEST_F(WaveformOfInternals, HoldsOnlyTheChosenRtlRouters) {
+  const Changes changes = record("--vcd-internals --engine cosim --vcd-nodes 1");
+  EXPECT_TRUE(changes.contains("fabric.node1_rtl.u_router.grants"));
+  EXPECT_FALSE(changes.contains("fabric.node1.u_router.grants"));
+  EXPECT_FALSE(changes.contains("fabric.node0_rtl.u_router.grants"));
+}
+
+TEST_F(WaveformOfInternals, ShowsAnEditAndLeavesThePinsAsTheyWere) {
+  // This output is no register, so it would show any difference in when the inputs go in.
+  write_sources(with_edits({{"router", ".starved_o(starved_o[B])", ".starved_o()"},
+                            {"router", "endmodule",
+                             "wire [1:0] mine = valid_i; assign starved_o = mine;\nendmodule"}}),
+                scratch_.path("rtl"));
+  const Words edited{"--rtl-dir", scratch_.path("rtl")};
+  const Changes pins = record("--engine rtl", edited);
+  const Changes all = record("--vcd-internals", edited);
+  EXPECT_EQ(value_at(all.at("fabric.node0.u_router.mine"), 1000), 2);
+  for (const auto& [name, steps] : pins) EXPECT_EQ(all.at(name), steps) << name;
+}
+
+TEST_F(WaveformOfInternals, IsRefusedWhereThereAreNone) {
+  expect_refusal(send("--vcd-internals --engine pins"), "needs the engine rtl or cosim");
+  expect_refusal(send("--vcd-internals --rtl-nodes 0 --vcd-nodes 1"), "among --rtl-nodes");
+  expect_refusal(run_line("migrate --from 0 --to 1 --vcd-internals"), "needs --vcd FILE");
 }
 
 }  // namespace
