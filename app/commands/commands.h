@@ -17,6 +17,7 @@ Command topology_command();
 Command replay_command();
 Command fragmentation_command();
 Command synth_command();
+Command prove_command();
 Command regress_command();
 
 // In the order of --help.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .bench import Bench, CannotCheck, Router, Verdict, all_passed
 from .lockstep import compare_copy
-from .proofs import Arbiter, Proof, prove
+from .proofs import SECONDS_FOR_OTHERS, prove, summary
 
 PLAIN = Router(links=2, buffer_flits=3)
 WITH_VCS = Router(links=1, vcs=3, ports="one")
@@ -23,9 +23,8 @@ class Fault:
     right: str
     wrong: str
     router: Router = PLAIN
-    # The assertion that must fail too, in a proof of `router` or else of `arbiter`.
+    # The port properties and lemmas that a proof of `router` must refute, with spaces between.
     refutes: str = ""
-    arbiter: Arbiter | None = None
 
     def __str__(self) -> str:
         return self.name
@@ -38,7 +37,7 @@ FAULTS = [
         "CountBits'(BUFFER_FLITS)",
         "CountBits'(BUFFER_FLITS + 1)",
         Router(),
-        "output_credits_conserved",
+        "no_flit_without_a_credit output_credits_conserved",
     ),
     Fault(
         "a grant that sticks to one requester",
@@ -46,7 +45,6 @@ FAULTS = [
         "<= above_last_d",
         "<= above_last_d | grant_o",
         refutes="grants_fairly",
-        arbiter=Arbiter(3, "round-robin"),
     ),
     Fault(
         "a head that waits for an empty buffer",
@@ -61,6 +59,7 @@ FAULTS = [
         "credit_counter",
         "CountBits'(BUFFER_FLITS)",
         "CountBits'(BUFFER_FLITS - 1)",
+        refutes="no_credit_leaked",
     ),
     Fault(
         "a credit lost when one is spent",
@@ -74,7 +73,7 @@ FAULTS = [
         "route_stage",
         "credit_o  <= grant_i",
         "credit_o <= grant_i && !spent_o",
-        refutes="input_credits_conserved",
+        refutes="no_credit_lost input_credits_conserved",
     ),
     Fault("a head that ignores a stall", "vc_picker", "free & enough_credits_i", "free"),
     Fault(
@@ -82,14 +81,14 @@ FAULTS = [
         "header_decoder",
         "data_i >> FieldBits",
         "data_i >> FieldBits - 1",
-        refutes="unchanged_by_the_named_port",
+        refutes="no_flit_changed",
     ),
     Fault(
         "the last link taken for the end mark",
         "header_decoder",
         "code <= CodeBits",
         "code < CodeBits",
-        refutes="unchanged_by_the_named_port",
+        refutes="no_flit_misrouted",
     ),
     Fault(
         "a payload flit shifted like a head",
@@ -106,20 +105,21 @@ FAULTS = [
         "output_state",
         "held_q <= !tail_i",
         "held_q <= 1'b0",
-        refutes="one_packet_at_a_time",
+        refutes="no_packets_mixed one_packet_at_a_time",
     ),
     Fault(
         "a one-flit packet that keeps its output",
         "output_state",
         "held_q <= !tail_i",
         "held_q <= !tail_i || !held_q",
+        refutes="no_port_stops",
     ),
     Fault(
         "a write pointer that wraps late",
         "input_buffer",
         "write_q == LastSlot ? '0 : ",
         "",
-        refutes="leaves_in_order",
+        refutes="no_flit_doubled no_flit_reordered counts_its_flits leaves_in_order",
     ),
     Fault(
         "a count that misses a pop beside a push",
@@ -127,9 +127,15 @@ FAULTS = [
         "if (push_i != pop_i)",
         "if (push_i || pop_i)",
         Router(),
-        "never_overflows",
+        "no_credit_invented no_flit_invented",
     ),
-    Fault("a register without its reset", "route_stage", "holding_q <= 1'b0;", ""),
+    Fault(
+        "a register without its reset",
+        "route_stage",
+        "holding_q <= 1'b0;",
+        "",
+        refutes="keeps_its_way knows_a_head remembers_the_route",
+    ),
     Fault("a turn that moves on while nobody asks", "round_robin", "else if (|request_i)", "else"),
     Fault(
         "a winner that stays ahead of the rest",
@@ -138,15 +144,13 @@ FAULTS = [
         "after_q[i*N+:N]",
         LEAST_RECENT,
         "grants_fairly",
-        Arbiter(3, "least-recent"),
     ),
     Fault(
         "two grants at once",
         "lowest",
         "level < $clog2(WIDTH)",
         "level < 0",
-        refutes="grants_one_requester",
-        arbiter=Arbiter(3, "round-robin"),
+        refutes="grants_one_requester grants_each_output_once",
     ),
     Fault(
         "the upper class given the lower channels",
@@ -154,7 +158,7 @@ FAULTS = [
         "of_class = ~Lower",
         "of_class = Lower",
         WITH_VCS,
-        "keeps_to_its_class",
+        "no_flit_out_of_class",
     ),
     Fault(
         "no preference for an empty channel",
@@ -169,6 +173,7 @@ FAULTS = [
         "holding_q ? vc_q : head_vc",
         "head_vc",
         WITH_VCS,
+        "no_packets_mixed body_follows_its_head",
     ),
     Fault(
         "room for all but the tail",
@@ -225,8 +230,10 @@ def catch(bench: Bench, fault: Fault) -> Verdict:
         caught = "model and RTL differ" in lockstep.text
         if not fault.refutes:
             return Verdict(caught, lockstep.text)
-        proof = prove(Proof(fault.arbiter or fault.router), folder)
-        return Verdict(caught and fault.refutes in proof.text, f"{lockstep.text}; {proof.text}")
+        proof = prove(bench, folder, fault.router, SECONDS_FOR_OTHERS)
+        refuted = {*proof["refuted"], *proof["lemmas"]["refuted"]}
+        caught = caught and refuted.issuperset(fault.refutes.split())
+        return Verdict(caught, f"{lockstep.text}; {summary(proof)}")
 
 
 def check(bench: Bench) -> bool:

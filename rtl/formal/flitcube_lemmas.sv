@@ -1,0 +1,253 @@
+`include "flitcube_watch.svh"
+
+// How the registers of our own router relate to what its neighbours and the port properties
+// remember. With these, induction proves the port properties for all time. They are proved along
+// with them and never taken on trust, so a redesign that breaks one loses only that help.
+//
+// lemma_inputs.txt names the signal behind each input.
+module flitcube_lemmas #(
+    parameter int LINKS = 2,
+    parameter int CHANNELS = 4,
+    parameter int FLIT_BITS = 8,
+    parameter int BUFFER_FLITS = 2,
+    parameter int STAGES = 1,
+    parameter int VCS = 1,
+    parameter bit ALL_PORT = 1'b1,
+    parameter bit NEEDS_TAIL = 1'b0,
+    parameter bit HAS_LENGTHS = 1'b0,
+
+    localparam int Lanes = CHANNELS * VCS,
+    localparam int CountBits = $clog2(BUFFER_FLITS + 1),
+    localparam int SlotBits = BUFFER_FLITS > 1 ? $clog2(BUFFER_FLITS) : 1,
+    localparam int WayBits = $clog2(LINKS + 1),
+    localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1,
+    localparam int WordBits = 2 + CountBits + 1 + FLIT_BITS,
+    localparam int WordStages = STAGES > 1 ? STAGES - 1 : 1,
+    localparam int SumBits = CountBits + 3
+) (
+    input logic rst_ni,
+
+    // The router's inputs.
+    input logic [Lanes*BUFFER_FLITS*WordBits-1:0] slots,
+    input logic [Lanes*SlotBits-1:0] reads, writes,
+    input logic [Lanes*CountBits-1:0] counts,
+    input logic [Lanes*WayBits-1:0] held_ways, ways,
+    input logic [Lanes*VcBits-1:0] held_vcs,
+    input logic [Lanes-1:0] holding, requests, grants, returning,
+    // Its outputs.
+    input logic [Lanes-1:0] held,
+    input logic [Lanes*CountBits-1:0] credits,
+    input logic [CHANNELS*STAGES*(1+VcBits)-1:0] control_stages,
+    input logic [CHANNELS*WordBits-1:0] crossing,
+    input logic [CHANNELS*WordStages*WordBits-1:0] word_stages,
+
+    // The neighbours.
+    input logic [Lanes*CountBits-1:0] credits_spent, flits_left, room,
+    input logic [Lanes-1:0] sending, receiving,
+
+    // The port properties.
+    input logic [Lanes-1:0] watched_lane, after_spent, watched_left, next_left,
+    input logic [1:0] watched_state, next_state,
+    input logic [WordBits-3:0] watched_word,
+    input logic [CHANNELS-1:0] watched_output,
+    input logic [VCS-1:0] watched_class,
+    input logic watched_head, watched_first, watched_whole,
+    input logic [SumBits-1:0] earlier
+);
+  localparam logic [SumBits-1:0] Full = SumBits'(BUFFER_FLITS);
+
+  // The output that a way names, as one bit of all.
+  function automatic logic [CHANNELS-1:0] output_of(input logic [WayBits-1:0] way, input int from);
+    output_of = CHANNELS'(way == '0) << (ALL_PORT ? LINKS + from % LINKS : LINKS);
+    for (int link = 0; link < LINKS; link++) output_of[link] = way == WayBits'(link + 1);
+  endfunction
+
+  // What the ports will have shown once the flits that were granted have left the pipelines.
+
+  logic [Lanes-1:0] will_be_receiving, watched_will_have_left, next_will_have_left, conserved;
+  logic [SumBits-1:0] earlier_leaving, leaving;
+  logic [STAGES*WordBits-1:0] words;
+  logic [VcBits:0] control;
+  logic [1:0] tag;
+
+  always_comb begin
+    {will_be_receiving, watched_will_have_left} = {receiving, watched_left};
+    next_will_have_left = next_left;
+    earlier_leaving = '0;
+    for (int o = 0; o < Lanes; o++) begin
+      words = (STAGES * WordBits)'({
+        word_stages[o/VCS*WordStages*WordBits+:WordStages*WordBits],
+        crossing[o/VCS*WordBits+:WordBits]
+      } >> (STAGES > 1 ? 0 : WordBits));
+      leaving = '0;
+      for (int stage = STAGES - 1; stage >= 0; stage--) begin
+        tag = words[stage*WordBits+WordBits-2+:2];
+        control = control_stages[(o/VCS*STAGES+stage)*(1+VcBits)+:1+VcBits];
+        if (control == {1'b1, VcBits'(o % VCS)}) begin
+          leaving = leaving + 1'b1;
+          will_be_receiving[o] = !words[stage*WordBits+FLIT_BITS];
+          if (tag == `WATCHED) watched_will_have_left[o] = 1'b1;
+          if (tag == `NEXT) next_will_have_left[o] = 1'b1;
+          if (tag == `EARLIER) earlier_leaving = earlier_leaving + 1'b1;
+        end
+      end
+      conserved[o] = SumBits'(room[o*CountBits+:CountBits]) <= Full &&
+          SumBits'(room[o*CountBits+:CountBits]) ==
+          SumBits'(credits[o*CountBits+:CountBits]) + leaving;
+    end
+  end
+
+  // The buffers.
+
+  logic [Lanes-1:0] counted, repaid, in_range, ready, can_go;
+  logic [Lanes-1:0] lengths_in_range, framed, tags_in_order, watched_intact, watched_on_its_way;
+  // A row for each buffer.
+  logic [Lanes*Lanes-1:0] holds;
+  logic [Lanes*CHANNELS-1:0] wanted, asked;
+  logic [Lanes*CountBits-1:0] earlier_counts;
+  logic [Lanes*2-1:0] has_watched, has_next;
+
+  for (genvar b = 0; b < Lanes; b++) begin : g_buffer
+    localparam int C = b / VCS;
+
+    logic [SumBits-1:0] count, read, write, spent;
+    logic [CHANNELS-1:0] held_output, front_output;
+    logic [VCS-1:0] held_vc, front_class;
+    logic [CountBits-1:0] front_length, needs;
+    logic [Lanes-1:0] usable;
+
+    assign count = SumBits'(counts[b*CountBits+:CountBits]);
+    assign read = SumBits'(reads[b*SlotBits+:SlotBits]);
+    assign write = SumBits'(writes[b*SlotBits+:SlotBits]);
+    assign spent = SumBits'(credits_spent[b*CountBits+:CountBits]);
+    assign counted[b] = read < Full && write < Full &&
+        (read + count == write || read + count == write + Full);
+    assign repaid[b] = spent <= Full && spent == count + SumBits'(returning[b]);
+
+    assign held_output = output_of(held_ways[b*WayBits+:WayBits], C);
+    assign held_vc = VCS'(1) << held_vcs[b*VcBits+:VcBits];
+    assign in_range[b] = !holding[b] || |held_output && |held_vc;
+    assign needs = HAS_LENGTHS && !holding[b] ? front_length : 1;
+    for (genvar o = 0; o < Lanes; o++) begin : g_output
+      assign holds[b*Lanes+o] = holding[b] && held_output[o/VCS] && held_vc[o%VCS];
+      assign usable[o] = front_output[o/VCS] && front_class[o%VCS] &&
+          credits[o*CountBits+:CountBits] >= needs;
+    end
+
+    assign ready[b] = count != '0 && (holding[b] || !NEEDS_TAIL || count >= SumBits'(front_length));
+    assign can_go[b] = ready[b] && |usable;
+    assign wanted[b*CHANNELS+:CHANNELS] = ready[b] || holding[b] ? front_output : '0;
+    assign asked[b*CHANNELS+:CHANNELS] = requests[b] ? output_of(ways[b*WayBits+:WayBits], C) : '0;
+
+    flitcube_buffer_lemmas #(
+        .LINKS(LINKS),
+        .CHANNELS(CHANNELS),
+        .FLIT_BITS(FLIT_BITS),
+        .BUFFER_FLITS(BUFFER_FLITS),
+        .VCS(VCS),
+        .ALL_PORT(ALL_PORT),
+        .HAS_LENGTHS(HAS_LENGTHS),
+        .INPUT(C)
+    ) u_flits (
+        .slots_i(slots[b*BUFFER_FLITS*WordBits+:BUFFER_FLITS*WordBits]),
+        .read_i(reads[b*SlotBits+:SlotBits]),
+        .write_i(writes[b*SlotBits+:SlotBits]),
+        .count_i(counts[b*CountBits+:CountBits]),
+        .holding_i(holding[b]),
+        .unseen_i(|(holds[b*Lanes+:Lanes] & ~will_be_receiving)),
+        .held_output_i(held_output),
+        .held_vc_i(held_vc),
+        .in_a_packet_i(sending[b]),
+        .after_spent_i(after_spent[b]),
+        .flits_left_i(flits_left[b*CountBits+:CountBits]),
+        .is_watched_i(watched_lane[b]),
+        .lengths_in_range_o(lengths_in_range[b]),
+        .framed_o(framed[b]),
+        .tags_in_order_o(tags_in_order[b]),
+        .watched_intact_o(watched_intact[b]),
+        .watched_on_its_way_o(watched_on_its_way[b]),
+        .earlier_o(earlier_counts[b*CountBits+:CountBits]),
+        .has_watched_o(has_watched[b*2+:2]),
+        .has_next_o(has_next[b*2+:2]),
+        .front_output_o(front_output),
+        .front_class_o(front_class),
+        .front_length_o(front_length),
+        .*
+    );
+  end
+
+  // All buffers together. The `_twice` vectors mark what more than one of them has.
+
+  logic [Lanes-1:0] taken, taken_twice, watched_holds;
+  logic [CHANNELS-1:0] wanted_once, wanted_twice, asked_once, granted_once, granted_twice, granted;
+  logic [CountBits-1:0] earlier_buffered;
+  logic [1:0] watched_buffered, next_buffered;
+  logic granted_unasked, delayed;
+
+  always_comb begin
+    {taken, taken_twice, watched_holds, earlier_buffered, watched_buffered, next_buffered} = '0;
+    {wanted_once, wanted_twice, asked_once, granted_once, granted_twice} = '0;
+    {granted_unasked, delayed} = '0;
+    for (int b = 0; b < Lanes; b++) begin
+      granted = grants[b] ? asked[b*CHANNELS+:CHANNELS] : '0;
+      granted_unasked |= grants[b] && granted == '0;
+      granted_twice |= granted_once & granted;
+      granted_once |= granted;
+      asked_once |= asked[b*CHANNELS+:CHANNELS];
+      wanted_twice |= wanted_once & wanted[b*CHANNELS+:CHANNELS];
+      wanted_once |= wanted[b*CHANNELS+:CHANNELS];
+      taken_twice |= taken & holds[b*Lanes+:Lanes];
+      taken |= holds[b*Lanes+:Lanes];
+      if (watched_lane[b]) begin
+        watched_holds = holds[b*Lanes+:Lanes];
+        earlier_buffered = earlier_counts[b*CountBits+:CountBits];
+        {watched_buffered, next_buffered} = {has_watched[b*2+:2], has_next[b*2+:2]};
+      end
+    end
+    for (int b = 0; b < Lanes; b++) begin
+      delayed |= can_go[b] && !grants[b] && (wanted[b*CHANNELS+:CHANNELS] & wanted_twice) == '0;
+    end
+  end
+
+  // Whether a flit's state agrees with where it is: in its buffer, in a pipeline, or out.
+  function automatic logic is_located(input logic [1:0] state, input logic [1:0] buffered,
+                                      input logic [Lanes-1:0] will_have_left,
+                                      input logic [Lanes-1:0] has_left);
+    case (state)
+      `AWAITED: is_located = buffered == '0 && will_have_left == '0;
+      `INSIDE: is_located = has_left == '0 && buffered == {1'b0, will_have_left == '0};
+      `GONE: is_located = will_have_left == has_left && !buffered[0] && !(buffered[1] && |has_left);
+      default: is_located = 1'b0;
+    endcase
+  endfunction
+
+  logic located, continues;
+  assign located = is_located(watched_state, watched_buffered, watched_will_have_left, watched_left)
+      && is_located(next_state, next_buffered, next_will_have_left, next_left)
+      && (watched_state != `AWAITED || next_state == `AWAITED);
+  assign continues = |watched_will_have_left && !watched_word[FLIT_BITS] &&
+      next_state != `GONE && next_will_have_left == '0;
+
+  always_comb begin
+    if (rst_ni) begin
+      grants_each_output_once :
+      assert (granted_once == asked_once && granted_twice == '0 && !granted_unasked);
+
+      counts_its_flits : assert (&counted && &lengths_in_range);
+      input_credits_conserved : assert (&repaid);
+      output_credits_conserved : assert (&conserved);
+      keeps_its_way : assert (&in_range);
+
+      one_packet_at_a_time :
+      assert (held == taken && taken_twice == '0 && (will_be_receiving & ~held) == '0);
+      knows_a_head : assert (&framed);
+      leaves_in_order :
+      assert (&tags_in_order && located && earlier == SumBits'(earlier_buffered) + earlier_leaving);
+      stores_flits_unchanged : assert (&watched_intact);
+      remembers_the_route : assert (&watched_on_its_way);
+      body_follows_its_head : assert (!continues || watched_holds == watched_will_have_left);
+
+      advances_without_delay : assert (!delayed);
+    end
+  end
+endmodule

@@ -1,0 +1,151 @@
+// A router between lawful neighbours. Reset lasts one cycle, and the prover chooses every `free_`
+// input. Nothing is assumed: the neighbours turn any choice into lawful traffic.
+module flitcube_proof_top #(
+    parameter int LINKS = 2,
+    parameter int FLIT_BYTES = 1,
+    parameter int BUFFER_FLITS = 2,
+    parameter int STAGES = 1,
+    parameter int VCS = 1,
+    parameter logic [8*20-1:0] SWITCHING = "wormhole",
+    parameter logic [8*20-1:0] ARBITER = "round-robin",
+    parameter logic [8*20-1:0] PORTS = "all",
+    parameter int QUIET_CYCLES = 12,
+
+    localparam int Channels = PORTS == "all" ? 2 * LINKS : LINKS + 1,
+    localparam int Lanes = Channels * VCS,
+    localparam int FlitBits = 8 * FLIT_BYTES,
+    localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1,
+    localparam int CountBits = $clog2(BUFFER_FLITS + 1),
+    localparam int ShownBits = 4 + VcBits + FlitBits + CountBits + 2 * VCS
+) (
+    input logic                          clk_i,
+    input logic [          Channels-1:0] free_valid_i,
+    input logic [   Channels*VcBits-1:0] free_vc_i,
+    input logic [ Channels*FlitBits-1:0] free_data_i,
+    input logic [          Channels-1:0] free_tail_i,
+    input logic [Channels*CountBits-1:0] free_length_i,
+    input logic [             Lanes-1:0] free_credit_i,
+    input logic [             Lanes-1:0] free_ack_i,
+    input logic [     $clog2(Lanes)-1:0] free_lane_i,
+    input logic                          free_watch_i,
+
+    // For a waveform: the wires of each channel's input, then those of its output.
+    output logic [Channels*2*ShownBits-1:0] shown_o
+);
+  localparam bit NeedsTail = SWITCHING == "store-and-forward";
+  localparam bit HasLengths = SWITCHING == "cut-through" || NeedsTail;
+
+  logic rst_ni = 1'b0;
+  always_ff @(posedge clk_i) rst_ni <= 1'b1;
+
+  logic [Channels-1:0] valid_i, valid_o, tail_i, tail_o;
+  logic [Channels*VcBits-1:0] vc_i, vc_o;
+  logic [Channels*FlitBits-1:0] data_i, data_o;
+  logic [Channels*CountBits-1:0] length_i, length_o;
+  logic [Channels*2-1:0] tag_i, tag_o;
+  logic [Lanes-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, starved_o;
+
+  assign vc_i   = VCS > 1 ? free_vc_i : '0;
+  assign data_i = free_data_i;
+  assign ack_i  = SWITCHING == "circuit" ? free_ack_i : '0;
+
+  flitcube_router #(
+      .LINKS(LINKS),
+      .FLIT_BYTES(FLIT_BYTES),
+      .BUFFER_FLITS(BUFFER_FLITS),
+      .STAGES(STAGES),
+      .VCS(VCS),
+      .SWITCHING(SWITCHING),
+      .ARBITER(ARBITER),
+      .PORTS(PORTS),
+`ifdef FLITCUBE_FURTHER_PARAMETERS
+      `FLITCUBE_FURTHER_PARAMETERS
+`endif
+      .TAG_BITS(2)
+  ) u_router (
+      .*
+  );
+
+  logic [Channels-1:0] head;
+  logic [Lanes-1:0] arrives, owes, leaves, any_credit, all_credits, held;
+
+  for (genvar c = 0; c < Channels; c++) begin : g_channel
+    flitcube_lawful_sender #(
+        .BUFFER_FLITS(BUFFER_FLITS),
+        .VCS(VCS),
+        .HAS_LENGTHS(HasLengths)
+    ) u_sender (
+        .clk_i,
+        .rst_ni,
+        .free_valid_i(free_valid_i[c]),
+        .free_tail_i(free_tail_i[c]),
+        .free_length_i(free_length_i[c*CountBits+:CountBits]),
+        .vc_i(vc_i[c*VcBits+:VcBits]),
+        .credit_i(credit_o[c*VCS+:VCS]),
+        .sends_o(arrives[c*VCS+:VCS]),
+        .head_o(head[c]),
+        .tail_o(tail_i[c]),
+        .length_o(length_i[c*CountBits+:CountBits]),
+        .lacks_credits_o(owes[c*VCS+:VCS])
+    );
+    assign valid_i[c] = |arrives[c*VCS+:VCS];
+
+    flitcube_lawful_receiver #(
+        .BUFFER_FLITS(BUFFER_FLITS),
+        .VCS(VCS)
+    ) u_receiver (
+        .clk_i,
+        .rst_ni,
+        .free_credit_i(free_credit_i[c*VCS+:VCS]),
+        .valid_i(valid_o[c]),
+        .vc_i(vc_o[c*VcBits+:VcBits]),
+        .tail_i(tail_o[c]),
+        .credit_o(credit_i[c*VCS+:VCS]),
+        .receives_o(leaves[c*VCS+:VCS]),
+        .has_room_o(any_credit[c*VCS+:VCS]),
+        .empty_o(all_credits[c*VCS+:VCS]),
+        .in_a_packet_o(held[c*VCS+:VCS])
+    );
+
+    assign shown_o[c*2*ShownBits+:2*ShownBits] = {2 * ShownBits{rst_ni}} & {
+      ack_i[c*VCS+:VCS], credit_i[c*VCS+:VCS], tag_o[c*2+:2], length_o[c*CountBits+:CountBits],
+      data_o[c*FlitBits+:FlitBits], vc_o[c*VcBits+:VcBits], tail_o[c], valid_o[c],
+      ack_o[c*VCS+:VCS], credit_o[c*VCS+:VCS], tag_i[c*2+:2], length_i[c*CountBits+:CountBits],
+      data_i[c*FlitBits+:FlitBits], vc_i[c*VcBits+:VcBits], tail_i[c], valid_i[c]
+    };
+  end
+
+  flitcube_port_properties #(
+      .LINKS(LINKS),
+      .CHANNELS(Channels),
+      .FLIT_BITS(FlitBits),
+      .COUNT_BITS(CountBits),
+      .VCS(VCS),
+      .ALL_PORT(PORTS == "all"),
+      .NEEDS_TAIL(NeedsTail),
+      .ONE_FLIT_PACKETS(HasLengths && BUFFER_FLITS == 1),
+      .QUIET_CYCLES(QUIET_CYCLES)
+  ) u_properties (
+      .tags(tag_i),
+      .*
+  );
+
+`ifdef FLITCUBE_LEMMAS
+  // lemma_inputs.txt joins its inputs to the registers that they name.
+  flitcube_lemmas #(
+      .LINKS(LINKS),
+      .CHANNELS(Channels),
+      .FLIT_BITS(FlitBits),
+      .BUFFER_FLITS(BUFFER_FLITS),
+      .STAGES(STAGES),
+      .VCS(VCS),
+      .ALL_PORT(PORTS == "all"),
+      .NEEDS_TAIL(NeedsTail),
+      .HAS_LENGTHS(HasLengths)
+  ) u_lemmas ();
+`endif
+
+  // No property reads these.
+  logic unused_status;
+  assign unused_status = ^{blocked_o, starved_o};
+endmodule
