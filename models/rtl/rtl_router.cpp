@@ -84,8 +84,9 @@ RtlRouter::RtlRouter(const sc_core::sc_module_name& module_name, const RtlLibrar
   sensitive << clk_i;
   if (is_traced_) {
     sensitive << rst_ni;
-    for (auto& port : flit_i) sensitive << port;
-    for (auto& port : credit_i) sensitive << port;
+    for (unsigned channel = 0; channel < library.channels(); ++channel) {
+      sensitive << flit_i[channel] << credit_i[channel];
+    }
   }
   dont_initialize();
   SC_METHOD(on_outputs);
