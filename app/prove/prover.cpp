@@ -41,10 +41,12 @@ class Prover {
     search_at_random(deadline_.share(0.25), [&] {
       return random_.runs() < (has_failed() ? kRunsOnceFailed : kFirstRuns);
     });
+    // If the proofs do not finish, there must be time left to give a depth.
+    const Deadline for_proofs = deadline_.share(0.85);
     for (const ProofStep& step : proof_steps()) {
-      if (!has_failed()) take_step(step);
+      if (!has_failed()) take_step(step, for_proofs);
     }
-    search_exhaustively(deadline_.share(0.4));
+    search_exhaustively(deadline_.share(0.5));
     search_at_random(deadline_.share(0.4), [&] { return !unsettled().empty(); });
     const Group last = unsettled();
     for (std::size_t index = 0; index < last.size() && !has_failed(); ++index) {
@@ -105,15 +107,14 @@ class Prover {
     }
   }
 
-  void take_step(const ProofStep& step) {
+  void take_step(const ProofStep& step, Deadline deadline) {
     const Group group = open_where([&](const Finding& finding) {
       return std::ranges::count(step.properties, finding.name, &Property::name) != 0;
     });
     if (group.empty()) return;
-    if (step.is_about_arbiters) return find_invariant(group, deadline_.share(0.25));
+    if (step.is_about_arbiters) return find_invariant(group, deadline.share(0.25));
 
     const StatusLine line = status(fmt::format("proving {} by induction", group.back()->name));
-    const Deadline deadline = deadline_.share(0.75);
     const Question question = question_on(group);
     // Some properties need the pipelines to have been refilled, and progress a little longer.
     for (const unsigned cycles : std::set{1U, stages_, stages_ + 2, stages_ + 4}) {
