@@ -29,7 +29,7 @@ foreach(layer sw models tb app)
       add_dependencies(${target} flitcube)
     endif()
     gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-      PROPERTIES TIMEOUT 600 ENVIRONMENT "RC_PARAMS=seed=1")
+      PROPERTIES TIMEOUT 600 LABELS ${target} ENVIRONMENT "RC_PARAMS=seed=1")
   endforeach()
 endforeach()
 
