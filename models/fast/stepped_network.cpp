@@ -16,7 +16,7 @@ class SteppedNetwork final : public WatchedNetwork {
     for (NodeId node = 0; node < context.topology.node_count(); ++node) {
       routers_.emplace_back(context.config.router, links_);
       interfaces_.emplace_back(context.config, links_);
-      for (Port port = 0; port < links_; ++port) {
+      for (Port port = 0; port < static_cast<Port>(links_); ++port) {
         const auto far = context.topology.reverse({node, port});
         if (far) wires_.push_back({{node, port}, *far, LinkPipeline(context.config.link)});
       }

@@ -13,7 +13,7 @@ Pattern neighbor_pattern(const PatternRequest& request) {
   };
   const auto neighbours = [&topology](NodeId source) {
     std::vector<NodeId> nodes;
-    for (Port port = 0; port < topology.port_count(); ++port) {
+    for (Port port = 0; port < static_cast<Port>(topology.port_count()); ++port) {
       if (const auto far = topology.reverse({source, port})) nodes.push_back(far->node);
     }
     return nodes;
