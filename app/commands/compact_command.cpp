@@ -159,6 +159,12 @@ Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
   Outcome outcome;
   describe_compaction(outcome, fabric, layout, compaction, options.strategy);
   add_verdict(outcome, compaction.verdict);
+  if (compaction.scheduling == Scheduling::kConcurrent && !keeps_timetables(fabric) &&
+      compaction.verdict.counters.blocked_cycles > 0) {
+    outcome.notices.emplace_back(
+        "The moves were planned for stock routers and targets that never stall, so some overran "
+        "their time and blocked others.");
+  }
   outcome.trace = fabric.trace();
   for (const JobSpan& move : compaction.moves) {
     outcome.moves.emplace_back(layout[move.job].partition, compaction.targets[move.job]);

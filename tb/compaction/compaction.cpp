@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "models/engines/engines.h"
 #include "sw/base/input_error.h"
 #include "sw/base/status_line.h"
 #include "sw/compaction/concurrent.h"
@@ -107,6 +108,7 @@ class CompactionRun {
     candidate.scheduling = Scheduling::kConcurrent;
     candidate.migration.schedule.emplace_back(std::move(plan.move));
     candidate.cycles_at_most = plan.cycles_at_most;
+    candidate.migration.promises_no_blocking = keeps_timetables(fabric_);
     return candidate;
   }
 
@@ -156,6 +158,10 @@ class CompactionRun {
 };
 
 }  // namespace
+
+bool keeps_timetables(const Fabric& fabric) {
+  return fabric.options().eject_stall == 0 && has_stock_routers(fabric.config(), fabric.options());
+}
 
 Compaction move_jobs(Fabric& fabric, const Layout& layout, const Targets& targets,
                      const CompactionOptions& options) {

@@ -50,4 +50,8 @@ Compaction move_jobs(Fabric& fabric, const Layout& layout, const Targets& target
 // Chooses the targets too: packed_targets() for `kSerial`, frugal_targets() for `kConcurrent`.
 Compaction compact(Fabric& fabric, const Layout& layout, const CompactionOptions& options);
 
+// A concurrent compaction books channels by the timing contract. Where sends may take longer than
+// that says, it does not promise that nothing blocks.
+bool keeps_timetables(const Fabric& fabric);
+
 }  // namespace flitcube

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/engines/engines.h"
 #include "sw/base/input_error.h"
 
 namespace flitcube {
@@ -36,14 +37,20 @@ LoadedMigration migrate_under_load(Fabric& fabric, Migration migration, TrafficS
   background.absent = nodes_of_move(topology, migration);
   if (fabric.config().router.vcs > 1) background.vc_class = VcClass::kUpper;
   const auto senders = static_cast<NodeId>(std::ranges::count(background.absent, false));
-  // Every engine gives the same cycles, so the two runs for comparison take the quickest.
+  // The two runs for comparison are unwatched, and take the quickest engine that has these routers.
   Config reference = fabric.config();
-  reference.engine = Engine::kFast;
+  const FabricOptions& options = fabric.options();
+  if (reference.engine != Engine::kRtl || !has_own_rtl(options)) reference.engine = Engine::kFast;
+  const FabricOptions alike{.rtl_nodes = options.rtl_nodes,
+                            .rtl_dir = options.rtl_dir,
+                            .eject_stall = options.eject_stall,
+                            .rtl_parameters = options.rtl_parameters,
+                            .port_timeout = options.port_timeout};
   migration.promises_no_blocking = false;
 
   LoadedMigration result;
   {
-    Fabric empty(topology, reference);
+    Fabric empty(topology, reference, alike);
     result.cycles_alone = migrate(empty, migration).cycles;
   }
   background.cycles =
@@ -58,7 +65,7 @@ LoadedMigration migrate_under_load(Fabric& fabric, Migration migration, TrafficS
   result.migration = run->finish(fabric.run());
   result.with_move = summarize(generator, senders);
 
-  Fabric undisturbed(topology, reference);
+  Fabric undisturbed(topology, reference, alike);
   TrafficGenerator same_packets(undisturbed, background,
                                 [&] { return undisturbed.now() >= generator.window_end(); });
   undisturbed.run();

@@ -42,8 +42,9 @@ double memory_cycles(const Fabric& fabric, const TrafficSpec& spec, const Traffi
   if (const auto& burst = spec.burst) {
     memory += 2 * burst->off_cycles * burst->off_cycles / (burst->on_cycles + burst->off_cycles);
   }
+  if (!spec.flows) return memory;
   Cycle period = 0;
-  for (const Flow& flow : spec.flows.value_or(std::vector<Flow>())) {
+  for (const Flow& flow : *spec.flows) {
     if (flow.period != kNever) period = std::max(period, flow.period);
   }
   return memory + static_cast<double>(period);

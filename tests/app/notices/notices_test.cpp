@@ -42,6 +42,14 @@ TEST(Notices, NameARunThatIsTooShort) {
   EXPECT_THAT(Words(result.at("notices")), ElementsAre(HasSubstr("too short")));
 }
 
+TEST(Notices, ExcuseBlockingWhereTheTimetableCannotHold) {
+  const nlohmann::json result =
+      json_of_line("compact --bytes 8000 --eject-stall 0.7",
+                   {"--layout", source_path("examples/layouts/nasa-waiting-16.csv")});
+  EXPECT_GT(result.at("blocked_cycles"), 0);
+  EXPECT_THAT(Words(result.at("notices")), ElementsAre(HasSubstr("planned for stock routers")));
+}
+
 TEST(FindSaturationCommand, SeesTwoFlowsThatShareADetour) {
   const nlohmann::json result = json_of_line(
       "traffic --topology cube:5 --pattern bitcomp --fail-link 0-1 --find-saturation --cycles "

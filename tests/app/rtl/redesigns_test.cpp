@@ -48,6 +48,9 @@ TEST_F(OwnRtl, ABypassSavesACycleInEachRouter) {
   apply({{"input_buffer", "= slots_q[read_q];", "= |count_q ? slots_q[read_q] : word_i;"},
          {"input_buffer", "count_o = count_q;", "count_o = |count_q ? count_q : 4'(push_i);"}});
   EXPECT_EQ(latency(0), 6U);
+  const std::string move = "migrate --from 000x --to 111x --bytes 100";
+  EXPECT_EQ(run(move + " --background uniform:0.05").at("background").at("cycles_alone"),
+            run(move).at("cycles"));
   expect_correct(6);
 }
 
