@@ -94,10 +94,10 @@ TEST_F(OwnRtl, AnArbiterByAgeChangesOnlyWhoWaits) {
 TEST_F(OwnRtl, SlowCreditsThrottleALongPacket) {
   apply({{"route_stage", "      credit_o  <= 1'b0;", "freed_q <= 1'b0;"},
          {"route_stage", "credit_o  <= grant_i;", "freed_q <= grant_i;"},
-         {"route_stage", "  assign holding_o", R"(
+         {"route_stage", "  assign request_o", R"(
             logic freed_q;
             flitcube_pipeline #(1, 20) u_credit (clk_i, rst_ni, freed_q, credit_o);
-            assign holding_o)"},
+            assign request_o)"},
          {"credit_counter", "(spend_i != credit_i) credits_q <= credit_i",
           "(spend_i != late_credit) credits_q <= late_credit"},
          {"credit_counter", "  assign credits_o", R"(
