@@ -1,4 +1,5 @@
 // A designer's own RTL on the `rtl` engine, with no model beside it.
+#include "sw/base/types.h"
 #include "tests/app/rtl/designer.h"
 
 namespace flitcube {
