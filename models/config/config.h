@@ -8,8 +8,9 @@ namespace flitcube {
 
 inline constexpr unsigned kMaxFlitBytes = 128;
 inline constexpr unsigned kMaxBufferFlits = 4096;
-inline constexpr unsigned kMaxStages = 4;
-inline constexpr unsigned kMaxVcs = 8;
+inline constexpr unsigned kMaxStages = 8;
+inline constexpr unsigned kMaxHeadCycles = 8;
+inline constexpr unsigned kMaxVcs = 16;
 inline constexpr unsigned kMaxWireCycles = 1000;
 inline constexpr Cycle kMaxOverheadCycles = 1'000'000'000'000;
 
@@ -20,6 +21,10 @@ enum class Arbiter : std::uint8_t {
 #undef FLITCUBE_ARBITER
 };
 enum class Ports : std::uint8_t { kAll, kOne };
+enum class VcAllocator : std::uint8_t { kCombined, kSpeculative, kSeparate };
+enum class VcRelease : std::uint8_t { kTail, kCredit };
+enum class Crossbar : std::uint8_t { kPerVc, kPerInput };
+enum class Loopback : std::uint8_t { kInterface, kRouter };
 enum class Engine : std::uint8_t { kFast, kPins, kRtl, kCosim };
 
 struct RouterConfig {
@@ -30,6 +35,10 @@ struct RouterConfig {
   unsigned vcs = 1;
   Arbiter arbiter = Arbiter::kRoundRobin;
   Ports ports = Ports::kAll;
+  unsigned head_cycles = 0;
+  VcAllocator vc_allocator = VcAllocator::kCombined;
+  VcRelease vc_release = VcRelease::kTail;
+  Crossbar crossbar = Crossbar::kPerVc;
 
   // A head moves only into a buffer with room for its whole packet.
   bool buffers_whole_packets() const {
@@ -55,6 +64,17 @@ struct NodeConfig {
   unsigned copy_bytes_per_cycle = 64;
   Cycle suspend_cycles = 0;
   Cycle resume_cycles = 0;
+  Loopback loopback = Loopback::kInterface;
+  // At 0, a credit takes as long to come back as a flit takes to go.
+  unsigned inject_credit_cycles = 0;
+  unsigned eject_credit_cycles = 0;
+
+  unsigned injection_way_back() const {
+    return inject_credit_cycles != 0 ? inject_credit_cycles : inject_cycles;
+  }
+  unsigned ejection_way_back() const {
+    return eject_credit_cycles != 0 ? eject_credit_cycles : eject_cycles;
+  }
 };
 
 struct CompactionConfig {

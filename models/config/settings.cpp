@@ -49,6 +49,25 @@ Choice arbiter_policies() {
 
 Choice port_models() { return choice_of<Ports>({{Ports::kAll, "all"}, {Ports::kOne, "one"}}); }
 
+Choice vc_allocators() {
+  using enum VcAllocator;
+  return choice_of<VcAllocator>(
+      {{kCombined, "combined"}, {kSpeculative, "speculative"}, {kSeparate, "separate"}});
+}
+
+Choice vc_releases() {
+  return choice_of<VcRelease>({{VcRelease::kTail, "tail"}, {VcRelease::kCredit, "credit"}});
+}
+
+Choice crossbars() {
+  return choice_of<Crossbar>({{Crossbar::kPerVc, "per-vc"}, {Crossbar::kPerInput, "per-input"}});
+}
+
+Choice loopbacks() {
+  using enum Loopback;
+  return choice_of<Loopback>({{kInterface, "interface"}, {kRouter, "router"}});
+}
+
 template <typename Member>
 std::uint64_t to_bits(Member member) {
   if constexpr (std::is_same_v<Member, double>) {
@@ -93,10 +112,23 @@ std::vector<ConfigKey> make_config_keys() {
       KEY(router.arbiter, arbiter_policies(), "Which of several requests an output grants"),
       KEY(router.ports, port_models(),
           "Whether a node sends and receives on all its links at once, or on one"),
+      KEY(router.head_cycles, from(0, kMaxHeadCycles),
+          "Cycles that a head stands at its buffer's front before it asks for the crossbar"),
+      KEY(router.vc_allocator, vc_allocators(),
+          "Whether a head wins its virtual channel with the crossbar, beside it or before it"),
+      KEY(router.vc_release, vc_releases(),
+          "Whether a virtual channel is free once a tail has left, or once its buffer is empty"),
+      KEY(router.crossbar, crossbars(),
+          "Whether each virtual channel has a crossbar input, or those of an input share one"),
       KEY(link.cycles, from(1, kMaxWireCycles), "Cycles that a flit or credit takes over a link"),
       KEY(link.credit_delay, from(0, kMaxWireCycles), "Further cycles for a credit"),
       KEY(node.inject_cycles, from(1, kMaxWireCycles), "Cycles from a node to its router"),
       KEY(node.eject_cycles, from(1, kMaxWireCycles), "Cycles from a router to its node"),
+      KEY(node.inject_credit_cycles, from(0, kMaxWireCycles),
+          "Cycles for a credit from a router to its node; 0 is node.inject_cycles"),
+      KEY(node.eject_credit_cycles, from(0, kMaxWireCycles),
+          "Cycles for a credit from a node to its router; 0 is node.eject_cycles"),
+      KEY(node.loopback, loopbacks(), "What a packet to its own source passes through"),
       KEY(node.max_packet_flits, packet_limits, "Longer sends are split; 0 sets no limit"),
       KEY(node.startup_cycles, overhead, "Software's cost before each send"),
       KEY(node.copy_bytes_per_cycle, from(1, kMaxImageBytes), "The speed of a copy within a node"),

@@ -11,7 +11,7 @@
 namespace flitcube {
 
 // One bit a virtual channel.
-using VcMask = std::uint8_t;
+using VcMask = std::uint16_t;
 
 constexpr VcMask vc_bit(unsigned vc) { return static_cast<VcMask>(1U << vc); }
 constexpr bool has_vc(VcMask mask, unsigned vc) { return (mask & vc_bit(vc)) != 0; }
