@@ -11,6 +11,18 @@ namespace flitcube {
 
 using Route = std::vector<Hop>;
 
+// What may set one link apart from the others.
+struct LinkTraits {
+  // Cycles that a flit or credit takes over it; 0 leaves that to `link.cycles`.
+  unsigned cycles = 0;
+  // A narrow link takes several cycles over each flit.
+  unsigned cycles_per_flit = 1;
+  // 0 if it is not known.
+  double length_mm = 0;
+
+  friend bool operator==(const LinkTraits&, const LinkTraits&) = default;
+};
+
 // Nodes joined by full-duplex links, and a deadlock-free route between any two.
 class Topology {
  public:
@@ -32,6 +44,15 @@ class Topology {
   // Nothing if the network has no partitions for jobs.
   virtual std::optional<Geometry> geometry() const { return std::nullopt; }
   virtual bool has_failed_links() const { return false; }
+
+  // Of a channel with a working link.
+  virtual LinkTraits link_traits(Channel /*channel*/) const { return {}; }
+  // Whether any link has a delay or a rate of its own.
+  virtual bool has_unequal_links() const { return false; }
+
+  // The nodes below this number send and receive packets. The others are switches, which only pass
+  // them on.
+  virtual NodeId endpoint_count() const { return node_count(); }
 
   Route route(NodeId source, NodeId target) const;
   // The nodes visited, ends included. The route must follow working links.
