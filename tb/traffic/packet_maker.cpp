@@ -22,12 +22,14 @@ void require_packet_fits(const Config& config, std::uint32_t flits) {
 
 }  // namespace
 
-PacketMaker::PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random random)
+PacketMaker::PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random random,
+                         std::optional<VcClass> vc_class)
     : topology_(fabric.topology()),
       format_(fabric.format()),
       spec_(spec),
       random_(random),
-      routing_(routing_for(fabric, spec.routing, spec.vc_class)) {
+      routing_(spec.own_routing) {
+  if (!routing_) routing_ = routing_for(fabric, spec.routing, vc_class ? vc_class : spec.vc_class);
   for (const PacketKind& kind : spec.kinds) {
     require_packet_fits(fabric.config(), std::max(kind.flits, kind.reply_flits));
     total_weight_ += kind.weight;

@@ -23,7 +23,9 @@ enum TrafficStream : std::uint64_t {
 class PacketMaker {
  public:
   // Both must outlive the maker. Throws InputError if the fabric cannot carry what `spec` asks.
-  PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random random);
+  // A `vc_class` takes the place of that of `spec`.
+  PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random random,
+              std::optional<VcClass> vc_class = std::nullopt);
 
   // Nothing if the source is absent, or the pattern gives it no target that is present.
   std::optional<NodeId> target_of(const Arrival& arrival);
@@ -43,7 +45,7 @@ class PacketMaker {
   PacketFormat format_;
   const TrafficSpec& spec_;
   Random random_;
-  std::unique_ptr<Routing> routing_;
+  std::shared_ptr<const Routing> routing_;
   double total_weight_ = 0;
   Route route_;
 };

@@ -167,7 +167,7 @@ Mix lengths_of(const std::vector<PacketKind>& kinds, double packets, bool of_rep
 
 std::optional<double> saturation_bound(const Fabric& fabric, const TrafficSpec& spec) {
   const Routing::Legs legs = routing_for(fabric, spec.routing)->legs();
-  if (spec.flows || legs == Routing::Legs::kUnknown) return std::nullopt;
+  if (spec.flows || spec.own_routing || legs == Routing::Legs::kUnknown) return std::nullopt;
   const NodeId nodes = fabric.topology().node_count();
   const double packets_a_flit = 1 / mean_real_flits(fabric, spec);
   const Mix hops = hops_to_any_node(fabric.topology());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,6 +63,10 @@ struct TrafficSpec {
   std::vector<bool> absent;
   // As in RoutingContext.
   std::optional<VcClass> vc_class;
+  // If replies keep to another class than requests.
+  std::optional<VcClass> reply_vc_class;
+  // Takes the place of `routing`, for routes that no policy gives, such as another simulator's.
+  std::shared_ptr<const Routing> own_routing;
 };
 
 // Of a packet and its reply together, before any grows to fit its header.
