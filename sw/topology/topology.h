@@ -38,12 +38,18 @@ class Topology {
   // which flits enter there. Nothing if the port has no working link.
   virtual std::optional<Channel> reverse(Channel channel) const = 0;
 
-  // Adds the hops from `source` to `target` to `route`, all of class kAny.
+  // Adds the hops from `source` to `target` to `route`, all of class kAny unless the routes take
+  // classes.
   virtual void append_route(NodeId source, NodeId target, Route& route) const = 0;
+  // Whether those routes can deadlock unless the lower and the upper virtual channels are theirs.
+  virtual bool routes_take_classes() const { return false; }
 
   // Nothing if the network has no partitions for jobs.
   virtual std::optional<Geometry> geometry() const { return std::nullopt; }
   virtual bool has_failed_links() const { return false; }
+  // Of a mesh or torus, lowest dimension first; ports 2d and 2d+1 run along dimension d. Otherwise
+  // empty.
+  virtual std::vector<unsigned> sides() const { return {}; }
 
   // Of a channel with a working link.
   virtual LinkTraits link_traits(Channel /*channel*/) const { return {}; }
@@ -53,6 +59,15 @@ class Topology {
   // The nodes below this number send and receive packets. The others are switches, which only pass
   // them on.
   virtual NodeId endpoint_count() const { return node_count(); }
+  // An endpoint without a router is plugged into a switch by its one link, on port 0. Routes name
+  // that link like any other, but only to start or end there. It is timed as a local channel is,
+  // and counts as no hop.
+  virtual bool has_router(NodeId /*node*/) const { return true; }
+
+  // The node itself, or the switch that it is plugged into.
+  NodeId router_of(NodeId node) const {
+    return has_router(node) ? node : reverse({node, 0}).value().node;
+  }
 
   Route route(NodeId source, NodeId target) const;
   // The nodes visited, ends included. The route must follow working links.
