@@ -6,12 +6,14 @@ module flitcube_arbiter #(
     input  logic                  clk_i,
     input  logic                  rst_ni,
     input  logic [REQUESTERS-1:0] request_i,
-    output logic [REQUESTERS-1:0] grant_o
+    output logic [REQUESTERS-1:0] grant_o,
+    // The grant is used, so the policy moves on. High only while some request is.
+    input  logic                  advance_i
 );
   if (ARBITER == "fixed" || REQUESTERS == 1) begin : g_fixed
     logic [REQUESTERS-1:0] unused_above;
     logic unused_clock;
-    assign unused_clock = clk_i & rst_ni;
+    assign unused_clock = clk_i & rst_ni & advance_i;
 
     flitcube_lowest #(
         .WIDTH(REQUESTERS)

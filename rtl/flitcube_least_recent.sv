@@ -5,7 +5,8 @@ module flitcube_least_recent #(
     input  logic                  clk_i,
     input  logic                  rst_ni,
     input  logic [REQUESTERS-1:0] request_i,
-    output logic [REQUESTERS-1:0] grant_o
+    output logic [REQUESTERS-1:0] grant_o,
+    input  logic                  advance_i
 );
   localparam int N = REQUESTERS;
 
@@ -33,5 +34,7 @@ module flitcube_least_recent #(
     end
   end
 
-  always_ff @(posedge clk_i) after_q <= after_d;
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni || advance_i) after_q <= after_d;
+  end
 endmodule

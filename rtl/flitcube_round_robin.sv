@@ -5,7 +5,8 @@ module flitcube_round_robin #(
     input  logic                  clk_i,
     input  logic                  rst_ni,
     input  logic [REQUESTERS-1:0] request_i,
-    output logic [REQUESTERS-1:0] grant_o
+    output logic [REQUESTERS-1:0] grant_o,
+    input  logic                  advance_i
 );
   logic [REQUESTERS-1:0] above_last_d, above_last_q, preferred;
 
@@ -21,6 +22,6 @@ module flitcube_round_robin #(
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) above_last_q <= '0;
-    else if (|request_i) above_last_q <= above_last_d;
+    else if (advance_i) above_last_q <= above_last_d;
   end
 endmodule

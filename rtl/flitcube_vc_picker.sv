@@ -1,6 +1,7 @@
 // The virtual channel of its output that a head would take.
 module flitcube_vc_picker #(
     parameter int VCS = 2,
+    parameter bit CLAIMS = 1'b0,  // an allocator chooses, and answers on `won_i`
 
     localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1
 ) (
@@ -8,8 +9,9 @@ module flitcube_vc_picker #(
     input  logic [   VCS-1:0] held_i,
     input  logic [   VCS-1:0] enough_credits_i,
     input  logic [   VCS-1:0] all_credits_i,
-    output logic              any_free_o,
-    output logic              any_usable_o,
+    input  logic [   VCS-1:0] won_i,
+    output logic [   VCS-1:0] free_o,
+    output logic [   VCS-1:0] usable_o,
     output logic [VcBits-1:0] vc_o
 );
   localparam logic [VCS-1:0] Lower = VCS'((1 << VCS / 2) - 1);
@@ -29,10 +31,10 @@ module flitcube_vc_picker #(
   assign usable = free & enough_credits_i;
   // Behind an empty buffer the packet queues after no other.
   assign drained = usable & all_credits_i;
-  assign best = |drained ? drained : usable;
+  assign best = CLAIMS ? won_i : |drained ? drained : usable;
 
-  assign any_free_o = |free;
-  assign any_usable_o = |usable;
+  assign free_o = free;
+  assign usable_o = usable;
 
   always_comb begin
     vc_o = '0;

@@ -3,6 +3,7 @@
 #include "app/cli/invocation.h"
 #include "app/commands/commands.h"
 #include "app/prove/proof_report.h"
+#include "models/config/timing.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
@@ -53,7 +54,7 @@ Outcome run_prove(const ProveArguments& arguments, Invocation& invocation) {
   // A phase can use up a receiver's credits and then fill a buffer; the silence outlasts a drain.
   const ProofEffort effort{{.longest_phase = 2 * router.buffer_flits + 8,
                             .silence = router.buffer_flits * router.vcs + 2 * report.quiet_cycles},
-                           router.stages,
+                           router.stages + static_cast<unsigned>(head_wait(router)),
                            invocation.config.seed};
   if (design.parameters.at("ARBITER") != "\"fixed\"") {
     const Deadline soon = deadline.share(0.25);

@@ -65,11 +65,24 @@ std::string lemma_connections(const RouterConfig& router, unsigned link_ports) {
   for (const std::string_view line : split(table, "\n")) {
     if (line.starts_with('#')) continue;
     const std::vector<std::string_view> cells = split(line, " ");
+    if (cells.back() == "if-claims" && router.vc_allocator == VcAllocator::kCombined) continue;
     std::vector<std::string> names = expanded({std::string(cells.at(1))}, "{c}", channels);
     names = expanded(expanded(names, "{v}", router.vcs), "{s}", router.buffer_flits);
     commands += fmt::format("connect -nounset -set u_lemmas.{} {}\n", cells[0], joined(names, ","));
   }
   return commands;
+}
+
+Top with_lemmas(Top top, const RouterConfig& router, unsigned link_ports) {
+  top.defines = "-DFLITCUBE_LEMMAS";
+  top.connections = lemma_connections(router, link_ports);
+  const auto tell = [&](const char* name, bool value) { top.parameters[name] = value ? "1" : "0"; };
+  tell("CLAIMS", router.vc_allocator != VcAllocator::kCombined);
+  tell("SPECULATES", router.vc_allocator == VcAllocator::kSpeculative);
+  tell("HEADS_WAIT", router.head_cycles != 0);
+  tell("NEEDS_EMPTY", router.vc_release == VcRelease::kCredit);
+  tell("SHARED_INPUTS", router.crossbar == Crossbar::kPerInput && router.vcs > 1);
+  return top;
 }
 
 std::vector<std::string> labels_in(const std::filesystem::path& list) {
@@ -149,9 +162,7 @@ ProofModel router_model(const RtlDesign& design, const RouterConfig& router, uns
   top.parameters["QUIET_CYCLES"] = std::to_string(quiet_cycles);
   try {
     try {
-      const std::string connections = lemma_connections(router, link_ports);
-      ProofModel model = elaborate(
-          design, {top.module, top.parameters, "-DFLITCUBE_LEMMAS", connections}, deadline);
+      ProofModel model = elaborate(design, with_lemmas(top, router, link_ports), deadline);
       model.has_lemmas = true;
       return model;
     } catch (const InputError&) {

@@ -35,7 +35,7 @@ struct Findings {
 
 struct ProofEffort {
   RunShape shape;
-  // How many cycles a flit takes from its grant to the wires.
+  // How many cycles a flit takes from the front of its buffer to the wires.
   unsigned stages = 1;
   std::uint64_t seed = 0;
 };

@@ -9,9 +9,15 @@
 namespace flitcube {
 namespace {
 
-// For a head flit that never waits.
+bool enters_router(const Config& config, std::size_t hops) {
+  return hops > 0 || loops_through_router(config);
+}
+
+// For a head flit that meets no other.
 Cycle way_there(const Config& config, std::size_t hops) {
-  return config.node.inject_cycles + (hops + 1) * config.router.stages + hops * config.link.cycles +
+  const Cycle router =
+      config.router.stages + (enters_router(config, hops) ? head_wait(config.router) : 0);
+  return config.node.inject_cycles + (hops + 1) * router + hops * config.link.cycles +
          config.node.eject_cycles;
 }
 
@@ -23,27 +29,33 @@ Cycle way_back(const Config& config, std::size_t hops) {
 }  // namespace
 
 CreditLoops credit_loops(const Config& config) {
+  const NodeConfig& node = config.node;
   return {.link = config.router.stages + 2 * config.link.cycles + 1 + config.link.credit_delay,
-          .injection = 2 * config.node.inject_cycles + 1,
-          .ejection = config.router.stages + 2 * config.node.eject_cycles,
-          .loop = way_there(config, 0) + 1};
+          .injection = node.inject_cycles + node.injection_way_back() + 1,
+          .ejection = config.router.stages + node.eject_cycles + node.ejection_way_back(),
+          .loop = node.inject_cycles + config.router.stages + node.eject_cycles + 1};
 }
 
 Cycle credit_round_trip(const Config& config, std::size_t hops) {
   const CreditLoops loops = credit_loops(config);
-  return hops == 0 ? loops.loop : std::max({loops.link, loops.injection, loops.ejection});
+  if (!enters_router(config, hops)) return loops.loop;
+  return std::max({hops > 0 ? loops.link : 0, loops.injection, loops.ejection});
 }
 
 Cycle settle_cycles(const Config& config) {
-  return config.router.stages + 1 +
-         std::max(config.link.cycles + config.link.credit_delay,
-                  config.node.inject_cycles + config.node.eject_cycles);
+  const NodeConfig& node = config.node;
+  // An allocator gives out at least one virtual channel of an output in each cycle.
+  const bool claims = config.router.vc_allocator != VcAllocator::kCombined;
+  return config.router.stages + head_wait(config.router) + (claims ? config.router.vcs : 0) + 1 +
+         std::max({config.link.cycles + config.link.credit_delay,
+                   node.inject_cycles + node.eject_cycles, node.injection_way_back(),
+                   node.ejection_way_back()});
 }
 
 Cycle unloaded_latency(const Config& config, const PacketFormat& format, std::size_t hops,
                        std::uint64_t flits) {
   const Cycle streaming = way_there(config, hops) + flits - 1;
-  if (hops == 0) return streaming;
+  if (!enters_router(config, hops)) return streaming;
   const unsigned header = format.header_flits(hops);
   if (config.router.switching == Switching::kCircuit && flits > header) {
     return streaming + way_there(config, hops) + way_back(config, hops) - 1;
@@ -68,6 +80,9 @@ Cycle transfer_cycles_at_most(const Config& config, const PacketFormat& format, 
   const Cycle there = way_there(config, hops);
 
   Cycle cycles = config.node.startup_cycles + there + round_trip;
+  // Each head may stand in every router, and wait there for the last packet's credits.
+  const Cycle drained = config.router.vc_release == VcRelease::kCredit ? round_trip : 0;
+  cycles += packets * ((hops + 1) * head_wait(config.router) + drained);
   if (config.router.buffers_whole_packets()) {
     const Cycle stored = config.router.switching == Switching::kStoreAndForward ? longest : 0;
     return cycles + packets * (longest + stored + round_trip) + (hops + 1) * stored;

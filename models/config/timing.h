@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "models/config/config.h"
@@ -7,6 +8,16 @@
 
 // The timing contract of docs/timing.md. Planners and tests use it; reported cycles never do.
 namespace flitcube {
+
+// Whether a packet to its own source passes through the router. An all-port router has no such way.
+inline bool loops_through_router(const Config& config) {
+  return config.node.loopback == Loopback::kRouter && config.router.ports == Ports::kOne;
+}
+
+// Cycles for which each head stands at the front of a buffer.
+inline Cycle head_wait(const RouterConfig& router) {
+  return std::max(router.head_cycles, router.vc_allocator == VcAllocator::kSeparate ? 1U : 0U);
+}
 
 // Cycles from spending a credit to having it again, on each kind of channel.
 struct CreditLoops {

@@ -99,7 +99,9 @@ Tag Scoreboard::new_record() {
 void Scoreboard::choose_channel(PacketRecord& packet, std::span<const Hop> route) const {
   packet.first_class = route.empty() ? VcClass::kFirst : route[0].vc_class;
   packet.channel = config_.router.local_channels(format_.ports());
-  if (!route.empty()) packet.channel = config_.router.ports == Ports::kAll ? route[0].port : 0;
+  if (route.empty() && !loops_through_router(config_)) return;
+  if (route.empty() && !packet.from_memory) packet.first_class = VcClass::kAny;
+  packet.channel = config_.router.ports == Ports::kAll ? route[0].port : 0;
 }
 
 Tag Scoreboard::continue_transfer(Tag tag) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "models/monitor/protocol_checker.h"
+#include "models/router/vc_picker.h"
 
 namespace flitcube {
 
@@ -66,17 +67,24 @@ bool ProtocolChecker::front_could_go(unsigned index, Room room) const {
   if (awaits_tail(buffers_[index])) return false;
   const unsigned allowed = vcs_of_class(front.output.vc_class, config_.vcs);
   unsigned needed = std::max(front.content.length + (front.follows_spent ? 1U : 0U), 1U);
-  if (room == Room::kWholeBuffer) needed = config_.buffer_flits;
+  if (room == Room::kWholeBuffer || config_.vc_release == VcRelease::kCredit) {
+    needed = config_.buffer_flits;
+  }
+  // An allocator may give a head any free virtual channel, even a full one, and no pin says which.
+  const bool takes_any = config_.vc_allocator != VcAllocator::kCombined &&
+                         credits_to_take_vc(config_, front.content.length) == 0;
+  bool could_go = false;
   for (unsigned vc = 0; vc < config_.vcs; ++vc) {
     const Receiver& receiver = receivers_[front.output.port * config_.vcs + vc];
     const std::int64_t credits = config_.buffer_flits - receiver.credits_out;
-    if (front.is_head
-            ? receiver.buffer == Receiver::kFree && has_vc(allowed, vc) && credits >= needed
-            : receiver.buffer == index && receiver.packet == front.packet && credits > 0) {
-      return true;
+    if (!front.is_head) {
+      could_go |= receiver.buffer == index && receiver.packet == front.packet && credits > 0;
+    } else if (receiver.buffer == Receiver::kFree && has_vc(allowed, vc)) {
+      if (takes_any && credits == 0) return false;
+      could_go |= credits >= needed;
     }
   }
-  return false;
+  return could_go;
 }
 
 bool ProtocolChecker::is_at_rest() const {

@@ -2,10 +2,13 @@
 
 #include <utility>
 
+#include "models/config/timing.h"
+
 namespace flitcube {
 
 NetworkInterface::NetworkInterface(const Config& config, unsigned links)
     : format_(links, config.router.vcs, config.router.flit_bytes),
+      loops_through_router_(loops_through_router(config)),
       loop_(make_duplex(config, config.router.local_channels(links), false)),
       loop_delay_(config.node.inject_cycles + config.router.stages + config.node.eject_cycles - 1) {
   const unsigned channels = config.router.local_channels(links);
@@ -15,8 +18,8 @@ NetworkInterface::NetworkInterface(const Config& config, unsigned links)
   credit_i.resize(channels);
   for (unsigned channel = 0; channel < channels; ++channel) {
     locals_.push_back(make_duplex(config, channel, config.router.switching == Switching::kCircuit));
-    injection_.emplace_back(LinkConfig{config.node.inject_cycles});
-    ejection_.emplace_back(LinkConfig{config.node.eject_cycles});
+    injection_.emplace_back(config.node.inject_cycles, config.node.injection_way_back());
+    ejection_.emplace_back(config.node.eject_cycles, config.node.ejection_way_back());
   }
 }
 
@@ -31,7 +34,8 @@ NetworkInterface::Duplex NetworkInterface::make_duplex(const Config& config, uns
 
 void NetworkInterface::queue(DmaDescriptor descriptor) {
   const Hop first = format_.hop_at(descriptor.header, 0);
-  Duplex& duplex = format_.ejects(first) ? loop_ : locals_[locals_.size() > 1 ? first.port : 0];
+  const bool loops = format_.ejects(first) && !loops_through_router_;
+  Duplex& duplex = loops ? loop_ : locals_[locals_.size() > 1 ? first.port : 0];
   duplex.sender.queue(std::move(descriptor));
 }
 

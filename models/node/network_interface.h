@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "models/node/link.h"
 #include "models/node/receive_dma.h"
 #include "models/node/send_dma.h"
+#include "models/router/pipeline.h"
 
 namespace flitcube {
 
@@ -43,13 +43,29 @@ class NetworkInterface {
     void take(const FlitWires& flit, const CreditWires& back);
   };
 
+  // As on a link, the register at the far end is the last of the cycles.
+  struct LocalWires {
+    LocalWires(unsigned flit_cycles, unsigned credit_cycles)
+        : flits(flit_cycles - 1), credits(credit_cycles - 1), acks(flit_cycles - 1) {}
+
+    FlitWires forward(const FlitWires& flit) { return flits.shift(flit); }
+    CreditWires back(const CreditWires& wires) {
+      return {.credit = credits.shift(wires.credit), .ack = acks.shift(wires.ack)};
+    }
+
+    Pipeline<FlitWires> flits;
+    Pipeline<VcMask> credits;
+    Pipeline<VcMask> acks;
+  };
+
   Duplex make_duplex(const Config& config, unsigned channel, bool circuits) const;
 
   PacketFormat format_;
-  // By local channel, with the links to and from the router.
+  bool loops_through_router_;
+  // By local channel, with the wires to and from the router.
   std::vector<Duplex> locals_;
-  std::vector<LinkPipeline> injection_;
-  std::vector<LinkPipeline> ejection_;
+  std::vector<LocalWires> injection_;
+  std::vector<LocalWires> ejection_;
 
   // A packet to the node itself takes as long as one through a single router.
   Duplex loop_;

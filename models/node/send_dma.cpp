@@ -9,7 +9,7 @@ namespace flitcube {
 SendDma::SendDma(const Config& config, const PacketFormat& format, unsigned channel, bool probes)
     : format_(format),
       packet_limit_(config.packet_limit_flits()),
-      sends_length_(config.router.buffers_whole_packets()),
+      router_(config.router),
       channel_(channel),
       probes_(probes),
       far_buffers_(config.router) {}
@@ -51,12 +51,17 @@ bool SendDma::begin_packet() {
   }
   flits_ = payload_from_ + payload;
 
-  const VcClass vc_class = format_.hop_at(send.header, 0).vc_class;
-  const bool loops = format_.ejects(format_.hop_at(send.header, 0));
-  const VcPick pick =
-      pick_vc(far_buffers_, loops ? VcClass::kFirst : vc_class, sends_length_ ? flits_ : 1);
+  const unsigned credits = std::max(credits_to_take_vc(router_, flits_), 1U);
+  const VcPick pick = pick_vc(far_buffers_, first_class(send), credits);
   vc_ = pick.vc.value_or(0);
   return pick.vc.has_value();
+}
+
+// A route with no hop names no class. In the loop, and from memory, such packets keep their order.
+VcClass SendDma::first_class(const DmaDescriptor& send) const {
+  const Hop first = format_.hop_at(send.header, 0);
+  const bool is_loop = channel_ == router_.local_channels(format_.ports());
+  return format_.ejects(first) && (is_loop || send.offset) ? VcClass::kFirst : first.vc_class;
 }
 
 FlitWires SendDma::next_flit(NodeBus& bus) {
@@ -66,7 +71,7 @@ FlitWires SendDma::next_flit(NodeBus& bus) {
   FlitWires flit{.valid = true,
                  .tail = left == 1,
                  .vc = static_cast<std::uint8_t>(vc_),
-                 .length = static_cast<std::uint16_t>(sends_length_ ? left : 0)};
+                 .length = static_cast<std::uint16_t>(router_.buffers_whole_packets() ? left : 0)};
   const std::span bytes(reinterpret_cast<std::uint8_t*>(flit.data.data()), flit_bytes);
   if (flits_sent_ < header_flits_) {
     std::copy_n(&send.header[flits_sent_ * flit_bytes], flit_bytes, bytes.begin());

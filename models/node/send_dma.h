@@ -30,11 +30,12 @@ class SendDma {
 
  private:
   bool begin_packet();
+  VcClass first_class(const DmaDescriptor& send) const;
   FlitWires next_flit(NodeBus& bus);
 
   PacketFormat format_;
   std::uint32_t packet_limit_;
-  bool sends_length_;
+  RouterConfig router_;
   unsigned channel_;
   bool probes_;
 

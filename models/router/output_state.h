@@ -18,6 +18,12 @@ class OutputState {
   bool is_held(unsigned vc) const { return has_vc(held_, vc); }
   const CreditCounter& counter(unsigned vc) const { return counters_[vc]; }
 
+  // An allocator has given it to a head that has yet to leave.
+  void claim(unsigned vc) {
+    invariant(!is_held(vc), "a virtual channel has one holder");
+    held_ |= vc_bit(vc);
+  }
+
   // A flit is granted. One that is not `valid` is a spent header, which takes no credit.
   void commit(const FlitWires& flit) {
     held_ = flit.tail ? held_ & ~vc_bit(flit.vc) : held_ | vc_bit(flit.vc);

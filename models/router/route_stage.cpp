@@ -10,12 +10,13 @@ RouteStage::RouteStage(const RouterConfig& config, unsigned links, unsigned inpu
     : decoder_(config, links), config_(config), input_(input), vc_(vc) {}
 
 void RouteStage::compute(const InputBuffer& buffer, std::span<const OutputState> outputs) {
+  wanted_vcs_ = 0;
   if (buffer.count() == 0) {
     state_ = State::kIdle;
     return;
   }
   front_is_tail_ = buffer.front().tail;
-  if (!holding_) {
+  if (!holding_ && !claimed_) {
     state_ = route_head(buffer, outputs);
     return;
   }
@@ -31,13 +32,32 @@ RouteStage::State RouteStage::route_head(const InputBuffer& buffer,
   if (config_.switching == Switching::kStoreAndForward && buffer.count() < length) {
     return State::kIdle;
   }
+  // A separate allocator works in the last of the head's cycles.
+  const bool is_separate = config_.vc_allocator == VcAllocator::kSeparate;
+  if (stood_ + (is_separate ? 1 : 0) < config_.head_cycles) return State::kRouting;
+
   const Hop hop = decoder_.output(input_, head.data[0]);
-  const VcPick pick =
-      pick_vc(outputs[hop.port], hop.vc_class, config_.buffers_whole_packets() ? length : 1);
-  if (!pick.vc) return pick.any_free ? State::kStarved : State::kBlocked;
+  const unsigned credits = credits_to_take_vc(config_, length);
+  const VcPick to_leave = pick_vc(outputs[hop.port], hop.vc_class, std::max(credits, 1U));
   output_ = hop.port;
-  output_vc_ = *pick.vc;
-  return State::kRequesting;
+  output_vc_ = to_leave.vc.value_or(0);
+  if (config_.vc_allocator != VcAllocator::kCombined) {
+    wanted_vcs_ = pick_vc(outputs[hop.port], hop.vc_class, credits).usable;
+  }
+  if (to_leave.vc && !is_separate) return State::kRequesting;
+  if (wanted_vcs_ != 0) return State::kClaiming;
+  return to_leave.any_free ? State::kStarved : State::kBlocked;
+}
+
+// A head that has asked for the crossbar too may find that it cannot use it.
+void RouteStage::on_vc_allocation(std::optional<unsigned> vc, const OutputState& output) {
+  if (!vc) {
+    state_ = State::kBlocked;
+    return;
+  }
+  claimed_ = true;
+  output_vc_ = *vc;
+  if (output.counter(*vc).credits() == 0) state_ = State::kStarved;
 }
 
 FlitWires RouteStage::leaving(const FlitWires& front) const {
@@ -60,7 +80,11 @@ void RouteStage::commit(bool granted, std::span<const CreditWires> from_outputs,
   if (acknowledged) to_input.ack |= vc_bit(vc_);
   if (lost || state_ == State::kBlocked) to_input.blocked |= vc_bit(vc_);
   if (state_ == State::kStarved) to_input.starved |= vc_bit(vc_);
-  if (granted) holding_ = !front_is_tail_;
+  if (state_ == State::kRouting) ++stood_;
+  if (!granted) return;
+  stood_ = 0;
+  claimed_ = false;
+  holding_ = !front_is_tail_;
 }
 
 }  // namespace flitcube

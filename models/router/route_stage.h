@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "models/router/header_decoder.h"
@@ -15,8 +16,12 @@ class RouteStage {
   enum class State : std::uint8_t {
     // The buffer is empty, or stores a packet that is not yet whole.
     kIdle,
+    // A head stands out its `head_cycles`.
+    kRouting,
+    // A head asks for a virtual channel, and not yet for the crossbar.
+    kClaiming,
     kRequesting,
-    // Other packets hold every virtual channel that the head may take.
+    // Other packets hold every virtual channel that the head may take, or have just won them.
     kBlocked,
     // There are too few credits.
     kStarved,
@@ -29,9 +34,12 @@ class RouteStage {
   void compute(const InputBuffer& buffer, std::span<const OutputState> outputs);
 
   State state() const { return state_; }
-  // While requesting: the output, and the buffer's front flit as it would leave. A spent header
-  // is not `valid`.
+  // The rest is for a flit that asks for something.
   unsigned output() const { return output_; }
+  // The virtual channels of that output for which a head asks an allocator, and its answer.
+  VcMask wanted_vcs() const { return wanted_vcs_; }
+  void on_vc_allocation(std::optional<unsigned> vc, const OutputState& output);
+  // The buffer's front flit as it would leave. A spent header is not `valid`.
   FlitWires leaving(const FlitWires& front) const;
 
   // At the clock edge. Sets this virtual channel's bits of the input's wires.
@@ -45,6 +53,10 @@ class RouteStage {
   unsigned input_;
   unsigned vc_;
 
+  // Cycles that the head has stood at the front.
+  unsigned stood_ = 0;
+  // The head has its virtual channel, and has yet to leave.
+  bool claimed_ = false;
   // Between a head and its tail.
   bool holding_ = false;
   unsigned output_ = 0;
@@ -52,6 +64,7 @@ class RouteStage {
 
   // Of this cycle.
   State state_ = State::kIdle;
+  VcMask wanted_vcs_ = 0;
   bool front_is_tail_ = false;
 };
 

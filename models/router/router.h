@@ -1,11 +1,14 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "models/router/input_buffer.h"
 #include "models/router/output_stage.h"
 #include "models/router/output_state.h"
 #include "models/router/route_stage.h"
+#include "models/router/switch_allocator.h"
+#include "models/router/vc_allocator.h"
 
 namespace flitcube {
 
@@ -34,6 +37,8 @@ class Router {
   };
 
   void request_outputs();
+  void allocate_vcs();
+  bool has_won(const Input& input) const;
   void forward_winners();
   void take_flit(unsigned channel);
   unsigned requester(const Input& input) const;
@@ -45,6 +50,10 @@ class Router {
   // By channel.
   std::vector<OutputStage> stages_;
   std::vector<OutputState> states_;
+  // Absent where heads pick their own virtual channels.
+  std::optional<VirtualChannelAllocator> vc_allocator_;
+  // Takes the place of the outputs' arbiters where virtual channels share a crossbar input.
+  std::optional<SwitchAllocator> switch_allocator_;
 };
 
 }  // namespace flitcube

@@ -10,7 +10,7 @@ namespace flitcube {
 namespace {
 
 // A channel's record on a bus, as rtl/wrappers/flitcube_sim_top.sv lays it out.
-enum RecordWord : std::uint8_t { kFlitWord, kTagWord, kCreditWord, kFirstDataWord };
+enum RecordWord : std::uint8_t { kFlitWord, kTagWord, kCreditWord, kStatusWord, kFirstDataWord };
 
 // One for the clock to reach the RTL, and one for its outputs to come back.
 constexpr unsigned kDeltasToOutputs = 2;
@@ -22,7 +22,7 @@ void pack(const FlitWires& flit, const CreditWires& back, unsigned data_words,
   record[kFlitWord] = std::uint32_t{flit.valid} | std::uint32_t{flit.tail} << 1 | flit.vc << 8 |
                       std::uint32_t{flit.length} << 16;
   record[kTagWord] = flit.tag;
-  record[kCreditWord] = back.credit | back.ack << 8;
+  record[kCreditWord] = back.credit | std::uint32_t{back.ack} << 16;
   for (unsigned word = 0; word < 2 * data_words; ++word) {
     record[kFirstDataWord + word] = flit.data[word / 2] >> word % 2 * 32;
   }
@@ -43,10 +43,10 @@ FlitWires unpack_flit(const std::uint32_t* record, unsigned data_words) {
 }
 
 CreditWires unpack_credits(const std::uint32_t* record) {
-  const auto byte = [&](int index) {
-    return static_cast<std::uint8_t>(record[kCreditWord] >> 8 * index);
-  };
-  return {.credit = byte(0), .ack = byte(1), .blocked = byte(2), .starved = byte(3)};
+  return {.credit = static_cast<VcMask>(record[kCreditWord]),
+          .ack = static_cast<VcMask>(record[kCreditWord] >> 16),
+          .blocked = static_cast<VcMask>(record[kStatusWord]),
+          .starved = static_cast<VcMask>(record[kStatusWord] >> 16)};
 }
 
 // The object is never unloaded: Verilator's runtime leaves thread-local destructors behind.

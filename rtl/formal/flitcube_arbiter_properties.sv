@@ -12,6 +12,9 @@ module flitcube_arbiter_properties #(
   always_ff @(posedge clk_i) rst_ni <= 1'b1;
 
   logic [REQUESTERS-1:0] grant_o, in_time, at_the_limit;
+  logic advance_i;
+
+  assign advance_i = |request_i;
 
   flitcube_arbiter #(
       .REQUESTERS(REQUESTERS),

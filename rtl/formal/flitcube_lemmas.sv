@@ -15,6 +15,11 @@ module flitcube_lemmas #(
     parameter bit ALL_PORT = 1'b1,
     parameter bit NEEDS_TAIL = 1'b0,
     parameter bit HAS_LENGTHS = 1'b0,
+    parameter bit CLAIMS = 1'b0,
+    parameter bit SPECULATES = 1'b0,
+    parameter bit HEADS_WAIT = 1'b0,
+    parameter bit NEEDS_EMPTY = 1'b0,
+    parameter bit SHARED_INPUTS = 1'b0,
 
     localparam int Lanes = CHANNELS * VCS,
     localparam int CountBits = $clog2(BUFFER_FLITS + 1),
@@ -33,7 +38,7 @@ module flitcube_lemmas #(
     input logic [Lanes*CountBits-1:0] counts,
     input logic [Lanes*WayBits-1:0] held_ways, ways,
     input logic [Lanes*VcBits-1:0] held_vcs,
-    input logic [Lanes-1:0] holding, requests, grants, returning,
+    input logic [Lanes-1:0] holding, claimed, requests, grants, returning,
     // Its outputs.
     input logic [Lanes-1:0] held,
     input logic [Lanes*CountBits-1:0] credits,
@@ -99,7 +104,7 @@ module flitcube_lemmas #(
 
   // The buffers.
 
-  logic [Lanes-1:0] counted, repaid, in_range, ready, can_go;
+  logic [Lanes-1:0] counted, repaid, in_range, has_vc, claim_fits, ready, can_go;
   logic [Lanes-1:0] lengths_in_range, framed, tags_in_order, watched_intact, watched_on_its_way;
   // A row for each buffer.
   logic [Lanes*Lanes-1:0] holds;
@@ -126,16 +131,22 @@ module flitcube_lemmas #(
 
     assign held_output = output_of(held_ways[b*WayBits+:WayBits], C);
     assign held_vc = VCS'(1) << held_vcs[b*VcBits+:VcBits];
-    assign in_range[b] = !holding[b] || |held_output && |held_vc;
-    assign needs = HAS_LENGTHS && !holding[b] ? front_length : 1;
+    assign has_vc[b] = holding[b] || CLAIMS && claimed[b];
+    assign in_range[b] = !has_vc[b] || |held_output && |held_vc;
+    assign claim_fits[b] = !CLAIMS || !claimed[b] ||
+        !holding[b] && ready[b] && held_output == front_output && (held_vc & ~front_class) == '0 &&
+        (holds[b*Lanes+:Lanes] & will_be_receiving) == '0;
+    assign needs = has_vc[b] ? 1 :
+        NEEDS_EMPTY ? CountBits'(BUFFER_FLITS) : HAS_LENGTHS ? front_length : 1;
     for (genvar o = 0; o < Lanes; o++) begin : g_output
-      assign holds[b*Lanes+o] = holding[b] && held_output[o/VCS] && held_vc[o%VCS];
-      assign usable[o] = front_output[o/VCS] && front_class[o%VCS] &&
+      assign holds[b*Lanes+o] = has_vc[b] && held_output[o/VCS] && held_vc[o%VCS];
+      assign usable[o] = front_output[o/VCS] && (has_vc[b] ? held_vc[o%VCS] : front_class[o%VCS]) &&
           credits[o*CountBits+:CountBits] >= needs;
     end
 
     assign ready[b] = count != '0 && (holding[b] || !NEEDS_TAIL || count >= SumBits'(front_length));
-    assign can_go[b] = ready[b] && |usable;
+    // Of a head that must first stand or be allocated, `no_port_stops` bounds the wait.
+    assign can_go[b] = ready[b] && |usable && (has_vc[b] || !HEADS_WAIT && !CLAIMS);
     assign wanted[b*CHANNELS+:CHANNELS] = ready[b] || holding[b] ? front_output : '0;
     assign asked[b*CHANNELS+:CHANNELS] = requests[b] ? output_of(ways[b*WayBits+:WayBits], C) : '0;
 
@@ -154,7 +165,7 @@ module flitcube_lemmas #(
         .write_i(writes[b*SlotBits+:SlotBits]),
         .count_i(counts[b*CountBits+:CountBits]),
         .holding_i(holding[b]),
-        .unseen_i(|(holds[b*Lanes+:Lanes] & ~will_be_receiving)),
+        .unseen_i(holding[b] && |(holds[b*Lanes+:Lanes] & ~will_be_receiving)),
         .held_output_i(held_output),
         .held_vc_i(held_vc),
         .in_a_packet_i(sending[b]),
@@ -205,7 +216,8 @@ module flitcube_lemmas #(
       end
     end
     for (int b = 0; b < Lanes; b++) begin
-      delayed |= can_go[b] && !grants[b] && (wanted[b*CHANNELS+:CHANNELS] & wanted_twice) == '0;
+      delayed |= can_go[b] && !grants[b] && (wanted[b*CHANNELS+:CHANNELS] & wanted_twice) == '0 &&
+          !(SHARED_INPUTS && (ready[b/VCS*VCS+:VCS] & ~(VCS'(1) << b % VCS)) != '0);
     end
   end
 
@@ -228,10 +240,21 @@ module flitcube_lemmas #(
   assign continues = |watched_will_have_left && !watched_word[FLIT_BITS] &&
       next_state != `GONE && next_will_have_left == '0;
 
+  // Speculation may waste an output's turn. A shared input may leave one idle, but never all.
+  logic is_served, inputs_send_once;
+  assign is_served = SPECULATES ||
+      (SHARED_INPUTS ? |granted_once == |asked_once : granted_once == asked_once);
+  always_comb begin
+    inputs_send_once = 1'b1;
+    for (int c = 0; c < CHANNELS && SHARED_INPUTS; c++) begin
+      inputs_send_once &= (grants[c*VCS+:VCS] & grants[c*VCS+:VCS] - 1'b1) == '0;
+    end
+  end
+
   always_comb begin
     if (rst_ni) begin
       grants_each_output_once :
-      assert (granted_once == asked_once && granted_twice == '0 && !granted_unasked);
+      assert (is_served && inputs_send_once && granted_twice == '0 && !granted_unasked);
 
       counts_its_flits : assert (&counted && &lengths_in_range);
       input_credits_conserved : assert (&repaid);
@@ -240,7 +263,7 @@ module flitcube_lemmas #(
 
       one_packet_at_a_time :
       assert (held == taken && taken_twice == '0 && (will_be_receiving & ~held) == '0);
-      knows_a_head : assert (&framed);
+      knows_a_head : assert (&framed && &claim_fits);
       leaves_in_order :
       assert (&tags_in_order && located && earlier == SumBits'(earlier_buffered) + earlier_leaving);
       stores_flits_unchanged : assert (&watched_intact);

@@ -10,6 +10,13 @@ module flitcube_proof_top #(
     parameter logic [8*20-1:0] ARBITER = "round-robin",
     parameter logic [8*20-1:0] PORTS = "all",
     parameter int QUIET_CYCLES = 12,
+`ifdef FLITCUBE_LEMMAS
+    parameter bit CLAIMS = 1'b0,
+    parameter bit SPECULATES = 1'b0,
+    parameter bit HEADS_WAIT = 1'b0,
+    parameter bit NEEDS_EMPTY = 1'b0,
+    parameter bit SHARED_INPUTS = 1'b0,
+`endif
 
     localparam int Channels = PORTS == "all" ? 2 * LINKS : LINKS + 1,
     localparam int Lanes = Channels * VCS,
@@ -141,7 +148,12 @@ module flitcube_proof_top #(
       .VCS(VCS),
       .ALL_PORT(PORTS == "all"),
       .NEEDS_TAIL(NeedsTail),
-      .HAS_LENGTHS(HasLengths)
+      .HAS_LENGTHS(HasLengths),
+      .CLAIMS(CLAIMS),
+      .SPECULATES(SPECULATES),
+      .HEADS_WAIT(HEADS_WAIT),
+      .NEEDS_EMPTY(NEEDS_EMPTY),
+      .SHARED_INPUTS(SHARED_INPUTS)
   ) u_lemmas ();
 `endif
 

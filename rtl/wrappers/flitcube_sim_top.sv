@@ -2,7 +2,8 @@
 // ports are few and of one type. Each channel has a record of 32-bit words on both buses:
 //   word 0     {length, vc, 6'b0, tail, valid}
 //   word 1     tag
-//   word 2     {starved, blocked, ack, credit}, a byte each
+//   word 2     {ack, credit}, 16 bits each
+//   word 3     {starved, blocked}
 //   the rest   data, padded to a multiple of 64 bits
 module flitcube_sim_top #(
     parameter int LINKS = 4,
@@ -18,7 +19,7 @@ module flitcube_sim_top #(
 
     localparam int Channels = PORTS == "all" ? 2 * LINKS : LINKS + 1,
     localparam int PaddedBits = (FLIT_BYTES + 7) / 8 * 64,
-    localparam int RecordBits = 96 + PaddedBits
+    localparam int RecordBits = 128 + PaddedBits
 ) (
     input  logic                           clk_i,
     input  logic                           rst_ni,
@@ -63,8 +64,8 @@ module flitcube_sim_top #(
       length_i[c*CountBits+:CountBits] = bus_i[c*RecordBits+16+:CountBits];
       tag_i[c*32+:32] = bus_i[c*RecordBits+32+:32] * TagFactor;
       credit_i[c*VCS+:VCS] = bus_i[c*RecordBits+64+:VCS];
-      ack_i[c*VCS+:VCS] = bus_i[c*RecordBits+72+:VCS];
-      data_i[c*FlitBits+:FlitBits] = bus_i[c*RecordBits+96+:FlitBits];
+      ack_i[c*VCS+:VCS] = bus_i[c*RecordBits+80+:VCS];
+      data_i[c*FlitBits+:FlitBits] = bus_i[c*RecordBits+128+:FlitBits];
     end
   end
 
@@ -78,13 +79,9 @@ module flitcube_sim_top #(
         valid_o[c]
       };
       bus_o[c*RecordBits+32+:32] = tag_o[c*32+:32] * TagInverse;
-      bus_o[c*RecordBits+64+:32] = {
-        8'(starved_o[c*VCS+:VCS]),
-        8'(blocked_o[c*VCS+:VCS]),
-        8'(ack_o[c*VCS+:VCS]),
-        8'(credit_o[c*VCS+:VCS])
-      };
-      bus_o[c*RecordBits+96+:PaddedBits] = PaddedBits'(data_o[c*FlitBits+:FlitBits]);
+      bus_o[c*RecordBits+64+:32] = {16'(ack_o[c*VCS+:VCS]), 16'(credit_o[c*VCS+:VCS])};
+      bus_o[c*RecordBits+96+:32] = {16'(starved_o[c*VCS+:VCS]), 16'(blocked_o[c*VCS+:VCS])};
+      bus_o[c*RecordBits+128+:PaddedBits] = PaddedBits'(data_o[c*FlitBits+:FlitBits]);
     end
   end
 endmodule

@@ -10,11 +10,17 @@
 namespace flitcube {
 namespace {
 
-// Any other whole number is drawn from the bottom of its range.
+// A choice stands as its index. Any other whole number is drawn from the bottom of its range.
 const std::map<std::string, std::vector<std::uint64_t>> kTellingValues{
     {"router.flit_bytes", {1, 2, 3, 4, 4, 9, kMaxFlitBytes}},
     {"router.buffer_flits", {1, 2, 3, 5, 8, 8, 16}},
     {"router.vcs", {1, 1, 1, 2, 3, kMaxVcs}},
+    {"router.head_cycles", {0, 0, 0, 0, 1, 2, kMaxHeadCycles}},
+    {"router.vc_allocator", {0, 0, 0, 0, 1, 2}},
+    {"router.vc_release", {0, 0, 0, 1}},
+    {"router.crossbar", {0, 0, 1}},
+    {"node.inject_credit_cycles", {0, 0, 0, 0, 1, 3, 12}},
+    {"node.eject_credit_cycles", {0, 0, 0, 0, 1, 3, 12}},
     {"link.cycles", {1, 1, 2, 5, 40}},
     {"node.max_packet_flits", {0, 0, 0, 0, 0, 0, 0, 0, 14, 23}},
 };

@@ -25,6 +25,7 @@ std::vector<std::string> run_episode(const Topology& topology, Config config,
   config.seed = random.next();
   config.link = {.cycles = random.chance(0.7) ? 1U : 3U,
                  .credit_delay = random.chance(0.7) ? 0U : 2U};
+  config.node.loopback = random.chance(0.5) ? Loopback::kInterface : Loopback::kRouter;
   const double stall = random.chance(0.3) ? 0 : 0.9 * random.unit();
   Fabric fabric(topology, config, {.rtl_dir = rtl_dir, .trace = true, .eject_stall = stall});
 

@@ -14,6 +14,10 @@ WITH_VCS = Router(links=1, vcs=3, ports="one")
 LEAST_RECENT = Router(arbiter="least-recent")
 CIRCUIT = Router(switching="circuit", stages=2)
 WHOLE = Router(links=1, buffer_flits=3, switching="store-and-forward", ports="one")
+SPECULATIVE = Router(links=1, vcs=2, ports="one").having({"vc_allocator": "speculative"})
+TEXTBOOK = SPECULATIVE.having(
+    {"head_cycles": 2, "vc_allocator": "separate", "crossbar": "per-input"}
+)
 
 
 @dataclass(frozen=True)
@@ -136,7 +140,7 @@ FAULTS = [
         "",
         refutes="keeps_its_way knows_a_head remembers_the_route",
     ),
-    Fault("a turn that moves on while nobody asks", "round_robin", "else if (|request_i)", "else"),
+    Fault("a turn that moves on while nobody asks", "round_robin", "else if (advance_i)", "else"),
     Fault(
         "a winner that stays ahead of the rest",
         "least_recent",
@@ -170,7 +174,7 @@ FAULTS = [
     Fault(
         "a body flit that changes channel",
         "route_stage",
-        "holding_q ? vc_q : head_vc",
+        "has_vc ? vc_q : head_vc",
         "head_vc",
         WITH_VCS,
         "no_packets_mixed body_follows_its_head",
@@ -206,8 +210,47 @@ FAULTS = [
     Fault(
         "a wait for credits counted as blocked",
         "route_stage",
-        "ready && !lacks_credits && !grant_i",
-        "ready && !grant_i",
+        "ready && !lacks_credits && waits",
+        "ready && waits",
+    ),
+    Fault("a head that stands only once", "route_stage", "!rst_ni || grant_i", "!rst_ni", TEXTBOOK),
+    Fault(
+        "a channel reused before it is empty",
+        "route_stage",
+        "NEEDS_EMPTY ? head_way_drained",
+        "NEEDS_EMPTY ? head_way_credit",
+        SPECULATIVE.having({"vc_release": "credit"}),
+    ),
+    Fault(
+        "a claim that the output forgets",
+        "output_state",
+        "else if (claimed_i[vc]) held_q <= 1'b1;",
+        "",
+        TEXTBOOK,
+        "no_packets_mixed one_packet_at_a_time",
+    ),
+    Fault(
+        "a speculation that is never checked for credit",
+        "route_stage",
+        "!has_vc && !won_credit",
+        "!has_vc && !(|won_vc_i)",
+        SPECULATIVE,
+        "no_flit_without_a_credit",
+    ),
+    Fault(
+        "an offer that moves on though it is declined",
+        "separable_allocator",
+        ".advance_i(taken_o[r])",
+        ".advance_i(|requests)",
+        TEXTBOOK,
+    ),
+    Fault(
+        "a shared input that sends to an output it has not won",
+        "switch_allocator",
+        "& matched[c*CHANNELS+:CHANNELS]",
+        "& {CHANNELS{|matched[c*CHANNELS+:CHANNELS]}}",
+        TEXTBOOK,
+        "grants_each_output_once",
     ),
 ]
 QUICK_FAULTS = 3

@@ -15,8 +15,9 @@ BOUNDARIES: dict[str, list[Any]] = {
     "links": [1, 2, 3, 7],
     "flit_bytes": [1, 4, 9, 128],
     "buffer_flits": [1, 2, 3, 8, 4096],
-    "stages": [1, 2, 3, 4],
-    "vcs": [1, 2, 3, 8],
+    "stages": [1, 2, 3, 8],
+    "vcs": [1, 2, 3, 16],
+    "head_cycles": [0, 1, 2, 8],
 }
 # Too slow to build in every pairing. One field of its header fills a flit.
 MOST_LINKS = Router(links=62, vcs=2, ports="one")
@@ -25,6 +26,12 @@ QUICK = [
     Router(2, 1, 3, 2, 3, "circuit", "least-recent", "all"),
     Router(2, 9, 8, 4, 2, "cut-through", "fixed", "one"),
     Router(2, 1, 3, 3, 1, "store-and-forward", "least-recent", "one"),
+    Router(2, 1, 3, 2, 3, ports="one").having(
+        {"head_cycles": 2, "vc_allocator": "separate", "crossbar": "per-input"}
+    ),
+    Router(1, 1, 2, 8, 9, arbiter="least-recent").having(
+        {"vc_allocator": "speculative", "vc_release": "credit"}
+    ),
 ]
 CANDIDATES = 20_000
 MOST_BUILDS = 60
@@ -46,7 +53,9 @@ def values_to_try(bench: Bench) -> dict[str, list[Any]]:
 
 
 def size(router: Router) -> int:
-    return router.links * router.vcs * (16 + router.flit_bytes)
+    buffers = router.links * router.vcs
+    has_allocator = router.values().get("vc_allocator", "combined") != "combined"
+    return buffers * (16 + router.flit_bytes + (buffers if has_allocator else 0))
 
 
 def pairwise_cover(values: dict[str, list[Any]]) -> list[Router]:

@@ -9,6 +9,9 @@ ROUTERS = [
     Router(1, 1, 3, 2, 2, "cut-through", "least-recent", "one"),
     Router(3, 1, 2, 1, 1, "wormhole", "round-robin", "all"),
     Router(1, 1, 1, 4, 3, "circuit", "fixed", "all"),
+    Router(2, 1, 2, 2, 2, ports="one").having(
+        {"head_cycles": 1, "vc_allocator": "speculative", "crossbar": "per-input"}
+    ),
     # Its buffers become block RAM.
     Router(2, 2, 32, 1, 1, "store-and-forward", "round-robin", "one"),
 ]
