@@ -21,7 +21,7 @@ bool has_own_rtl(const FabricOptions& options) {
 }
 
 bool has_stock_routers(const Config& config, const FabricOptions& options) {
-  return !has_own_rtl(options) && settings_without_shortcut(config).empty();
+  return !has_own_rtl(options) && unknown_settings(config).empty();
 }
 
 std::unique_ptr<RouterSource> make_router_source(const NetworkContext& context) {

@@ -20,7 +20,8 @@ Accelerator::Accelerator(const NetworkContext& context)
   for (NodeId node = 0; node < channels_.nodes(); ++node) wire(node);
   if (context.tracer != nullptr) routers_.log_departures(&departures_);
   if (context.options.activity) routers_.count_by_lane();
-  if (books_ahead_ && !context.config.router.buffers_whole_packets()) {
+  if (books_ahead_ && !context.config.router.buffers_whole_packets() &&
+      !routers_.has_allocators()) {
     skipper_.emplace(settle_ticks_, lanes_, context.scoreboard, senders_, receivers_, routers_);
   }
 }
@@ -39,9 +40,9 @@ void Accelerator::wire(NodeId node) {
   for (unsigned local = 0; local < channels_.locals(); ++local) {
     lanes_.wire(channels_.injection(node, local),
                 {Reader::kRouter, node, channels_.links() + local, config.node.inject_cycles,
-                 1 + config.node.inject_cycles});
+                 1 + config.node.injection_way_back()});
     lanes_.wire(channels_.ejection(node, local),
-                {Reader::kInterface, node, local, to_interface, config.node.eject_cycles});
+                {Reader::kInterface, node, local, to_interface, config.node.ejection_way_back()});
   }
   const unsigned loop = channels_.locals();
   lanes_.wire(channels_.injection(node, loop),
@@ -139,8 +140,8 @@ std::vector<Wait> Accelerator::waits() const {
   for (LaneId id = 0; id < lanes_.count(); ++id) {
     Lane& lane = lanes_[id];
     if (!lane.is_link || (lane.holds == kNoLane && lane.flits() == 0)) continue;
-    const Hop hop =
-        lane.holds == kNoLane ? routers_.wanted_by(lane) : Hop{channels_.writer(lane.holds).port};
+    const bool has_head = lane.holds == kNoLane || lane.head == Head::kClaimed;
+    const Hop hop = has_head ? routers_.wanted_by(lane) : Hop{channels_.writer(lane.holds).port};
     if (hop.port >= channels_.links()) continue;
     result.push_back({channels_.writer(id), lane.vc, {lane.node, hop.port}, hop.vc_class});
   }

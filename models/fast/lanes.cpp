@@ -38,7 +38,7 @@ VcChoice Lanes::choose_vc(LaneId channel, VcClass vc_class, std::uint32_t credit
   for (unsigned left = vcs_of_class(vc_class, vcs_); left != 0; left &= left - 1) {
     const LaneId id = channel + std::countr_zero(left);
     Lane& lane = (*this)[id];
-    if (lane.held_by != kNoLane || lane.free_from > now_) continue;
+    if (!is_free(lane)) continue;
     if (has_credits(lane, buffer_flits_)) return {id};
     if (choice.lane != kNoLane) continue;
     choice = has_credits(lane, credits) ? VcChoice{id} : VcChoice{kNoLane, Stall::kStarved};

@@ -29,6 +29,9 @@ struct Slot {
 enum class Reader : std::uint8_t { kRouter, kInterface, kNobody };
 enum class Stall : std::uint8_t { kNone, kBlocked, kStarved };
 
+// How far the head at a buffer's front has come. A flit that is no head counts as new.
+enum class Head : std::uint8_t { kNew, kRouted, kClaimed };
+
 struct ChannelWiring {
   Reader reader = Reader::kNobody;
   // Where flits arrive: the node, and the channel as its reader numbers it.
@@ -56,6 +59,7 @@ struct alignas(64) Lane {
   // The reader's side: on a wheel, the first tick not yet accounted for, the output it holds. A
   // lane that nobody reads counts as on a wheel, so that it is never woken.
   bool scheduled = true;
+  Head head = Head::kNew;
   std::uint16_t last_winner = 0xffff;
   Tick next_read = 0;
   LaneId holds = kNoLane;
@@ -135,6 +139,7 @@ class Lanes {
     return lane.flits() + credits <= buffer_flits_ &&
            slot(lane, lane.written + credits - 1 - buffer_flits_).time <= now_;
   }
+  bool is_free(const Lane& lane) const { return lane.held_by == kNoLane && lane.free_from <= now_; }
   VcChoice choose_vc(LaneId channel, VcClass vc_class, std::uint32_t credits) const;
 
   // The front flit leaves its buffer in `tick`.

@@ -99,6 +99,7 @@ void PeriodSkipper::describe(LaneId id, std::vector<std::uint32_t>& state) const
     state.push_back(0);
   };
   state.push_back(static_cast<std::uint32_t>(lane.flits()));
+  state.push_back(static_cast<std::uint32_t>(lane.head));
   state.push_back(std::max(lane.next_read, now) - now);
   state.push_back(std::max(lane.free_from, now) - now);
   add_future_times(lane.written, lane.flits());

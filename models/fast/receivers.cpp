@@ -6,6 +6,7 @@ namespace flitcube {
 
 Receivers::Receivers(const NetworkContext& context, Lanes& lanes)
     : circuits_(context.config.router.switching == Switching::kCircuit),
+      loop_channel_(context.config.router.local_channels(context.topology.port_count())),
       stalls_(context.config, context.topology.port_count(), context.options.eject_stall),
       format_(context.scoreboard.format()),
       lanes_(lanes),
@@ -110,7 +111,7 @@ bool Receivers::begin_packet(LaneId id, Slot head, Tick tick) {
   const Tag tag = lanes_.pool().tag(head.flit());
   if (!packets_.check_head(lane.node, tag)) return false;
   lane.holds = tag;
-  if (circuits_ && !head.tail() && packets_[tag].delivery.hops != 0) probes_.push_back({id, tick});
+  if (circuits_ && !head.tail() && lane.input != loop_channel_) probes_.push_back({id, tick});
   return true;
 }
 

@@ -57,6 +57,7 @@ class Receivers {
   bool begin_packet(LaneId id, Slot head, Tick tick);
 
   bool circuits_;
+  unsigned loop_channel_;
   EjectStalls stalls_;
   PacketFormat format_;
   Lanes& lanes_;

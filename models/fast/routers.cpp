@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/config/timing.h"
+#include "models/fast/shortcuts.h"
+#include "models/router/vc_picker.h"
+
 namespace flitcube {
 namespace {
 
@@ -66,7 +70,11 @@ Routers::Routers(const RouterConfig& config, unsigned link_ports, unsigned chann
       decoder_(config, link_ports),
       channels_per_node_(channels_per_node),
       lanes_(lanes),
-      arbiters_(config, link_ports, lanes) {}
+      arbiters_(config, link_ports, lanes),
+      routing_ticks_(head_wait(config) - (config.vc_allocator == VcAllocator::kSeparate ? 1 : 0)),
+      has_simple_heads_(routing_ticks_ == 0 && credits_to_take_vc(config, 1) == 0) {
+  if (has_separable_allocator(config)) allocators_.emplace(config, lanes);
+}
 
 Hop Routers::wanted_by(Lane& input) const {
   return decoder_.output(input.input, *lanes_.pool().data(lanes_.front(input).flit()));
@@ -87,16 +95,34 @@ void Routers::visit(LaneId id) {
   }
 }
 
+std::uint32_t Routers::packet_length(Lane& input) const {
+  return config_.buffers_whole_packets() ? lanes_.pool().length(lanes_.front(input).flit()) : 1;
+}
+
+// If the head must yet wait for its tail or stand out its cycles, the lane is put back.
+bool Routers::is_routed(LaneId id, Lane& input) {
+  const Tick now = lanes_.now();
+  if (config_.switching == Switching::kStoreAndForward) {
+    const std::uint32_t length = packet_length(input);
+    const bool stored =
+        input.flits() >= length && lanes_.slot(input, input.read + length - 1).time <= now;
+    if (!stored) {
+      stall(id, Stall::kNone, now + 1);
+      return false;
+    }
+  }
+  if (routing_ticks_ == 0 || input.head != Head::kNew) return true;
+  input.head = Head::kRouted;
+  stall(id, Stall::kNone, now + routing_ticks_);
+  return false;
+}
+
 void Routers::route_head(LaneId id, Lane& input) {
   const Tick now = lanes_.now();
   std::uint32_t credits = 1;
-  if (config_.buffers_whole_packets()) {
-    credits = lanes_.pool().length(lanes_.front(input).flit());
-    const bool stored =
-        input.flits() >= credits && lanes_.slot(input, input.read + credits - 1).time <= now;
-    if (config_.switching == Switching::kStoreAndForward && !stored) {
-      return stall(id, Stall::kNone, now + 1);
-    }
+  if (!has_simple_heads_) {
+    if (!is_routed(id, input)) return;
+    credits = std::max(credits_to_take_vc(config_, packet_length(input)), 1U);
   }
   const Hop hop = wanted_by(input);
   const LaneId wanted = channel(input, hop.port);
@@ -154,12 +180,13 @@ void Routers::grant(Request request) {
   Lane& input = lanes_[request.input];
   Lane& output = lanes_[request.output];
   arbiters_.commit(request.output - output.vc, input);
-  if (input.holds == kNoLane) {
+  if (input.holds == kNoLane || input.head == Head::kClaimed) {
     const Slot front = lanes_.front(input);
     std::uint64_t* head = lanes_.pool().data(front.flit());
     const bool spent = decoder_.is_spent(input.input, *head, front.tail());
     decoder_.shift({head, lanes_.pool().words()});
     input.holds = request.output;
+    input.head = Head::kNew;
     output.held_by = request.input;
     ++counts_.path_changes;
     if (spent) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "models/config/config.h"
 #include "models/fabric/observations.h"
+#include "models/fast/allocators.h"
 #include "models/fast/arbiters.h"
 #include "models/fast/lanes.h"
 #include "models/router/header_decoder.h"
@@ -51,6 +53,7 @@ class Routers {
 
   const RouterCounts& counts() const { return counts_; }
   const Arbiters& arbiters() const { return arbiters_; }
+  bool has_allocators() const { return allocators_.has_value(); }
   // The output that the head at the front of `input` wants.
   Hop wanted_by(Lane& input) const;
   // From now on, step() adds to `log`. It must then book nothing ahead.
@@ -76,7 +79,16 @@ class Routers {
   void group_by_region(std::vector<Visit>& due);
   void prefetch(const std::vector<Visit>& due, std::size_t next) const;
 
+  // For routers with allocators.
+  void allocate(const std::vector<Visit>& due);
+  void ask_allocators(LaneId id);
+  void ask_for_head(LaneId id, Lane& input);
+  void settle(const Allocators::Claim& claim);
+  void settle(const Allocators::Crossing& crossing);
+
   void visit(LaneId id);
+  std::uint32_t packet_length(Lane& input) const;
+  bool is_routed(LaneId id, Lane& input);
   void route_head(LaneId id, Lane& input);
   void request(LaneId id, LaneId output);
   void stall(LaneId id, Stall reason, Tick until);
@@ -89,6 +101,11 @@ class Routers {
   unsigned channels_per_node_;
   Lanes& lanes_;
   Arbiters arbiters_;
+  std::optional<Allocators> allocators_;
+  // That a head stands before it asks for anything.
+  Tick routing_ticks_;
+  // Whether a head asks at once, and needs one credit.
+  bool has_simple_heads_;
   RouterCounts counts_;
   std::vector<LaneCounts> lane_counts_;
   Tick horizon_ = 0;

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "models/fast/prefetch_record.h"
+#include "models/router/vc_picker.h"
 
 namespace flitcube {
 
@@ -86,7 +87,7 @@ void Senders::acknowledge(LaneId lane, Tick tick) {
 
 bool Senders::begin_packet(Dma& dma, Cycle cycle) {
   PacketRecord& packet = packets_[dma.front];
-  const std::uint32_t credits = config_.buffers_whole_packets() ? packet.delivery.flits : 1;
+  const std::uint32_t credits = std::max(credits_to_take_vc(config_, packet.delivery.flits), 1U);
   dma.lane = lanes_.choose_vc(dma.channel, packet.first_class, credits).lane;
   if (dma.lane == kNoLane) return false;
   packets_.on_head_sent(packet, cycle);
@@ -100,7 +101,8 @@ void Senders::send_flits(DmaId id, Tick horizon) {
   PacketRecord& packet = packets_[dma.front];
   Lane& lane = lanes_[dma.lane];
   const std::uint32_t flits = packet.delivery.flits;
-  const bool probing = config_.switching == Switching::kCircuit && packet.delivery.hops != 0 &&
+  const bool probing = config_.switching == Switching::kCircuit &&
+                       packet.channel != channels_.locals() &&
                        packet.flits_sent < packet.header_flits;
   const std::uint32_t stop = probing ? packet.header_flits : flits;
 

@@ -21,10 +21,18 @@ constexpr auto kKnownSettings = std::to_array<std::string_view>({
     "router.arbiter=fixed",
     "router.arbiter=least-recent",
     "router.ports=one",
+    "router.head_cycles",
+    "router.vc_allocator=speculative",
+    "router.vc_allocator=separate",
+    "router.vc_release=credit",
+    "router.crossbar=per-input",
     "link.cycles",
     "link.credit_delay",
     "node.inject_cycles",
     "node.eject_cycles",
+    "node.inject_credit_cycles",
+    "node.eject_credit_cycles",
+    "node.loopback=router",
     "node.max_packet_flits",
     // These act above the network.
     "engine",
@@ -44,7 +52,12 @@ bool is_known_setting(std::string_view entry) {
 
 }  // namespace
 
-std::vector<std::string> settings_without_shortcut(const Config& config) {
+bool has_separable_allocator(const RouterConfig& router) {
+  return router.vc_allocator != VcAllocator::kCombined ||
+         (router.crossbar == Crossbar::kPerInput && router.vcs > 1);
+}
+
+std::vector<std::string> unknown_settings(const Config& config) {
   std::vector<std::string> unknown;
   for (const ConfigKey& key : config_keys()) {
     if (key.has_default(config) || is_known_setting(key.name)) continue;
@@ -52,6 +65,16 @@ std::vector<std::string> settings_without_shortcut(const Config& config) {
     if (!is_known_setting(setting)) unknown.push_back(setting);
   }
   return unknown;
+}
+
+std::vector<std::string> settings_without_shortcut(const Config& config) {
+  std::vector<std::string> settings = unknown_settings(config);
+  const std::string arbiter = "router.arbiter=" + find_config_key("router.arbiter")->text(config);
+  // The accelerator's allocators have round-robin arbiters only.
+  if (has_separable_allocator(config.router) && is_known_setting(arbiter)) {
+    settings.push_back(arbiter);
+  }
+  return settings;
 }
 
 }  // namespace flitcube

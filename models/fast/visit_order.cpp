@@ -20,6 +20,7 @@ constexpr std::uint64_t kStreamingTicks = 16;
 [[gnu::flatten]] void Routers::step(Tick horizon) {
   horizon_ = horizon;
   std::vector<Visit>& due = lanes_.wheel(Reader::kRouter).take(lanes_.now());
+  if (allocators_) return allocate(due);
   if (!lanes_.outgrow_cache()) {
     for (const Visit next : due) visit(next.lane);
   } else if (++ticks_since_grant_ < kStreamingTicks) {

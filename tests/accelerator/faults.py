@@ -60,8 +60,21 @@ FAULTS = [
     Fault(
         "a packet forwarded while its tail is on the wire",
         "routers.cpp",
-        "lanes_.slot(input, input.read + credits - 1).time <= now",
+        "lanes_.slot(input, input.read + length - 1).time <= now",
         "true",
+    ),
+    Fault("a head that stands a cycle short", "routers.cpp", "now + routing_ticks_", "now + 1"),
+    Fault(
+        "an inlet that accepts offers out of turn",
+        "allocators.cpp",
+        "inlet.accept_crossbar.rank(channel_of(one.output))",
+        "channel_of(one.output)",
+    ),
+    Fault(
+        "a head that speculates with no credit in sight",
+        "allocation.cpp",
+        "may_speculate && lanes_.has_credits(lane, 1)",
+        "may_speculate",
     ),
     Fault("deliveries out of order", "receivers.h", "due.size() > 1", "false"),
     Fault(

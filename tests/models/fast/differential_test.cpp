@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "models/fast/shortcuts.h"
 #include "models/fast/stepped_network.h"
 #include "sw/topology/hypercube.h"
 #include "sw/topology/make_topology.h"
@@ -92,6 +93,7 @@ TEST(Accelerator, EqualsPlainRoutersUnderContention) {
     Random random(seed);
     const Topology& topology = *topologies[random.below(topologies.size())];
     Config config = random_config(random);
+    if (seed % 8 != 0 && !settings_without_shortcut(config).empty()) config.router.arbiter = {};
     const Load load{60, 20, one_of<Cycle>(random, {1, 40, 400}), random.chance(0.3),
                     one_of(random, {0.0, 0.0, 0.3})};
     const auto script = random_script(topology, config, load, random);
