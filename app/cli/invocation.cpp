@@ -59,7 +59,7 @@ const Topology& Invocation::topology(const std::string& implied) {
   if (topology_) return *topology_;
   topology_name_ = shared_.topology.value_or(implied);
   if (topology_name_.empty()) throw InputError("--topology is needed, such as cube:6 or bh:2,3,2");
-  topology_ = open_topology(topology_name_, shared_.failed_links);
+  topology_ = open_topology(topology_name_, config.router.vcs, shared_.failed_links);
   return checked_topology();
 }
 

@@ -8,6 +8,7 @@
 #include "models/engines/engines.h"
 #include "sw/routing/routing.h"
 #include "sw/topology/channel_table.h"
+#include "sw/topology/grid.h"
 
 namespace flitcube {
 
@@ -27,13 +28,28 @@ void notice_short_buffers(Outcome& outcome, const Config& config, const FabricOp
       std::min(99.0, 100.0 * flits / static_cast<double>(loop))));
 }
 
+void notice_torus_without_classes(Outcome& outcome, const Topology& topology,
+                                  const Config& config) {
+  if (config.router.vcs > 1 || topology.has_failed_links()) return;
+  const std::vector<unsigned> sides = topology.sides();
+  bool has_long_ring = false;
+  for (unsigned dimension = 0; dimension < sides.size(); ++dimension) {
+    has_long_ring = has_long_ring || (sides[dimension] > 3 && has_rings(topology, dimension));
+  }
+  if (!has_long_ring) return;
+  outcome.notices.push_back(fmt::format(
+      "With one virtual channel, no route on {} passes through coordinate 0 of a ring, lest it "
+      "deadlock. That loads the links unevenly{}; router.vcs = 2 gives shortest, balanced routes.",
+      topology.name(), std::ranges::max(sides) > 4 ? " and makes some routes longer" : ""));
+}
+
 void notice_long_routes(Outcome& outcome, const Topology& topology, const Config& config,
                         std::string_view routing) {
   const auto policy = routing_policy(routing).make({topology, config.router.vcs});
-  // The own routes of a healthy cube or BH are shortest.
-  if (policy->legs() == Routing::Legs::kOne && topology.geometry() &&
-      !topology.has_failed_links()) {
-    return;
+  // Those of a healthy cube, BH, mesh or torus are otherwise shortest.
+  if (policy->legs() == Routing::Legs::kOne && !topology.has_failed_links() &&
+      (topology.geometry() || !topology.sides().empty())) {
+    return notice_torus_without_classes(outcome, topology, config);
   }
   constexpr NodeId kMostPairs = 1 << 16;
   const NodeId nodes = topology.node_count();

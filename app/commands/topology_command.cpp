@@ -3,6 +3,7 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
+#include "app/commands/notices.h"
 #include "app/networks/dot.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
@@ -66,7 +67,10 @@ Outcome run_topology(const TopologyArguments& arguments, Invocation& invocation)
   Outcome outcome;
   TopologyRows rows;
   describe_network(topology, outcome, rows);
-  if (arguments.check_routes) describe_routes(topology, outcome, rows);
+  if (arguments.check_routes) {
+    describe_routes(topology, outcome, rows);
+    notice_torus_without_classes(outcome, topology, invocation.config);
+  }
   if (arguments.dot) write_file(*arguments.dot, dot_text(topology));
   for (const auto& row : rows) outcome.text += fmt::format("{:17}{}\n", row[0], row[1]);
   return outcome;

@@ -12,9 +12,9 @@
 namespace flitcube {
 namespace {
 
-std::unique_ptr<Topology> open_healthy(const std::string& name) {
+std::unique_ptr<Topology> open_healthy(const std::string& name, unsigned vcs) {
   const std::string prefix(kGraphFilePrefix);
-  if (lower_case(name.substr(0, prefix.size())) != prefix) return make_topology(name);
+  if (lower_case(name.substr(0, prefix.size())) != prefix) return make_topology(name, vcs);
   const std::string path = name.substr(prefix.size());
   if (path.empty()) throw InputError("file: needs a path after it, such as file:edges.csv");
   std::vector<Edge> links = read_graph(LineReader(path));
@@ -40,12 +40,12 @@ Edge parse_failed_link(std::string_view text) {
 
 }  // namespace
 
-std::unique_ptr<Topology> open_topology(const std::string& name,
+std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,
                                         const std::vector<std::string>& failed_links) {
   std::vector<Edge> failed;
   failed.reserve(failed_links.size());
   for (const std::string& text : failed_links) failed.push_back(parse_failed_link(text));
-  return without_links(open_healthy(name), failed);
+  return without_links(open_healthy(name, vcs), failed);
 }
 
 }  // namespace flitcube

@@ -11,8 +11,13 @@
 namespace flitcube {
 namespace {
 
-const Config& validated(const Config& config, const FabricOptions& options) {
+const Config& validated(const Topology& topology, const Config& config,
+                        const FabricOptions& options) {
   validate(config);
+  if (topology.routes_take_classes() && config.router.vcs < 2) {
+    throw InputError("the routes of the " + topology.name() +
+                     " take two classes of virtual channel: set router.vcs to 2 or more");
+  }
   if (!(options.eject_stall >= 0 && options.eject_stall < 1)) {
     throw InputError("the chance of a stall at ejection must be at least 0 and below 1");
   }
@@ -29,7 +34,7 @@ class Fabric::Parts {
   Parts(const Topology& wiring, const Config& settings, FabricOptions wishes,
         const NetworkMaker& maker)
       : topology(wiring),
-        config(validated(settings, wishes)),
+        config(validated(wiring, settings, wishes)),
         options(std::move(wishes)),
         tracer(topology),
         scoreboard(topology, config, errors, options.trace ? &tracer : nullptr),

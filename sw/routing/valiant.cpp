@@ -29,6 +29,11 @@ std::unique_ptr<Routing> make_valiant(const RoutingContext& context) {
         "valiant routing needs a class of virtual channel for each of its two legs, or it can "
         "deadlock: set router.vcs to 2 or more");
   }
+  if (context.topology.routes_take_classes()) {
+    throw InputError("valiant routing would need four classes of virtual channel on " +
+                     context.topology.name() +
+                     ", whose shortest routes take two already, and there are only two");
+  }
   return std::make_unique<Valiant>(context.topology);
 }
 

@@ -68,7 +68,7 @@ void BanyanHypercube::append_route(NodeId source, NodeId target, Route& route) c
   }
 }
 
-std::unique_ptr<Topology> make_banyan_hypercube(std::string_view arguments) {
+std::unique_ptr<Topology> make_banyan_hypercube(std::string_view arguments, unsigned /*vcs*/) {
   const std::vector<unsigned> sizes = numbers_in(arguments, ',');
   if (sizes.size() != 3) return nullptr;
   return std::make_unique<BanyanHypercube>(sizes[0], sizes[1], sizes[2]);

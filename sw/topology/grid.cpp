@@ -2,53 +2,128 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <memory>
+
 #include "sw/base/input_error.h"
+#include "sw/base/text.h"
+#include "sw/topology/numbers.h"
 
 namespace flitcube {
+namespace {
 
-Grid::Grid(unsigned side, unsigned dimensions, Kind kind)
-    : side_(side), dimensions_(dimensions), kind_(kind) {
-  if (side < 2 || dimensions == 0) throw InputError("a mesh or torus needs k >= 2 and n >= 1");
-  while (strides_.size() <= dimensions) {
-    if (strides_.back() > kMaxNodes / side) {
-      throw InputError(fmt::format("the {} is past the limit of {} nodes", name(), kMaxNodes));
-    }
-    strides_.push_back(strides_.back() * side);
-  }
+const char* family_of(Grid::Kind kind) { return kind == Grid::Kind::kMesh ? "mesh" : "torus"; }
+
+// The class for `hops` steps up a ring from `start`, or down to it. No route of the lower class
+// passes through coordinate 0, and none of the upper through the one opposite, so neither class
+// closes the ring. Those that must take the upper class crowd round 0, so a route that is free to
+// choose takes the lower class on that side of the ring.
+VcClass class_on_ring(unsigned side, unsigned start, unsigned hops) {
+  const unsigned end = start + hops;
+  const unsigned opposite = side / 2;
+  if (hops == 1) return VcClass::kAny;
+  if (end > side) return VcClass::kUpper;
+  if (start < opposite && opposite < end) return VcClass::kLower;
+  const unsigned twice_from_zero = std::min(start + end, 2 * side - start - end);
+  const bool is_near_zero =
+      2 * twice_from_zero == side ? start < opposite : 2 * twice_from_zero < side;
+  return is_near_zero ? VcClass::kLower : VcClass::kUpper;
 }
 
-std::string Grid::name() const {
-  return fmt::format("{}-ary {}-{}", side_, dimensions_, kind_ == Kind::kMesh ? "mesh" : "torus");
+std::unique_ptr<Topology> make_grid(std::string_view arguments, Grid::Kind kind) {
+  const std::vector<unsigned> sides = numbers_in(lower_case(arguments), 'x');
+  if (sides.empty()) return nullptr;
+  return std::make_unique<Grid>(sides, kind);
+}
+
+}  // namespace
+
+Grid::Grid(const std::vector<unsigned>& sides, Kind kind) : name_(family_of(kind)), kind_(kind) {
+  if (sides.empty() || sides.size() > kMaxPorts / 2) {
+    throw InputError(fmt::format("a {} has 1 to {} dimensions", name_, kMaxPorts / 2));
+  }
+  for (std::size_t index = 0; index < sides.size(); ++index) {
+    name_ += fmt::format("{}{}", index == 0 ? ':' : 'x', sides[index]);
+  }
+  for (const unsigned side : sides) add_axis(side, kind != Kind::kMesh && side > 2);
+}
+
+Grid::Grid(unsigned side, unsigned dimensions, Kind kind)
+    : name_(fmt::format("{}-ary {}-{}", side, dimensions, family_of(kind))), kind_(kind) {
+  if (side < 2 || dimensions == 0) throw InputError("a mesh or torus needs k >= 2 and n >= 1");
+  while (axes_.size() < dimensions) add_axis(side, kind != Kind::kMesh);
+}
+
+void Grid::add_axis(unsigned side, bool is_ring) {
+  if (side == 0) throw InputError(name_ + " has no nodes: each side must be 1 or more");
+  if (nodes_ > kMaxNodes / side) {
+    throw InputError(fmt::format("the {} is past the limit of {} nodes", name_, kMaxNodes));
+  }
+  axes_.push_back({side, nodes_, is_ring});
+  nodes_ *= side;
+}
+
+// On a ring of three no route takes two hops.
+bool Grid::routes_take_classes() const {
+  return kind_ == Kind::kTorusWithClasses &&
+         std::ranges::any_of(axes_, [](const Axis& axis) { return axis.side > 3; });
+}
+
+std::vector<unsigned> Grid::sides() const {
+  std::vector<unsigned> sides(axes_.size());
+  std::ranges::transform(axes_, sides.begin(), &Axis::side);
+  return sides;
 }
 
 std::optional<Channel> Grid::reverse(Channel channel) const {
   if (channel.port >= port_count()) return std::nullopt;
-  const NodeId stride = strides_[channel.port / 2];
-  const unsigned here = channel.node / stride % side_;
+  const Axis& axis = axes_[channel.port / 2];
+  const unsigned here = axis.coordinate(channel.node);
   const bool rises = channel.port % 2 == 0;
-  if (kind_ == Kind::kMesh && here == (rises ? side_ - 1 : 0)) return std::nullopt;
-  const unsigned there = (here + (rises ? 1 : side_ - 1)) % side_;
-  return Channel{channel.node + (there - here) * stride, static_cast<Port>(channel.port ^ 1)};
+  if (!axis.is_ring && here == (rises ? axis.side - 1 : 0)) return std::nullopt;
+  const unsigned there = (here + (rises ? 1 : axis.side - 1)) % axis.side;
+  return Channel{channel.node + (there - here) * axis.stride, static_cast<Port>(channel.port ^ 1)};
 }
 
-bool Grid::wraps(unsigned from, unsigned to) const {
-  if (kind_ == Kind::kMesh || (kind_ == Kind::kTorus && from != 0 && to != 0)) return false;
+bool Grid::wraps(const Axis& axis, NodeId source, NodeId target) const {
+  const unsigned from = axis.coordinate(source);
+  const unsigned to = axis.coordinate(target);
+  if (kind_ == Kind::kTorus && from != 0 && to != 0) return false;
   const unsigned direct = from < to ? to - from : from - to;
-  // Halfway round, even sources rise and odd ones fall, which loads both directions alike.
-  if (2 * direct == side_) return (from % 2 == 0) == (to < from);
-  return 2 * direct > side_;
+  if (2 * direct != axis.side) return 2 * direct > axis.side;
+  // Halfway round, the other coordinates decide, which loads both directions alike.
+  unsigned sum = to;
+  for (const Axis& any : axes_) sum += any.coordinate(source) + any.coordinate(target);
+  return (sum % 2 == 0) == (to < from);
 }
 
 void Grid::append_route(NodeId source, NodeId target, Route& route) const {
-  for (unsigned port = 0; source != target; port += 2, source /= side_, target /= side_) {
-    const unsigned from = source % side_;
-    const unsigned to = target % side_;
+  NodeId sources = source;
+  NodeId targets = target;
+  for (unsigned dimension = 0; sources != targets; ++dimension) {
+    const Axis& axis = axes_[dimension];
+    const unsigned from = sources % axis.side;
+    const unsigned to = targets % axis.side;
+    sources /= axis.side;
+    targets /= axis.side;
     const unsigned direct = from < to ? to - from : from - to;
-    const bool around = wraps(from, to);
-    Hop hop{static_cast<Port>(port + ((from < to) == around ? 1 : 0))};
-    if (kind_ == Kind::kTorusWithClasses) hop.vc_class = around ? VcClass::kUpper : VcClass::kLower;
-    for (unsigned left = around ? side_ - direct : direct; left > 0; --left) route.push_back(hop);
+    const bool around = axis.is_ring && wraps(axis, source, target);
+    const unsigned hops = around ? axis.side - direct : direct;
+    const bool rises = (from < to) != around;
+    Hop hop{static_cast<Port>(2 * dimension + (rises ? 0 : 1))};
+    if (kind_ == Kind::kTorusWithClasses) {
+      hop.vc_class = class_on_ring(axis.side, rises ? from : to, hops);
+    }
+    for (unsigned left = hops; left > 0; --left) route.push_back(hop);
   }
+}
+
+std::unique_ptr<Topology> make_mesh(std::string_view arguments, unsigned /*vcs*/) {
+  return make_grid(arguments, Grid::Kind::kMesh);
+}
+
+std::unique_ptr<Topology> make_torus(std::string_view arguments, unsigned vcs) {
+  return make_grid(arguments, vcs > 1 ? Grid::Kind::kTorusWithClasses : Grid::Kind::kTorus);
 }
 
 }  // namespace flitcube

@@ -6,35 +6,54 @@
 
 namespace flitcube {
 
-// The k-ary n-mesh or torus. Node numbers are coordinates in base k, ports 2d and 2d+1 step up and
-// down dimension d, and routes finish the lowest dimension first.
+// A mesh or torus. A node's number has its coordinates as digits, the lowest dimension's last.
+// Ports 2d and 2d+1 step up and down dimension d, and routes finish the lowest dimension first.
 class Grid final : public Topology {
  public:
   enum class Kind : std::uint8_t {
     kMesh,
     // No route passes through coordinate 0 of a ring, so one virtual channel is enough.
     kTorus,
-    // Shortest routes. Those that wrap around a ring take the upper virtual channels there, and
-    // the others the lower ones, so this needs two or more.
+    // Shortest routes, which need two or more virtual channels.
     kTorusWithClasses,
   };
 
-  // Throws InputError unless side >= 2 and dimensions >= 1, and past kMaxNodes.
+  // A side of 2 has one link even in a torus. Throws InputError for a side of 0, and past
+  // kMaxNodes or kMaxPorts.
+  Grid(const std::vector<unsigned>& sides, Kind kind);
+  // BookSim's k-ary n-mesh or torus, where a ring of two has two links. Throws InputError unless
+  // side >= 2 and dimensions >= 1, and past kMaxNodes.
   Grid(unsigned side, unsigned dimensions, Kind kind);
 
-  std::string name() const override;
-  NodeId node_count() const override { return strides_.back(); }
-  unsigned port_count() const override { return 2 * dimensions_; }
+  std::string name() const override { return name_; }
+  NodeId node_count() const override { return nodes_; }
+  unsigned port_count() const override { return 2 * axes_.size(); }
   std::optional<Channel> reverse(Channel channel) const override;
   void append_route(NodeId source, NodeId target, Route& route) const override;
+  bool routes_take_classes() const override;
+  std::vector<unsigned> sides() const override;
 
  private:
-  bool wraps(unsigned from, unsigned to) const;
+  struct Axis {
+    unsigned side;
+    NodeId stride;
+    bool is_ring;
 
-  unsigned side_;
-  unsigned dimensions_;
+    unsigned coordinate(NodeId node) const { return node / stride % side; }
+  };
+
+  void add_axis(unsigned side, bool is_ring);
+  bool wraps(const Axis& axis, NodeId source, NodeId target) const;
+
+  std::string name_;
   Kind kind_;
-  std::vector<NodeId> strides_{1};
+  std::vector<Axis> axes_;
+  NodeId nodes_ = 1;
 };
+
+// Whether a dimension of `grid`, which has sides() and no failed link, closes into rings.
+inline bool has_rings(const Topology& grid, unsigned dimension) {
+  return grid.reverse({0, static_cast<Port>(2 * dimension + 1)}).has_value();
+}
 
 }  // namespace flitcube

@@ -16,7 +16,7 @@ Hypercube::Hypercube(unsigned dimensions) : dimensions_(dimensions) {
   }
 }
 
-std::unique_ptr<Topology> make_hypercube(std::string_view arguments) {
+std::unique_ptr<Topology> make_hypercube(std::string_view arguments, unsigned /*vcs*/) {
   const std::vector<unsigned> sizes = numbers_in(arguments, ',');
   if (sizes.size() != 1) return nullptr;
   return std::make_unique<Hypercube>(sizes[0]);

@@ -12,7 +12,7 @@
 namespace flitcube {
 
 #define FLITCUBE_TOPOLOGY(name, arguments, make, help) \
-  std::unique_ptr<Topology> make(std::string_view);
+  std::unique_ptr<Topology> make(std::string_view, unsigned);
 #include "sw/topology/topologies.inc"
 #undef FLITCUBE_TOPOLOGY
 
@@ -25,14 +25,14 @@ std::span<const TopologyKind> topology_kinds() {
   return kKinds;
 }
 
-std::unique_ptr<Topology> make_topology(std::string_view name) {
+std::unique_ptr<Topology> make_topology(std::string_view name, unsigned vcs) {
   const std::size_t colon = std::min(name.find(':'), name.size());
   const std::string wanted = lower_case(trimmed(name.substr(0, colon)));
   std::vector<std::string> usages;
   for (const TopologyKind& kind : topology_kinds()) {
     usages.push_back(fmt::format("{}{}", kind.name, kind.arguments));
     if (kind.name != wanted) continue;
-    if (auto topology = kind.make(name.substr(std::min(colon + 1, name.size())))) return topology;
+    if (auto made = kind.make(name.substr(std::min(colon + 1, name.size())), vcs)) return made;
   }
   throw InputError(
       fmt::format("'{:.80}' is not a topology: write {} or file:EDGES.csv, such as cube:7", name,

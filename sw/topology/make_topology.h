@@ -12,8 +12,9 @@ namespace flitcube {
 
 using Edge = std::pair<NodeId, NodeId>;
 
-// `cube:N` or `bh:H,K,S`. Throws InputError with the rule that `name` breaks.
-std::unique_ptr<Topology> make_topology(std::string_view name);
+// Such as `cube:7`, `bh:4,3,2` or `mesh:8x8`. Throws InputError with the rule that `name` breaks.
+// A torus has shortest routes only if `vcs`, the fabric's `router.vcs`, is 2 or more.
+std::unique_ptr<Topology> make_topology(std::string_view name, unsigned vcs = 1);
 
 // Its route table takes two bytes for each pair of nodes.
 inline constexpr NodeId kMaxGraphNodes = 16'384;

@@ -7,6 +7,8 @@
 #include "sw/base/input_error.h"
 #include "sw/base/status_line.h"
 #include "sw/topology/channel_dependencies.h"
+#include "sw/topology/endpoints.h"
+#include "sw/topology/grid.h"
 #include "sw/topology/healthy_distances.h"
 
 namespace flitcube {
@@ -57,12 +59,37 @@ PairCounts pairs_by_symmetry(const ChannelTable& wiring, const Geometry& geometr
   return pairs;
 }
 
-PairCounts pairs_by_search(const ChannelTable& wiring) {
+// A distance in a healthy mesh or torus is the sum of those along its dimensions.
+PairCounts pairs_by_dimension(const Topology& grid) {
+  const std::vector<unsigned> sides = grid.sides();
+  PairCounts pairs{1};
+  for (unsigned dimension = 0; dimension < sides.size(); ++dimension) {
+    const unsigned side = sides[dimension];
+    const bool is_ring = has_rings(grid, dimension);
+    PairCounts sums(pairs.size() + (is_ring ? side / 2 : side - 1));
+    for (unsigned gap = 0; gap < side; ++gap) {
+      const unsigned along = is_ring ? std::min(gap, side - gap) : gap;
+      for (std::size_t distance = 0; distance < pairs.size(); ++distance) {
+        sums[distance + along] += pairs[distance] * (side - gap) * (gap == 0 ? 1 : 2);
+      }
+    }
+    pairs = std::move(sums);
+  }
+  return pairs;
+}
+
+PairCounts pairs_by_search(const Topology& topology, const ChannelTable& wiring) {
   StatusPhase phase("measuring distances");
+  const NodeId endpoints = topology.endpoint_count();
   PairCounts pairs;
-  for (NodeId source = 0; source < wiring.node_count(); ++source) {
-    phase.advance(source, wiring.node_count());
-    count_pairs(pairs, wiring.distances_from(source));
+  for (NodeId source = 0; source < endpoints; ++source) {
+    phase.advance(source, endpoints);
+    std::vector<unsigned> distances = wiring.distances_from(source);
+    distances.resize(endpoints);
+    for (NodeId target = 0; endpoints < wiring.node_count() && target < endpoints; ++target) {
+      distances[target] = hops_between_routers(topology, source, target, distances[target]);
+    }
+    count_pairs(pairs, distances);
   }
   return pairs;
 }
@@ -77,18 +104,26 @@ NetworkMeasures measure_network(const Topology& topology) {
   const ChannelTable wiring(topology);
   NetworkMeasures measures;
   for (NodeId node = 0; node < wiring.node_count(); ++node) {
-    ++measures.nodes_by_degree[wiring.degree(node)];
-    measures.links += wiring.degree(node);
+    if (!topology.has_router(node)) continue;
+    unsigned degree = 0;
+    wiring.for_each_link(
+        node, [&](ChannelId, NodeId far) { degree += topology.has_router(far) ? 1 : 0; });
+    ++measures.nodes_by_degree[degree];
+    measures.links += degree;
   }
   measures.links /= 2;
-  const auto geometry = topology.geometry();
-  measures.pairs_by_distance =
-      geometry ? pairs_by_symmetry(wiring, *geometry) : pairs_by_search(wiring);
+  if (const auto geometry = topology.geometry()) {
+    measures.pairs_by_distance = pairs_by_symmetry(wiring, *geometry);
+  } else if (!topology.sides().empty() && !topology.has_failed_links()) {
+    measures.pairs_by_distance = pairs_by_dimension(topology);
+  } else {
+    measures.pairs_by_distance = pairs_by_search(topology, wiring);
+  }
   std::uint64_t total = 0;
   for (std::size_t distance = 0; distance <= measures.diameter(); ++distance) {
     total += distance * measures.pairs_by_distance[distance];
   }
-  measures.mean_distance = mean_over_pairs(total, wiring.node_count());
+  measures.mean_distance = mean_over_pairs(total, topology.endpoint_count());
   return measures;
 }
 
@@ -98,25 +133,30 @@ RouteMeasures measure_routes(const Topology& topology) {
                                  topology.name(), topology.node_count(), kMaxNodesToMeasureRoutes));
   }
   const ChannelTable wiring(topology);
-  ChannelDependencies dependencies(topology);
+  ChannelDependencies dependencies(topology, topology.routes_take_classes() ? 2 : 1);
+  const NodeId endpoints = topology.endpoint_count();
   std::vector<std::uint64_t> loads(wiring.id_count());
   RouteMeasures measures;
   std::uint64_t total = 0;
   Route route;
   StatusPhase phase("checking routes");
-  for (NodeId target = 0; target < wiring.node_count(); ++target) {
-    phase.advance(target, wiring.node_count());
-    for (NodeId source = 0; source < wiring.node_count(); ++source) {
+  for (NodeId target = 0; target < endpoints; ++target) {
+    phase.advance(target, endpoints);
+    for (NodeId source = 0; source < endpoints; ++source) {
       route.clear();
       topology.append_route(source, target, route);
       dependencies.add(source, route);
-      total += route.size();
-      measures.most_hops = std::max(measures.most_hops, route.size());
+      const std::size_t hops = hops_between_routers(topology, source, target, route.size());
+      total += hops;
+      measures.most_hops = std::max(measures.most_hops, hops);
       wiring.for_each_hop(source, route, [&](ChannelId channel) { ++loads[channel]; });
     }
   }
-  measures.mean_hops = mean_over_pairs(total, wiring.node_count());
-  measures.routes_on_busiest_channel = *std::max_element(loads.begin(), loads.end());
+  measures.mean_hops = mean_over_pairs(total, endpoints);
+  for (ChannelId id = 0; id < wiring.id_count(); ++id) {
+    if (!wiring.works(id) || !joins_routers(topology, wiring.channel(id))) continue;
+    measures.routes_on_busiest_channel = std::max(measures.routes_on_busiest_channel, loads[id]);
+  }
   measures.dependency_cycle = dependencies.cycle();
   return measures;
 }

@@ -9,18 +9,18 @@
 
 namespace flitcube {
 
-// Means are over ordered pairs of distinct nodes.
+// Of the routers and the links between them. Means are over ordered pairs of distinct endpoints.
 struct NetworkMeasures {
   std::uint64_t links = 0;
   std::map<unsigned, NodeId> nodes_by_degree;
-  // Ordered pairs of nodes, from distance 0 to the diameter.
+  // Ordered pairs of endpoints, from distance 0 to the diameter.
   std::vector<std::uint64_t> pairs_by_distance;
   double mean_distance = 0;
 
   std::size_t diameter() const { return pairs_by_distance.size() - 1; }
 };
 
-// Of the topology's own routes between all ordered pairs.
+// Of the topology's own routes between all ordered pairs of endpoints.
 struct RouteMeasures {
   double mean_hops = 0;
   std::size_t most_hops = 0;

@@ -14,8 +14,8 @@ struct TopologyKind {
   // Such as `:H,K,S`.
   std::string_view arguments;
   // From the text after the colon; null if that has another form. Throws InputError for a network
-  // that cannot be built.
-  std::unique_ptr<Topology> (*make)(std::string_view arguments);
+  // that cannot be built. Its routes may count on `vcs` virtual channels.
+  std::unique_ptr<Topology> (*make)(std::string_view arguments, unsigned vcs);
   std::string_view help;
 };
 

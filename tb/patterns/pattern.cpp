@@ -26,7 +26,7 @@ std::span<const PatternKind> pattern_kinds() {
 }
 
 Pattern make_pattern(std::string_view text, const Topology& topology, std::uint64_t seed) {
-  const PatternRequest request{topology, topology.node_count(), seed, split(text, ":")};
+  const PatternRequest request{topology, topology.endpoint_count(), seed, split(text, ":")};
   const std::string_view name = request.words.empty() ? text : request.words.front();
   const PatternKind& kind = row_named(pattern_kinds(), name, "the pattern");
   if (std::ssize(request.words) - 1 <= std::ranges::count(kind.arguments, ':'))

@@ -24,6 +24,7 @@ struct Pattern {
 // What a pattern is made from.
 struct PatternRequest {
   const Topology& topology;
+  // The endpoints.
   NodeId nodes;
   std::uint64_t seed;
   // The name, then its arguments.

@@ -8,3 +8,4 @@ FLITCUBE_PATTERN("shuffle", "", shuffle_pattern, "the address rotated left by on
 FLITCUBE_PATTERN("neighbor", "", neighbor_pattern, "a random neighbour")
 FLITCUBE_PATTERN("hotspot", ":NODE:SHARE", hotspot_pattern, "uniform, but for a share to one node")
 FLITCUBE_PATTERN("randperm", "", randperm_pattern, "a permutation that the seed chooses")
+FLITCUBE_PATTERN("tornado", "", tornado_pattern, "just short of halfway along each dimension")

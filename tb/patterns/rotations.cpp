@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
 #include "tb/patterns/pattern.h"
 
 namespace flitcube {
@@ -13,7 +17,15 @@ Pattern rotation_pattern(const PatternRequest& request, unsigned places) {
 }  // namespace
 
 Pattern transpose_pattern(const PatternRequest& request) {
-  return rotation_pattern(request, request.address_bits() / 2);
+  // The halves of a grid's coordinates can be swapped whatever its sides, if they match.
+  const std::vector<unsigned> sides = request.topology.sides();
+  const auto middle = sides.begin() + std::ssize(sides) / 2;
+  if (sides.empty() || !std::equal(sides.begin(), middle, middle, sides.end())) {
+    return rotation_pattern(request, request.address_bits() / 2);
+  }
+  const NodeId half = std::accumulate(sides.begin(), middle, 1U, std::multiplies());
+  return fixed_pattern(request.nodes,
+                       [&](NodeId node) { return node % half * half + node / half; });
 }
 
 Pattern shuffle_pattern(const PatternRequest& request) {

@@ -16,6 +16,7 @@ struct Description {
   ChannelTable wiring;
   std::optional<Geometry> geometry;
   bool has_failed_links = false;
+  std::vector<unsigned> sides;
 };
 
 class IrregularNetwork : public Topology {
@@ -27,6 +28,7 @@ class IrregularNetwork : public Topology {
   unsigned port_count() const final { return wiring().port_count(); }
   std::optional<Geometry> geometry() const final { return description_.geometry; }
   bool has_failed_links() const final { return description_.has_failed_links; }
+  std::vector<unsigned> sides() const final { return description_.sides; }
 
   std::optional<Channel> reverse(Channel channel) const final { return wiring().reverse(channel); }
 
@@ -112,6 +114,11 @@ ChannelTable wiring_of(const std::vector<Edge>& links) {
 
 // For a network that is too large for a route table.
 InputError too_much_damage(const Topology& healthy, std::uint64_t crossings) {
+  if (!healthy.geometry()) {
+    return InputError(
+        fmt::format("with failed links {} needs a route table, which is for up to {} nodes",
+                    healthy.name(), with_commas(kMaxGraphNodes)));
+  }
   if (crossings <= kMaxCrossings) {
     return InputError(fmt::format(
         "the failed links of {} are too close together for detours, and only a network of up to {} "
@@ -147,7 +154,8 @@ std::unique_ptr<Topology> make_graph(std::string name, std::vector<Edge> links) 
 std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
                                         const std::vector<Edge>& failed) {
   if (failed.empty()) return topology;
-  Description damaged{topology->name(), ChannelTable(*topology), topology->geometry(), true};
+  Description damaged{topology->name(), ChannelTable(*topology), topology->geometry(), true,
+                      topology->sides()};
   for (const auto& [one, other] : failed) {
     damaged.wiring.disconnect({one, topology->route_through({one, other})[0].port});
   }

@@ -62,9 +62,9 @@ TEST(GraphFile, IsRefusedWithLineAndCause) {
 }
 
 TEST(FailedLink, IsTwoNodeNumbers) {
-  EXPECT_TRUE(open_topology("cube:3", {" 4 - 0 "})->has_failed_links());
+  EXPECT_TRUE(open_topology("cube:3", 1, {" 4 - 0 "})->has_failed_links());
   for (const char* text : {"", "4", "0-", "-0-1", "0--1", "0-1-3", "0-1,2-3", "a-b"}) {
-    EXPECT_THAT([&] { open_topology("cube:3", {text}); },
+    EXPECT_THAT([&] { open_topology("cube:3", 1, {text}); },
                 ThrowsMessage<InputError>(HasSubstr("--fail-link")));
   }
 }

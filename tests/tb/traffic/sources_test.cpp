@@ -74,7 +74,7 @@ TEST(Patterns, AHotspotTakesItsShareOnTopOfUniformTraffic) {
 
 TEST(Patterns, RefuseWhatHasNoMeaning) {
   const Grid mesh(3, 2, Grid::Kind::kMesh);
-  for (const char* text : {"", ":", "tornado", "bitrev", "uniform:3", "hotspot:9", "hotspot:1:2"}) {
+  for (const char* text : {"", ":", "cyclone", "bitrev", "uniform:3", "hotspot:9", "hotspot:1:2"}) {
     EXPECT_THROW(make_pattern(text, mesh, 1), InputError) << text;
   }
 }
