@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/formats/channels_csv.h"
 #include "app/report/coverage_table.h"
 #include "app/report/html.h"
 #include "app/report/perfetto.h"
@@ -39,6 +40,10 @@ void add_coverage(Invocation& invocation, Outcome& outcome) {
 
 void write_reports(const Command& command, const Invocation& invocation, const Outcome& outcome,
                    const Json& result) {
+  if (const auto& file = invocation.shared().channels_csv) {
+    write_file(*file, channels_csv(*invocation.used_topology(), outcome.activity,
+                                   outcome.active_cycles, invocation.shared().local_channels));
+  }
   if (const auto& file = invocation.shared().html) {
     write_file(*file, html_report(command.name, result, outcome.detail, outcome.trace,
                                   invocation.used_topology()));

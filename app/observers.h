@@ -4,13 +4,13 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 
-// What any command gains from its trace, after it has run.
+// What any command gains from its trace and activity, after it has run.
 namespace flitcube {
 
 // For --coverage.
 void add_coverage(Invocation& invocation, Outcome& outcome);
 
-// For --html and --perfetto. `result` is what --json prints.
+// For --channels-csv, --html and --perfetto. `result` is what --json prints.
 void write_reports(const Command& command, const Invocation& invocation, const Outcome& outcome,
                    const Json& result);
 

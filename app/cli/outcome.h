@@ -20,6 +20,9 @@ struct Outcome {
   // For --html and --perfetto only.
   Json detail = Json::object();
   Trace trace;
+  // For --channels-csv: as Fabric gives it, and the cycles that it covers.
+  std::vector<ChannelActivity> activity;
+  Cycle active_cycles = 0;
   // For --coverage: from where to where each job moved.
   std::vector<std::pair<Partition, Partition>> moves;
   // Sentences on what may mislead. They go into the text and the JSON alike.

@@ -94,6 +94,10 @@ void SharedOptions::declare(Options& options, const Abilities& abilities) {
         .needs("--vcd", "--vcd-nodes needs --vcd FILE");
     options.flag("--vcd-internals", vcd_internals, "Also record the signals inside RTL routers")
         .needs("--vcd", "--vcd-internals needs --vcd FILE");
+    options.add("--channels-csv", channels_csv, output_file(),
+                "Write each link's use, and the waits for it");
+    options.flag("--local-channels", local_channels, "Also list injection and ejection channels")
+        .needs("--channels-csv", "--local-channels needs --channels-csv FILE");
   }
   if (abilities.has_html) options.add("--html", html, output_file(), "Write a report page");
   if (abilities.has_trace) {

@@ -13,7 +13,8 @@ namespace flitcube {
 
 // Which of the shared options a command can honour, beyond those that all take.
 struct Abilities {
-  // --rtl-nodes, --rtl-dir, --rtl-param, --vcd with its options, --eject-stall and --port-timeout.
+  // --rtl-nodes, --rtl-dir, --rtl-param, --vcd and --channels-csv with their options,
+  // --eject-stall and --port-timeout.
   bool simulates = false;
   // --rtl-dir and --rtl-param alone.
   bool reads_rtl = false;
@@ -45,6 +46,8 @@ struct SharedOptions {
   bool vcd_internals = false;
   double eject_stall = 0;
   Cycle port_timeout = FabricOptions().port_timeout;
+  std::optional<std::string> channels_csv;
+  bool local_channels = false;
   std::optional<std::string> html;
   std::optional<std::string> perfetto;
   bool coverage = false;

@@ -34,6 +34,12 @@ void add_verdict(Outcome& outcome, const Verdict& verdict) {
   for (const std::string& failure : verdict.failures) outcome.text += "FAILED: " + failure + "\n";
 }
 
+void add_observations(Outcome& outcome, const Fabric& fabric, Cycle cycles) {
+  outcome.trace = fabric.trace();
+  outcome.activity = fabric.activity();
+  outcome.active_cycles = outcome.ok ? cycles : fabric.now();
+}
+
 Cycle add_phases(Outcome& outcome, const Config& config, Cycle plan_cycles, Cycle migrate_cycles) {
   const Cycle cycles =
       config.node.suspend_cycles + plan_cycles + migrate_cycles + config.node.resume_cycles;

@@ -14,6 +14,10 @@ Geometry geometry_of(const Topology& topology);
 // Adds the counters, `deadlock`, `failed_checks` and `ok` to the fields, and failures to the text.
 void add_verdict(Outcome& outcome, const Verdict& verdict);
 
+// Keeps the trace and the activity of a run that took `cycles`. If it failed, it may have gone on
+// for longer. Call after add_verdict().
+void add_observations(Outcome& outcome, const Fabric& fabric, Cycle cycles);
+
 // Adds `cycles` and `seconds` for all of the paper's four phases, and `phases` for each apart.
 // Returns `cycles`.
 Cycle add_phases(Outcome& outcome, const Config& config, Cycle plan_cycles, Cycle migrate_cycles);

@@ -165,7 +165,7 @@ Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
         "The moves were planned for stock routers and targets that never stall, so some overran "
         "their time and blocked others.");
   }
-  outcome.trace = fabric.trace();
+  add_observations(outcome, fabric, compaction.cycles);
   for (const JobSpan& move : compaction.moves) {
     outcome.moves.emplace_back(layout[move.job].partition, compaction.targets[move.job]);
   }

@@ -44,7 +44,10 @@ JobStreamMachine::JobStreamMachine(const JobStreamArguments& arguments, Invocati
     compactor_.emplace(*fabric_, CompactionOptions{scheduling->value, strategy_}, bytes_);
     return;
   }
-  if (const char* option = invocation.shared().vcd ? "--vcd" : invocation.shared().rtl_option()) {
+  const SharedOptions& shared = invocation.shared();
+  if (const char* option = shared.vcd            ? "--vcd"
+                           : shared.channels_csv ? "--channels-csv"
+                                                 : shared.rtl_option()) {
     throw InputError(fmt::format("{} needs --compaction {}; nothing else moves flits", option,
                                  joined(names_in(kSchedulings), " or ")));
   }
@@ -72,6 +75,7 @@ void JobStreamMachine::end_outcome(Outcome& outcome) {
   if (!totals.verdict.ok()) outcome.text += "A compaction failed, and the run ended there.\n";
   if (fabric_) audit_credits(*fabric_, totals.verdict);
   add_verdict(outcome, totals.verdict);
+  if (fabric_) add_observations(outcome, *fabric_, totals.cycles);
 }
 
 Json fragmentation_json(const Fragmentation& fragmentation) {

@@ -90,7 +90,7 @@ Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocat
   if (!costs.is_null()) outcome.fields["background"] = std::move(costs);
   add_verdict(outcome, result.verdict);
   if (invocation.wants_report()) outcome.detail["moves"] = moves_json(topology, plan);
-  outcome.trace = fabric.trace();
+  add_observations(outcome, fabric, arguments.background ? fabric.now() : result.cycles);
   outcome.moves = {{plan.from, plan.to}};
   return outcome;
 }
@@ -124,6 +124,7 @@ Outcome run_migrate(const MigrateArguments& arguments, Invocation& invocation) {
   Json runs = Json::array({outcome.fields});
   if (arguments.compare) {
     invocation.fabric.trace = false;
+    invocation.fabric.activity = false;
     for (const Named<Strategy>& row : kStrategies) {
       if (row.value == arguments.move.strategy) continue;
       const Outcome other = migrate_by(row.value, arguments, invocation, file, read_back);

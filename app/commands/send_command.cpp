@@ -115,7 +115,7 @@ Outcome run_send(const SendArguments& arguments, Invocation& invocation) {
     notice_long_routes(outcome, fabric.topology(), invocation.config, options.routing);
   }
   if (lists_all) outcome.fields["packets"] = packets_json(result.packets);
-  outcome.trace = fabric.trace();
+  add_observations(outcome, fabric, result.cycles);
   return outcome;
 }
 

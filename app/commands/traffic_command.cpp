@@ -10,6 +10,7 @@
 #include "app/commands/notices.h"
 #include "app/commands/traffic_output.h"
 #include "app/commands/traffic_values.h"
+#include "app/formats/flows_csv.h"
 #include "app/io/progress_bar.h"
 #include "app/peers/booksim_study.h"
 #include "app/peers/noxim_table.h"
@@ -24,6 +25,9 @@ struct TrafficArguments {
   Defaulted<double> rate{0.1};
   Defaulted<std::vector<PacketKind>> kinds{TrafficSpec().kinds};
   std::optional<std::uint32_t> reply_flits;
+  std::optional<double> rate_bytes;
+  std::optional<std::vector<PacketKind>> payloads;
+  std::optional<ByteCount> reply_bytes;
   std::optional<Burst> burst;
   Defaulted<std::string> routing{TrafficSpec().routing};
   Defaulted<Cycle> warmup{TrafficSpec().warmup};
@@ -31,7 +35,8 @@ struct TrafficArguments {
   bool find_saturation = false;
   std::optional<std::string> booksim;
   std::optional<std::string> noxim_table;
-  std::optional<std::string> channels_csv;
+  std::optional<std::string> flows_csv;
+  std::optional<std::string> sources_csv;
 
   void declare(Options& options) {
     options.add("--pattern", pattern, any_text("NAME", usages_in(pattern_kinds())),
@@ -42,6 +47,18 @@ struct TrafficArguments {
                 "Length with the header, or a mix such as 1:0.8,8:0.2");
     options.add("--reply-flits", reply_flits, whole_number(0, kMaxTrafficPacketFlits),
                 "Each target answers with a packet this long");
+    options
+        .add("--rate-bytes", rate_bytes, real_number(0, kMaxTrafficRate * kMaxFlitBytes),
+             "The rate in bytes of payload, without headers")
+        .excludes({"--rate"}, "--rate-bytes and {} both set the load; give one");
+    options
+        .add("--packet-bytes", payloads, payload_kinds(),
+             "Payload without the header, or a mix such as 8:0.8,64:0.2")
+        .excludes({"--packet-flits"}, "--packet-bytes and {} both set the length; give one");
+    options
+        .add("--reply-bytes", reply_bytes, byte_size(kMaxTrafficPacketBytes),
+             "Each target answers with this much payload")
+        .excludes({"--reply-flits"}, "--reply-bytes and {} both set the length; give one");
     options.add("--burst", burst, burst_lengths(),
                 "The mean cycles for which a node sends and rests");
     add_routing_option(options, routing, "How packets are routed");
@@ -51,34 +68,58 @@ struct TrafficArguments {
     options
         .flag("--find-saturation", find_saturation,
               "Search for the highest rate that the network sustains")
-        .excludes({"--rate", "--vcd"},
+        .excludes({"--rate", "--rate-bytes", "--vcd"},
                   "{} cannot be used with --find-saturation: the search makes many runs, at rates "
                   "of its own");
     options.add("--booksim", booksim, input_file(),
                 "Take the network, routers and traffic from a BookSim configuration");
     options.add("--noxim-table", noxim_table, input_file(), "Take the traffic from a Noxim table")
         .excludes(
-            {"--booksim", "--pattern", "--burst", "--find-saturation"},
+            {"--booksim", "--pattern", "--burst", "--rate-bytes", "--find-saturation"},
             "{} cannot be used with --noxim-table: the table says who sends to whom, and when");
-    options.add("--channels-csv", channels_csv, output_file(),
-                "Write each channel's use to this file");
+    options.add("--flows-csv", flows_csv, output_file(),
+                "Write the load and latency from each node to each other");
+    options.add("--sources-csv", sources_csv, output_file(), "Write the same for each source");
   }
 };
 
+void apply_lengths(const TrafficArguments& arguments, unsigned flit_bytes, TrafficSpec& spec) {
+  if (arguments.kinds.given) spec.kinds = arguments.kinds.value;
+  if (arguments.payloads) spec.kinds = *arguments.payloads;
+  for (PacketKind& kind : spec.kinds) {
+    if (kind.bytes > 0) kind.flits = PacketLength::of_payload(kind.bytes, flit_bytes).flits;
+    kind.reply_flits = arguments.reply_flits.value_or(kind.reply_flits);
+    if (!arguments.reply_bytes) continue;
+    kind.reply_bytes = *arguments.reply_bytes;
+    kind.reply_flits = PacketLength::of_payload(kind.reply_bytes, flit_bytes).flits;
+  }
+}
+
+double rate_in_flits(double rate_bytes, const Fabric& fabric, const TrafficSpec& spec) {
+  const double bytes_a_flit = payload_bytes_a_flit(fabric, spec);
+  if (bytes_a_flit <= 0) {
+    throw InputError("--rate-bytes needs payload, but the packets are all header; lengthen them");
+  }
+  const double rate = rate_bytes / bytes_a_flit;
+  if (rate <= kMaxTrafficRate) return rate;
+  throw InputError(fmt::format("--rate-bytes comes to {:.4g} flits a cycle, past the limit of {}",
+                               rate, kMaxTrafficRate));
+}
+
 // Each option that the user gave replaces its part of `spec`.
 void apply_traffic_options(const TrafficArguments& arguments, const Topology& topology,
-                           std::uint64_t seed, TrafficSpec& spec) {
+                           const Config& config, TrafficSpec& spec) {
   if (arguments.pattern.given || !spec.pattern.draw) {
-    spec.pattern = make_pattern(arguments.pattern.value, topology, seed);
+    spec.pattern = make_pattern(arguments.pattern.value, topology, config.seed);
   }
   if (arguments.rate.given || !arguments.booksim) spec.rate = arguments.rate.value;
   if (arguments.burst) spec.burst = arguments.burst;
-  if (arguments.kinds.given) spec.kinds = arguments.kinds.value;
-  for (PacketKind& kind : spec.kinds)
-    kind.reply_flits = arguments.reply_flits.value_or(kind.reply_flits);
+  apply_lengths(arguments, config.router.flit_bytes, spec);
   if (arguments.routing.given) spec.routing = arguments.routing.value;
   if (arguments.warmup.given) spec.warmup = arguments.warmup.value;
   if (arguments.cycles.given) spec.cycles = arguments.cycles.value;
+  spec.tallies_flows = arguments.flows_csv || arguments.sources_csv;
+  spec.diagnoses = true;
 }
 
 void apply_noxim_table(const TrafficArguments& arguments, const Topology& topology,
@@ -95,7 +136,7 @@ void apply_noxim_table(const TrafficArguments& arguments, const Topology& topolo
 }
 
 Outcome simulate_traffic(const TrafficArguments& arguments, const Invocation& invocation,
-                         const Topology& topology, const TrafficSpec& spec) {
+                         const Topology& topology, TrafficSpec spec) {
   Outcome outcome;
   TrafficResult result;
   if (arguments.find_saturation) {
@@ -105,16 +146,20 @@ Outcome simulate_traffic(const TrafficArguments& arguments, const Invocation& in
     result = std::move(search.knee);
   } else {
     Fabric fabric(topology, invocation.config, invocation.fabric);
+    if (arguments.rate_bytes) spec.rate = rate_in_flits(*arguments.rate_bytes, fabric, spec);
     result = measure_traffic(fabric, spec, progress_bar("traffic"));
   }
   add_traffic(outcome, result);
   add_verdict(outcome, result.verdict);
   notice_long_routes(outcome, topology, invocation.config, spec.routing);
-  if (arguments.channels_csv) {
-    write_file(*arguments.channels_csv, channels_csv(result));
+  if (arguments.flows_csv) write_file(*arguments.flows_csv, flows_csv(result.flows, result.window));
+  if (arguments.sources_csv) {
+    write_file(*arguments.sources_csv, sources_csv(result.flows, result.window));
   }
   if (invocation.wants_report()) outcome.detail = traffic_detail(result);
   outcome.trace = std::move(result.trace);
+  outcome.activity = std::move(result.activity);
+  outcome.active_cycles = result.window;
   return outcome;
 }
 
@@ -143,7 +188,7 @@ Outcome run_booksim(const TrafficArguments& arguments, Invocation& invocation) {
   invocation.set_defaults(study.settings);
   const Topology& topology = booksim_topology(invocation, study);
   if (!arguments.pattern.given) study.spec.pattern = study.pattern(topology);
-  apply_traffic_options(arguments, topology, invocation.config.seed, study.spec);
+  apply_traffic_options(arguments, topology, invocation.config, study.spec);
   if (study.uses_vc_classes &&
       (invocation.config.router.vcs < 2 || routing_policy(study.spec.routing).needs_vc_classes)) {
     std::vector<std::string> unfit;
@@ -165,7 +210,7 @@ Outcome run_traffic(const TrafficArguments& arguments, Invocation& invocation) {
 
   const Topology& topology = invocation.topology();
   TrafficSpec spec;
-  apply_traffic_options(arguments, topology, invocation.config.seed, spec);
+  apply_traffic_options(arguments, topology, invocation.config, spec);
   if (arguments.noxim_table) apply_noxim_table(arguments, topology, spec);
   return simulate_traffic(arguments, invocation, topology, spec);
 }

@@ -46,6 +46,15 @@ std::string add_channel_use(Json& fields, const std::vector<ChannelLoad>& channe
                      busiest.link.from, busiest.link.to);
 }
 
+// Returns the same for people.
+std::string add_fairness(Json& fields, const std::optional<Fairness>& fairness) {
+  fields["fairness"] = {{"jain", nullptr}, {"min", nullptr}, {"max", nullptr}};
+  if (!fairness) return "no node sent";
+  fields["fairness"] = {{"jain", fairness->jain}, {"min", fairness->min}, {"max", fairness->max}};
+  return fmt::format("Jain's index {:.3f}; sources get {:.4f} to {:.4f} flits a cycle",
+                     fairness->jain, fairness->min, fairness->max);
+}
+
 // Every figure is null if no packet was measured.
 Json latency_json(const LatencyRecord& latency) {
   const LatencyHistogram& histogram = latency.histogram;
@@ -65,6 +74,8 @@ void add_traffic(Outcome& outcome, const TrafficResult& result) {
   Json& fields = outcome.fields;
   fields["offered"] = result.offered;
   fields["accepted"] = result.accepted;
+  fields["offered_bytes"] = result.offered_bytes;
+  fields["goodput"] = result.goodput;
   fields["saturated"] = result.saturated;
   fields["settled"] = result.settled;
   fields["saturation_bound"] = number_or_null(result.saturation_bound);
@@ -83,6 +94,8 @@ void add_traffic(Outcome& outcome, const TrafficResult& result) {
   std::vector<std::vector<std::string>> rows{
       {"offered", fmt::format("{:.4f} flits per node per cycle", result.offered)},
       {"accepted", fmt::format("{:.4f} flits per node per cycle", result.accepted)},
+      {"goodput", fmt::format("{:.4f} bytes of payload per node per cycle", result.goodput)},
+      {"fairness", add_fairness(fields, result.fairness)},
       {"latency", latency_text(result.latency)},
       {"spent on", latency_parts_text(parts)},
       {"packets", fmt::format("{} measured, over {:.2f} hops on average",
@@ -115,16 +128,22 @@ void add_saturation(Outcome& outcome, const SaturationSearch& search) {
                      {"ci95", number_or_null(point.ci95)},
                      {"saturated", point.saturated},
                      {"settled", point.settled},
-                     {"cycles", point.cycles}});
+                     {"cycles", point.cycles},
+                     {"offered_bytes", point.offered_bytes},
+                     {"goodput", point.goodput}});
     std::string latency = point.saturated ? "saturated" : mean_text(point.mean, point.ci95);
     if (!point.settled) latency = "too close to tell";
     rows.push_back({fmt::format("{:.4f}", point.offered), fmt::format("{:.4f}", point.accepted),
                     with_commas(point.cycles), latency});
   }
   outcome.fields["saturation"] = search.rate;
+  outcome.fields["saturation_bytes"] = search.rate_bytes;
   outcome.fields["curve"] = std::move(curve);
-  outcome.text += format_table(rows) +
-                  fmt::format("\nThe highest rate that is surely stable is {:.4g}:\n", search.rate);
+  outcome.text +=
+      format_table(rows) +
+      fmt::format(
+          "\nThe highest rate that is surely stable is {:.4g}, or {:.4g} bytes of payload:\n",
+          search.rate, search.rate_bytes);
 }
 
 Json traffic_detail(const TrafficResult& result) {
@@ -136,15 +155,6 @@ Json traffic_detail(const TrafficResult& result) {
                         {"use", channel.use}});
   }
   return {{"histogram", result.latency.histogram.bins()}, {"channels", std::move(channels)}};
-}
-
-std::string channels_csv(const TrafficResult& result) {
-  std::string text = "from,to,port,use\n";
-  for (const ChannelLoad& channel : result.channels) {
-    text +=
-        fmt::format("{},{},{},{}\n", channel.link.from, channel.link.to, channel.port, channel.use);
-  }
-  return text;
 }
 
 Json background_json(const LoadedMigration& loaded) {

@@ -15,7 +15,6 @@ void add_traffic(Outcome& outcome, const TrafficResult& result);
 void add_saturation(Outcome& outcome, const SaturationSearch& search);
 // For --html.
 Json traffic_detail(const TrafficResult& result);
-std::string channels_csv(const TrafficResult& result);
 
 Json background_json(const LoadedMigration& loaded);
 // `runs` are the fields of migrations; empty if they have no `background`.

@@ -40,6 +40,8 @@ Outcome run_verify(const VerifyArguments& arguments, Invocation& invocation) {
                     {"bytes verified", with_commas(result.bytes_verified)},
                     {"failures", with_commas(result.failed_pairs)}});
   add_verdict(outcome, result.verdict);
+  outcome.activity = result.activity;
+  outcome.active_cycles = result.active_cycles;
   return outcome;
 }
 

@@ -27,6 +27,13 @@ const Config& validated(const Topology& topology, const Config& config,
   return config;
 }
 
+void add_waits(ChannelActivity& total, const ChannelActivity& more, Cycle times) {
+  total.blocked_cycles += more.blocked_cycles * times;
+  total.starved_cycles += more.starved_cycles * times;
+  total.blocked_on += more.blocked_on * times;
+  total.starved_on += more.starved_on * times;
+}
+
 }  // namespace
 
 class Fabric::Parts {
@@ -67,6 +74,7 @@ class Fabric::Parts {
   std::unique_ptr<Network> network;
   Cycle now = 0;
   bool is_audited = false;
+  bool counts_activity = false;
   // What the cycles that were jumped over add: flits in a deadlock go on waiting.
   Counters jumped;
   Activity jumped_activity;
@@ -91,7 +99,7 @@ class Fabric::Parts {
     if (scoreboard.packets() == 0 && alarms_.empty()) return RunEnd::kIdle;
     const Counters before = network->counters();
     const Activity activity_before =
-        options.activity && scoreboard.packets() != 0 ? network->activity() : Activity{};
+        counts_activity && scoreboard.packets() != 0 ? network->activity() : Activity{};
     step(until);
     if (!network->is_quiet()) return std::nullopt;
     if (alarms_.empty()) return scoreboard.packets() == 0 ? RunEnd::kIdle : RunEnd::kStuck;
@@ -107,9 +115,7 @@ class Fabric::Parts {
     const Activity after = network->activity();
     jumped_activity.resize(after.size());
     for (std::size_t index = 0; index < after.size(); ++index) {
-      ChannelActivity& added = jumped_activity[index];
-      added.blocked_cycles += (after[index].blocked_cycles - before[index].blocked_cycles) * times;
-      added.starved_cycles += (after[index].starved_cycles - before[index].starved_cycles) * times;
+      add_waits(jumped_activity[index], after[index] - before[index], times);
     }
   }
 
@@ -135,7 +141,9 @@ Fabric::Fabric(const Topology& topology, const Config& config, const FabricOptio
 
 Fabric::Fabric(const Topology& topology, const Config& config, const FabricOptions& options,
                const NetworkMaker& maker)
-    : parts_(std::make_unique<Parts>(topology, config, options, maker)) {}
+    : parts_(std::make_unique<Parts>(topology, config, options, maker)) {
+  if (options.activity) count_activity();
+}
 
 Fabric::~Fabric() = default;
 
@@ -177,12 +185,15 @@ std::uint64_t Fabric::flits_sent(Channel channel) const {
   return parts_->network->flits_sent(channel);
 }
 
+void Fabric::count_activity() {
+  if (!std::exchange(parts_->counts_activity, true)) parts_->network->count_activity();
+}
+
 Activity Fabric::activity() const {
-  if (!parts_->options.activity) return {};
+  if (!parts_->counts_activity) return {};
   Activity activity = parts_->network->activity();
   for (std::size_t index = 0; index < parts_->jumped_activity.size(); ++index) {
-    activity[index].blocked_cycles += parts_->jumped_activity[index].blocked_cycles;
-    activity[index].starved_cycles += parts_->jumped_activity[index].starved_cycles;
+    add_waits(activity[index], parts_->jumped_activity[index], 1);
   }
   return activity;
 }

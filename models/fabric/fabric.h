@@ -72,6 +72,9 @@ class Fabric {
   std::uint64_t flits_sent(Channel channel) const;
   // By node, and for each its links and then its local channels. Empty unless the options ask.
   std::vector<ChannelActivity> activity() const;
+  // Between calls of run(): fills activity() though the options did not ask. Only the differences
+  // between later values are then meaningful.
+  void count_activity();
   Census census() const;
   std::vector<Wait> waits() const;
   const Trace& trace() const;

@@ -56,7 +56,9 @@ class Network {
   // All but the waits in source queues.
   virtual Counters counters() const = 0;
   virtual std::uint64_t flits_sent(Channel channel) const = 0;
-  // Called only if the options ask for it.
+  // Activity is wanted from now on.
+  virtual void count_activity() {}
+  // Called only after that.
   virtual Activity activity() const = 0;
   // All but the scoreboard's counts.
   virtual Census census() const = 0;

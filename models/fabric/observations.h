@@ -51,7 +51,20 @@ struct ChannelActivity {
   // As an output. Each grant takes a flit through the crossbar, and all but spent headers go on.
   std::uint64_t grants = 0;
   std::uint64_t flits_sent = 0;
+  // The waits of the router's inputs again, each at the output that it was for.
+  std::uint64_t blocked_on = 0;
+  std::uint64_t starved_on = 0;
 
+  ChannelActivity operator-(const ChannelActivity& earlier) const {
+    return {buffer_writes - earlier.buffer_writes,
+            buffer_reads - earlier.buffer_reads,
+            blocked_cycles - earlier.blocked_cycles,
+            starved_cycles - earlier.starved_cycles,
+            grants - earlier.grants,
+            flits_sent - earlier.flits_sent,
+            blocked_on - earlier.blocked_on,
+            starved_on - earlier.starved_on};
+  }
   friend bool operator==(const ChannelActivity&, const ChannelActivity&) = default;
 };
 

@@ -19,7 +19,6 @@ Accelerator::Accelerator(const NetworkContext& context)
                    context.options.eject_stall == 0) {
   for (NodeId node = 0; node < channels_.nodes(); ++node) wire(node);
   if (context.tracer != nullptr) routers_.log_departures(&departures_);
-  if (context.options.activity) routers_.count_by_lane();
   if (books_ahead_ && !context.config.router.buffers_whole_packets() &&
       !routers_.has_allocators()) {
     skipper_.emplace(settle_ticks_, lanes_, context.scoreboard, senders_, receivers_, routers_);
@@ -115,6 +114,8 @@ Activity Accelerator::activity() const {
       ChannelActivity& output = activity[writer.node * per_router + writer.port];
       output.grants += lane.written + counts.spent_header_flits;
       output.flits_sent += lane.written;
+      output.blocked_on += counts.blocked_on;
+      output.starved_on += counts.starved_on;
     }
     if (lane.reader != Reader::kRouter) continue;
     std::uint64_t arrived = lane.written;

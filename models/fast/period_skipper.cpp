@@ -143,9 +143,11 @@ std::uint64_t PeriodSkipper::periods_possible(Cycle limit) const {
 
 void PeriodSkipper::repeat_waits(std::uint64_t periods) {
   for (std::size_t index = 0; index < snapshot_lane_counts_.size(); ++index) {
-    LaneCounts& counts = routers_.lane_counts(watched_[index]);
-    counts.blocked += (counts.blocked - snapshot_lane_counts_[index].blocked) * periods;
-    counts.starved += (counts.starved - snapshot_lane_counts_[index].starved) * periods;
+    const LaneCounts& counts = routers_.lane_counts(watched_[index]);
+    const std::uint64_t blocked = counts.blocked - snapshot_lane_counts_[index].blocked;
+    const std::uint64_t starved = counts.starved - snapshot_lane_counts_[index].starved;
+    if (blocked + starved == 0) continue;
+    routers_.charge_waits(watched_[index], blocked * periods, starved * periods);
   }
 }
 

@@ -163,11 +163,21 @@ void Routers::stall(LaneId id, Stall reason, Tick until) {
   counts_.counters.blocked_cycles += blocked;
   counts_.counters.credit_wait_cycles += starved;
   if (counts_by_lane()) [[unlikely]] {
-    lane_counts_[id].blocked += blocked;
-    lane_counts_[id].starved += starved;
+    charge_waits(id, blocked, starved);
   }
   input.next_read = until;
   lanes_.reschedule(id, input);
+}
+
+[[gnu::noinline]] void Routers::charge_waits(LaneId id, std::uint64_t blocked,
+                                             std::uint64_t starved) {
+  Lane& input = lanes_[id];
+  const LaneId output =
+      input.holds != kNoLane ? input.holds : channel(input, wanted_by(input).port);
+  lane_counts_[id].blocked += blocked;
+  lane_counts_[id].starved += starved;
+  lane_counts_[output].blocked_on += blocked;
+  lane_counts_[output].starved_on += starved;
 }
 
 void Routers::grant_leaders() {
@@ -215,7 +225,7 @@ void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
   const Slot last = lanes_.slot(output, output.written - 1);
   if (burst.starved != 0) {
     counts_.counters.credit_wait_cycles += burst.starved;
-    if (counts_by_lane()) lane_counts_[id].starved += burst.starved;
+    if (counts_by_lane()) charge_waits(id, 0, burst.starved);
   }
   counts_.counters.flit_hops += output.is_link ? burst.flits : 0;
   if (log_ != nullptr && output.is_link) {

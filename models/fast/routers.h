@@ -27,6 +27,8 @@ struct LaneCounts {
   std::uint64_t starved = 0;
   // At its writer.
   std::uint64_t spent_header_flits = 0;
+  std::uint64_t blocked_on = 0;
+  std::uint64_t starved_on = 0;
 };
 
 // A flit that was put on a link.
@@ -62,7 +64,8 @@ class Routers {
   void count_by_lane() { lane_counts_.resize(lanes_.count()); }
   bool counts_by_lane() const { return !lane_counts_.empty(); }
   const LaneCounts& lane_counts(LaneId id) const { return lane_counts_[id]; }
-  LaneCounts& lane_counts(LaneId id) { return lane_counts_[id]; }
+  // Adds waits of the packet at the front of a lane to that lane, and to the output that it needs.
+  void charge_waits(LaneId id, std::uint64_t blocked, std::uint64_t starved);
 
  private:
   struct Request {

@@ -31,6 +31,13 @@ void PinMonitor::on_credits_out(NodeId node, unsigned channel, const CreditWires
   input.starved_cycles += std::popcount(wires.starved);
   counters_.blocked_cycles += std::popcount(wires.blocked);
   counters_.credit_wait_cycles += std::popcount(wires.starved);
+  for (unsigned vc = 0; vc < config_.vcs; ++vc) {
+    if (!has_vc(wires.blocked | wires.starved, vc)) continue;
+    const auto hop = buffers_[index(node, channel, vc)].wanted();
+    if (!hop) continue;
+    activity_of(node, hop->port).blocked_on += has_vc(wires.blocked, vc) ? 1 : 0;
+    activity_of(node, hop->port).starved_on += has_vc(wires.starved, vc) ? 1 : 0;
+  }
   if ((wires.credit | wires.ack) != 0) signs_.credit_or_ack = true;
   for (unsigned left = wires.credit; left != 0; left &= left - 1) {
     BufferMonitor& buffer = buffers_[index(node, channel, std::countr_zero(left))];

@@ -60,7 +60,12 @@ Verification verify(const Topology& topology, const Config& config, const Fabric
     total.bytes_verified += result.bytes_verified;
     total.verdict.counters += result.verdict.counters;
     progress(++total.pairs, pairs);
+    if (total.failed_pairs == 0) total.active_cycles += result.cycles;
     if (result.verdict.ok()) return;
+    if (total.failed_pairs == 0) {
+      total.activity = shared->activity();
+      total.active_cycles = shared->now();
+    }
     record_failure(total, to_string(geometry, from) + " to " + to_string(geometry, to),
                    result.verdict);
     shared.reset();
@@ -71,6 +76,7 @@ Verification verify(const Topology& topology, const Config& config, const Fabric
   } else {
     for_each_pair(geometry, visit);
   }
+  if (total.failed_pairs == 0) total.activity = shared->activity();
   audit_credits(*shared, total.verdict);
   return total;
 }

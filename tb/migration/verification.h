@@ -30,6 +30,9 @@ struct Verification {
   std::uint64_t bytes_verified = 0;
   // Counters over all pairs, and the first failures, each with its pair.
   Verdict verdict;
+  // If the options ask for it: up to the first pair that failed, and the cycles of those moves.
+  std::vector<ChannelActivity> activity;
+  Cycle active_cycles = 0;
 };
 
 // Simulates a move between ordered pairs of distinct partitions of one shape. Throws InputError

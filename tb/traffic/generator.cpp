@@ -22,7 +22,7 @@ static_assert(3 * kMaxTrafficCycles + kMaxOverheadCycles < Cycle{1} << 47);
 static_assert(kMaxPorts <= 64 && kMaxPacketKinds <= 64);
 
 std::unique_ptr<Arrivals> arrivals_for(const Fabric& fabric, const TrafficSpec& spec) {
-  const NodeId nodes = fabric.topology().node_count();
+  const NodeId nodes = fabric.topology().endpoint_count();
   const Cycle horizon = spec.warmup + 2 * spec.cycles;
   const Random random(fabric.config().seed, kArrivalStream);
   if (spec.flows) return flow_arrivals(nodes, *spec.flows, horizon, random);
@@ -37,6 +37,7 @@ TrafficGenerator::TrafficGenerator(Fabric& fabric, const TrafficSpec& spec,
                                    std::function<bool()> ends_window)
     : fabric_(fabric),
       config_(fabric.config()),
+      format_(fabric.format()),
       unloaded_(fabric),
       spec_(spec),
       ends_window_(std::move(ends_window)),
@@ -47,8 +48,9 @@ TrafficGenerator::TrafficGenerator(Fabric& fabric, const TrafficSpec& spec,
       arrivals_(arrivals_for(fabric, spec)),
       next_(arrivals_->next()),
       queues_per_node_(config_.router.local_channels(fabric.topology().port_count())),
-      queues_(std::size_t{fabric.topology().node_count()} * queues_per_node_),
+      queues_(std::size_t{fabric.topology().endpoint_count()} * queues_per_node_),
       queue_share_(std::max<std::uint64_t>(kBacklogPackets / queues_.size(), 8)) {
+  tally_.sources.resize(fabric.topology().endpoint_count());
   if (next_.cycle != kNever) fabric_.wake_at(next_.cycle + config_.node.startup_cycles, *this);
 }
 
@@ -74,9 +76,10 @@ void TrafficGenerator::offer(const Arrival& arrival, Cycle now) {
   const std::optional<NodeId> target = requests_.target_of(arrival);
   if (!target) return;
   const unsigned kind = requests_.draw_kind();
-  Packet packet = requests_.make(arrival.source, *target, spec_.kinds[kind].flits);
+  const PacketLength length = spec_.kinds[kind].length(false);
+  Packet packet = requests_.make(arrival.source, *target, length);
   const bool measured = in_window(now);
-  if (measured) tally_.offered_flits += requests_.flits_of(packet);
+  if (measured) count_offered(packet, length);
 
   // Refusing by queue keeps a jammed port from starving the others of work.
   const unsigned queue = queues_per_node_ > 1 && !packet.route.empty() ? packet.route[0].port : 0;
@@ -96,9 +99,10 @@ void TrafficGenerator::offer(const Arrival& arrival, Cycle now) {
 
 void TrafficGenerator::send_reply(const PendingReply& reply) {
   const auto ticket = std::bit_cast<Ticket>(reply.label);
-  Packet packet = replies_.make(reply.source, reply.target, spec_.kinds[ticket.kind].reply_flits);
+  const PacketLength length = spec_.kinds[ticket.kind].length(true);
+  Packet packet = replies_.make(reply.source, reply.target, length);
   packet.label = reply.label;
-  if (in_window(reply.due)) tally_.offered_flits += replies_.flits_of(packet);
+  if (in_window(reply.due)) count_offered(packet, length);
   if (ticket.batch != Ticket::kUnmeasured) unloaded_.on_sent(packet);
   fabric_.inject(*this, packet);
 }
@@ -108,7 +112,9 @@ void TrafficGenerator::on_delivery(const Delivery& delivery) {
   auto ticket = std::bit_cast<Ticket>(delivery.label);
   const bool measured = ticket.batch != Ticket::kUnmeasured;
   const Cycle startup = config_.node.startup_cycles;
-  if (in_window(delivery.delivered)) tally_.accepted_flits += delivery.flits;
+  if (in_window(delivery.delivered)) {
+    count_accepted(delivery, spec_.kinds[ticket.kind].length(ticket.is_reply));
+  }
   ++tally_.deliveries;
   tally_.network_cycles += delivery.delivered - delivery.injected;
   SourceQueue& queue = queue_of(ticket.is_reply ? delivery.target : delivery.source, ticket.queue);
@@ -129,9 +135,26 @@ void TrafficGenerator::on_delivery(const Delivery& delivery) {
     tally_.round_trip.add(ticket.batch, startup + delivery.delivered - ticket.cycle);
 }
 
+void TrafficGenerator::count_offered(const Packet& packet, PacketLength length) {
+  const std::uint32_t flits = requests_.flits_of(packet);
+  const ByteCount bytes = length.payload_bytes(format_, packet.route.size());
+  tally_.sources[packet.source].offered += flits;
+  tally_.offered_bytes += bytes;
+  for (TrafficWatcher* watcher : watchers_) watcher->on_offered(packet, flits, bytes);
+}
+
+void TrafficGenerator::count_accepted(const Delivery& delivery, PacketLength length) {
+  const ByteCount bytes = length.payload_bytes(format_, delivery.hops);
+  tally_.sources[delivery.source].accepted += delivery.flits;
+  tally_.accepted_bytes += bytes;
+  for (TrafficWatcher* watcher : watchers_) watcher->on_accepted(delivery, bytes);
+}
+
 void TrafficGenerator::measure(const Delivery& delivery, unsigned batch, SourceQueue& queue) {
   const Cycle startup = config_.node.startup_cycles;
-  tally_.latency.add(batch, startup + delivery.delivered - delivery.created);
+  const Cycle latency = startup + delivery.delivered - delivery.created;
+  tally_.latency.add(batch, latency);
+  for (TrafficWatcher* watcher : watchers_) watcher->on_measured(delivery, latency);
   tally_.hops += delivery.hops;
 
   const UnloadedTimes::Times times = unloaded_.of(delivery);

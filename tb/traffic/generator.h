@@ -8,6 +8,7 @@
 
 #include "models/fabric/fabric.h"
 #include "tb/traffic/arrivals.h"
+#include "tb/traffic/flows.h"
 #include "tb/traffic/packet_maker.h"
 #include "tb/traffic/statistics.h"
 #include "tb/traffic/traffic_spec.h"
@@ -31,9 +32,10 @@ struct LatencyParts {
 
 // Packets count as measured if they, or their requests, were made inside the window.
 struct TrafficTally {
-  // Made, and delivered, inside the window.
-  std::uint64_t offered_flits = 0;
-  std::uint64_t accepted_flits = 0;
+  // Made, and delivered, inside the window: flits by their source, and bytes of payload.
+  std::vector<Throughput> sources;
+  std::uint64_t offered_bytes = 0;
+  std::uint64_t accepted_bytes = 0;
   // Offered to a full source queue, up to the window's end, and never sent.
   std::uint64_t refused_packets = 0;
   // Of all deliveries, and the cycles that those spent past their source queues.
@@ -72,6 +74,9 @@ class TrafficGenerator final : public Workload {
   // the window. A reply counts for the queue of its request.
   double longest_wait() const;
 
+  // From now on. `watcher` must live for as long as the generator is not stopped.
+  void add_watcher(TrafficWatcher& watcher) { watchers_.push_back(&watcher); }
+
   // From now on it sends nothing and tallies nothing.
   void stop() { is_stopped_ = true; }
 
@@ -96,10 +101,13 @@ class TrafficGenerator final : public Workload {
   }
   void offer(const Arrival& arrival, Cycle now);
   void send_reply(const PendingReply& reply);
+  void count_offered(const Packet& packet, PacketLength length);
+  void count_accepted(const Delivery& delivery, PacketLength length);
   void measure(const Delivery& delivery, unsigned batch, SourceQueue& queue);
 
   Fabric& fabric_;
   const Config& config_;
+  PacketFormat format_;
   UnloadedTimes unloaded_;
   const TrafficSpec& spec_;
   std::function<bool()> ends_window_;
@@ -114,6 +122,7 @@ class TrafficGenerator final : public Workload {
   std::vector<SourceQueue> queues_;
   std::uint64_t queue_share_;
   TrafficTally tally_;
+  std::vector<TrafficWatcher*> watchers_;
   bool is_stopped_ = false;
 };
 

@@ -20,6 +20,10 @@ void require_packet_fits(const Config& config, std::uint32_t flits) {
       config.packet_limit_flits()));
 }
 
+PacketMaker::MeanSize sampled_size(const Fabric& fabric, const TrafficSpec& spec) {
+  return PacketMaker(fabric, spec, Random(fabric.config().seed, kSampleStream)).mean_size();
+}
+
 }  // namespace
 
 PacketMaker::PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random random,
@@ -58,28 +62,44 @@ unsigned PacketMaker::draw_kind() {
   return last;
 }
 
-Packet PacketMaker::make(NodeId source, NodeId target, std::uint32_t flits) {
+Packet PacketMaker::make(NodeId source, NodeId target, PacketLength length) {
   route_.clear();
   routing_->append_route(source, target, random_, route_);
-  return {source, target, route_, flits - std::min(flits, format_.header_flits(route_.size()))};
+  return {source, target, route_, length.payload_flits(format_.header_flits(route_.size()))};
 }
 
-double PacketMaker::mean_real_flits() {
+PacketMaker::MeanSize PacketMaker::mean_size() {
   constexpr unsigned kSamples = 4096;
-  double growth = 0;
+  MeanSize growth;
+  const auto add_growth = [&](NodeId from, NodeId to, PacketLength length) {
+    growth.flits += flits_of(make(from, to, length)) - length.flits;
+    growth.payload_bytes -=
+        length.payload_bytes(format_, 0) - length.payload_bytes(format_, route_.size());
+  };
   for (unsigned sample = 0; sample < kSamples; ++sample) {
-    const auto source = static_cast<NodeId>(random_.below(topology_.node_count()));
+    const auto source = static_cast<NodeId>(random_.below(topology_.endpoint_count()));
     const NodeId target = spec_.pattern.draw(source, random_);
     const PacketKind& kind = spec_.kinds[draw_kind()];
-    growth += flits_of(make(source, target, kind.flits)) - kind.flits;
-    if (kind.reply_flits == 0) continue;
-    growth += flits_of(make(target, source, kind.reply_flits)) - kind.reply_flits;
+    add_growth(source, target, kind.length(false));
+    if (kind.reply_flits > 0) add_growth(target, source, kind.length(true));
   }
-  return mean_flits(spec_.kinds) + growth / kSamples;
+  double bytes = 0;
+  for (const PacketKind& kind : spec_.kinds) {
+    for (const bool of_reply : {false, true}) {
+      bytes += kind.weight / total_weight_ * kind.length(of_reply).payload_bytes(format_, 0);
+    }
+  }
+  return {mean_flits(spec_.kinds) + growth.flits / kSamples,
+          bytes + growth.payload_bytes / kSamples};
 }
 
 double mean_real_flits(const Fabric& fabric, const TrafficSpec& spec) {
-  return PacketMaker(fabric, spec, Random(fabric.config().seed, kSampleStream)).mean_real_flits();
+  return sampled_size(fabric, spec).flits;
+}
+
+double payload_bytes_a_flit(const Fabric& fabric, const TrafficSpec& spec) {
+  const PacketMaker::MeanSize size = sampled_size(fabric, spec);
+  return size.payload_bytes / size.flits;
 }
 
 }  // namespace flitcube

@@ -31,14 +31,18 @@ class PacketMaker {
   std::optional<NodeId> target_of(const Arrival& arrival);
   // An index into TrafficSpec::kinds.
   unsigned draw_kind();
-  // The packet is `flits` long, or all header. Its route is valid until the next call.
-  Packet make(NodeId source, NodeId target, std::uint32_t flits);
+  // The packet's route is valid until the next call.
+  Packet make(NodeId source, NodeId target, PacketLength length);
   std::uint32_t flits_of(const Packet& packet) const {
     return format_.header_flits(packet.route.size()) + packet.payload_flits;
   }
 
-  // Like mean_flits(), with the growth of packets to fit their headers estimated from a sample.
-  double mean_real_flits();
+  // Of a packet and its reply together. What their headers take is estimated from a sample.
+  struct MeanSize {
+    double flits = 0;
+    double payload_bytes = 0;
+  };
+  MeanSize mean_size();
 
  private:
   const Topology& topology_;
@@ -52,5 +56,7 @@ class PacketMaker {
 
 // The flits that each request stands for, in TrafficSpec::rate.
 double mean_real_flits(const Fabric& fabric, const TrafficSpec& spec);
+// The payload that each flit of that rate stands for.
+double payload_bytes_a_flit(const Fabric& fabric, const TrafficSpec& spec);
 
 }  // namespace flitcube

@@ -41,14 +41,16 @@ class Search {
     for (auto trial = next_trial(); trial && search_.knee.verdict.ok(); trial = next_trial()) {
       TrafficResult result = measure_until_sure(*trial);
       const BatchMeans& latency = result.latency.batches;
-      points_[trial->rate] = {result.offered,   result.accepted, latency.mean(), latency.ci95(),
-                              result.saturated, result.settled,  trial->cycles};
+      points_[trial->rate] = {result.offered, result.accepted,      latency.mean(),
+                              latency.ci95(), result.saturated,     result.settled,
+                              trial->cycles,  result.offered_bytes, result.goodput};
       if (!result.verdict.ok() || is_stable(points_[trial->rate])) {
         search_.rate = trial->rate;
         search_.knee = std::move(result);
       }
     }
     for (const auto& [rate, point] : points_) search_.curve.push_back(point);
+    search_.rate_bytes = search_.rate * bytes_a_flit_;
     return std::move(search_);
   }
 
@@ -77,6 +79,7 @@ class Search {
       spec.cycles = trial.cycles;
       if (spec.cycles > spec_.cycles) spec.warmup = std::max(spec_.warmup, spec.cycles / 10);
       Fabric fabric(topology_, config_, options_);
+      if (points_.empty()) bytes_a_flit_ = payload_bytes_a_flit(fabric, spec);
       TrafficResult result = measure_traffic(fabric, spec, progress_);
       memory_ = std::max(memory_, result.memory_cycles);
       const Cycle longest = window_of(kLongestMemories * memory_);
@@ -91,6 +94,7 @@ class Search {
   TrafficSpec spec_;
   const Progress& progress_;
   double memory_ = 0;
+  double bytes_a_flit_ = 0;
   std::map<double, CurvePoint> points_;
   SaturationSearch search_;
 };

@@ -17,12 +17,16 @@ struct CurvePoint {
   bool settled = false;
   // Of its window.
   Cycle cycles = 0;
+  double offered_bytes = 0;
+  double goodput = 0;
 };
 
 struct SaturationSearch {
   // The highest rate that was surely stable, and its run. If a check failed, the search stopped
   // there, and these are of that run.
   double rate = 0;
+  // The same in bytes of payload.
+  double rate_bytes = 0;
   TrafficResult knee;
   // The longest run at each rate, by rising rate.
   std::vector<CurvePoint> curve;

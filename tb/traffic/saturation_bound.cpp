@@ -16,6 +16,7 @@ constexpr double kAffordableHops = 1 << 25;
 
 // Values, each with its share or its rate.
 using Mix = std::map<std::uint32_t, double>;
+using Lengths = std::map<PacketLength, double>;
 
 // The share of each node's packets that goes to each node: from s to t, it is
 // `from[s] + to[t]`, plus any entries of `pairs`.
@@ -115,19 +116,19 @@ std::vector<Leg> legs_of(const Demand& demand, Routing::Legs legs, const Mix& ho
 
 // The flits a cycle that enter each router of a leg. Packets grow to fit their headers, and shrink
 // as routers drop the header flits that are spent.
-std::vector<double> flits_along(const Leg& leg, std::size_t hops, const Mix& lengths,
+std::vector<double> flits_along(const Leg& leg, std::size_t hops, const Lengths& lengths,
                                 const PacketFormat& format) {
   double injected = 0;
   for (const auto& [before, early] : leg.hops_before) {
     for (const auto& [after, late] : leg.hops_after) {
-      for (const auto& [flits, rate] : lengths) {
-        injected +=
-            early * late * rate * std::max(flits, format.header_flits(before + hops + after));
+      const unsigned header = format.header_flits(before + hops + after);
+      for (const auto& [length, rate] : lengths) {
+        injected += early * late * rate * (header + length.payload_flits(header));
       }
     }
   }
   double packets = 0;
-  for (const auto& [flits, rate] : lengths) packets += rate;
+  for (const auto& [length, rate] : lengths) packets += rate;
   std::vector<double> entering(hops + 1, injected);
   for (std::size_t router = 0; router <= hops; ++router) {
     for (const auto& [before, early] : leg.hops_before) {
@@ -137,7 +138,8 @@ std::vector<double> flits_along(const Leg& leg, std::size_t hops, const Mix& len
   return entering;
 }
 
-void add_leg(const Leg& leg, const Mix& lengths, const PacketFormat& format, ChannelLoads& loads) {
+void add_leg(const Leg& leg, const Lengths& lengths, const PacketFormat& format,
+             ChannelLoads& loads) {
   std::vector<std::vector<double>> flits_by_hops;
   Route route;
   for_each_route(leg.demand, loads.alike_nodes(),
@@ -152,13 +154,13 @@ void add_leg(const Leg& leg, const Mix& lengths, const PacketFormat& format, Cha
 }
 
 // Packets a node a cycle of each length, if `packets` requests are made.
-Mix lengths_of(const std::vector<PacketKind>& kinds, double packets, bool of_replies) {
+Lengths lengths_of(const std::vector<PacketKind>& kinds, double packets, bool of_replies) {
   double total = 0;
   for (const PacketKind& kind : kinds) total += kind.weight;
-  Mix lengths;
+  Lengths lengths;
   for (const PacketKind& kind : kinds) {
     if (of_replies && kind.reply_flits == 0) continue;
-    lengths[of_replies ? kind.reply_flits : kind.flits] += packets * kind.weight / total;
+    lengths[kind.length(of_replies)] += packets * kind.weight / total;
   }
   return lengths;
 }
@@ -180,7 +182,7 @@ std::optional<double> saturation_bound(const Fabric& fabric, const TrafficSpec& 
 
   ChannelLoads loads(fabric);
   for (const bool of_replies : {false, true}) {
-    const Mix lengths = lengths_of(spec.kinds, packets_a_flit, of_replies);
+    const Lengths lengths = lengths_of(spec.kinds, packets_a_flit, of_replies);
     if (lengths.empty()) continue;
     for (const Leg& leg : legs_of(demand_of(spec.pattern, nodes, of_replies), legs, hops)) {
       routes_left -= for_each_route(leg.demand, loads.alike_nodes(), nullptr);

@@ -1,6 +1,7 @@
 #include "tb/traffic/traffic.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "tb/traffic/saturation_bound.h"
 #include "tb/traffic/stability.h"
@@ -63,6 +64,12 @@ std::vector<ChannelLoad> channel_counts(const Fabric& fabric) {
   return channels;
 }
 
+std::vector<ChannelActivity> activity_since(const Fabric& fabric,
+                                            std::vector<ChannelActivity> earlier) {
+  std::ranges::transform(fabric.activity(), earlier, earlier.begin(), std::minus());
+  return earlier;
+}
+
 Stability stability_of(const TrafficResult& result, const TrafficGenerator& generator,
                        const TrafficSpec& spec) {
   if (!result.verdict.ok()) return Stability::kTooShortToTell;
@@ -84,13 +91,23 @@ Stability stability_of(const TrafficResult& result, const TrafficGenerator& gene
 
 TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes) {
   const TrafficTally& tally = generator.tally();
-  const auto window =
-      static_cast<double>(std::max<Cycle>(generator.window_end() - generator.window_start(), 1));
   const auto packets =
       static_cast<double>(std::max<std::uint64_t>(tally.latency.batches.count(), 1));
   TrafficResult result;
-  result.offered = static_cast<double>(tally.offered_flits) / nodes / window;
-  result.accepted = static_cast<double>(tally.accepted_flits) / nodes / window;
+  result.window = std::max<Cycle>(generator.window_end() - generator.window_start(), 1);
+  const auto rate = [&](std::uint64_t amount) {
+    return static_cast<double>(amount) / nodes / static_cast<double>(result.window);
+  };
+  Throughput flits;
+  for (const Throughput& source : tally.sources) {
+    flits.offered += source.offered;
+    flits.accepted += source.accepted;
+  }
+  result.offered = rate(flits.offered);
+  result.accepted = rate(flits.accepted);
+  result.offered_bytes = rate(tally.offered_bytes);
+  result.goodput = rate(tally.accepted_bytes);
+  result.fairness = fairness_of(tally.sources, result.window);
   result.refused_packets = tally.refused_packets;
   result.undelivered_packets = tally.under_way;
   result.latency = tally.latency;
@@ -104,18 +121,24 @@ TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes) {
 
 TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec, const Progress& progress) {
   TrafficGenerator generator(fabric, spec);
+  FlowTable flows;
+  if (spec.tallies_flows) generator.add_watcher(flows);
   SteppedRun run(fabric, generator.window_end(), progress);
   run.run_to(generator.window_start());
   std::vector<ChannelLoad> channels = channel_counts(fabric);
+  std::vector<ChannelActivity> activity = fabric.activity();
   run.run_to(generator.window_end());
+  if (!activity.empty()) activity = activity_since(fabric, std::move(activity));
   for (ChannelLoad& channel : channels) {
     const auto flits = static_cast<double>(fabric.flits_sent({channel.link.from, channel.port}));
     channel.use = (flits - channel.use) / static_cast<double>(spec.cycles);
   }
   RunEnd end = run.drain(generator);
 
-  TrafficResult result = summarize(generator, fabric.topology().node_count());
+  TrafficResult result = summarize(generator, fabric.topology().endpoint_count());
   result.channels = std::move(channels);
+  result.activity = std::move(activity);
+  result.flows = flows.flows();
   result.cycles = std::max(fabric.now(), generator.window_end());
   result.trace = fabric.trace();
 

@@ -23,6 +23,10 @@ struct TrafficResult {
   // Flits per node per cycle, inside the window.
   double offered = 0;
   double accepted = 0;
+  // The same in bytes of payload.
+  double offered_bytes = 0;
+  double goodput = 0;
+  std::optional<Fairness> fairness;
   // A queue surely grows without bound, so the latencies hold for this window's length only.
   bool saturated = false;
   // False if the run is too short to tell whether one does.
@@ -39,6 +43,11 @@ struct TrafficResult {
   LatencyParts parts;
   double hops_mean = 0;
   std::vector<ChannelLoad> channels;
+  // The window's length, what the routers did in it if the fabric's options ask for that, and the
+  // flows if the spec does.
+  Cycle window = 0;
+  std::vector<ChannelActivity> activity;
+  std::vector<FlowService> flows;
   // Warm-up, window and drain; the verdict's counters cover the same.
   Cycle cycles = 0;
   Verdict verdict;

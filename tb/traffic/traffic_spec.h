@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "sw/base/types.h"
+#include "sw/firmware/packet_format.h"
 #include "sw/routing/routing.h"
 #include "tb/patterns/pattern.h"
 
@@ -15,16 +17,46 @@ namespace flitcube {
 // Flits per node per cycle: more than the links of any router can carry.
 inline constexpr double kMaxTrafficRate = 64;
 inline constexpr std::uint32_t kMaxTrafficPacketFlits = 1 << 20;
+inline constexpr ByteCount kMaxTrafficPacketBytes = 1 << 20;
 inline constexpr std::size_t kMaxPacketKinds = 64;
 inline constexpr Cycle kMaxTrafficCycles = 1'000'000'000'000;
 
-// Lengths count the header, and grow to the header's length where that is longer.
+// Given in flits, the payload is what the header leaves, and a packet grows only if its header
+// alone is longer. Given in bytes, the payload is fixed and the header comes on top.
+struct PacketLength {
+  // With a header of one flit.
+  std::uint32_t flits = 0;
+  // 0 for a length in flits.
+  ByteCount bytes = 0;
+
+  static PacketLength of_payload(ByteCount bytes, unsigned flit_bytes) {
+    return {1 + divide_rounding_up<ByteCount>(bytes, flit_bytes), bytes};
+  }
+  std::uint32_t payload_flits(std::uint32_t header_flits) const {
+    if (bytes > 0) return flits - 1;
+    return flits > header_flits ? flits - header_flits : 0;
+  }
+  // Without the padding of the last flit.
+  ByteCount payload_bytes(const PacketFormat& format, std::size_t hops) const {
+    return bytes > 0 ? bytes : payload_flits(format.header_flits(hops)) * format.flit_bytes();
+  }
+
+  friend auto operator<=>(const PacketLength&, const PacketLength&) = default;
+};
+
 struct PacketKind {
   std::uint32_t flits = 8;
   // Relative to the other kinds.
   double weight = 1;
   // The target answers with a packet this long; 0 for no answer.
   std::uint32_t reply_flits = 0;
+  // As in PacketLength.
+  ByteCount bytes = 0;
+  ByteCount reply_bytes = 0;
+
+  PacketLength length(bool of_reply) const {
+    return of_reply ? PacketLength{reply_flits, reply_bytes} : PacketLength{flits, bytes};
+  }
 };
 
 // Each node is on and off in turn, for geometrically distributed times with these means.
@@ -58,6 +90,9 @@ struct TrafficSpec {
   std::string routing{kDefaultRouting};
   Cycle warmup = 1000;
   Cycle cycles = 10'000;
+  // Whether to fill TrafficResult::flows, and ::diagnosis if the run saturates.
+  bool tallies_flows = false;
+  bool diagnoses = false;
 
   // Nodes that neither send nor receive; empty for none.
   std::vector<bool> absent;

@@ -68,7 +68,8 @@ std::uint64_t digest_of(const Activity& activity) {
   for (const ChannelActivity& channel : activity) {
     for (const std::uint64_t count :
          {channel.buffer_writes, channel.buffer_reads, channel.blocked_cycles,
-          channel.starved_cycles, channel.grants, channel.flits_sent}) {
+          channel.starved_cycles, channel.grants, channel.flits_sent, channel.blocked_on,
+          channel.starved_on}) {
       digest = scramble(digest + count + 1);
     }
   }

@@ -60,7 +60,9 @@ TEST(TrafficCommand, ANoximTableLoadsTheChannelsThatItNames) {
                                   folder.path("use.csv") + " --noxim-table",
                               table);
   EXPECT_EQ(result["accepted"], 0.5);
-  EXPECT_EQ(folder.read("use.csv"), "from,to,port,use\n0,1,0,1\n1,0,0,0\n");
+  EXPECT_EQ(
+      folder.read("use.csv"),
+      "from,to,port,use,blocked,starved,flits,kind\n0,1,0,1,0,0,10000,link\n1,0,0,0,0,0,0,link\n");
 }
 
 TEST(TrafficOptions, RefuseMalformedMixesAndBursts) {

@@ -84,7 +84,7 @@ TEST(Activity, IsCountedForEachChannelOnlyWhenAskedFor) {
     ASSERT_EQ(activity.size(), 8 * 6);
     EXPECT_EQ(activity[0], (ChannelActivity{.buffer_writes = 10, .buffer_reads = 10}));
     EXPECT_EQ(activity[1], (ChannelActivity{10, 10, 10}));
-    EXPECT_EQ(activity[2], (ChannelActivity{.grants = 20, .flits_sent = 20}));
+    EXPECT_EQ(activity[2], (ChannelActivity{.grants = 20, .flits_sent = 20, .blocked_on = 10}));
     EXPECT_EQ(activity[4 * 6 + 3 + 2], (ChannelActivity{.grants = 20, .flits_sent = 20}));
   }
 }
@@ -97,7 +97,12 @@ TEST(Activity, AddsUpToTheCountersAcrossAJumpInADeadlock) {
                                            {1'000'000, 0, {}, 1}};
   const ScriptedRun run = run_script(Hypercube(2), {}, script, {.activity = true});
   std::uint64_t blocked = 0;
-  for (const ChannelActivity& channel : run.activity) blocked += channel.blocked_cycles;
+  std::uint64_t blocked_on = 0;
+  for (const ChannelActivity& channel : run.activity) {
+    blocked += channel.blocked_cycles;
+    blocked_on += channel.blocked_on;
+  }
+  EXPECT_EQ(blocked_on, blocked);
   EXPECT_GT(blocked, 3'000'000);
   EXPECT_EQ(blocked, run.verdict.counters.blocked_cycles);
 }

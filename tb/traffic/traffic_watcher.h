@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+#include "models/fabric/workload.h"
+
+namespace flitcube {
+
+// Looks more closely at a generator's packets than every run can afford. Replies count too.
+class TrafficWatcher {
+ public:
+  virtual ~TrafficWatcher() = default;
+
+  // A packet that is made inside the window, even if its source queue then refuses it.
+  virtual void on_offered(const Packet& packet, std::uint32_t flits, ByteCount payload_bytes) = 0;
+  // A packet that is delivered inside the window.
+  virtual void on_accepted(const Delivery& delivery, ByteCount payload_bytes) = 0;
+  // A measured packet, whenever it is delivered.
+  virtual void on_measured(const Delivery& /*delivery*/, Cycle /*latency*/) {}
+};
+
+}  // namespace flitcube
