@@ -7,6 +7,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
 #include "app/commands/common_options.h"
+#include "app/commands/diagnosis_output.h"
 #include "app/commands/notices.h"
 #include "app/commands/traffic_output.h"
 #include "app/commands/traffic_values.h"
@@ -144,12 +145,22 @@ Outcome simulate_traffic(const TrafficArguments& arguments, const Invocation& in
                                               progress_bar("traffic"));
     add_saturation(outcome, search);
     result = std::move(search.knee);
+    result.diagnosis = std::move(search.diagnosis);
   } else {
     Fabric fabric(topology, invocation.config, invocation.fabric);
     if (arguments.rate_bytes) spec.rate = rate_in_flits(*arguments.rate_bytes, fabric, spec);
     result = measure_traffic(fabric, spec, progress_bar("traffic"));
   }
   add_traffic(outcome, result);
+  if (result.diagnosis) {
+    if (arguments.find_saturation) {
+      outcome.text +=
+          fmt::format("\nWhat limits it, seen at rate {:.4g}:\n", result.diagnosis->rate);
+    }
+    add_diagnosis(outcome, *result.diagnosis, topology, invocation.config);
+  } else if (result.saturated) {
+    outcome.text += "  The run is too short to say where; raise --cycles.\n";
+  }
   add_verdict(outcome, result.verdict);
   notice_long_routes(outcome, topology, invocation.config, spec.routing);
   if (arguments.flows_csv) write_file(*arguments.flows_csv, flows_csv(result.flows, result.window));

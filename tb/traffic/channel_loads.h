@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/fabric/fabric.h"
-#include "sw/topology/channel_table.h"
+#include "tb/traffic/fabric_channels.h"
 
 namespace flitcube {
 
@@ -23,7 +23,7 @@ class ChannelLoads {
   // `fabric` must outlive the loads.
   explicit ChannelLoads(const Fabric& fabric);
 
-  const Topology& topology() const { return fabric_.topology(); }
+  const Topology& topology() const { return channels_.fabric().topology(); }
   // Flipping address bits maps a healthy cube or BH onto itself, routes and all. So this many nodes
   // in a row are alike; 1 on other networks.
   NodeId alike_nodes() const { return NodeId{1} << alike_bits_; }
@@ -41,13 +41,7 @@ class ChannelLoads {
   // For each class of virtual channel that is used: by node, then by channel.
   using Table = std::array<std::vector<double>, kClasses>;
 
-  double lane_rate(unsigned channel) const;
-
-  const Fabric& fabric_;
-  ChannelTable wiring_;
-  unsigned locals_;
-  // A node's links, injection channels, ejection channels and loop.
-  unsigned channels_;
+  FabricChannels channels_;
   unsigned alike_bits_ = 0;
   Table own_;
   // With one row for all nodes that are alike.

@@ -58,6 +58,8 @@ class FlowTable final : public TrafficWatcher {
 struct Throughput {
   std::uint64_t offered = 0;
   std::uint64_t accepted = 0;
+
+  double served() const { return static_cast<double>(accepted) / static_cast<double>(offered); }
 };
 
 // How evenly the network serves the sources, by the flits a cycle that it delivers for each.

@@ -69,13 +69,15 @@ class TrafficGenerator final : public Workload {
   // In the fabric's cycles, which node.startup_cycles puts after those of the arrivals.
   Cycle window_start() const { return window_start_; }
   Cycle window_end() const { return window_end_; }
+  Cycle window_middle() const { return window_start_ + spec_.cycles / 2; }
   const TrafficTally& tally() const { return tally_; }
   // Of the source queue whose packets lost most cycles to others, on average, in the second half of
   // the window. A reply counts for the queue of its request.
   double longest_wait() const;
 
-  // From now on. `watcher` must live for as long as the generator is not stopped.
+  // From now on. `watcher` must live until it is removed, or the generator is stopped.
   void add_watcher(TrafficWatcher& watcher) { watchers_.push_back(&watcher); }
+  void remove_watcher(TrafficWatcher& watcher) { std::erase(watchers_, &watcher); }
 
   // From now on it sends nothing and tallies nothing.
   void stop() { is_stopped_ = true; }

@@ -15,6 +15,10 @@ constexpr double kGrowth = 4;
 // confirmed to 1.4%, and a rate that is still in doubt at 1% is as good as the saturation itself.
 constexpr double kConfirmingMemories = 5'000;
 constexpr double kLongestMemories = 10'000;
+// The overload that is diagnosed: enough to show in such a window, and too little to fill channels
+// other than those that fill first.
+constexpr double kDiagnosedOverload = 1.1;
+constexpr double kDiagnosedMemories = 2'500;
 
 bool is_stable(const CurvePoint& point) { return point.settled && !point.saturated; }
 
@@ -51,6 +55,7 @@ class Search {
     }
     for (const auto& [rate, point] : points_) search_.curve.push_back(point);
     search_.rate_bytes = search_.rate * bytes_a_flit_;
+    if (spec_.diagnoses && search_.knee.verdict.ok()) diagnose_overload();
     return std::move(search_);
   }
 
@@ -75,6 +80,7 @@ class Search {
   TrafficResult measure_until_sure(Trial& trial) {
     TrafficSpec spec = spec_;
     spec.rate = trial.rate;
+    spec.diagnoses = false;
     for (;;) {
       spec.cycles = trial.cycles;
       if (spec.cycles > spec_.cycles) spec.warmup = std::max(spec_.warmup, spec.cycles / 10);
@@ -86,6 +92,15 @@ class Search {
       if (result.settled || !result.verdict.ok() || 2 * trial.cycles > longest) return result;
       trial.cycles = std::min(window_of(kGrowth * static_cast<double>(trial.cycles)), longest);
     }
+  }
+
+  void diagnose_overload() {
+    const auto unstable = points_.upper_bound(search_.rate);
+    if (unstable == points_.end()) return;
+    TrafficSpec spec = spec_;
+    spec.rate = std::min(kDiagnosedOverload * unstable->first, points_.rbegin()->first);
+    spec.cycles = std::max(spec.cycles, window_of(kDiagnosedMemories * memory_));
+    search_.diagnosis = diagnose_traffic(topology_, config_, options_, spec, progress_);
   }
 
   const Topology& topology_;

@@ -30,6 +30,8 @@ struct SaturationSearch {
   TrafficResult knee;
   // The longest run at each rate, by rising rate.
   std::vector<CurvePoint> curve;
+  // If the spec asks: what limits the network, from one more run a little past saturation.
+  std::optional<Diagnosis> diagnosis;
 };
 
 // Doubles the rate until the network saturates, then bisects to within 2%. A run that is too short

@@ -18,6 +18,11 @@ constexpr double kSaturatedAbove = 3;
 constexpr double kShortestWindow = 40;
 constexpr double kShortestWalk = 400;
 
+double saturated_wait(double memory, const TrafficSpec& spec) {
+  const auto run = static_cast<double>(spec.warmup + spec.cycles);
+  return kSaturatedAbove * std::sqrt(memory * std::max(run, kShortestWalk * memory));
+}
+
 }  // namespace
 
 double memory_cycles(const Fabric& fabric, const TrafficSpec& spec, const TrafficTally& tally) {
@@ -50,12 +55,23 @@ double memory_cycles(const Fabric& fabric, const TrafficSpec& spec, const Traffi
   return memory + static_cast<double>(period);
 }
 
+bool is_long_enough(double memory, const TrafficSpec& spec) {
+  return static_cast<double>(spec.cycles) >= kShortestWindow * memory;
+}
+
+bool may_saturate(const TrafficTally& tally, double memory, const TrafficSpec& spec) {
+  const std::uint64_t packets = tally.latency.batches.count();
+  if (tally.under_way > packets) return true;
+  const double worst =
+      static_cast<double>(tally.latency.histogram.max()) - tally.latency.batches.mean();
+  return worst > saturated_wait(memory, spec) / 2;
+}
+
 Stability judge_waits(double longest_wait, double memory, const TrafficSpec& spec) {
   const auto window = static_cast<double>(spec.cycles);
-  const double walked = std::max(static_cast<double>(spec.warmup) + window, kShortestWalk * memory);
-  if (longest_wait > kSaturatedAbove * std::sqrt(memory * walked)) return Stability::kSaturated;
-  const bool is_stable = window >= kShortestWindow * memory &&
-                         longest_wait < kStableBelow * std::sqrt(memory * window);
+  if (longest_wait > saturated_wait(memory, spec)) return Stability::kSaturated;
+  const bool is_stable =
+      is_long_enough(memory, spec) && longest_wait < kStableBelow * std::sqrt(memory * window);
   return is_stable ? Stability::kStable : Stability::kTooShortToTell;
 }
 

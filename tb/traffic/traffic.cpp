@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "tb/traffic/congestion_watch.h"
 #include "tb/traffic/saturation_bound.h"
 #include "tb/traffic/stability.h"
 
@@ -70,13 +71,27 @@ std::vector<ChannelActivity> activity_since(const Fabric& fabric,
   return earlier;
 }
 
+// Runs from the middle of the window to its end.
+std::optional<Diagnosis> watch_second_half(Fabric& fabric, TrafficGenerator& generator,
+                                           SteppedRun& run, double rate) {
+  CongestionWatch watch(fabric);
+  generator.add_watcher(watch);
+  run.run_to(generator.window_end());
+  generator.remove_watcher(watch);
+  auto diagnosis = watch.diagnose(generator.window_end() - generator.window_middle());
+  if (diagnosis) diagnosis->rate = rate;
+  return diagnosis;
+}
+
+// Beyond rounding.
+bool exceeds(double rate, std::optional<double> bound) {
+  return rate > bound.value_or(rate) * (1 + 1e-9);
+}
+
 Stability stability_of(const TrafficResult& result, const TrafficGenerator& generator,
                        const TrafficSpec& spec) {
   if (!result.verdict.ok()) return Stability::kTooShortToTell;
-  // Beyond rounding.
-  if (spec.rate > result.saturation_bound.value_or(spec.rate) * (1 + 1e-9)) {
-    return Stability::kSaturated;
-  }
+  if (exceeds(spec.rate, result.saturation_bound)) return Stability::kSaturated;
   if (result.refused_packets > 0 && !spec.burst) return Stability::kSaturated;
   const bool is_whole = result.refused_packets + result.undelivered_packets == 0;
   const Cycle undelivered_wait =
@@ -121,12 +136,21 @@ TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes) {
 
 TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec, const Progress& progress) {
   TrafficGenerator generator(fabric, spec);
+  const std::optional<double> bound = saturation_bound(fabric, spec);
   FlowTable flows;
   if (spec.tallies_flows) generator.add_watcher(flows);
   SteppedRun run(fabric, generator.window_end(), progress);
   run.run_to(generator.window_start());
   std::vector<ChannelLoad> channels = channel_counts(fabric);
   std::vector<ChannelActivity> activity = fabric.activity();
+  run.run_to(generator.window_middle());
+  // Watching costs time, so it is kept for runs that seem to need it.
+  const TrafficTally& tally = generator.tally();
+  const bool is_watched =
+      spec.diagnoses &&
+      (exceeds(spec.rate, bound) || may_saturate(tally, memory_cycles(fabric, spec, tally), spec));
+  std::optional<Diagnosis> diagnosis;
+  if (is_watched) diagnosis = watch_second_half(fabric, generator, run, spec.rate);
   run.run_to(generator.window_end());
   if (!activity.empty()) activity = activity_since(fabric, std::move(activity));
   for (ChannelLoad& channel : channels) {
@@ -153,12 +177,30 @@ TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec, const Pro
   result.verdict.counters = counters;
   audit_credits(fabric, result.verdict);
 
-  result.saturation_bound = saturation_bound(fabric, spec);
-  result.memory_cycles = memory_cycles(fabric, spec, generator.tally());
+  result.saturation_bound = bound;
+  result.memory_cycles = memory_cycles(fabric, spec, tally);
   const Stability stability = stability_of(result, generator, spec);
   result.saturated = stability == Stability::kSaturated;
   result.settled = stability != Stability::kTooShortToTell;
+  if (spec.diagnoses && result.saturated && is_long_enough(result.memory_cycles, spec)) {
+    // If the guess was wrong, the same run is made again.
+    result.diagnosis = is_watched ? std::move(diagnosis)
+                                  : diagnose_traffic(fabric.topology(), fabric.config(),
+                                                     fabric.options(), spec, progress);
+  }
   return result;
+}
+
+std::optional<Diagnosis> diagnose_traffic(const Topology& topology, const Config& config,
+                                          FabricOptions options, const TrafficSpec& spec,
+                                          const Progress& progress) {
+  options.vcd.clear();
+  options.trace = false;
+  Fabric fabric(topology, config, options);
+  TrafficGenerator generator(fabric, spec);
+  SteppedRun run(fabric, generator.window_end(), progress);
+  run.run_to(generator.window_middle());
+  return watch_second_half(fabric, generator, run, spec.rate);
 }
 
 }  // namespace flitcube

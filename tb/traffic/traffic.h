@@ -7,6 +7,7 @@
 #include "models/fabric/fabric.h"
 #include "tb/base/progress.h"
 #include "tb/checkers/verdict.h"
+#include "tb/traffic/diagnosis.h"
 #include "tb/traffic/generator.h"
 #include "tb/traffic/traffic_spec.h"
 
@@ -48,6 +49,8 @@ struct TrafficResult {
   Cycle window = 0;
   std::vector<ChannelActivity> activity;
   std::vector<FlowService> flows;
+  // Of the window's second half, if the run is saturated and long enough, and the spec asks.
+  std::optional<Diagnosis> diagnosis;
   // Warm-up, window and drain; the verdict's counters cover the same.
   Cycle cycles = 0;
   Verdict verdict;
@@ -58,6 +61,11 @@ struct TrafficResult {
 // would take longer than all the rest, the figures end sooner, and what is queued is discarded.
 TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec,
                               const Progress& progress = ignore_progress);
+
+// The diagnosis alone, of a run that nothing else watches. It ends with the window.
+std::optional<Diagnosis> diagnose_traffic(const Topology& topology, const Config& config,
+                                          FabricOptions options, const TrafficSpec& spec,
+                                          const Progress& progress = ignore_progress);
 
 // All of a result that the generator saw for itself: no channels, verdicts or trace.
 TrafficResult summarize(const TrafficGenerator& generator, NodeId nodes);

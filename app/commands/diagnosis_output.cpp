@@ -1,0 +1,95 @@
+#include "app/commands/diagnosis_output.h"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "app/commands/diagnosis_words.h"
+
+namespace flitcube {
+namespace {
+
+// The lists are cut off after these; the counts are not.
+constexpr std::size_t kListedChannels = 256;
+constexpr std::size_t kListedFlows = 16;
+
+// In the order of their enumerations.
+constexpr std::array kCauseNames{"full-channels", "contention", "blocking", "overhead"};
+constexpr std::array kKindNames{"link", "injection", "ejection", "loop"};
+constexpr std::array kLimitNames{"clock", "narrow-link", "credit-loop", "eject-stall"};
+
+Json channel_json(const ChannelState& channel, const Topology& topology) {
+  Json fields{{"kind", kKindNames.at(static_cast<unsigned>(channel.kind))},
+              {"from", channel.from},
+              {"to", channel.to},
+              {"port", channel.port},
+              {"offered", channel.offered},
+              {"use", channel.use},
+              {"capacity", channel.capacity.flits},
+              {"limit", kLimitNames.at(static_cast<unsigned>(channel.capacity.limit))}};
+  if (const auto dimension = dimension_of(channel, topology)) fields["dimension"] = *dimension;
+  return fields;
+}
+
+Json roots_json(const Diagnosis& diagnosis, const Topology& topology) {
+  Json roots = Json::array();
+  for (const ChannelState& channel :
+       diagnosis.congestion.roots | std::views::take(kListedChannels)) {
+    const std::vector<FlowEnds>& flows = diagnosis.crossings.by_root[roots.size()];
+    Json& root = roots.emplace_back(channel_json(channel, topology));
+    root["flow_count"] = flows.size();
+    root["flows"] = Json::array();
+    for (const auto& [source, target] : flows | std::views::take(kListedFlows)) {
+      root["flows"].push_back({{"source", source}, {"target", target}});
+    }
+  }
+  return roots;
+}
+
+Json sufferers_json(const std::vector<Customer>& customers) {
+  Json sufferers = Json::array();
+  for (const Customer& customer : customers | std::views::take(kListedFlows)) {
+    if (!suffers(customer)) break;
+    sufferers.push_back({{"source", customer.source},
+                         {"target", customer.target ? Json(*customer.target) : Json()},
+                         {"hops", customer.hops},
+                         {"offered", customer.offered},
+                         {"accepted", customer.accepted}});
+  }
+  return sufferers;
+}
+
+Json hops_json(const std::vector<Throughput>& by_hops) {
+  Json rows = Json::array();
+  for (std::size_t hops = 0; hops < by_hops.size(); ++hops) {
+    if (by_hops[hops].offered == 0) continue;
+    rows.push_back({{"hops", hops}, {"served", by_hops[hops].served()}});
+  }
+  return rows;
+}
+
+}  // namespace
+
+void add_diagnosis(Outcome& outcome, const Diagnosis& diagnosis, const Topology& topology,
+                   const Config& config) {
+  const Congestion& congestion = diagnosis.congestion;
+  const std::vector<std::string> sentences = diagnosis_sentences(diagnosis, topology, config);
+  Json backed_up = Json::array();
+  for (const ChannelState& link : congestion.backed_up | std::views::take(kListedChannels)) {
+    backed_up.push_back(channel_json(link, topology));
+  }
+  outcome.fields["diagnosis"] = {{"cause", kCauseNames.at(static_cast<unsigned>(congestion.cause))},
+                                 {"where", name_roots(congestion.roots, topology)},
+                                 {"rate", diagnosis.rate},
+                                 {"sentences", sentences},
+                                 {"root_count", congestion.roots.size()},
+                                 {"roots", roots_json(diagnosis, topology)},
+                                 {"backed_up_count", congestion.backed_up.size()},
+                                 {"backed_up", std::move(backed_up)},
+                                 {"crossing_share", diagnosis.crossings.share},
+                                 {"sufferers", sufferers_json(diagnosis.customers)},
+                                 {"by_hops", hops_json(diagnosis.by_hops)}};
+  for (const std::string& sentence : sentences) outcome.text += "  " + sentence + "\n";
+}
+
+}  // namespace flitcube

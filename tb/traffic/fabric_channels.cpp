@@ -1,0 +1,49 @@
+#include "tb/traffic/fabric_channels.h"
+
+#include "models/engines/engines.h"
+
+namespace flitcube {
+
+FabricChannels::FabricChannels(const Fabric& fabric)
+    : fabric_(fabric),
+      wiring_(fabric.topology()),
+      links_(wiring_.port_count()),
+      locals_(fabric.config().router.local_channels(links_)),
+      has_loops_(fabric.config().node.loopback == Loopback::kInterface),
+      knows_credit_loops_(has_stock_routers(fabric.config(), fabric.options())),
+      loops_(credit_loops(fabric.config())) {}
+
+ChannelKind FabricChannels::kind(unsigned channel) const {
+  if (channel < links_) return ChannelKind::kLink;
+  if (channel < links_ + locals_) return ChannelKind::kInjection;
+  return channel + 1 < per_node() ? ChannelKind::kEjection : ChannelKind::kLoop;
+}
+
+Port FabricChannels::port(unsigned channel) const {
+  return static_cast<Port>(channel < links_ ? channel : (channel - links_) % locals_);
+}
+
+Capacity FabricChannels::capacity(NodeId node, unsigned channel, unsigned lanes) const {
+  Capacity least;
+  const auto lower_to = [&](double flits, Capacity::Limit limit) {
+    if (flits < least.flits) least = {flits, limit};
+  };
+  Cycle loop = loops_.injection;
+  if (kind(channel) == ChannelKind::kLink) {
+    const LinkTraits traits = fabric_.topology().link_traits({node, port(channel)});
+    lower_to(1.0 / traits.cycles_per_flit, Capacity::Limit::kNarrowLink);
+    Config config = fabric_.config();
+    if (traits.cycles != 0) config.link.cycles = traits.cycles;
+    loop = credit_loops(config).link + traits.cycles_per_flit - 1;
+  } else if (kind(channel) != ChannelKind::kInjection) {
+    lower_to(1 - fabric_.options().eject_stall, Capacity::Limit::kEjectStall);
+    loop = kind(channel) == ChannelKind::kLoop ? loops_.loop : loops_.ejection;
+  }
+  if (knows_credit_loops_) {
+    lower_to(lanes * (fabric_.config().router.buffer_flits / static_cast<double>(loop)),
+             Capacity::Limit::kCreditLoop);
+  }
+  return least;
+}
+
+}  // namespace flitcube
