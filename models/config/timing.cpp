@@ -58,7 +58,9 @@ Cycle unloaded_latency(const Config& config, const PacketFormat& format, std::si
   if (!enters_router(config, hops)) return streaming;
   const unsigned header = format.header_flits(hops);
   if (config.router.switching == Switching::kCircuit && flits > header) {
-    return streaming + way_there(config, hops) + way_back(config, hops) - 1;
+    // The payload finds its way made, and stands nowhere.
+    const Cycle again = way_there(config, hops) - (hops + 1) * head_wait(config.router);
+    return streaming + again + way_back(config, hops) - 1;
   }
   if (config.router.switching != Switching::kStoreAndForward) return streaming;
   Cycle stored = 0;

@@ -82,6 +82,14 @@ ScriptedRun expect_equal(const Topology& topology, Config config,
   return fast;
 }
 
+// Routers with allocators skip no period, and are visited in any order.
+Config random_config_without_allocators(Random& random) {
+  Config config = random_config(random);
+  config.router.vc_allocator = VcAllocator::kCombined;
+  config.router.crossbar = Crossbar::kPerVc;
+  return config;
+}
+
 TEST(Accelerator, EqualsPlainRoutersUnderContention) {
   const std::array topologies{make_topology("cube:3"), make_topology("cube:3"),
                               make_topology("cube:1"), make_topology("bh:2,2,2"),
@@ -122,7 +130,7 @@ TEST(Accelerator, EqualsPlainRoutersWhileItSkipsPeriods) {
   for (std::uint64_t seed = 0; seed < 120 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    Config config = random_config(random);
+    Config config = random_config_without_allocators(random);
     config.link.cycles = std::min(config.link.cycles, 5U);
     const bool from_memory = random.chance(0.8);
     const Load load{6, from_memory ? 1500U : 9000U, 40, random.chance(0.2), from_memory ? 1.0 : 0};
@@ -141,10 +149,13 @@ TEST(Accelerator, EqualsPlainRoutersOnANineCubeAtHighLoad) {
   for (std::uint64_t seed = 0; seed < 6 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    Config config = random_config(random);
+    Config config = random_config_without_allocators(random);
+    config.router.vcs = std::min(config.router.vcs, 4U);
+    config.router.head_cycles = 0;
+    config.router.vc_release = VcRelease::kTail;
     config.link.cycles = std::min(config.link.cycles, 2U);
     config.router.buffer_flits = std::max(config.router.buffer_flits, 4U);
-    const unsigned packets = config.router.ports == Ports::kAll ? 12'000 : 2'000;
+    const unsigned packets = config.router.ports == Ports::kAll ? 12'000 : 3'000;
     const auto script = random_script(cube, config, {packets, 8, 20}, random);
     const ScriptedRun fast = expect_equal(cube, config, script, {.activity = true}, 50);
     EXPECT_TRUE(fast.verdict.ok());

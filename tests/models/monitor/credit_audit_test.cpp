@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "models/config/timing.h"
 #include "models/pins/kernel.h"
 #include "models/pins/router_module.h"
 #include "models/router/router.h"
@@ -24,7 +25,7 @@ void lose_a_credit(Router& router, const RouterConfig& config, unsigned links) {
   router.flit_i[links] = {.valid = true, .tail = true, .length = 1, .data = {1}};
   router.clock();
   router.flit_i[links] = {};
-  for (unsigned cycle = 0; cycle <= config.stages; ++cycle) router.clock();
+  for (unsigned cycle = 0; cycle <= config.stages + head_wait(config); ++cycle) router.clock();
 }
 
 TEST(CreditAudit, PassesEveryStockRouterAndFindsOneLeakedCreditInEach) {

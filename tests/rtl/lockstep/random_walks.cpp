@@ -46,7 +46,8 @@ void RandomWalks::send() {
   const std::size_t fields_per_flit = 8 * format.flit_bytes() / format.field_bits();
 
   const auto source = static_cast<NodeId>(random_.below(fabric_.topology().node_count()));
-  const Route route = walk(source, header_flits * fields_per_flit - 1);
+  const Route route =
+      random_.chance(0.05) ? Route{} : walk(source, header_flits * fields_per_flit - 1);
   const std::uint32_t payload = random_.chance(0.3) ? 0 : random_.below(longest_payload_ + 1);
   const auto same_port = [](Hop first, Hop second) { return first.port == second.port; };
   fabric_.inject(

@@ -213,7 +213,13 @@ FAULTS = [
         "ready && !lacks_credits && waits",
         "ready && waits",
     ),
-    Fault("a head that stands only once", "route_stage", "!rst_ni || grant_i", "!rst_ni", TEXTBOOK),
+    Fault(
+        "a head that stands a cycle too long",
+        "route_stage",
+        "? HEAD_CYCLES - 1 :",
+        "? HEAD_CYCLES :",
+        TEXTBOOK,
+    ),
     Fault(
         "a channel reused before it is empty",
         "route_stage",
