@@ -174,45 +174,24 @@ Outcome simulate_traffic(const TrafficArguments& arguments, const Invocation& in
   return outcome;
 }
 
-const Topology& booksim_topology(Invocation& invocation, const BookSimStudy& study) {
-  if (invocation.shared().topology.value_or(study.topology) != study.topology) {
-    throw InputError("--topology cannot be used with --booksim: the file names the network");
-  }
-  if (!study.grid) return invocation.topology(study.topology);
-  return invocation.adopt_topology(std::make_unique<Grid>(*study.grid));
-}
-
-void add_booksim_keys(Outcome& outcome, const Topology& topology, const BookSimStudy& study) {
-  Json idle = Json::array();
-  std::string text;
-  for (const auto& [key, reason] : study.without_effect) {
-    idle.push_back(key);
-    text += fmt::format("no effect here: {} ({})\n", key, reason);
-  }
-  outcome.fields["booksim"] = {
-      {"network", topology.name()}, {"honoured", study.honoured}, {"no_effect", std::move(idle)}};
-  if (!text.empty()) outcome.text += "\n" + text;
+BookSimOptions booksim_options(const TrafficArguments& arguments) {
+  BookSimOptions options{.routing = arguments.routing.value};
+  if (arguments.rate.given || arguments.rate_bytes) options.rate = arguments.rate.value;
+  if (arguments.pattern.given) options.given.insert("--pattern");
+  if (arguments.kinds.given || arguments.payloads) options.given.insert("--packet-flits");
+  if (arguments.burst) options.given.insert("--burst");
+  if (arguments.routing.given) options.given.insert("--routing");
+  if (arguments.warmup.given) options.given.insert("--warmup");
+  if (arguments.cycles.given) options.given.insert("--cycles");
+  return options;
 }
 
 Outcome run_booksim(const TrafficArguments& arguments, Invocation& invocation) {
-  BookSimStudy study = read_booksim(LineReader(arguments.booksim.value()));
-  invocation.set_defaults(study.settings);
-  const Topology& topology = booksim_topology(invocation, study);
-  if (!arguments.pattern.given) study.spec.pattern = study.pattern(topology);
-  apply_traffic_options(arguments, topology, invocation.config, study.spec);
-  if (study.uses_vc_classes &&
-      (invocation.config.router.vcs < 2 || routing_policy(study.spec.routing).needs_vc_classes)) {
-    std::vector<std::string> unfit;
-    for (const RoutingPolicy& policy : routing_policies()) {
-      if (policy.needs_vc_classes) unfit.emplace_back(policy.name);
-    }
-    throw InputError(
-        "a torus needs two classes of virtual channel for its rings, so it takes neither "
-        "router.vcs=1 nor --routing " +
-        joined(unfit, " or "));
-  }
-  Outcome outcome = simulate_traffic(arguments, invocation, topology, study.spec);
-  add_booksim_keys(outcome, topology, study);
+  BookSimStudy study =
+      read_booksim(LineReader(arguments.booksim.value()), invocation, booksim_options(arguments));
+  apply_traffic_options(arguments, study.topology, invocation.config, study.spec);
+  Outcome outcome = simulate_traffic(arguments, invocation, study.topology, study.spec);
+  add_booksim_account(outcome, study);
   return outcome;
 }
 

@@ -4,174 +4,366 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <limits>
+#include <random>
+#include <utility>
 
+#include "sw/base/inputs.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
 
-// With BookSim's defaults.
-constexpr std::string_view kTranslatedKeys =
-    "topology=torus k=8 n=2 network_file= use_noc_latency=1 routing_function=none num_vcs=16 "
-    "vc_buf_size=8 channel_width=128 arb_type=round_robin routing_delay=1 vc_alloc_delay=1 "
-    "sw_alloc_delay=1 st_prepare_delay=0 st_final_delay=1 speculative=0 credit_delay=0 "
-    "traffic=uniform perm_seed=0 injection_rate=0.1 injection_rate_uses_flits=0 packet_size=1 "
-    "packet_size_rate=1 injection_process=bernoulli burst_alpha=0.5 burst_beta=0.5 burst_r1=-1 "
-    "use_read_write=0 write_fraction=0.5 read_request_size=1 read_reply_size=1 "
-    "write_request_size=1 write_reply_size=1 sim_type=latency warmup_periods=3 sample_period=1000 "
-    "max_samples=10 seed=0";
+constexpr std::int64_t kMaxBookSimInteger = std::numeric_limits<std::int32_t>::max();
+constexpr std::size_t kMaxListedCauses = 30;
 
-struct KeyGroup {
+// With BookSim's defaults.
+constexpr std::string_view kPlainKeys =
+    "topology=torus k=8 n=2 c=1 x=8 y=8 xr=1 yr=1 network_file= use_noc_latency=1 subnets=1 "
+    "routing_function=none link_failures=0 fail_seed=0 router=iq credit_delay=0 "
+    "internal_speedup=1 input_speedup=1 output_speedup=1 output_buffer_size=-1 noq=0 "
+    "speculative=0 spec_check_elig=1 spec_check_cred=1 spec_mask_by_reqs=0 spec_sw_allocator=prio "
+    "num_vcs=16 vc_buf_size=8 buf_size=-1 buffer_policy=private wait_for_tail_credit=0 "
+    "vc_busy_when_full=0 vc_prioritize_empty=0 vc_shuffle_requests=0 hold_switch_for_packet=0 "
+    "routing_delay=1 vc_alloc_delay=1 sw_alloc_delay=1 st_prepare_delay=0 st_final_delay=1 "
+    "vc_allocator=islip sw_allocator=islip classes=1 priority=none perm_seed=0 "
+    "injection_rate_uses_flits=0 burst_alpha=0.5 burst_beta=0.5 burst_r1=-1 "
+    "read_request_begin_vc=0 read_request_end_vc=5 write_request_begin_vc=2 "
+    "write_request_end_vc=7 read_reply_begin_vc=8 read_reply_end_vc=13 write_reply_begin_vc=10 "
+    "write_reply_end_vc=15 sim_type=latency warmup_periods=3 sample_period=1000 max_samples=10 "
+    "sim_count=1 include_queuing=1 seed=0 sim_power=0";
+
+// These take a list, with a value for each class of traffic.
+constexpr std::string_view kPerClassKeys =
+    "traffic=uniform injection_rate=0.1 injection_process=bernoulli packet_size=1 "
+    "packet_size_rate=1 use_read_write=0 write_fraction=0.5 read_request_size=1 read_reply_size=1 "
+    "write_request_size=1 write_reply_size=1 measure_stats=1 latency_thres=500 warmup_thres=0.05 "
+    "acc_warmup_thres=0.05 stopping_thres=0.05 acc_stopping_thres=0.05";
+
+struct IdleKeys {
   std::string_view keys;
   const char* reason;
 };
 
-// Any value but the one given is refused.
-constexpr std::array<KeyGroup, 9> kFixedKeys{{
-    {"c=1 xr=1 yr=1", "a router here serves one node"},
-    {"subnets=1 classes=1", "there is one network and one class of traffic here"},
-    {"router=iq internal_speedup=1 output_speedup=1 output_delay=0 noq=0",
-     "routers here are input-queued, and an output takes one flit a cycle"},
-    {"buf_size=-1 buffer_policy=private", "each virtual channel here has a buffer of its own"},
-    {"priority=none", "packets here have no priority"},
-    {"link_failures=0", "name failed links with --fail-link"},
-    {"channel_file=", "all links here take link.cycles"},
-    {"include_queuing=1 measure_stats=1 max_outstanding_requests=0",
-     "sources here are open-loop, and latency includes their queues"},
-    {"sim_power=0 channel_sweep=0", "there is no power model here"},
+// None of these changes a cycle of any BookSim run that we take.
+constexpr std::array<IdleKeys, 9> kIdleKeys{{
+    {"channel_file in_ports out_ports output_delay", "BookSim never reads it"},
+    {"arb_type alloc_iters",
+     "BookSim's router never reads it; an allocator takes this as its argument, as in islip(2)"},
+    {"vct", "it belongs to the event router"},
+    {"private_bufs private_buf_size private_buf_start_vc private_buf_end_vc max_held_slots "
+     "feedback_aging_scale feedback_offset",
+     "it belongs to shared buffers"},
+    {"class_priority vc_priority_donation", "all packets have one priority"},
+    {"read_request_subnet read_reply_subnet write_request_subnet write_reply_subnet",
+     "there is one subnet"},
+    {"batch_size batch_count max_outstanding_requests sent_packets_out",
+     "it belongs to batch mode"},
+    {"channel_width channel_sweep tech_file power_output_file",
+     "it only feeds BookSim's power model"},
+    {"deadlock_warn_timeout pair_stats print_activity print_csv_results viewer_trace watch_file "
+     "watch_flits watch_packets watch_transactions watch_out stats_out injected_flits_out "
+     "received_flits_out stored_flits_out sent_flits_out outstanding_credits_out "
+     "ejected_flits_out active_packets_out used_credits_out free_credits_out max_credits_out",
+     "it only shapes what BookSim prints"},
 }};
 
-constexpr std::array<KeyGroup, 9> kIdleKeys{{
-    {"vc_allocator sw_allocator spec_sw_allocator alloc_iters input_speedup spec_check_elig "
-     "spec_check_cred spec_mask_by_reqs hold_switch_for_packet vc_shuffle_requests "
-     "vc_priority_donation output_buffer_size",
-     "each buffer has its own crossbar input, and each output one arbiter"},
-    {"wait_for_tail_credit vc_busy_when_full vc_prioritize_empty",
-     "a virtual channel is free once the tail has left, and empty ones are taken first"},
-    {"read_request_begin_vc read_request_end_vc write_request_begin_vc write_request_end_vc "
-     "read_reply_begin_vc read_reply_end_vc write_reply_begin_vc write_reply_end_vc "
-     "read_request_subnet read_reply_subnet write_request_subnet write_reply_subnet",
-     "targets always accept flits, so requests and replies share all channels"},
-    {"latency_thres warmup_thres acc_warmup_thres stopping_thres acc_stopping_thres sim_count",
-     "one run has a fixed length, and reports its confidence interval and saturation"},
-    {"deadlock_warn_timeout", "deadlock is detected exactly, with no timeout"},
-    {"x y in_ports out_ports fail_seed vct private_bufs private_buf_size private_buf_start_vc "
-     "private_buf_end_vc max_held_slots feedback_aging_scale feedback_offset class_priority "
-     "batch_size batch_count",
-     "belongs to a topology, router or mode that is not in use"},
-    {"pair_stats print_activity print_csv_results viewer_trace watch_file watch_flits "
-     "watch_packets watch_transactions watch_out stats_out sent_packets_out",
-     "shapes BookSim's output; see --json, --html and --perfetto"},
-    {"injected_flits_out received_flits_out stored_flits_out sent_flits_out "
-     "outstanding_credits_out ejected_flits_out active_packets_out used_credits_out "
-     "free_credits_out max_credits_out",
-     "shapes BookSim's output; see --channels-csv"},
-    {"power_output_file tech_file", "there is no power model here"},
-}};
-
-std::pair<std::string, std::string> key_and_value(std::string_view statement) {
-  const std::size_t equals = statement.find('=');
-  return {
-      lower_case(trimmed(statement.substr(0, equals))),
-      std::string(equals == std::string_view::npos ? "" : trimmed(statement.substr(equals + 1)))};
+std::optional<double> as_booksim_number(const std::string& text) {
+  char* end = nullptr;
+  const double number = std::strtod(text.c_str(), &end);
+  if (text.empty() || *end != '\0') return std::nullopt;
+  return number;
 }
 
-// `1.0` and `1` are one value.
-std::string plain_value(const std::string& value) {
-  const std::size_t point = value.find('.');
-  const bool whole =
-      point != std::string::npos && value.find_first_not_of('0', point + 1) == std::string::npos;
-  return lower_case(whole ? value.substr(0, point) : value);
+std::int64_t parse_signed(std::string_view text, std::string_view key, std::int64_t min,
+                          std::int64_t max) {
+  if (min < 0 && text.starts_with('-')) {
+    return -static_cast<std::int64_t>(parse_integer(text.substr(1), key, 0, -min));
+  }
+  return static_cast<std::int64_t>(parse_integer(text, key, std::max<std::int64_t>(min, 0), max));
+}
+
+// "a, b and c".
+std::string in_words(std::vector<std::string> items) {
+  const std::string last = items.back();
+  items.pop_back();
+  return items.empty() ? last : joined(items, ", ") + " and " + last;
 }
 
 }  // namespace
 
-BookSimKeys::BookSimKeys(LineReader lines) : file_name_(lines.name()) {
-  const auto declare = [this](std::string_view keys, const char* idle_reason) {
-    for (const std::string_view word : split(keys, " ")) {
-      const auto [key, value] = key_and_value(word);
-      entries_[key].value = value;
-      if (idle_reason != nullptr) entries_[key].idle_reason = idle_reason;
-    }
+BookSimKeys::BookSimKeys(LineReader lines, Invocation& invocation, std::set<std::string> options)
+    : file_name_(lines.name()), invocation_(invocation), overrides_(std::move(options)) {
+  for (const Setting& setting : invocation.overrides()) overrides_.insert(setting.key);
+  const auto declare = [this](std::string_view word) -> Entry& {
+    const std::size_t equals = std::min(word.find('='), word.size());
+    const std::string key(word.substr(0, equals));
+    const std::string value(word.substr(std::min(equals + 1, word.size())));
+    return entries_[key] = {key, value, value};
   };
-  declare(kTranslatedKeys, nullptr);
-  for (const KeyGroup& group : kFixedKeys) declare(group.keys, nullptr);
-  for (const KeyGroup& group : kIdleKeys) declare(group.keys, group.reason);
-
-  while (const std::optional<std::string_view> line = lines.next()) {
-    for (const std::string_view statement : split(line->substr(0, line->find("//")), ";")) {
-      lines.at_line([&] { assign(statement, lines.line()); });
-    }
+  for (const std::string_view word : split(kPlainKeys, " ")) declare(word);
+  for (const std::string_view word : split(kPerClassKeys, " ")) declare(word).is_per_class = true;
+  for (const IdleKeys& group : kIdleKeys) {
+    for (const std::string_view word : split(group.keys, " ")) declare(word).reason = group.reason;
   }
-  refuse_what_we_lack();
+
+  for_each_statement(lines, [this](const BookSimStatement& statement) { assign(statement); });
+  for (auto& [key, entry] : entries_) {
+    const std::vector<std::string> classes = booksim_items(entry.value);
+    if (!entry.is_per_class || classes.empty()) continue;
+    entry.value = classes.front();
+    entry.has_more_classes = classes.size() > 1;
+  }
 }
 
-void BookSimKeys::assign(std::string_view statement, std::uint64_t line) {
-  auto [key, value] = key_and_value(statement);
-  if (key.empty() || value.empty() || value.find('=') != std::string::npos) {
-    throw InputError(
-        fmt::format("expected `key = value;` or a // comment, and found {}", excerpt(statement)));
+void BookSimKeys::assign(const BookSimStatement& statement) {
+  const auto fault = [&](const std::string& cause) {
+    keep_cause(statement.line, fmt::format("{}:{}: {}", file_name_, statement.line, cause));
+  };
+  const std::string key = lower_case(statement.key());
+  if (key.empty()) {
+    return fault("expected `key = value;` or a // comment, and found " + excerpt(statement.text));
   }
-  const auto entry = entries_.find(key);
-  if (entry == entries_.end()) {
-    std::vector<std::string> known;
-    for (const auto& [name, unused] : entries_) known.push_back(name);
-    throw InputError(fmt::format("BookSim has no key {}{}", excerpt(key), suggestion(key, known)));
-  }
-  entry->second.value = std::move(value);
-  entry->second.line = line;
-}
-
-void BookSimKeys::refuse_what_we_lack() {
-  for (const KeyGroup& group : kFixedKeys) {
-    for (const std::string_view word : split(group.keys, " ")) {
-      const auto [key, only] = key_and_value(word);
-      if (plain_value(text(key)) == only) continue;
-      throw error(key, fmt::format("{} is {}, which is not supported: {}", key, excerpt(text(key)),
-                                   group.reason));
+  const auto found = entries_.find(key);
+  if (found == entries_.end()) {
+    Names known;
+    if (cause_count_ < kMaxListedCauses) {
+      for (const auto& [name, unused] : entries_) known.push_back(name);
     }
+    return fault("BookSim has no key " + excerpt(statement.key()) + suggestion(key, known));
   }
+  Entry& entry = found->second;
+  const std::string value(statement.value());
+  // BookSim keeps a key's words apart from its numbers, and looks at the words first.
+  const bool holds_words = (entry.is_per_class && entry.value.starts_with('{')) ||
+                           (key.ends_with("seed") && entry.value == "time");
+  if (holds_words && as_booksim_number(value)) {
+    return notice(fmt::format("As in BookSim, a later number does not replace {} = {}.",
+                              entry.spelling, excerpt(entry.value)));
+  }
+  entry.spelling = statement.key();
+  entry.value = value;
+  entry.line = statement.line;
 }
 
 const std::string& BookSimKeys::text(const std::string& key) {
-  Entry& entry = entries_.at(key);
-  entry.honoured = true;
+  mark(key, Use::kHonoured);
+  const Entry& entry = entries_.at(key);
+  if (entry.has_more_classes) {
+    notice(
+        fmt::format("{} has a value for each class of traffic, and as in BookSim, the one class "
+                    "takes the first.{}",
+                    entry.spelling, key == "packet_size" ? " A mix is written {{1,8}}." : ""));
+  }
   return entry.value;
 }
 
-std::uint64_t BookSimKeys::integer(const std::string& key, std::uint64_t min, std::uint64_t max) {
-  return parse(key, [&](std::string_view value) { return parse_integer(value, key, min, max); });
+bool BookSimKeys::judged(const std::string& key, const std::function<void()>& judge) {
+  try {
+    judge();
+    return true;
+  } catch (const InputError& cause) {
+    fault_at(key, cause.what());
+    return false;
+  }
+}
+
+std::int64_t BookSimKeys::integer(const std::string& key, std::int64_t min, std::int64_t max) {
+  const Entry& entry = entries_.at(key);
+  std::int64_t number = std::clamp<std::int64_t>(std::stoll(entry.fallback), min, max);
+  judged(key, [&] { number = parse_signed(text(key), entry.spelling, min, max); });
+  return number;
+}
+
+std::int64_t BookSimKeys::lenient_integer(const std::string& key, std::int64_t min) {
+  try {
+    return parse_signed(text(key), key, min, kMaxBookSimInteger);
+  } catch (const InputError&) {
+    const std::string& fallback = entries_.at(key).fallback;
+    not_modelled(key, "BookSim could not use that value, and this run takes " + fallback);
+    return std::stoll(fallback);
+  }
 }
 
 double BookSimKeys::real(const std::string& key, double min, double max) {
-  return parse(key, [&](std::string_view value) { return parse_real(value, key, min, max); });
+  const Entry& entry = entries_.at(key);
+  double number = as_booksim_number(entry.fallback).value_or(min);
+  judged(key, [&] { number = parse_real(text(key), entry.spelling, min, max); });
+  return number;
 }
 
-std::size_t BookSimKeys::choice(const std::string& key, const std::vector<std::string>& choices) {
-  return parse(key, [&](std::string_view value) { return parse_choice(value, key, choices); });
+bool BookSimKeys::flag(const std::string& key) { return integer(key, 0, kMaxBookSimInteger) != 0; }
+
+std::string BookSimKeys::choice(const std::string& key, const Names& choices) {
+  std::string chosen;
+  judged(key,
+         [&] { chosen = choices[parse_choice(text(key), entries_.at(key).spelling, choices)]; });
+  return chosen;
 }
 
-InputError BookSimKeys::error(const std::string& key, std::string_view cause) const {
+BookSimCall BookSimKeys::call(const std::string& key) {
+  BookSimCall call(text(key));
+  if (call.drops_arguments) {
+    notice(fmt::format(
+        "As in BookSim, only the first argument of {} is read. Several go in braces: {}.",
+        excerpt(text(key)), key == "traffic" ? "hotspot({{1,2}})" : "on_off({0.1,0.2})"));
+  }
+  return call;
+}
+
+std::uint64_t BookSimKeys::seed(const std::string& key) {
+  if (lower_case(text(key)) != "time") {
+    constexpr std::int64_t kMax = std::numeric_limits<std::uint32_t>::max();
+    return static_cast<std::uint32_t>(integer(key, -kMaxBookSimInteger, kMax));
+  }
+  if (overrides_.contains("seed")) return config().seed;
+  if (timed_keys_.empty()) {
+    // Not the clock, which would give the runs of one second one seed. As an input that cannot be
+    // read twice, it also keeps a sweep from taking up a stored result.
+    constexpr const char* kEntropy = "/dev/urandom";
+    note_input(kEntropy);
+    set("seed", std::to_string(std::random_device(kEntropy)() % kMaxBookSimInteger));
+    if (key != "seed") entries_.at("seed").use = Use::kOverridden;
+  }
+  timed_keys_.push_back(key + " = time");
+  return config().seed;
+}
+
+bool BookSimKeys::has_default(const std::string& key) const {
+  const Entry& entry = entries_.at(key);
+  const std::optional<double> number = as_booksim_number(entry.value);
+  return number ? number == as_booksim_number(entry.fallback)
+                : lower_case(entry.value) == entry.fallback;
+}
+
+bool BookSimKeys::overridden(const std::string& name, const Names& keys) {
+  if (!overrides_.contains(name)) return false;
+  for (const std::string& key : keys) mark(key, Use::kOverridden);
+  return true;
+}
+
+void BookSimKeys::set(const std::string& setting, const Names& keys,
+                      const std::function<std::string()>& value) {
+  if (overridden(setting, keys)) return;
+  const std::string typed = value();
+  try {
+    Settings trial;
+    apply({setting, typed}, trial);
+  } catch (const InputError& cause) {
+    const auto last_written = [&](const std::string& key) { return entries_.at(key).line; };
+    return fault_at(std::ranges::max(keys, {}, last_written),
+                    fmt::format("from {}, {}", in_words(keys), cause.what()));
+  }
+  set(setting, typed);
+}
+
+void BookSimKeys::set_number(const std::string& setting, const Names& keys,
+                             const std::function<std::int64_t()>& value) {
+  set(setting, keys, [&] { return std::to_string(value()); });
+}
+
+void BookSimKeys::set(const std::string& setting, const std::string& value) {
+  invocation_.set_defaults({{setting, value}});
+}
+
+void BookSimKeys::mark(const std::string& key, Use use) {
+  Entry& entry = entries_.at(key);
+  entry.use = std::max(entry.use, use);
+}
+
+void BookSimKeys::no_effect(const Names& keys, const std::string& reason) {
+  for (const std::string& key : keys) {
+    entries_.at(key).use = Use::kNoEffect;
+    entries_.at(key).reason = reason;
+  }
+}
+
+void BookSimKeys::not_modelled(const std::string& key, const std::string& instead) {
+  mark(key, Use::kNotModelled);
+  entries_.at(key).reason = instead;
+}
+
+void BookSimKeys::notice_unless_default(const Names& keys, const std::string& instead) {
+  for (const std::string& key : keys) {
+    mark(key, Use::kHonoured);
+    if (!has_default(key)) not_modelled(key, instead);
+  }
+}
+
+void BookSimKeys::refuse_unless_default(const Names& keys, const std::string& reason) {
+  for (const std::string& key : keys) {
+    mark(key, Use::kHonoured);
+    if (!has_default(key)) refuse(key, reason);
+  }
+}
+
+void BookSimKeys::refuse(const std::string& key, const std::string& reason) {
+  const Entry& entry = entries_.at(key);
+  fault_at(key, fmt::format("{} is {}, which is not supported: {}", entry.spelling,
+                            excerpt(entry.value), reason));
+}
+
+void BookSimKeys::notice(std::string sentence) {
+  if (std::ranges::count(notices_, sentence) == 0 && notices_.size() < entries_.size()) {
+    notices_.push_back(std::move(sentence));
+  }
+}
+
+void BookSimKeys::fault_at(const std::string& key, std::string_view cause) {
   const std::uint64_t line = entries_.at(key).line;
-  if (line != 0) return InputError(fmt::format("{}:{}: {}", file_name_, line, cause));
-  return InputError(
-      fmt::format("{}: {} (the file leaves {} at BookSim's default)", file_name_, cause, key));
+  add_cause(key, line != 0 ? fmt::format("{}:{}: {}", file_name_, line, cause)
+                           : fmt::format("{}: {} (the file leaves {} at BookSim's default)",
+                                         file_name_, cause, key));
 }
 
-std::vector<std::string> BookSimKeys::honoured() const {
-  std::vector<std::string> keys;
-  for (const auto& [key, entry] : entries_) {
-    if (entry.line != 0 && entry.honoured) keys.push_back(key);
-  }
-  return keys;
+void BookSimKeys::add_cause(const std::string& key, std::string cause) {
+  Entry& entry = entries_.at(key);
+  if (std::exchange(entry.is_refused, true)) return;
+  const std::uint64_t line = entry.line != 0 ? entry.line : ~std::uint64_t{0};
+  const bool is_network = key == "topology" || key == "k" || key == "n" || key == "network_file";
+  keep_cause(is_network ? 0 : line, std::move(cause));
 }
 
-std::vector<IdleKey> BookSimKeys::without_effect() const {
-  std::vector<IdleKey> keys;
-  for (const auto& [key, entry] : entries_) {
-    if (entry.line != 0 && !entry.honoured) keys.push_back({key, entry.idle_reason});
+void BookSimKeys::keep_cause(std::uint64_t rank, std::string cause) {
+  ++cause_count_;
+  causes_.emplace(rank, std::move(cause));
+  if (causes_.size() > kMaxListedCauses) causes_.erase(std::prev(causes_.end()));
+}
+
+void BookSimKeys::throw_causes() const {
+  Names causes;
+  for (const auto& [rank, cause] : causes_) causes.push_back(cause);
+  if (cause_count_ > causes.size()) {
+    causes.push_back(fmt::format("and {} more", with_commas(cause_count_ - causes.size())));
   }
-  return keys;
+  throw InputError(joined(causes, "\n"));
+}
+
+BookSimAccount BookSimKeys::account() const {
+  if (!causes_.empty()) throw_causes();
+  BookSimAccount account{.notices = notices_, .drew_seed = !timed_keys_.empty()};
+  std::map<std::string, Names> unmodelled_by_reason;
+  for (const auto& [key, entry] : entries_) {
+    if (entry.use == Use::kNotModelled) {
+      unmodelled_by_reason[entry.reason].push_back(entry.spelling + " = " + excerpt(entry.value));
+    }
+    if (entry.line == 0) continue;
+    if (entry.use == Use::kNoEffect) account.without_effect.push_back({key, entry.reason});
+    if (entry.use == Use::kOverridden) account.overridden.push_back(key);
+    if (entry.use == Use::kHonoured) account.honoured.push_back(key);
+    if (entry.use == Use::kNotModelled) account.not_modelled.push_back(key);
+  }
+  for (const auto& [instead, keys] : unmodelled_by_reason) {
+    account.notices.push_back(
+        fmt::format("BookSim's result may differ, for {}: {}.", in_words(keys), instead));
+  }
+  if (account.drew_seed) {
+    account.notices.push_back(
+        fmt::format("For {0}, the seed {1} was drawn; --seed {1} repeats this run.",
+                    in_words(timed_keys_), config().seed));
+  }
+  return account;
 }
 
 }  // namespace flitcube

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "app/cli/invocation.h"
 #include "app/io/line_reader.h"
+#include "app/peers/booksim_syntax.h"
 
 namespace flitcube {
 
@@ -15,49 +20,105 @@ struct IdleKey {
   std::string reason;
 };
 
-// The `key = value;` statements of a BookSim file, over BookSim's defaults. It remembers which keys
-// were asked for, so that none of the file's goes unmentioned.
+// What became of the keys of a file. Each stands in one list.
+struct BookSimAccount {
+  std::vector<std::string> honoured;
+  std::vector<std::string> overridden;
+  // These have none in BookSim either.
+  std::vector<IdleKey> without_effect;
+  std::vector<std::string> not_modelled;
+  std::vector<std::string> notices;
+  // A key said `time`, and the run's seed was drawn for it.
+  bool drew_seed = false;
+};
+
+// The keys of a BookSim file over BookSim's defaults, and the account of what is done with them.
+// Nothing throws before account(): a bad value is noted and reads as the default, so that one
+// refusal can give every cause.
 class BookSimKeys {
  public:
-  // Throws InputError for bad syntax, an unknown key, and a value that asks for what we lack.
-  explicit BookSimKeys(LineReader lines);
+  using Names = std::vector<std::string>;
 
-  const std::string& text(const std::string& key);
-  std::uint64_t integer(const std::string& key, std::uint64_t min, std::uint64_t max);
-  double real(const std::string& key, double min, double max);
-  bool flag(const std::string& key) { return integer(key, 0, 1) == 1; }
-  std::size_t choice(const std::string& key, const std::vector<std::string>& choices);
-
-  // Calls `parse` on the key's value, and says where that stands in any InputError.
-  template <typename Parse>
-  auto parse(const std::string& key, Parse&& parse_value) {
-    try {
-      return parse_value(text(key));
-    } catch (const InputError& cause) {
-      throw error(key, cause.what());
-    }
-  }
-  InputError error(const std::string& key, std::string_view cause) const;
+  // `options` are those of the command's own that the user gave, such as `--rate`.
+  BookSimKeys(LineReader lines, Invocation& invocation, std::set<std::string> options);
 
   const std::string& file_name() const { return file_name_; }
-  // Of the keys in the file, those that were asked for or have the one value that we can honour.
-  std::vector<std::string> honoured() const;
-  std::vector<IdleKey> without_effect() const;
+  // With what set() has done so far, and the user's settings on top.
+  const Config& config() const { return invocation_.config; }
+
+  // To read a key is to honour it. Of a list with a value for each class, these give the first.
+  const std::string& text(const std::string& key);
+  std::int64_t integer(const std::string& key, std::int64_t min, std::int64_t max);
+  double real(const std::string& key, double min, double max);
+  bool flag(const std::string& key);
+  // Empty if the value is none of `choices`.
+  std::string choice(const std::string& key, const Names& choices);
+  BookSimCall call(const std::string& key);
+  // `time` is the run's seed, which is then drawn unless the user gave one.
+  std::uint64_t seed(const std::string& key);
+  // Like integer(), but a bad value costs only a notice.
+  std::int64_t lenient_integer(const std::string& key, std::int64_t min);
+  // Any InputError of `judge` becomes a cause, at the key's line. False if there was one.
+  bool judged(const std::string& key, const std::function<void()>& judge);
+
+  bool has_default(const std::string& key) const;
+
+  // Whether the user gave that setting or option, which then takes the place of `keys`.
+  bool overridden(const std::string& name, const Names& keys);
+  // Gives one of our settings the value that `keys` come to, unless it is overridden.
+  void set(const std::string& setting, const Names& keys,
+           const std::function<std::string()>& value);
+  void set_number(const std::string& setting, const Names& keys,
+                  const std::function<std::int64_t()>& value);
+  void set(const std::string& setting, const std::string& value);
+
+  void no_effect(const Names& keys, const std::string& reason);
+  // The key changes BookSim's result. `instead` says what happens here.
+  void not_modelled(const std::string& key, const std::string& instead);
+  void refuse(const std::string& key, const std::string& reason);
+  // For keys of which we model the default alone.
+  void notice_unless_default(const Names& keys, const std::string& instead);
+  void refuse_unless_default(const Names& keys, const std::string& reason);
+  void notice(std::string sentence);
+  // A cause that names its own file, or none. It is listed where `key` would be.
+  void add_cause(const std::string& key, std::string cause);
+  bool is_refused(const std::string& key) const { return entries_.at(key).is_refused; }
+
+  // Throws InputError with every cause, if there is any.
+  BookSimAccount account() const;
 
  private:
+  // A later one outweighs an earlier one.
+  enum class Use : std::uint8_t { kNoEffect, kOverridden, kHonoured, kNotModelled };
+
   struct Entry {
+    std::string spelling;
+    std::string fallback;
     std::string value;
-    // 0 for a default.
+    bool is_per_class = false;
+    bool has_more_classes = false;
+    // 0 if the file leaves it out.
     std::uint64_t line = 0;
-    bool honoured = false;
-    const char* idle_reason = "does not apply, given the file's other keys";
+    Use use = Use::kNoEffect;
+    std::string reason = "BookSim does not read it, given the file's other keys";
+    bool is_refused = false;
   };
 
-  void assign(std::string_view statement, std::uint64_t line);
-  void refuse_what_we_lack();
+  void assign(const BookSimStatement& statement);
+  void mark(const std::string& key, Use use);
+  void fault_at(const std::string& key, std::string_view cause);
+  void keep_cause(std::uint64_t rank, std::string cause);
+  void throw_causes() const;
 
   std::string file_name_;
+  Invocation& invocation_;
+  std::set<std::string> overrides_;
   std::map<std::string, Entry> entries_;
+  // By line, and the topology's at 0.
+  std::multimap<std::uint64_t, std::string> causes_;
+  std::uint64_t cause_count_ = 0;
+  std::vector<std::string> notices_;
+  Names timed_keys_;
 };
 
 }  // namespace flitcube

@@ -1,35 +1,39 @@
 #pragma once
 
-#include <functional>
 #include <optional>
+#include <set>
 #include <string>
-#include <utility>
-#include <vector>
 
+#include "app/cli/invocation.h"
+#include "app/cli/outcome.h"
 #include "app/io/line_reader.h"
 #include "app/peers/booksim_keys.h"
-#include "sw/topology/grid.h"
 #include "tb/traffic/traffic_spec.h"
 
 namespace flitcube {
 
-// A BookSim configuration in our terms, as docs/booksim.md gives them.
-struct BookSimStudy {
-  // A mesh or torus that is no hypercube; or else `topology`, as --topology spells it.
-  std::optional<Grid> grid;
-  std::string topology;
-  // The routes use two classes of virtual channel, to cross the rings of a torus.
-  bool uses_vc_classes = false;
-  // Keys and values of our configuration.
-  std::vector<std::pair<std::string, std::string>> settings;
-  // Without its pattern, which needs the topology.
-  TrafficSpec spec;
-  std::function<Pattern(const Topology&)> pattern;
-  std::vector<std::string> honoured;
-  std::vector<IdleKey> without_effect;
+// Those options of `traffic` that the user gave. The keys that they replace are not judged.
+struct BookSimOptions {
+  // Such as `--pattern`.
+  std::set<std::string> given;
+  std::optional<double> rate;
+  // That of --routing, or else the default.
+  std::string routing{kDefaultRouting};
 };
 
-// Throws InputError, naming the key, for whatever cannot be honoured.
-BookSimStudy read_booksim(LineReader lines);
+// A BookSim configuration in our terms, as docs/booksim.md gives them.
+struct BookSimStudy {
+  const Topology& topology;
+  // The caller has yet to apply the options.
+  TrafficSpec spec;
+  BookSimAccount account;
+};
+
+// Gives `invocation` the file's settings, below the user's own, and its network. Throws InputError
+// with every cause for which the file cannot run.
+BookSimStudy read_booksim(LineReader lines, Invocation& invocation, BookSimOptions options = {});
+
+// Tells what became of each key.
+void add_booksim_account(Outcome& outcome, const BookSimStudy& study);
 
 }  // namespace flitcube

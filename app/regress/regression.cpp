@@ -108,10 +108,14 @@ std::vector<Shortfall> shrink_run(const PlannedRun& run, const std::vector<Short
 }
 
 // The run's own command, so that the user can add --vcd and the like.
-std::string reproducing_line(const PlannedRun& run, const std::vector<Shortfall>& shortfalls,
+std::string reproducing_line(const PlannedRun& run, const RunRecord& record,
+                             const std::vector<Shortfall>& shortfalls,
                              const std::filesystem::path& suite_file) {
   Arguments words = run.arguments(run.packet_file);
   words.insert(words.begin(), own_program());
+  if (record.fields.contains("booksim.seed_from")) {
+    words.insert(words.end(), {"--seed", json_text(record.fields.at("config.seed"))});
+  }
   // A file may name others, from the working directory.
   if (run.scenario->matrix.names_inputs(run.point)) {
     words.insert(words.begin(), {"env", "-C", std::filesystem::current_path()});
@@ -149,7 +153,7 @@ class Examiner {
     }
     if (scenario.random) keep_packets(run, shortfalls, judged);
     for (const Shortfall& shortfall : shortfalls) judged.failures.push_back(shortfall.message);
-    judged.reproduce = reproducing_line(run, shortfalls, options_.suite_file);
+    judged.reproduce = reproducing_line(run, record, shortfalls, options_.suite_file);
     return judged;
   }
 

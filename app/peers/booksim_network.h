@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/cli/invocation.h"
+#include "app/peers/booksim_keys.h"
+#include "tb/traffic/traffic_spec.h"
+
+namespace flitcube {
+
+// Opens the file's network in `invocation`, less the links that are to fail, and gives `spec` its
+// routes. It needs the router's settings. Null if the network is a cause of refusal.
+const Topology* translate_network(BookSimKeys& keys, Invocation& invocation, TrafficSpec& spec);
+
+}  // namespace flitcube
