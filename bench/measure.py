@@ -62,6 +62,9 @@ class Bench:
     scratch: Path
     scale: float
     repeats: int
+    matrix: Path | None
+    save_matrix: Path | None
+    matrix_seed: int
 
     def median(self, once: Callable[[], Run]) -> Run:
         runs = sorted((once() for _ in range(self.repeats)), key=lambda each: each.seconds)

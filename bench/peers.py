@@ -45,7 +45,7 @@ def booksim_file(bench: Bench, work: Work) -> Path:
         routing_delay = 0; speculative = 1;
         traffic = {work.pattern}; packet_size = {PACKET_FLITS};
         injection_rate_uses_flits = 1; injection_rate = {work.load:.6f};
-        sim_type = {"throughput" if work.load >= 1 else "latency"}; latency_thres = 2000.0;
+        latency_thres = 2000.0;
         warmup_periods = 1; max_samples = 2; sample_period = {work.cycles // 2}; seed = 1;
         """)
     return path

@@ -11,8 +11,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from measure import Bench, Speed, print_header, print_row, run
-from peers import Work, booksim_file, booksim_speed, cnsim_speed, figure_after
+from agreement import agreement
+from measure import Bench, Speed, print_header, print_row
+from peers import Work, booksim_file, booksim_speed, cnsim_speed
 from verdicts import verdicts
 
 
@@ -44,24 +45,6 @@ def meshes(bench: Bench) -> None:
         ours = bench.speed("traffic --booksim", booksim_file(bench, work))
         peer = cnsim_speed(bench, bench.cnsim, work) if bench.cnsim else None
         print_row(work.name, load, work.cycles, ours.millions, *beside(ours, peer))
-
-
-def agreement(bench: Bench) -> None:
-    """Results on the 6-cube, beside BookSim's"""
-    base = Work(2, 6, 1.0, bench.scaled(20_000))
-    cases = [(f"Latency at load {load}", replace(base, load=load))
-             for load in (0.01, 0.1, 0.2, 0.3, 0.4, 0.5)]
-    cases += [("Accepted at full load", base),
-              ("Accepted at full load, 4 virtual channels", replace(base, vcs=4)),
-              ("Accepted at full load, bitcomp", replace(base, pattern="bitcomp"))]
-    print_header("Figure", "flitcube", "BookSim", "Difference")
-    for name, work in cases:
-        file = booksim_file(bench, work)
-        path, label = ((("accepted",), "Accepted flit rate average =") if work.load >= 1 else
-                       (("latency", "mean"), "Packet latency average ="))
-        ours = bench.once("traffic --booksim", file).field(*path)
-        peer = figure_after(label, run([bench.booksim, file])) if bench.booksim else None
-        print_row(name, ours, peer, f"{ours / peer - 1:+.1%}" if peer else None)
 
 
 def intervals(bench: Bench) -> None:
@@ -144,6 +127,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--cnsim", type=Path, help="a built CNSim (ChipletNetworkSim)")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the work; default: 1")
     parser.add_argument("--repeats", type=int, default=3, help="default: 3")
+    parser.add_argument("--matrix", type=Path, metavar="FILE",
+                        help="for agreement: BookSim's figures as stored, in place of a new draw")
+    parser.add_argument("--save-matrix", type=Path, metavar="FILE",
+                        help="for agreement: where to store BookSim's figures")
+    parser.add_argument("--matrix-seed", type=int, default=1, metavar="N",
+                        help="for agreement: chooses the configurations; default: 1")
     arguments = parser.parse_args()
     for name in arguments.sections:
         if name not in SECTIONS:
@@ -153,6 +142,10 @@ def parse_arguments() -> argparse.Namespace:
             parser.error(f"no program at {program}")
     if not arguments.scale > 0 or arguments.repeats < 1:
         parser.error("--scale and --repeats must be positive")
+    if arguments.save_matrix and not arguments.booksim:
+        parser.error("--save-matrix needs --booksim")
+    if arguments.save_matrix and not arguments.save_matrix.parent.is_dir():
+        parser.error(f"no folder for {arguments.save_matrix}")
     return arguments
 
 
@@ -161,7 +154,8 @@ def main() -> None:
     booksim, cnsim = (peer and peer.resolve() for peer in (arguments.booksim, arguments.cnsim))
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.flitcube.resolve(), booksim, cnsim, Path(scratch), arguments.scale,
-                      arguments.repeats)
+                      arguments.repeats, arguments.matrix, arguments.save_matrix,
+                      arguments.matrix_seed)
         print("Speeds are million flit-hops a CPU second.")
         for name in arguments.sections or SECTIONS:
             print(f"\n## {SECTIONS[name].__doc__}\n")
