@@ -54,20 +54,22 @@ void Invocation::apply_settings() {
   // To a command it is all one whether these came from their options or from a file.
   if (!result.topology.empty()) shared_.topology = result.topology;
   shared_.failed_links = result.failed_links;
+  shared_.links_file = result.links_file;
 }
 
 const Topology& Invocation::topology(const std::string& implied) {
   if (topology_) return *topology_;
   topology_name_ = shared_.topology.value_or(implied);
   if (topology_name_.empty()) throw InputError("--topology is needed, such as cube:6 or bh:2,3,2");
-  topology_ = open_topology(topology_name_, config.router.vcs, shared_.failed_links);
+  topology_ = open_topology(topology_name_, config.router.vcs, shared_.failed_links,
+                            shared_.links_file.value_or(""));
   return checked_topology();
 }
 
 const Topology& Invocation::adopt_topology(std::unique_ptr<Topology> topology) {
   if (!shared_.failed_links.empty())
     throw InputError("--fail-link cannot be used on the " + topology->name());
-  topology_ = std::move(topology);
+  topology_ = with_links_file(std::move(topology), shared_.links_file.value_or(""));
   return checked_topology();
 }
 
@@ -83,7 +85,8 @@ void Invocation::set_defaults(const std::vector<std::pair<std::string, std::stri
 }
 
 Settings Invocation::settings() const {
-  return {config, topology_ ? topology_name_ : shared_.topology.value_or(""), shared_.failed_links};
+  return {config, topology_ ? topology_name_ : shared_.topology.value_or(""), shared_.failed_links,
+          shared_.links_file.value_or("")};
 }
 
 }  // namespace flitcube

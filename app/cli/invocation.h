@@ -23,7 +23,7 @@ class Invocation {
   // From the --rtl and --vcd options, --eject-stall and --port-timeout.
   FabricOptions fabric;
 
-  // Its `topology` and `failed_links` include what settings gave.
+  // Its `topology`, `failed_links` and `links_file` include what settings gave.
   const SharedOptions& shared() const { return shared_; }
 
   // --topology, or else `implied`, less each --fail-link. InputError if there is neither.
@@ -42,7 +42,7 @@ class Invocation {
 
   // What --preset, --config, --set and their shorthands changed, in order.
   const std::vector<Setting>& overrides() const { return overrides_; }
-  // `config` with the topology and failed links, as the run used them.
+  // `config` with the topology and its links, as the run used them.
   Settings settings() const;
 
  private:

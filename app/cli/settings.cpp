@@ -14,7 +14,7 @@
 namespace flitcube {
 
 std::vector<std::string> setting_keys() {
-  std::vector<std::string> names{"topology", "failed_links"};
+  std::vector<std::string> names{"topology", "failed_links", "links"};
   for (const ConfigKey& key : config_keys()) names.push_back(key.name);
   return names;
 }
@@ -27,6 +27,8 @@ void apply(const Setting& setting, Settings& settings) {
   } else if (setting.key == "failed_links") {
     const auto links = split(setting.value, ",[]\"'");
     settings.failed_links.assign(links.begin(), links.end());
+  } else if (setting.key == "links") {
+    settings.links_file = trimmed(setting.value);
   } else {
     throw InputError(fmt::format("unknown key {}{}", excerpt(setting.key),
                                  suggestion(setting.key, setting_keys())));
@@ -34,7 +36,9 @@ void apply(const Setting& setting, Settings& settings) {
 }
 
 Json settings_json(const Settings& settings) {
-  Json tree{{"topology", settings.topology}, {"failed_links", settings.failed_links}};
+  Json tree{{"topology", settings.topology},
+            {"failed_links", settings.failed_links},
+            {"links", settings.links_file}};
   for (const ConfigKey& key : config_keys()) {
     Json* place = &tree;
     for (const std::string_view part : split(key.name, ".")) place = &(*place)[std::string(part)];
@@ -45,7 +49,8 @@ Json settings_json(const Settings& settings) {
 
 std::string settings_help() {
   std::vector<std::vector<std::string>> rows{{"topology", "As --topology"},
-                                             {"failed_links", "As --fail-link, such as 0-1,2-6"}};
+                                             {"failed_links", "As --fail-link, such as 0-1,2-6"},
+                                             {"links", "As --links"}};
   for (const ConfigKey& key : config_keys()) {
     rows.push_back({key.name, key.help});
     rows.push_back({"", fmt::format("  {} (default {})", key.range(), key.text({}))});

@@ -20,6 +20,7 @@ struct Settings {
   Config config;
   std::string topology;
   std::vector<std::string> failed_links;
+  std::string links_file;
 };
 
 std::vector<std::string> setting_keys();

@@ -61,6 +61,8 @@ void add_shorthand(Options& options, const std::string& name, std::optional<Sett
 void SharedOptions::declare(Options& options, const Abilities& abilities) {
   options.add("--topology", topology, network_name(), "The network");
   options.add("--fail-link", failed_links, any_text("A-B"), "Remove the link between two nodes");
+  options.add("--links", links_file, input_file(),
+              "A CSV file of links with their own delay or rate");
   options.add("--preset", preset, name_among(presets()),
               "Start from the settings of a real machine");
   options.add("--config", config_files, input_file(), "A TOML file of settings");
@@ -114,6 +116,7 @@ std::vector<Setting> SharedOptions::overrides() const {
   }
   settings.insert(settings.end(), assignments.begin(), assignments.end());
   if (topology) settings.push_back({"topology", *topology});
+  if (links_file) settings.push_back({"links", *links_file});
   if (engine) settings.push_back(*engine);
   if (seed) settings.push_back(*seed);
   if (no_skip) settings.push_back({"skip", "false"});

@@ -26,6 +26,7 @@ struct Abilities {
 struct SharedOptions {
   std::optional<std::string> topology;
   std::vector<std::string> failed_links;
+  std::optional<std::string> links_file;
   std::optional<std::string> preset;
   std::vector<std::string> config_files;
   std::vector<Setting> assignments;

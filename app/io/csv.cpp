@@ -43,8 +43,10 @@ CsvReader::CsvReader(LineReader lines, std::vector<CsvColumn> columns)
 // also makes a spreadsheet's `sep=;` line one more title.
 void CsvReader::find_header() {
   constexpr std::uint64_t kMaxTitleLines = 1000;
-  std::string problem = fmt::format("{}:1: no header line; the table must start with `{}`",
-                                    lines_.name(), joined(names_of(columns_, true), ","));
+  const bool requires_any = std::ranges::any_of(columns_, &CsvColumn::required);
+  std::string problem =
+      fmt::format("{}:1: no header line; the table must start with {}`{}`", lines_.name(),
+                  requires_any ? "" : "some of ", joined(names_of(columns_, requires_any), ","));
   std::ptrdiff_t most_known = 0;
   for (auto line = lines_.next(); line && lines_.line() <= kMaxTitleLines; line = lines_.next()) {
     if (trimmed(*line).starts_with('#')) line = trimmed(*line).substr(1);

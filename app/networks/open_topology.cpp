@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/networks/graph_files.h"
+#include "app/networks/links_file.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/topology/make_topology.h"
@@ -40,12 +41,20 @@ Edge parse_failed_link(std::string_view text) {
 
 }  // namespace
 
+std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
+                                          const std::string& path) {
+  if (path.empty()) return topology;
+  LinkTable links = read_links_file(LineReader(path), *topology);
+  return with_link_traits(std::move(topology), std::move(links));
+}
+
 std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,
-                                        const std::vector<std::string>& failed_links) {
+                                        const std::vector<std::string>& failed_links,
+                                        const std::string& links_file) {
   std::vector<Edge> failed;
   failed.reserve(failed_links.size());
   for (const std::string& text : failed_links) failed.push_back(parse_failed_link(text));
-  return without_links(open_healthy(name, vcs), failed);
+  return without_links(with_links_file(open_healthy(name, vcs), links_file), failed);
 }
 
 }  // namespace flitcube

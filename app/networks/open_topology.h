@@ -11,8 +11,13 @@ namespace flitcube {
 
 inline constexpr std::string_view kGraphFilePrefix = "file:";
 
+// `topology` as the file of `--links` changes it. An empty `path` changes nothing.
+std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
+                                          const std::string& path);
+
 // What `--topology` names, `file:` included, less the links `A-B` of `--fail-link`.
 std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,
-                                        const std::vector<std::string>& failed_links);
+                                        const std::vector<std::string>& failed_links,
+                                        const std::string& links_file = "");
 
 }  // namespace flitcube

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/config/link_timing.h"
 #include "models/config/timing.h"
 
 namespace flitcube {
@@ -14,7 +15,7 @@ Accelerator::Accelerator(const NetworkContext& context)
       senders_(context.config.router, channels_, lanes_, context.scoreboard),
       receivers_(context, lanes_),
       routers_(context.config.router, channels_.links(), channels_.per_node(), lanes_),
-      settle_ticks_(settle_cycles(context.config)),
+      settle_ticks_(settle_cycles(with_longest_link(context.config, context.topology))),
       books_ahead_(context.config.skip && context.tracer == nullptr &&
                    context.options.eject_stall == 0) {
   for (NodeId node = 0; node < channels_.nodes(); ++node) wire(node);
@@ -31,9 +32,10 @@ void Accelerator::wire(NodeId node) {
   for (Port port = 0; port < channels_.links(); ++port) {
     const auto far = context_.topology.reverse({node, port});
     if (!far) continue;
+    const LinkTiming link = link_timing(config, context_.topology, {node, port});
     lanes_.wire(channels_.link({node, port}),
-                {Reader::kRouter, far->node, far->port, config.router.stages + config.link.cycles,
-                 1 + config.link.cycles + config.link.credit_delay, true});
+                {Reader::kRouter, far->node, far->port, config.router.stages + link.flit_cycles(),
+                 1 + link.wire.cycles + link.wire.credit_delay, true, link.cycles_per_flit});
   }
   const unsigned to_interface = config.router.stages + config.node.eject_cycles;
   for (unsigned local = 0; local < channels_.locals(); ++local) {
@@ -79,7 +81,9 @@ void Accelerator::acknowledge(CircuitProbe probe) {
   const Config& config = context_.config;
   Tick tick = probe.tick + config.node.eject_cycles + config.node.inject_cycles;
   LaneId lane = lanes_[probe.lane].held_by;
-  for (; lanes_[lane].is_link; lane = lanes_[lane].held_by) tick += config.link.cycles;
+  for (; lanes_[lane].is_link(); lane = lanes_[lane].held_by) {
+    tick += lanes_[lane].credit_delay - 1 - config.link.credit_delay;
+  }
   senders_.acknowledge(lane, tick);
 }
 
@@ -140,7 +144,7 @@ std::vector<Wait> Accelerator::waits() const {
   std::vector<Wait> result;
   for (LaneId id = 0; id < lanes_.count(); ++id) {
     Lane& lane = lanes_[id];
-    if (!lane.is_link || (lane.holds == kNoLane && lane.flits() == 0)) continue;
+    if (!lane.is_link() || (lane.holds == kNoLane && lane.flits() == 0)) continue;
     const bool has_head = lane.holds == kNoLane || lane.head == Head::kClaimed;
     const Hop hop = has_head ? routers_.wanted_by(lane) : Hop{channels_.writer(lane.holds).port};
     if (hop.port >= channels_.links()) continue;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include <algorithm>
 #include "models/fabric/network.h"
 #include "models/fast/channel_map.h"
 #include "models/fast/period_skipper.h"
@@ -23,7 +24,9 @@ class Accelerator final : public Network {
   void receive(Cycle now, Cycle until) override;
   void send(Cycle now, Cycle until) override;
 
-  bool is_quiet() const override { return lanes_.now() > lanes_.busy_until() + settle_ticks_; }
+  bool is_quiet() const override {
+    return lanes_.now() > std::max(lanes_.busy_until(), lanes_.serializing_until()) + settle_ticks_;
+  }
   Cycle skip(Cycle most) override;
   void on_interruption() override {
     if (skipper_) skipper_->restart();

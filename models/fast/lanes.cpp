@@ -28,9 +28,21 @@ void Lanes::wire(LaneId channel, const ChannelWiring& wiring) {
     lane.input = static_cast<std::uint8_t>(wiring.input);
     lane.vc = static_cast<std::uint8_t>(vc);
     lane.reader = wiring.reader;
-    lane.is_link = wiring.is_link;
+    lane.cycles_per_flit = static_cast<std::uint8_t>(wiring.is_link ? wiring.cycles_per_flit : 0);
     lane.scheduled = false;
   }
+  if (wiring.cycles_per_flit > 1) last_arrivals_.resize(count_ / vcs_);
+}
+
+// Out of line, so that links of full width pay only for the test.
+[[gnu::noinline]] void Lanes::serialize(LaneId id, std::uint64_t flits) {
+  Lane& lane = (*this)[id];
+  Tick& last = last_arrivals_[id / vcs_];
+  for (std::uint64_t position = lane.written - flits; position != lane.written; ++position) {
+    Tick& arrival = slot(lane, position).time;
+    last = arrival = std::max(arrival, last + lane.cycles_per_flit);
+  }
+  serializing_until_ = std::max(serializing_until_, last - 1);
 }
 
 VcChoice Lanes::choose_vc(LaneId channel, VcClass vc_class, std::uint32_t credits) const {
@@ -68,6 +80,8 @@ void Lanes::rewind() {
   }
   shift(now_);
   shift(busy_until_);
+  shift(serializing_until_);
+  std::ranges::for_each(last_arrivals_, shift);
 }
 
 }  // namespace flitcube

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include <vector>
 #include "models/config/config.h"
 #include "models/fast/flit_pool.h"
 #include "models/fast/wheel.h"
@@ -40,6 +41,7 @@ struct ChannelWiring {
   unsigned flit_delay = 0;
   unsigned credit_delay = 0;
   bool is_link = false;
+  unsigned cycles_per_flit = 1;
 };
 
 // One virtual channel from end to end: the writer's credit counter, the wire and the input buffer
@@ -54,7 +56,8 @@ struct alignas(64) Lane {
   std::uint8_t input = 0;
   std::uint8_t vc = 0;
   Reader reader = Reader::kNobody;
-  bool is_link = false;
+  // 0 on a channel that is no link.
+  std::uint8_t cycles_per_flit = 0;
 
   // The reader's side: on a wheel, the first tick not yet accounted for, the output it holds. A
   // lane that nobody reads counts as on a wheel, so that it is never woken.
@@ -71,6 +74,7 @@ struct alignas(64) Lane {
   Tick contest_tick = 0;
   std::uint32_t contest = 0;
 
+  bool is_link() const { return cycles_per_flit != 0; }
   std::uint64_t flits() const { return written - read; }
 };
 static_assert(sizeof(Lane) == 64, "one cache line");
@@ -135,6 +139,11 @@ class Lanes {
   Tick busy_until() const { return busy_until_; }
   void note_activity(Tick tick) { busy_until_ = std::max(busy_until_, tick); }
 
+  // The last `flits` that were written to a narrow link wait their turns in its serializer.
+  void serialize(LaneId id, std::uint64_t flits);
+  // The latest tick in which a flit is known to be on a narrow link.
+  Tick serializing_until() const { return serializing_until_; }
+
   bool has_credits(Lane& lane, std::uint64_t credits) const {
     return lane.flits() + credits <= buffer_flits_ &&
            slot(lane, lane.written + credits - 1 - buffer_flits_).time <= now_;
@@ -182,6 +191,10 @@ class Lanes {
   std::array<Wheel<Visit>, 2> wheels_;
   Tick now_ = 1;
   Tick busy_until_ = 0;
+  Tick serializing_until_ = 0;
+  // By channel, if any is narrow: when its latest flit arrives. A time still to come stands in a
+  // slot too, so the period skipper need not look here.
+  std::vector<Tick> last_arrivals_;
 };
 
 }  // namespace flitcube

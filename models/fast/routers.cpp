@@ -222,13 +222,16 @@ void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
   } else {
     burst = book(input, output, lanes_.ring(input).mask, lanes_.buffer_flits(), horizon);
   }
+  if (output.cycles_per_flit > 1) [[unlikely]] {
+    lanes_.serialize(output_id, burst.flits);
+  }
   const Slot last = lanes_.slot(output, output.written - 1);
   if (burst.starved != 0) {
     counts_.counters.credit_wait_cycles += burst.starved;
     if (counts_by_lane()) charge_waits(id, 0, burst.starved);
   }
-  counts_.counters.flit_hops += output.is_link ? burst.flits : 0;
-  if (log_ != nullptr && output.is_link) {
+  counts_.counters.flit_hops += output.is_link() ? burst.flits : 0;
+  if (log_ != nullptr && output.is_link()) {
     log_->push_back({output_id, lanes_.pool().tag(last.flit()), last.tail()});
   }
   if (last.tail()) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "models/config/link_timing.h"
 #include "models/monitor/watched_network.h"
 #include "models/node/link.h"
 #include "models/router/router.h"
@@ -18,7 +19,9 @@ class SteppedNetwork final : public WatchedNetwork {
       interfaces_.emplace_back(context.config, links_);
       for (Port port = 0; port < static_cast<Port>(links_); ++port) {
         const auto far = context.topology.reverse({node, port});
-        if (far) wires_.push_back({{node, port}, *far, LinkPipeline(context.config.link)});
+        if (!far) continue;
+        const LinkTiming link = link_timing(context.config, context.topology, {node, port});
+        wires_.push_back({{node, port}, *far, LinkPipeline(link.wire, link.cycles_per_flit)});
       }
     }
   }

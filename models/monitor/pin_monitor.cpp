@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include "sw/topology/link_table.h"
 
 namespace flitcube {
 
@@ -15,10 +16,18 @@ PinMonitor::PinMonitor(const NetworkContext& context)
       channels_(links_ + config_.local_channels(links_)),
       buffers_(index(nodes_, 0, 0)),
       checkers_(nodes_, {config_, links_, context.options.port_timeout}),
-      activity_(std::size_t{nodes_} * channels_) {}
+      activity_(std::size_t{nodes_} * channels_),
+      is_narrow_(activity_.size()) {
+  for_each_channel(context.topology, [&](Channel channel) {
+    const Channel far = context.topology.reverse(channel).value();
+    is_narrow_[std::size_t{far.node} * channels_ + far.port] =
+        context.topology.link_traits(channel).cycles_per_flit > 1;
+  });
+}
 
 void PinMonitor::on_flit_in(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle) {
   checkers_[node].on_flit_in(channel, flit, cycle);
+  if (is_narrow_[std::size_t{node} * channels_ + channel]) signs_.narrow_arrival = true;
   if (flit.vc >= config_.vcs) return;
   buffers_[index(node, channel, flit.vc)].on_flit(decoder_, channel, flit);
   ++activity_of(node, channel).buffer_writes;

@@ -31,10 +31,12 @@ class PinMonitor {
     if (channel + 1 == channels_) end_edge(node, cycle);
   }
 
-  // What routers have put on their wires.
+  // What has been on the routers' wires.
   struct Signs {
     bool credit_or_ack = false;
     bool flit = false;
+    // A narrow link has brought a flit, and may have more in its FIFO.
+    bool narrow_arrival = false;
   };
   // Since the last call.
   Signs take_signs() { return std::exchange(signs_, {}); }
@@ -69,6 +71,8 @@ class PinMonitor {
   std::vector<BufferMonitor> buffers_;
   std::vector<ProtocolChecker> checkers_;
   Activity activity_;
+  // For each input, like `activity_`.
+  std::vector<bool> is_narrow_;
   Counters counters_;
   std::uint64_t spent_header_flits_ = 0;
   Signs signs_;

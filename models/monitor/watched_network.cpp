@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/config/link_timing.h"
 #include "models/config/timing.h"
 #include "models/fabric/buffer_limit.h"
 #include "models/monitor/credit_audit.h"
+#include "sw/topology/link_table.h"
 
 namespace flitcube {
 namespace {
@@ -17,12 +19,17 @@ const NetworkContext& within_memory(const NetworkContext& context) {
   const std::uint64_t links = context.topology.port_count();
   const std::uint64_t locals = config.router.local_channels(links);
   const std::uint64_t registers =
-      links * (config.link.cycles + config.router.stages + 2) +
+      links * (config.router.stages + 2) +
       locals * (config.node.inject_cycles + config.node.eject_cycles + config.router.stages + 3);
   constexpr std::uint64_t kBytesPerBuffer = 320;
   const std::uint64_t buffers = (links + 2 * locals) * config.router.vcs;
+  std::uint64_t link_registers = 0;
+  for_each_channel(context.topology, [&](Channel channel) {
+    link_registers += link_timing(config, context.topology, channel).wire.cycles;
+  });
   require_fits_memory(context.topology.node_count() *
-                      (registers * sizeof(FlitWires) + buffers * kBytesPerBuffer));
+                          (registers * sizeof(FlitWires) + buffers * kBytesPerBuffer) +
+                      link_registers * sizeof(FlitWires));
   return context;
 }
 
@@ -32,7 +39,7 @@ WatchedNetwork::WatchedNetwork(const NetworkContext& context)
     : shared_{within_memory(context),
               {context.config, context.topology.port_count(), context.options.eject_stall}},
       monitor_(context),
-      settle_cycles_(settle_cycles(context.config)) {
+      settle_cycles_(settle_cycles(with_longest_link(context.config, context.topology))) {
   for (NodeId node = 0; node < context.topology.node_count(); ++node) {
     probes_.emplace_back(shared_, node);
   }
@@ -62,7 +69,8 @@ void WatchedNetwork::send(Cycle now, Cycle /*until*/) {
   end_cycle(now);
   const PinMonitor::Signs signs = monitor_.take_signs();
   const bool nodes_acted = std::exchange(shared_.saw_activity, false);
-  quiet_cycles_ = signs.credit_or_ack || nodes_acted ? 0 : quiet_cycles_ + 1;
+  quiet_cycles_ =
+      signs.credit_or_ack || signs.narrow_arrival || nodes_acted ? 0 : quiet_cycles_ + 1;
   // Our routers send a flit this long after its credit. Another design may take any time.
   const Cycle stages = shared_.context.config.router.stages;
   if (signs.flit) quiet_cycles_ = std::min(quiet_cycles_, stages - 1);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include "models/config/config.h"
+#include "models/node/serializer.h"
 #include "models/router/pipeline.h"
 #include "models/router/wires.h"
 
@@ -10,18 +12,23 @@ namespace flitcube {
 // register at the far end is the last of its cycles, so a link of one cycle is a wire.
 class LinkPipeline {
  public:
-  explicit LinkPipeline(const LinkConfig& config)
+  explicit LinkPipeline(const LinkConfig& config, unsigned cycles_per_flit = 1)
       : flits_(config.cycles - 1),
         credits_(config.cycles - 1 + config.credit_delay),
-        acks_(config.cycles - 1) {}
+        acks_(config.cycles - 1) {
+    if (cycles_per_flit > 1) serializer_.emplace(cycles_per_flit);
+  }
 
   // Call each once a cycle, with the wires at its near end. They return those at its far end.
-  FlitWires forward(const FlitWires& flit) { return flits_.shift(flit); }
+  FlitWires forward(const FlitWires& flit) {
+    return serializer_ ? flits_.shift(serializer_->shift(flit)) : flits_.shift(flit);
+  }
   CreditWires back(const CreditWires& wires) {
     return {.credit = credits_.shift(wires.credit), .ack = acks_.shift(wires.ack)};
   }
 
  private:
+  std::optional<Serializer> serializer_;
   Pipeline<FlitWires> flits_;
   Pipeline<VcMask> credits_;
   Pipeline<VcMask> acks_;

@@ -3,19 +3,20 @@
 #include <optional>
 #include <systemc>
 
+#include "models/config/link_timing.h"
 #include "models/node/link.h"
 #include "models/pins/saboteur.h"
 #include "models/pins/wires.h"
 
 namespace flitcube {
 
-// One direction of a link that is more than a wire: it has registers, or a planted fault. It acts
-// on the falling edge, so that a way with no register still takes no cycle.
+// One direction of a link that is more than a wire: it has registers, a serializer or a planted
+// fault. It acts on the falling edge, so that a way with no register still takes no cycle.
 class LinkModule final : public sc_core::sc_module {
  public:
-  LinkModule(const sc_core::sc_module_name& module_name, const LinkConfig& config,
+  LinkModule(const sc_core::sc_module_name& module_name, const LinkTiming& timing,
              std::optional<Fault> fault)
-      : sc_module(module_name), link_(config), saboteur_(fault) {
+      : sc_module(module_name), link_(timing.wire, timing.cycles_per_flit), saboteur_(fault) {
     SC_METHOD(on_clock);
     sensitive << clk_i.neg();
     dont_initialize();

@@ -28,7 +28,8 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const Topology& top
     }
     for (Port port = 0; port < links; ++port) {
       if (const auto far = topology.reverse({node, port})) {
-        add_link({router, port}, {*routers_[far->node], far->port}, config.link,
+        add_link({router, port}, {*routers_[far->node], far->port},
+                 link_timing(config, topology, {node, port}),
                  fault && fault->channel == Channel{node, port} ? fault : std::nullopt);
       } else {
         router.flit_i[port](no_flit);
@@ -53,11 +54,12 @@ void Netlist::add_wire(End from, End to) {
   from.block.credit_i[from.channel](signal_from(to.block.credit_o[to.channel]));
 }
 
-void Netlist::add_link(End from, End to, const LinkConfig& config,
+void Netlist::add_link(End from, End to, const LinkTiming& timing,
                        const std::optional<Fault>& fault) {
-  if (config.cycles == 1 && config.credit_delay == 0 && !fault) return add_wire(from, to);
+  if (timing.flit_cycles() == 1 && timing.wire.credit_delay == 0 && !fault)
+    return add_wire(from, to);
   auto& link =
-      keep(std::make_unique<LinkModule>(sc_core::sc_gen_unique_name("link"), config, fault));
+      keep(std::make_unique<LinkModule>(sc_core::sc_gen_unique_name("link"), timing, fault));
   link.clk_i(clk_i);
   link.flit_i(signal_from(from.block.flit_o[from.channel]));
   to.block.flit_i[to.channel](signal_from(link.flit_o));

@@ -5,6 +5,7 @@
 #include <systemc>
 #include <vector>
 
+#include "models/config/link_timing.h"
 #include "models/fabric/fabric_options.h"
 #include "models/pins/interface_module.h"
 #include "models/pins/router_source.h"
@@ -43,7 +44,7 @@ class Netlist final : public sc_core::sc_module {
   sc_core::sc_signal<Wires>& signal_from(sc_core::sc_out<Wires>& driver);
 
   void add_wire(End from, End to);
-  void add_link(End from, End to, const LinkConfig& config, const std::optional<Fault>& fault);
+  void add_link(End from, End to, const LinkTiming& timing, const std::optional<Fault>& fault);
 
   // Signals and modules, in the order of their making.
   std::vector<std::shared_ptr<void>> parts_;

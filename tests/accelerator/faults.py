@@ -37,13 +37,14 @@ FAULTS = [
         "number - lanes_[output].last_winner",
     ),
     Fault("a least-recent arbiter that forgets", "arbiters.h", "++grants_", "grants_"),
-    Fault("a credit that skips its delay", "accelerator.cpp", "config.link.credit_delay", "0"),
+    Fault("a credit that skips its delay", "accelerator.cpp", "link.wire.credit_delay", "0"),
     Fault(
         "an acknowledgement that crosses any link in a cycle",
         "accelerator.cpp",
-        "tick += config.link.cycles",
+        "tick += lanes_[lane].credit_delay - 1 - config.link.credit_delay",
         "tick += 1",
     ),
+    Fault("a serializer with no queue", "lanes.cpp", "last + lane.cycles_per_flit", "last + 1"),
     Fault(
         "no preference for an empty channel",
         "lanes.cpp",

@@ -11,6 +11,7 @@ void fuzz_booksim(const std::string& text);
 void fuzz_csv(const std::string& text);
 void fuzz_graph(const std::string& text);
 void fuzz_layout(const std::string& text);
+void fuzz_links(const std::string& text);
 void fuzz_network_name(const std::string& text);
 void fuzz_noxim_table(const std::string& text);
 void fuzz_packet_file(const std::string& text);
@@ -28,6 +29,7 @@ inline std::map<std::string, FuzzTarget> fuzz_targets() {
           {"csv", fuzz_csv},
           {"graph", fuzz_graph},
           {"layout", fuzz_layout},
+          {"links", fuzz_links},
           {"network_name", fuzz_network_name},
           {"noxim_table", fuzz_noxim_table},
           {"packet_file", fuzz_packet_file},

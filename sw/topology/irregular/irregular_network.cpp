@@ -6,6 +6,7 @@
 #include "sw/base/text.h"
 #include "sw/topology/irregular/detours.h"
 #include "sw/topology/irregular/route_table.h"
+#include "sw/topology/link_table.h"
 #include "sw/topology/make_topology.h"
 
 namespace flitcube {
@@ -154,6 +155,7 @@ std::unique_ptr<Topology> make_graph(std::string name, std::vector<Edge> links) 
 std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
                                         const std::vector<Edge>& failed) {
   if (failed.empty()) return topology;
+  LinkTable links(*topology);
   Description damaged{topology->name(), ChannelTable(*topology), topology->geometry(), true,
                       topology->sides()};
   for (const auto& [one, other] : failed) {
@@ -165,12 +167,14 @@ std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
       may_detour ? crossings_of_failed_links(*topology, damaged.wiring) : 0;
   if (may_detour && crossings <= kMaxCrossings) {
     if (auto detours = find_detours(*topology, damaged.wiring)) {
-      return std::make_unique<DetouredNetwork>(std::move(damaged), std::move(topology),
-                                               std::move(*detours));
+      return with_link_traits(std::make_unique<DetouredNetwork>(
+                                  std::move(damaged), std::move(topology), std::move(*detours)),
+                              std::move(links));
     }
   }
   if (topology->node_count() > kMaxGraphNodes) throw too_much_damage(*topology, crossings);
-  return std::make_unique<TableRoutedNetwork>(std::move(damaged));
+  return with_link_traits(std::make_unique<TableRoutedNetwork>(std::move(damaged)),
+                          std::move(links));
 }
 
 }  // namespace flitcube

@@ -11,6 +11,7 @@
 #include "sw/topology/hypercube.h"
 #include "sw/topology/make_topology.h"
 #include "tests/support/random_config.h"
+#include "tests/support/random_links.h"
 #include "tests/support/scripted_run.h"
 
 namespace flitcube {
@@ -141,6 +142,36 @@ TEST(Accelerator, EqualsPlainRoutersWhileItSkipsPeriods) {
     runs_that_skipped += fast.verdict.counters.skipped_cycles > 500 ? 1 : 0;
   }
   EXPECT_GT(runs_that_skipped, 30);
+}
+
+TEST(Accelerator, EqualsPlainRoutersOnUnequalLinks) {
+  unsigned deadlocks = 0;
+  unsigned runs_that_skipped = 0;
+  for (std::uint64_t seed = 0; seed < 75 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const bool streams = seed % 3 == 0;
+    const auto topology = with_random_links(make_topology(streams ? "cube:2" : "cube:3"), random);
+    Config config = random_config(random);
+    config.link.cycles = std::min(config.link.cycles, 5U);
+    const Load load = streams ? Load{4, 800, 40, false, 1.0}
+                              : Load{40, 20, one_of<Cycle>(random, {1, 400}), random.chance(0.4)};
+    const auto script = random_script(*topology, config, load, random);
+    const FabricOptions options{.trace = random.chance(0.1), .activity = true};
+    const auto stride = one_of<Cycle>(random, {kNever, streams ? 700U : 7U});
+
+    const ScriptedRun fast = expect_equal(*topology, config, script, options, stride);
+    if (seed % 10 == 1) {
+      config.engine = Engine::kPins;
+      EXPECT_TRUE(fast.log == run_script(*topology, config, script, options, stride).log);
+    }
+    EXPECT_EQ(fast.verdict.failures.size(), fast.verdict.deadlock.empty() ? 0 : 1);
+    EXPECT_TRUE(load.wanders || std::ranges::count(fast.delivered, kNever) == 0);
+    deadlocks += fast.verdict.deadlock.empty() ? 0 : 1;
+    runs_that_skipped += fast.verdict.counters.skipped_cycles > 500 ? 1 : 0;
+  }
+  EXPECT_GT(deadlocks, 0);
+  EXPECT_GT(runs_that_skipped, 0);
 }
 
 // A fabric that outgrows the cache is visited region by region.

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "models/config/config.h"
+#include "sw/topology/topology.h"
+
+namespace flitcube {
+
+// One direction of a link, as the settings and the link's own traits make it.
+struct LinkTiming {
+  LinkConfig wire;
+  unsigned cycles_per_flit = 1;
+
+  // Until a flit that finds the link idle has arrived whole.
+  unsigned flit_cycles() const { return wire.cycles + cycles_per_flit - 1; }
+  bool is_narrow() const { return cycles_per_flit > 1; }
+};
+
+// Throws InputError for traits out of their range.
+LinkTiming link_timing(const Config& config, const Topology& topology, Channel channel);
+
+// `config`, with links as long as the longest flit_cycles() of `topology`: for limits that must
+// hold on every link.
+Config with_longest_link(Config config, const Topology& topology);
+
+}  // namespace flitcube
