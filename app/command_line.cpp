@@ -74,7 +74,7 @@ int run_command(const std::vector<Command>& commands, const Command& command,
   if (!vcd_failure.empty()) throw InputError(vcd_failure);
   if (invocation.shared().coverage) add_coverage(invocation, outcome);
   if (command.abilities.simulates) {
-    notice_short_buffers(outcome, invocation.config, invocation.fabric);
+    notice_short_buffers(outcome, invocation.used_topology(), invocation.config, invocation.fabric);
   }
   for (const std::string& notice : outcome.notices) outcome.text += "note: " + notice + "\n";
   if (bound.shared->suite)

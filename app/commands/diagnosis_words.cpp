@@ -99,14 +99,14 @@ std::string describe_load(const ChannelStates& group) {
 }
 
 // The settings under which a packet keeps a channel while no flit moves.
-std::vector<std::string> costly_settings(const Config& config) {
+std::vector<std::string> costly_settings(const Config& config, const Topology& topology) {
   std::vector<std::string> settings;
   for (const char* name :
        {"router.switching", "router.head_cycles", "router.vc_allocator", "router.vc_release"}) {
     const ConfigKey& key = *find_config_key(name);
     if (!key.has_default(config)) settings.push_back(key.name + "=" + key.text(config));
   }
-  if (config.router.buffer_flits < credit_round_trip(config, 1)) {
+  if (config.router.buffer_flits < credit_round_trip(config, kinds_of_link(config, topology))) {
     settings.push_back(fmt::format("router.buffer_flits={}", config.router.buffer_flits));
   }
   return settings;
@@ -138,9 +138,10 @@ void say_cause(const Congestion& congestion, const Topology& topology, Sentences
   }
 }
 
-void say_remedies(const Congestion& congestion, const Config& config, Sentences& sentences) {
+void say_remedies(const Congestion& congestion, const Topology& topology, const Config& config,
+                  Sentences& sentences) {
   if (congestion.cause == Cause::kFullChannels) return;
-  if (const auto settings = costly_settings(config); !settings.empty()) {
+  if (const auto settings = costly_settings(config, topology); !settings.empty()) {
     sentences.push_back(
         fmt::format("Channels idle within or between packets under {}.", in_a_list(settings)));
   }
@@ -269,7 +270,7 @@ Sentences diagnosis_sentences(const Diagnosis& diagnosis, const Topology& topolo
   say_crossings(diagnosis, sentences);
   say_sufferers(diagnosis, sentences);
   say_lengths(diagnosis.by_hops, sentences);
-  say_remedies(congestion, config, sentences);
+  say_remedies(congestion, topology, config, sentences);
   return sentences;
 }
 

@@ -12,20 +12,34 @@
 
 namespace flitcube {
 
-void notice_short_buffers(Outcome& outcome, const Config& config, const FabricOptions& options) {
-  const Cycle loop = credit_round_trip(config, 1);
+void notice_short_buffers(Outcome& outcome, const Topology* topology, const Config& config,
+                          const FabricOptions& options) {
+  const std::vector<LinkTiming> links =
+      topology != nullptr ? kinds_of_link(config, *topology) : std::vector{LinkTiming{config.link}};
   const unsigned flits = config.router.buffer_flits;
-  if (flits >= loop) return;
-  const CreditLoops loops = credit_loops(config);
-  const char* channels = loop == loops.link        ? "links"
-                         : loop == loops.injection ? "injection channels"
-                                                   : "ejection channels";
+  // Of the channel that keeps the least share of its rate.
+  double share = 1;
+  Cycle loop = 0;
+  const char* channels = nullptr;
+  const auto weigh = [&](Cycle its_loop, unsigned cycles_per_flit, const char* name) {
+    const double its_share = flits * cycles_per_flit / static_cast<double>(its_loop);
+    if (its_share >= share) return;
+    share = its_share;
+    loop = its_loop;
+    channels = name;
+  };
+  for (const LinkTiming& link : links) {
+    weigh(credit_loop(config, link), link.cycles_per_flit, "links");
+  }
+  weigh(credit_loops(config).injection, 1, "injection channels");
+  weigh(credit_loops(config).ejection, 1, "ejection channels");
+  if (channels == nullptr) return;
   outcome.notices.push_back(fmt::format(
       "{}{}-flit buffers do not cover the credit loop of {} cycles, and cap {}these {} at {:.2g}% "
       "of their rate.",
       has_stock_routers(config, options) ? "" : "With the stock router's timing, ", flits, loop,
       config.router.vcs > 1 ? "each virtual channel of " : "", channels,
-      std::min(99.0, 100.0 * flits / static_cast<double>(loop))));
+      std::min(99.0, 100 * share)));
 }
 
 void notice_torus_without_classes(Outcome& outcome, const Topology& topology,

@@ -11,7 +11,9 @@
 // Each adds a sentence to the outcome where a result is valid, but likely to mislead.
 namespace flitcube {
 
-void notice_short_buffers(Outcome& outcome, const Config& config, const FabricOptions& options);
+// `topology` is null if the command has built none.
+void notice_short_buffers(Outcome& outcome, const Topology* topology, const Config& config,
+                          const FabricOptions& options);
 
 // For runs on the network's own routes.
 void notice_torus_without_classes(Outcome& outcome, const Topology& topology, const Config& config);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <map>
+#include <utility>
 #include "sw/base/input_error.h"
 #include "sw/topology/link_table.h"
 
@@ -22,13 +24,34 @@ LinkTiming link_timing(const Config& config, const Topology& topology, Channel c
   return timing;
 }
 
+std::vector<LinkTiming> links_on(const Config& config, const Topology& topology, NodeId source,
+                                 const Route& route) {
+  std::vector<LinkTiming> links;
+  for (const Hop hop : route) {
+    links.push_back(link_timing(config, topology, {source, hop.port}));
+    source = topology.reverse({source, hop.port}).value().node;
+  }
+  return links;
+}
+
+std::vector<LinkTiming> kinds_of_link(const Config& config, const Topology& topology) {
+  std::map<std::pair<unsigned, unsigned>, LinkTiming> found;
+  if (topology.has_unequal_links()) {
+    for_each_channel(topology, [&](Channel channel) {
+      const LinkTiming link = link_timing(config, topology, channel);
+      found.try_emplace({link.wire.cycles, link.cycles_per_flit}, link);
+    });
+  }
+  if (found.empty()) return {{config.link}};
+  std::vector<LinkTiming> kinds;
+  kinds.reserve(found.size());
+  for (const auto& entry : found) kinds.push_back(entry.second);
+  return kinds;
+}
+
 Config with_longest_link(Config config, const Topology& topology) {
-  if (!topology.has_unequal_links()) return config;
-  unsigned longest = 1;
-  for_each_channel(topology, [&](Channel channel) {
-    longest = std::max(longest, link_timing(config, topology, channel).flit_cycles());
-  });
-  config.link.cycles = longest;
+  config.link.cycles =
+      std::ranges::max(kinds_of_link(config, topology), {}, &LinkTiming::flit_cycles).flit_cycles();
   return config;
 }
 

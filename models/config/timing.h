@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 
+#include <span>
 #include "models/config/config.h"
+#include "models/config/link_timing.h"
 #include "sw/firmware/packet_format.h"
 
 // The timing contract of docs/timing.md. Planners and tests use it; reported cycles never do.
@@ -29,21 +31,35 @@ struct CreditLoops {
 };
 CreditLoops credit_loops(const Config& config);
 
-// The longest of those on a route.
+// Of a link with a timing of its own.
+Cycle credit_loop(const Config& config, const LinkTiming& link);
+// The flits a cycle that one virtual channel of it can carry.
+double lane_rate(const Config& config, const LinkTiming& link);
+
+// Where a function has two forms, `hops` stands for that many links as the settings make them.
+using RouteLinks = std::span<const LinkTiming>;
+
+// The longest loop on a route.
 Cycle credit_round_trip(const Config& config, std::size_t hops);
+Cycle credit_round_trip(const Config& config, RouteLinks links);
 
 // After this long without a move, no flit or credit is on a wire.
 Cycle settle_cycles(const Config& config);
 
 // Cycles from the creation of a packet of `flits`, header included, to the delivery of its tail, in
-// an empty network whose buffers cover credit_round_trip().
+// an empty network whose buffers cover credit_round_trip(). Narrow links can hide some of the
+// cycles for which a head stands, and the packet then takes less.
 Cycle unloaded_latency(const Config& config, const PacketFormat& format, std::size_t hops,
+                       std::uint64_t flits);
+Cycle unloaded_latency(const Config& config, const PacketFormat& format, RouteLinks links,
                        std::uint64_t flits);
 
 // A send of `bytes` from memory that shares no channel has been delivered, and has given every
 // channel back, within this many cycles, whatever the buffers and however it is split. Throws
 // InputError if no payload fits a packet.
 Cycle transfer_cycles_at_most(const Config& config, const PacketFormat& format, std::size_t hops,
+                              ByteCount bytes);
+Cycle transfer_cycles_at_most(const Config& config, const PacketFormat& format, RouteLinks links,
                               ByteCount bytes);
 
 // Payload flits that fit a packet beside `overhead_flits`. Throws InputError, saying what to

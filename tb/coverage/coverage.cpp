@@ -72,7 +72,8 @@ void cover_arbiter(const ObservedRun& run, std::vector<Passage> passages, Covera
 
 void cover_flow_control(const ObservedRun& run, Coverage& coverage) {
   // Where the buffer covers the round trip, only a buffer that backs up leaves a sender no credit.
-  const bool deep = run.config.router.buffer_flits >= credit_round_trip(run.config, 1);
+  const bool deep = run.config.router.buffer_flits >=
+                    credit_round_trip(run.config, kinds_of_link(run.config, run.topology));
   const std::uint64_t waits = run.counters.credit_wait_cycles;
   const ConfigKey& switching = *find_config_key("router.switching");
   for (const std::string& name : values_of(switching)) {

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <tuple>
+#include "models/config/link_timing.h"
 
 namespace flitcube {
 namespace {
 
 // When the head, or under store-and-forward the tail, could first leave the next router.
-Cycle ready_after(const ChannelUse& use, const Config& config) {
+Cycle ready_after(const ChannelUse& use, const ObservedRun& run) {
+  const Config& config = run.config;
+  const LinkTiming link = link_timing(config, run.topology, {use.from, use.port});
   const bool stores = config.router.switching == Switching::kStoreAndForward;
-  return (stores ? use.last : use.first) + config.link.cycles + config.router.stages;
+  return (stores ? use.last : use.first) + link.flit_cycles() + config.router.stages;
 }
 
 Passage passage_after(const ChannelUse& use, const ObservedRun& run) {
@@ -18,7 +21,7 @@ Passage passage_after(const ChannelUse& use, const ObservedRun& run) {
           .from = entry,
           .input = entry,
           .flits = use.flits,
-          .ready = ready_after(use, run.config)};
+          .ready = ready_after(use, run)};
 }
 
 Passage injection_of(const ChannelUse& use, const ObservedRun& run) {

@@ -30,11 +30,10 @@ Capacity FabricChannels::capacity(NodeId node, unsigned channel, unsigned lanes)
   };
   Cycle loop = loops_.injection;
   if (kind(channel) == ChannelKind::kLink) {
-    const LinkTraits traits = fabric_.topology().link_traits({node, port(channel)});
-    lower_to(1.0 / traits.cycles_per_flit, Capacity::Limit::kNarrowLink);
-    Config config = fabric_.config();
-    if (traits.cycles != 0) config.link.cycles = traits.cycles;
-    loop = credit_loops(config).link + traits.cycles_per_flit - 1;
+    const LinkTiming link =
+        link_timing(fabric_.config(), fabric_.topology(), {node, port(channel)});
+    lower_to(1.0 / link.cycles_per_flit, Capacity::Limit::kNarrowLink);
+    loop = credit_loop(fabric_.config(), link);
   } else if (kind(channel) != ChannelKind::kInjection) {
     lower_to(1 - fabric_.options().eject_stall, Capacity::Limit::kEjectStall);
     loop = kind(channel) == ChannelKind::kLoop ? loops_.loop : loops_.ejection;

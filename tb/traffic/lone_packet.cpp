@@ -1,5 +1,6 @@
 #include "tb/traffic/lone_packet.h"
 
+#include <algorithm>
 #include "sw/base/invariant.h"
 #include "sw/topology/channel_table.h"
 
@@ -10,10 +11,11 @@ namespace {
 class Corridor final : public Topology {
  public:
   Corridor(const std::vector<Stop>& way, unsigned ports)
-      : wiring_(static_cast<NodeId>(way.size()), ports) {
+      : wiring_(static_cast<NodeId>(way.size()), ports), traits_(wiring_.id_count()) {
     for (NodeId stop = 0; stop + 1 < way.size(); ++stop) {
       const Channel out{end, way[stop].out};
       if (!wiring_.reverse(out)) wiring_.connect(out, {stop + 1, way[stop + 1].in});
+      traits_[wiring_.id(out.node, out.port)] = {way[stop].cycles, way[stop].cycles_per_flit};
       end = wiring_.far_node(wiring_.id(out.node, out.port));
       hops.push_back({out.port});
     }
@@ -25,6 +27,12 @@ class Corridor final : public Topology {
   std::optional<Channel> reverse(Channel channel) const override {
     return wiring_.reverse(channel);
   }
+  LinkTraits link_traits(Channel channel) const override {
+    return traits_[wiring_.id(channel.node, channel.port)];
+  }
+  bool has_unequal_links() const override {
+    return std::ranges::any_of(traits_, [](LinkTraits link) { return link != LinkTraits{}; });
+  }
   void append_route(NodeId /*source*/, NodeId /*target*/, Route& /*route*/) const override {
     invariant(false, "a corridor has one route");
   }
@@ -35,6 +43,7 @@ class Corridor final : public Topology {
 
  private:
   ChannelTable wiring_;
+  std::vector<LinkTraits> traits_;
 };
 
 struct Stopwatch final : Workload {
@@ -53,8 +62,11 @@ std::optional<Cycle> lone_latency(const std::vector<Stop>& way, unsigned ports, 
   for (NodeId stop = 0; stop < way.size(); ++stop) {
     if (way[stop].has_rtl) options.rtl_nodes.push_back(stop);
   }
-  // Under `cosim` it is the model that drives the wires.
-  if (config.engine == Engine::kCosim || options.rtl_nodes.empty()) config.engine = Engine::kPins;
+  // Under `cosim` it is the model that drives the wires. Ways over unequal links are too many to
+  // build from signals.
+  if (config.engine == Engine::kCosim || options.rtl_nodes.empty()) {
+    config.engine = corridor.has_unequal_links() ? Engine::kFast : Engine::kPins;
+  }
   Stopwatch stopwatch;
   Fabric fabric(corridor, config, options);
   fabric.inject(stopwatch, {0, corridor.end, corridor.hops, payload_flits});

@@ -15,6 +15,9 @@ struct Stop {
   Port in = 0;
   Port out = 0;
   bool has_rtl = true;
+  // The traits of the link out.
+  unsigned cycles = 0;
+  unsigned cycles_per_flit = 1;
 
   friend auto operator<=>(const Stop&, const Stop&) = default;
 };

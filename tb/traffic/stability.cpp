@@ -36,8 +36,12 @@ double memory_cycles(const Fabric& fabric, const TrafficSpec& spec, const Traffi
     }
   }
   const Config& config = fabric.config();
-  const double cycles_a_flit =
-      std::max(1.0, static_cast<double>(credit_round_trip(config, 1)) / config.router.buffer_flits);
+  const std::vector<LinkTiming> links = kinds_of_link(config, fabric.topology());
+  double cycles_a_flit =
+      static_cast<double>(credit_round_trip(config, links)) / config.router.buffer_flits;
+  for (const LinkTiming& link : links) {
+    cycles_a_flit = std::max<double>(cycles_a_flit, link.cycles_per_flit);
+  }
   double memory = squares / flits * cycles_a_flit / (1 - fabric.options().eject_stall);
   // Setting up a circuit holds channels too.
   if (const auto packets = static_cast<double>(tally.latency.batches.count()); packets > 0) {

@@ -17,16 +17,20 @@ UnloadedTimes::UnloadedTimes(const Fabric& fabric)
   for (const NodeId node : fabric.options().rtl_nodes) {
     if (tells_ways_apart_) has_rtl_[node] = true;
   }
+  if (!tells_ways_apart_ && fabric.topology().has_unequal_links())
+    sequences_.emplace(fabric.topology());
 }
 
 UnloadedTimes::Times UnloadedTimes::of(const Delivery& delivery) {
   if (tells_ways_apart_) return of_remembered(delivery);
-  if (delivery.hops >= by_hops_.size()) by_hops_.resize(delivery.hops + 1);
-  auto& known = by_hops_[delivery.hops];
+  const std::size_t index = sequences_ ? sequences_->on_delivered(delivery) : delivery.hops;
+  if (index >= by_links_.size()) by_links_.resize(index + 1);
+  auto& known = by_links_[index];
   for (const auto& [flits, times] : known) {
     if (flits == delivery.flits) return times;
   }
-  return known.emplace_back(delivery.flits, measure(any_way(delivery.hops), delivery.flits)).second;
+  const Way way = sequences_ ? way_over(sequences_->links_of(index)) : any_way(delivery.hops);
+  return known.emplace_back(delivery.flits, measure(way, delivery.flits)).second;
 }
 
 void UnloadedTimes::remember(const Packet& packet) {
@@ -34,7 +38,10 @@ void UnloadedTimes::remember(const Packet& packet) {
   NodeId node = packet.source;
   for (const Hop hop : packet.route) {
     const Channel entry = fabric_.topology().reverse({node, hop.port}).value();
+    const LinkTraits link = fabric_.topology().link_traits({node, hop.port});
     way.back().out = hop.port;
+    way.back().cycles = link.cycles;
+    way.back().cycles_per_flit = link.cycles_per_flit;
     way.push_back({.in = entry.port, .has_rtl = has_rtl_[entry.node]});
     node = entry.node;
   }
@@ -51,6 +58,16 @@ UnloadedTimes::Way UnloadedTimes::any_way(std::uint32_t hops) const {
   return way;
 }
 
+UnloadedTimes::Way UnloadedTimes::way_over(const std::vector<LinkTraits>& links) const {
+  Way way = any_way(links.size());
+  for (Stop& stop : way) stop.has_rtl = false;
+  for (std::size_t hop = 0; hop < links.size(); ++hop) {
+    way[hop].cycles = links[hop].cycles;
+    way[hop].cycles_per_flit = links[hop].cycles_per_flit;
+  }
+  return way;
+}
+
 UnloadedTimes::Times UnloadedTimes::of_remembered(const Delivery& delivery) {
   const auto sent =
       under_way_.find({delivery.label, delivery.source, delivery.target, delivery.hops});
@@ -58,7 +75,8 @@ UnloadedTimes::Times UnloadedTimes::of_remembered(const Delivery& delivery) {
   if (by_way_.size() >= kMaxWaysByPorts && !by_way_.contains(key)) {
     const Way plain = any_way(delivery.hops);
     for (std::size_t stop = 0; stop < plain.size(); ++stop) {
-      key.first[stop] = {plain[stop].in, plain[stop].out, key.first[stop].has_rtl};
+      key.first[stop].in = plain[stop].in;
+      key.first[stop].out = plain[stop].out;
     }
   }
   const auto [entry, is_new] = by_way_.try_emplace(key);

@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include <optional>
 #include "models/fabric/fabric.h"
+#include "tb/traffic/link_sequences.h"
 #include "tb/traffic/lone_packet.h"
 
 namespace flitcube {
@@ -26,6 +28,7 @@ class UnloadedTimes {
   // For each packet that will be asked about.
   void on_sent(const Packet& packet) {
     if (tells_ways_apart_) remember(packet);
+    if (sequences_) sequences_->on_sent(packet);
   }
   Times of(const Delivery& delivery);
 
@@ -34,6 +37,7 @@ class UnloadedTimes {
 
   void remember(const Packet& packet);
   Way any_way(std::uint32_t hops) const;
+  Way way_over(const std::vector<LinkTraits>& links) const;
   Times of_remembered(const Delivery& delivery);
   Times measure(const Way& way, std::uint32_t flits) const;
 
@@ -41,8 +45,10 @@ class UnloadedTimes {
   // A designer's RTL may sit at some nodes only, and may be quicker on some turns.
   bool tells_ways_apart_;
   std::vector<bool> has_rtl_;
-  // By hops: lengths in flits, with their times.
-  std::vector<std::vector<std::pair<std::uint32_t, Times>>> by_hops_;
+  // Only if links are unequal, and no more than they tells ways apart.
+  std::optional<LinkSequences> sequences_;
+  // By hops, or else by sequence: lengths in flits, with their times.
+  std::vector<std::vector<std::pair<std::uint32_t, Times>>> by_links_;
   // By label, source, target and hops.
   std::multimap<std::tuple<std::uint64_t, NodeId, NodeId, std::size_t>, Way> under_way_;
   std::map<std::pair<Way, std::uint32_t>, Times> by_way_;
