@@ -16,6 +16,7 @@
 #include "sw/base/text.h"
 #include "tb/migration/migration.h"
 #include "tb/traffic/background.h"
+#include "tb/traffic/background_routing.h"
 
 namespace flitcube {
 namespace {
@@ -76,6 +77,7 @@ Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocat
                    const std::optional<std::string>& file, std::string& read_back) {
   const Topology& topology = topology_of_move(arguments.move, invocation);
   const MovePlan plan = plan_of({arguments.move.from, arguments.move.to, strategy}, topology);
+  if (arguments.background) require_safe_beside_move(topology, plan, arguments.routing);
   Fabric fabric(topology, invocation.config, invocation.fabric);
   Json costs;
   MigrationResult result =

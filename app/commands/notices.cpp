@@ -6,9 +6,9 @@
 
 #include "models/config/timing.h"
 #include "models/engines/engines.h"
-#include "sw/routing/routing.h"
-#include "sw/topology/channel_table.h"
+#include "sw/routing/stretch.h"
 #include "sw/topology/grid.h"
+#include "tb/base/routing_for.h"
 
 namespace flitcube {
 
@@ -58,35 +58,25 @@ void notice_torus_without_classes(Outcome& outcome, const Topology& topology,
 }
 
 void notice_long_routes(Outcome& outcome, const Topology& topology, const Config& config,
-                        std::string_view routing) {
-  const auto policy = routing_policy(routing).make({topology, config.router.vcs});
-  // Those of a healthy cube, BH, mesh or torus are otherwise shortest.
-  if (policy->legs() == Routing::Legs::kOne && !topology.has_failed_links() &&
-      (topology.geometry() || !topology.sides().empty())) {
+                        std::string_view routing, const RouteMemo& memo) {
+  // The own routes of a healthy mesh or torus are otherwise shortest.
+  if (routing == kDefaultRouting && !topology.sides().empty() && !topology.has_failed_links()) {
     return notice_torus_without_classes(outcome, topology, config);
   }
-  constexpr NodeId kMostPairs = 1 << 16;
-  const NodeId nodes = topology.node_count();
-  const NodeId sources = std::clamp<NodeId>(kMostPairs / nodes, 1, nodes);
-  const ChannelTable wiring(topology);
-  Random random(0);
-  Route route;
-  double hops = 0;
-  double shortest = 0;
-  for (NodeId index = 0; index < sources; ++index) {
-    const NodeId source = index * (nodes / sources);
-    const std::vector<unsigned> distances = wiring.distances_from(source);
-    for (NodeId target = 0; target < nodes; ++target) {
-      route.clear();
-      policy->append_route(source, target, random, route);
-      hops += static_cast<double>(route.size());
-      shortest += distances[target];
-    }
+  const Stretch stretch = stretch_of(topology, *idle_routing(topology, config, routing, memo));
+  if (stretch.extra_hops == 0) return;
+  const bool has_classes = config.router.vcs > 1;
+  std::string remedy;
+  if (routing == kDefaultRouting) {
+    remedy = fmt::format("; --routing minimal{} looks for shorter ones",
+                         has_classes ? "" : " with router.vcs=2");
+  } else if (routing == "minimal") {
+    remedy = has_classes ? "; no shorter ones were found that are safe on two classes"
+                         : "; no shorter ones were found that are safe on one virtual channel";
   }
-  if (hops == shortest) return;
   outcome.notices.push_back(fmt::format(
-      "The routes are not all shortest: over {} pairs of nodes, they take {:.3g}% more hops.",
-      sources == nodes ? "all" : "a sample of", 100 * (hops / shortest - 1)));
+      "The routes are not all shortest: over {} pairs of nodes, they take {:.3g}% more hops{}.",
+      stretch.is_sample ? "a sample of" : "all", 100 * stretch.extra_hops, remedy));
 }
 
 }  // namespace flitcube

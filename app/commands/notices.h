@@ -6,7 +6,7 @@
 #include "app/cli/outcome.h"
 #include "models/config/config.h"
 #include "models/fabric/fabric_options.h"
-#include "sw/topology/topology.h"
+#include "sw/routing/routing.h"
 
 // Each adds a sentence to the outcome where a result is valid, but likely to mislead.
 namespace flitcube {
@@ -20,6 +20,6 @@ void notice_torus_without_classes(Outcome& outcome, const Topology& topology, co
 
 // For runs whose packets are routed by the policy `routing`.
 void notice_long_routes(Outcome& outcome, const Topology& topology, const Config& config,
-                        std::string_view routing);
+                        std::string_view routing, const RouteMemo& memo);
 
 }  // namespace flitcube

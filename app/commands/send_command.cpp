@@ -27,7 +27,7 @@ struct SendArguments {
   void declare(Options& options) {
     options
         .add("--packets", packets, input_file(),
-             "CSV of cycle,source,target,bytes and optionally route,id,after")
+             "CSV of cycle,source,target,bytes and optionally route,classes,id,after")
         .required();
     add_routing_option(options, send.routing, "How rows that give no route are routed");
     options.flag("--check-routes", send.check_routes,
@@ -112,7 +112,8 @@ Outcome run_send(const SendArguments& arguments, Invocation& invocation) {
   if (options.check_routes) add_route_check(outcome, result.dependency_cycle);
   add_verdict(outcome, result.verdict);
   if (result.used_routing) {
-    notice_long_routes(outcome, fabric.topology(), invocation.config, options.routing);
+    notice_long_routes(outcome, fabric.topology(), invocation.config, options.routing,
+                       options.route_memo);
   }
   if (lists_all) outcome.fields["packets"] = packets_json(result.packets);
   add_observations(outcome, fabric, result.cycles);

@@ -162,7 +162,7 @@ Outcome simulate_traffic(const TrafficArguments& arguments, const Invocation& in
     outcome.text += "  The run is too short to say where; raise --cycles.\n";
   }
   add_verdict(outcome, result.verdict);
-  notice_long_routes(outcome, topology, invocation.config, spec.routing);
+  notice_long_routes(outcome, topology, invocation.config, spec.routing, spec.route_memo);
   if (arguments.flows_csv) write_file(*arguments.flows_csv, flows_csv(result.flows, result.window));
   if (arguments.sources_csv) {
     write_file(*arguments.sources_csv, sources_csv(result.flows, result.window));

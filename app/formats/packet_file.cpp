@@ -3,19 +3,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "sw/base/named.h"
 #include "sw/base/text.h"
 #include "tb/send/row_routes.h"
 
 namespace flitcube {
 namespace {
 
-enum PacketColumn : std::uint8_t { kCycle, kSource, kTarget, kBytes, kRoute, kId, kAfter };
+enum PacketColumn : std::uint8_t {
+  kCycle,
+  kSource,
+  kTarget,
+  kBytes,
+  kRoute,
+  kId,
+  kAfter,
+  kClasses
+};
 
 std::vector<CsvColumn> packet_columns() {
-  return {{"cycle"},        {"source"},    {"target"},      {"bytes"},
-          {"route", false}, {"id", false}, {"after", false}};
+  return {{"cycle"},        {"source"},    {"target"},       {"bytes"},
+          {"route", false}, {"id", false}, {"after", false}, {"classes", false}};
 }
 
 NodeId parse_node(std::string_view text, std::string_view what, const Topology& topology) {
@@ -27,6 +38,32 @@ std::string plain_id(std::string_view id) {
   const std::size_t point = id.find_first_not_of("0123456789");
   const bool whole = point != 0 && point != std::string_view::npos && id.substr(point) == ".0";
   return std::string(whole ? id.substr(0, point) : id);
+}
+
+VcClass parse_class(std::string_view word) {
+  static constexpr auto kNames = std::to_array<Named<VcClass>>({{"any", VcClass::kAny, ""},
+                                                                {"lower", VcClass::kLower, ""},
+                                                                {"upper", VcClass::kUpper, ""},
+                                                                {"first", VcClass::kFirst, ""}});
+  return row_named(kNames, word, "a class").value;
+}
+
+// One word stands for every hop.
+void set_classes(std::string_view text, std::optional<Route>& route) {
+  const std::vector<std::string_view> words = split(text, " \t");
+  if (words.empty()) return;
+  if (!route) {
+    throw InputError("classes are for the hops of a route, and this row gives no route");
+  }
+  if (words.size() != 1 && words.size() != route->size()) {
+    throw InputError(fmt::format(
+        "there are {} classes for a route of {} hops; give one for each hop, or one for all",
+        words.size(), route->size()));
+  }
+  const VcClass first = parse_class(words[0]);
+  for (std::size_t hop = 0; hop < route->size(); ++hop) {
+    (*route)[hop].vc_class = words.size() == 1 ? first : parse_class(words[hop]);
+  }
 }
 
 }  // namespace
@@ -48,6 +85,7 @@ PacketRow PacketReader::parse_row() const {
   row.target = parse_node(csv_.cell(kTarget), "target", topology_);
   row.bytes = static_cast<ByteCount>(parse_bytes(csv_.cell(kBytes), "bytes", kMaxImageBytes));
   row.route = parse_route(row.source, row.target);
+  set_classes(csv_.cell(kClasses), row.route);
   return row;
 }
 
@@ -118,7 +156,7 @@ void PacketSurveyor::refuse_loops(const std::string& file_name) const {
 
 SendResult send_packet_file(Fabric& fabric, const std::function<LineReader()>& open_file,
                             const SendOptions& options) {
-  const RowRoutes routes(fabric, options.routing);
+  const RowRoutes routes(fabric, options);
   PacketReader first_pass(open_file(), fabric.topology());
   PacketSurveyor surveyor;
   for (std::uint64_t index = 0; const std::optional<PacketRow> row = first_pass.next(); ++index) {

@@ -174,6 +174,10 @@ void Fabric::audit() {
 
 std::uint64_t Fabric::packets_in_flight() const { return parts_->scoreboard.packets(); }
 
+SendQueue Fabric::send_queue(Channel first_hop) const {
+  return parts_->scoreboard.send_queue(first_hop, now());
+}
+
 Counters Fabric::counters() const {
   Counters counters = parts_->network->counters();
   counters += parts_->jumped;

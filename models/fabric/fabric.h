@@ -15,6 +15,7 @@
 
 namespace flitcube {
 
+struct SendQueue;
 struct Transfer;
 
 enum class RunEnd : std::uint8_t {
@@ -66,6 +67,9 @@ class Fabric {
 
   // Queued or on their way.
   std::uint64_t packets_in_flight() const;
+  // For the library's own use: the queue that a packet with this first hop joins. Its counts start
+  // with the first call.
+  SendQueue send_queue(Channel first_hop) const;
 
   // The rest is exact between calls of run().
   Counters counters() const;

@@ -34,6 +34,7 @@ Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
   record.flits_sent = 0;
   record.flits_received = 0;
   choose_channel(record, packet.route);
+  if (send_queues_) send_queues_->on_queued(record, now);
   return tag;
 }
 

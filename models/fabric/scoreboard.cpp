@@ -26,6 +26,17 @@ std::span<const std::uint8_t> Scoreboard::read_memory(PacketRecord& packet,
   return packet.memory().read(packet.delivery.label, packet.position - bytes, bytes);
 }
 
+SendQueue Scoreboard::send_queue(Channel first_hop, Cycle now) {
+  if (!send_queues_) {
+    send_queues_.emplace(nodes_, config_.router.local_channels(format_.ports()) + 1);
+    for (const PacketRecord& packet : records_) {
+      if (packet.owner != nullptr && packet.flits_sent == 0) send_queues_->on_queued(packet, now);
+    }
+  }
+  return send_queues_->seen(first_hop.node,
+                            config_.router.ports == Ports::kAll ? first_hop.port : 0, now);
+}
+
 void Scoreboard::announce_sent_transfers() {
   if (sent_transfers_.empty()) return;
   std::ranges::sort(sent_transfers_, {},

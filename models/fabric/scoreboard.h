@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "models/config/config.h"
 #include "models/fabric/packet_record.h"
 #include "models/fabric/payload_pattern.h"
+#include "models/fabric/send_queues.h"
 #include "models/fabric/tracer.h"
 #include "sw/topology/topology.h"
 
@@ -42,7 +44,11 @@ class Scoreboard {
   const PacketFormat& format() const { return format_; }
   const PayloadPattern& pattern() const { return pattern_; }
 
+  // As in Fabric.
+  SendQueue send_queue(Channel first_hop, Cycle now);
+
   void on_head_sent(PacketRecord& packet, Cycle now) {
+    if (send_queues_) send_queues_->on_head_sent(packet, now);
     packet.delivery.injected = now;
     if (!packet.from_memory || packet.position == 0) {
       totals.queued_cycles += now - packet.delivery.created;
@@ -111,6 +117,8 @@ class Scoreboard {
   std::vector<PacketRecord> records_;
   std::vector<Tag> free_;
   std::vector<SentTransfer> sent_transfers_;
+  // Kept only once somebody asks.
+  std::optional<SendQueues> send_queues_;
 };
 
 }  // namespace flitcube

@@ -1,15 +1,25 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
 
 #include "sw/base/random.h"
+#include "sw/base/send_queue.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
+
+struct RoutePlan;
+
+// Keeps the routes that a policy last planned, for the next one that needs the same. Copies share.
+struct RouteMemo {
+  std::shared_ptr<std::shared_ptr<const RoutePlan>> plan =
+      std::make_shared<std::shared_ptr<const RoutePlan>>();
+};
 
 // All that a source may know when it chooses a route. Routers have no tables, so a policy that
 // adapts does it here, from what this shows of the source.
@@ -19,18 +29,31 @@ struct RoutingContext {
   unsigned vcs = 1;
   // Keeps routes to one class of virtual channel, unless the policy needs both.
   std::optional<VcClass> vc_class;
+  // Of a link with no delay of its own.
+  unsigned link_cycles = 1;
+  // The queue that a packet joins if its first hop is that channel. By default all are idle.
+  std::function<SendQueue(Channel)> send_queue = [](Channel) { return SendQueue{}; };
+  RouteMemo memo;
 };
 
 // Chooses a packet's route. Workloads ask in the cycle in which they hand the packet over.
 class Routing {
  public:
-  // What its routes are made of, if that does not depend on the traffic: one of the topology's own,
-  // or one in the lower class to any node and one in the upper class from there.
-  enum class Legs : std::uint8_t { kUnknown, kOne, kTwoByAnyNode };
+  // What its routes are made of, if that does not depend on the traffic.
+  enum class Legs : std::uint8_t {
+    kUnknown,
+    // One of the topology's own routes.
+    kOne,
+    // One of those in the lower class to any endpoint, and one in the upper class from there.
+    kTwoByAnyNode,
+    // One route of the policy's own, always the same for a pair.
+    kPlanned,
+  };
 
   virtual ~Routing() = default;
   // Without it there is no saturation bound.
   virtual Legs legs() const { return Legs::kUnknown; }
+  // Between endpoints.
   virtual void append_route(NodeId source, NodeId target, Random& random, Route& route) const = 0;
 };
 

@@ -1,5 +1,4 @@
-#include "sw/base/input_error.h"
-#include "sw/routing/routing.h"
+#include "sw/routing/two_legs.h"
 
 namespace flitcube {
 namespace {
@@ -9,12 +8,14 @@ class Valiant final : public Routing {
  public:
   explicit Valiant(const Topology& topology) : topology_(topology) {}
 
-  Legs legs() const override { return Legs::kTwoByAnyNode; }
+  // Among switches, the legs are cut short where they meet.
+  Legs legs() const override {
+    return topology_.endpoint_count() == topology_.node_count() ? Legs::kTwoByAnyNode
+                                                                : Legs::kUnknown;
+  }
 
   void append_route(NodeId source, NodeId target, Random& random, Route& route) const override {
-    const auto via = static_cast<NodeId>(random.below(topology_.node_count()));
-    append_leg(topology_, source, via, VcClass::kLower, route);
-    append_leg(topology_, via, target, VcClass::kUpper, route);
+    append_two_legs(topology_, source, target, random, route);
   }
 
  private:
@@ -24,16 +25,7 @@ class Valiant final : public Routing {
 }  // namespace
 
 std::unique_ptr<Routing> make_valiant(const RoutingContext& context) {
-  if (context.vcs < 2) {
-    throw InputError(
-        "valiant routing needs a class of virtual channel for each of its two legs, or it can "
-        "deadlock: set router.vcs to 2 or more");
-  }
-  if (context.topology.routes_take_classes()) {
-    throw InputError("valiant routing would need four classes of virtual channel on " +
-                     context.topology.name() +
-                     ", whose shortest routes take two already, and there are only two");
-  }
+  require_two_legs(context, "valiant");
   return std::make_unique<Valiant>(context.topology);
 }
 

@@ -42,8 +42,8 @@ void ChannelDependencies::add(NodeId source, const Route& route) {
 
 void ChannelDependencies::add_all_routes() {
   Route route;
-  for (NodeId source = 0; source < topology_.node_count(); ++source) {
-    for (NodeId target = 0; target < topology_.node_count(); ++target) {
+  for (NodeId source = 0; source < topology_.endpoint_count(); ++source) {
+    for (NodeId target = 0; target < topology_.endpoint_count(); ++target) {
       route.clear();
       topology_.append_route(source, target, route);
       add(source, route);

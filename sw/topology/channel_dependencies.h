@@ -19,7 +19,7 @@ class ChannelDependencies {
 
   // The route must follow working links.
   void add(NodeId source, const Route& route);
-  // The topology's own routes between all pairs of nodes.
+  // The topology's own routes between all pairs of endpoints.
   void add_all_routes();
 
   // Channels that each wait for the next, and the last for the first; nothing if there are none.

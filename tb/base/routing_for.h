@@ -9,10 +9,23 @@
 
 namespace flitcube {
 
-// The policy of that name, shown what the sources of `fabric` can see.
+// The policy of that name, for sources that see no traffic.
+inline std::unique_ptr<Routing> idle_routing(const Topology& topology, const Config& config,
+                                             std::string_view name, const RouteMemo& memo) {
+  return routing_policy(name).make({.topology = topology,
+                                    .vcs = config.router.vcs,
+                                    .link_cycles = config.link.cycles,
+                                    .memo = memo});
+}
+
+// The policy of that name, shown what the sources of `fabric` can see. `fabric` must outlive it.
 inline std::unique_ptr<Routing> routing_for(const Fabric& fabric, std::string_view name,
+                                            const RouteMemo& memo,
                                             std::optional<VcClass> vc_class = std::nullopt) {
-  return routing_policy(name).make({fabric.topology(), fabric.config().router.vcs, vc_class});
+  const Config& config = fabric.config();
+  return routing_policy(name).make(
+      {fabric.topology(), config.router.vcs, vc_class, config.link.cycles,
+       [&fabric](Channel first_hop) { return fabric.send_queue(first_hop); }, memo});
 }
 
 }  // namespace flitcube

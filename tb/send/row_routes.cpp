@@ -5,8 +5,9 @@
 
 namespace flitcube {
 
-RowRoutes::RowRoutes(const Fabric& fabric, std::string_view routing)
-    : routing_(routing_for(fabric, routing)), seed_(fabric.config().seed) {}
+RowRoutes::RowRoutes(const Fabric& fabric, const SendOptions& options)
+    : routing_(routing_for(fabric, options.routing, options.route_memo)),
+      seed_(fabric.config().seed) {}
 
 Route RowRoutes::route_of(const PacketRow& row, std::uint64_t index) const {
   // Above the streams that other users of the seed take.

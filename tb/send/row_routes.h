@@ -2,11 +2,10 @@
 
 #include <cstdint>
 #include <memory>
-#include <string_view>
 
 #include "models/fabric/fabric.h"
 #include "sw/routing/routing.h"
-#include "tb/send/packet_rows.h"
+#include "tb/send/send.h"
 
 namespace flitcube {
 
@@ -14,7 +13,7 @@ namespace flitcube {
 class RowRoutes {
  public:
   // `fabric` must outlive this. Throws InputError if it cannot carry the policy's routes.
-  RowRoutes(const Fabric& fabric, std::string_view routing);
+  RowRoutes(const Fabric& fabric, const SendOptions& options);
 
   // The row's own route, or else the policy's. `index` counts rows from 0.
   Route route_of(const PacketRow& row, std::uint64_t index) const;

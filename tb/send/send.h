@@ -26,6 +26,7 @@ struct SendOptions {
   bool check_routes = false;
   // The name of the policy for rows that give no route.
   std::string routing{kDefaultRouting};
+  RouteMemo route_memo;
 };
 
 struct SendResult {

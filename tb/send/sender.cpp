@@ -16,7 +16,7 @@ PacketSender::PacketSender(Fabric& fabric, PacketRows& rows, const PacketSurvey&
                            const SendOptions& options, ChannelDependencies* dependencies)
     : fabric_(fabric),
       rows_(rows),
-      routes_(fabric, options.routing),
+      routes_(fabric, options),
       dependencies_(dependencies),
       disorder_(survey.disorder),
       listed_rows_(options.listed_rows) {

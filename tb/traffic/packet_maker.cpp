@@ -33,7 +33,10 @@ PacketMaker::PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random r
       spec_(spec),
       random_(random),
       routing_(spec.own_routing) {
-  if (!routing_) routing_ = routing_for(fabric, spec.routing, vc_class ? vc_class : spec.vc_class);
+  if (!routing_) {
+    routing_ =
+        routing_for(fabric, spec.routing, spec.route_memo, vc_class ? vc_class : spec.vc_class);
+  }
   for (const PacketKind& kind : spec.kinds) {
     require_packet_fits(fabric.config(), std::max(kind.flits, kind.reply_flits));
     total_weight_ += kind.weight;

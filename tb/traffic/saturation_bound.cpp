@@ -63,12 +63,16 @@ struct Leg {
   double weight = 1;
   Mix hops_before{{0, 1}};
   Mix hops_after{{0, 1}};
+  // If the routes are not the topology's own. They need not share its symmetry.
+  const Routing* planned = nullptr;
 };
 
 using RouteVisitor = std::function<void(NodeId source, NodeId target, double share, bool alike)>;
 
 // Without a visitor it only counts them.
-double for_each_route(const Demand& demand, NodeId alike_nodes, const RouteVisitor& visit) {
+double for_each_route(const Leg& leg, const ChannelLoads& loads, const RouteVisitor& visit) {
+  const Demand& demand = leg.demand;
+  const NodeId alike_nodes = leg.planned != nullptr ? 1 : loads.alike_nodes();
   const auto nodes = static_cast<NodeId>(demand.from.size());
   double routes = 0;
   const auto spread = [&](NodeId node, bool is_source, double share, bool alike) {
@@ -81,7 +85,7 @@ double for_each_route(const Demand& demand, NodeId alike_nodes, const RouteVisit
   const double least_from = std::ranges::min(demand.from);
   const double least_to = std::ranges::min(demand.to);
   for (NodeId node = 0; node < nodes; ++node) {
-    if (node % alike_nodes == 0) spread(node, true, least_from + least_to, true);
+    if (node % alike_nodes == 0) spread(node, true, least_from + least_to, leg.planned == nullptr);
     spread(node, true, demand.from[node] - least_from, false);
     spread(node, false, demand.to[node] - least_to, false);
   }
@@ -97,15 +101,16 @@ Mix hops_to_any_node(const Topology& topology) {
   Random random(0);
   Mix hops;
   for (unsigned sample = 0; sample < kSamples; ++sample) {
-    const auto source = static_cast<NodeId>(random.below(topology.node_count()));
-    const auto target = static_cast<NodeId>(random.below(topology.node_count()));
+    const auto source = static_cast<NodeId>(random.below(topology.endpoint_count()));
+    const auto target = static_cast<NodeId>(random.below(topology.endpoint_count()));
     hops[topology.route(source, target).size()] += 1.0 / kSamples;
   }
   return hops;
 }
 
-std::vector<Leg> legs_of(const Demand& demand, Routing::Legs legs, const Mix& hops) {
-  if (legs == Routing::Legs::kOne) return {{demand}};
+std::vector<Leg> legs_of(const Demand& demand, const Routing& routing, const Mix& hops) {
+  if (routing.legs() == Routing::Legs::kOne) return {{demand}};
+  if (routing.legs() == Routing::Legs::kPlanned) return {{.demand = demand, .planned = &routing}};
   const Mix none{{0, 1}};
   // If the node on the way is the source or the target, the other leg is the whole route.
   const double one_in = 1 / static_cast<double>(demand.from.size());
@@ -142,15 +147,19 @@ void add_leg(const Leg& leg, const Lengths& lengths, const PacketFormat& format,
              ChannelLoads& loads) {
   std::vector<std::vector<double>> flits_by_hops;
   Route route;
-  for_each_route(leg.demand, loads.alike_nodes(),
-                 [&](NodeId source, NodeId target, double share, bool alike) {
-                   route.clear();
-                   append_leg(loads.topology(), source, target, leg.vc_class, route);
-                   if (route.size() >= flits_by_hops.size()) flits_by_hops.resize(route.size() + 1);
-                   std::vector<double>& flits = flits_by_hops[route.size()];
-                   if (flits.empty()) flits = flits_along(leg, route.size(), lengths, format);
-                   loads.add(source, route, leg.weight * share, flits, leg.parts, alike);
-                 });
+  Random unused(0);
+  for_each_route(leg, loads, [&](NodeId source, NodeId target, double share, bool alike) {
+    route.clear();
+    if (leg.planned != nullptr) {
+      leg.planned->append_route(source, target, unused, route);
+    } else {
+      append_leg(loads.topology(), source, target, leg.vc_class, route);
+    }
+    if (route.size() >= flits_by_hops.size()) flits_by_hops.resize(route.size() + 1);
+    std::vector<double>& flits = flits_by_hops[route.size()];
+    if (flits.empty()) flits = flits_along(leg, route.size(), lengths, format);
+    loads.add(source, route, leg.weight * share, flits, leg.parts, alike);
+  });
 }
 
 // Packets a node a cycle of each length, if `packets` requests are made.
@@ -168,9 +177,8 @@ Lengths lengths_of(const std::vector<PacketKind>& kinds, double packets, bool of
 }  // namespace
 
 std::optional<double> saturation_bound(const Fabric& fabric, const TrafficSpec& spec) {
-  const Routing::Legs legs = routing_for(fabric, spec.routing)->legs();
-  if (spec.flows || spec.own_routing || legs == Routing::Legs::kUnknown) return std::nullopt;
-  const NodeId nodes = fabric.topology().node_count();
+  if (spec.flows || spec.own_routing) return std::nullopt;
+  const NodeId nodes = fabric.topology().endpoint_count();
   const double packets_a_flit = 1 / mean_real_flits(fabric, spec);
   const Mix hops = hops_to_any_node(fabric.topology());
   double mean_hops = 1;
@@ -184,8 +192,12 @@ std::optional<double> saturation_bound(const Fabric& fabric, const TrafficSpec& 
   for (const bool of_replies : {false, true}) {
     const Lengths lengths = lengths_of(spec.kinds, packets_a_flit, of_replies);
     if (lengths.empty()) continue;
-    for (const Leg& leg : legs_of(demand_of(spec.pattern, nodes, of_replies), legs, hops)) {
-      routes_left -= for_each_route(leg.demand, loads.alike_nodes(), nullptr);
+    const auto routing =
+        routing_for(fabric, spec.routing, spec.route_memo,
+                    of_replies && spec.reply_vc_class ? spec.reply_vc_class : spec.vc_class);
+    if (routing->legs() == Routing::Legs::kUnknown) return std::nullopt;
+    for (const Leg& leg : legs_of(demand_of(spec.pattern, nodes, of_replies), *routing, hops)) {
+      routes_left -= for_each_route(leg, loads, nullptr);
       if (routes_left < 0) return std::nullopt;
       add_leg(leg, lengths, fabric.format(), loads);
     }

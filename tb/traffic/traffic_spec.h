@@ -88,6 +88,7 @@ struct TrafficSpec {
   std::vector<PacketKind> kinds{PacketKind{}};
   // The name of a routing policy.
   std::string routing{kDefaultRouting};
+  RouteMemo route_memo;
   Cycle warmup = 1000;
   Cycle cycles = 10'000;
   // Whether to fill TrafficResult::flows, and ::diagnosis if the run saturates.

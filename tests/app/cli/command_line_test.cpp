@@ -125,11 +125,15 @@ TEST(CommandLine, AMissingOrClashingOptionIsExplained) {
 
 TEST(CommandLine, BackgroundTrafficTakesARouting) {
   const auto latency_by = [](const std::string& routing) -> double {
-    const ProgramResult result = migrate_with(
-        {"--background", "uniform:0.3", "--set", "router.vcs=2", "--routing", routing});
+    const ProgramResult result =
+        migrate_with({"--background", "uniform:0.3", "--set", "router.vcs=2", "--strategy", "ecube",
+                      "--routing", routing});
     return Json::parse(result.out)["background"]["latency_alone"]["mean"];
   };
   EXPECT_GT(latency_by("Valiant"), latency_by("dor"));
+  EXPECT_THAT(refusal_of(migrate_with({"--background", "uniform:0.3", "--set", "router.vcs=2",
+                                       "--routing", "valiant"})),
+              HasSubstr("could deadlock"));
 }
 
 TEST(CommandLine, HelpGivesEverySettingAndOptionWithItsValues) {

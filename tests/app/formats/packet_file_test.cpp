@@ -121,6 +121,32 @@ TEST(Send, TheRouteCheckFindsACycleThatThisTimingEscapes) {
       send_rows("0,0,3,4\n0,1,2,4\n0,3,0,4\n0,2,1,4\n", {}, {.check_routes = true}).verdict.ok());
 }
 
+TEST(Send, ADatelineInTheClassesFreesTheSquare) {
+  const auto square_with = [](const char* most, const char* last) {
+    return send_file(fmt::format("cycle,source,target,bytes,route,classes\n0,0,3,1024,0 1 3,{0}\n"
+                                 "0,1,2,1024,1 3 2,{0}\n0,3,0,1024,3 2 0,{0}\n"
+                                 "0,2,1,1024,2 0 1,{1}\n",
+                                 most, last),
+                     {{.vcs = 2}}, {.check_routes = true});
+  };
+  EXPECT_THAT(square_with("lower", "Lower  UPPER").verdict.failures, IsEmpty());
+  const SendResult one_class = square_with("upper", "upper upper");
+  EXPECT_EQ(one_class.verdict.deadlock.size(), 4U);
+  EXPECT_EQ(one_class.dependency_cycle.size(), 4U);
+}
+
+TEST(PacketFile, NamesTheCauseOfBadClasses) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {",lower", ":2: classes are for the hops of a route"},
+      {"0 1 3,any any any", ":2: there are 3 classes for a route of 2 hops"},
+      {"0 1 3,lower 1", ":2: a class is '1'"},
+  };
+  for (const auto& bad : cases) {
+    EXPECT_THAT([&] { send_file("cycle,source,target,bytes,route,classes\n0,0,3,4," + bad.first); },
+                ThrowsMessage<InputError>(HasSubstr(bad.second)));
+  }
+}
+
 TEST(Send, SplitsASendThatIsLongerThanAPacketMayBe) {
   Config config;
   config.node.max_packet_flits = 5;

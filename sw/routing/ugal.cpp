@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "sw/routing/two_legs.h"
+
+namespace flitcube {
+namespace {
+
+// What one source remembers of its last packets.
+class SourceHistory {
+ public:
+  // Call for each packet, with the sum over the source's queues.
+  void note(NodeId target, const SendQueue& total) {
+    stalls_ = kKept * stalls_ + static_cast<double>(total.stalled_cycles - seen_.stalled_cycles);
+    flits_ = kKept * flits_ + static_cast<double>(total.sent_flits - seen_.sent_flits);
+    seen_ = total;
+    const auto known = targets_.begin() + std::min(packets_, targets_.size());
+    share_ = static_cast<double>(std::count(targets_.begin(), known, target)) / kTargets;
+    targets_[packets_++ % kTargets] = target;
+  }
+
+  // Cycles lost for want of credits, for each flit sent. Until a flit has left, it assumes 1.
+  double stall_rate() const { return seen_.sent_flits == 0 ? 1 : stalls_ / std::max(flits_, 1.0); }
+  // Of the packets before this one, those that went to the same target.
+  double share() const { return share_; }
+
+ private:
+  static constexpr double kKept = 1 - 1.0 / 256;
+  static constexpr std::size_t kTargets = 16;
+
+  SendQueue seen_;
+  double stalls_ = 0;
+  double flits_ = 0;
+  std::array<NodeId, kTargets> targets_{};
+  std::size_t packets_ = 0;
+  double share_ = 0;
+};
+
+// Weighs the direct route against one Valiant route, each by its hops times its wait (after Singh's
+// Universal Globally Adaptive Load-balanced routing).
+class Ugal final : public Routing {
+ public:
+  explicit Ugal(const RoutingContext& context)
+      : context_(context), histories_(context.topology.endpoint_count()) {}
+
+  void append_route(NodeId source, NodeId target, Random& random, Route& route) const override {
+    // Every packet draws as often, so that the packets to come do not depend on this choice.
+    detour_.clear();
+    append_two_legs(context_.topology, source, target, random, detour_);
+    const bool stays_low = random.chance(0.5);
+    if (source == target) return;
+    direct_.clear();
+    append_leg(context_.topology, source, target, stays_low ? VcClass::kLower : VcClass::kUpper,
+               direct_);
+    // Even so, no hop of the upper class is followed by one of the lower.
+    (stays_low ? direct_.back() : direct_.front()).vc_class = VcClass::kAny;
+
+    const Route& chosen = prefers_detour(source, target) ? detour_ : direct_;
+    route.insert(route.end(), chosen.begin(), chosen.end());
+  }
+
+ private:
+  // A route's cost doubles with 50 cycles of stalls to come in its queue.
+  static constexpr double kWeightOfQueue = 0.02;
+  // A source with a single target doubles the direct route's cost for one stall in 1,000 flits.
+  static constexpr double kWeightOfFlow = 1000;
+
+  bool prefers_detour(NodeId source, NodeId target) const {
+    SourceHistory& history = histories_[source];
+    history.note(target, total_of(source));
+    const double stalls = history.stall_rate();
+    // A queue that drains at full rate is no sign of congestion, however long it is.
+    const auto wait = [&](const Route& route) {
+      const SendQueue queue = context_.send_queue({source, route.front().port});
+      return 1 + kWeightOfQueue * stalls * static_cast<double>(queue.waiting_flits);
+    };
+    // Both routes often start in one queue, which then cannot tell them apart. But only heavy flows
+    // gain by being scattered, so one whose source stalls is taken to be the cause.
+    const double square = history.share() * history.share();
+    const double blame = kWeightOfFlow * stalls * square * square;
+    return static_cast<double>(detour_.size()) * wait(detour_) <
+           static_cast<double>(direct_.size()) * (wait(direct_) + blame);
+  }
+
+  SendQueue total_of(NodeId source) const {
+    SendQueue total;
+    for (unsigned port = 0; port < context_.topology.port_count(); ++port) {
+      const SendQueue queue = context_.send_queue({source, static_cast<Port>(port)});
+      total.sent_flits += queue.sent_flits;
+      total.stalled_cycles += queue.stalled_cycles;
+    }
+    return total;
+  }
+
+  RoutingContext context_;
+  mutable std::vector<SourceHistory> histories_;
+  mutable Route direct_;
+  mutable Route detour_;
+};
+
+}  // namespace
+
+std::unique_ptr<Routing> make_ugal(const RoutingContext& context) {
+  require_two_legs(context, "ugal");
+  return std::make_unique<Ugal>(context);
+}
+
+}  // namespace flitcube

@@ -1,0 +1,124 @@
+#include <gmock/gmock.h>
+
+#include "sw/base/send_queue.h"
+#include "sw/planner/move_plan.h"
+#include "tb/traffic/background_routing.h"
+#include "tb/traffic/saturation_bound.h"
+#include "tests/support/networks.h"
+#include "tests/support/random_config.h"
+#include "tests/support/refusal.h"
+#include "tests/tb/traffic/study.h"
+
+namespace flitcube {
+namespace {
+
+TEST(SendQueue, CountsWaitingFlitsAndMissingCredits) {
+  const Hypercube cube(2);
+  for (const Engine engine : {Engine::kFast, Engine::kPins}) {
+    const auto after_three_packets = [&](unsigned link_cycles) {
+      Fabric fabric(cube, {.link = {.cycles = link_cycles}, .engine = engine});
+      Workload owner;
+      const Route route{{1}};
+      for (unsigned packet = 0; packet < 3; ++packet) fabric.inject(owner, {0, 2, route, 31});
+      EXPECT_EQ(fabric.send_queue({0, 1}), (SendQueue{96, 0, 0}));
+      fabric.run(1);
+      EXPECT_EQ(fabric.send_queue({0, 1}), (SendQueue{64, 32, 0}));
+      fabric.run();
+      EXPECT_EQ(fabric.send_queue({0, 0}), SendQueue{});
+      return fabric.send_queue({0, 1});
+    };
+    EXPECT_EQ(after_three_packets(1), (SendQueue{0, 96, 0}));
+    // The link then carries 8 flits in 16 cycles, and two buffers take the first 16 at once.
+    EXPECT_NEAR(after_three_packets(7).stalled_cycles, 64 - 16, 8);
+  }
+}
+
+TrafficResult ugal_on_cube(const char* pattern, double rate) {
+  return Study{.dimensions = 6,
+               .pattern = pattern,
+               .rate = rate,
+               .config = {{.vcs = 4}},
+               .spec = {.routing = "ugal", .warmup = 1000, .cycles = 1500}}
+      .run();
+}
+
+TEST(Ugal, CarriesTwiceWhatDimensionOrderCanUnderTranspose) {
+  const TrafficResult result = ugal_on_cube("transpose", 0.5);
+  EXPECT_LT(result.latency.batches.mean(), 60);
+  EXPECT_GT(result.hops_mean, 4);
+  EXPECT_EQ(result.saturation_bound, std::nullopt);
+}
+
+TEST(Ugal, StaysDirectWhereValiantWouldSaturate) {
+  EXPECT_EQ(ugal_on_cube("bitcomp", 0.9).parts.blocked, 0);
+  EXPECT_NEAR(ugal_on_cube("uniform", 1.2).hops_mean, 3, 0.05);
+}
+
+TEST(Ugal, ChoosesAlikeOnEveryEngine) {
+  Random random(1);
+  unsigned adapted = 0;
+  for (unsigned draw = 0; draw < 12; ++draw) {
+    Study study{.pattern = draw % 2 == 0 ? "transpose" : "hotspot:0:0.8",
+                .rate = 0.9,
+                .config = draw < 2 ? Config{} : random_config(random),
+                .spec = {.routing = "ugal", .warmup = 0, .cycles = 250}};
+    RouterConfig& router = study.config.router;
+    router.vcs = std::clamp(router.vcs, 2U, 4U);
+    router.flit_bytes = std::max(router.flit_bytes, 8U);
+    study.config.link = {std::min(study.config.link.cycles, 4U)};
+    study.config.node.inject_cycles = study.config.node.eject_cycles = 1;
+    study.spec.kinds = {{std::min(study.config.packet_limit_flits(), 6U)}};
+    const auto run = [&](Engine engine, bool books_ahead) {
+      study.config.engine = engine;
+      study.config.skip = books_ahead;
+      const TrafficResult result = study.run();
+      EXPECT_THAT(result.verdict.failures, testing::IsEmpty()) << draw;
+      return std::tuple(result.hops_mean, result.latency.batches.mean(), result.cycles,
+                        result.verdict.counters.blocked_cycles);
+    };
+    const auto booked = run(Engine::kFast, true);
+    EXPECT_EQ(run(Engine::kFast, false), booked) << draw;
+    EXPECT_EQ(run(Engine::kPins, true), booked) << draw;
+    study.spec.routing = "dor";
+    adapted += get<0>(run(Engine::kFast, true)) != get<0>(booked) ? 1 : 0;
+  }
+  EXPECT_GE(adapted, 8U);
+}
+
+TEST(SaturationBound, FollowsPlannedRoutes) {
+  Random random(1);
+  const std::array<std::unique_ptr<Topology>, 2> networks{
+      make_topology("bh:3,2,2"), with_random_failures("cube:4", 4, random)};
+  for (const auto& network : networks) {
+    for (const char* pattern : {"uniform", "randperm"}) {
+      Fabric fabric(*network, {{.flit_bytes = 8, .vcs = 2}});
+      TrafficSpec spec{.pattern = make_pattern(pattern, *network, 1),
+                       .kinds = {{2}},
+                       .routing = "minimal",
+                       .cycles = 20'000};
+      spec.rate = 0.3 * saturation_bound(fabric, spec).value();
+      const TrafficResult result = measure_traffic(fabric, spec);
+      EXPECT_NEAR(std::ranges::max(result.channels, {}, &ChannelLoad::use).use, 0.305, 0.015);
+    }
+  }
+}
+
+TEST(BackgroundRouting, MayShareTheLowerClassOnlyWithAMoveThatAddsNoTurn) {
+  const Hypercube cube(4);
+  const Geometry geometry = cube.geometry().value();
+  const auto check = [&](Strategy strategy, const char* routing) {
+    require_safe_beside_move(cube,
+                             plan_move(cube, parse_partition(geometry, "000x"),
+                                       parse_partition(geometry, "1x11"), strategy),
+                             routing);
+  };
+  for (const char* routing : {"valiant", "ugal"}) {
+    EXPECT_REFUSED(check(Strategy::kMultipath, routing), "could deadlock with this move");
+    EXPECT_NO_THROW(check(Strategy::kEcube, routing));
+    EXPECT_NO_THROW(check(Strategy::kStepwise, routing));
+  }
+  EXPECT_NO_THROW(check(Strategy::kMultipath, "minimal"));
+}
+
+}  // namespace
+}  // namespace flitcube
