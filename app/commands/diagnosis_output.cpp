@@ -31,6 +31,14 @@ Json channel_json(const ChannelState& channel, const Topology& topology) {
   return fields;
 }
 
+Json channels_json(const std::vector<ChannelState>& channels, const Topology& topology) {
+  Json list = Json::array();
+  for (const ChannelState& channel : channels | std::views::take(kListedChannels)) {
+    list.push_back(channel_json(channel, topology));
+  }
+  return list;
+}
+
 Json roots_json(const Diagnosis& diagnosis, const Topology& topology) {
   Json roots = Json::array();
   for (const ChannelState& channel :
@@ -74,18 +82,16 @@ void add_diagnosis(Outcome& outcome, const Diagnosis& diagnosis, const Topology&
                    const Config& config) {
   const Congestion& congestion = diagnosis.congestion;
   const std::vector<std::string> sentences = diagnosis_sentences(diagnosis, topology, config);
-  Json backed_up = Json::array();
-  for (const ChannelState& link : congestion.backed_up | std::views::take(kListedChannels)) {
-    backed_up.push_back(channel_json(link, topology));
-  }
   outcome.fields["diagnosis"] = {{"cause", kCauseNames.at(static_cast<unsigned>(congestion.cause))},
                                  {"where", name_roots(congestion.roots, topology)},
                                  {"rate", diagnosis.rate},
                                  {"sentences", sentences},
                                  {"root_count", congestion.roots.size()},
                                  {"roots", roots_json(diagnosis, topology)},
+                                 {"as_loaded_count", congestion.as_loaded.size()},
+                                 {"as_loaded", channels_json(congestion.as_loaded, topology)},
                                  {"backed_up_count", congestion.backed_up.size()},
-                                 {"backed_up", std::move(backed_up)},
+                                 {"backed_up", channels_json(congestion.backed_up, topology)},
                                  {"crossing_share", diagnosis.crossings.share},
                                  {"sufferers", sufferers_json(diagnosis.customers)},
                                  {"by_hops", hops_json(diagnosis.by_hops)}};

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <iterator>
 #include <map>
 #include <ranges>
 #include <set>
@@ -32,7 +34,10 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
-std::string percent(double share) { return fmt::format("{:.0f}%", 100 * std::min(share, 1.0)); }
+// Rounded down, so that nothing below a threshold reads as equal to it.
+std::string percent(double share) {
+  return fmt::format("{}%", std::floor(100 * std::min(share, 1.0) + 1e-9));
+}
 
 const char* kind_noun(ChannelKind kind) {
   constexpr std::array kNouns{"link", "injection channel", "ejection channel", "loopback channel"};
@@ -120,7 +125,7 @@ void say_cause(const Congestion& congestion, const Topology& topology, Sentences
     return;
   }
   sentences.push_back(
-      fmt::format("No full channel holds the traffic back: the busiest, the {}, carries {} of what "
+      fmt::format("Full channels are not the cause: the busiest, the {}, carries {} of what "
                   "it can.",
                   name_channel(congestion.fullest), percent(congestion.fullest.fill())));
   if (congestion.cause == Cause::kOverhead) {
@@ -146,12 +151,27 @@ void say_remedies(const Congestion& congestion, const Topology& topology, const 
         fmt::format("Channels idle within or between packets under {}.", in_a_list(settings)));
   }
   if (congestion.overloaded > 0) {
-    sentences.push_back(fmt::format(
-        "Even ideal routers could not carry the load on these routes: it is too much for {}.",
-        counted(congestion.overloaded, "channel")));
+    sentences.push_back(
+        fmt::format("Even if nothing blocked, the load would be too much for at least {}.",
+                    counted(congestion.overloaded, "channel")));
   } else if (congestion.cause != Cause::kOverhead) {
     sentences.emplace_back("More virtual channels or deeper buffers may help.");
   }
+}
+
+void say_as_loaded(const Congestion& congestion, const Topology& topology, Sentences& sentences) {
+  if (congestion.as_loaded.empty()) return;
+  ChannelStates all = congestion.as_loaded;
+  double fill = 0;
+  for (const ChannelState& channel : all) fill += channel.fill() / static_cast<double>(all.size());
+  std::ranges::copy_if(congestion.roots, std::back_inserter(all), [&](const ChannelState& root) {
+    return root.kind == congestion.roots[0].kind;
+  });
+  sentences.push_back(
+      fmt::format("The next limit would be {} with about as much load, now {} busy. Together, the "
+                  "most loaded are {}.",
+                  counted(congestion.as_loaded.size(), "more channel"), percent(fill),
+                  name_roots(all, topology)));
 }
 
 void say_backed_up(const Congestion& congestion, const Topology& topology, Sentences& sentences) {
@@ -232,9 +252,9 @@ void say_lengths(const std::vector<Throughput>& by_hops, Sentences& sentences) {
   const auto [longest, least] = *served.rbegin();
   if (least >= kServedWell * std::min(most, 1.0)) return;
   sentences.push_back(fmt::format(
-      "Long flows are starved beside short ones: those of {} get {} of what they offer, and those "
-      "of {} get {}.",
-      counted(longest, "hop"), percent(least), counted(shortest, "hop"), percent(most)));
+      "Long flows {} short ones: those of {} get {} of what they offer, and those of {} get {}.",
+      least < most / 2 ? "are starved beside" : "fare worse than", counted(longest, "hop"),
+      percent(least), counted(shortest, "hop"), percent(most)));
 }
 
 }  // namespace
@@ -266,6 +286,7 @@ Sentences diagnosis_sentences(const Diagnosis& diagnosis, const Topology& topolo
   for (const ChannelStates& group : groups_of(congestion.roots)) {
     sentences.push_back(describe_load(group));
   }
+  say_as_loaded(congestion, topology, sentences);
   say_backed_up(congestion, topology, sentences);
   say_crossings(diagnosis, sentences);
   say_sufferers(diagnosis, sentences);

@@ -12,7 +12,9 @@ using Channels = std::vector<ChannelState>;
 
 // Shares of a channel's capacity. A root is nearly as full as the fullest.
 constexpr double kFull = 0.9;
-constexpr double kNearFullest = 0.05;
+constexpr double kNearFullest = 0.1;
+// If fewer of the channels with one load are full, those few are so by chance.
+constexpr double kFewestFull = 0.2;
 // Buffers that wait, on average: any at all, and enough to matter.
 constexpr double kSomeWaits = 0.02;
 constexpr double kManyWaits = 0.1;
@@ -37,19 +39,38 @@ bool starts_at_source(const ChannelState& channel) {
 
 bool falls_behind(const ChannelState& channel) { return channel.offered > 1.02 * channel.use; }
 
+bool is_full(const ChannelState& channel) { return channel.fill() >= kFull; }
+
+bool is_as_loaded(const ChannelState& channel, const ChannelState& other) {
+  const double chance = std::hypot(load_error(channel), load_error(other));
+  return channel.load() * kStandsOut * (1 + chance) >= other.load();
+}
+
+bool is_among(const ChannelState& channel, const Channels& in_order) {
+  return std::ranges::binary_search(in_order, channel.index, {}, &ChannelState::index);
+}
+
 // The channels after a full one may be as full, but nothing waits for them.
 Channels full_channels(const Channels& channels) {
-  Channels full = channels_where(channels, [](const ChannelState& channel) {
-    return channel.fill() >= kFull &&
-           (starts_at_source(channel) || channel.blocked + channel.starved >= kSomeWaits);
+  Channels roots = channels_where(channels, [](const ChannelState& channel) {
+    return starts_at_source(channel) || channel.blocked + channel.starved >= kSomeWaits;
   });
-  if (full.empty()) return full;
-  if (std::ranges::any_of(full, falls_behind)) std::erase_if(full, std::not_fn(falls_behind));
-  const double fullest = std::ranges::max(full, {}, &ChannelState::fill).fill();
-  std::erase_if(full, [&](const ChannelState& channel) {
-    return channel.fill() < std::min(fullest, 1.0) - kNearFullest;
+  const Channels full = channels_where(roots, is_full);
+  if (full.empty()) return {};
+  const ChannelState worst = std::ranges::max(full, {}, &ChannelState::load);
+  const Channels peers = channels_where(channels, [&](const ChannelState& channel) {
+    return channel.kind == worst.kind && is_as_loaded(channel, worst) &&
+           is_as_loaded(worst, channel);
   });
-  return full;
+  if (static_cast<double>(std::ranges::count_if(peers, is_full)) <
+      kFewestFull * static_cast<double>(peers.size())) {
+    return {};
+  }
+  const double fullest = std::min(std::ranges::max(full, {}, &ChannelState::fill).fill(), 1.0);
+  std::erase_if(
+      roots, [&](const ChannelState& channel) { return channel.fill() < fullest - kNearFullest; });
+  if (std::ranges::any_of(roots, falls_behind)) std::erase_if(roots, std::not_fn(falls_behind));
+  return roots;
 }
 
 // Injection channels that fall behind though there is too little blocking to explain it.
@@ -58,7 +79,7 @@ Channels slow_sources(const Channels& channels) {
     return starts_at_source(channel) && falls_behind(channel);
   });
   double blocked = 0;
-  for (const ChannelState& channel : channels) blocked += channel.blocked;
+  for (const ChannelState& channel : channels) blocked += channel.is_shared ? channel.blocked : 0;
   return blocked < kSomeWaits * static_cast<double>(slow.size()) ? slow : Channels{};
 }
 
@@ -90,8 +111,7 @@ Channels crowded_channels(const Channels& channels, bool shares_ejection) {
 Channels backed_up_links(const Channels& channels, const Channels& roots) {
   Channels links = channels_where(channels, [&](const ChannelState& channel) {
     return channel.kind == ChannelKind::kLink && channel.starved >= kManyWaits &&
-           channel.held_up >= channel.starved / 2 &&
-           !std::ranges::binary_search(roots, channel.index, {}, &ChannelState::index);
+           channel.held_up >= std::min(channel.starved, 1.0) / 4 && !is_among(channel, roots);
   });
   std::ranges::stable_sort(links, std::greater(), &ChannelState::starved);
   return links;
@@ -107,8 +127,16 @@ Congestion find_congestion(const Channels& channels, bool shares_ejection) {
   if (found.roots.empty()) found.cause = Cause::kBlocking;
 
   found.backed_up = backed_up_links(channels, found.roots);
+  if (found.cause == Cause::kFullChannels) {
+    const ChannelState worst = std::ranges::max(found.roots, {}, &ChannelState::load);
+    found.as_loaded = channels_where(channels, [&](const ChannelState& channel) {
+      return is_as_loaded(channel, worst) && !is_among(channel, found.roots);
+    });
+  }
   std::ranges::stable_sort(found.roots, std::greater(), &ChannelState::load);
-  found.fullest = std::ranges::max(channels, {}, &ChannelState::fill);
+  found.fullest = std::ranges::max(channels, {}, [](const ChannelState& channel) {
+    return channel.kind == ChannelKind::kLoop ? 0 : channel.fill();
+  });
   found.overloaded = std::ranges::count_if(channels, [](const ChannelState& channel) {
     return channel.load() * (1 - load_error(channel)) > 1;
   });

@@ -49,7 +49,8 @@ void CongestionWatch::on_offered(const Packet& packet, std::uint32_t flits,
                           ChannelDemand& demand =
                               demands_[std::size_t{node} * channels_.per_node() + channel];
                           demand.flits += flits + 1 - format_.header_flits(behind);
-                          ++demand.packets;
+                          if (demand.packets++ == 0) demand.first_source = packet.source;
+                          demand.is_shared |= demand.first_source != packet.source;
                           demand.lanes |= vcs_of_class(vc_class, vcs_);
                         });
   const Service offer{
@@ -110,6 +111,7 @@ std::vector<ChannelState> CongestionWatch::channel_states(Cycle cycles) const {
     state.starved = quotient(near.starved_on, cycles);
     state.held_up = quotient(far.blocked_cycles + far.starved_cycles, cycles);
     state.packets = demand.packets;
+    state.is_shared = demand.is_shared;
     state.index = index;
     states.push_back(state);
   }

@@ -28,6 +28,8 @@ class CongestionWatch final : public TrafficWatcher {
     std::uint64_t packets = 0;
     // The virtual channels that those may use, one bit each.
     unsigned lanes = 0;
+    NodeId first_source = 0;
+    bool is_shared = false;
   };
 
   struct LoggedPacket {

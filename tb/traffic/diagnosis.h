@@ -27,6 +27,8 @@ struct ChannelState {
   double held_up = 0;
   // In all the time.
   std::uint64_t packets = 0;
+  // Whether those came from more than one source.
+  bool is_shared = false;
   // Its place among FabricChannels.
   std::size_t index = 0;
 
@@ -49,10 +51,12 @@ struct Congestion {
   Cause cause = Cause::kBlocking;
   // The most loaded first.
   std::vector<ChannelState> roots;
+  // Offered as much as the first root, for their capacity, so they would limit the network next.
+  std::vector<ChannelState> as_loaded;
   // Links that only stand idle because the buffers at their far ends are held up; the worst first.
   std::vector<ChannelState> backed_up;
   ChannelState fullest;
-  // Channels that are offered more than they can carry.
+  // Channels that are surely offered more than they can carry.
   std::size_t overloaded = 0;
 };
 

@@ -9,7 +9,7 @@ FabricChannels::FabricChannels(const Fabric& fabric)
       wiring_(fabric.topology()),
       links_(wiring_.port_count()),
       locals_(fabric.config().router.local_channels(links_)),
-      has_loops_(fabric.config().node.loopback == Loopback::kInterface),
+      has_loops_(!loops_through_router(fabric.config())),
       knows_credit_loops_(has_stock_routers(fabric.config(), fabric.options())),
       loops_(credit_loops(fabric.config())) {}
 

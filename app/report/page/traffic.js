@@ -115,6 +115,7 @@ function trafficPage({result, detail, network}) {
   const {latency = {}} = result;
   figures([
     ['Offered', result.offered], ['Accepted', result.accepted],
+    ['Goodput (bytes)', result.goodput], ['Fairness', result.fairness?.jain],
     [
       'Mean latency', latency.mean,
       (mean) => show(mean) + (latency.ci95 ? ` ± ${show(latency.ci95)}` : '')
@@ -122,6 +123,7 @@ function trafficPage({result, detail, network}) {
     ['99th percentile', latency.p99], ['Mean hops', result.hops_mean],
     ['Saturated', result.saturated, (yes) => yes ? 'yes' : result.settled ? 'no' : 'too short to tell']
   ]);
+  if (result.diagnosis) card('diagnosis', 'Why it saturates', result.diagnosis.sentences.join(' '));
   if (result.curve) curveCards(result.curve);
   if (detail.histogram?.length) histogramCard(detail.histogram, latency);
   if (detail.channels?.length) heatMapCard(network, detail.channels);

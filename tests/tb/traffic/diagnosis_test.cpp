@@ -28,12 +28,16 @@ auto is_a(ChannelKind kind, Capacity::Limit limit = Capacity::Limit::kClock) {
 
 constexpr Config kOnePortRouters{.router = {.ports = Ports::kOne}};
 
-// Dimension order takes the 16 flows of a row through one node, eight to a link.
+// Dimension order takes the 16 flows of a row through one node. Eight come in by
+// dimension 3 and eight leave by dimension 4, and the later link holds up the earlier.
 TEST(Diagnosis, FindsTransposeRootedInTheMiddleDimensionsAndLongFlowsStarved) {
   const Diagnosis found = diagnosis_of({.dimensions = 8, .pattern = "transpose", .rate = 0.3});
   EXPECT_EQ(found.congestion.cause, Cause::kFullChannels);
-  EXPECT_THAT(found.congestion.roots, AllOf(SizeIs(32), Each(is_a(ChannelKind::kLink)),
-                                            Each(Field(&ChannelState::port, AnyOf(3, 4)))));
+  EXPECT_THAT(found.congestion.roots, AllOf(SizeIs(16), Each(is_a(ChannelKind::kLink)),
+                                            Each(Field(&ChannelState::port, 4))));
+  EXPECT_THAT(found.congestion.as_loaded, AllOf(SizeIs(16), Each(Field(&ChannelState::port, 3))));
+  EXPECT_THAT(found.congestion.backed_up,
+              testing::Contains(Field(&ChannelState::port, 3)).Times(16));
   EXPECT_THAT(found.crossings.by_root, Each(SizeIs(8)));
   EXPECT_THAT(found.congestion.backed_up,
               AllOf(testing::Not(IsEmpty()), Each(Field(&ChannelState::port, testing::Lt(4)))));
@@ -76,6 +80,13 @@ TEST(Diagnosis, BlamesNoChannelForHeadOfLineBlocking) {
     EXPECT_THAT(found.roots, IsEmpty());
     EXPECT_EQ(found.overloaded, 0);
   }
+}
+
+TEST(Diagnosis, IsNotMisledByALinkThatIsFullByChanceOrByAFlowThatMeetsOnlyItself) {
+  EXPECT_EQ(diagnosis_of({4, "uniform", 1, {.link = {.cycles = 10}}}).congestion.cause,
+            Cause::kBlocking);
+  const Config shallow{.router = {.buffer_flits = 1, .vcs = 2}};
+  EXPECT_EQ(diagnosis_of({3, "bitcomp", 1, shallow}).congestion.cause, Cause::kOverhead);
 }
 
 TEST(Diagnosis, TellsTheCostOfCircuitsFromContentionForThem) {
