@@ -15,8 +15,9 @@ class SourceHistory {
     stalls_ = kKept * stalls_ + static_cast<double>(total.stalled_cycles - seen_.stalled_cycles);
     flits_ = kKept * flits_ + static_cast<double>(total.sent_flits - seen_.sent_flits);
     seen_ = total;
-    const auto known = targets_.begin() + std::min(packets_, targets_.size());
-    share_ = static_cast<double>(std::count(targets_.begin(), known, target)) / kTargets;
+    const std::size_t known = std::min(packets_, kTargets);
+    const auto same = std::count(targets_.begin(), targets_.begin() + known, target);
+    share_ = static_cast<double>(same) / static_cast<double>(std::max<std::size_t>(known, 1));
     targets_[packets_++ % kTargets] = target;
   }
 
@@ -50,13 +51,10 @@ class Ugal final : public Routing {
     append_two_legs(context_.topology, source, target, random, detour_);
     const bool stays_low = random.chance(0.5);
     if (source == target) return;
-    direct_.clear();
-    append_leg(context_.topology, source, target, stays_low ? VcClass::kLower : VcClass::kUpper,
-               direct_);
-    // Even so, no hop of the upper class is followed by one of the lower.
-    (stays_low ? direct_.back() : direct_.front()).vc_class = VcClass::kAny;
-
-    const Route& chosen = prefers_detour(source, target) ? detour_ : direct_;
+    SourceHistory& history = histories_[source];
+    history.note(target, total_of(source));
+    choose_direct(source, target, history.share(), stays_low);
+    const Route& chosen = prefers_detour(source, history) ? detour_ : direct_;
     route.insert(route.end(), chosen.begin(), chosen.end());
   }
 
@@ -65,10 +63,21 @@ class Ugal final : public Routing {
   static constexpr double kWeightOfQueue = 0.02;
   // A source with a single target doubles the direct route's cost for one stall in 1,000 flits.
   static constexpr double kWeightOfFlow = 1000;
+  static constexpr double kHeavyShare = 0.75;
 
-  bool prefers_detour(NodeId source, NodeId target) const {
-    SourceHistory& history = histories_[source];
-    history.note(target, total_of(source));
+  // No hop of the upper class is followed by one of the lower, as in a Valiant route.
+  void choose_direct(NodeId source, NodeId target, double share, bool stays_low) const {
+    direct_.clear();
+    if (share >= kHeavyShare) {
+      // If it jams, its source soon stalls, and the other virtual channels stay open for detours.
+      return append_leg(context_.topology, source, target, VcClass::kFirst, direct_);
+    }
+    append_leg(context_.topology, source, target, stays_low ? VcClass::kLower : VcClass::kUpper,
+               direct_);
+    (stays_low ? direct_.back() : direct_.front()).vc_class = VcClass::kAny;
+  }
+
+  bool prefers_detour(NodeId source, const SourceHistory& history) const {
     const double stalls = history.stall_rate();
     // A queue that drains at full rate is no sign of congestion, however long it is.
     const auto wait = [&](const Route& route) {
