@@ -13,7 +13,11 @@ namespace {
 void require_nodes_exist(const std::vector<NodeId>& nodes, const char* option,
                          const Topology& topology) {
   for (const NodeId node : nodes) {
-    if (node < topology.node_count()) continue;
+    if (node < topology.node_count()) {
+      if (topology.has_router(node)) continue;
+      throw InputError(fmt::format("{} names node {}, which has no router; its switch is node {}",
+                                   option, node, topology.router_of(node)));
+    }
     throw InputError(fmt::format("{} names node {}, but {} has nodes 0 to {}", option, node,
                                  topology.name(), topology.node_count() - 1));
   }

@@ -7,6 +7,7 @@
 #include "app/networks/dot.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
+#include "sw/topology/bisection.h"
 #include "sw/topology/measures.h"
 
 namespace flitcube {
@@ -25,27 +26,86 @@ struct TopologyArguments {
 
 using TopologyRows = std::vector<std::vector<std::string>>;
 
-void describe_network(const Topology& topology, Outcome& outcome, TopologyRows& rows) {
-  const NetworkMeasures measures = measure_network(topology);
+void describe_network(const Topology& topology, const NetworkMeasures& measures, Outcome& outcome,
+                      TopologyRows& rows) {
+  NodeId routers = 0;
   Json degrees = Json::array();
   std::vector<std::string> degree_texts;
   for (const auto& [degree, nodes] : measures.nodes_by_degree) {
+    routers += nodes;
     degrees.push_back({{"degree", degree}, {"nodes", nodes}});
     degree_texts.push_back(
         fmt::format("{} ({} node{})", degree, with_commas(nodes), nodes == 1 ? "" : "s"));
   }
   outcome.fields = {{"nodes", topology.node_count()},
+                    {"endpoints", topology.endpoint_count()},
+                    {"routers", routers},
+                    {"router_ports", topology.port_count()},
                     {"links", measures.links},
                     {"degrees", degrees},
                     {"diameter", measures.diameter()},
                     {"mean_distance", measures.mean_distance},
                     {"distance_histogram", measures.pairs_by_distance}};
+  std::string nodes = with_commas(topology.node_count());
+  if (const NodeId endpoints = topology.endpoint_count(); endpoints < topology.node_count()) {
+    nodes += fmt::format(": endpoints 0 to {}, switches {} to {}", endpoints - 1, endpoints,
+                         topology.node_count() - 1);
+  }
   rows = {{"topology", topology.name()},
-          {"nodes", with_commas(topology.node_count())},
+          {"nodes", nodes},
+          {"routers", fmt::format("{}, each with {} link port{}", with_commas(routers),
+                                  topology.port_count(), topology.port_count() == 1 ? "" : "s")},
           {"links", with_commas(measures.links)},
           {"degrees", joined(degree_texts, ", ")},
           {"diameter", std::to_string(measures.diameter())},
           {"mean distance", fmt::format("{:.4f}", measures.mean_distance)}};
+}
+
+void describe_wires(const WireMeasures& wires, std::uint64_t links, Outcome& outcome,
+                    TopologyRows& rows) {
+  Json& fields = outcome.fields["wires"];
+  fields["bits"] = wires.bits;
+  rows.push_back({"wires", with_commas(wires.bits) + " bits of data, both directions together"});
+  if (wires.links_with_length == 0) return;
+  fields["links_with_length"] = wires.links_with_length;
+  fields["length_mm"] = wires.length_mm;
+  fields["bit_mm"] = wires.bit_mm;
+  const std::string missing =
+      fmt::format("; {} links have no length", with_commas(links - wires.links_with_length));
+  rows.push_back(
+      {"length", fmt::format("{:.10g} mm of links, {:.10g} mm of wire{}", wires.length_mm,
+                             wires.bit_mm, links > wires.links_with_length ? missing : "")});
+}
+
+// `key` itself is given only for an exact value. Returns the same in words.
+template <typename Number>
+std::string add_bisection(Outcome& outcome, const std::string& key, Bisection bisection,
+                          unsigned scale) {
+  const auto least = static_cast<Number>(bisection.at_least * scale);
+  const auto most = static_cast<Number>(bisection.at_most * scale);
+  if (bisection.is_exact()) outcome.fields[key] = most;
+  outcome.fields[key + "_at_least"] = least;
+  outcome.fields[key + "_at_most"] = most;
+  const auto text = [](double number) { return fmt::format("{:.7g}", number); };
+  return bisection.is_exact() ? text(most) : text(least) + " to " + text(most);
+}
+
+void describe_bisection(const Topology& topology, unsigned flit_bytes, Outcome& outcome,
+                        TopologyRows& rows) {
+  const std::string unknown =
+      fmt::format("unknown for such a network of over {} nodes", with_commas(kMaxNodesToBisect));
+  const auto links = bisection_in_links(topology);
+  if (!links) return rows.push_back({"bisection", unknown});
+  std::string text = add_bisection<std::uint64_t>(outcome, "bisection_links", *links, 1);
+  text += text == "1" ? " link; " : " links; ";
+  const auto flits = topology.has_unequal_links() ? bisection_in_flits(topology) : links;
+  if (flits) {
+    text += add_bisection<double>(outcome, "bisection_bytes_per_cycle", *flits, flit_bytes) +
+            " bytes a cycle each way";
+  } else {
+    text += "their rate is " + unknown;
+  }
+  rows.push_back({"bisection", text});
 }
 
 void describe_routes(const Topology& topology, Outcome& outcome, TopologyRows& rows) {
@@ -66,7 +126,11 @@ Outcome run_topology(const TopologyArguments& arguments, Invocation& invocation)
   const Topology& topology = invocation.topology();
   Outcome outcome;
   TopologyRows rows;
-  describe_network(topology, outcome, rows);
+  const unsigned flit_bytes = invocation.config.router.flit_bytes;
+  const NetworkMeasures measures = measure_network(topology);
+  describe_network(topology, measures, outcome, rows);
+  describe_wires(measure_wires(topology, 8 * flit_bytes), measures.links, outcome, rows);
+  describe_bisection(topology, flit_bytes, outcome, rows);
   if (arguments.check_routes) {
     describe_routes(topology, outcome, rows);
     notice_torus_without_classes(outcome, topology, invocation.config);
@@ -80,7 +144,7 @@ Outcome run_topology(const TopologyArguments& arguments, Invocation& invocation)
 
 Command topology_command() {
   return {.name = "topology",
-          .summary = "Describe a network: nodes, links, degrees and distances",
+          .summary = "Describe a network: nodes, links, distances, wires and bisection",
           .example = "--topology bh:4,3,2",
           .declare = with_options<TopologyArguments, run_topology>};
 }

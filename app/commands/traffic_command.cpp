@@ -127,8 +127,8 @@ void apply_noxim_table(const TrafficArguments& arguments, const Topology& topolo
                        TrafficSpec& spec) {
   const double chance =
       arguments.rate.given ? spec.rate / mean_flits(spec.kinds) : kNoximDefaultChance;
-  NoximTable table =
-      read_noxim_table(LineReader(arguments.noxim_table.value()), topology.node_count(), chance);
+  NoximTable table = read_noxim_table(LineReader(arguments.noxim_table.value()),
+                                      topology.endpoint_count(), chance);
   if (arguments.rate.given && !table.uses_default) {
     throw InputError("--rate would have no effect: every row of the table gives its own pir");
   }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sw/topology/endpoints.h"
+
 namespace flitcube {
 
 std::string channels_csv(const Topology& topology, const std::vector<ChannelActivity>& activity,
@@ -28,10 +30,12 @@ std::string channels_csv(const Topology& topology, const std::vector<ChannelActi
       if (port < links) {
         const Channel link{node, static_cast<Port>(port)};
         const auto far = topology.reverse(link);
-        if (!far) continue;
-        add_row(node, far->node, port, channel.flits_sent, channel, "link",
+        if (!far || !(lists_locals || joins_routers(topology, link))) continue;
+        const char* const local = topology.has_router(node) ? "ejection" : "injection";
+        add_row(node, far->node, port, channel.flits_sent, channel,
+                joins_routers(topology, link) ? "link" : local,
                 topology.link_traits(link).cycles_per_flit);
-      } else if (lists_locals && node < topology.endpoint_count()) {
+      } else if (lists_locals && node < topology.endpoint_count() && topology.has_router(node)) {
         // What waits for an injection channel is in a source queue, and not in a router.
         add_row(node, node, port - links, channel.buffer_writes, {}, "injection");
         add_row(node, node, port - links, channel.flits_sent, channel, "ejection");

@@ -8,6 +8,7 @@
 
 #include "sw/base/named.h"
 #include "sw/base/text.h"
+#include "sw/topology/endpoints.h"
 #include "tb/send/row_routes.h"
 
 namespace flitcube {
@@ -83,6 +84,8 @@ PacketRow PacketReader::parse_row() const {
   row.cycle = parse_integer(csv_.cell(kCycle), "cycle", 0, kMaxCycle);
   row.source = parse_node(csv_.cell(kSource), "source", topology_);
   row.target = parse_node(csv_.cell(kTarget), "target", topology_);
+  require_endpoint(topology_, row.source);
+  require_endpoint(topology_, row.target);
   row.bytes = static_cast<ByteCount>(parse_bytes(csv_.cell(kBytes), "bytes", kMaxImageBytes));
   row.route = parse_route(row.source, row.target);
   set_classes(csv_.cell(kClasses), row.route);
@@ -161,7 +164,7 @@ SendResult send_packet_file(Fabric& fabric, const std::function<LineReader()>& o
   PacketSurveyor surveyor;
   for (std::uint64_t index = 0; const std::optional<PacketRow> row = first_pass.next(); ++index) {
     first_pass.lines().at_line(
-        [&] { return piece_flits(fabric, routes.route_of(*row, index), row->bytes); });
+        [&] { return piece_flits(fabric, *row, routes.route_of(*row, index)); });
     surveyor.add(*row, first_pass.lines());
   }
   const PacketSurvey survey = surveyor.finish(first_pass.lines().name());

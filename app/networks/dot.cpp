@@ -24,6 +24,9 @@ std::string dot_text(const Topology& topology) {
   if (const auto geometry = topology.geometry()) {
     for (unsigned level = 0; level < geometry->levels; ++level) text += dot_level(*geometry, level);
   }
+  for (NodeId node = topology.endpoint_count(); node < topology.node_count(); ++node) {
+    text += fmt::format("  {} [shape=box];\n", node);
+  }
   const ChannelTable wiring(topology);
   for (NodeId node = 0; node < wiring.node_count(); ++node) {
     wiring.for_each_link(node, [&](ChannelId, NodeId far) {

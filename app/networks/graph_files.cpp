@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <limits>
 #include <map>
 #include <set>
 
 #include "app/io/bare_rows.h"
 #include "app/io/csv.h"
+#include "app/networks/anynet.h"
+#include "app/networks/links_file.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -17,16 +17,41 @@ namespace {
 
 constexpr std::size_t kMaxGraphFileBytes = 64 << 20;
 
-NodeId parse_graph_node(std::string_view text) {
-  return parse_integer(text, "a node", 0, kMaxGraphNodes - 1);
+bool names_switch(std::string_view cell) {
+  return cell.size() > 1 && (cell[0] == 's' || cell[0] == 'S') && starts_as_number(cell.substr(1));
+}
+
+NodeId parse_link_end(std::string_view cell) {
+  if (names_switch(cell))
+    return FileGraph::kSwitch + parse_graph_switch(cell.substr(1), "a switch");
+  try {
+    return parse_graph_node(cell);
+  } catch (const InputError& cause) {
+    throw InputError(cause.what() + std::string("; a switch is written s0, s1 and so on"));
+  }
 }
 
 Edge parse_graph_link(std::string_view one, std::string_view other) {
-  const Edge link{parse_graph_node(one), parse_graph_node(other)};
-  if (link.first == link.second) {
-    throw InputError(fmt::format("node {} is linked to itself", link.first));
+  const Edge link{parse_link_end(one), parse_link_end(other)};
+  if (link.first != link.second) return link;
+  throw InputError(fmt::format("{} {} is linked to itself", names_switch(one) ? "switch" : "node",
+                               link.first % FileGraph::kSwitch));
+}
+
+// A node whose only link goes to a switch needs no router of its own.
+FileGraph with_plugged_nodes(FileGraph graph) {
+  std::map<NodeId, NodeId> first_neighbour;
+  std::set<NodeId> with_router;
+  for (const Edge& link : graph.links) {
+    for (const auto& [node, other] : {link, Edge(link.second, link.first)}) {
+      const bool is_only = first_neighbour.emplace(node, other).first->second == other;
+      if (!is_only || other < FileGraph::kSwitch) with_router.insert(node);
+    }
   }
-  return link;
+  for (const auto& [node, neighbour] : first_neighbour) {
+    if (node < FileGraph::kSwitch && !with_router.contains(node)) graph.plugged.push_back(node);
+  }
+  return graph;
 }
 
 bool is_edge_table_header(std::string_view line) {
@@ -39,150 +64,57 @@ bool is_edge_table_header(std::string_view line) {
   return has_a && has_b;
 }
 
-bool starts_with_digit(std::string_view word) {
-  return std::isdigit(static_cast<unsigned char>(word[0])) != 0;
-}
-
-std::vector<std::string_view> anynet_words(std::string_view line) {
-  return split(line.substr(0, std::min(line.find("//"), line.find('#'))), " \t");
-}
-
-bool is_anynet_line(std::string_view line) {
-  const std::vector<std::string_view> words = anynet_words(line);
-  const auto is_item = [&](std::size_t at) {
-    const std::string kind = lower_case(words[at]);
-    return (kind == "router" || kind == "node") && starts_with_digit(words[at + 1]);
-  };
-  return words.size() >= 4 && is_item(0) && is_item(2);
-}
-
-// A line names a router or a node, and then each thing that it is joined to.
-class Anynet {
- public:
-  void add_line(const std::vector<std::string_view>& words, std::uint64_t line) {
-    const auto mention = [&](Item item) {
-      if (item.is_router) first_line_of_router_.emplace(item.number, line);
-      return item;
-    };
-    const Item head = mention(item_at(words, 0));
-    if (!head.is_router && words.size() == 2) throw InputError("a node needs a router");
-    for (std::size_t at = 2; at < words.size();) {
-      join(head, mention(item_at(words, at)));
-      at += 2;
-      if (at < words.size() && starts_with_digit(words[at])) require_plain_latency(words[at++]);
-    }
-  }
-
-  std::vector<Edge> links(const std::string& file) const {
-    std::set<NodeId> linked;
-    for (const auto& [one, other] : router_links_) linked.insert({one, other});
-    for (const auto& [router, line] : first_line_of_router_) {
-      const bool has_node = node_of_router_.contains(router);
-      if (has_node && linked.contains(router)) continue;
-      throw InputError(fmt::format(
-          "{}:{}: router {} {}", file, line, router,
-          has_node ? "is cut off from the rest" : "has no node; each router needs exactly one"));
-    }
-    std::vector<Edge> links;
-    links.reserve(router_links_.size());
-    for (const auto& [one, other] : router_links_) {
-      links.emplace_back(node_of_router_.at(one), node_of_router_.at(other));
-    }
-    return links;
-  }
-
- private:
-  struct Item {
-    bool is_router = false;
-    NodeId number = 0;
-  };
-
-  static Item item_at(const std::vector<std::string_view>& words, std::size_t at) {
-    const bool is_router = parse_choice(words[at], "an anynet item", {"router", "node"}) == 0;
-    if (at + 1 == words.size()) throw InputError(excerpt(words[at]) + " needs a number");
-    if (!is_router) return {false, parse_graph_node(words[at + 1])};
-    return {true, static_cast<NodeId>(parse_integer(words[at + 1], "a router", 0,
-                                                    std::numeric_limits<int>::max()))};
-  }
-
-  static void require_plain_latency(std::string_view text) {
-    if (parse_integer(text, "a latency", 0, kMaxCycle) == 1) return;
-    throw InputError(
-        fmt::format("a link has a latency of {}, but all links are alike here: leave it out, and "
-                    "set link.cycles",
-                    text));
-  }
-
-  void join(Item one, Item other) {
-    if (one.is_router != other.is_router) {
-      return one.is_router ? attach(one.number, other.number) : attach(other.number, one.number);
-    }
-    if (!one.is_router) throw InputError("a node can be joined only to a router");
-    if (one.number == other.number) {
-      throw InputError(fmt::format("router {} is linked to itself", one.number));
-    }
-    router_links_.emplace_back(one.number, other.number);
-  }
-
-  void attach(NodeId router, NodeId node) {
-    if (const NodeId first = node_of_router_.emplace(router, node).first->second; first != node) {
-      throw InputError(fmt::format("router {} has nodes {} and {}; each router needs exactly one",
-                                   router, first, node));
-    }
-    if (const NodeId first = router_of_node_.emplace(node, router).first->second; first != router) {
-      throw InputError(fmt::format("node {} is on routers {} and {}", node, first, router));
-    }
-  }
-
-  std::vector<Edge> router_links_;
-  std::map<NodeId, std::uint64_t> first_line_of_router_;
-  std::map<NodeId, NodeId> node_of_router_;
-  std::map<NodeId, NodeId> router_of_node_;
-};
-
-}  // namespace
-
-std::vector<Edge> read_edge_table(LineReader lines) {
-  CsvReader table(std::move(lines), {{"a"}, {"b"}});
-  std::vector<Edge> links;
+FileGraph read_edge_table(LineReader lines) {
+  CsvReader table(std::move(lines), with_trait_columns({{"a"}, {"b"}}));
+  FileGraph graph;
+  std::map<Edge, std::pair<TraitCells, std::uint64_t>> first_rows;
   while (table.next()) {
-    links.push_back(
-        table.lines().at_line([&] { return parse_graph_link(table.cell(0), table.cell(1)); }));
+    const Edge link =
+        table.lines().at_line([&] { return parse_graph_link(table.cell(0), table.cell(1)); });
+    const TraitCells cells = read_trait_cells(table, 2);
+    const auto& [first, line] =
+        first_rows.try_emplace(std::minmax(link.first, link.second), cells, table.lines().line())
+            .first->second;
+    if (first != cells) {
+      throw table.lines().error(fmt::format(
+          "this link has other values on line {}; a row holds for both directions", line));
+    }
+    graph.links.push_back(link);
+    if (cells == TraitCells{}) continue;
+    cells.apply_to(graph.traits[link]);
+    cells.apply_to(graph.traits[{link.second, link.first}]);
   }
-  return links;
+  return graph;
 }
 
-std::vector<Edge> read_edge_list(LineReader lines) {
-  std::vector<Edge> links;
+FileGraph read_edge_list(LineReader lines) {
+  FileGraph graph;
   while (const auto line = lines.next()) {
     std::vector<std::string_view> cells = bare_cells(*line);
     // NetworkX writes a link's attributes after it, even if there are none.
     if (!cells.empty() && cells.back() == "{}") cells.pop_back();
-    if (cells.empty() || (links.empty() && is_title(cells))) continue;
+    if (cells.empty()) continue;
+    const bool joins_switches = cells.size() == 2 && std::ranges::all_of(cells, names_switch);
+    if (graph.links.empty() && !joins_switches && is_title(cells)) continue;
     if (cells.size() != 2) {
-      throw lines.error(fmt::format("a link is the numbers of two nodes and nothing else, not {}",
-                                    excerpt(trimmed(*line))));
+      throw lines.error(fmt::format(
+          "a link is the numbers of two nodes and nothing else, not {}; values need a header, such "
+          "as `a,b,cycles`",
+          excerpt(trimmed(*line))));
     }
-    links.push_back(lines.at_line([&] { return parse_graph_link(cells[0], cells[1]); }));
+    graph.links.push_back(lines.at_line([&] { return parse_graph_link(cells[0], cells[1]); }));
   }
-  if (links.empty()) {
+  if (graph.links.empty()) {
     throw InputError(lines.name() +
                      ":1: no line holds a link, which is the numbers of two nodes, such as `0 1`");
   }
-  return links;
+  return graph;
 }
 
-std::vector<Edge> read_anynet(LineReader lines) {
-  Anynet network;
-  while (const auto line = lines.next()) {
-    const std::vector<std::string_view> words = anynet_words(*line);
-    if (!words.empty()) lines.at_line([&] { network.add_line(words, lines.line()); });
-  }
-  return network.links(lines.name());
-}
+}  // namespace
 
 // The text is kept, since a pipe cannot be read twice.
-std::vector<Edge> read_graph(LineReader lines) {
+FileGraph read_graph(LineReader lines) {
   std::string text;
   bool is_anynet = false;
   bool has_header = false;
@@ -197,7 +129,8 @@ std::vector<Edge> read_graph(LineReader lines) {
   }
   LineReader again = LineReader::from_text(lines.name(), std::move(text));
   if (is_anynet) return read_anynet(std::move(again));
-  return has_header ? read_edge_table(std::move(again)) : read_edge_list(std::move(again));
+  return with_plugged_nodes(has_header ? read_edge_table(std::move(again))
+                                       : read_edge_list(std::move(again)));
 }
 
 }  // namespace flitcube

@@ -9,6 +9,7 @@
 #include "app/networks/link_dimensions.h"
 #include "models/config/config.h"
 #include "sw/base/text.h"
+#include "sw/topology/endpoints.h"
 #include "sw/topology/make_topology.h"
 
 namespace flitcube {
@@ -36,7 +37,9 @@ class LinksFile {
   LinkTable links() const {
     LinkTable links(topology_);
     for_each_channel(topology_, [&](Channel channel) {
-      if (dimensions_) apply(by_dimension_, dimensions_->of(channel), links[channel]);
+      if (dimensions_ && joins_routers(topology_, channel)) {
+        apply(by_dimension_, dimensions_->of(channel), links[channel]);
+      }
       const NodeId far = topology_.reverse(channel).value().node;
       apply(by_pair_, Edge(std::minmax(channel.node, far)), links[channel]);
     });

@@ -18,9 +18,9 @@ std::unique_ptr<Topology> open_healthy(const std::string& name, unsigned vcs) {
   if (lower_case(name.substr(0, prefix.size())) != prefix) return make_topology(name, vcs);
   const std::string path = name.substr(prefix.size());
   if (path.empty()) throw InputError("file: needs a path after it, such as file:edges.csv");
-  std::vector<Edge> links = read_graph(LineReader(path));
+  FileGraph graph = read_graph(LineReader(path));
   try {
-    return make_graph(prefix + path, std::move(links));
+    return make_file_graph(prefix + path, std::move(graph));
   } catch (const InputError& cause) {
     throw InputError(fmt::format("{}: {}", path, cause.what()));
   }

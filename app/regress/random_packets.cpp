@@ -18,7 +18,7 @@ std::vector<NodeId> random_walk(const Topology& topology, NodeId source, unsigne
     neighbours.clear();
     for (unsigned port = 0; port < topology.port_count(); ++port) {
       const auto far = topology.reverse({nodes.back(), static_cast<Port>(port)});
-      if (far) neighbours.push_back(far->node);
+      if (far && topology.has_router(far->node)) neighbours.push_back(far->node);
     }
     if (neighbours.empty()) break;
     nodes.push_back(neighbours[random.below(neighbours.size())]);
@@ -107,12 +107,17 @@ RandomPackets random_packets(const RandomTraffic& traffic, const Topology& topol
   RandomPackets packets(traffic.packets);
   for (RandomPacket& packet : packets) {
     packet.cycle = random.below(traffic.cycles);
-    packet.source = random.below(topology.node_count());
-    packet.target = random.below(topology.node_count());
+    packet.source = random.below(topology.endpoint_count());
+    packet.target = random.below(topology.endpoint_count());
     packet.bytes = 1 + random.below(traffic.max_bytes);
     if (traffic.walk_hops == 0) continue;
     const unsigned hops = 1 + random.below(traffic.walk_hops);
     packet.route = random_walk(topology, packet.source, hops, random);
+    if (const NodeId end = packet.route.back(); end >= topology.endpoint_count()) {
+      // A walk cannot end at a switch.
+      const std::vector<NodeId> rest = topology.nodes_on(end, topology.route(end, packet.target));
+      packet.route.insert(packet.route.end(), rest.begin() + 1, rest.end());
+    }
     packet.target = packet.route.back();
   }
   std::ranges::stable_sort(packets, {}, &RandomPacket::cycle);

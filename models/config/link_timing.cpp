@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 #include "sw/base/input_error.h"
+#include "sw/topology/endpoints.h"
 #include "sw/topology/link_table.h"
 
 namespace flitcube {
@@ -19,7 +20,8 @@ LinkTiming link_timing(const Config& config, const Topology& topology, Channel c
         "the link at port {} of node {} must take at most {} cycles, and 1 to {} cycles a flit",
         channel.port, channel.node, kMaxWireCycles, kMaxCyclesPerFlit));
   }
-  LinkTiming timing{config.link, traits.cycles_per_flit};
+  LinkTiming timing{joins_routers(topology, channel) ? config.link : LinkConfig{},
+                    traits.cycles_per_flit};
   if (traits.cycles != 0) timing.wire.cycles = traits.cycles;
   return timing;
 }
@@ -50,8 +52,19 @@ std::vector<LinkTiming> kinds_of_link(const Config& config, const Topology& topo
 }
 
 Config with_longest_link(Config config, const Topology& topology) {
-  config.link.cycles =
-      std::ranges::max(kinds_of_link(config, topology), {}, &LinkTiming::flit_cycles).flit_cycles();
+  if (!topology.has_unequal_links()) return config;
+  unsigned longest = 1;
+  unsigned longest_plug = 1;
+  for_each_channel(topology, [&](Channel channel) {
+    unsigned& most = joins_routers(topology, channel) ? longest : longest_plug;
+    most = std::max(most, link_timing(config, topology, channel).flit_cycles());
+  });
+  config.link.cycles = longest;
+  NodeConfig& node = config.node;
+  for (unsigned* cycles : {&node.inject_cycles, &node.eject_cycles, &node.inject_credit_cycles,
+                           &node.eject_credit_cycles}) {
+    if (*cycles != 0) *cycles += longest_plug - 1;
+  }
   return config;
 }
 

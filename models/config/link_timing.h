@@ -15,7 +15,8 @@ struct LinkTiming {
   unsigned flit_cycles() const { return wire.cycles + cycles_per_flit - 1; }
 };
 
-// Throws InputError for traits out of their range.
+// The link of an endpoint without a router lengthens its local channels: it is a wire, whatever
+// `config.link` says, unless it has traits. Throws InputError for traits out of their range.
 LinkTiming link_timing(const Config& config, const Topology& topology, Channel channel);
 
 // Of each link of a route, which must follow working links.

@@ -63,6 +63,9 @@ const RouterPins& FabricModule::router(NodeId node) const {
   if (node >= fabric_.topology().node_count()) {
     throw InputError("the network has no node " + std::to_string(node));
   }
+  if (!fabric_.topology().has_router(node)) {
+    throw InputError("node " + std::to_string(node) + " has no router of its own");
+  }
   return network_->netlist().router(node);
 }
 

@@ -6,12 +6,15 @@
 #include "models/config/timing.h"
 #include "models/fabric/scoreboard.h"
 #include "sw/base/input_error.h"
+#include "sw/topology/endpoints.h"
 
 namespace flitcube {
 
 Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
-  const auto hops = static_cast<std::uint32_t>(packet.route.size());
-  const std::uint32_t header_flits = format_.header_flits(hops);
+  const std::span<const Hop> route =
+      route_for_header(packet.source, packet.target, packet.route, VcClass::kAny);
+  const std::uint32_t hops = hops_of(packet.source, packet.target, packet.route);
+  const std::uint32_t header_flits = format_.header_flits(route.size());
   const std::uint64_t flits = std::uint64_t{header_flits} + packet.payload_flits;
   if (flits > config_.packet_limit_flits()) {
     throw InputError(fmt::format(
@@ -19,7 +22,7 @@ Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
         header_flits, config_.packet_limit_flits(),
         config_.node.max_packet_flits != 0 ? "node.max_packet_flits" : "router.buffer_flits"));
   }
-  if (packet.source >= nodes_ || (hops != 0 && packet.route[0].port >= format_.ports())) {
+  if (packet.source >= nodes_ || (!route.empty() && route[0].port >= format_.ports())) {
     throw InputError(
         fmt::format("a packet starts at a node or port that {} does not have", topology_.name()));
   }
@@ -30,10 +33,10 @@ Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
   record.owner = &owner;
   record.from_memory = false;
   record.header_flits = header_flits;
-  format_.write_header(packet.route, record.header(format_.flit_bytes()));
+  format_.write_header(route, record.header(format_.flit_bytes()));
   record.flits_sent = 0;
   record.flits_received = 0;
-  choose_channel(record, packet.route);
+  choose_channel(record, route);
   if (send_queues_) send_queues_->on_queued(record, now);
   return tag;
 }
@@ -42,19 +45,21 @@ Tag Scoreboard::add(const Transfer& transfer, Cycle now) {
   if (std::uint64_t{transfer.offset} + std::max(transfer.bytes, 1U) > kMaxImageBytes) {
     throw InputError("a transfer must end within 1 GiB of the start of its target's buffer");
   }
-  const Route route = read_header(transfer);
+  const Route written = read_header(transfer);
+  const NodeId source = transfer.source;
+  const NodeId target = topology_.nodes_on(source, written).back();
+  const std::span<const Hop> route = route_for_header(source, target, written, VcClass::kFirst);
   PacketRecord record;
-  record.delivery = {transfer.label,
-                     transfer.source,
-                     topology_.nodes_on(transfer.source, route).back(),
-                     static_cast<std::uint32_t>(route.size()),
-                     0,
-                     now};
+  record.delivery = {transfer.label, source, target, hops_of(source, target, written), 0, now};
   record.owner = transfer.owner;
   record.from_memory = true;
   record.header_flits = format_.header_flits(route.size());
   const std::span<std::uint8_t> header = record.header(format_.flit_bytes());
-  std::copy_n(transfer.header.begin(), header.size(), header.begin());
+  if (has_switches_) {
+    format_.write_header(route, header);
+  } else {
+    std::copy_n(transfer.header.begin(), header.size(), header.begin());
+  }
   record.bytes_left = transfer.bytes;
   record.placement_sent = Placement{transfer.offset}.encode();
   size_packet(record);
@@ -62,6 +67,30 @@ Tag Scoreboard::add(const Transfer& transfer, Cycle now) {
   const Tag tag = new_record();
   records_[tag] = std::move(record);
   return tag;
+}
+
+// Routes treat the link of an endpoint without a router like any other, but it is that endpoint's
+// local channels. So the header has no field for the way in, the way out takes any virtual channel
+// unless the packet keeps its order, and a loop through the router takes both ways.
+std::span<const Hop> Scoreboard::route_for_header(NodeId source, NodeId target,
+                                                  std::span<const Hop> route, VcClass loop_class) {
+  if (!has_switches_) return route;
+  require_endpoint(topology_, source);
+  require_endpoint(topology_, target);
+  route = hops_in_header(topology_, source, route);
+  if (topology_.has_router(target)) return route;
+  header_route_.assign(route.begin(), route.end());
+  if (route.empty() && loops_through_router(config_)) {
+    header_route_.push_back({topology_.reverse({target, 0}).value().port, loop_class});
+  } else if (!route.empty() && route.back().vc_class != VcClass::kFirst) {
+    header_route_.back().vc_class = VcClass::kAny;
+  }
+  return header_route_;
+}
+
+std::uint32_t Scoreboard::hops_of(NodeId source, NodeId target, std::span<const Hop> route) const {
+  return has_switches_ ? hops_between_routers(topology_, source, target, route.size())
+                       : route.size();
 }
 
 // Firmware writes headers, so the scoreboard learns from the bits where a transfer should arrive.
@@ -102,7 +131,9 @@ void Scoreboard::choose_channel(PacketRecord& packet, std::span<const Hop> route
   packet.channel = config_.router.local_channels(format_.ports());
   if (route.empty() && !loops_through_router(config_)) return;
   if (route.empty() && !packet.from_memory) packet.first_class = VcClass::kAny;
-  packet.channel = config_.router.ports == Ports::kAll ? route[0].port : 0;
+  const bool has_many = config_.router.ports == Ports::kAll &&
+                        (!has_switches_ || topology_.has_router(packet.delivery.source));
+  packet.channel = has_many ? route[0].port : 0;
 }
 
 Tag Scoreboard::continue_transfer(Tag tag) {

@@ -11,6 +11,7 @@ Scoreboard::Scoreboard(const Topology& topology, const Config& config,
                        std::vector<std::string>& errors, Tracer* tracer)
     : topology_(topology),
       nodes_(topology.node_count()),
+      has_switches_(topology.endpoint_count() < nodes_),
       config_(config),
       format_(topology.port_count(), config.router.vcs, config.router.flit_bytes),
       pattern_(format_),

@@ -67,7 +67,7 @@ class Scoreboard {
     }
     PacketRecord& packet = records_[tag];
     if (packet.delivery.target != node) return report_astray(packet, node);
-    if (packet.delivery.hops != 0) packet.flits_received = packet.header_flits - 1;
+    packet.flits_received = packet.header_flits - 1;
     return true;
   }
   // For flit `index` of the packet `arriving`, its head included.
@@ -99,6 +99,9 @@ class Scoreboard {
   };
 
   Tag new_record();
+  std::span<const Hop> route_for_header(NodeId source, NodeId target, std::span<const Hop> route,
+                                        VcClass loop_class);
+  std::uint32_t hops_of(NodeId source, NodeId target, std::span<const Hop> route) const;
   void choose_channel(PacketRecord& packet, std::span<const Hop> route) const;
   Route read_header(const Transfer& transfer) const;
   void size_packet(PacketRecord& packet) const;
@@ -109,6 +112,7 @@ class Scoreboard {
 
   const Topology& topology_;
   NodeId nodes_;
+  bool has_switches_;
   Config config_;
   PacketFormat format_;
   PayloadPattern pattern_;
@@ -119,6 +123,7 @@ class Scoreboard {
   std::vector<SentTransfer> sent_transfers_;
   // Kept only once somebody asks.
   std::optional<SendQueues> send_queues_;
+  Route header_route_;
 };
 
 }  // namespace flitcube

@@ -4,6 +4,7 @@
 
 #include "models/config/link_timing.h"
 #include "models/config/timing.h"
+#include "sw/topology/endpoints.h"
 
 namespace flitcube {
 
@@ -31,7 +32,7 @@ void Accelerator::wire(NodeId node) {
   const Config& config = context_.config;
   for (Port port = 0; port < channels_.links(); ++port) {
     const auto far = context_.topology.reverse({node, port});
-    if (!far) continue;
+    if (!far || !joins_routers(context_.topology, {node, port})) continue;
     const LinkTiming link = link_timing(config, context_.topology, {node, port});
     lanes_.wire(channels_.link({node, port}),
                 {Reader::kRouter, far->node, far->port, config.router.stages + link.flit_cycles(),
@@ -48,6 +49,23 @@ void Accelerator::wire(NodeId node) {
   const unsigned loop = channels_.locals();
   lanes_.wire(channels_.injection(node, loop),
               {Reader::kInterface, node, loop, config.node.inject_cycles + to_interface, 1});
+  if (!context_.topology.has_router(node)) wire_plug(node);
+}
+
+// The node's first injection channel leads to a link port of its switch, whose output leads back.
+void Accelerator::wire_plug(NodeId node) {
+  const Config& config = context_.config;
+  const Channel socket = context_.topology.reverse({node, 0}).value();
+  const LinkTiming in = link_timing(config, context_.topology, {node, 0});
+  const LinkTiming out = link_timing(config, context_.topology, socket);
+  lanes_.wire(
+      channels_.injection(node, 0),
+      {Reader::kRouter, socket.node, socket.port, config.node.inject_cycles + in.flit_cycles() - 1,
+       config.node.injection_way_back() + in.wire.cycles, false, in.cycles_per_flit});
+  lanes_.wire(channels_.link(socket),
+              {Reader::kInterface, node, 0,
+               config.router.stages + config.node.eject_cycles + out.flit_cycles() - 1,
+               config.node.ejection_way_back() + out.wire.cycles - 1, false, out.cycles_per_flit});
 }
 
 Tick Accelerator::horizon(Cycle cycles_left) const {
@@ -81,9 +99,12 @@ void Accelerator::acknowledge(CircuitProbe probe) {
   const Config& config = context_.config;
   Tick tick = probe.tick + config.node.eject_cycles + config.node.inject_cycles;
   LaneId lane = lanes_[probe.lane].held_by;
-  for (; lanes_[lane].is_link(); lane = lanes_[lane].held_by) {
+  for (; lanes_[lane].is_link; lane = lanes_[lane].held_by) {
     tick += lanes_[lane].credit_delay - 1 - config.link.credit_delay;
   }
+  // What the links of endpoints that are plugged in add to their local channels.
+  tick += lanes_[probe.lane].credit_delay - config.node.ejection_way_back();
+  tick += lanes_[lane].credit_delay - 1 - config.node.injection_way_back();
   senders_.acknowledge(lane, tick);
 }
 
@@ -100,10 +121,10 @@ Counters Accelerator::counters() const {
 }
 
 std::uint64_t Accelerator::flits_sent(Channel channel) const {
+  const bool is_plug = channel.port == 0 && !context_.topology.has_router(channel.node);
+  const LaneId first = is_plug ? channels_.injection(channel.node, 0) : channels_.link(channel);
   std::uint64_t flits = 0;
-  for (unsigned vc = 0; vc < lanes_.vcs(); ++vc) {
-    flits += lanes_[channels_.link(channel) + vc].written;
-  }
+  for (unsigned vc = 0; vc < lanes_.vcs(); ++vc) flits += lanes_[first + vc].written;
   return flits;
 }
 
@@ -130,6 +151,9 @@ Activity Accelerator::activity() const {
     input.blocked_cycles += counts.blocked;
     input.starved_cycles += counts.starved;
   }
+  for (NodeId node = 0; node < channels_.nodes(); ++node) {
+    activity[std::size_t{node} * per_router].flits_sent = flits_sent({node, 0});
+  }
   return activity;
 }
 
@@ -144,7 +168,7 @@ std::vector<Wait> Accelerator::waits() const {
   std::vector<Wait> result;
   for (LaneId id = 0; id < lanes_.count(); ++id) {
     Lane& lane = lanes_[id];
-    if (!lane.is_link() || (lane.holds == kNoLane && lane.flits() == 0)) continue;
+    if (!lane.is_link || (lane.holds == kNoLane && lane.flits() == 0)) continue;
     const bool has_head = lane.holds == kNoLane || lane.head == Head::kClaimed;
     const Hop hop = has_head ? routers_.wanted_by(lane) : Hop{channels_.writer(lane.holds).port};
     if (hop.port >= channels_.links()) continue;

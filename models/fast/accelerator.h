@@ -41,6 +41,7 @@ class Accelerator final : public Network {
 
  private:
   void wire(NodeId node);
+  void wire_plug(NodeId node);
   Tick horizon(Cycle cycles_left) const;
   void acknowledge(CircuitProbe probe);
 

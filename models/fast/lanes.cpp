@@ -28,7 +28,8 @@ void Lanes::wire(LaneId channel, const ChannelWiring& wiring) {
     lane.input = static_cast<std::uint8_t>(wiring.input);
     lane.vc = static_cast<std::uint8_t>(vc);
     lane.reader = wiring.reader;
-    lane.cycles_per_flit = static_cast<std::uint8_t>(wiring.is_link ? wiring.cycles_per_flit : 0);
+    lane.is_link = wiring.is_link;
+    lane.cycles_per_flit = static_cast<std::uint8_t>(wiring.cycles_per_flit);
     lane.scheduled = false;
   }
   if (wiring.cycles_per_flit > 1) last_arrivals_.resize(count_ / vcs_);

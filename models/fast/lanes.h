@@ -53,11 +53,12 @@ struct alignas(64) Lane {
   NodeId node = 0;
   std::uint16_t flit_delay = 0;
   std::uint16_t credit_delay = 0;
-  std::uint8_t input = 0;
+  std::uint8_t input : 7 = 0;
+  // Between two routers.
+  bool is_link : 1 = false;
   std::uint8_t vc = 0;
   Reader reader = Reader::kNobody;
-  // 0 on a channel that is no link.
-  std::uint8_t cycles_per_flit = 0;
+  std::uint8_t cycles_per_flit = 1;
 
   // The reader's side: on a wheel, the first tick not yet accounted for, the output it holds. A
   // lane that nobody reads counts as on a wheel, so that it is never woken.
@@ -74,7 +75,6 @@ struct alignas(64) Lane {
   Tick contest_tick = 0;
   std::uint32_t contest = 0;
 
-  bool is_link() const { return cycles_per_flit != 0; }
   std::uint64_t flits() const { return written - read; }
 };
 static_assert(sizeof(Lane) == 64, "one cache line");

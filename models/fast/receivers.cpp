@@ -55,7 +55,8 @@ void Receivers::receive(LaneId id, Lane& lane, Tick horizon) {
   check_slots(lane, first);
   lanes_.note_activity(lane.next_read - 1);
   if (!tail) return;
-  arrivals_.add(std::uint64_t{id} << 32 | lane.holds, lane.next_read - 1, lanes_.now());
+  const std::uint64_t place = lane.node << 16 | lane.input << 8 | lane.vc;
+  arrivals_.add(place << 32 | lane.holds, lane.next_read - 1, lanes_.now());
   lane.holds = kNoTag;
   ++changes_;
 }

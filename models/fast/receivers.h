@@ -31,10 +31,10 @@ class Receivers {
   template <typename Deliver>
   void for_each_arrival(Deliver deliver) {
     std::vector<std::uint64_t>& due = arrivals_.take(lanes_.now());
-    for (const std::uint64_t lane_and_tag : due)
-      prefetch_record(packets_, static_cast<Tag>(lane_and_tag));
+    for (const std::uint64_t place_and_tag : due)
+      prefetch_record(packets_, static_cast<Tag>(place_and_tag));
     if (due.size() > 1) std::sort(due.begin(), due.end());
-    for (const std::uint64_t lane_and_tag : due) deliver(static_cast<Tag>(lane_and_tag));
+    for (const std::uint64_t place_and_tag : due) deliver(static_cast<Tag>(place_and_tag));
   }
 
   // Probes that have arrived, for the network to acknowledge.

@@ -230,8 +230,8 @@ void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
     counts_.counters.credit_wait_cycles += burst.starved;
     if (counts_by_lane()) charge_waits(id, 0, burst.starved);
   }
-  counts_.counters.flit_hops += output.is_link() ? burst.flits : 0;
-  if (log_ != nullptr && output.is_link()) {
+  counts_.counters.flit_hops += output.is_link ? burst.flits : 0;
+  if (log_ != nullptr && output.is_link) {
     log_->push_back({output_id, lanes_.pool().tag(last.flit()), last.tail()});
   }
   if (last.tail()) {

@@ -112,6 +112,9 @@ void Senders::send_flits(DmaId id, Tick horizon) {
   lanes_[dma.channel].free_from = next;
   if (next != now) {
     fill_slots(dma, lane, first);
+    if (lane.cycles_per_flit > 1) [[unlikely]] {
+      lanes_.serialize(dma.lane, lane.written - first);
+    }
     lanes_.note_activity(next - 1);
     lanes_.wake(dma.lane, lane);
   }

@@ -1,11 +1,14 @@
 #include "models/fast/stepped_network.h"
 
+#include <optional>
 #include <vector>
 
+#include "models/config/interface_channels.h"
 #include "models/config/link_timing.h"
 #include "models/monitor/watched_network.h"
 #include "models/node/link.h"
 #include "models/router/router.h"
+#include "sw/topology/link_table.h"
 
 namespace flitcube {
 namespace {
@@ -14,42 +17,62 @@ class SteppedNetwork final : public WatchedNetwork {
  public:
   explicit SteppedNetwork(const NetworkContext& context)
       : WatchedNetwork(context), links_(context.topology.port_count()) {
-    for (NodeId node = 0; node < context.topology.node_count(); ++node) {
-      routers_.emplace_back(context.config.router, links_);
-      interfaces_.emplace_back(context.config, links_);
-      for (Port port = 0; port < static_cast<Port>(links_); ++port) {
-        const auto far = context.topology.reverse({node, port});
-        if (!far) continue;
-        const LinkTiming link = link_timing(context.config, context.topology, {node, port});
-        wires_.push_back({{node, port}, *far, LinkPipeline(link.wire, link.cycles_per_flit)});
-      }
+    const Topology& topology = context.topology;
+    const Config& config = context.config;
+    for (NodeId node = 0; node < topology.node_count(); ++node) {
+      routers_.emplace_back();
+      if (topology.has_router(node)) routers_.back().emplace(config.router, links_);
+      interfaces_.emplace_back(config, links_, interface_channels(config.router, topology, node));
     }
+    for_each_channel(topology, [&](Channel channel) {
+      const LinkTiming link = link_timing(config, topology, channel);
+      wires_.push_back({end_of(channel), end_of(topology.reverse(channel).value()),
+                        LinkPipeline(link.wire, link.cycles_per_flit)});
+    });
   }
 
  private:
+  // One channel of a router or an interface.
+  struct End {
+    FlitWires& flit_i;
+    CreditWires& credit_o;
+    FlitWires& flit_o;
+    CreditWires& credit_i;
+  };
+
   struct Wire {
-    Channel from;
-    Channel to;
+    End from;
+    End to;
     LinkPipeline link;
   };
+
+  End end_of(Channel channel) {
+    const auto of = [port = channel.port](auto& block) {
+      return End{block.flit_i[port], block.credit_o[port], block.flit_o[port],
+                 block.credit_i[port]};
+    };
+    std::optional<Router>& router = routers_[channel.node];
+    return router ? of(*router) : of(interfaces_[channel.node]);
+  }
 
   NetworkInterface& interface(NodeId node) override { return interfaces_[node]; }
 
   void end_cycle(Cycle cycle) override {
     for (Wire& wire : wires_) {
-      Router& from = routers_[wire.from.node];
-      Router& to = routers_[wire.to.node];
-      to.flit_i[wire.to.port] = wire.link.forward(from.flit_o[wire.from.port]);
-      from.credit_i[wire.from.port] = wire.link.back(to.credit_o[wire.to.port]);
+      wire.to.flit_i = wire.link.forward(wire.from.flit_o);
+      wire.from.credit_i = wire.link.back(wire.to.credit_o);
     }
     for (NodeId node = 0; node < routers_.size(); ++node) clock(node, cycle);
   }
 
-  void clock_alone(NodeId node, RouterWires& wires) override { clock_with(wires, routers_[node]); }
+  void clock_alone(NodeId node, RouterWires& wires) override {
+    clock_with(wires, routers_[node].value());
+  }
 
   void clock(NodeId node, Cycle cycle) {
-    Router& router = routers_[node];
     NetworkInterface& local = interfaces_[node];
+    if (!routers_[node]) return local.clock();
+    Router& router = *routers_[node];
     for (unsigned channel = 0; channel < local.flit_i.size(); ++channel) {
       router.flit_i[links_ + channel] = local.flit_o[channel];
       router.credit_i[links_ + channel] = local.credit_o[channel];
@@ -67,7 +90,7 @@ class SteppedNetwork final : public WatchedNetwork {
   }
 
   unsigned links_;
-  std::vector<Router> routers_;
+  std::vector<std::optional<Router>> routers_;
   std::vector<NetworkInterface> interfaces_;
   std::vector<Wire> wires_;
 };

@@ -55,6 +55,7 @@ void NodeProbe::on_flit_sent(unsigned channel, FlitWires& flit) {
   PacketRecord& packet = scoreboard_[flit.tag];
   if (packet.flits_sent++ == 0) scoreboard_.on_head_sent(packet, shared_.now);
   ++scoreboard_.totals.flits_sent;
+  if (channel == 0) ++flits_on_first_channel_;
   shared_.saw_activity = true;
   if (!flit.tail) return;
   queue.front() = scoreboard_.on_tail_sent(flit.tag);

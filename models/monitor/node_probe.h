@@ -30,6 +30,7 @@ class NodeProbe final : public NodeBus {
   DmaDescriptor describe(Tag tag);
   // As the interface does.
   void discard_queued();
+  std::uint64_t flits_on_first_channel() const { return flits_on_first_channel_; }
 
   void read(unsigned channel, std::span<std::uint8_t> bytes) override;
   bool is_ready(unsigned channel) override;
@@ -51,6 +52,7 @@ class NodeProbe final : public NodeBus {
   // For each channel, its sends in the order of the DMA's queue.
   std::vector<std::list<Tag>> leaving_;
   std::vector<Tag> arriving_;
+  std::uint64_t flits_on_first_channel_ = 0;
 };
 
 }  // namespace flitcube

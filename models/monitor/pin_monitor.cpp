@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+
+#include "sw/topology/endpoints.h"
 #include "sw/topology/link_table.h"
 
 namespace flitcube {
@@ -17,11 +19,14 @@ PinMonitor::PinMonitor(const NetworkContext& context)
       buffers_(index(nodes_, 0, 0)),
       checkers_(nodes_, {config_, links_, context.options.port_timeout}),
       activity_(std::size_t{nodes_} * channels_),
-      is_narrow_(activity_.size()) {
+      is_narrow_(activity_.size()),
+      is_hop_(activity_.size()) {
   for_each_channel(context.topology, [&](Channel channel) {
     const Channel far = context.topology.reverse(channel).value();
     is_narrow_[std::size_t{far.node} * channels_ + far.port] =
         context.topology.link_traits(channel).cycles_per_flit > 1;
+    is_hop_[std::size_t{channel.node} * channels_ + channel.port] =
+        joins_routers(context.topology, channel);
   });
 }
 
@@ -56,14 +61,14 @@ void PinMonitor::on_credits_out(NodeId node, unsigned channel, const CreditWires
     ++input.buffer_reads;
     ++output.grants;
     ++(flit.spent ? spent_header_flits_ : output.flits_sent);
-    if (!flit.spent && flit.output.port < links_) ++counters_.flit_hops;
+    if (!flit.spent && is_hop(node, flit.output.port)) ++counters_.flit_hops;
   }
 }
 
 void PinMonitor::on_flit_out(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle) {
   checkers_[node].on_flit_out(channel, flit, cycle + 1);
   signs_.flit = true;
-  if (context_.tracer != nullptr && channel < links_) {
+  if (context_.tracer != nullptr && is_hop(node, channel)) {
     context_.tracer->on_flit({node, static_cast<Port>(channel)}, flit.vc, flit.tag, flit.tail,
                              cycle + 1 - config_.stages);
   }
@@ -87,7 +92,7 @@ Census PinMonitor::census() const {
   for (NodeId node = 0; node < nodes_; ++node) {
     for (Port port = 0; port < links_; ++port) {
       const auto far = context_.topology.reverse({node, port});
-      for (unsigned vc = 0; far && vc < config_.vcs; ++vc) {
+      for (unsigned vc = 0; is_hop(node, port) && vc < config_.vcs; ++vc) {
         const auto held =
             static_cast<std::int64_t>(buffers_[index(far->node, far->port, vc)].flits());
         census.missing_credits += std::abs(checkers_[node].credits_out(port, vc) - held);
@@ -102,7 +107,7 @@ std::vector<Wait> PinMonitor::waits() const {
   for (NodeId node = 0; node < nodes_; ++node) {
     for (Port port = 0; port < links_; ++port) {
       const auto far = context_.topology.reverse({node, port});
-      for (std::uint8_t vc = 0; far && vc < config_.vcs; ++vc) {
+      for (std::uint8_t vc = 0; is_hop(node, port) && vc < config_.vcs; ++vc) {
         const auto hop = buffers_[index(far->node, far->port, vc)].wanted();
         if (!hop || hop->port >= links_) continue;
         result.push_back({{node, port}, vc, {far->node, hop->port}, hop->vc_class});

@@ -54,6 +54,9 @@ class PinMonitor {
   std::size_t index(NodeId node, unsigned channel, unsigned vc) const {
     return (std::size_t{node} * channels_ + channel) * config_.vcs + vc;
   }
+  bool is_hop(NodeId node, unsigned channel) const {
+    return is_hop_[std::size_t{node} * channels_ + channel];
+  }
   ChannelActivity& activity_of(NodeId node, unsigned channel) {
     return activity_[std::size_t{node} * channels_ + channel];
   }
@@ -73,6 +76,8 @@ class PinMonitor {
   Activity activity_;
   // For each input, like `activity_`.
   std::vector<bool> is_narrow_;
+  // For each output: it has a link to another router.
+  std::vector<bool> is_hop_;
   Counters counters_;
   std::uint64_t spent_header_flits_ = 0;
   Signs signs_;

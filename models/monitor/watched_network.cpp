@@ -80,9 +80,24 @@ void WatchedNetwork::send(Cycle now, Cycle /*until*/) {
                monitor_.are_routers_at_rest());
 }
 
+// No router's pins show when a flit has left an endpoint that is plugged in.
+std::uint64_t WatchedNetwork::flits_sent(Channel channel) const {
+  if (shared_.context.topology.has_router(channel.node)) return monitor_.flits_sent(channel);
+  return channel.port == 0 ? probes_[channel.node].flits_on_first_channel() : 0;
+}
+
+Activity WatchedNetwork::activity() const {
+  Activity activity = monitor_.activity();
+  for (NodeId node = 0; node < probes_.size(); ++node) {
+    activity[node * (activity.size() / probes_.size())].flits_sent = flits_sent({node, 0});
+  }
+  return activity;
+}
+
 void WatchedNetwork::audit(Cycle now) {
   const NetworkContext& context = shared_.context;
   for (NodeId node = 0; node < probes_.size() && context.errors.empty(); ++node) {
+    if (!context.topology.has_router(node)) continue;
     const auto violation = audit_router(context.config.router, context.topology.port_count(),
                                         context.options.port_timeout, now,
                                         [&](RouterWires& wires) { clock_alone(node, wires); });

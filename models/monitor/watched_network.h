@@ -24,8 +24,8 @@ class WatchedNetwork : public Network {
   void audit(Cycle now) override;
 
   Counters counters() const final { return monitor_.counters(); }
-  std::uint64_t flits_sent(Channel channel) const final { return monitor_.flits_sent(channel); }
-  Activity activity() const final { return monitor_.activity(); }
+  std::uint64_t flits_sent(Channel channel) const final;
+  Activity activity() const final;
   Census census() const final { return monitor_.census(); }
   std::vector<Wait> waits() const final { return monitor_.waits(); }
 

@@ -102,11 +102,12 @@ class Machine::Nodes final : public TransferOwner {
       : fabric_(fabric),
         monitor_(monitor != nullptr ? *monitor : no_monitor_),
         memory_(total_memory(setups), ZeroedBlock::Use::kDense),
-        by_id_(fabric.topology().node_count()) {
+        by_id_(fabric.topology().endpoint_count()) {
     std::uint8_t* base = memory_.data();
     for (const NodeSetup& setup : setups) {
       if (setup.node >= by_id_.size() || by_id_[setup.node] != nullptr) {
-        throw InputError(fmt::format("node {} is set up twice, or does not exist", setup.node));
+        throw InputError(
+            fmt::format("node {} is set up twice, or does not exist as an endpoint", setup.node));
       }
       by_id_[setup.node] = &nodes_.emplace_back(*this, setup, base);
       base += setup.memory_bytes + kGapBytes;

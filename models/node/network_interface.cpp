@@ -6,12 +6,11 @@
 
 namespace flitcube {
 
-NetworkInterface::NetworkInterface(const Config& config, unsigned links)
+NetworkInterface::NetworkInterface(const Config& config, unsigned links, unsigned channels)
     : format_(links, config.router.vcs, config.router.flit_bytes),
       loops_through_router_(loops_through_router(config)),
       loop_(make_duplex(config, config.router.local_channels(links), false)),
       loop_delay_(config.node.inject_cycles + config.router.stages + config.node.eject_cycles - 1) {
-  const unsigned channels = config.router.local_channels(links);
   flit_i.resize(channels);
   credit_o.resize(channels);
   flit_o.resize(channels);

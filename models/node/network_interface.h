@@ -14,7 +14,8 @@ namespace flitcube {
 // reply can leave in the cycle in which its request arrives.
 class NetworkInterface {
  public:
-  NetworkInterface(const Config& config, unsigned links);
+  // `links` is the routers' number of link ports. It has `channels` local channels.
+  NetworkInterface(const Config& config, unsigned links, unsigned channels);
 
   void queue(DmaDescriptor descriptor);
   // All but the send at the front of each queue.

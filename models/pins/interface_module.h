@@ -8,8 +8,9 @@ namespace flitcube {
 // A plain network interface on signals. Its ports are those of a router with local channels alone.
 class InterfaceModule final : public RouterPins {
  public:
-  InterfaceModule(const sc_core::sc_module_name& module_name, const Config& config, unsigned links)
-      : RouterPins(module_name, config.router.local_channels(links)), interface_(config, links) {
+  InterfaceModule(const sc_core::sc_module_name& module_name, const Config& config, unsigned links,
+                  unsigned channels)
+      : RouterPins(module_name, channels), interface_(config, links, channels) {
     SC_METHOD(on_clock);
     sensitive << clk_i.pos();
     dont_initialize();

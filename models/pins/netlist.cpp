@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "models/config/interface_channels.h"
 #include "models/pins/link_module.h"
 
 namespace flitcube {
@@ -15,27 +16,40 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const Topology& top
 
   for (NodeId node = 0; node < topology.node_count(); ++node) {
     const std::string number = std::to_string(node);
-    routers_.push_back(place(source.make_router(("node" + number).c_str(), node)));
-    interfaces_.push_back(
-        place(std::make_unique<InterfaceModule>(("interface" + number).c_str(), config, links)));
+    routers_.push_back(topology.has_router(node)
+                           ? place(source.make_router(("node" + number).c_str(), node))
+                           : nullptr);
+    interfaces_.push_back(place(
+        std::make_unique<InterfaceModule>(("interface" + number).c_str(), config, links,
+                                          interface_channels(config.router, topology, node))));
   }
 
+  const auto end_of = [&](Channel channel) {
+    if (has_router(channel.node)) return End{router(channel.node), channel.port};
+    return End{interface(channel.node), 0};
+  };
+  const auto tie_off = [&](End end) {
+    end.block.flit_i[end.channel](no_flit);
+    end.block.credit_i[end.channel](no_credit);
+    signal_from(end.block.flit_o[end.channel]);
+    signal_from(end.block.credit_o[end.channel]);
+  };
   for (NodeId node = 0; node < topology.node_count(); ++node) {
-    RouterPins& router = *routers_[node];
-    for (unsigned local = 0; local < config.router.local_channels(links); ++local) {
-      add_wire({*interfaces_[node], local}, {router, links + local});
-      add_wire({router, links + local}, {*interfaces_[node], local});
+    for (unsigned local = 0; has_router(node) && local < config.router.local_channels(links);
+         ++local) {
+      if (node < topology.endpoint_count()) {
+        add_wire({interface(node), local}, {router(node), links + local});
+        add_wire({router(node), links + local}, {interface(node), local});
+      } else {
+        tie_off({router(node), links + local});
+      }
     }
     for (Port port = 0; port < links; ++port) {
       if (const auto far = topology.reverse({node, port})) {
-        add_link({router, port}, {*routers_[far->node], far->port},
-                 link_timing(config, topology, {node, port}),
+        add_link(end_of({node, port}), end_of(*far), link_timing(config, topology, {node, port}),
                  fault && fault->channel == Channel{node, port} ? fault : std::nullopt);
-      } else {
-        router.flit_i[port](no_flit);
-        router.credit_i[port](no_credit);
-        signal_from(router.flit_o[port]);
-        signal_from(router.credit_o[port]);
+      } else if (has_router(node)) {
+        tie_off({router(node), port});
       }
     }
   }

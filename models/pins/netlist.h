@@ -13,8 +13,8 @@
 
 namespace flitcube {
 
-// The fabric's block diagram: for each node a router and a network interface, and a link for each
-// direction between two routers.
+// The fabric's block diagram: the routers, a network interface for each node, and a link for each
+// direction between two nodes. The interface of a switch has no channels.
 class Netlist final : public sc_core::sc_module {
  public:
   Netlist(const sc_core::sc_module_name& module_name, const Topology& topology,
@@ -22,6 +22,7 @@ class Netlist final : public sc_core::sc_module {
   ~Netlist() override;
 
   NodeId nodes() const { return routers_.size(); }
+  bool has_router(NodeId node) const { return routers_[node] != nullptr; }
   const RouterPins& router(NodeId node) const { return *routers_[node]; }
   RouterPins& router(NodeId node) { return *routers_[node]; }
   InterfaceModule& interface(NodeId node) { return *interfaces_[node]; }

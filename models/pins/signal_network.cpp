@@ -34,7 +34,7 @@ void SignalNetwork::start_waveform() {
   waveform_ = std::make_unique<Waveform>(context_.options, context_.config.router,
                                          context_.topology.port_count());
   for (NodeId node = 0; node < chosen.size(); ++node) {
-    if (!chosen[node]) continue;
+    if (!chosen[node] || !netlist_->has_router(node)) continue;
     waveform_->add(fmt::format("node{}", node), netlist_->router(node));
     if (const RouterPins* rtl = source_->shadow(node)) {
       waveform_->add(fmt::format("node{}_rtl", node), *rtl);
@@ -49,6 +49,7 @@ void SignalNetwork::drive_interfaces() {
 
 void SignalNetwork::before_edge(Cycle cycle) {
   for (NodeId node = 0; node < netlist_->nodes(); ++node) {
+    if (!netlist_->has_router(node)) continue;
     const RouterPins& pins = netlist_->router(node);
     for (unsigned channel = 0; channel < pins.flit_i.size(); ++channel) {
       monitor().on_inputs(node, channel, pins.flit_i[channel].read(), pins.credit_i[channel].read(),
@@ -68,6 +69,7 @@ void SignalNetwork::after_edge(Cycle cycle) {
     return;
   }
   for (NodeId node = 0; node < netlist_->nodes(); ++node) {
+    if (!netlist_->has_router(node)) continue;
     const RouterPins& pins = netlist_->router(node);
     for (unsigned channel = 0; channel < pins.flit_o.size(); ++channel) {
       monitor().on_outputs(node, channel, pins.flit_o[channel].read(),

@@ -46,7 +46,7 @@ const Config& on_fast_engine(const Config& config) {
 class TlmFabric::Bridge {
  public:
   Bridge(TlmFabric& module, const Topology& topology, const Config& config)
-      : module_(module), fabric_(topology, config), inboxes_(topology.node_count()) {}
+      : module_(module), fabric_(topology, config), inboxes_(topology.endpoint_count()) {}
 
   const Fabric& fabric() const { return fabric_; }
 
@@ -179,8 +179,8 @@ class TlmFabric::Bridge {
 TlmFabric::TlmFabric(const sc_core::sc_module_name& module_name, const Topology& topology,
                      const Config& config)
     : sc_module(module_name),
-      target_socket("target_socket", topology.node_count()),
-      initiator_socket("initiator_socket", topology.node_count()),
+      target_socket("target_socket", topology.endpoint_count()),
+      initiator_socket("initiator_socket", topology.endpoint_count()),
       bridge_(std::make_unique<Bridge>(*this, topology, on_fast_engine(config))) {
   for (int node = 0; node < static_cast<int>(target_socket.size()); ++node) {
     auto& socket = target_socket[node];

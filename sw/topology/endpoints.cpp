@@ -16,4 +16,12 @@ void require_endpoint(const Topology& topology, NodeId node) {
       node, topology.name(), topology.endpoint_count() - 1));
 }
 
+ChannelTable links_between_routers(const Topology& topology) {
+  ChannelTable wiring(topology);
+  for (NodeId node = 0; node < topology.endpoint_count(); ++node) {
+    if (!topology.has_router(node)) wiring.disconnect({node, 0});
+  }
+  return wiring;
+}
+
 }  // namespace flitcube

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
+#include "sw/topology/channel_table.h"
 #include "sw/topology/topology.h"
 
 // For networks with switches, and with endpoints that are plugged into them.
@@ -17,11 +19,15 @@ inline bool joins_routers(const Topology& topology, Channel channel) {
          topology.has_router(topology.reverse(channel).value().node);
 }
 
+// The wiring of those links alone.
+ChannelTable links_between_routers(const Topology& topology);
+
 // How many of the `links` of a way from `source` to `target` join routers.
 inline std::size_t hops_between_routers(const Topology& topology, NodeId source, NodeId target,
                                         std::size_t links) {
-  if (links == 0) return 0;
-  return links - (topology.has_router(source) ? 0 : 1) - (topology.has_router(target) ? 0 : 1);
+  const std::size_t plugs =
+      (topology.has_router(source) ? 0 : 1) + (topology.has_router(target) ? 0 : 1);
+  return links - std::min(links, plugs);
 }
 
 // The part of a route that its header holds. No router reads the link by which an endpoint is

@@ -10,6 +10,7 @@
 #include "sw/topology/endpoints.h"
 #include "sw/topology/grid.h"
 #include "sw/topology/healthy_distances.h"
+#include "sw/topology/link_table.h"
 
 namespace flitcube {
 namespace {
@@ -124,6 +125,21 @@ NetworkMeasures measure_network(const Topology& topology) {
     total += distance * measures.pairs_by_distance[distance];
   }
   measures.mean_distance = mean_over_pairs(total, topology.endpoint_count());
+  return measures;
+}
+
+WireMeasures measure_wires(const Topology& topology, unsigned flit_bits) {
+  WireMeasures measures;
+  for_each_channel(topology, [&](Channel channel) {
+    if (!joins_routers(topology, channel)) return;
+    const LinkTraits link = topology.link_traits(channel);
+    const unsigned bits = divide_rounding_up(flit_bits, link.cycles_per_flit);
+    measures.bits += bits;
+    measures.bit_mm += bits * link.length_mm;
+    if (link.length_mm == 0 || channel.node > topology.reverse(channel).value().node) return;
+    ++measures.links_with_length;
+    measures.length_mm += link.length_mm;
+  });
   return measures;
 }
 

@@ -28,9 +28,20 @@ struct RouteMeasures {
   std::optional<std::vector<Channel>> dependency_cycle;
 };
 
+// The wires that carry data between routers, in both directions.
+struct WireMeasures {
+  std::uint64_t bits = 0;
+  // Over the links whose length is known.
+  std::uint64_t links_with_length = 0;
+  double length_mm = 0;
+  double bit_mm = 0;
+};
+
 inline constexpr NodeId kMaxNodesToMeasureRoutes = 4096;
 
 NetworkMeasures measure_network(const Topology& topology);
+// A link that takes several cycles over a flit is that many times narrower.
+WireMeasures measure_wires(const Topology& topology, unsigned flit_bits);
 // Throws InputError past kMaxNodesToMeasureRoutes.
 RouteMeasures measure_routes(const Topology& topology);
 

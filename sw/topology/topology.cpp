@@ -27,6 +27,10 @@ Route Topology::route_through(const std::vector<NodeId>& nodes) const {
                                    node_count() - 1));
     }
     if (step == 0) continue;
+    if (step + 1 < nodes.size() && !has_router(nodes[step])) {
+      throw InputError(
+          fmt::format("node {} has no router, so no route can pass through it", nodes[step]));
+    }
     const std::optional<Port> port = port_between(*this, nodes[step - 1], nodes[step]);
     if (!port) {
       throw InputError(

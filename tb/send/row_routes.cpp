@@ -1,6 +1,7 @@
 #include "tb/send/row_routes.h"
 
 #include "models/config/timing.h"
+#include "sw/topology/endpoints.h"
 #include "tb/base/routing_for.h"
 
 namespace flitcube {
@@ -19,9 +20,10 @@ Route RowRoutes::route_of(const PacketRow& row, std::uint64_t index) const {
   return route;
 }
 
-std::uint32_t piece_flits(const Fabric& fabric, const Route& route, ByteCount bytes) {
-  const unsigned header = fabric.format().header_flits(route.size());
-  if (bytes == 0 && header <= fabric.config().packet_limit_flits()) return 0;
+std::uint32_t piece_flits(const Fabric& fabric, const PacketRow& row, const Route& route) {
+  const unsigned header =
+      fabric.format().header_flits(hops_in_header(fabric.topology(), row.source, route).size());
+  if (row.bytes == 0 && header <= fabric.config().packet_limit_flits()) return 0;
   return payload_room(fabric.config(), header);
 }
 

@@ -25,6 +25,6 @@ class RowRoutes {
 
 // The payload flits of each packet that `bytes` are split into, but for the last. Throws InputError
 // if none fits.
-std::uint32_t piece_flits(const Fabric& fabric, const Route& route, ByteCount bytes);
+std::uint32_t piece_flits(const Fabric& fabric, const PacketRow& row, const Route& route);
 
 }  // namespace flitcube

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sw/topology/endpoints.h"
+
 namespace flitcube {
 namespace {
 
@@ -93,7 +95,10 @@ void PacketSender::schedule(std::uint64_t index, Cycle earliest) {
 void PacketSender::choose_route(std::uint64_t index, Send& send) {
   send.route = routes_.route_of(send.row, index);
   if (!send.row.route) result_.used_routing = true;
-  if (index < listed_rows_) result_.packets[index].hops = send.route.size();
+  if (index < listed_rows_) {
+    result_.packets[index].hops = hops_between_routers(fabric_.topology(), send.row.source,
+                                                       send.row.target, send.route.size());
+  }
   if (dependencies_ != nullptr) dependencies_->add(send.row.source, send.route);
 }
 
@@ -104,8 +109,7 @@ void PacketSender::start(std::uint64_t index) {
   const std::uint64_t flits_on_route =
       (send.route.size() + 2) * fabric_.config().router.buffer_flits;
   const std::uint64_t window =
-      kQueuedPieces +
-      flits_on_route / std::max(piece_flits(fabric_, send.route, send.row.bytes), 1U);
+      kQueuedPieces + flits_on_route / std::max(piece_flits(fabric_, send.row, send.route), 1U);
   do {
     inject_piece(index, send);
   } while (send.unsent_flits > 0 && send.packets_under_way < window);
@@ -113,7 +117,7 @@ void PacketSender::start(std::uint64_t index) {
 
 void PacketSender::inject_piece(std::uint64_t index, Send& send) {
   const std::uint32_t flits =
-      std::min(send.unsent_flits, piece_flits(fabric_, send.route, send.row.bytes));
+      std::min(send.unsent_flits, piece_flits(fabric_, send.row, send.route));
   send.unsent_flits -= flits;
   ++send.packets_under_way;
   fabric_.inject(*this, {send.row.source, send.row.target, send.route, flits, index});

@@ -42,7 +42,7 @@ Service& CongestionWatch::service_by_hops(std::size_t hops) {
   return by_hops_[hops];
 }
 
-void CongestionWatch::on_offered(const Packet& packet, std::uint32_t flits,
+void CongestionWatch::on_offered(const Packet& packet, std::size_t hops, std::uint32_t flits,
                                  ByteCount payload_bytes) {
   channels_.for_each_on(packet.source, packet.route,
                         [&](NodeId node, unsigned channel, VcClass vc_class, unsigned behind) {
@@ -53,14 +53,13 @@ void CongestionWatch::on_offered(const Packet& packet, std::uint32_t flits,
                           demand.is_shared |= demand.first_source != packet.source;
                           demand.lanes |= vcs_of_class(vc_class, vcs_);
                         });
-  const Service offer{
-      .offered_packets = 1, .offered_flits = flits, .offered_hops = packet.route.size()};
+  const Service offer{.offered_packets = 1, .offered_flits = flits, .offered_hops = hops};
   by_source_[packet.source] += offer;
-  service_by_hops(packet.route.size()) += offer;
+  service_by_hops(hops) += offer;
 
   const std::size_t more = kMoreForEachNode * by_source_.size();
   if (flows_ && flows_->size() > kWatchedFlows + more) flows_.reset();
-  if (flows_) flows_->on_offered(packet, flits, payload_bytes);
+  if (flows_) flows_->on_offered(packet, hops, flits, payload_bytes);
   has_logged_all_ = log_.size() < kLoggedPackets + more;
   if (!has_logged_all_) return;
   log_.push_back({{packet.source, packet.target}, logged_hops_.size(), packet.route.size()});
@@ -97,6 +96,11 @@ std::vector<ChannelState> CongestionWatch::channel_states(Cycle cycles) const {
       state.to = entry.node;
       near = activity_at(node, channel);
       far = activity_at(entry.node, entry.port);
+    } else if (state.kind != ChannelKind::kLoop &&
+               !channels_.fabric().topology().has_router(node)) {
+      const Channel socket = wiring.reverse({node, 0}).value();
+      (state.kind == ChannelKind::kInjection ? far : near) = activity_at(socket.node, socket.port);
+      if (state.kind == ChannelKind::kInjection) near.flits_sent = far.buffer_writes;
     } else if (state.kind == ChannelKind::kInjection) {
       far = activity_at(node, channel);
       near.flits_sent = far.buffer_writes;
@@ -166,7 +170,8 @@ std::vector<Customer> CongestionWatch::customers(Cycle cycles) const {
 
 std::optional<Diagnosis> CongestionWatch::diagnose(Cycle cycles) const {
   if (log_.empty()) return std::nullopt;
-  const bool shares_ejection = channels_.fabric().config().router.ports == Ports::kOne;
+  const bool shares_ejection =
+      channels_.fabric().config().router.ports == Ports::kOne || channels_.has_plugs();
   Diagnosis diagnosis{.congestion = find_congestion(channel_states(cycles), shares_ejection)};
   diagnosis.crossings = crossings_of(diagnosis.congestion.roots);
   diagnosis.customers = customers(cycles);

@@ -16,7 +16,8 @@ class CongestionWatch final : public TrafficWatcher {
   // Between calls of Fabric::run(). `fabric` must outlive the watch.
   explicit CongestionWatch(Fabric& fabric);
 
-  void on_offered(const Packet& packet, std::uint32_t flits, ByteCount payload_bytes) override;
+  void on_offered(const Packet& packet, std::size_t hops, std::uint32_t flits,
+                  ByteCount payload_bytes) override;
   void on_accepted(const Delivery& delivery, ByteCount payload_bytes) override;
 
   // At the window's end, `cycles` after the start. Nothing if no packet was made.

@@ -1,5 +1,6 @@
 #include "tb/traffic/fabric_channels.h"
 
+#include "models/config/link_timing.h"
 #include "models/engines/engines.h"
 
 namespace flitcube {
@@ -11,7 +12,11 @@ FabricChannels::FabricChannels(const Fabric& fabric)
       locals_(fabric.config().router.local_channels(links_)),
       has_loops_(!loops_through_router(fabric.config())),
       knows_credit_loops_(has_stock_routers(fabric.config(), fabric.options())),
-      loops_(credit_loops(fabric.config())) {}
+      loops_(credit_loops(fabric.config())) {
+  for (NodeId node = 0; node < fabric.topology().endpoint_count(); ++node) {
+    has_plugs_ = has_plugs_ || !fabric.topology().has_router(node);
+  }
+}
 
 ChannelKind FabricChannels::kind(unsigned channel) const {
   if (channel < links_) return ChannelKind::kLink;
@@ -37,6 +42,14 @@ Capacity FabricChannels::capacity(NodeId node, unsigned channel, unsigned lanes)
   } else if (kind(channel) != ChannelKind::kInjection) {
     lower_to(1 - fabric_.options().eject_stall, Capacity::Limit::kEjectStall);
     loop = kind(channel) == ChannelKind::kLoop ? loops_.loop : loops_.ejection;
+  }
+  if (is_plugged(node) && kind(channel) != ChannelKind::kLoop) {
+    const Channel in{node, 0};
+    const LinkTiming plug =
+        link_timing(fabric_.config(), fabric_.topology(),
+                    kind(channel) == ChannelKind::kInjection ? in : wiring_.reverse(in).value());
+    lower_to(1.0 / plug.cycles_per_flit, Capacity::Limit::kNarrowLink);
+    loop += plug.flit_cycles() - 1 + plug.wire.cycles - 1;
   }
   if (knows_credit_loops_) {
     lower_to(lanes * (fabric_.config().router.buffer_flits / static_cast<double>(loop)),

@@ -7,6 +7,7 @@
 #include "models/config/timing.h"
 #include "models/fabric/fabric.h"
 #include "sw/topology/channel_table.h"
+#include "sw/topology/endpoints.h"
 
 namespace flitcube {
 
@@ -22,7 +23,8 @@ struct Capacity {
 };
 
 // Every channel that a flit can cross. Those of a node are numbered: its links, its injection
-// channels, its ejection channels, its loop.
+// channels, its ejection channels, its loop. The link of an endpoint without a router counts as
+// that endpoint's first injection and ejection channel.
 class FabricChannels {
  public:
   // `fabric` must outlive this.
@@ -30,6 +32,7 @@ class FabricChannels {
 
   const Fabric& fabric() const { return fabric_; }
   const ChannelTable& wiring() const { return wiring_; }
+  bool has_plugs() const { return has_plugs_; }
   unsigned per_node() const { return links_ + 2 * locals_ + 1; }
   std::size_t count() const { return std::size_t{wiring_.node_count()} * per_node(); }
   ChannelKind kind(unsigned channel) const;
@@ -41,13 +44,22 @@ class FabricChannels {
   template <typename Visit>
   void for_each_on(NodeId source, std::span<const Hop> route, Visit visit) const {
     if (route.empty() && has_loops_) return visit(source, per_node() - 1, VcClass::kFirst, 0U);
-    const Hop first = route.empty() ? Hop{0, VcClass::kFirst} : route[0];
-    visit(source, links_ + first.port % locals_, first.vc_class, 0U);
     Channel entry{source};
+    if (is_plugged(source)) {
+      route = hops_in_header(fabric_.topology(), source, route);
+      visit(source, links_, route.size() > 1 ? route[0].vc_class : VcClass::kAny, 0U);
+      if (!route.empty()) entry = wiring_.reverse({source, 0}).value();
+    } else {
+      const Hop first = route.empty() ? Hop{0, VcClass::kFirst} : route[0];
+      visit(source, links_ + first.port % locals_, first.vc_class, 0U);
+    }
     unsigned behind = 0;
     for (const Hop hop : route) {
-      visit(entry.node, unsigned{hop.port}, hop.vc_class, ++behind);
       const ChannelId link = wiring_.id(entry.node, hop.port);
+      ++behind;
+      if (!is_plugged(wiring_.far_node(link))) {
+        visit(entry.node, unsigned{hop.port}, hop.vc_class, behind);
+      }
       entry = {wiring_.far_node(link), wiring_.far_port(link)};
     }
     visit(entry.node, links_ + locals_ + entry.port % locals_, VcClass::kAny, behind);
@@ -58,10 +70,13 @@ class FabricChannels {
   Capacity capacity(NodeId node, unsigned channel, unsigned lanes) const;
 
  private:
+  bool is_plugged(NodeId node) const { return has_plugs_ && !fabric_.topology().has_router(node); }
+
   const Fabric& fabric_;
   ChannelTable wiring_;
   unsigned links_;
   unsigned locals_;
+  bool has_plugs_ = false;
   bool has_loops_;
   bool knows_credit_loops_;
   CreditLoops loops_;

@@ -18,11 +18,12 @@ Service& Service::operator+=(const Service& more) {
   return *this;
 }
 
-void FlowTable::on_offered(const Packet& packet, std::uint32_t flits, ByteCount payload_bytes) {
+void FlowTable::on_offered(const Packet& packet, std::size_t hops, std::uint32_t flits,
+                           ByteCount payload_bytes) {
   service_of(packet.source, packet.target) += {.offered_packets = 1,
                                                .offered_flits = flits,
                                                .offered_bytes = payload_bytes,
-                                               .offered_hops = packet.route.size()};
+                                               .offered_hops = hops};
 }
 
 void FlowTable::on_accepted(const Delivery& delivery, ByteCount payload_bytes) {

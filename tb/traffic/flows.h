@@ -38,7 +38,8 @@ struct FlowService {
 // Holds only the flows that occur.
 class FlowTable final : public TrafficWatcher {
  public:
-  void on_offered(const Packet& packet, std::uint32_t flits, ByteCount payload_bytes) override;
+  void on_offered(const Packet& packet, std::size_t hops, std::uint32_t flits,
+                  ByteCount payload_bytes) override;
   void on_accepted(const Delivery& delivery, ByteCount payload_bytes) override;
   void on_measured(const Delivery& delivery, Cycle latency) override;
 

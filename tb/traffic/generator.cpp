@@ -137,14 +137,19 @@ void TrafficGenerator::on_delivery(const Delivery& delivery) {
 
 void TrafficGenerator::count_offered(const Packet& packet, PacketLength length) {
   const std::uint32_t flits = requests_.flits_of(packet);
-  const ByteCount bytes = length.payload_bytes(format_, packet.route.size());
+  const ByteCount bytes =
+      length.payload_bytes(format_, requests_.header_hops(packet.source, packet.route));
   tally_.sources[packet.source].offered += flits;
   tally_.offered_bytes += bytes;
-  for (TrafficWatcher* watcher : watchers_) watcher->on_offered(packet, flits, bytes);
+  for (TrafficWatcher* watcher : watchers_) {
+    const std::size_t hops =
+        hops_between_routers(fabric_.topology(), packet.source, packet.target, packet.route.size());
+    watcher->on_offered(packet, hops, flits, bytes);
+  }
 }
 
 void TrafficGenerator::count_accepted(const Delivery& delivery, PacketLength length) {
-  const ByteCount bytes = length.payload_bytes(format_, delivery.hops);
+  const ByteCount bytes = length.payload_bytes(format_, requests_.header_hops(delivery));
   tally_.sources[delivery.source].accepted += delivery.flits;
   tally_.accepted_bytes += bytes;
   for (TrafficWatcher* watcher : watchers_) watcher->on_accepted(delivery, bytes);

@@ -16,12 +16,18 @@ class LinkSequences {
  public:
   using Id = std::uint32_t;
 
+  struct Link {
+    LinkTraits traits;
+    bool from_router = true;
+    bool to_router = true;
+  };
+
   // `topology` must outlive this.
   explicit LinkSequences(const Topology& topology) : topology_(topology) {}
 
   void on_sent(const Packet& packet);
   Id on_delivered(const Delivery& delivery);
-  std::vector<LinkTraits> links_of(Id id) const;
+  std::vector<Link> links_of(Id id) const;
 
  private:
   // A sequence is a shorter one and a link. The empty one is number 0.

@@ -11,10 +11,15 @@ namespace {
 class Corridor final : public Topology {
  public:
   Corridor(const std::vector<Stop>& way, unsigned ports)
-      : wiring_(static_cast<NodeId>(way.size()), ports), traits_(wiring_.id_count()) {
+      : wiring_(static_cast<NodeId>(way.size() + (has_plugs(way) ? 1 : 0)), ports),
+        traits_(wiring_.id_count()),
+        endpoints_(way.size()),
+        has_first_router_(way.front().has_router),
+        has_last_router_(way.back().has_router) {
     for (NodeId stop = 0; stop + 1 < way.size(); ++stop) {
       const Channel out{end, way[stop].out};
-      if (!wiring_.reverse(out)) wiring_.connect(out, {stop + 1, way[stop + 1].in});
+      const Port in = way[stop + 1].has_router ? way[stop + 1].in : 0;
+      if (!wiring_.reverse(out)) wiring_.connect(out, {stop + 1, in});
       traits_[wiring_.id(out.node, out.port)] = {way[stop].cycles, way[stop].cycles_per_flit};
       end = wiring_.far_node(wiring_.id(out.node, out.port));
       hops.push_back({out.port});
@@ -23,6 +28,10 @@ class Corridor final : public Topology {
 
   std::string name() const override { return "the way of one packet"; }
   NodeId node_count() const override { return wiring_.node_count(); }
+  NodeId endpoint_count() const override { return endpoints_; }
+  bool has_router(NodeId node) const override {
+    return node == 0 ? has_first_router_ : node != end || has_last_router_;
+  }
   unsigned port_count() const override { return wiring_.port_count(); }
   std::optional<Channel> reverse(Channel channel) const override {
     return wiring_.reverse(channel);
@@ -42,8 +51,16 @@ class Corridor final : public Topology {
   NodeId end = 0;
 
  private:
+  // A network with such endpoints must have a switch, so one more node then stands idle.
+  static bool has_plugs(const std::vector<Stop>& way) {
+    return !way.front().has_router || !way.back().has_router;
+  }
+
   ChannelTable wiring_;
   std::vector<LinkTraits> traits_;
+  NodeId endpoints_;
+  bool has_first_router_;
+  bool has_last_router_;
 };
 
 struct Stopwatch final : Workload {
@@ -60,7 +77,7 @@ std::optional<Cycle> lone_latency(const std::vector<Stop>& way, unsigned ports, 
                                   FabricOptions options, std::uint32_t payload_flits) {
   const Corridor corridor(way, ports);
   for (NodeId stop = 0; stop < way.size(); ++stop) {
-    if (way[stop].has_rtl) options.rtl_nodes.push_back(stop);
+    if (way[stop].has_rtl && way[stop].has_router) options.rtl_nodes.push_back(stop);
   }
   // Under `cosim` it is the model that drives the wires. Ways over unequal links are too many to
   // build from signals.

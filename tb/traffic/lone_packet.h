@@ -18,6 +18,8 @@ struct Stop {
   // The traits of the link out.
   unsigned cycles = 0;
   unsigned cycles_per_flit = 1;
+  // The first and the last may be endpoints that are plugged in.
+  bool has_router = true;
 
   friend auto operator<=>(const Stop&, const Stop&) = default;
 };

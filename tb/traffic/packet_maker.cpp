@@ -68,7 +68,8 @@ unsigned PacketMaker::draw_kind() {
 Packet PacketMaker::make(NodeId source, NodeId target, PacketLength length) {
   route_.clear();
   routing_->append_route(source, target, random_, route_);
-  return {source, target, route_, length.payload_flits(format_.header_flits(route_.size()))};
+  const unsigned header = format_.header_flits(header_hops(source, route_));
+  return {source, target, route_, length.payload_flits(header)};
 }
 
 PacketMaker::MeanSize PacketMaker::mean_size() {
@@ -77,7 +78,7 @@ PacketMaker::MeanSize PacketMaker::mean_size() {
   const auto add_growth = [&](NodeId from, NodeId to, PacketLength length) {
     growth.flits += flits_of(make(from, to, length)) - length.flits;
     growth.payload_bytes -=
-        length.payload_bytes(format_, 0) - length.payload_bytes(format_, route_.size());
+        length.payload_bytes(format_, 0) - length.payload_bytes(format_, header_hops(from, route_));
   };
   for (unsigned sample = 0; sample < kSamples; ++sample) {
     const auto source = static_cast<NodeId>(random_.below(topology_.endpoint_count()));

@@ -6,6 +6,7 @@
 
 #include "models/fabric/fabric.h"
 #include "sw/base/random.h"
+#include "sw/topology/endpoints.h"
 #include "tb/traffic/arrivals.h"
 #include "tb/traffic/traffic_spec.h"
 
@@ -34,7 +35,14 @@ class PacketMaker {
   // The packet's route is valid until the next call.
   Packet make(NodeId source, NodeId target, PacketLength length);
   std::uint32_t flits_of(const Packet& packet) const {
-    return format_.header_flits(packet.route.size()) + packet.payload_flits;
+    return format_.header_flits(header_hops(packet.source, packet.route)) + packet.payload_flits;
+  }
+  // The hops that a packet's header names.
+  std::size_t header_hops(NodeId source, std::span<const Hop> route) const {
+    return has_switches_ ? hops_in_header(topology_, source, route).size() : route.size();
+  }
+  std::size_t header_hops(const Delivery& delivery) const {
+    return delivery.hops + (has_switches_ && !topology_.has_router(delivery.target) ? 1 : 0);
   }
 
   // Of a packet and its reply together. What their headers take is estimated from a sample.
@@ -46,6 +54,7 @@ class PacketMaker {
 
  private:
   const Topology& topology_;
+  bool has_switches_ = topology_.endpoint_count() < topology_.node_count();
   PacketFormat format_;
   const TrafficSpec& spec_;
   Random random_;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "sw/topology/endpoints.h"
 #include "tb/base/routing_for.h"
 #include "tb/traffic/channel_loads.h"
 #include "tb/traffic/packet_maker.h"
@@ -155,9 +156,10 @@ void add_leg(const Leg& leg, const Lengths& lengths, const PacketFormat& format,
     } else {
       append_leg(loads.topology(), source, target, leg.vc_class, route);
     }
-    if (route.size() >= flits_by_hops.size()) flits_by_hops.resize(route.size() + 1);
-    std::vector<double>& flits = flits_by_hops[route.size()];
-    if (flits.empty()) flits = flits_along(leg, route.size(), lengths, format);
+    const std::size_t hops = hops_in_header(loads.topology(), source, route).size();
+    if (hops >= flits_by_hops.size()) flits_by_hops.resize(hops + 1);
+    std::vector<double>& flits = flits_by_hops[hops];
+    if (flits.empty()) flits = flits_along(leg, hops, lengths, format);
     loads.add(source, route, leg.weight * share, flits, leg.parts, alike);
   });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "sw/topology/endpoints.h"
 #include "tb/traffic/congestion_watch.h"
 #include "tb/traffic/saturation_bound.h"
 #include "tb/traffic/stability.h"
@@ -56,7 +57,8 @@ std::vector<ChannelLoad> channel_counts(const Fabric& fabric) {
   for (NodeId node = 0; node < topology.node_count(); ++node) {
     for (unsigned index = 0; index < topology.port_count(); ++index) {
       const auto port = static_cast<Port>(index);
-      if (const auto far = topology.reverse({node, port})) {
+      const auto far = topology.reverse({node, port});
+      if (far && joins_routers(topology, {node, port})) {
         channels.push_back(
             {{node, far->node}, port, static_cast<double>(fabric.flits_sent({node, port}))});
       }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "models/fabric/workload.h"
@@ -12,7 +13,8 @@ class TrafficWatcher {
   virtual ~TrafficWatcher() = default;
 
   // A packet that is made inside the window, even if its source queue then refuses it.
-  virtual void on_offered(const Packet& packet, std::uint32_t flits, ByteCount payload_bytes) = 0;
+  virtual void on_offered(const Packet& packet, std::size_t hops, std::uint32_t flits,
+                          ByteCount payload_bytes) = 0;
   // A packet that is delivered inside the window.
   virtual void on_accepted(const Delivery& delivery, ByteCount payload_bytes) = 0;
   // A measured packet, whenever it is delivered.

@@ -1,6 +1,7 @@
 #include "tb/traffic/unloaded_times.h"
 
 #include "models/engines/engines.h"
+#include "sw/topology/endpoints.h"
 
 namespace flitcube {
 namespace {
@@ -17,8 +18,11 @@ UnloadedTimes::UnloadedTimes(const Fabric& fabric)
   for (const NodeId node : fabric.options().rtl_nodes) {
     if (tells_ways_apart_) has_rtl_[node] = true;
   }
-  if (!tells_ways_apart_ && fabric.topology().has_unequal_links())
-    sequences_.emplace(fabric.topology());
+  const Topology& topology = fabric.topology();
+  const bool has_switches = topology.endpoint_count() < topology.node_count();
+  if (!tells_ways_apart_ && (topology.has_unequal_links() || has_switches)) {
+    sequences_.emplace(topology);
+  }
 }
 
 UnloadedTimes::Times UnloadedTimes::of(const Delivery& delivery) {
@@ -34,19 +38,24 @@ UnloadedTimes::Times UnloadedTimes::of(const Delivery& delivery) {
 }
 
 void UnloadedTimes::remember(const Packet& packet) {
-  Way way{{.has_rtl = has_rtl_[packet.source]}};
+  const Topology& topology = fabric_.topology();
+  Way way{{.has_rtl = has_rtl_[topology.router_of(packet.source)],
+           .has_router = packet.route.empty() || topology.has_router(packet.source)}};
   NodeId node = packet.source;
   for (const Hop hop : packet.route) {
-    const Channel entry = fabric_.topology().reverse({node, hop.port}).value();
-    const LinkTraits link = fabric_.topology().link_traits({node, hop.port});
+    const Channel entry = topology.reverse({node, hop.port}).value();
+    const LinkTraits link = topology.link_traits({node, hop.port});
     way.back().out = hop.port;
     way.back().cycles = link.cycles;
     way.back().cycles_per_flit = link.cycles_per_flit;
-    way.push_back({.in = entry.port, .has_rtl = has_rtl_[entry.node]});
+    way.push_back({.in = entry.port,
+                   .has_rtl = has_rtl_[entry.node],
+                   .has_router = topology.has_router(entry.node)});
     node = entry.node;
   }
-  under_way_.emplace(std::tuple(packet.label, packet.source, packet.target, packet.route.size()),
-                     std::move(way));
+  const std::size_t hops =
+      hops_between_routers(topology, packet.source, packet.target, packet.route.size());
+  under_way_.emplace(std::tuple(packet.label, packet.source, packet.target, hops), std::move(way));
 }
 
 UnloadedTimes::Way UnloadedTimes::any_way(std::uint32_t hops) const {
@@ -58,12 +67,14 @@ UnloadedTimes::Way UnloadedTimes::any_way(std::uint32_t hops) const {
   return way;
 }
 
-UnloadedTimes::Way UnloadedTimes::way_over(const std::vector<LinkTraits>& links) const {
+UnloadedTimes::Way UnloadedTimes::way_over(const std::vector<LinkSequences::Link>& links) const {
   Way way = any_way(links.size());
   for (Stop& stop : way) stop.has_rtl = false;
   for (std::size_t hop = 0; hop < links.size(); ++hop) {
-    way[hop].cycles = links[hop].cycles;
-    way[hop].cycles_per_flit = links[hop].cycles_per_flit;
+    way[hop].cycles = links[hop].traits.cycles;
+    way[hop].cycles_per_flit = links[hop].traits.cycles_per_flit;
+    way[hop].has_router = links[hop].from_router;
+    way[hop + 1].has_router = links[hop].to_router;
   }
   return way;
 }
@@ -73,7 +84,7 @@ UnloadedTimes::Times UnloadedTimes::of_remembered(const Delivery& delivery) {
       under_way_.find({delivery.label, delivery.source, delivery.target, delivery.hops});
   std::pair key(std::move(under_way_.extract(sent).mapped()), delivery.flits);
   if (by_way_.size() >= kMaxWaysByPorts && !by_way_.contains(key)) {
-    const Way plain = any_way(delivery.hops);
+    const Way plain = any_way(key.first.size() - 1);
     for (std::size_t stop = 0; stop < plain.size(); ++stop) {
       key.first[stop].in = plain[stop].in;
       key.first[stop].out = plain[stop].out;
@@ -87,7 +98,7 @@ UnloadedTimes::Times UnloadedTimes::of_remembered(const Delivery& delivery) {
 // A router that loses a lone packet fails the run itself, so any times will do for it.
 UnloadedTimes::Times UnloadedTimes::measure(const Way& way, std::uint32_t flits) const {
   const unsigned ports = fabric_.topology().port_count();
-  const std::size_t hops = way.size() - 1;
+  const std::size_t hops = way.size() - (way.front().has_router ? 1 : 2);
   const FabricOptions options{.rtl_dir = fabric_.options().rtl_dir,
                               .rtl_parameters = fabric_.options().rtl_parameters,
                               .port_timeout = fabric_.options().port_timeout};

@@ -37,7 +37,7 @@ class UnloadedTimes {
 
   void remember(const Packet& packet);
   Way any_way(std::uint32_t hops) const;
-  Way way_over(const std::vector<LinkTraits>& links) const;
+  Way way_over(const std::vector<LinkSequences::Link>& links) const;
   Times of_remembered(const Delivery& delivery);
   Times measure(const Way& way, std::uint32_t flits) const;
 
@@ -45,7 +45,7 @@ class UnloadedTimes {
   // A designer's RTL may sit at some nodes only, and may be quicker on some turns.
   bool tells_ways_apart_;
   std::vector<bool> has_rtl_;
-  // Only if links are unequal, and no more than they tells ways apart.
+  // Only if links are unequal or there are switches, and nothing else tells ways apart.
   std::optional<LinkSequences> sequences_;
   // By hops, or else by sequence: lengths in flits, with their times.
   std::vector<std::vector<std::pair<std::uint32_t, Times>>> by_links_;

@@ -6,6 +6,7 @@
 
 #include "sw/base/random.h"
 #include "sw/topology/make_topology.h"
+#include "sw/topology/switched_graph.h"
 
 namespace flitcube {
 
@@ -27,6 +28,30 @@ inline std::unique_ptr<Topology> with_random_failures(std::string_view name, std
   random.shuffle(links);
   links.resize(count);
   return without_links(std::move(topology), links);
+}
+
+// Up to 13 nodes: endpoints that are plugged in or have routers of their own, and switches.
+inline std::unique_ptr<Topology> random_switched_graph(Random& random) {
+  const NodeId switches = 1 + random.below(5);
+  NodeRoles roles{static_cast<NodeId>(2 + random.below(7))};
+  std::vector<Edge> links;
+  std::vector<NodeId> routers;
+  const auto add_router = [&](NodeId node) {
+    for (auto more = 1 + random.below(3); more > 0 && !routers.empty(); --more) {
+      links.emplace_back(node, routers[random.below(routers.size())]);
+    }
+    routers.push_back(node);
+  };
+  for (NodeId index = 0; index < switches; ++index) add_router(roles.endpoints + index);
+  for (NodeId node = 0; node < roles.endpoints; ++node) {
+    if (random.chance(0.3)) {
+      add_router(node);
+    } else {
+      links.emplace_back(node, roles.endpoints + random.below(switches));
+      roles.plugged.push_back(node);
+    }
+  }
+  return make_switched_graph("switched", links, roles);
 }
 
 }  // namespace flitcube

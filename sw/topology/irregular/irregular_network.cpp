@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "sw/base/input_error.h"
+#include "sw/base/invariant.h"
 #include "sw/base/text.h"
 #include "sw/topology/irregular/detours.h"
 #include "sw/topology/irregular/route_table.h"
 #include "sw/topology/link_table.h"
 #include "sw/topology/make_topology.h"
+#include "sw/topology/switched_graph.h"
 
 namespace flitcube {
 namespace {
@@ -18,6 +20,8 @@ struct Description {
   std::optional<Geometry> geometry;
   bool has_failed_links = false;
   std::vector<unsigned> sides;
+  // For each endpoint.
+  std::vector<bool> has_router;
 };
 
 class IrregularNetwork : public Topology {
@@ -30,6 +34,10 @@ class IrregularNetwork : public Topology {
   std::optional<Geometry> geometry() const final { return description_.geometry; }
   bool has_failed_links() const final { return description_.has_failed_links; }
   std::vector<unsigned> sides() const final { return description_.sides; }
+  NodeId endpoint_count() const final { return description_.has_router.size(); }
+  bool has_router(NodeId node) const final {
+    return node >= endpoint_count() || description_.has_router[node];
+  }
 
   std::optional<Channel> reverse(Channel channel) const final { return wiring().reverse(channel); }
 
@@ -43,7 +51,7 @@ class IrregularNetwork : public Topology {
 class TableRoutedNetwork final : public IrregularNetwork {
  public:
   explicit TableRoutedNetwork(Description description)
-      : IrregularNetwork(std::move(description)), table_(build_route_table(wiring())) {}
+      : IrregularNetwork(std::move(description)), table_(build_route_table(*this)) {}
 
   void append_route(NodeId source, NodeId target, Route& route) const override {
     table_.append_route(wiring(), source, target, route);
@@ -141,6 +149,11 @@ InputError too_much_damage(const Topology& healthy, std::uint64_t crossings) {
 }  // namespace
 
 std::unique_ptr<Topology> make_graph(std::string name, std::vector<Edge> links) {
+  return make_switched_graph(std::move(name), std::move(links), {});
+}
+
+std::unique_ptr<Topology> make_switched_graph(std::string name, std::vector<Edge> links,
+                                              const NodeRoles& roles) {
   if (links.empty()) throw InputError("there are no links");
   for (auto& [one, other] : links) {
     if (one > other) std::swap(one, other);
@@ -149,7 +162,14 @@ std::unique_ptr<Topology> make_graph(std::string name, std::vector<Edge> links) 
   links.erase(std::unique(links.begin(), links.end()), links.end());
   ChannelTable wiring = wiring_of(links);
   require_connected(wiring, "from the rest: nodes are numbered from 0, and all must be connected");
-  return std::make_unique<TableRoutedNetwork>(Description{std::move(name), std::move(wiring)});
+  std::vector<bool> has_router(std::min(roles.endpoints, wiring.node_count()), true);
+  for (const NodeId node : roles.plugged) {
+    invariant(wiring.degree(node) == 1 && wiring.far_node(wiring.id(node, 0)) >= roles.endpoints,
+              "an endpoint is plugged into one switch");
+    has_router[node] = false;
+  }
+  return std::make_unique<TableRoutedNetwork>(Description{
+      .name = std::move(name), .wiring = std::move(wiring), .has_router = std::move(has_router)});
 }
 
 std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
@@ -158,6 +178,9 @@ std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
   LinkTable links(*topology);
   Description damaged{topology->name(), ChannelTable(*topology), topology->geometry(), true,
                       topology->sides()};
+  for (NodeId node = 0; node < topology->endpoint_count(); ++node) {
+    damaged.has_router.push_back(topology->has_router(node));
+  }
   for (const auto& [one, other] : failed) {
     damaged.wiring.disconnect({one, topology->route_through({one, other})[0].port});
   }

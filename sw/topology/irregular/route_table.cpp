@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "sw/base/status_line.h"
+#include "sw/topology/endpoints.h"
 #include "sw/topology/irregular/dimensions.h"
 
 namespace flitcube {
@@ -49,8 +50,8 @@ std::vector<Arc> ordered_arcs(const ChannelTable& wiring, const std::vector<unsi
 // Routes one target at a time, around the load of the others.
 class TableBuilder {
  public:
-  TableBuilder(NodeId nodes, std::vector<Arc> arcs)
-      : nodes_(nodes), arcs_(std::move(arcs)), table_(nodes) {}
+  TableBuilder(NodeId nodes, NodeId endpoints, std::vector<Arc> arcs)
+      : nodes_(nodes), endpoints_(endpoints), arcs_(std::move(arcs)), table_(nodes) {}
 
   // False if the order of the arcs leaves some pair without a route.
   bool route_all() {
@@ -114,9 +115,10 @@ class TableBuilder {
   }
 
   void add_load(NodeId target, std::int64_t sign) {
+    if (target >= endpoints_) return;
     const RouteTable::Step* const steps = table_.steps_to(target);
     std::vector<std::int64_t> routes(2 * nodes_);
-    for (NodeId node = 0; node < nodes_; ++node) routes[2 * node] = sign;
+    for (NodeId node = 0; node < endpoints_; ++node) routes[2 * node] = sign;
     for (Arc& arc : arcs_) {
       if (arc.from == target) continue;
       for (NodeId state = 2 * arc.from; state <= last_state_using(arc); ++state) {
@@ -131,19 +133,36 @@ class TableBuilder {
   static NodeId last_state_using(const Arc& arc) { return 2 * arc.from + (arc.descends ? 1 : 0); }
 
   NodeId nodes_;
+  NodeId endpoints_;
   std::vector<Arc> arcs_;
   RouteTable table_;
   std::int64_t total_load_ = 0;
 };
 
-std::optional<TableBuilder> best_over_roots(const ChannelTable& wiring,
-                                            const std::vector<unsigned>& dimensions) {
+// The link of an endpoint without a router comes first in a route or last, so none passes through.
+std::vector<unsigned> with_plugs_at_ends(std::vector<unsigned> dimensions, const Topology& topology,
+                                         const ChannelTable& wiring) {
+  for (unsigned& dimension : dimensions) ++dimension;
+  const unsigned last = std::ranges::max(dimensions);
+  for (NodeId node = 0; node < topology.endpoint_count(); ++node) {
+    if (topology.has_router(node)) continue;
+    dimensions[wiring.id(node, 0)] = 0;
+    dimensions[wiring.opposite(wiring.id(node, 0))] = last + 1;
+  }
+  return dimensions;
+}
+
+std::optional<TableBuilder> best_over_roots(const Topology& topology,
+                                            std::vector<unsigned> dimensions) {
+  const ChannelTable wiring(topology);
+  dimensions = with_plugs_at_ends(std::move(dimensions), topology, wiring);
   const NodeId nodes = wiring.node_count();
   const std::uint64_t affordable = kRootSearchWork / nodes / wiring.id_count();
   const auto roots = std::clamp<NodeId>(std::min(affordable, kMaxRoots), 1, nodes);
   std::optional<TableBuilder> best;
   for (NodeId attempt = 0; attempt < roots; ++attempt) {
-    TableBuilder builder(nodes, ordered_arcs(wiring, dimensions, attempt * nodes / roots));
+    TableBuilder builder(nodes, topology.endpoint_count(),
+                         ordered_arcs(wiring, dimensions, attempt * nodes / roots));
     if (!builder.route_all()) break;
     if (!best || builder.badness() < best->badness()) best.emplace(std::move(builder));
   }
@@ -153,11 +172,12 @@ std::optional<TableBuilder> best_over_roots(const ChannelTable& wiring,
 
 }  // namespace
 
-RouteTable build_route_table(const ChannelTable& wiring) {
+RouteTable build_route_table(const Topology& topology) {
   const StatusPhase phase("making a route table");
-  if (auto best = best_over_roots(wiring, find_dimensions(wiring))) return std::move(best->table());
+  const std::vector<unsigned> dimensions = find_dimensions(links_between_routers(topology));
+  if (auto best = best_over_roots(topology, dimensions)) return std::move(best->table());
   return std::move(
-      best_over_roots(wiring, std::vector<unsigned>(wiring.id_count())).value().table());
+      best_over_roots(topology, std::vector<unsigned>(dimensions.size())).value().table());
 }
 
 }  // namespace flitcube

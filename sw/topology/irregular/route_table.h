@@ -37,6 +37,7 @@ class RouteTable {
 // Routes for any connected graph that cannot deadlock with one virtual channel. They take the
 // graph's dimensions in order, and within each they first climb towards a root and then descend
 // (up*/down*: Schroeder et al., "Autonet"). The best of several roots is kept.
-RouteTable build_route_table(const ChannelTable& wiring);
+// Only the routes between endpoints count as load. `topology` is not asked for a route.
+RouteTable build_route_table(const Topology& topology);
 
 }  // namespace flitcube

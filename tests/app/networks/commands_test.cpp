@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "sw/routing/routing.h"
 #include "tests/support/program.h"
 
 namespace flitcube {
@@ -33,6 +34,81 @@ TEST(TopologyCommand, FindsTheShippedMeshRoutedLikeXy) {
   EXPECT_EQ(json["routes"]["hops_mean"], json["mean_distance"]);
   EXPECT_EQ(json["routes"]["busiest_channel"], 128);
   EXPECT_EQ(json["routes"]["acyclic"], true);
+}
+
+TEST(TopologyCommand, GivesWiresAndBisection) {
+  const auto json = json_of({"topology", "--topology", shipped_graph("chiplet-cube-16.csv"),
+                             "--set", "router.flit_bytes=8"});
+  EXPECT_EQ(json["endpoints"], 16);
+  EXPECT_EQ(json["bisection_links"], 8);
+  EXPECT_EQ(json["bisection_bytes_per_cycle"], 8 * 8 / 2);
+  EXPECT_EQ(json["wires"]["bits"], 2 * (16 * 64 + 16 * 32));
+  EXPECT_EQ(json["wires"]["length_mm"], 16 * 2 + 16 * 12);
+}
+
+TEST(TopologyCommand, CountsEndpointsAndOnlyTheLinksBetweenRouters) {
+  const auto json =
+      json_of({"topology", "--topology", shipped_graph("fat-tree-16.csv"), "--check-routes"});
+  EXPECT_EQ(json["endpoints"], 16);
+  EXPECT_EQ(json["routers"], 8);
+  EXPECT_EQ(json["links"], 16);
+  EXPECT_EQ(json["bisection_links"], 8);
+  EXPECT_DOUBLE_EQ(json["routes"]["hops_mean"].get<double>(), 2 * 12 / 15.0);
+  EXPECT_EQ(json["routes"]["busiest_channel"], 12);
+}
+
+TEST(TopologyCommand, GivesNoBisectionThatItHasNotProved) {
+  const auto json =
+      json_of({"topology", "--topology", shipped_graph("chiplets-256/dragonfly.csv")});
+  EXPECT_FALSE(json.contains("bisection_links"));
+  EXPECT_LT(json["bisection_links_at_least"], json["bisection_links_at_most"]);
+}
+
+TEST(Torus, TakesShortestRoutesOrSaysWhyNot) {
+  const auto traffic = [](const char* vcs) {
+    return json_of({"traffic", "--topology", "torus:16x16", "--cycles", "2000", "--set", vcs});
+  };
+  const auto two = traffic("router.vcs=2");
+  EXPECT_NEAR(two["hops_mean"].get<double>(), 8.0, 0.1);
+  EXPECT_THAT(two["notices"].dump(), testing::Not(testing::HasSubstr("route")));
+  EXPECT_THAT(traffic("router.vcs=1")["notices"].dump(), testing::HasSubstr("one virtual channel"));
+  EXPECT_EQ(run_flitcube({"traffic", "--topology", "torus:8x8", "--routing", "valiant", "--set",
+                          "router.vcs=4"})
+                .status,
+            2);
+}
+
+TEST(Switches, CarryTrafficUnderEveryPolicyAtTheRateOfEachEndpoint) {
+  for (const RoutingPolicy& policy : routing_policies()) {
+    const auto json = json_of({"traffic", "--topology", shipped_graph("fat-tree-16.csv"), "--rate",
+                               "0.2", "--cycles", "5000", "--routing", std::string(policy.name),
+                               "--set", "router.vcs=2"});
+    EXPECT_NEAR(json["accepted"].get<double>(), 0.2, 0.02) << policy.name;
+    if (policy.name == "dor") {
+      EXPECT_NEAR(json["hops_mean"].get<double>(), 1.5, 0.05);
+    }
+  }
+}
+
+TEST(Switches, AreRefusedAsSourceOrTarget) {
+  const ScratchFolder folder;
+  const ProgramResult result =
+      run_flitcube({"send", "--topology", shipped_graph("fat-tree-16.csv"), "--packets",
+                    folder.write("p.csv", "cycle,source,target,bytes\n0,0,17,8\n")});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, testing::HasSubstr("p.csv:2: node 17 is a switch"));
+}
+
+TEST(Switches, AreTheSameInModelAndRtl) {
+  const ScratchFolder folder;
+  const std::string network = "file:" + folder.write("a.anynet",
+                                                     "router 0 node 0 node 1 2 router 1 3\n"
+                                                     "router 2 node 2 router 1\n");
+  const auto latency = [&](const char* engine) {
+    return json_of({"traffic", "--topology", network, "--rate", "0.4", "--cycles", "300",
+                    "--warmup", "50", "--engine", engine})["latency"];
+  };
+  EXPECT_EQ(latency("cosim"), latency("fast"));
 }
 
 TEST(TopologyCommand, DrawsOnlyWorkingLinks) {

@@ -40,7 +40,7 @@ struct BareNode : NodeBus {
 BareNode through_interface(const Config& config, const Bytes& bytes,
                            std::optional<ByteCount> offset) {
   const PacketFormat format(1, config.router.vcs, config.router.flit_bytes);
-  NetworkInterface interface(config, 1);
+  NetworkInterface interface(config, 1, 1);
   BareNode node;
   node.outgoing = bytes;
   Bytes header(format.header_bytes(1));

@@ -10,6 +10,7 @@
 #include "models/fast/stepped_network.h"
 #include "sw/topology/hypercube.h"
 #include "sw/topology/make_topology.h"
+#include "tests/support/networks.h"
 #include "tests/support/random_config.h"
 #include "tests/support/random_links.h"
 #include "tests/support/scripted_run.h"
@@ -44,10 +45,10 @@ std::vector<ScriptedPacket> random_script(const Topology& topology, const Config
   std::vector<ScriptedPacket> script;
   while (script.size() < load.packets) {
     ScriptedPacket packet{random.below(load.window),
-                          static_cast<NodeId>(random.below(topology.node_count()))};
+                          static_cast<NodeId>(random.below(topology.endpoint_count()))};
     packet.route = load.wanders
                        ? random_walk(topology, packet.source, random)
-                       : topology.route(packet.source, random.below(topology.node_count()));
+                       : topology.route(packet.source, random.below(topology.endpoint_count()));
     for (Hop& hop : packet.route) hop.vc_class = static_cast<VcClass>(random.below(4));
     const unsigned header = format.header_flits(packet.route.size());
     if (header + format.placement_flits() >= config.packet_limit_flits()) continue;
@@ -172,6 +173,35 @@ TEST(Accelerator, EqualsPlainRoutersOnUnequalLinks) {
   }
   EXPECT_GT(deadlocks, 0);
   EXPECT_GT(runs_that_skipped, 0);
+}
+
+TEST(Accelerator, EqualsPlainRoutersOnSwitches) {
+  unsigned runs_that_skipped = 0;
+  for (std::uint64_t seed = 0; seed < 120 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    auto topology = random_switched_graph(random);
+    if (random.chance(0.4)) topology = with_random_links(std::move(topology), random);
+    Config config = random_config(random);
+    config.link.cycles = std::min(config.link.cycles, 5U);
+    const bool streams = seed % 4 == 0;
+    const Load load = streams ? Load{3, 600, 40, false, 1.0}
+                              : Load{30, 20, one_of<Cycle>(random, {1, 200}), false, 0.2};
+    const auto script = random_script(*topology, config, load, random);
+    const FabricOptions options{
+        .trace = random.chance(0.1), .eject_stall = random.chance(0.1) ? 0.4 : 0, .activity = true};
+    const auto stride = one_of<Cycle>(random, {kNever, streams ? 700U : 7U});
+
+    const ScriptedRun fast = expect_equal(*topology, config, script, options, stride);
+    if (seed % 6 == 1) {
+      config.engine = Engine::kPins;
+      EXPECT_TRUE(fast.log == run_script(*topology, config, script, options, stride).log);
+    }
+    EXPECT_TRUE(fast.verdict.ok()) << fast.log;
+    EXPECT_EQ(std::ranges::count(fast.delivered, kNever), 0);
+    runs_that_skipped += fast.verdict.counters.skipped_cycles > 300 ? 1 : 0;
+  }
+  EXPECT_GT(runs_that_skipped, 1);
 }
 
 // A fabric that outgrows the cache is visited region by region.

@@ -7,6 +7,7 @@
 #include "sw/base/named.h"
 #include "sw/topology/grid.h"
 #include "sw/topology/hypercube.h"
+#include "sw/topology/switched_graph.h"
 #include "tb/patterns/pattern.h"
 #include "tb/traffic/arrivals.h"
 
@@ -62,6 +63,27 @@ TEST(Patterns, NeighborReachesEveryAdjacentNodeAndNoOther) {
   std::set<NodeId> targets;
   for (int draw = 0; draw < 100; ++draw) targets.insert(pattern.draw(1, random));
   EXPECT_THAT(targets, testing::ElementsAre(0, 2, 4));
+}
+
+TEST(Patterns, NeighborReachesTheNearestEndpointsBeyondSwitches) {
+  const auto network =
+      make_switched_graph("", {{0, 4}, {1, 4}, {2, 4}, {3, 5}, {4, 5}}, {4, {0, 1, 2, 3}});
+  const Pattern pattern = make_pattern("neighbor", *network, 1);
+  EXPECT_THAT(pattern.other_targets(0), testing::ElementsAre(1, 2));
+  EXPECT_THAT(pattern.other_targets(3), testing::ElementsAre(0, 1, 2));
+  Random random(1);
+  EXPECT_THAT(pattern.draw(1, random), testing::AnyOf(0U, 2U));
+}
+
+TEST(Patterns, FollowTheCoordinatesOfAGrid) {
+  Random random(1);
+  const auto target = [&](const char* pattern, const char* network, NodeId source) {
+    return make_pattern(pattern, *make_topology(network), 1).draw(source, random);
+  };
+  EXPECT_EQ(target("tornado", "torus:8x5", 6 + 8 * 1), 1 + 8 * 3U);
+  EXPECT_EQ(target("tornado", "cube:4", 12), 3U);
+  EXPECT_EQ(target("transpose", "mesh:6x6", 1 + 6 * 4), 4 + 6 * 1U);
+  EXPECT_EQ(target("bitcomp", "mesh:3x5", 0 + 3 * 1), 2 + 3 * 3U);
 }
 
 TEST(Patterns, AHotspotTakesItsShareOnTopOfUniformTraffic) {

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sw/topology/switched_graph.h"
+
+namespace flitcube {
+
+// A network as a graph file gives it, where switches are numbered apart from the endpoints.
+struct FileGraph {
+  // Added to the number that the file has for a switch.
+  static constexpr NodeId kSwitch = NodeId{1} << 31;
+
+  std::vector<Edge> links;
+  // As in NodeRoles.
+  std::vector<NodeId> plugged;
+  // By direction, for those that have any.
+  std::map<Edge, LinkTraits> traits;
+  // What the file writes before the number of a switch.
+  std::string_view switch_prefix = "s";
+};
+
+// The switches get the numbers after the endpoints, in their order. Throws as make_graph() does.
+std::unique_ptr<Topology> make_file_graph(std::string name, FileGraph graph);
+
+// The number of an endpoint. Throws InputError.
+NodeId parse_graph_node(std::string_view text);
+// That of a switch, without kSwitch.
+NodeId parse_graph_switch(std::string_view text, std::string_view what);
+
+}  // namespace flitcube

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sw/topology/make_topology.h"
+
+namespace flitcube {
+
+// What the nodes of a graph are, if not all are endpoints with a router of their own.
+struct NodeRoles {
+  // The nodes from this number on are switches.
+  NodeId endpoints = kMaxNodes;
+  // Endpoints without a router, in any order. Each has one link, to a switch.
+  std::vector<NodeId> plugged;
+};
+
+// As make_graph().
+std::unique_ptr<Topology> make_switched_graph(std::string name, std::vector<Edge> links,
+                                              const NodeRoles& roles);
+
+}  // namespace flitcube
