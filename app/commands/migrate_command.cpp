@@ -15,6 +15,7 @@
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 #include "tb/migration/migration.h"
+#include "tb/migration/timing_of.h"
 #include "tb/traffic/background.h"
 #include "tb/traffic/background_routing.h"
 
@@ -23,7 +24,6 @@ namespace {
 
 struct MigrateArguments {
   MoveArguments move;
-  ByteCount bytes = kDefaultImageBytes;
   bool compare = false;
   std::optional<std::string> background;
   std::string routing{kDefaultRouting};
@@ -32,7 +32,6 @@ struct MigrateArguments {
 
   void declare(Options& options) {
     move.declare(options);
-    add_bytes_option(options, bytes);
     options.flag("--compare", compare, "Run every strategy, side by side")
         .excludes({"--strategy", "--vcd"},
                   "--compare runs every strategy, so it does not go with {}");
@@ -51,12 +50,10 @@ struct MigrateArguments {
   }
 };
 
-Migration migration_from(const MigrateArguments& arguments, const MovePlan& plan,
+Migration migration_from(const MovePlan& plan, ByteCount bytes,
                          const std::optional<std::string>& file) {
-  if (!file) return migration_of(plan, arguments.bytes);
-  const std::size_t bytes = divide_rounding_up<std::size_t>(file->size(), plan.from.size());
-  Migration migration = migration_of(plan, static_cast<ByteCount>(bytes));
-  migration.content = {reinterpret_cast<const std::uint8_t*>(file->data()), file->size()};
+  Migration migration = migration_of(plan, bytes);
+  if (file) migration.content = {reinterpret_cast<const std::uint8_t*>(file->data()), file->size()};
   return migration;
 }
 
@@ -76,17 +73,25 @@ MigrationResult migrate_as_asked(const MigrateArguments& arguments, Fabric& fabr
 Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocation& invocation,
                    const std::optional<std::string>& file, std::string& read_back) {
   const Topology& topology = topology_of_move(arguments.move, invocation);
-  const MovePlan plan = plan_of({arguments.move.from, arguments.move.to, strategy}, topology);
+  MoveArguments move = arguments.move;
+  move.strategy = strategy;
+  if (file) {
+    const std::size_t nodes = place_of("--from", move.from, topology).size();
+    move.bytes = static_cast<ByteCount>(divide_rounding_up(file->size(), nodes));
+  }
+  const MovePlan plan = plan_of(move, topology, invocation.config);
   if (arguments.background) require_safe_beside_move(topology, plan, arguments.routing);
   Fabric fabric(topology, invocation.config, invocation.fabric);
   Json costs;
   MigrationResult result =
-      migrate_as_asked(arguments, fabric, migration_from(arguments, plan, file), costs);
+      migrate_as_asked(arguments, fabric, migration_from(plan, move.bytes, file), costs);
   audit_credits(fabric, result.verdict);
   read_back.assign(result.content.begin(), result.content.end());
 
   Outcome outcome{plan_summary(plan)};
   add_phases(outcome, invocation.config, 0, result.cycles);
+  const double load = plan.bound == 0 ? 0 : move.bytes / plan.bound;
+  outcome.fields["bound_cycles"] = ChannelBound(topology, invocation.config).cycles_at_least(load);
   outcome.fields["bytes_verified"] = result.bytes_verified;
   outcome.fields["bytes_copied"] = result.bytes_copied;
   if (!costs.is_null()) outcome.fields["background"] = std::move(costs);
@@ -136,6 +141,12 @@ Outcome run_migrate(const MigrateArguments& arguments, Invocation& invocation) {
     }
     outcome.fields["ok"] = outcome.ok;
     outcome.fields["strategies"] = runs;
+  }
+  if (invocation.topology().has_unequal_links()) {
+    outcome.text =
+        fmt::format("No plan whose sends share no channel migrates in fewer than {} cycles.\n",
+                    with_commas(outcome.fields["bound_cycles"])) +
+        outcome.text;
   }
   outcome.text = strategies_table(runs) + background_table(runs) + outcome.text;
   if (outcome.ok && arguments.output) write_file(*arguments.output, read_back);

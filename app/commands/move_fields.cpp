@@ -4,6 +4,7 @@
 #include "app/commands/common_options.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
+#include "tb/migration/timing_of.h"
 
 namespace flitcube {
 
@@ -14,6 +15,7 @@ void MoveArguments::declare(Options& options) {
       .required();
   options.add("--to", to, any_text("PLACE"), "Where it goes; of the same shape").required();
   add_strategy_option(options, strategy);
+  add_bytes_option(options, bytes);
 }
 
 const Topology& topology_of_move(const MoveArguments& move, Invocation& invocation) {
@@ -32,9 +34,10 @@ Partition place_of(const std::string& option, const std::string& text, const Top
   }
 }
 
-MovePlan plan_of(const MoveArguments& move, const Topology& topology) {
+MovePlan plan_of(const MoveArguments& move, const Topology& topology, const Config& config) {
   const Partition from = place_of("--from", move.from, topology);
-  return plan_move(topology, from, place_of("--to", move.to, topology), move.strategy);
+  return plan_move(topology, from, place_of("--to", move.to, topology), move.strategy,
+                   timing_of(topology, config), move.bytes);
 }
 
 Json plan_summary(const MovePlan& plan) {
@@ -56,6 +59,10 @@ Json moves_json(const Topology& topology, const MovePlan& plan) {
     for (const Route& route : move.routes) paths.push_back(topology.nodes_on(move.from, route));
     moves.push_back(
         {{"from", move.from}, {"to", move.to}, {"paths", std::move(paths)}, {"round", move.round}});
+    for (const RouteShare share : move.shares) {
+      moves.back()["shares"].push_back(share.fraction);
+      moves.back()["rounds"].push_back(share.round);
+    }
   }
   return moves;
 }

@@ -4,6 +4,7 @@
 
 #include "app/cli/invocation.h"
 #include "app/cli/options.h"
+#include "app/commands/common_options.h"
 #include "app/io/json.h"
 #include "sw/planner/move_plan.h"
 
@@ -14,6 +15,7 @@ struct MoveArguments {
   std::string from;
   std::string to;
   Strategy strategy = Strategy::kMultipath;
+  ByteCount bytes = kDefaultImageBytes;
 
   void declare(Options& options);
 };
@@ -21,7 +23,7 @@ struct MoveArguments {
 // Subcubes imply their cube.
 const Topology& topology_of_move(const MoveArguments& move, Invocation& invocation);
 Partition place_of(const std::string& option, const std::string& text, const Topology& topology);
-MovePlan plan_of(const MoveArguments& move, const Topology& topology);
+MovePlan plan_of(const MoveArguments& move, const Topology& topology, const Config& config);
 
 // `nodes_moved`, `paths`, `paths_per_node`, `bound` and `rounds`.
 Json plan_summary(const MovePlan& plan);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <utility>
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
@@ -20,19 +21,25 @@ std::string paths_table(const Geometry& geometry, const MovePlan& plan) {
       {"node", "goes to", geometry.is_hypercube() ? "paths, by dimension" : "paths, by port"}};
   for (const NodeMove& move : plan.moves) {
     std::string paths;
-    for (const Route& route : move.routes) {
+    if (move.routes.empty()) rows.push_back({name(move.from), name(move.to), "stays"});
+    for (std::size_t index = 0; index < move.routes.size(); ++index) {
       if (!paths.empty()) paths += ";";
-      for (const Hop hop : route) paths += fmt::format("{}{}", paths.empty() ? "" : " ", hop.port);
+      for (const Hop hop : move.routes[index]) {
+        paths += fmt::format("{}{}", paths.empty() ? "" : " ", hop.port);
+      }
+      const RouteShare share = move.share(index);
+      if (!move.shares.empty()) paths += fmt::format(" ({:.3g}%)", 100 * share.fraction);
+      if (index + 1 < move.routes.size() && move.share(index + 1).round == share.round) continue;
+      if (plan.rounds > 1) paths += fmt::format(" (round {})", share.round + 1);
+      rows.push_back({name(move.from), name(move.to), std::exchange(paths, "")});
     }
-    if (plan.rounds > 1) paths += fmt::format(" (round {})", move.round + 1);
-    rows.push_back({name(move.from), name(move.to), move.routes.empty() ? "stays" : paths});
   }
   return format_table(rows);
 }
 
 Outcome run_paths(const MoveArguments& arguments, Invocation& invocation) {
   const Topology& topology = topology_of_move(arguments, invocation);
-  const MovePlan plan = plan_of(arguments, topology);
+  const MovePlan plan = plan_of(arguments, topology, invocation.config);
   Outcome outcome{plan_summary(plan), paths_table(geometry_of(topology), plan)};
   outcome.fields["moves"] = moves_json(topology, plan);
   return outcome;

@@ -12,6 +12,7 @@
 
 // Images are cut into pieces of about one size. Slot after slot, the most urgent pieces take routes
 // that share no channel. Then each send starts as soon as the earlier users of its channels end.
+// On unequal links the pieces are much smaller, and a route takes as many as its rate allows.
 
 #include "sw/base/status_line.h"
 
@@ -20,6 +21,9 @@ namespace {
 
 using ImageIndex = std::uint32_t;
 constexpr ImageIndex kNoImage = ~ImageIndex{0};
+
+// That a route of rate 1 takes in a slot.
+unsigned pieces_a_slot(const Wiring& wiring) { return wiring.rates.empty() ? 1 : 256; }
 
 struct Images {
   std::vector<PlannedImage> list;
@@ -75,9 +79,9 @@ struct Booking {
 
 class SlotFiller {
  public:
-  SlotFiller(const Images& images, const std::vector<unsigned>& pieces, const SendTiming& timing,
-             std::size_t typical_hops)
-      : images_(images), progress_(pieces.size()) {
+  SlotFiller(const Wiring& wiring, const Images& images, const std::vector<unsigned>& pieces,
+             const SendTiming& timing, std::size_t typical_hops)
+      : wiring_(wiring), images_(images), progress_(pieces.size()) {
     for (ImageIndex image = 0; image < pieces.size(); ++image) {
       const auto load =
           static_cast<ByteCount>(std::min<double>(images.loads[image], kMaxImageBytes));
@@ -126,23 +130,29 @@ class SlotFiller {
       queue.pop();
       std::optional<Route> route = slot.book(images_.list[image].from, images_.list[image].to);
       if (!route) continue;
-      record(image, std::move(*route));
-      if (--progress_[image].pieces_left > 0) queue.emplace(progress_[image].urgency(), image);
+      const double rate =
+          route_rate(wiring_.channels, wiring_.rates, images_.list[image].from, *route);
+      const unsigned pieces = std::clamp<unsigned>(std::lround(rate * pieces_a_slot(wiring_)), 1,
+                                                   progress_[image].pieces_left);
+      record(image, std::move(*route), pieces);
+      progress_[image].pieces_left -= pieces;
+      if (progress_[image].pieces_left > 0) queue.emplace(progress_[image].urgency(), image);
     }
   }
 
-  void record(ImageIndex image, Route route) {
+  void record(ImageIndex image, Route route, unsigned pieces) {
     for (const std::uint32_t index : progress_[image].bookings) {
       Booking& earlier = bookings_[index];
       if (earlier.last_slot + 1 != slot_number_ || earlier.route != route) continue;
-      ++earlier.pieces;
+      earlier.pieces += pieces;
       ++earlier.last_slot;
       return;
     }
     progress_[image].bookings.push_back(bookings_.size());
-    bookings_.push_back({image, std::move(route), 1, slot_number_});
+    bookings_.push_back({image, std::move(route), pieces, slot_number_});
   }
 
+  const Wiring& wiring_;
   const Images& images_;
   std::vector<Progress> progress_;
   std::vector<Booking> bookings_;
@@ -197,7 +207,7 @@ ConcurrentPlan timed_plan(const Wiring& wiring, const Images& images,
     const ByteCount offset = image.bytes * span.pieces_sent / pieces[booking.image];
     span.pieces_sent += booking.pieces;
     const ByteCount bytes = image.bytes * span.pieces_sent / pieces[booking.image] - offset;
-    const Cycle duration = timing.send_cycles(booking.route.size(), bytes);
+    const Cycle duration = timing.cycles_over(image.from, booking.route, bytes);
     const Cycle start = timetable.append(image, booking.route, duration);
     image.sends.push_back({std::move(booking.route), offset, bytes, start});
     span.start = std::min(span.start, start);
@@ -226,7 +236,8 @@ ConcurrentPlan plan_concurrent(const Wiring& wiring, const Layout& layout, const
       std::min<std::size_t>(wiring.geometry.address_bits() / 2 + 1, timing.max_hops);
   const double piece_bytes = splits_images && !timing.one_port
                                  ? piece_bytes_for(cut_load(wiring, layout, targets),
-                                                   images.list.size(), timing, typical_hops)
+                                                   images.list.size(), timing, typical_hops) /
+                                       pieces_a_slot(wiring)
                                  : kMaxImageBytes;
   std::vector<unsigned> pieces;
   pieces.reserve(images.list.size());
@@ -237,7 +248,8 @@ ConcurrentPlan plan_concurrent(const Wiring& wiring, const Layout& layout, const
 
   Slot slot(wiring, timing.max_hops, timing.one_port);
   return timed_plan(wiring, images, pieces,
-                    SlotFiller(images, pieces, timing, typical_hops).book_all(slot), timing);
+                    SlotFiller(wiring, images, pieces, timing, typical_hops).book_all(slot),
+                    timing);
 }
 
 }  // namespace flitcube

@@ -1,24 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
-
 #include "sw/compaction/targets.h"
 #include "sw/compaction/wiring.h"
+#include "sw/planner/send_timing.h"
 
 namespace flitcube {
-
-// What the planner must know of the routers and the nodes.
-struct SendTiming {
-  // From its start until a send that shares no channel is delivered and has freed every channel.
-  std::function<Cycle(std::size_t hops, ByteCount bytes)> send_cycles;
-  // Out of a spare buffer.
-  std::function<Cycle(ByteCount bytes)> copy_cycles;
-  // A longer header leaves a packet no room for payload.
-  std::size_t max_hops = ~std::size_t{0};
-  // A node has one injection and one ejection channel, which must be booked too.
-  bool one_port = false;
-};
 
 struct ConcurrentPlan {
   PlannedMove move;

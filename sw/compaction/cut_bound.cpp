@@ -21,17 +21,18 @@ double images_a_channel(const Wiring& wiring, const Partition& partition,
                         const std::vector<NodeId>& nodes, const std::vector<NodeId>& others) {
   double most = 0;
   unsigned crossing = 0;
-  unsigned exits = 0;
+  double exits = 0;
   for (std::size_t rank = 0; rank < nodes.size(); ++rank) {
-    unsigned degree = 0;
-    wiring.channels.for_each_link(nodes[rank], [&](ChannelId, NodeId next) {
-      ++degree;
-      if (!holds(wiring, partition, next)) ++exits;
+    double degree = 0;
+    wiring.channels.for_each_link(nodes[rank], [&](ChannelId id, NodeId next) {
+      const double rate = std::max(wiring.rate(id), wiring.rate(wiring.channels.opposite(id)));
+      degree += rate;
+      if (!holds(wiring, partition, next)) exits += rate;
     });
     if (others[rank] != nodes[rank]) most = std::max(most, 1.0 / degree);
     if (!holds(wiring, partition, others[rank])) ++crossing;
   }
-  return crossing == 0 ? most : std::max(most, static_cast<double>(crossing) / exits);
+  return crossing == 0 ? most : std::max(most, crossing / exits);
 }
 
 // Amounts that cross each address bit, and then each level boundary, in each direction.
@@ -39,7 +40,7 @@ class Crossings {
  public:
   static constexpr std::size_t kCuts = 4 * kMaxDimensions;
 
-  void add(const Wiring& wiring, NodeId from, NodeId to, std::uint64_t amount) {
+  void add(const Wiring& wiring, NodeId from, NodeId to, double amount) {
     const NodeId address_mask = (NodeId{1} << wiring.geometry.address_bits()) - 1;
     for (NodeId flips = (from ^ to) & address_mask; flips != 0; flips &= flips - 1) {
       const unsigned bit = std::countr_zero(flips);
@@ -51,10 +52,10 @@ class Crossings {
     }
   }
 
-  double operator[](std::size_t cut) const { return static_cast<double>(amounts_[cut]); }
+  double operator[](std::size_t cut) const { return amounts_[cut]; }
 
  private:
-  std::array<std::uint64_t, kCuts> amounts_{};
+  std::array<double, kCuts> amounts_{};
 };
 
 }  // namespace
@@ -82,8 +83,9 @@ double cut_load(const Wiring& wiring, const Layout& layout, const Targets& targe
 
   Crossings channels;
   for (NodeId node = 0; node < geometry.node_count(); ++node) {
-    wiring.channels.for_each_link(
-        node, [&](ChannelId, NodeId next) { channels.add(wiring, node, next, 1); });
+    wiring.channels.for_each_link(node, [&](ChannelId id, NodeId next) {
+      channels.add(wiring, node, next, wiring.rate(id));
+    });
   }
   for (std::size_t cut = 0; cut < Crossings::kCuts; ++cut) {
     if (bytes[cut] > 0) load = std::max(load, bytes[cut] / channels[cut]);

@@ -3,7 +3,8 @@
 #include "sw/compaction/targets.h"
 #include "sw/compaction/wiring.h"
 
-// Loads are the bytes that some channel must carry, however the images are routed.
+// Loads are the bytes that some channel must carry, however the images are routed. A channel of
+// half the rate counts as half a channel.
 namespace flitcube {
 
 // For a job that has the network to itself: the channels out of its nodes and its partition, and

@@ -4,6 +4,7 @@
 
 #include "sw/compaction/occupancy.h"
 #include "sw/compaction/targets.h"
+#include "sw/planner/send_timing.h"
 
 namespace flitcube {
 
@@ -14,6 +15,6 @@ std::vector<JobIndex> serial_order(const Geometry& geometry, const Layout& layou
 
 // One job after another, in that order.
 Schedule plan_serial(const Topology& topology, const Layout& layout, const Targets& targets,
-                     Strategy strategy);
+                     Strategy strategy, const SendTiming& timing);
 
 }  // namespace flitcube

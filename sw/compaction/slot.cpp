@@ -1,6 +1,8 @@
 #include "sw/compaction/slot.h"
 
 #include <algorithm>
+#include <functional>
+#include <set>
 
 namespace flitcube {
 namespace {
@@ -12,6 +14,7 @@ constexpr unsigned kMaxDetour = 4;
 // A hop still to go counts this many times one already made. The search then tries a detour near an
 // obstacle before it has tried each of the very many shortest ways up to it.
 constexpr unsigned kGreed = 2;
+constexpr double kNearRate = 0.7;
 
 }  // namespace
 
@@ -21,7 +24,19 @@ Slot::Slot(const Wiring& wiring, std::size_t max_hops, bool one_port)
       max_hops_(max_hops),
       one_port_(one_port),
       nodes_(wiring.geometry.node_count()),
-      frontier_(kGreed * (kMaxDimensions + kMaxDetour) + 1) {}
+      frontier_(kGreed * (kMaxDimensions + kMaxDetour) + 1) {
+  std::set<double, std::greater<>> rates(wiring.rates.begin(), wiring.rates.end());
+  // Rates that are near each other share a search.
+  for (double fastest = 0; const double rate : rates) {
+    if (rate == 0) break;
+    if (least_rates_.empty() || rate < kNearRate * fastest) {
+      fastest = rate;
+      least_rates_.emplace_back();
+    }
+    least_rates_.back() = rate;
+  }
+  if (least_rates_.empty()) least_rates_.push_back(0);
+}
 
 void Slot::begin_next() {
   for (const NodeId node : touched_) nodes_[node] = {};
@@ -30,7 +45,10 @@ void Slot::begin_next() {
 
 std::optional<Route> Slot::book(NodeId source, NodeId target) {
   if (one_port_ && (nodes_[source].sends || nodes_[target].receives)) return std::nullopt;
-  std::optional<Route> route = search(source, target);
+  std::optional<Route> route;
+  for (const double least_rate : least_rates_) {
+    if (!route) route = search(source, target, least_rate);
+  }
   // Failed links can force a longer way round than the search allows.
   if (!route && touched_.empty()) route = wiring_.topology.route(source, target);
   if (route) take(source, *route);
@@ -49,7 +67,7 @@ void Slot::take(NodeId source, const Route& route) {
 }
 
 // Weighted A*, which among equally good nodes goes on from the newest.
-std::optional<Route> Slot::search(NodeId source, NodeId target) {
+std::optional<Route> Slot::search(NodeId source, NodeId target, double least_rate) {
   const std::size_t longest =
       std::min<std::size_t>(distances_.between(source, target) + kMaxDetour, max_hops_);
   for (std::vector<NodeId>& nodes : frontier_) nodes.clear();
@@ -70,7 +88,7 @@ std::optional<Route> Slot::search(NodeId source, NodeId target) {
     const auto hops = static_cast<std::uint8_t>(nodes_[node].hops + 1);
     wiring_.channels.for_each_link(node, [&](ChannelId channel, NodeId next) {
       const auto port = static_cast<Port>(channel - wiring_.channels.id(node, 0));
-      if ((taken >> port & 1) != 0) return;
+      if ((taken >> port & 1) != 0 || wiring_.rate(channel) < least_rate) return;
       const unsigned to_go = distances_.between(next, target);
       NodeState& state = nodes_[next];
       if (hops + to_go > longest || (state.search == searches_ && state.hops <= hops)) return;

@@ -18,8 +18,8 @@ class Slot {
   // Frees every channel.
   void begin_next();
 
-  // Takes a short route over free channels, if a search of bounded effort finds one. The first call
-  // of a slot always succeeds.
+  // Takes a short route over free channels, fast ones if it can, if a search of bounded effort
+  // finds one. The first call of a slot always succeeds.
   std::optional<Route> book(NodeId source, NodeId target);
 
  private:
@@ -35,7 +35,7 @@ class Slot {
     bool receives = false;
   };
 
-  std::optional<Route> search(NodeId source, NodeId target);
+  std::optional<Route> search(NodeId source, NodeId target, double least_rate);
   void take(NodeId source, const Route& route);
   Route route_found(NodeId target) const;
 
@@ -43,6 +43,8 @@ class Slot {
   HealthyDistances distances_;
   std::size_t max_hops_;
   bool one_port_;
+  // The least rate that each search allows, in turn.
+  std::vector<double> least_rates_;
   // The nodes that this slot's routes touch.
   std::vector<NodeId> touched_;
   std::vector<NodeState> nodes_;

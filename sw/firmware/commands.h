@@ -43,15 +43,19 @@ struct MoveCommand {
 };
 
 // One node's part of a move that the host has planned. Its sends follow it, and together cover one
-// image, or there are none.
+// image or a part of one, or there are none.
 struct PlannedCommand {
   std::uint32_t sends = 0;
+  // Of an image that begins to arrive now.
   ByteCount incoming_bytes = 0;
+  // What arrives under this command, of that image or of one that began earlier.
+  ByteCount awaited_bytes = 0;
   bool sends_from_relay = false;
   bool receives_into_relay = false;
   // The node's own image will have left before the first byte arrives.
   bool place_is_free_in_time = false;
-  std::uint8_t unused = 0;
+  // A later command sends the rest of the image.
+  bool keeps_some = false;
 };
 
 // The ports of its route follow it.

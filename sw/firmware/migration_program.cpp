@@ -65,6 +65,7 @@ void MigrationProgram::run(Hal& hal, const PlannedCommand& command, CommandReade
   if (command.incoming_bytes != 0) {
     expect(hal, command.incoming_bytes, command.receives_into_relay, command.place_is_free_in_time);
   }
+  awaited_bytes_ = command.awaited_bytes;
   // An empty image took no relay buffer when it came, so it must not give one up.
   bool has_begun = false;
   Address image = 0;
@@ -76,6 +77,7 @@ void MigrationProgram::run(Hal& hal, const PlannedCommand& command, CommandReade
     }
     send(hal, image, piece, sends.take_ports(piece.hops));
   }
+  if (command.keeps_some) sending_own_ = false;
   continue_or_signal(hal);
 }
 
@@ -98,7 +100,7 @@ void MigrationProgram::send(Hal& hal, Address image, const SendDescriptor& piece
 
 void MigrationProgram::expect(Hal& hal, ByteCount bytes, bool into_relay,
                               bool place_is_free_in_time) {
-  awaited_bytes_ = bytes;
+  awaited_bytes_ = missing_bytes_ = bytes;
   Address buffer = 0;
   if (into_relay) {
     buffer = map_.relays[relayed_in_++ % 2];
@@ -116,6 +118,7 @@ void MigrationProgram::on_sent(Hal& hal, ByteCount bytes) {
 
 void MigrationProgram::on_received(Hal& hal, ByteCount /*offset*/, ByteCount bytes) {
   awaited_bytes_ -= bytes;
+  missing_bytes_ -= bytes;
   continue_or_signal(hal);
 }
 
@@ -127,7 +130,7 @@ void MigrationProgram::on_copied(Hal& hal) {
 void MigrationProgram::continue_or_signal(Hal& hal) {
   if (unsent_bytes_ != 0 || awaited_bytes_ != 0) return;
   if (sending_own_) holds_unsent_ = false;
-  if (parked_bytes_ != 0 && !holds_unsent_) {
+  if (parked_bytes_ != 0 && missing_bytes_ == 0 && !holds_unsent_) {
     hal.copy(0, map_.spare, parked_bytes_);
   } else {
     reply(hal);

@@ -40,6 +40,8 @@ class MigrationProgram final : public Program {
   bool sending_own_ = false;
   ByteCount unsent_bytes_ = 0;
   ByteCount awaited_bytes_ = 0;
+  // Of the image that is arriving, under this command or a later one.
+  ByteCount missing_bytes_ = 0;
   ByteCount parked_bytes_ = 0;
   // Images pass through in the order of their arrival.
   unsigned relayed_in_ = 0;

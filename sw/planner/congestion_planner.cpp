@@ -1,12 +1,16 @@
 #include "sw/planner/congestion_planner.h"
 
+#include <utility>
 #include "sw/planner/negotiation.h"
 #include "sw/planner/path_search.h"
 
 namespace flitcube {
 
 CongestionPlanner::CongestionPlanner(const Topology& topology)
-    : wiring_(topology), distances_(topology.geometry().value()) {}
+    : CongestionPlanner(ChannelTable(topology), topology.geometry().value()) {}
+
+CongestionPlanner::CongestionPlanner(ChannelTable wiring, const Geometry& geometry)
+    : wiring_(std::move(wiring)), distances_(geometry) {}
 
 // Each round is a copy of the network.
 bool CongestionPlanner::separate(std::vector<Connection>& connections, unsigned rounds) const {

@@ -18,6 +18,8 @@ struct Connection {
 class CongestionPlanner {
  public:
   explicit CongestionPlanner(const Topology& topology);
+  // `wiring` has some of the links of `geometry`.
+  CongestionPlanner(ChannelTable wiring, const Geometry& geometry);
 
   // Gives each connection a route and one of `rounds`, so that no two in a round share a channel.
   // If it finds no such routes, it returns false and leaves its last attempt.

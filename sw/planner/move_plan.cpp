@@ -6,6 +6,7 @@
 #include "sw/base/status_line.h"
 #include "sw/planner/disjoint_paths.h"
 #include "sw/planner/steps.h"
+#include "sw/planner/unequal_links.h"
 
 namespace flitcube {
 namespace {
@@ -65,6 +66,14 @@ void plan_on_host(const Topology& topology, MovePlan& plan, const Movers& movers
   plan.self_routed = plan.self_routed && plan.moves == own_moves;
 }
 
+unsigned fewest_routes(const MovePlan& plan) {
+  unsigned fewest = ~0U;
+  for (const NodeMove& move : plan.moves) {
+    if (move.from != move.to) fewest = std::min<unsigned>(fewest, move.routes.size());
+  }
+  return fewest;
+}
+
 }  // namespace
 
 MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
@@ -81,10 +90,16 @@ MovePlan plan_move(const Topology& topology, const Partition& from, const Partit
   } else {
     plan_on_host(topology, plan, movers);
   }
-  plan.paths_per_node = kMaxPorts;
-  for (const NodeMove* const move : movers) {
-    plan.paths_per_node = std::min<unsigned>(plan.paths_per_node, move->routes.size());
-  }
+  plan.paths_per_node = fewest_routes(plan);
+  return plan;
+}
+
+MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
+                   Strategy strategy, const SendTiming& timing, ByteCount bytes) {
+  MovePlan plan = plan_move(topology, from, to, strategy);
+  if (timing.rates.empty() || plan.paths_per_node == 0) return plan;
+  adapt_to_links(topology, timing, bytes, plan);
+  plan.paths_per_node = fewest_routes(plan);
   return plan;
 }
 

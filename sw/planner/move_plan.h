@@ -4,19 +4,35 @@
 
 #include "sw/firmware/cube_paths.h"
 #include "sw/planner/schedule.h"
+#include "sw/planner/send_timing.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
+
+// What one route carries of its node's image, and when.
+struct RouteShare {
+  unsigned round = 0;
+  double fraction = 0;
+
+  friend bool operator==(const RouteShare&, const RouteShare&) = default;
+};
 
 struct NodeMove {
   NodeId from = 0;
   NodeId to = 0;
   // None if the node stays where it is.
   std::vector<Route> routes;
-  // Nodes of one round send together, over channels that no two of them share.
+  // The first in which it sends. No two routes of a round share a channel.
   unsigned round = 0;
   // For a `stepwise` move that the host planned: where the image is after each step. It may wait.
   std::vector<NodeId> stops;
+  // One for each route, in the order of their rounds; none if they carry equal shares in `round`.
+  std::vector<RouteShare> shares;
+
+  RouteShare share(std::size_t route) const {
+    return shares.empty() ? RouteShare{round, 1 / static_cast<double>(routes.size())}
+                          : shares[route];
+  }
 
   friend bool operator==(const NodeMove&, const NodeMove&) = default;
 };
@@ -33,7 +49,8 @@ struct MovePlan {
   unsigned rounds = 1;
   // The fewest routes that a moving node has.
   unsigned paths_per_node = 0;
-  // No plan has more paths a node; below 1, the move needs rounds.
+  // No plan has more paths a node; below 1, the move needs rounds. On unequal links a path counts
+  // as the flits a cycle that it carries.
   double bound = 0;
 };
 
@@ -41,6 +58,10 @@ struct MovePlan {
 // finds no steps for `stepwise`.
 MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
                    Strategy strategy);
+
+// The same, for links that may be unequal. The best plan for those depends on the images' size.
+MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
+                   Strategy strategy, const SendTiming& timing, ByteCount bytes);
 
 // The phases that carry `plan` out for images of `bytes`.
 Schedule schedule_of(const MovePlan& plan, ByteCount bytes);

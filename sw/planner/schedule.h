@@ -34,7 +34,8 @@ struct PlannedSend {
   Cycle delay = 0;
 };
 
-// One node's image, on routes that the host chose. The sends cover it exactly.
+// One node's image, on routes that the host chose. The sends cover it exactly, with those of any
+// other phases in which it travels.
 struct PlannedImage {
   NodeId from = 0;
   NodeId to = 0;
@@ -42,6 +43,9 @@ struct PlannedImage {
   std::vector<PlannedSend> sends;
   // `to` will have sent its own image before the first byte of this one arrives.
   bool place_is_free_in_time = false;
+  // Some of it has gone in an earlier phase, or will go in a later one.
+  bool has_begun = false;
+  bool goes_on = false;
 };
 
 // A node sends at most one of these images, and receives at most one.

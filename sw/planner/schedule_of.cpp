@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "sw/firmware/migration_program.h"
 #include "sw/planner/move_plan.h"
 
@@ -13,6 +14,28 @@ PlannedImage shared_equally(const NodeMove& move, ByteCount bytes) {
     if (size > 0) image.sends.push_back({move.routes[share], start, size});
   }
   return image;
+}
+
+void add_shares(std::vector<PlannedMove>& phases, const NodeMove& move, ByteCount bytes) {
+  PlannedImage* part = nullptr;
+  unsigned round = 0;
+  double fraction = 0;
+  ByteCount start = 0;
+  for (std::size_t index = 0; index < move.routes.size(); ++index) {
+    const RouteShare share = move.shares[index];
+    fraction += share.fraction;
+    const bool is_last = index + 1 == move.routes.size();
+    const auto end = is_last ? bytes : std::min(bytes, static_cast<ByteCount>(fraction * bytes));
+    if (end == start) continue;
+    if (part == nullptr || share.round != round) {
+      if (part != nullptr) part->goes_on = true;
+      round = share.round;
+      part = &phases[round].images.emplace_back(PlannedImage{move.from, move.to, bytes});
+      part->has_begun = start != 0;
+    }
+    part->sends.push_back({move.routes[index], start, end - start});
+    start = end;
+  }
 }
 
 // An image that waits is looped back, since every step passes it from one relay buffer to another.
@@ -38,6 +61,8 @@ Schedule schedule_of(const MovePlan& plan, ByteCount bytes) {
   for (const NodeMove& move : plan.moves) {
     if (!move.stops.empty()) {
       add_steps(phases, move, bytes);
+    } else if (!move.shares.empty() && bytes != 0) {
+      add_shares(phases, move, bytes);
     } else if (!move.routes.empty()) {
       phases[move.round].images.push_back(shared_equally(move, bytes));
     }

@@ -41,10 +41,11 @@ std::string check_mapping(const Topology& topology, const MovePlan& plan) {
 std::string check_disjoint(const Topology& topology, const MovePlan& plan) {
   std::vector<std::tuple<unsigned, NodeId, NodeId>> bookings;
   for (const NodeMove& move : plan.moves) {
-    for (const Route& route : move.routes) {
+    for (std::size_t index = 0; index < move.routes.size(); ++index) {
+      const Route& route = move.routes[index];
       const std::vector<NodeId> nodes = topology.nodes_on(move.from, route);
       for (std::size_t hop = 0; hop < route.size(); ++hop) {
-        bookings.emplace_back(move.round, nodes[hop], nodes[hop + 1]);
+        bookings.emplace_back(move.share(index).round, nodes[hop], nodes[hop + 1]);
       }
     }
   }

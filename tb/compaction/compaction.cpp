@@ -10,9 +10,9 @@
 #include "sw/compaction/concurrent.h"
 #include "sw/compaction/cut_bound.h"
 #include "sw/compaction/serial.h"
-#include "tb/compaction/send_timing.h"
 #include "tb/migration/images.h"
 #include "tb/migration/migration.h"
+#include "tb/migration/timing_of.h"
 
 namespace flitcube {
 namespace {
@@ -30,11 +30,17 @@ struct Candidate {
 class CompactionRun {
  public:
   CompactionRun(Fabric& fabric, const Layout& layout, Strategy strategy)
-      : fabric_(fabric), wiring_(fabric.topology()), layout_(layout), strategy_(strategy) {}
+      : fabric_(fabric),
+        timing_(timing_of(fabric.topology(), fabric.config())),
+        bound_(fabric.topology(), fabric.config()),
+        wiring_(fabric.topology(), timing_.rates),
+        layout_(layout),
+        strategy_(strategy) {}
 
   Candidate serial(const Targets& targets) const {
     Candidate candidate = unscheduled(targets);
-    candidate.migration.schedule = plan_serial(fabric_.topology(), layout_, targets, strategy_);
+    candidate.migration.schedule =
+        plan_serial(fabric_.topology(), layout_, targets, strategy_, timing_);
     candidate.migration.promises_no_blocking = plans_routes();
     return candidate;
   }
@@ -64,15 +70,14 @@ class CompactionRun {
 
   Compaction run(const Candidate& candidate) const {
     MigrationResult migrated = migrate(fabric_, candidate.migration);
-    return {
-        candidate.targets,
-        candidate.scheduling,
-        migrated.cycles,
-        channel_cycles_at_least(fabric_.config(), cut_load(wiring_, layout_, candidate.targets)),
-        job_spans(candidate.targets, migrated.images),
-        migrated.bytes_verified,
-        migrated.bytes_copied,
-        std::move(migrated.verdict)};
+    return {candidate.targets,
+            candidate.scheduling,
+            migrated.cycles,
+            bound_.cycles_at_least(cut_load(wiring_, layout_, candidate.targets)),
+            job_spans(candidate.targets, migrated.images),
+            migrated.bytes_verified,
+            migrated.bytes_copied,
+            std::move(migrated.verdict)};
   }
 
  private:
@@ -103,8 +108,7 @@ class CompactionRun {
   Candidate concurrent(const Targets& targets) const {
     Candidate candidate = unscheduled(targets);
     ConcurrentPlan plan =
-        plan_concurrent(wiring_, layout_, targets, send_timing(fabric_.config(), fabric_.format()),
-                        strategy_ == Strategy::kMultipath);
+        plan_concurrent(wiring_, layout_, targets, timing_, strategy_ == Strategy::kMultipath);
     candidate.scheduling = Scheduling::kConcurrent;
     candidate.migration.schedule.emplace_back(std::move(plan.move));
     candidate.cycles_at_most = plan.cycles_at_most;
@@ -118,7 +122,7 @@ class CompactionRun {
     for (const JobIndex index : movers(targets)) {
       const Job& job = layout_[index];
       const double load = spreads ? load_alone(wiring_, job, targets[index]) : job.bytes;
-      cycles += channel_cycles_at_least(fabric_.config(), load);
+      cycles += bound_.cycles_at_least(load);
     }
     return cycles;
   }
@@ -152,6 +156,8 @@ class CompactionRun {
   }
 
   Fabric& fabric_;
+  SendTiming timing_;
+  ChannelBound bound_;
   Wiring wiring_;
   const Layout& layout_;
   Strategy strategy_;

@@ -28,7 +28,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
         start_(fabric.now()),
         phases_(migration.schedule.size()) {
     for (const Wave& wave : waves_) {
-      for (const Leg& leg : wave.legs) bytes_to_send_ += leg.bytes;
+      for (const Leg& leg : wave.legs) bytes_to_send_ += leg.has_begun ? 0 : leg.bytes;
     }
     std::vector<NodeSetup> setups;
     for (const auto& [id, plan] : plan_nodes(images_, waves_)) {
@@ -87,8 +87,8 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
 
   void launch(const Wave& wave) {
     for (const Leg& leg : wave.legs) {
-      if (leg.first) nodes_.at(leg.from).left = elapsed() + leg.delay;
-      if (leg.last) nodes_.at(leg.to).awaits_image = true;
+      if (leg.first && !leg.has_begun) nodes_.at(leg.from).left = elapsed() + leg.delay;
+      if (leg.last && !leg.goes_on) nodes_.at(leg.to).awaits_image = true;
     }
     busy_nodes_ = wave.orders.size();
     if (wave.orders.empty()) return fabric_.wake_at(fabric_.now(), *this);

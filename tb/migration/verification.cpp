@@ -10,6 +10,7 @@
 #include "tb/checkers/plan_checker.h"
 #include "tb/migration/migration.h"
 #include "tb/migration/move_pairs.h"
+#include "tb/migration/timing_of.h"
 
 namespace flitcube {
 namespace {
@@ -52,9 +53,10 @@ Verification verify(const Topology& topology, const Config& config, const Fabric
   FabricOptions unwatched = fabric;
   unwatched.vcd.clear();
 
+  const SendTiming timing = timing_of(topology, config);
   Verification total;
   const auto visit = [&](const Partition& from, const Partition& to) {
-    const MovePlan plan = plan_move(topology, from, to, options.strategy);
+    const MovePlan plan = plan_move(topology, from, to, options.strategy, timing, options.bytes);
     const MigrationResult result = check_move(*shared, plan, options.bytes);
     for (const NodeMove& move : plan.moves) total.paths += move.routes.size();
     total.bytes_verified += result.bytes_verified;

@@ -46,6 +46,12 @@ std::vector<Wave> self_routed_waves(const Geometry& geometry, const SelfRoutedMo
   return waves;
 }
 
+ByteCount bytes_sent(const PlannedImage& image) {
+  ByteCount bytes = 0;
+  for (const PlannedSend& send : image.sends) bytes += send.bytes;
+  return bytes;
+}
+
 std::vector<Order> planned_orders(const PlannedMove& move) {
   struct Part {
     PlannedCommand command;
@@ -54,8 +60,10 @@ std::vector<Order> planned_orders(const PlannedMove& move) {
   std::map<NodeId, Part> parts;
   for (const PlannedImage& image : move.images) {
     parts[image.from].sends = image.sends;
+    parts[image.from].command.keeps_some = image.goes_on;
     PlannedCommand& target = parts[image.to].command;
-    target.incoming_bytes = image.bytes;
+    target.incoming_bytes = image.has_begun ? 0 : image.bytes;
+    target.awaited_bytes = image.has_begun || image.goes_on ? bytes_sent(image) : image.bytes;
     target.place_is_free_in_time = image.place_is_free_in_time;
   }
   std::vector<Order> orders;
@@ -84,8 +92,8 @@ Wave planned_wave(const PlannedMove& move) {
                                      image.from, send.route.size(), kMaxFirmwareHops));
       }
     }
-    wave.legs.push_back(
-        {image.from, image.to, image.bytes, move.step == 0, move.step + 1 == move.steps, delay});
+    wave.legs.push_back({image.from, image.to, image.bytes, move.step == 0,
+                         move.step + 1 == move.steps, delay, image.has_begun, image.goes_on});
   }
   return wave;
 }

@@ -16,6 +16,9 @@ struct Leg {
   bool first = true;
   bool last = true;
   Cycle delay = 0;
+  // As in PlannedImage.
+  bool has_begun = false;
+  bool goes_on = false;
 };
 
 struct Order {

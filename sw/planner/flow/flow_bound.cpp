@@ -3,7 +3,12 @@
 #include <algorithm>
 #include <boost/graph/boykov_kolmogorov_max_flow.hpp>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <cmath>
 #include <cstdint>
+#include <functional>
+#include <limits>
+#include <map>
+#include <numeric>
 #include <optional>
 
 namespace flitcube {
@@ -23,14 +28,20 @@ struct Share {
 // The channels, a source that feeds the nodes with a surplus, and a sink that drains the others.
 class FlowNetwork {
  public:
-  FlowNetwork(const ChannelTable& wiring, std::vector<int> surplus)
+  FlowNetwork(const ChannelTable& wiring, std::vector<std::int64_t> widths,
+              std::vector<int> surplus)
       : wiring_(wiring),
+        widths_(std::move(widths)),
         surplus_(std::move(surplus)),
         source_(wiring.node_count()),
         sink_(source_ + 1) {
     for (NodeId node = 0; node < source_; ++node) {
-      wiring.for_each_link(node, [&](ChannelId, NodeId far) { arcs_.emplace_back(node, far); });
+      wiring.for_each_link(node, [&](ChannelId id, NodeId far) {
+        arcs_.emplace_back(node, far);
+        arc_widths_.push_back(widths_[id]);
+      });
       if (surplus_[node] != 0) arcs_.emplace_back(node, surplus_[node] > 0 ? source_ : sink_);
+      arc_widths_.resize(arcs_.size());
     }
     for (const NodeId end : {source_, sink_}) {
       for (NodeId node = 0; node < source_; ++node) {
@@ -48,8 +59,8 @@ class FlowNetwork {
     for (NodeId node = 0; node < source_; ++node) {
       if (!inside[node]) continue;
       cut.pairs += surplus_[node];
-      wiring_.for_each_link(node,
-                            [&](ChannelId, NodeId far) { cut.channels += inside[far] ? 0 : 1; });
+      wiring_.for_each_link(
+          node, [&](ChannelId id, NodeId far) { cut.channels += inside[far] ? 0 : widths_[id]; });
     }
     if (cut.channels * share.pairs >= share.channels * cut.pairs) return std::nullopt;
     return cut;
@@ -67,16 +78,17 @@ class FlowNetwork {
     }
   }
 
-  std::int64_t capacity(Edge arc, Share share) const {
+  std::int64_t capacity(std::size_t index, Share share) const {
+    const Edge arc = arcs_[index];
     if (arc.first == source_) return surplus_[arc.second] * share.channels;
     if (arc.second == sink_) return -surplus_[arc.first] * share.channels;
-    return arc.first == sink_ || arc.second == source_ ? 0 : share.pairs;
+    return arc.first == sink_ || arc.second == source_ ? 0 : arc_widths_[index] * share.pairs;
   }
 
   std::vector<bool> source_side_of_min_cut(Share share) const {
     std::vector<std::int64_t> capacities;
     capacities.reserve(arcs_.size());
-    for (const Edge& arc : arcs_) capacities.push_back(capacity(arc, share));
+    for (std::size_t arc = 0; arc < arcs_.size(); ++arc) capacities.push_back(capacity(arc, share));
     std::vector<std::int64_t> residuals(arcs_.size());
     std::vector<boost::default_color_type> colors(sink_ + 1);
     const auto by_arc = [&](auto& values) {
@@ -91,29 +103,78 @@ class FlowNetwork {
   }
 
   const ChannelTable& wiring_;
+  // What each channel carries.
+  std::vector<std::int64_t> widths_;
   std::vector<int> surplus_;
   NodeId source_;
   NodeId sink_;
   std::vector<Edge> arcs_;
+  std::vector<std::int64_t> arc_widths_;
   FlowGraph graph_;
   std::vector<FlowArc> reverses_;
 };
 
-}  // namespace
-
 // Newton's method: each minimum cut gives the next, lower guess, and the last one is exact.
-double flow_bound(const ChannelTable& wiring, const std::vector<Edge>& pairs) {
+double largest_share(const ChannelTable& wiring, const std::vector<Edge>& pairs,
+                     std::vector<std::int64_t> widths) {
   std::vector<int> surplus(wiring.node_count());
-  unsigned fewest_links = wiring.port_count();
+  Share share{std::numeric_limits<std::int64_t>::max(), 1};
   for (const auto& [from, to] : pairs) {
     ++surplus[from];
     --surplus[to];
-    fewest_links = std::min({fewest_links, wiring.degree(from), wiring.degree(to)});
+    std::int64_t out = 0;
+    std::int64_t in = 0;
+    wiring.for_each_link(from, [&](ChannelId id, NodeId) { out += widths[id]; });
+    wiring.for_each_link(to, [&](ChannelId id, NodeId) { in += widths[wiring.opposite(id)]; });
+    share.channels = std::min({share.channels, out, in});
   }
-  const FlowNetwork network(wiring, std::move(surplus));
-  Share share{fewest_links, 1};
+  const FlowNetwork network(wiring, std::move(widths), std::move(surplus));
   while (const auto tighter = network.tighter_than(share)) share = *tighter;
   return static_cast<double>(share.channels) / static_cast<double>(share.pairs);
+}
+
+// Takes links into an empty network, fastest first, until they join a pair.
+double fastest_path(const ChannelTable& wiring, const std::vector<Edge>& pairs,
+                    const std::vector<double>& rates) {
+  std::map<double, std::vector<ChannelId>, std::greater<>> by_rate;
+  for (ChannelId id = 0; id < wiring.id_count(); ++id) {
+    if (wiring.works(id)) by_rate[rates[id]].push_back(id);
+  }
+  std::vector<NodeId> parents(wiring.node_count());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto root = [&](NodeId node) {
+    while (parents[node] != node) node = parents[node] = parents[parents[node]];
+    return node;
+  };
+  const auto is_joined = [&](Edge pair) { return root(pair.first) == root(pair.second); };
+  for (const auto& [rate, channels] : by_rate) {
+    for (const ChannelId id : channels) {
+      parents[root(wiring.channel(id).node)] = root(wiring.far_node(id));
+    }
+    if (std::ranges::any_of(pairs, is_joined)) return rate;
+  }
+  return 0;
+}
+
+}  // namespace
+
+double flow_bound(const ChannelTable& wiring, const std::vector<Edge>& pairs) {
+  return largest_share(wiring, pairs, std::vector<std::int64_t>(wiring.id_count(), 1));
+}
+
+double flow_bound(const ChannelTable& wiring, const std::vector<Edge>& pairs,
+                  const std::vector<double>& rates) {
+  // Every number up to 16 divides it, so the usual rates are exact.
+  constexpr double kFullWidth = 720'720;
+  constexpr double kRoundingError = 1e-6;
+  const double fastest = fastest_path(wiring, pairs, rates);
+  std::vector<std::int64_t> widths;
+  widths.reserve(rates.size());
+  for (const double rate : rates) {
+    widths.push_back(
+        std::llround(std::ceil(std::min(rate, fastest) * kFullWidth - kRoundingError)));
+  }
+  return largest_share(wiring, pairs, std::move(widths)) / kFullWidth;
 }
 
 }  // namespace flitcube

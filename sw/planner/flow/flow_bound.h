@@ -12,4 +12,9 @@ namespace flitcube {
 // paths has more than g for each pair, and it may have to do with fewer. `pairs` is not empty.
 double flow_bound(const ChannelTable& wiring, const std::vector<Edge>& pairs);
 
+// The same if each channel carries its rate, rounded up to a multiple of 1/720,720, but no more
+// than the fastest path between a pair does.
+double flow_bound(const ChannelTable& wiring, const std::vector<Edge>& pairs,
+                  const std::vector<double>& rates);
+
 }  // namespace flitcube
