@@ -52,8 +52,15 @@ bool is_among(const ChannelState& channel, const Channels& in_order) {
 
 // The channels after a full one may be as full, but nothing waits for them.
 Channels full_channels(const Channels& channels) {
-  Channels roots = channels_where(channels, [](const ChannelState& channel) {
-    return starts_at_source(channel) || channel.blocked + channel.starved >= kSomeWaits;
+  // A loop holds up no other channel, so it cannot explain why those fall behind.
+  const bool network_falls_behind = std::ranges::any_of(channels, [](const ChannelState& channel) {
+    return channel.kind == ChannelKind::kInjection &&
+           channel.offered * (1 - load_error(channel)) > channel.use;
+  });
+  Channels roots = channels_where(channels, [&](const ChannelState& channel) {
+    if (channel.kind == ChannelKind::kLoop) return !network_falls_behind;
+    return channel.kind == ChannelKind::kInjection ||
+           channel.blocked + channel.starved >= kSomeWaits;
   });
   const Channels full = channels_where(roots, is_full);
   if (full.empty()) return {};

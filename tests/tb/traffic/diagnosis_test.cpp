@@ -72,6 +72,13 @@ TEST(Diagnosis, NamesTheFirstChannelThatLimitsALoneFlow) {
   EXPECT_THAT(roots({}, {.eject_stall = 0.5}), Each(is_a(ChannelKind::kEjection, kEjectStall)));
 }
 
+// Under transpose, the nodes of the diagonal send to themselves.
+TEST(Diagnosis, BlamesALoopOnlyIfTheNetworkKeepsUp) {
+  EXPECT_THAT(diagnosis_of({4, "transpose", 1.3}).congestion.roots, Each(is_a(ChannelKind::kLink)));
+  EXPECT_THAT(diagnosis_of({1, "transpose", 1.3}).congestion.roots,
+              AllOf(SizeIs(2), Each(is_a(ChannelKind::kLoop))));
+}
+
 TEST(Diagnosis, BlamesNoChannelForHeadOfLineBlocking) {
   for (const Config& config : {Config{}, kOnePortRouters}) {
     const double rate = config.router.ports == Ports::kOne ? 0.8 : 1.6;
