@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "sw/compaction/occupancy.h"
 
@@ -21,35 +20,37 @@ double images_a_channel(const Wiring& wiring, const Partition& partition,
                         const std::vector<NodeId>& nodes, const std::vector<NodeId>& others) {
   double most = 0;
   unsigned crossing = 0;
-  double exits = 0;
+  double exits_rate = 0;
+  // An image holds an exit for as long as its slowest link needs, however fast the exit is.
+  double exits_held = 0;
+  unsigned exits = 0;
   for (std::size_t rank = 0; rank < nodes.size(); ++rank) {
-    double degree = 0;
+    const double path_rate = wiring.path_rate_at_most(nodes[rank], others[rank]);
+    double node_rate = 0;
     wiring.channels.for_each_link(nodes[rank], [&](ChannelId id, NodeId next) {
       const double rate = std::max(wiring.rate(id), wiring.rate(wiring.channels.opposite(id)));
-      degree += rate;
-      if (!holds(wiring, partition, next)) exits += rate;
+      node_rate += std::min(rate, path_rate);
+      if (holds(wiring, partition, next)) return;
+      ++exits;
+      exits_rate += rate;
     });
-    if (others[rank] != nodes[rank]) most = std::max(most, 1.0 / degree);
-    if (!holds(wiring, partition, others[rank])) ++crossing;
+    if (others[rank] != nodes[rank]) most = std::max(most, 1 / node_rate);
+    if (holds(wiring, partition, others[rank])) continue;
+    ++crossing;
+    exits_held += 1 / path_rate;
   }
-  return crossing == 0 ? most : std::max(most, crossing / exits);
+  return crossing == 0 ? most : std::max({most, crossing / exits_rate, exits_held / exits});
 }
 
 // Amounts that cross each address bit, and then each level boundary, in each direction.
 class Crossings {
  public:
-  static constexpr std::size_t kCuts = 4 * kMaxDimensions;
+  static constexpr std::size_t kCuts = 2 * Wiring::kCuts;
 
   void add(const Wiring& wiring, NodeId from, NodeId to, double amount) {
-    const NodeId address_mask = (NodeId{1} << wiring.geometry.address_bits()) - 1;
-    for (NodeId flips = (from ^ to) & address_mask; flips != 0; flips &= flips - 1) {
-      const unsigned bit = std::countr_zero(flips);
-      amounts_[2 * bit + (from >> bit & 1)] += amount;
-    }
-    const unsigned low = wiring.level_of(std::min(from, to));
-    for (unsigned level = low; level < wiring.level_of(std::max(from, to)); ++level) {
-      amounts_[2 * (kMaxDimensions + level) + (from > to ? 1 : 0)] += amount;
-    }
+    wiring.for_each_cut(from, to, [&](unsigned cut, bool downwards) {
+      amounts_[2 * cut + (downwards ? 1 : 0)] += amount;
+    });
   }
 
   double operator[](std::size_t cut) const { return amounts_[cut]; }
