@@ -70,13 +70,6 @@ const Topology& Invocation::topology(const std::string& implied) {
   return checked_topology();
 }
 
-const Topology& Invocation::adopt_topology(std::unique_ptr<Topology> topology) {
-  if (!shared_.failed_links.empty())
-    throw InputError("--fail-link cannot be used on the " + topology->name());
-  topology_ = with_links_file(std::move(topology), shared_.links_file.value_or(""));
-  return checked_topology();
-}
-
 const Topology& Invocation::checked_topology() const {
   require_nodes_exist(fabric.rtl_nodes, "--rtl-nodes", *topology_);
   require_nodes_exist(fabric.vcd_nodes, "--vcd-nodes", *topology_);

@@ -28,8 +28,6 @@ class Invocation {
 
   // --topology, or else `implied`, less each --fail-link. InputError if there is neither.
   const Topology& topology(const std::string& implied = "");
-  // In place of that, a network that an input file describes and --topology cannot name.
-  const Topology& adopt_topology(std::unique_ptr<Topology> topology);
   // Null if the command asked for neither.
   const Topology* used_topology() const { return topology_.get(); }
 

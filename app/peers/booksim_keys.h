@@ -100,7 +100,7 @@ class BookSimKeys {
     // 0 if the file leaves it out.
     std::uint64_t line = 0;
     Use use = Use::kNoEffect;
-    std::string reason = "BookSim does not read it, given the file's other keys";
+    std::string reason = "BookSim does not use it, given the file's other keys";
     bool is_refused = false;
   };
 

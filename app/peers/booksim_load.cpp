@@ -64,8 +64,10 @@ double nominal_flits(const std::vector<PacketKind>& kinds) {
 }
 
 double file_rate(BookSimKeys& keys, const std::vector<PacketKind>& kinds) {
-  const double unit = keys.flag("injection_rate_uses_flits") ? nominal_flits(kinds) : 1;
-  const double rate = keys.real("injection_rate", 0, unit) * (mean_flits(kinds) / unit);
+  const bool counts_flits = keys.flag("injection_rate_uses_flits");
+  const double unit = counts_flits ? nominal_flits(kinds) : 1;
+  const double most = counts_flits ? std::max(unit, mean_flits(kinds)) : 1;
+  const double rate = keys.real("injection_rate", 0, most) * (mean_flits(kinds) / unit);
   if (rate > kMaxTrafficRate) {
     keys.refuse("injection_rate", fmt::format("it comes to {} flits a cycle, past the limit of {}",
                                               rate, kMaxTrafficRate));
@@ -115,7 +117,8 @@ void translate_burst(BookSimKeys& keys, TrafficSpec& spec) {
 }
 
 // The smallest of our classes that holds the virtual channels of those reads and writes that occur.
-VcClass class_of_ranges(BookSimKeys& keys, const TrafficSpec& spec, const std::string& role) {
+VcClass class_of_ranges(BookSimKeys& keys, const TrafficSpec& spec, const std::string& role,
+                        bool are_classes_free) {
   const std::int64_t vcs = keys.config().router.vcs;
   const bool is_reply = role == "reply";
   std::vector<std::pair<std::string, unsigned>> masks;
@@ -132,10 +135,9 @@ VcClass class_of_ranges(BookSimKeys& keys, const TrafficSpec& spec, const std::s
     masks.emplace_back(stem, mask);
     wanted |= mask;
   }
-  const bool is_free = !spec.own_routing && !routing_policy(spec.routing).needs_vc_classes;
   VcClass chosen = VcClass::kAny;
   for (const VcClass smaller : {VcClass::kUpper, VcClass::kLower, VcClass::kFirst}) {
-    if (is_free && (wanted & ~vcs_of_class(smaller, vcs)) == 0) chosen = smaller;
+    if (are_classes_free && (wanted & ~vcs_of_class(smaller, vcs)) == 0) chosen = smaller;
   }
   const unsigned given = vcs_of_class(chosen, vcs);
   for (const auto& [stem, mask] : masks) {
@@ -165,9 +167,14 @@ void translate_load(BookSimKeys& keys, std::optional<double> rate, TrafficSpec& 
     spec.rate = rate ? *rate : keys.real("injection_rate", 0, kMaxTrafficRate);
   }
   translate_burst(keys, spec);
-  if (has_own_sizes || !has_replies(spec.kinds)) return;
-  const VcClass requests = class_of_ranges(keys, spec, "request");
-  const VcClass replies = class_of_ranges(keys, spec, "reply");
+}
+
+void translate_vc_ranges(BookSimKeys& keys, const Topology& topology, TrafficSpec& spec) {
+  if (!has_replies(spec.kinds) || keys.overridden("--packet-flits", {})) return;
+  const bool are_classes_free =
+      !spec.own_routing && spec.routing == kDefaultRouting && !topology.routes_take_classes();
+  const VcClass requests = class_of_ranges(keys, spec, "request", are_classes_free);
+  const VcClass replies = class_of_ranges(keys, spec, "reply", are_classes_free);
   // Even kAny would take the place of the classes in a network's own routes.
   if (requests == VcClass::kAny && replies == VcClass::kAny) return;
   spec.vc_class = requests;

@@ -7,8 +7,11 @@
 
 namespace flitcube {
 
-// Gives `spec` its packets, rate and bursts, and the classes of requests and replies, for which it
-// needs its routing. `rate` is that of --rate.
+// Gives `spec` its packets, rate and bursts. `rate` is that of --rate.
 void translate_load(BookSimKeys& keys, std::optional<double> rate, TrafficSpec& spec);
+
+// Gives the requests and replies of `spec` their classes of virtual channel, if its routes leave
+// those free.
+void translate_vc_ranges(BookSimKeys& keys, const Topology& topology, TrafficSpec& spec);
 
 }  // namespace flitcube

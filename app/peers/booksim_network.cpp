@@ -13,6 +13,7 @@
 #include "sw/firmware/packet_format.h"
 #include "sw/topology/channel_table.h"
 #include "sw/topology/make_topology.h"
+#include "tb/base/routing_for.h"
 
 namespace flitcube {
 namespace {
@@ -147,11 +148,24 @@ void require_two_classes(BookSimKeys& keys, const std::string& user) {
   }
 }
 
+// The routes are planned here, and kept for the run, to learn whether the network is too large.
+void route_by_least_delay(BookSimKeys& keys, const Topology& topology, TrafficSpec& spec) {
+  constexpr const char* kPolicy = "least-delay";
+  try {
+    idle_routing(topology, keys.config(), kPolicy, spec.route_memo);
+    spec.routing = kPolicy;
+  } catch (const InputError&) {
+    keys.not_modelled("routing_function",
+                      "this network is too large to plan shortest routes, and takes its safe ones");
+  }
+}
+
 void translate_routing(BookSimKeys& keys, const BookSimNetwork& network, const Topology* topology,
                        TrafficSpec& spec) {
   if (keys.overridden("--routing", {"routing_function"})) return;
   if (network.kind == "anynet") {
     keys.choice("routing_function", {"min"});
+    if (topology != nullptr) route_by_least_delay(keys, *topology, spec);
   } else if (network.kind == "torus") {
     keys.choice("routing_function", {"dor", "dim_order"});
     if (topology != nullptr && topology->has_failed_links()) return;
@@ -207,7 +221,7 @@ const Topology* translate_network(BookSimKeys& keys, Invocation& invocation, Tra
   const Topology* const topology = open_network(keys, invocation, network);
   translate_routing(keys, network, topology, spec);
   if (topology == nullptr) return nullptr;
-  const bool may_detour = spec.routing == "valiant" || keys.overridden("--routing", {});
+  const bool may_detour = spec.routing != kDefaultRouting;
   widen_flits(keys, *topology, most_hops(network, *topology) * (may_detour ? 2 : 1));
   return topology;
 }

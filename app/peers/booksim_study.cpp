@@ -46,7 +46,11 @@ void judge_measurement(BookSimKeys& keys) {
       {"include_queuing"},
       "latency here includes the wait at the source, which is its part `queue`");
   keys.notice_unless_default({"measure_stats"}, "all traffic here is measured");
-  keys.notice_unless_default({"sim_power"}, "its power model is not run here");
+  constexpr const char* kNoPower = "its power model is not run here";
+  keys.notice_unless_default({"sim_power"}, kNoPower);
+  if (!keys.has_default("sim_power")) {
+    keys.notice_unless_default({"channel_width", "tech_file"}, kNoPower);
+  }
 }
 
 void judge_classes(BookSimKeys& keys) {
@@ -77,6 +81,7 @@ BookSimStudy read_booksim(LineReader lines, Invocation& invocation, BookSimOptio
   const Topology* const topology = translate_network(keys, invocation, spec);
   spec.pattern = translate_pattern(keys, topology);
   translate_load(keys, options.rate, spec);
+  if (topology != nullptr) translate_vc_ranges(keys, *topology, spec);
   translate_window(keys, spec);
   judge_measurement(keys);
   judge_classes(keys);

@@ -1,26 +1,26 @@
 #include "app/peers/booksim_syntax.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
 
-// In `network_file = nets//ring;` the slashes are part of a word.
+// In `network_file = nets//ring;` the slashes are part of a path.
 std::string_view without_comment(std::string_view line) {
-  std::size_t word = 0;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    if (std::string_view(" \t=;").find(line[at]) != std::string_view::npos) word = at + 1;
-    if (line.substr(at, 2) != "//") continue;
-    const std::size_t end = line.find_first_of(" \t;", at);
-    const bool in_word = word < at && std::isdigit(static_cast<unsigned char>(line[word])) == 0 &&
-                         end != std::string_view::npos && line[end] == ';';
-    if (!in_word) return line.substr(0, at);
-    at = end - 1;
+  for (std::size_t from = 0;;) {
+    const std::size_t slashes = line.find("//", from);
+    if (slashes == std::string_view::npos) return line;
+    const std::string_view before = line.substr(0, slashes);
+    const std::string_view statement = before.substr(before.rfind(';') + 1);
+    const std::string_view key = trimmed(statement.substr(0, statement.find('=')));
+    from = line.find_first_of(" \t;", slashes);
+    const bool is_path = (key.ends_with("_file") || key.ends_with("_out")) &&
+                         before.find_last_of(" \t=") + 1 != slashes &&
+                         from != std::string_view::npos && line[from] == ';';
+    if (!is_path) return before;
   }
-  return line;
 }
 
 bool is_assignment(std::string_view text) {

@@ -1,0 +1,191 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "sw/base/text.h"
+#include "tests/support/program.h"
+
+// The figures are those of BookSim 2 (commit 28f43299) for the same keys.
+namespace flitcube {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr const char* kMesh3 = "topology = mesh; k = 3; n = 2; routing_function = dor;\n";
+constexpr const char* kMesh4 = "topology = mesh; k = 4; n = 2; routing_function = dor;\n";
+constexpr const char* kLookahead = "num_vcs = 4; routing_delay = 0; speculative = 1;\n";
+constexpr const char* kFullLoad = "--rate 1 --warmup 500 --cycles 1500";
+
+class BookSimRun : public testing::Test {
+ protected:
+  ProgramResult attempt(const std::string& keys, const std::string& options = "") const {
+    std::vector<std::string> words{"traffic", "--json", "--booksim", folder_.write("file", keys)};
+    for (const std::string_view word : split(options, " ")) words.emplace_back(word);
+    return run_flitcube(words);
+  }
+
+  nlohmann::json result(const std::string& keys, const std::string& options = "") const {
+    const ProgramResult run = attempt(keys, options);
+    EXPECT_EQ(run.status, 0) << keys << run.err;
+    return nlohmann::json::parse(run.out);
+  }
+
+  void expect_latency(const std::string& keys, double cycles,
+                      const std::string& options = "--warmup 300 --cycles 4000") const {
+    EXPECT_NEAR(result(keys, options)["latency"]["mean"], cycles, 0.05 * cycles) << keys;
+  }
+
+  void expect_accepted_at_full_load(const std::string& keys, double flits) const {
+    EXPECT_NEAR(result(keys, kFullLoad)["accepted"], flits, 0.1 * flits) << keys;
+  }
+
+  std::string anynet(const std::string& network, const std::string& keys) const {
+    folder_.write("network", network);
+    return "topology = anynet; routing_function = min; network_file = network;" + keys;
+  }
+
+  ScratchFolder folder_;
+};
+
+TEST_F(BookSimRun, TheDefaultRouterLeavesGapsBetweenPackets) {
+  const std::string keys = std::string(kMesh3) + "num_vcs = 1; injection_rate = 0.25;";
+  expect_latency(keys, 22.9, "--cycles 20000");
+  expect_accepted_at_full_load(keys, 0.311);
+}
+
+TEST_F(BookSimRun, WaitingForTheTailsCreditSaturatesEarly) {
+  const std::string keys = std::string(kMesh3) +
+                           "num_vcs = 1; vc_buf_size = 4; routing_delay = 0; credit_delay = 3;"
+                           "wait_for_tail_credit = 1; injection_rate = 0.12;";
+  EXPECT_EQ(result(keys)["saturated"], true);
+  expect_accepted_at_full_load(keys, 0.071);
+}
+
+TEST_F(BookSimRun, TakesSixteenVirtualChannelsAndFiveStages) {
+  expect_latency(std::string(kMesh3) + "injection_rate = 0.05;", 15.9);
+  expect_latency(std::string(kMesh3) + "num_vcs = 2; routing_delay = 2; injection_rate = 0.05;",
+                 19.1);
+}
+
+TEST_F(BookSimRun, TheSeedThatTimeDrawsIsPrintedAndRepeatsTheRun) {
+  const std::string keys = std::string(kMesh3) + "num_vcs = 2; seed = time; injection_rate = 0.05;";
+  const ProgramResult run = attempt(keys);
+  const auto drawn = nlohmann::json::parse(run.out);
+  const std::string option = "--seed " + drawn["config"]["seed"].dump();
+  EXPECT_THAT(run.err, HasSubstr(option));
+  EXPECT_NEAR(drawn["latency"]["mean"], 16.0, 0.8);
+  const auto again = result(keys, option);
+  EXPECT_EQ(again["latency"], drawn["latency"]);
+  EXPECT_THAT(again["notices"].dump(), testing::Not(HasSubstr("--seed")));
+}
+
+TEST_F(BookSimRun, ASweepDrawsAgainAndARegressionRepeatsWhatWasDrawn) {
+  const std::string file = folder_.write("file", std::string(kMesh3) + "num_vcs = 1; seed = time;");
+  const std::string point = "command = 'traffic'\ncycles = 200\nbooksim = '" + file + "'\n";
+  const auto table = [&] {
+    const std::string sweep = folder_.write("sweep.toml", point);
+    EXPECT_EQ(run_flitcube({"sweep", sweep, "--out", folder_.path("out")}).status, 0);
+    return folder_.read("out/results.csv");
+  };
+  const std::string first = table();
+  EXPECT_THAT(first, HasSubstr("was drawn"));
+  EXPECT_NE(table(), first);
+
+  const std::string suite = folder_.write("suite.toml", "[[scenario]]\nname = 'never'\n" + point +
+                                                            "expect = { at_least.accepted = 7 }\n");
+  const ProgramResult regression = run_flitcube({"regress", suite});
+  EXPECT_EQ(regression.status, 1) << regression.err;
+  EXPECT_THAT(regression.out, testing::ContainsRegex("reproduce: .* --seed [0-9]+"));
+}
+
+TEST_F(BookSimRun, ANarrowChannelCostsNoCycle) {
+  expect_latency(std::string(kMesh4) + kLookahead +
+                     "k = 8; channel_width = 8; packet_size = 4; injection_rate = 0.02;",
+                 25.3, "--warmup 200 --cycles 1500");
+}
+
+TEST_F(BookSimRun, ARateInFlitsIsDividedByHalfOfTheFourSizes) {
+  const auto reads =
+      result(std::string(kMesh4) + kLookahead +
+             "use_read_write = 1; write_fraction = 0.0; read_reply_size = 8;"
+             "injection_rate = 0.1; injection_rate_uses_flits = 1;"
+             "read_request_end_vc = 1; read_reply_begin_vc = 2; read_reply_end_vc = 3;");
+  EXPECT_NEAR(reads["offered"], 0.176, 0.01);
+  EXPECT_THAT(reads["booksim"]["not_modelled"], testing::IsEmpty());
+}
+
+TEST_F(BookSimRun, TakesListsArgumentsAndStatementsOverTwoLines) {
+  expect_latency(
+      "topology = mesh; k = 4; n = 2;\nrouting_function =\n  dor;\nnum_vcs = 4;\n"
+      "injection_rate = {0.01};\ninjection_process = on_off(0.1,0.1);\n",
+      19.3, "");
+}
+
+TEST_F(BookSimRun, ARefusalHasStatus2AndEveryCause) {
+  const ProgramResult run = attempt(
+      "c = 4; xr = 2; yr = 2;\nMy_Log_Level = 1;\ntopology = cmesh; k = 2; n = 2;\n"
+      "routing_function = dor_no_express;");
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, testing::ContainsRegex("topology is 'cmesh'.*c is '4'.*xr.*yr.*"
+                                              "'My_Log_Level'.*'dor_no_express'"));
+}
+
+TEST_F(BookSimRun, AnAnynetTakesShortestRoutes) {
+  std::string ring;
+  for (int node = 0; node < 7; ++node) {
+    ring += "router " + std::to_string(node) + " node " + std::to_string(node) + " router " +
+            std::to_string((node + 1) % 7) + "\n";
+  }
+  const auto run = result(anynet(ring, "num_vcs = 4; injection_rate = 0.02;"), "--cycles 40000");
+  EXPECT_NEAR(run["hops_mean"], 12.0 / 7, 0.04);
+  EXPECT_NEAR(run["latency"]["mean"], 15.6, 0.3);
+  EXPECT_THAT(result(anynet(ring, "num_vcs = 1;"), "--cycles 100")["notices"].dump(),
+              HasSubstr("not all shortest"));
+}
+
+TEST_F(BookSimRun, AnAnynetMayHaveSharedRoutersBareRoutersAndSlowLinks) {
+  for (const auto& [network, cycles] : std::vector<std::pair<std::string, double>>{
+           {"router 0 node 0 node 1 router 1\nrouter 1 node 2 node 3\n", 9.6},
+           {"router 0 node 0 router 2\nrouter 1 node 1 router 2\n", 11.9},
+           {"router 0 node 0 router 1 6\nrouter 1 node 1 router 0 6 router 2\nrouter 2 node 2\n",
+            13.5}}) {
+    expect_latency(anynet(network, "num_vcs = 2; injection_rate = 0.05;"), cycles,
+                   "--cycles 20000");
+  }
+}
+
+TEST_F(BookSimRun, AnAnynetsRoutesAvoidASlowLink) {
+  const std::string triangle =
+      "router 0 node 0 router 1 9 router 2\nrouter 1 node 1 router 0 9 router 2\nrouter 2 node 2\n";
+  EXPECT_NEAR(result(anynet(triangle, "num_vcs = 2;"))["hops_mean"], 8.0 / 9, 0.05);
+}
+
+TEST_F(BookSimRun, AgreesOnRoutersOfEveryKind) {
+  struct Case {
+    const char* keys;
+    const char* rate;
+    double latency;
+    double accepted_at_full_load;
+  };
+  for (const Case& known : std::vector<Case>{
+           {"k = 3; n = 3; num_vcs = 4; vc_buf_size = 2; speculative = 1; credit_delay = 1;",
+            "0.357", 18.71, 0.715},
+           {"k = 2; n = 5; num_vcs = 1; vc_buf_size = 4; wait_for_tail_credit = 1; packet_size = "
+            "2;",
+            "0.082", 25.27, 0.164},
+           {"num_vcs = 4; speculative = 1; credit_delay = 2; packet_size = 5; traffic = bitcomp;",
+            "0.239", 30.37, 0.477},
+           {"topology = torus; num_vcs = 8; wait_for_tail_credit = 1; traffic = transpose;",
+            "0.134", 19.42, 0.446},
+           {"topology = torus; num_vcs = 2; vc_buf_size = 2; speculative = 1; credit_delay = 2;"
+            "wait_for_tail_credit = 1; packet_size = 2;",
+            "0.102", 21.28, 0.205}}) {
+    const std::string keys = std::string(kMesh4) + known.keys;
+    expect_latency(keys, known.latency,
+                   std::string("--warmup 500 --cycles 3000 --rate ") + known.rate);
+    expect_accepted_at_full_load(keys, known.accepted_at_full_load);
+  }
+}
+
+}  // namespace
+}  // namespace flitcube
