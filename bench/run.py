@@ -14,6 +14,7 @@ from pathlib import Path
 from agreement import agreement
 from measure import Bench, Speed, print_header, print_row
 from peers import Work, booksim_file, booksim_speed, cnsim_speed
+from routes import minimal, ugal
 from verdicts import verdicts
 
 
@@ -111,7 +112,7 @@ def engines(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (cubes, meshes, scaling, migration, verify, engines, agreement, intervals,
-                    verdicts)
+                    verdicts, minimal, ugal)
 }
 
 

@@ -106,6 +106,11 @@ std::optional<Route> PacketReader::parse_route(NodeId source, NodeId target) con
         "the route runs from {} to {}; it must start at the source, {}, and end at the target, {}",
         nodes.front(), nodes.back(), source, target));
   }
+  for (std::size_t step = 1; step + 1 < nodes.size(); ++step) {
+    if (topology_.has_router(nodes[step])) continue;
+    throw InputError(
+        fmt::format("the route passes through node {}, which has no router", nodes[step]));
+  }
   return topology_.route_through(nodes);
 }
 

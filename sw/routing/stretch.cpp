@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sw/topology/channel_table.h"
+#include "sw/topology/endpoints.h"
 
 namespace flitcube {
 
@@ -30,9 +31,7 @@ Stretch stretch_of(const Topology& topology, const Routing& routing) {
       route.clear();
       routing.append_route(source, target, random, route);
       extra += static_cast<double>(route.size() - distances[target]);
-      if (source == target) continue;
-      shortest += distances[target];
-      for (const NodeId end : {source, target}) shortest -= topology.has_router(end) ? 0 : 1;
+      shortest += static_cast<double>(hops_between_routers(topology, source, target, distances[target]));
     }
   }
   return {extra / std::max(shortest, 1.0), sources != endpoints};

@@ -23,7 +23,7 @@ class RowRoutes {
   std::uint64_t seed_;
 };
 
-// The payload flits of each packet that `bytes` are split into, but for the last. Throws InputError
+// The payload flits of each packet that `row` is split into, but for the last. Throws InputError
 // if none fits.
 std::uint32_t piece_flits(const Fabric& fabric, const PacketRow& row, const Route& route);
 

@@ -232,6 +232,21 @@ TEST(SendCommand, ExitsWithOneOnDeadlockAndStillPrintsEveryRow) {
               HasSubstr(R"({"source":2,"target":1,"created":0,"delivered":null,"hops":2}])"));
 }
 
+TEST(SendCommand, TakesEveryRoutingAmongSwitchesButOnlyBetweenEndpoints) {
+  const ScratchFolder scratch;
+  const std::string tree = "file:" + scratch.write("tree.csv", "a,b\n0,s0\n1,s0\n2,s1\ns0,s1\n");
+  const auto send = [&](const std::string& row, std::string_view routing = "minimal") {
+    return run_flitcube({"send", "--topology", tree, "--set", "router.vcs=2", "--json", "--routing",
+                         std::string(routing), "--packets",
+                         scratch.write("packets.csv", "cycle,source,target,bytes,route\n" + row)});
+  };
+  for (const RoutingPolicy& policy : routing_policies()) {
+    EXPECT_THAT(send("0,0,2,4", policy.name).out, HasSubstr(R"("hops":1})")) << policy.name;
+  }
+  EXPECT_THAT(send("0,0,3,4").err, HasSubstr(":2: node 3"));
+  EXPECT_THAT(send("0,0,2,4,0 3 1 3 4 2").err, HasSubstr(":2: the route passes through node 1"));
+}
+
 TEST(SendCommand, ReadsAPipe) {
   const ProgramResult result =
       Process({"sh", "-c", R"(cat "$1" | "$0" send --topology cube:3 --packets /dev/stdin)",
