@@ -23,12 +23,16 @@ const NetworkContext& within_memory(const NetworkContext& context) {
       locals * (config.node.inject_cycles + config.node.eject_cycles + config.router.stages + 3);
   constexpr std::uint64_t kBytesPerBuffer = 320;
   const std::uint64_t buffers = (links + 2 * locals) * config.router.vcs;
+  // Each buffer has two arbiters in an allocator, and an arbiter may rank all buffers.
+  const bool ranks_buffers = config.router.vc_allocator != VcAllocator::kCombined &&
+                             config.router.arbiter == Arbiter::kLeastRecent;
+  const std::uint64_t ranks = ranks_buffers ? 2 * buffers * buffers * sizeof(unsigned) : 0;
   std::uint64_t link_registers = 0;
   for_each_channel(context.topology, [&](Channel channel) {
     link_registers += link_timing(config, context.topology, channel).wire.cycles;
   });
   require_fits_memory(context.topology.node_count() *
-                          (registers * sizeof(FlitWires) + buffers * kBytesPerBuffer) +
+                          (registers * sizeof(FlitWires) + buffers * kBytesPerBuffer + ranks) +
                       link_registers * sizeof(FlitWires));
   return context;
 }

@@ -44,7 +44,13 @@ FAULTS = [
         "tick += lanes_[lane].credit_delay - 1 - config.link.credit_delay",
         "tick += 1",
     ),
-    Fault("a serializer with no queue", "lanes.cpp", "last + lane.cycles_per_flit", "last + 1"),
+    Fault(
+        "a serializer with no queue",
+        "lanes.cpp",
+        "last + lane.cycles_per_flit",
+        "last + 1",
+        "OnUnequalLinks",
+    ),
     Fault(
         "no preference for an empty channel",
         "lanes.cpp",
@@ -70,12 +76,14 @@ FAULTS = [
         "allocators.cpp",
         "inlet.accept_crossbar.rank(channel_of(one.output))",
         "channel_of(one.output)",
+        "WithAllocators",
     ),
     Fault(
         "a head that speculates with no credit in sight",
         "allocation.cpp",
         "may_speculate && lanes_.has_credits(lane, 1)",
         "may_speculate",
+        "WithAllocators",
     ),
     Fault("deliveries out of order", "receivers.h", "due.size() > 1", "false"),
     Fault(

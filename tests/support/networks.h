@@ -21,6 +21,10 @@ inline std::vector<Edge> links_of(const Topology& topology) {
   return links;
 }
 
+inline LinkTraits traits_between(const Topology& topology, NodeId from, NodeId to) {
+  return topology.link_traits({from, topology.route_through({from, to})[0].port});
+}
+
 inline std::unique_ptr<Topology> with_random_failures(std::string_view name, std::size_t count,
                                                       Random& random) {
   auto topology = make_topology(name);

@@ -24,10 +24,6 @@ std::vector<NodeId> routers_of_endpoints(const Topology& network) {
   return routers;
 }
 
-LinkTraits traits_between(const Topology& network, NodeId from, NodeId to) {
-  return network.link_traits({from, network.route_through({from, to})[0].port});
-}
-
 TEST(EdgeTable, IsReadAsSpreadsheetsSaveIt) {
   for (const char* text : {"a,b\n0,1\n1,2\n",
                            "\xEF\xBB\xBF"

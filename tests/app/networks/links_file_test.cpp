@@ -6,6 +6,7 @@
 
 #include "sw/base/text.h"
 #include "sw/topology/make_topology.h"
+#include "tests/support/networks.h"
 #include "tests/support/program.h"
 #include "tests/support/refusal.h"
 
@@ -15,10 +16,6 @@ namespace {
 std::unique_ptr<Topology> linked(std::unique_ptr<Topology> topology, const std::string& text) {
   LinkTable links = read_links_file(LineReader::from_text("links.csv", text), *topology);
   return with_link_traits(std::move(topology), std::move(links));
-}
-
-LinkTraits traits_between(const Topology& topology, NodeId from, NodeId to) {
-  return topology.link_traits({from, topology.route_through({from, to})[0].port});
 }
 
 nlohmann::json run_with_links(const std::string& line, const std::string& links) {

@@ -126,6 +126,27 @@ TEST(Accelerator, EqualsPlainRoutersUnderContention) {
   EXPECT_GT(blocked, 100'000);
 }
 
+// Short buffers leave free virtual channels without credits, where the allocators differ most.
+TEST(Accelerator, EqualsPlainRoutersWithAllocators) {
+  const Hypercube cube(3);
+  for (std::uint64_t seed = 0; seed < 40 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Config config;
+    config.router.vcs = 2 + random.below(3);
+    config.router.buffer_flits = 1 + random.below(3);
+    config.router.head_cycles = random.below(3);
+    config.router.ports = one_of(random, {Ports::kAll, Ports::kOne});
+    config.router.crossbar = one_of(random, {Crossbar::kPerInput, Crossbar::kPerVc});
+    config.router.vc_allocator =
+        one_of(random, {VcAllocator::kSpeculative, VcAllocator::kSeparate});
+    config.link.credit_delay = random.below(4);
+    ASSERT_TRUE(settings_without_shortcut(config).empty());
+    const auto script = random_script(cube, config, {150, 4, 20}, random);
+    EXPECT_TRUE(expect_equal(cube, config, script, {.activity = true}, kNever).verdict.ok());
+  }
+}
+
 TEST(Accelerator, EqualsPlainRoutersWhileItSkipsPeriods) {
   const Hypercube square(2);
   unsigned runs_that_skipped = 0;
