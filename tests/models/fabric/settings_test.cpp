@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "models/fabric/fabric.h"
+#include "sw/topology/hypercube.h"
 #include "tests/support/random_config.h"
 #include "tests/support/refusal.h"
 
@@ -37,6 +39,12 @@ TEST(Settings, AreAllVariedByTheRandomTests) {
 TEST(Settings, AreHeldToTheirRangesInAProgramToo) {
   EXPECT_REFUSED(validate({{.vcs = 0}}), "router.vcs is 0; it must be from 1 to");
   EXPECT_REFUSED(validate({.clock = {0}}), "clock.mhz is 0; it must be from 0.000001 to 1000000");
+}
+
+TEST(Settings, AFabricWhoseArbitersOutgrowMemoryIsRefusedAtOnce) {
+  const Config config{
+      {.vcs = 16, .arbiter = Arbiter::kLeastRecent, .vc_allocator = VcAllocator::kSeparate}};
+  EXPECT_REFUSED(Fabric(Hypercube(12), config), "the limit is 8");
 }
 
 }  // namespace
