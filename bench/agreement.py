@@ -53,22 +53,22 @@ class Miss:
                 abs(self.throughput) <= THROUGHPUT_TOLERANCE)
 
 
-def random_keys(draw: random.Random) -> Keys:
+def random_keys(draw: random.Random, longest_stage: int) -> Keys:
     topology, k, n = draw.choice(NETWORKS)
     bits = (k**n).bit_length() - 1
     patterns = ["uniform"] * 5 + (["tornado", "neighbor"] if k > 2 else [])
     if k**n == 2**bits:
         patterns += ["bitcomp", "bitcomp", "bitrev", "shuffle"]
         patterns += ["transpose"] * 2 if bits % 2 == 0 else []
-    seldom_two = [1] * 7 + [2]
+    seldom_long = [1] * 7 + [longest_stage]
     return {
         "topology": topology, "k": k, "n": n, "routing_function": "dim_order",
         "num_vcs": draw.choice([2, 4, 8, 16] + ([1] if topology == "mesh" else [])),
         "vc_buf_size": draw.choice([2, 4, 8, 8, 16]),
-        "routing_delay": draw.choice([0, 0, 1, 1, 2]),
-        "vc_alloc_delay": draw.choice(seldom_two),
-        "sw_alloc_delay": draw.choice(seldom_two),
-        "st_final_delay": draw.choice(seldom_two),
+        "routing_delay": draw.choice([0, 0, 1, 1, longest_stage]),
+        "vc_alloc_delay": draw.choice(seldom_long),
+        "sw_alloc_delay": draw.choice(seldom_long),
+        "st_final_delay": draw.choice(seldom_long),
         "speculative": draw.choice([0, 1]),
         "wait_for_tail_credit": draw.choice([0, 0, 1]),
         "credit_delay": draw.choice([0, 1, 2, 3]),
@@ -135,7 +135,7 @@ def draw_cases(bench: Bench, program: Path, count: int) -> Iterator[Case]:
     draw = random.Random(bench.matrix_seed)
     found = 0
     for _ in range(4 * count):
-        if case := measure_booksim(bench, program, random_keys(draw)):
+        if case := measure_booksim(bench, program, random_keys(draw, bench.longest_stage)):
             yield case
             found += 1
         if found == count:
@@ -204,7 +204,8 @@ def agreement(bench: Bench) -> None:
         cases = list(draw_cases(bench, bench.booksim, bench.scaled(40)))
     else:
         draw = random.Random(bench.matrix_seed)
-        figures = [our_figure(bench, random_keys(draw), 1) for _ in range(bench.scaled(40))]
+        figures = [our_figure(bench, random_keys(draw, bench.longest_stage), 1)
+                   for _ in range(bench.scaled(40))]
         print("There is nothing to compare with: give --booksim or --matrix.",
               f"{sum(figure is not None for figure in figures)} of {len(figures)} configurations run.")
         if None in figures:

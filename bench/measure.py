@@ -65,6 +65,7 @@ class Bench:
     matrix: Path | None
     save_matrix: Path | None
     matrix_seed: int
+    longest_stage: int
 
     def median(self, once: Callable[[], Run]) -> Run:
         runs = sorted((once() for _ in range(self.repeats)), key=lambda each: each.seconds)

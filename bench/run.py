@@ -134,6 +134,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="for agreement: where to store BookSim's figures")
     parser.add_argument("--matrix-seed", type=int, default=1, metavar="N",
                         help="for agreement: chooses the configurations; default: 1")
+    parser.add_argument("--longest-stage", type=int, default=1, metavar="CYCLES",
+                        help="for agreement: of the stages of BookSim's router; default: 1")
     arguments = parser.parse_args()
     for name in arguments.sections:
         if name not in SECTIONS:
@@ -156,7 +158,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.flitcube.resolve(), booksim, cnsim, Path(scratch), arguments.scale,
                       arguments.repeats, arguments.matrix, arguments.save_matrix,
-                      arguments.matrix_seed)
+                      arguments.matrix_seed, arguments.longest_stage)
         print("Speeds are million flit-hops a CPU second.")
         for name in arguments.sections or SECTIONS:
             print(f"\n## {SECTIONS[name].__doc__}\n")

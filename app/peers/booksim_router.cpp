@@ -34,14 +34,26 @@ void translate_pipeline(BookSimKeys& keys) {
   const auto delay = [&](const char* key, std::int64_t min) {
     return keys.integer(key, min, kMaxRouterValue);
   };
+  const auto stage = [&](const char* key, std::int64_t cycles) {
+    if (cycles > 1) {
+      keys.not_modelled(key,
+                        "a stage of several cycles takes in new work in every cycle here; "
+                        "BookSim's works in batches, which is slower under load");
+    }
+    return cycles;
+  };
   keys.set_number("router.stages", {"sw_alloc_delay", "st_prepare_delay", "st_final_delay"}, [&] {
-    return delay("sw_alloc_delay", 1) + delay("st_prepare_delay", 0) + delay("st_final_delay", 0);
+    const std::int64_t prepare = delay("st_prepare_delay", 0);
+    const std::int64_t crossbar = prepare + delay("st_final_delay", 0);
+    return stage("sw_alloc_delay", delay("sw_alloc_delay", 1)) +
+           stage(prepare > 0 ? "st_prepare_delay" : "st_final_delay", crossbar);
   });
   keys.set_number("router.head_cycles", {"routing_delay", "vc_alloc_delay"}, [&] {
-    const std::int64_t routing = delay("routing_delay", 0);
+    const std::int64_t routing = stage("routing_delay", delay("routing_delay", 0));
     if (is_piggyback(keys)) return routing;
     const std::int64_t overlap = keys.flag("speculative") ? delay("sw_alloc_delay", 1) : 0;
-    return routing + std::max<std::int64_t>(delay("vc_alloc_delay", 1) - overlap, 0);
+    const std::int64_t allocation = stage("vc_alloc_delay", delay("vc_alloc_delay", 1));
+    return routing + std::max<std::int64_t>(allocation - overlap, 0);
   });
 }
 
@@ -52,6 +64,7 @@ void translate_wires(BookSimKeys& keys) {
                   [&] { return keys.integer("credit_delay", 0, kMaxWireCycles); });
   keys.set("router.ports", "one");
   keys.set("node.loopback", "router");
+  keys.set("node.inject_vcs", "any");
   keys.set("node.inject_cycles", "2");
   keys.set("node.eject_cycles", "1");
   keys.set("node.inject_credit_cycles", "1");

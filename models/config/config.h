@@ -25,6 +25,7 @@ enum class VcAllocator : std::uint8_t { kCombined, kSpeculative, kSeparate };
 enum class VcRelease : std::uint8_t { kTail, kCredit };
 enum class Crossbar : std::uint8_t { kPerVc, kPerInput };
 enum class Loopback : std::uint8_t { kInterface, kRouter };
+enum class InjectVcs : std::uint8_t { kClass, kAny };
 enum class Engine : std::uint8_t { kFast, kPins, kRtl, kCosim };
 
 struct RouterConfig {
@@ -68,6 +69,13 @@ struct NodeConfig {
   // At 0, a credit takes as long to come back as a flit takes to go.
   unsigned inject_credit_cycles = 0;
   unsigned eject_credit_cycles = 0;
+  InjectVcs inject_vcs = InjectVcs::kClass;
+
+  // What a packet may take on its injection channel. Those that must keep their order keep to one.
+  VcClass injection_class(VcClass of_first_hop) const {
+    const bool is_free = inject_vcs == InjectVcs::kAny && of_first_hop != VcClass::kFirst;
+    return is_free ? VcClass::kAny : of_first_hop;
+  }
 
   unsigned injection_way_back() const {
     return inject_credit_cycles != 0 ? inject_credit_cycles : inject_cycles;

@@ -68,6 +68,10 @@ Choice loopbacks() {
   return choice_of<Loopback>({{kInterface, "interface"}, {kRouter, "router"}});
 }
 
+Choice injection_vcs() {
+  return choice_of<InjectVcs>({{InjectVcs::kClass, "class"}, {InjectVcs::kAny, "any"}});
+}
+
 template <typename Member>
 std::uint64_t to_bits(Member member) {
   if constexpr (std::is_same_v<Member, double>) {
@@ -128,6 +132,8 @@ std::vector<ConfigKey> make_config_keys() {
           "Cycles for a credit from a router to its node; 0 is node.inject_cycles"),
       KEY(node.eject_credit_cycles, from(0, kMaxWireCycles),
           "Cycles for a credit from a node to its router; 0 is node.eject_cycles"),
+      KEY(node.inject_vcs, injection_vcs(),
+          "The virtual channels of its injection channel that a packet may take"),
       KEY(node.loopback, loopbacks(), "What a packet to its own source passes through"),
       KEY(node.max_packet_flits, packet_limits, "Longer sends are split; 0 sets no limit"),
       KEY(node.startup_cycles, overhead, "Software's cost before each send"),

@@ -127,7 +127,8 @@ Tag Scoreboard::new_record() {
 }
 
 void Scoreboard::choose_channel(PacketRecord& packet, std::span<const Hop> route) const {
-  packet.first_class = route.empty() ? VcClass::kFirst : route[0].vc_class;
+  packet.first_class =
+      route.empty() ? VcClass::kFirst : config_.node.injection_class(route[0].vc_class);
   packet.channel = config_.router.local_channels(format_.ports());
   if (route.empty() && !loops_through_router(config_)) return;
   if (route.empty() && !packet.from_memory) packet.first_class = VcClass::kAny;

@@ -32,6 +32,7 @@ constexpr auto kKnownSettings = std::to_array<std::string_view>({
     "node.eject_cycles",
     "node.inject_credit_cycles",
     "node.eject_credit_cycles",
+    "node.inject_vcs=any",
     "node.loopback=router",
     "node.max_packet_flits",
     // These act above the network.

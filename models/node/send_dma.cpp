@@ -10,6 +10,7 @@ SendDma::SendDma(const Config& config, const PacketFormat& format, unsigned chan
     : format_(format),
       packet_limit_(config.packet_limit_flits()),
       router_(config.router),
+      node_(config.node),
       channel_(channel),
       probes_(probes),
       far_buffers_(config.router) {}
@@ -61,7 +62,8 @@ bool SendDma::begin_packet() {
 VcClass SendDma::first_class(const DmaDescriptor& send) const {
   const Hop first = format_.hop_at(send.header, 0);
   const bool is_loop = channel_ == router_.local_channels(format_.ports());
-  return format_.ejects(first) && (is_loop || send.offset) ? VcClass::kFirst : first.vc_class;
+  if (format_.ejects(first) && (is_loop || send.offset)) return VcClass::kFirst;
+  return node_.injection_class(first.vc_class);
 }
 
 FlitWires SendDma::next_flit(NodeBus& bus) {

@@ -36,6 +36,7 @@ class SendDma {
   PacketFormat format_;
   std::uint32_t packet_limit_;
   RouterConfig router_;
+  NodeConfig node_;
   unsigned channel_;
   bool probes_;
 

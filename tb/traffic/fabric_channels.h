@@ -44,14 +44,16 @@ class FabricChannels {
   template <typename Visit>
   void for_each_on(NodeId source, std::span<const Hop> route, Visit visit) const {
     if (route.empty() && has_loops_) return visit(source, per_node() - 1, VcClass::kFirst, 0U);
+    const NodeConfig& node = fabric_.config().node;
     Channel entry{source};
     if (is_plugged(source)) {
       route = hops_in_header(fabric_.topology(), source, route);
-      visit(source, links_, route.size() > 1 ? route[0].vc_class : VcClass::kAny, 0U);
+      visit(source, links_,
+            node.injection_class(route.size() > 1 ? route[0].vc_class : VcClass::kAny), 0U);
       if (!route.empty()) entry = wiring_.reverse({source, 0}).value();
     } else {
       const Hop first = route.empty() ? Hop{0, VcClass::kFirst} : route[0];
-      visit(source, links_ + first.port % locals_, first.vc_class, 0U);
+      visit(source, links_ + first.port % locals_, node.injection_class(first.vc_class), 0U);
     }
     unsigned behind = 0;
     for (const Hop hop : route) {

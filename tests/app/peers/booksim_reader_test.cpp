@@ -190,7 +190,8 @@ TEST(BookSimKeysAccount, WhatChangesBookSimsResultAndNotOursGetsANotice) {
         "spec_mask_by_reqs = 1; speculative = 1;", "vc_busy_when_full = 1;", "sim_count = 3;",
         "output_buffer_size = 2;", "traffic = randperm;", "warmup_periods = 0;", "sim_power = 1;",
         "latency_thres = 20.0;", "include_queuing = 0;", "wait_for_tail_credit = yes;",
-        "num_vcs = 3; topology = torus;"}) {
+        "num_vcs = 3; topology = torus;", "routing_delay = 2;", "vc_alloc_delay = 2;",
+        "sw_alloc_delay = 3;", "st_prepare_delay = 1;", "st_final_delay = 2;"}) {
     const std::string key = text.substr(0, text.find(' '));
     const Reading reading(text);
     EXPECT_THAT(reading.study.account.not_modelled, ElementsAre(key));

@@ -160,6 +160,14 @@ TEST_F(BookSimRun, AnAnynetsRoutesAvoidASlowLink) {
   EXPECT_NEAR(result(anynet(triangle, "num_vcs = 2;"))["hops_mean"], 8.0 / 9, 0.05);
 }
 
+// With half of the injection channel's buffers, it would accept 0.44.
+TEST_F(BookSimRun, AnOverloadedTorusIsFloodedThroughEveryVirtualChannel) {
+  expect_accepted_at_full_load(
+      "topology = torus; k = 8; n = 2; routing_function = dim_order; num_vcs = 4;"
+      "vc_buf_size = 4; credit_delay = 1;",
+      0.388);
+}
+
 TEST_F(BookSimRun, AgreesOnRoutersOfEveryKind) {
   struct Case {
     const char* keys;

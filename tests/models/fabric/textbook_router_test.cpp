@@ -84,6 +84,21 @@ TEST(Loopback, ThroughTheRouterSharesTheOneInjectionChannel) {
   EXPECT_EQ(delivered(Ports::kAll, Loopback::kRouter), 7);
 }
 
+// One-flit buffers let each virtual channel carry a flit in every round trip of a credit.
+TEST(InjectVcs, AnyLetsAClassUseAllOfTheInjectionChannel) {
+  const auto cycles = [](InjectVcs inject_vcs, VcClass vc_class) {
+    Config config{{.buffer_flits = 1, .vcs = 2}};
+    config.node.inject_credit_cycles = 20;
+    config.node.inject_vcs = inject_vcs;
+    const std::vector<ScriptedPacket> script(20, {0, 0, {{0, vc_class}}, 0});
+    return static_cast<double>(
+        std::ranges::max(run_script(Hypercube(1), config, script).delivered));
+  };
+  const double on_one = cycles(InjectVcs::kClass, VcClass::kUpper);
+  EXPECT_NEAR(cycles(InjectVcs::kAny, VcClass::kUpper) / on_one, 0.5, 0.05);
+  EXPECT_EQ(cycles(InjectVcs::kAny, VcClass::kFirst), on_one);
+}
+
 TEST(SeparableAllocator, MatchesEverybodyOnceItsOffersHaveSpread) {
   constexpr unsigned kSide = 4;
   SeparableAllocator allocator(Arbiter::kRoundRobin, kSide, kSide);
