@@ -33,23 +33,24 @@ class CreditAudit {
     for (unsigned index = 0; index < senders_.size(); ++index) {
       senders_[index].flits = config_.buffer_flits + 1 + spent_flits(index);
     }
-    clock_until(senders_.size() * config_.buffer_flits, timeout);
+    clock_until(takes_one_packet() ? first_packets : senders_.size() * config_.buffer_flits,
+                timeout);
     // A flit too many needs no longer than all the others took.
     for (Cycle left = cycles_ + 1; left > 0; --left) step();
   }
 
   std::optional<Violation> verdict(Cycle end) const {
-    const auto wrong = std::ranges::find_if(
-        received_, [&](std::uint32_t flits) { return flits != config_.buffer_flits; });
-    if (wrong == received_.end()) return std::nullopt;
-    const auto index = static_cast<unsigned>(wrong - received_.begin());
+    unsigned index = 0;
+    while (index < received_.size() && received_[index] == flits_to_fill(index)) ++index;
+    if (index == received_.size()) return std::nullopt;
     return Violation{
         Side::kOutput, index / config_.vcs, end,
         fmt::format("{}: in the audit after the run, virtual channel {} filled {} of the {} slots "
                     "of an empty buffer",
-                    *wrong > config_.buffer_flits ? "a credit is invented"
-                                                  : "a credit has leaked, or the port has stopped",
-                    index % config_.vcs, *wrong, config_.buffer_flits)};
+                    received_[index] > flits_to_fill(index)
+                        ? "a credit is invented"
+                        : "a credit has leaked, or the port has stopped",
+                    index % config_.vcs, received_[index], config_.buffer_flits)};
   }
 
  private:
@@ -71,6 +72,17 @@ class CreditAudit {
   unsigned spent_flits(unsigned index) const {
     if (config_.buffers_whole_packets() && config_.buffer_flits == 1) return 0;
     return format_.header_flits(route_from(index).size()) - 1;
+  }
+
+  // Such a packet starts only if every credit is there, though a spent header leaves one unused.
+  bool takes_one_packet() const {
+    return config_.buffers_whole_packets() && config_.vc_release == VcRelease::kCredit;
+  }
+
+  std::uint32_t flits_to_fill(unsigned output) const {
+    const bool is_link = output / config_.vcs < format_.ports();
+    const bool falls_short = takes_one_packet() && is_link && config_.buffer_flits > 1;
+    return config_.buffer_flits - (falls_short ? format_.header_flits(1) - 1 : 0);
   }
 
   std::uint32_t first_packet(unsigned index) const {

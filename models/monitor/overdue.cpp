@@ -39,6 +39,7 @@ void ProtocolChecker::check_answers(unsigned index, Cycle cycle) {
 
 void ProtocolChecker::check_progress(unsigned channel, Cycle cycle) {
   Cycle since = kNever;
+  Cycle excused_until = outputs_[channel].changed;
   for (unsigned index = 0; index < buffers_.size(); ++index) {
     const Buffer& buffer = buffers_[index];
     if (buffer.flits.empty() || buffer.flits.front().output.port != channel) continue;
@@ -47,14 +48,25 @@ void ProtocolChecker::check_progress(unsigned channel, Cycle cycle) {
       outputs_[channel].changed = cycle;
       return;
     }
+    excused_until = std::max(excused_until, last_use_of_shared_input(index));
     if (front_could_go(index, Room::kWholeBuffer)) since = std::min(since, buffer.front_since);
   }
-  since = std::max(since, outputs_[channel].changed);
+  since = std::max(since, excused_until);
   if (since == kNever || cycle - since <= timeout_) return;
   report(Side::kOutput, channel, since,
          fmt::format("the port has stopped, or has dropped a flit: it has had one to send, and "
                      "credit for it, for {} cycles since then",
                      timeout_));
+}
+
+// An output may offer itself again and again to an input that prefers another of its flits.
+Cycle ProtocolChecker::last_use_of_shared_input(unsigned index) const {
+  Cycle last = 0;
+  if (config_.crossbar != Crossbar::kPerInput) return last;
+  for (unsigned vc = 0; vc < config_.vcs; ++vc) {
+    last = std::max(last, buffers_[index - index % config_.vcs + vc].last_answer);
+  }
+  return last;
 }
 
 bool ProtocolChecker::awaits_tail(const Buffer& buffer) const {

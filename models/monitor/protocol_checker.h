@@ -101,6 +101,7 @@ class ProtocolChecker {
   std::string explain_stray_head(unsigned channel, const Content& sent) const;
   void compare(unsigned channel, const FlitWires& flit, std::list<HeldFlit>::iterator due,
                Cycle cycle);
+  Cycle last_use_of_shared_input(unsigned buffer) const;
   bool awaits_tail(const Buffer& buffer) const;
   bool front_could_go(unsigned buffer, Room room) const;
   void check_answers(unsigned buffer, Cycle cycle);

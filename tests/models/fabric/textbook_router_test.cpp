@@ -73,6 +73,19 @@ TEST(Crossbar, ASharedInputSendsOneFlitACycle) {
   EXPECT_EQ(last_delivery(Crossbar::kPerInput), last_delivery(Crossbar::kPerVc) + 16);
 }
 
+// A fixed arbiter lets the long packet keep the input, so the short one's output idles meanwhile.
+TEST(Crossbar, AnOutputThatWaitsForASharedInputHasNotStopped) {
+  Config config{
+      {.buffer_flits = 200, .vcs = 2, .arbiter = Arbiter::kFixed, .crossbar = Crossbar::kPerInput}};
+  config.engine = Engine::kPins;
+  const std::vector<ScriptedPacket> script{{0, 1, {{1, VcClass::kLower}}, 150},
+                                           {0, 0, {{0}, {1, VcClass::kLower}}, 140},
+                                           {152, 0, {{0}, {2}}, 3}};
+  const ScriptedRun run = run_script(Hypercube(3), config, script, {.port_timeout = 50});
+  EXPECT_THAT(run.verdict.failures, testing::IsEmpty());
+  EXPECT_GT(run.delivered[2], 280);
+}
+
 TEST(Loopback, ThroughTheRouterSharesTheOneInjectionChannel) {
   const std::vector<ScriptedPacket> script{{0, 0, {{0}}, 49}, {0, 0, {}, 4}};
   const auto delivered = [&](Ports ports, Loopback loopback) {

@@ -47,6 +47,18 @@ TEST(CreditAudit, PassesEveryStockRouterAndFindsOneLeakedCreditInEach) {
   }
 }
 
+TEST(CreditAudit, AllowsForTheSpentHeaderOfABuffersOnlyPacket) {
+  const RouterConfig config{.flit_bytes = 1,
+                            .switching = Switching::kCutThrough,
+                            .vcs = 2,
+                            .vc_release = VcRelease::kCredit};
+  Router sound(config, 4);
+  EXPECT_FALSE(audit_of(sound, config, 4));
+  Router leaky(config, 4);
+  lose_a_credit(leaky, config, 4);
+  EXPECT_TRUE(audit_of(leaky, config, 4));
+}
+
 TEST(CreditAudit, FindsACreditTooMany) {
   for (const Switching switching : {Switching::kWormhole, Switching::kCutThrough}) {
     Router generous({.buffer_flits = 5, .switching = switching}, 2);
