@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 #include "app/commands/diagnosis_words.h"
+#include "app/io/display.h"
 
 namespace flitcube {
 namespace {
@@ -33,7 +33,7 @@ Json channel_json(const ChannelState& channel, const Topology& topology) {
 
 Json channels_json(const std::vector<ChannelState>& channels, const Topology& topology) {
   Json list = Json::array();
-  for (const ChannelState& channel : channels | std::views::take(kListedChannels)) {
+  for (const ChannelState& channel : at_most(kListedChannels, channels)) {
     list.push_back(channel_json(channel, topology));
   }
   return list;
@@ -41,13 +41,12 @@ Json channels_json(const std::vector<ChannelState>& channels, const Topology& to
 
 Json roots_json(const Diagnosis& diagnosis, const Topology& topology) {
   Json roots = Json::array();
-  for (const ChannelState& channel :
-       diagnosis.congestion.roots | std::views::take(kListedChannels)) {
+  for (const ChannelState& channel : at_most(kListedChannels, diagnosis.congestion.roots)) {
     const std::vector<FlowEnds>& flows = diagnosis.crossings.by_root[roots.size()];
     Json& root = roots.emplace_back(channel_json(channel, topology));
     root["flow_count"] = flows.size();
     root["flows"] = Json::array();
-    for (const auto& [source, target] : flows | std::views::take(kListedFlows)) {
+    for (const auto& [source, target] : at_most(kListedFlows, flows)) {
       root["flows"].push_back({{"source", source}, {"target", target}});
     }
   }
@@ -56,7 +55,7 @@ Json roots_json(const Diagnosis& diagnosis, const Topology& topology) {
 
 Json sufferers_json(const std::vector<Customer>& customers) {
   Json sufferers = Json::array();
-  for (const Customer& customer : customers | std::views::take(kListedFlows)) {
+  for (const Customer& customer : at_most(kListedFlows, customers)) {
     if (!suffers(customer)) break;
     sufferers.push_back({{"source", customer.source},
                          {"target", customer.target ? Json(*customer.target) : Json()},

@@ -7,9 +7,9 @@
 #include <cmath>
 #include <iterator>
 #include <map>
-#include <ranges>
 #include <set>
 
+#include "app/io/display.h"
 #include "models/config/settings.h"
 #include "models/config/timing.h"
 #include "sw/base/text.h"
@@ -193,7 +193,7 @@ void say_crossings(const Diagnosis& diagnosis, Sentences& sentences) {
       std::ranges::count(all, all[0].second, &FlowEnds::second) == std::ssize(all);
   const std::vector<FlowEnds>& first = crossings.by_root[0];
   std::vector<std::string> names;
-  for (const FlowEnds& flow : first | std::views::take(kExamples)) names.push_back(name_flow(flow));
+  for (const FlowEnds& flow : at_most(kExamples, first)) names.push_back(name_flow(flow));
   if (first.size() > kExamples) names.push_back(with_commas(first.size() - kExamples) + " more");
   sentences.push_back(fmt::format(
       "{} of the packets cross there, in {}{}{}. Over the {} go{} {}.", percent(crossings.share),
@@ -219,7 +219,8 @@ void say_sufferers(const Diagnosis& diagnosis, Sentences& sentences) {
   std::vector<std::string> worst;
   std::size_t sufferers = 0;
   std::size_t bystanders = 0;
-  for (const Customer& customer : customers | std::views::take_while(suffers)) {
+  for (const Customer& customer : customers) {
+    if (!suffers(customer)) break;
     if (++sufferers <= kExamples) worst.push_back(name_customer(customer));
     if (!customer.target) continue;
     if (!std::ranges::binary_search(crossing, FlowEnds(customer.source, *customer.target))) {

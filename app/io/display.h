@@ -1,9 +1,17 @@
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <string>
 #include <vector>
 
 namespace flitcube {
+
+// The first few of a list that may be too long to show.
+template <typename T>
+std::span<const T> at_most(std::size_t count, const std::vector<T>& items) {
+  return std::span(items).first(std::min(count, items.size()));
+}
 
 // Such as `36.0 ms`.
 std::string format_seconds(double seconds);
