@@ -23,7 +23,7 @@ target_link_libraries(flitcube_tb PUBLIC flitcube_models fmt::fmt
 
 flitcube_layer(flitcube_app app)
 target_link_libraries(flitcube_app PUBLIC flitcube_tb nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers CLI11::CLI11 PkgConfig::Toml ZLIB::ZLIB)
+  PRIVATE Boost::headers BZip2::BZip2 CLI11::CLI11 PkgConfig::Toml ZLIB::ZLIB)
 target_compile_definitions(flitcube_app PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
 # No simulated cycle runs this layer's code, and its libraries' templates are slow to optimize.
 target_compile_options(flitcube_app PRIVATE $<$<CONFIG:Release>:-O1>)

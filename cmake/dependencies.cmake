@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(Boost REQUIRED)
+find_package(BZip2 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -17,7 +17,7 @@ LAYERS = ["sw", "models", "tb", "include", "app", "tests"]
 # Headers, by how their paths start, and the only folders that may include them.
 RESTRICTED = {
     ("systemc", "sysc/", "tlm"): LAYERS[1:],
-    ("CLI/", "nlohmann/", "toml++/", "zlib.h"): ["app", "tests"],
+    ("bzlib.h", "CLI/", "nlohmann/", "toml++/", "zlib.h"): ["app", "tests"],
     ("models/fast/",): ["models/fast", "models/engines", "tests/models/fast"],
 }
 

@@ -6,6 +6,7 @@
 
 #include "app/networks/open_topology.h"
 #include "sw/base/input_error.h"
+#include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
@@ -65,7 +66,23 @@ const Topology& Invocation::topology(const std::string& implied) {
   if (topology_) return *topology_;
   topology_name_ = shared_.topology.value_or(implied);
   if (topology_name_.empty()) throw InputError("--topology is needed, such as cube:6 or bh:2,3,2");
-  topology_ = open_topology(topology_name_, config.router.vcs, shared_.failed_links,
+  std::vector<std::string> missing_links;
+  for (const std::string& link : shared_.failed_links) {
+    const std::size_t at = link.find('@');
+    if (at == std::string::npos) {
+      missing_links.push_back(link);
+    } else if (shared_.survives_link_deaths) {
+      const auto [a, b] = parse_failed_link(link.substr(0, at));
+      const std::string_view cycle = trimmed(std::string_view(link).substr(at + 1));
+      fabric.link_deaths.push_back(
+          {a, b, parse_integer(cycle, "the cycle of --fail-link", 0, kMaxCycle)});
+    } else {
+      throw InputError(fmt::format(
+          "--fail-link {} dies during the run, which only migrate and compact can survive",
+          excerpt(link)));
+    }
+  }
+  topology_ = open_topology(topology_name_, config.router.vcs, missing_links,
                             shared_.links_file.value_or(""));
   return checked_topology();
 }

@@ -20,7 +20,8 @@ class Invocation {
 
   // The defaults, then --preset, --config and --set; validated.
   Config config;
-  // From the --rtl and --vcd options, --eject-stall and --port-timeout.
+  // From the --rtl and --vcd options, --eject-stall and --port-timeout. topology() adds the links
+  // that die.
   FabricOptions fabric;
 
   // Its `topology`, `failed_links` and `links_file` include what settings gave.

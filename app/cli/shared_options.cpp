@@ -60,7 +60,11 @@ void add_shorthand(Options& options, const std::string& name, std::optional<Sett
 
 void SharedOptions::declare(Options& options, const Abilities& abilities) {
   options.add("--topology", topology, network_name(), "The network");
-  options.add("--fail-link", failed_links, any_text("A-B"), "Remove the link between two nodes");
+  survives_link_deaths = abilities.survives_link_deaths;
+  options.add("--fail-link", failed_links, any_text(survives_link_deaths ? "A-B[@CYCLE]" : "A-B"),
+              survives_link_deaths
+                  ? "Remove the link between two nodes, or let it die in that cycle of the move"
+                  : "Remove the link between two nodes");
   options.add("--links", links_file, input_file(),
               "A CSV file of links with their own delay or rate");
   options.add("--preset", preset, name_among(presets()),

@@ -21,6 +21,8 @@ struct Abilities {
   bool has_html = false;
   // --perfetto and --coverage.
   bool has_trace = false;
+  // --fail-link with a cycle.
+  bool survives_link_deaths = false;
 };
 
 struct SharedOptions {
@@ -52,6 +54,8 @@ struct SharedOptions {
   std::optional<std::string> html;
   std::optional<std::string> perfetto;
   bool coverage = false;
+  // From the command's abilities.
+  bool survives_link_deaths = false;
 
   void declare(Options& options, const Abilities& abilities);
 

@@ -10,6 +10,7 @@ Command paths_command();
 Command migrate_command();
 Command verify_command();
 Command compact_command();
+Command collective_command();
 Command send_command();
 Command traffic_command();
 Command sweep_command();

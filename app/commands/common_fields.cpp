@@ -40,6 +40,13 @@ void add_observations(Outcome& outcome, const Fabric& fabric, Cycle cycles) {
   outcome.active_cycles = outcome.ok ? cycles : fabric.now();
 }
 
+void add_rival(Outcome& outcome, Json& runs, std::string_view name, const Outcome& rival) {
+  runs.push_back(rival.fields);
+  if (!rival.ok) outcome.text += fmt::format("{} {}", name, rival.text);
+  outcome.ok = outcome.ok && rival.ok;
+  outcome.fields["ok"] = outcome.ok;
+}
+
 Cycle add_phases(Outcome& outcome, const Config& config, Cycle plan_cycles, Cycle migrate_cycles) {
   const Cycle cycles =
       config.node.suspend_cycles + plan_cycles + migrate_cycles + config.node.resume_cycles;

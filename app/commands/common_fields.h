@@ -18,6 +18,9 @@ void add_verdict(Outcome& outcome, const Verdict& verdict);
 // for longer. Call after add_verdict().
 void add_observations(Outcome& outcome, const Fabric& fabric, Cycle cycles);
 
+// For --compare: lists `rival`'s fields in `runs`, and lets its failures fail `outcome`.
+void add_rival(Outcome& outcome, Json& runs, std::string_view name, const Outcome& rival);
+
 // Adds `cycles` and `seconds` for all of the paper's four phases, and `phases` for each apart.
 // Returns `cycles`.
 Cycle add_phases(Outcome& outcome, const Config& config, Cycle plan_cycles, Cycle migrate_cycles);

@@ -7,9 +7,12 @@
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
 #include "app/commands/common_options.h"
+#include "app/commands/neighbour_fields.h"
+#include "app/commands/transport_options.h"
 #include "app/formats/layout_file.h"
 #include "app/io/display.h"
 #include "sw/base/text.h"
+#include "tb/base/reference_fabric.h"
 #include "tb/compaction/compaction.h"
 
 namespace flitcube {
@@ -22,11 +25,12 @@ struct CompactArguments {
   ByteCount bytes = kDefaultImageBytes;
   CompactionOptions compaction;
   std::optional<Count> waiting_nodes;
+  std::optional<std::string> background;
 
   void declare(Options& options) {
     options
         .add("--layout", layout, input_file(),
-             "CSV with the columns job, partition and, optionally, bytes")
+             "CSV with the columns job, partition and, optionally, bytes and traffic")
         .required();
     add_bytes_option(options, bytes);
     add_strategy_option(options, compaction.strategy);
@@ -34,6 +38,9 @@ struct CompactArguments {
                 "When each job moves");
     options.add("--for", waiting_nodes, count_up_to("the network's nodes"),
                 "Move only what it takes to fit one job of this many nodes");
+    options.add("--background", background, any_text("PATTERN:RATE"),
+                "Each job's traffic among its own nodes, such as uniform:0.2");
+    add_transport_options(options, compaction.transport);
   }
 };
 
@@ -141,7 +148,6 @@ Targets targets_for_waiting_job(const Geometry& geometry, const Layout& layout, 
 }
 
 Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
-  const CompactionOptions& options = arguments.compaction;
   const LayoutFile file{LineReader(arguments.layout)};
   const Topology& topology = invocation.topology(file.implied_topology());
   const Geometry geometry = geometry_of(topology);
@@ -152,20 +158,43 @@ Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
                                       arguments.waiting_nodes->up_to(geometry.node_count()));
   }
 
-  Fabric fabric(topology, invocation.config, invocation.fabric);
-  Compaction compaction =
-      targets ? move_jobs(fabric, layout, *targets, options) : compact(fabric, layout, options);
+  CompactionOptions options = arguments.compaction;
+  options.transport = transport_for(options.transport, invocation);
+  std::optional<JobLoad> load;
+  if (arguments.background) load = parse_job_load(*arguments.background, "--background");
+  options.loads = file.loads(layout, load);
+  const bool is_busy = !options.loads.empty();
+  const auto run = [&](Fabric& fabric, const CompactionOptions& how) {
+    return targets ? move_jobs(fabric, layout, *targets, how) : compact(fabric, layout, how);
+  };
+
+  Fabric fabric(topology, invocation.config,
+                options_for_move_at(is_busy ? kJobWarmup : 0, invocation));
+  Compaction compaction = run(fabric, options);
   audit_credits(fabric, compaction.verdict);
   Outcome outcome;
   describe_compaction(outcome, fabric, layout, compaction, options.strategy);
+  add_transport(outcome, options.transport, compaction.bytes_resent);
+  if (options.transport.reliable) {
+    const auto cycles = [&](bool is_reliable) {
+      const Transport transport{options.transport.pace, is_reliable};
+      return run(*reference_fabric(fabric), {options.scheduling, options.strategy, transport})
+          .cycles;
+    };
+    outcome.text += add_reliable_cost(outcome, cycles(true), cycles(false));
+  }
+  if (is_busy) {
+    outcome.fields["background"] = neighbours_json(fabric.config(), layout, compaction);
+    outcome.text += neighbours_text(outcome.fields["background"]);
+  }
   add_verdict(outcome, compaction.verdict);
-  if (compaction.scheduling == Scheduling::kConcurrent && !keeps_timetables(fabric) &&
+  if (compaction.scheduling == Scheduling::kConcurrent && !keeps_timetables(fabric) && !is_busy &&
       compaction.verdict.counters.blocked_cycles > 0) {
     outcome.notices.emplace_back(
         "The moves were planned for stock routers and targets that never stall, so some overran "
         "their time and blocked others.");
   }
-  add_observations(outcome, fabric, compaction.cycles);
+  add_observations(outcome, fabric, is_busy ? fabric.now() : compaction.cycles);
   for (const JobSpan& move : compaction.moves) {
     outcome.moves.emplace_back(layout[move.job].partition, compaction.targets[move.job]);
   }
@@ -175,11 +204,13 @@ Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
 }  // namespace
 
 Command compact_command() {
-  return {.name = "compact",
-          .summary = "Move jobs together to free the largest partition",
-          .example = "--topology cube:7 --layout examples/layouts/nasa-waiting-16.csv",
-          .declare = with_options<CompactArguments, run_compact>,
-          .abilities = {.simulates = true, .has_html = true, .has_trace = true}};
+  return {
+      .name = "compact",
+      .summary = "Move jobs together to free the largest partition",
+      .example = "--topology cube:7 --layout examples/layouts/nasa-waiting-16.csv",
+      .declare = with_options<CompactArguments, run_compact>,
+      .abilities = {
+          .simulates = true, .has_html = true, .has_trace = true, .survives_link_deaths = true}};
 }
 
 }  // namespace flitcube

@@ -11,10 +11,13 @@
 #include "app/commands/move_fields.h"
 #include "app/commands/traffic_output.h"
 #include "app/commands/traffic_values.h"
+#include "app/commands/transport_options.h"
 #include "app/io/display.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
+#include "tb/base/reference_fabric.h"
 #include "tb/migration/migration.h"
+#include "tb/migration/replan.h"
 #include "tb/migration/timing_of.h"
 #include "tb/traffic/background.h"
 #include "tb/traffic/background_routing.h"
@@ -24,6 +27,7 @@ namespace {
 
 struct MigrateArguments {
   MoveArguments move;
+  Transport transport;
   bool compare = false;
   std::optional<std::string> background;
   std::string routing{kDefaultRouting};
@@ -32,6 +36,7 @@ struct MigrateArguments {
 
   void declare(Options& options) {
     move.declare(options);
+    add_transport_options(options, transport);
     options.flag("--compare", compare, "Run every strategy, side by side")
         .excludes({"--strategy", "--vcd"},
                   "--compare runs every strategy, so it does not go with {}");
@@ -60,7 +65,10 @@ Migration migration_from(const MovePlan& plan, ByteCount bytes,
 // Fills `costs` if there is background traffic.
 MigrationResult migrate_as_asked(const MigrateArguments& arguments, Fabric& fabric,
                                  Migration migration, Json& costs) {
-  if (!arguments.background) return migrate(fabric, migration);
+  if (!arguments.background) {
+    if (migration.transport.uses_frames()) replan(fabric, migration);
+    return migrate(fabric, migration);
+  }
   TrafficSpec background =
       parse_background(*arguments.background, fabric.topology(), fabric.config());
   background.routing = arguments.routing;
@@ -69,7 +77,13 @@ MigrationResult migrate_as_asked(const MigrateArguments& arguments, Fabric& fabr
   return std::move(loaded.migration);
 }
 
-// Its text names only what failed.
+Cycle cycles_if_nothing_fails(const Fabric& fabric, Migration migration, bool is_reliable) {
+  migration.transport.reliable = is_reliable;
+  if (migration.transport.uses_frames()) replan(fabric, migration);
+  return migrate(*reference_fabric(fabric), migration).cycles;
+}
+
+// Its text names only what failed, and what reliability costs.
 Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocation& invocation,
                    const std::optional<std::string>& file, std::string& read_back) {
   const Topology& topology = topology_of_move(arguments.move, invocation);
@@ -80,11 +94,15 @@ Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocat
     move.bytes = static_cast<ByteCount>(divide_rounding_up(file->size(), nodes));
   }
   const MovePlan plan = plan_of(move, topology, invocation.config);
-  if (arguments.background) require_safe_beside_move(topology, plan, arguments.routing);
-  Fabric fabric(topology, invocation.config, invocation.fabric);
+  Migration migration = migration_from(plan, move.bytes, file);
+  migration.transport = transport_for(arguments.transport, invocation);
+  if (arguments.background && !migration.transport.uses_frames()) {
+    require_safe_beside_move(topology, plan, arguments.routing);
+  }
+  Fabric fabric(topology, invocation.config,
+                options_for_move_at(arguments.background ? TrafficSpec().warmup : 0, invocation));
   Json costs;
-  MigrationResult result =
-      migrate_as_asked(arguments, fabric, migration_from(plan, move.bytes, file), costs);
+  MigrationResult result = migrate_as_asked(arguments, fabric, migration, costs);
   audit_credits(fabric, result.verdict);
   read_back.assign(result.content.begin(), result.content.end());
 
@@ -94,7 +112,22 @@ Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocat
   outcome.fields["bound_cycles"] = ChannelBound(topology, invocation.config).cycles_at_least(load);
   outcome.fields["bytes_verified"] = result.bytes_verified;
   outcome.fields["bytes_copied"] = result.bytes_copied;
-  if (!costs.is_null()) outcome.fields["background"] = std::move(costs);
+  add_transport(outcome, migration.transport, result.bytes_resent);
+  if (migration.transport.reliable) {
+    outcome.text = add_reliable_cost(outcome, cycles_if_nothing_fails(fabric, migration, true),
+                                     cycles_if_nothing_fails(fabric, migration, false));
+  }
+  if (!costs.is_null()) {
+    Json others{{"job", "others"}, {"moved", false}, {"stood_still", 0}};
+    for (const char* key : {"added_delay", "packets", "latency", "latency_alone"})
+      others[key] = costs[key];
+    const Json mover{{"job", "moved"},
+                     {"moved", true},
+                     {"stood_still", outcome.fields["cycles"]},
+                     {"added_delay", 0}};
+    costs["jobs"] = {mover, others};
+    outcome.fields["background"] = std::move(costs);
+  }
   add_verdict(outcome, result.verdict);
   if (invocation.wants_report()) outcome.detail["moves"] = moves_json(topology, plan);
   add_observations(outcome, fabric, arguments.background ? fabric.now() : result.cycles);
@@ -134,13 +167,16 @@ Outcome run_migrate(const MigrateArguments& arguments, Invocation& invocation) {
     invocation.fabric.activity = false;
     for (const Named<Strategy>& row : kStrategies) {
       if (row.value == arguments.move.strategy) continue;
-      const Outcome other = migrate_by(row.value, arguments, invocation, file, read_back);
-      runs.push_back(other.fields);
-      if (!other.ok) outcome.text += fmt::format("{} {}", row.name, other.text);
-      outcome.ok = outcome.ok && other.ok;
+      add_rival(outcome, runs, row.name,
+                migrate_by(row.value, arguments, invocation, file, read_back));
     }
-    outcome.fields["ok"] = outcome.ok;
     outcome.fields["strategies"] = runs;
+  }
+  if (arguments.background && invocation.config.router.vcs == 1 && outcome.fields["deadlock"]) {
+    outcome.notices.emplace_back(
+        "The move and the traffic share one virtual channel. With router.vcs=2, or with --pace, "
+        "they "
+        "cannot deadlock.");
   }
   if (invocation.topology().has_unequal_links()) {
     outcome.text =
@@ -156,11 +192,13 @@ Outcome run_migrate(const MigrateArguments& arguments, Invocation& invocation) {
 }  // namespace
 
 Command migrate_command() {
-  return {.name = "migrate",
-          .summary = "Move one job through the fabric, and check every byte",
-          .example = "--from 0000xx --to 0xx100 --compare",
-          .declare = with_options<MigrateArguments, run_migrate>,
-          .abilities = {.simulates = true, .has_html = true, .has_trace = true}};
+  return {
+      .name = "migrate",
+      .summary = "Move one job through the fabric, and check every byte",
+      .example = "--from 0000xx --to 0xx100 --compare",
+      .declare = with_options<MigrateArguments, run_migrate>,
+      .abilities = {
+          .simulates = true, .has_html = true, .has_trace = true, .survives_link_deaths = true}};
 }
 
 }  // namespace flitcube

@@ -18,11 +18,14 @@ void MoveArguments::declare(Options& options) {
   add_bytes_option(options, bytes);
 }
 
+std::string cube_implied_by(const std::string& option, const std::string& text) {
+  const std::string_view place = trimmed(text);
+  if (place.empty()) throw InputError(option + " is empty; give a subcube, such as 10x1");
+  return place.find(':') != std::string_view::npos ? "" : "cube:" + std::to_string(place.size());
+}
+
 const Topology& topology_of_move(const MoveArguments& move, Invocation& invocation) {
-  const std::string_view from = trimmed(move.from);
-  if (from.empty()) throw InputError("--from is empty; give a subcube, such as 10x1");
-  const bool has_levels = from.find(':') != std::string_view::npos;
-  return invocation.topology(has_levels ? "" : "cube:" + std::to_string(from.size()));
+  return invocation.topology(cube_implied_by("--from", move.from));
 }
 
 Partition place_of(const std::string& option, const std::string& text, const Topology& topology) {

@@ -20,6 +20,9 @@ struct MoveArguments {
   void declare(Options& options);
 };
 
+// `cube:N` for a subcube of N bits; empty for a partition with levels.
+std::string cube_implied_by(const std::string& option, const std::string& text);
+
 // Subcubes imply their cube.
 const Topology& topology_of_move(const MoveArguments& move, Invocation& invocation);
 Partition place_of(const std::string& option, const std::string& text, const Topology& topology);

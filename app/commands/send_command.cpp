@@ -8,7 +8,9 @@
 #include "app/commands/common_fields.h"
 #include "app/commands/common_options.h"
 #include "app/commands/notices.h"
+#include "app/formats/netrace.h"
 #include "app/formats/packet_file.h"
+#include "app/io/bzip2_reader.h"
 #include "app/io/display.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
@@ -20,15 +22,26 @@ constexpr std::uint64_t kPacketsShown = 20;
 constexpr std::uint64_t kMaxPipedBytes = std::uint64_t{1} << 30;
 
 struct SendArguments {
-  std::string packets;
+  std::optional<std::string> packets;
+  std::optional<std::string> netrace;
+  std::optional<std::uint32_t> region;
+  std::optional<std::string> mapping;
   SendOptions send;
   bool summary = false;
 
   void declare(Options& options) {
     options
         .add("--packets", packets, input_file(),
-             "CSV of cycle,source,target,bytes and optionally route,classes,id,after")
-        .required();
+             "CSV of cycle,source,target,bytes and optionally route,classes,id,after,delay")
+        .excludes({"--netrace"}, "--packets and {} both give the packets; give one");
+    options.add("--netrace", netrace, input_file(), "A Netrace trace, such as x.tra.bz2");
+    options
+        .add("--region", region, whole_number(0, ~std::uint32_t{0}),
+             "Play only this part of it, from 0")
+        .needs("--netrace", "--region is a part of the trace of --netrace, which is missing");
+    options
+        .add("--mapping", mapping, input_file(), "CSV of rank,node: where each of its ranks runs")
+        .needs("--netrace", "--mapping is for the ranks of --netrace, which is missing");
     add_routing_option(options, send.routing, "How rows that give no route are routed");
     options.flag("--check-routes", send.check_routes,
                  "Also fail if the routes could deadlock at any timing");
@@ -93,21 +106,50 @@ void add_route_check(Outcome& outcome, const std::vector<Link>& cycle) {
   if (cycle.empty()) outcome.text += "These routes cannot deadlock, whenever they are sent.\n";
 }
 
+// Also adds to `outcome` what only a trace has.
+SendResult send_trace(const SendArguments& arguments, const SendOptions& options, Fabric& fabric,
+                      Outcome& outcome) {
+  const std::string& path = arguments.netrace.value();
+  const Topology& topology = fabric.topology();
+  Bzip2Reader file(path);
+  NetraceReader trace(path, std::bind_front(&Bzip2Reader::read, &file), arguments.region,
+                      arguments.mapping
+                          ? read_rank_mapping(LineReader(*arguments.mapping), topology)
+                          : same_numbers(topology));
+  SendResult result = send_packets(fabric, trace, options);
+  outcome.fields["trace"] = {
+      {"name", trace.title()}, {"ranks", trace.ranks()}, {"regions", trace.regions()}};
+  if (!arguments.region && trace.open_waits() != 0) {
+    outcome.notices.push_back(
+        fmt::format("{} of the trace's waits name no later packet, and so held nothing back.",
+                    with_commas(trace.open_waits())));
+  }
+  return result;
+}
+
 Outcome run_send(const SendArguments& arguments, Invocation& invocation) {
+  if (!arguments.packets && !arguments.netrace) {
+    throw InputError("--packets is required, or else --netrace");
+  }
   Fabric fabric(invocation.topology(), invocation.config, invocation.fabric);
   const bool lists = !arguments.summary;
   const bool lists_all = lists && (invocation.shared().json || invocation.wants_report());
   SendOptions options = arguments.send;
   if (!lists_all) options.listed_rows = lists ? kPacketsShown : 0;
-  const SendResult result =
-      send_packet_file(fabric, packet_file_opener(arguments.packets), options);
-
   Outcome outcome;
-  outcome.fields = {{"cycles", result.cycles},
-                    {"seconds", invocation.config.seconds(result.cycles)},
-                    {"rows", result.rows},
-                    {"delivered", result.delivered},
-                    {"latency", {{"mean", result.latency_mean}, {"max", result.latency_max}}}};
+  const SendResult result =
+      arguments.netrace
+          ? send_trace(arguments, options, fabric, outcome)
+          : send_packet_file(fabric, packet_file_opener(arguments.packets.value()), options);
+
+  outcome.fields.update(
+      {{"cycles", result.cycles},
+       {"seconds", invocation.config.seconds(result.cycles)},
+       {"rows", result.rows},
+       {"delivered", result.delivered},
+       {"bytes", result.bytes},
+       {"waits", result.waits},
+       {"latency", {{"mean", result.latency_mean}, {"max", result.latency_max}}}});
   outcome.text = packets_table(result) + send_summary(result);
   if (options.check_routes) add_route_check(outcome, result.dependency_cycle);
   add_verdict(outcome, result.verdict);
@@ -124,7 +166,7 @@ Outcome run_send(const SendArguments& arguments, Invocation& invocation) {
 
 Command send_command() {
   return {.name = "send",
-          .summary = "Send the packets of a file, each at its cycle and by its route",
+          .summary = "Send the packets of a file or trace, each at its cycle and by its route",
           .example = "--topology cube:3 --packets examples/packets/request-reply.csv",
           .declare = with_options<SendArguments, run_send>,
           .abilities = {.simulates = true, .has_html = true, .has_trace = true}};

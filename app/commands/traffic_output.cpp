@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include <algorithm>
 
 #include "app/io/display.h"
@@ -165,13 +167,18 @@ Json background_json(const LoadedMigration& loaded) {
     return figures;
   };
   const auto alone = static_cast<double>(loaded.cycles_alone);
+  const BatchMeans& slowed = loaded.with_move.latency.batches;
+  const double added_delay = static_cast<double>(slowed.count()) *
+                             (slowed.mean() - loaded.without_move.latency.batches.mean());
   return {{"cycles_alone", loaded.cycles_alone},
           {"slowdown", alone > 0 ? static_cast<double>(loaded.migration.cycles) / alone : 1},
           {"offered", loaded.with_move.offered},
           {"accepted", loaded.with_move.accepted},
           {"accepted_alone", loaded.without_move.accepted},
           {"latency", latency(loaded.with_move)},
-          {"latency_alone", latency(loaded.without_move)}};
+          {"latency_alone", latency(loaded.without_move)},
+          {"packets", slowed.count()},
+          {"added_delay", std::llround(added_delay)}};
 }
 
 std::string background_table(const Json& runs) {
@@ -179,14 +186,15 @@ std::string background_table(const Json& runs) {
   const auto figure = [](const Json& value, int decimals) {
     return value.is_null() ? "-" : fmt::format("{:.{}f}", value.get<double>(), decimals);
   };
-  std::vector<std::vector<std::string>> rows{
-      {"strategy", "cycles alone", "slowdown", "others' latency", "alone", "others' p99", "alone"}};
+  std::vector<std::vector<std::string>> rows{{"strategy", "cycles alone", "slowdown",
+                                              "others' latency", "alone", "others' p99", "alone",
+                                              "added delay"}};
   for (const Json& run : runs) {
     const Json& costs = run["background"];
     rows.push_back({run["strategy"], with_commas(costs["cycles_alone"]),
                     figure(costs["slowdown"], 2), figure(costs["latency"]["mean"], 1),
                     figure(costs["latency_alone"]["mean"], 1), figure(costs["latency"]["p99"], 0),
-                    figure(costs["latency_alone"]["p99"], 0)});
+                    figure(costs["latency_alone"]["p99"], 0), figure(costs["added_delay"], 0)});
   }
   return "\n" + format_table(rows);
 }

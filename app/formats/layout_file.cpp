@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string_view>
 #include <unordered_map>
 
@@ -14,7 +15,7 @@
 namespace flitcube {
 namespace {
 
-enum LayoutColumn : std::uint8_t { kJobColumn, kPartitionColumn, kBytesColumn };
+enum LayoutColumn : std::uint8_t { kJobColumn, kPartitionColumn, kBytesColumn, kTrafficColumn };
 
 bool is_made_of(std::string_view text, std::string_view symbols) {
   return text.find_first_not_of(symbols) == std::string_view::npos;
@@ -33,8 +34,19 @@ bool is_scientific(std::string_view partition) {
 
 }  // namespace
 
+JobLoad parse_job_load(std::string_view text, std::string_view what) {
+  if (lower_case(trimmed(text)) == "none") return {"uniform"};
+  const std::size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos) {
+    throw InputError(fmt::format("{} is {}; it must be PATTERN:RATE, such as uniform:0.2, or none",
+                                 what, excerpt(text)));
+  }
+  return {std::string(trimmed(text.substr(0, colon))),
+          parse_real(text.substr(colon + 1), fmt::format("the rate of {}", what), 0, kMaxJobRate)};
+}
+
 LayoutFile::LayoutFile(LineReader lines) : name_(lines.name()) {
-  CsvReader table(std::move(lines), {{"job"}, {"partition"}, {"bytes", false}});
+  CsvReader table(std::move(lines), {{"job"}, {"partition"}, {"bytes", false}, {"traffic", false}});
   std::unordered_map<std::string, std::uint64_t> first_lines;
   while (table.next()) {
     Row row{table.lines().line(), std::string(table.cell(kJobColumn)),
@@ -53,6 +65,9 @@ LayoutFile::LayoutFile(LineReader lines) : name_(lines.name()) {
     if (const std::string_view bytes = table.cell(kBytesColumn); !bytes.empty()) {
       row.bytes =
           table.lines().at_line([&] { return parse_bytes(bytes, "bytes", kMaxImageBytes); });
+    }
+    if (const std::string_view load = table.cell(kTrafficColumn); !load.empty()) {
+      row.load = table.lines().at_line([&] { return parse_job_load(load, "traffic"); });
     }
     if (!keeps_zeros_ && passes_for_number(row.partition) && has_leading_zero(row.partition)) {
       keeps_zeros_ = row;
@@ -89,6 +104,24 @@ Layout LayoutFile::layout(const Geometry& geometry, ByteCount bytes) const {
     jobs.push_back({row.job, partition, row.bytes.value_or(bytes)});
   }
   return jobs;
+}
+
+std::vector<JobLoad> LayoutFile::loads(const Layout& layout,
+                                       const std::optional<JobLoad>& load) const {
+  std::vector<JobLoad> result;
+  if (!load && std::ranges::none_of(rows_, [](const Row& row) { return row.load.has_value(); })) {
+    return result;
+  }
+  for (const Row& row : rows_) {
+    result.push_back(row.load.value_or(load.value_or(JobLoad{"uniform"})));
+    try {
+      require_fits_job(result.back(), layout[result.size() - 1].partition);
+    } catch (const InputError& cause) {
+      throw error(row, fmt::format("{} of job {}: {}", row.load ? "the traffic" : "--background",
+                                   excerpt(row.job), cause.what()));
+    }
+  }
+  return result;
 }
 
 InputError LayoutFile::error(const Row& row, const std::string& cause) const {

@@ -7,11 +7,15 @@
 
 #include "app/io/line_reader.h"
 #include "sw/planner/schedule.h"
+#include "tb/compaction/job_traffic.h"
 
 namespace flitcube {
 
-// A table with the columns `job`, `partition` and, optionally, `bytes`. Every function throws
-// InputError, naming the file and the line.
+// `PATTERN:RATE`, or `none`. Throws InputError, with `what` naming the value.
+JobLoad parse_job_load(std::string_view text, std::string_view what);
+
+// A table with the columns `job`, `partition` and, optionally, `bytes` and `traffic`. Every
+// function throws InputError, naming the file and the line.
 class LayoutFile {
  public:
   static constexpr std::size_t kMaxCellBytes = 256;
@@ -23,6 +27,9 @@ class LayoutFile {
 
   // `bytes` is for jobs that give none of their own.
   Layout layout(const Geometry& geometry, ByteCount bytes) const;
+  // One for each job of that layout, or none if no job has traffic. `load` is for those that give
+  // none.
+  std::vector<JobLoad> loads(const Layout& layout, const std::optional<JobLoad>& load) const;
 
  private:
   struct Row {
@@ -30,6 +37,7 @@ class LayoutFile {
     std::string job;
     std::string partition;
     std::optional<ByteCount> bytes;
+    std::optional<JobLoad> load;
   };
 
   InputError error(const Row& row, const std::string& cause) const;

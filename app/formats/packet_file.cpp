@@ -22,23 +22,17 @@ enum PacketColumn : std::uint8_t {
   kRoute,
   kId,
   kAfter,
-  kClasses
+  kClasses,
+  kDelay
 };
 
 std::vector<CsvColumn> packet_columns() {
-  return {{"cycle"},        {"source"},    {"target"},       {"bytes"},
-          {"route", false}, {"id", false}, {"after", false}, {"classes", false}};
+  return {{"cycle"},     {"source"},       {"target"},         {"bytes"},       {"route", false},
+          {"id", false}, {"after", false}, {"classes", false}, {"delay", false}};
 }
 
 NodeId parse_node(std::string_view text, std::string_view what, const Topology& topology) {
   return static_cast<NodeId>(parse_integer(text, what, 0, topology.node_count() - 1));
-}
-
-// A spreadsheet saves 7 as 7.0 in a column that has empty cells, and as 7 in a full one.
-std::string plain_id(std::string_view id) {
-  const std::size_t point = id.find_first_not_of("0123456789");
-  const bool whole = point != 0 && point != std::string_view::npos && id.substr(point) == ".0";
-  return std::string(whole ? id.substr(0, point) : id);
 }
 
 VcClass parse_class(std::string_view word) {
@@ -69,8 +63,9 @@ void set_classes(std::string_view text, std::optional<Route>& route) {
 
 }  // namespace
 
-PacketReader::PacketReader(LineReader lines, const Topology& topology)
-    : csv_(std::move(lines), packet_columns()), topology_(topology) {}
+PacketReader::PacketReader(LineReader lines, const Topology& topology,
+                           std::optional<PacketSurvey> survey)
+    : csv_(std::move(lines), packet_columns()), topology_(topology), survey_(std::move(survey)) {}
 
 std::optional<PacketRow> PacketReader::next() {
   if (!csv_.next()) return std::nullopt;
@@ -79,8 +74,7 @@ std::optional<PacketRow> PacketReader::next() {
 
 PacketRow PacketReader::parse_row() const {
   PacketRow row;
-  row.id = plain_id(csv_.cell(kId));
-  row.after = plain_id(csv_.cell(kAfter));
+  parse_waits(row);
   row.cycle = parse_integer(csv_.cell(kCycle), "cycle", 0, kMaxCycle);
   row.source = parse_node(csv_.cell(kSource), "source", topology_);
   row.target = parse_node(csv_.cell(kTarget), "target", topology_);
@@ -90,6 +84,17 @@ PacketRow PacketReader::parse_row() const {
   row.route = parse_route(row.source, row.target);
   set_classes(csv_.cell(kClasses), row.route);
   return row;
+}
+
+void PacketReader::parse_waits(PacketRow& row) const {
+  row.id = plain_id(csv_.cell(kId));
+  if (const std::string after = plain_id(csv_.cell(kAfter)); !after.empty()) {
+    row.after = ids_in(after, !survey_ || survey_->waiters.contains(after));
+  }
+  if (survey_ && survey_->waiters.contains(row.id)) row.waiters = survey_->waiters.at(row.id);
+  if (const std::string_view delay = csv_.cell(kDelay); !delay.empty()) {
+    row.delay = parse_integer(delay, "delay", 0, kMaxOverheadCycles);
+  }
 }
 
 std::optional<Route> PacketReader::parse_route(NodeId source, NodeId target) const {
@@ -114,54 +119,6 @@ std::optional<Route> PacketReader::parse_route(NodeId source, NodeId target) con
   return topology_.route_through(nodes);
 }
 
-void PacketSurveyor::add(const PacketRow& row, const LineReader& lines) {
-  ++survey_.rows;
-  latest_ = std::max(latest_, row.cycle);
-  survey_.disorder = std::max(survey_.disorder, latest_ - row.cycle);
-
-  const std::size_t after = row.after.empty() ? kNone : index_of(row.after);
-  if (after != kNone && names_[after].awaited_at == 0) names_[after].awaited_at = lines.line();
-  if (row.id.empty()) return;
-  Name& name = names_[index_of(row.id)];
-  if (name.line != 0) {
-    throw lines.error(
-        fmt::format("the id {} is already used on line {}", excerpt(row.id), name.line));
-  }
-  name.line = lines.line();
-  name.after = after;
-}
-
-PacketSurvey PacketSurveyor::finish(const std::string& file_name) {
-  for (const Name& name : names_) {
-    if (name.line == 0) {
-      throw InputError(fmt::format("{}:{}: after is {}, and no row has that id", file_name,
-                                   name.awaited_at, excerpt(*name.text)));
-    }
-    if (name.awaited_at != 0) survey_.awaited.insert(*name.text);
-  }
-  refuse_loops(file_name);
-  return std::move(survey_);
-}
-
-std::size_t PacketSurveyor::index_of(const std::string& id) {
-  const auto [entry, is_new] = indexes_.try_emplace(id, names_.size());
-  if (is_new) names_.push_back({&entry->first});
-  return entry->second;
-}
-
-void PacketSurveyor::refuse_loops(const std::string& file_name) const {
-  std::vector<std::size_t> reached_from(names_.size(), kNone);
-  for (std::size_t start = 0; start < names_.size(); ++start) {
-    std::size_t at = start;
-    for (; at != kNone && reached_from[at] == kNone; at = names_[at].after)
-      reached_from[at] = start;
-    if (at != kNone && reached_from[at] == start) {
-      throw InputError(fmt::format("{}:{}: {} can never be sent: its `after` leads back to itself",
-                                   file_name, names_[at].line, excerpt(*names_[at].text)));
-    }
-  }
-}
-
 SendResult send_packet_file(Fabric& fabric, const std::function<LineReader()>& open_file,
                             const SendOptions& options) {
   const RowRoutes routes(fabric, options);
@@ -172,9 +129,8 @@ SendResult send_packet_file(Fabric& fabric, const std::function<LineReader()>& o
         [&] { return piece_flits(fabric, *row, routes.route_of(*row, index)); });
     surveyor.add(*row, first_pass.lines());
   }
-  const PacketSurvey survey = surveyor.finish(first_pass.lines().name());
-  PacketReader rows(open_file(), fabric.topology());
-  return send_packets(fabric, rows, survey, options);
+  PacketReader rows(open_file(), fabric.topology(), surveyor.finish(first_pass.lines().name()));
+  return send_packets(fabric, rows, options);
 }
 
 }  // namespace flitcube

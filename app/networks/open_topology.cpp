@@ -26,6 +26,8 @@ std::unique_ptr<Topology> open_healthy(const std::string& name, unsigned vcs) {
   }
 }
 
+}  // namespace
+
 Edge parse_failed_link(std::string_view text) {
   const std::vector<std::string_view> ends = split(text, "-");
   if (ends.size() != 2 || std::count(text.begin(), text.end(), '-') != 1) {
@@ -38,8 +40,6 @@ Edge parse_failed_link(std::string_view text) {
   };
   return {node(ends[0]), node(ends[1])};
 }
-
-}  // namespace
 
 std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
                                           const std::string& path) {

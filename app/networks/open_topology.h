@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sw/topology/topology.h"
+#include "sw/topology/make_topology.h"
 
 namespace flitcube {
 
@@ -14,6 +14,9 @@ inline constexpr std::string_view kGraphFilePrefix = "file:";
 // `topology` as the file of `--links` changes it. An empty `path` changes nothing.
 std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
                                           const std::string& path);
+
+// `A-B`.
+Edge parse_failed_link(std::string_view text);
 
 // What `--topology` names, `file:` included, less the links `A-B` of `--fail-link`.
 std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,

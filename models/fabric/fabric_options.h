@@ -21,6 +21,13 @@ struct Fault {
   std::uint64_t index = 0;
 };
 
+// From `cycle` on, the link between two nodes loses whatever enters it, either way.
+struct LinkDeath {
+  NodeId a = 0;
+  NodeId b = 0;
+  Cycle cycle = 0;
+};
+
 inline constexpr Cycle kMaxPortTimeout = 1'000'000;
 
 // How a run is watched and what stands in for the routers.
@@ -49,6 +56,8 @@ struct FabricOptions {
   // A port has stopped if it sends nothing for this many cycles, though it has a flit and a credit.
   // A router has as long to return a credit.
   Cycle port_timeout = 1000;
+  // With any, `fast` steps plain routers. A packet that is lost is never delivered.
+  std::vector<LinkDeath> link_deaths;
 };
 
 }  // namespace flitcube

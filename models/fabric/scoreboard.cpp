@@ -38,6 +38,21 @@ SendQueue Scoreboard::send_queue(Channel first_hop, Cycle now) {
                             config_.router.ports == Ports::kAll ? first_hop.port : 0, now);
 }
 
+void Scoreboard::lose_tail(Tag tag) {
+  if (is_cut(tag) && --tails_[tag] > 0) return;
+  tails_.erase(tag);
+  discard(tag);
+  if (tracer_ != nullptr) tracer_->forget(tag);
+}
+
+void Scoreboard::deliver_remnant(Tag tag, Cycle now) {
+  Workload* const owner = records_[tag].from_memory ? records_[tag].owner : nullptr;
+  Delivery delivery = records_[tag].delivery;
+  delivery.delivered = now;
+  lose_tail(tag);
+  if (owner != nullptr) owner->on_delivery(delivery);
+}
+
 void Scoreboard::announce_sent_transfers() {
   if (sent_transfers_.empty()) return;
   std::ranges::sort(sent_transfers_, {},

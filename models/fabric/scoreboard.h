@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "models/config/config.h"
@@ -85,6 +86,13 @@ class Scoreboard {
     records_[tag].owner = nullptr;
     free_.push_back(tag);
   }
+  // A link that dies leaves a packet in two parts, each with a tail. Neither is checked, and only a
+  // transfer's owner hears of one that arrives.
+  void cut(Tag tag) { ++tails_.try_emplace(tag, 1).first->second; }
+  bool is_cut(Tag tag) const { return !tails_.empty() && tails_.contains(tag); }
+  void lose_tail(Tag tag);
+  void deliver_remnant(Tag tag, Cycle now);
+
   // Tells the owners of the transfers whose last byte has left, by node and channel.
   void announce_sent_transfers();
 
@@ -120,6 +128,8 @@ class Scoreboard {
   Tracer* tracer_;
   std::vector<PacketRecord> records_;
   std::vector<Tag> free_;
+  // Of each packet that was cut, those still on their way.
+  std::unordered_map<Tag, unsigned> tails_;
   std::vector<SentTransfer> sent_transfers_;
   // Kept only once somebody asks.
   std::optional<SendQueues> send_queues_;

@@ -17,6 +17,7 @@ class Tracer {
   // A flit left its buffer for `link` in `cycle`.
   void on_flit(Channel link, unsigned vc, Tag tag, bool tail, Cycle cycle);
   void on_delivery(Tag tag, const Delivery& delivery);
+  void forget(Tag tag) { in_flight_.erase(tag); }
 
   const Trace& trace() const { return trace_; }
 

@@ -26,8 +26,9 @@ class SteppedNetwork final : public WatchedNetwork {
     }
     for_each_channel(topology, [&](Channel channel) {
       const LinkTiming link = link_timing(config, topology, channel);
-      wires_.push_back({end_of(channel), end_of(topology.reverse(channel).value()),
-                        LinkPipeline(link.wire, link.cycles_per_flit)});
+      wires_.push_back(
+          {end_of(channel), end_of(topology.reverse(channel).value()),
+           LinkPipeline(link.wire, link.cycles_per_flit, broken_links().breaker_of(channel))});
     });
   }
 

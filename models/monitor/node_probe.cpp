@@ -69,7 +69,13 @@ bool NodeProbe::is_ready(unsigned channel) {
 
 void NodeProbe::on_flit_received(unsigned channel, const FlitWires& flit) {
   Tag& tag = arriving(channel, flit.vc);
-  if (has_failed() || (tag == kNoTag && !scoreboard_.check_head(node_, flit.tag))) return;
+  if (has_failed()) return;
+  if (scoreboard_.is_cut(flit.tag)) {
+    tag = flit.tag;
+    ++scoreboard_.totals.flits_received;
+    return;
+  }
+  if (tag == kNoTag && !scoreboard_.check_head(node_, flit.tag)) return;
   if (tag == kNoTag) tag = flit.tag;
   scoreboard_.check_flit(tag, scoreboard_[tag].flits_received++, flit.tag, flit.tail,
                          flit.data.data());
@@ -80,6 +86,7 @@ void NodeProbe::write(unsigned channel, unsigned vc, ByteCount offset,
                       std::span<const std::uint8_t> bytes) {
   if (has_failed()) return;
   const PacketRecord& packet = scoreboard_[arriving(channel, vc)];
+  if (!packet.from_memory && scoreboard_.is_cut(arriving(channel, vc))) return;
   invariant(packet.from_memory, "an interface stores no pattern");
   packet.memory().write(packet.delivery.label, node_, offset, bytes);
 }
@@ -87,9 +94,12 @@ void NodeProbe::write(unsigned channel, unsigned vc, ByteCount offset,
 void NodeProbe::on_packet(unsigned channel, unsigned vc, ByteCount offset, ByteCount bytes) {
   if (has_failed()) return;
   const Tag tag = std::exchange(arriving(channel, vc), kNoTag);
-  scoreboard_[tag].delivery.offset = offset;
-  scoreboard_[tag].delivery.bytes = bytes;
-  shared_.arrived.push_back(tag);
+  Delivery delivery = scoreboard_[tag].delivery;
+  // What is left of a packet that was cut may end at any node.
+  delivery.target = node_;
+  delivery.offset = offset;
+  delivery.bytes = bytes;
+  shared_.arrived.emplace_back(tag, delivery);
 }
 
 }  // namespace flitcube

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <utility>
 #include <vector>
 
 #include "models/fabric/eject_stalls.h"
@@ -21,7 +22,7 @@ class NodeProbe final : public NodeBus {
     // A flit has left or arrived, or has been kept waiting.
     bool saw_activity = false;
     // Packets whose tails have arrived.
-    std::vector<Tag> arrived;
+    std::vector<std::pair<Tag, Delivery>> arrived;
   };
 
   NodeProbe(Shared& shared, NodeId node);

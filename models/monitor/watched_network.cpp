@@ -65,7 +65,15 @@ void WatchedNetwork::receive(Cycle now, Cycle /*until*/) {
   shared_.now = now;
   shared_.arrived.clear();
   for (NodeId node = 0; node < probes_.size(); ++node) interface(node).receive(probes_[node]);
-  for (const Tag tag : shared_.arrived) shared_.context.scoreboard.deliver(tag, now);
+  Scoreboard& scoreboard = shared_.context.scoreboard;
+  for (const auto& [tag, as_arrived] : shared_.arrived) {
+    scoreboard[tag].delivery = as_arrived;
+    if (scoreboard.is_cut(tag)) {
+      scoreboard.deliver_remnant(tag, now);
+    } else {
+      scoreboard.deliver(tag, now);
+    }
+  }
 }
 
 void WatchedNetwork::send(Cycle now, Cycle /*until*/) {

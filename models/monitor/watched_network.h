@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/fabric/network.h"
+#include "models/monitor/broken_links.h"
 #include "models/monitor/node_probe.h"
 #include "models/monitor/pin_monitor.h"
 #include "models/node/network_interface.h"
@@ -38,9 +39,11 @@ class WatchedNetwork : public Network {
   virtual void clock_alone(NodeId node, RouterWires& wires) = 0;
 
   PinMonitor& monitor() { return monitor_; }
+  BrokenLinks& broken_links() { return broken_links_; }
 
  private:
   NodeProbe::Shared shared_;
+  BrokenLinks broken_links_{shared_};
   std::vector<NodeProbe> probes_;
   PinMonitor monitor_;
   Cycle settle_cycles_;

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <utility>
+
 #include "models/config/config.h"
+#include "models/node/link_breaker.h"
 #include "models/node/serializer.h"
 #include "models/router/pipeline.h"
 #include "models/router/wires.h"
@@ -12,8 +15,10 @@ namespace flitcube {
 // register at the far end is the last of its cycles, so a link of one cycle is a wire.
 class LinkPipeline {
  public:
-  explicit LinkPipeline(const LinkConfig& config, unsigned cycles_per_flit = 1)
-      : flits_(config.cycles - 1),
+  explicit LinkPipeline(const LinkConfig& config, unsigned cycles_per_flit = 1,
+                        std::optional<LinkBreaker> breaker = std::nullopt)
+      : breaker_(std::move(breaker)),
+        flits_(config.cycles - 1),
         credits_(config.cycles - 1 + config.credit_delay),
         acks_(config.cycles - 1) {
     if (cycles_per_flit > 1) serializer_.emplace(cycles_per_flit);
@@ -21,13 +26,19 @@ class LinkPipeline {
 
   // Call each once a cycle, with the wires at its near end. They return those at its far end.
   FlitWires forward(const FlitWires& flit) {
-    return serializer_ ? flits_.shift(serializer_->shift(flit)) : flits_.shift(flit);
+    return breaker_ ? carry(breaker_->forward(flit)) : carry(flit);
   }
   CreditWires back(const CreditWires& wires) {
-    return {.credit = credits_.shift(wires.credit), .ack = acks_.shift(wires.ack)};
+    const CreditWires late{.credit = credits_.shift(wires.credit), .ack = acks_.shift(wires.ack)};
+    return breaker_ ? breaker_->back(late) : late;
   }
 
  private:
+  FlitWires carry(const FlitWires& flit) {
+    return serializer_ ? flits_.shift(serializer_->shift(flit)) : flits_.shift(flit);
+  }
+
+  std::optional<LinkBreaker> breaker_;
   std::optional<Serializer> serializer_;
   Pipeline<FlitWires> flits_;
   Pipeline<VcMask> credits_;

@@ -135,7 +135,8 @@ class Machine::Nodes final : public TransferOwner {
              std::span<const std::uint8_t> bytes) override {
     Node* node = by_id_[target];
     if (node == nullptr || offset + bytes.size() > node->buffer_bytes) {
-      if (errors.empty()) {
+      // A link that dies can leave a packet with any placement.
+      if (errors.empty() && fabric_.options().link_deaths.empty()) {
         errors.push_back(fmt::format("node {} received bytes for offset {}, outside its buffer",
                                      target, offset));
       }
@@ -147,7 +148,7 @@ class Machine::Nodes final : public TransferOwner {
 
   void on_sent(std::uint64_t label) override {
     Node& node = *sends_[label].source;
-    node.program.on_sent(node, sends_[label].bytes);
+    node.program.on_sent_from(node, sends_[label].from, sends_[label].bytes);
   }
 
   void on_delivery(const Delivery& delivery) override {

@@ -10,13 +10,15 @@
 
 namespace flitcube {
 
-// One direction of a link that is more than a wire: it has registers, a serializer or a planted
+// One direction of a link that is more than a wire: it has registers, a serializer or a
 // fault. It acts on the falling edge, so that a way with no register still takes no cycle.
 class LinkModule final : public sc_core::sc_module {
  public:
   LinkModule(const sc_core::sc_module_name& module_name, const LinkTiming& timing,
-             std::optional<Fault> fault)
-      : sc_module(module_name), link_(timing.wire, timing.cycles_per_flit), saboteur_(fault) {
+             std::optional<Fault> fault, const std::optional<LinkBreaker>& breaker)
+      : sc_module(module_name),
+        link_(timing.wire, timing.cycles_per_flit, breaker),
+        saboteur_(fault) {
     SC_METHOD(on_clock);
     sensitive << clk_i.neg();
     dont_initialize();

@@ -8,7 +8,8 @@
 namespace flitcube {
 
 Netlist::Netlist(const sc_core::sc_module_name& module_name, const Topology& topology,
-                 const Config& config, const std::optional<Fault>& fault, RouterSource& source)
+                 const Config& config, const std::optional<Fault>& fault, BrokenLinks& broken_links,
+                 RouterSource& source)
     : sc_module(module_name) {
   const unsigned links = topology.port_count();
   auto& no_flit = keep(std::make_unique<sc_core::sc_signal<FlitWires>>("no_flit"));
@@ -47,7 +48,8 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const Topology& top
     for (Port port = 0; port < links; ++port) {
       if (const auto far = topology.reverse({node, port})) {
         add_link(end_of({node, port}), end_of(*far), link_timing(config, topology, {node, port}),
-                 fault && fault->channel == Channel{node, port} ? fault : std::nullopt);
+                 fault && fault->channel == Channel{node, port} ? fault : std::nullopt,
+                 broken_links.breaker_of({node, port}));
       } else if (has_router(node)) {
         tie_off({router(node), port});
       }
@@ -69,11 +71,12 @@ void Netlist::add_wire(End from, End to) {
 }
 
 void Netlist::add_link(End from, End to, const LinkTiming& timing,
-                       const std::optional<Fault>& fault) {
-  if (timing.flit_cycles() == 1 && timing.wire.credit_delay == 0 && !fault)
+                       const std::optional<Fault>& fault,
+                       const std::optional<LinkBreaker>& breaker) {
+  if (timing.flit_cycles() == 1 && timing.wire.credit_delay == 0 && !fault && !breaker)
     return add_wire(from, to);
-  auto& link =
-      keep(std::make_unique<LinkModule>(sc_core::sc_gen_unique_name("link"), timing, fault));
+  auto& link = keep(
+      std::make_unique<LinkModule>(sc_core::sc_gen_unique_name("link"), timing, fault, breaker));
   link.clk_i(clk_i);
   link.flit_i(signal_from(from.block.flit_o[from.channel]));
   to.block.flit_i[to.channel](signal_from(link.flit_o));

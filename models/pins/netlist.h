@@ -7,6 +7,7 @@
 
 #include "models/config/link_timing.h"
 #include "models/fabric/fabric_options.h"
+#include "models/monitor/broken_links.h"
 #include "models/pins/interface_module.h"
 #include "models/pins/router_source.h"
 #include "sw/topology/topology.h"
@@ -18,7 +19,8 @@ namespace flitcube {
 class Netlist final : public sc_core::sc_module {
  public:
   Netlist(const sc_core::sc_module_name& module_name, const Topology& topology,
-          const Config& config, const std::optional<Fault>& fault, RouterSource& source);
+          const Config& config, const std::optional<Fault>& fault, BrokenLinks& broken_links,
+          RouterSource& source);
   ~Netlist() override;
 
   NodeId nodes() const { return routers_.size(); }
@@ -45,7 +47,8 @@ class Netlist final : public sc_core::sc_module {
   sc_core::sc_signal<Wires>& signal_from(sc_core::sc_out<Wires>& driver);
 
   void add_wire(End from, End to);
-  void add_link(End from, End to, const LinkTiming& timing, const std::optional<Fault>& fault);
+  void add_link(End from, End to, const LinkTiming& timing, const std::optional<Fault>& fault,
+                const std::optional<LinkBreaker>& breaker);
 
   // Signals and modules, in the order of their making.
   std::vector<std::shared_ptr<void>> parts_;

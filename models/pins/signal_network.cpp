@@ -26,7 +26,7 @@ SignalNetwork::SignalNetwork(const NetworkContext& context, RouterSourceMaker ma
       context_(context),
       source_(make_source(context)),
       netlist_(std::make_unique<Netlist>("fabric", context.topology, context.config,
-                                         context.options.fault, *source_)) {}
+                                         context.options.fault, broken_links(), *source_)) {}
 
 void SignalNetwork::start_waveform() {
   if (context_.options.vcd.empty()) return;

@@ -4,22 +4,23 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
-#include <type_traits>
 
 #include "sw/firmware/cube_paths.h"
-#include "sw/firmware/hal.h"
+#include "sw/firmware/records.h"
 
 // What a host and the migration program say to each other, as bytes in the node's memory. A command
 // is an Opcode and then the record of that name. Before it signals, the program writes a Reply over
 // the start of the latest command.
 namespace flitcube {
 
-enum class Opcode : std::uint8_t { kSetUp, kMove, kPlanned };
+enum class Opcode : std::uint8_t { kSetUp, kMove, kPlanned, kTransport };
 
 enum class Reply : std::uint8_t {
   kDone,
   // An image waits in the spare buffer for the node's own to leave.
   kImageIsParked,
+  // In a reliable move. The node keeps its image.
+  kLostAllPaths,
 };
 
 // The first command, which has no reply. A node's image is at address 0.
@@ -65,10 +66,6 @@ struct SendDescriptor {
   ByteCount bytes = 0;
   std::uint64_t hops = 0;
 };
-
-// Without padding, a record has the same bytes on the host and on a 32-bit core.
-template <typename T>
-concept Record = std::has_unique_object_representations_v<T>;
 
 // Takes one record after another from a command.
 class CommandReader {

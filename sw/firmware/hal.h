@@ -60,6 +60,8 @@ class Program {
   virtual void on_timer(Hal& /*hal*/) {}
   // The host has put a command of `bytes` in memory, at `address`.
   virtual void on_command(Hal& /*hal*/, Address /*address*/, ByteCount /*bytes*/) {}
+  // In place of on_sent(), for a program that must know which Send it was.
+  virtual void on_sent_from(Hal& hal, Address /*from*/, ByteCount bytes) { on_sent(hal, bytes); }
 
  protected:
   ~Program() = default;

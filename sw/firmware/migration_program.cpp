@@ -1,16 +1,6 @@
 #include "sw/firmware/migration_program.h"
 
-#include <array>
-
-#include "sw/firmware/bounded_list.h"
-
 namespace flitcube {
-namespace {
-
-// A hop takes at most a byte, and the last flit up to 128.
-using HeaderBuffer = std::array<std::uint8_t, kMaxFirmwareHops + 1 + 128>;
-
-}  // namespace
 
 void MigrationProgram::on_command(Hal& hal, Address address, ByteCount /*bytes*/) {
   mailbox_ = address;
@@ -22,6 +12,8 @@ void MigrationProgram::on_command(Hal& hal, Address address, ByteCount /*bytes*/
       return;
     case Opcode::kMove:
       return run(hal, reader.take<MoveCommand>());
+    case Opcode::kTransport:
+      return;
     case Opcode::kPlanned:
       const auto command = reader.take<PlannedCommand>();
       return run(hal, command, reader);
@@ -86,16 +78,12 @@ Address MigrationProgram::begin_sending(bool from_relay) {
   return from_relay ? map_.relays[relayed_out_++ % 2] : 0;
 }
 
-// One virtual channel carries all packets of a send, so that they cannot get in each other's way.
 void MigrationProgram::send(Hal& hal, Address image, const SendDescriptor& piece,
                             std::span<const Port> ports) {
   if (piece.bytes == 0) return;
-  BoundedList<Hop, kMaxFirmwareHops> route;
-  for (const Port port : ports) route.push_back({port, VcClass::kFirst});
-  HeaderBuffer header;
   unsent_bytes_ += piece.bytes;
-  hal.send({hal.format().write_header({route.begin(), route.size()}, header), image + piece.offset,
-            piece.bytes, piece.offset, piece.delay});
+  send_over(hal, route_in_order(ports),
+            {{}, image + piece.offset, piece.bytes, piece.offset, piece.delay});
 }
 
 void MigrationProgram::expect(Hal& hal, ByteCount bytes, bool into_relay,

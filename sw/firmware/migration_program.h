@@ -1,19 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <span>
 
 #include "sw/firmware/commands.h"
+#include "sw/firmware/sending.h"
 
 namespace flitcube {
-
-// The longest route that a node has room to write a header for.
-inline constexpr std::size_t kMaxFirmwareHops = 255;
-
-// Where one of an image's equal shares starts. They differ by at most one byte.
-constexpr ByteCount share_start(ByteCount bytes, unsigned share, unsigned shares) {
-  return bytes / shares * share + bytes % shares * share / shares;
-}
 
 // What every node runs. It signals done once a command's bytes have all left and arrived, and any
 // image that can go to its place is there.

@@ -12,6 +12,7 @@
 #include "sw/compaction/serial.h"
 #include "tb/migration/images.h"
 #include "tb/migration/migration.h"
+#include "tb/migration/replan.h"
 #include "tb/migration/timing_of.h"
 
 namespace flitcube {
@@ -29,13 +30,14 @@ struct Candidate {
 // Plans, chooses among and runs the candidates for one layout.
 class CompactionRun {
  public:
-  CompactionRun(Fabric& fabric, const Layout& layout, Strategy strategy)
+  CompactionRun(Fabric& fabric, const Layout& layout, const CompactionOptions& options)
       : fabric_(fabric),
         timing_(timing_of(fabric.topology(), fabric.config())),
         bound_(fabric.topology(), fabric.config()),
         wiring_(fabric.topology(), timing_.rates),
         layout_(layout),
-        strategy_(strategy) {}
+        options_(options),
+        strategy_(options.strategy) {}
 
   Candidate serial(const Targets& targets) const {
     Candidate candidate = unscheduled(targets);
@@ -68,8 +70,21 @@ class CompactionRun {
     return best;
   }
 
-  Compaction run(const Candidate& candidate) const {
-    MigrationResult migrated = migrate(fabric_, candidate.migration);
+  Compaction run(Candidate candidate) const {
+    Migration& migration = candidate.migration;
+    migration.transport = options_.transport;
+    std::optional<NeighbourCosts> neighbours;
+    MigrationResult migrated;
+    if (options_.loads.empty()) {
+      // Stalls upset a timetable as other traffic does.
+      const bool is_upset =
+          fabric_.options().eject_stall > 0 && candidate.scheduling == Scheduling::kConcurrent;
+      if (is_upset || migration.transport.uses_frames()) replan(fabric_, migration);
+      migrated = migrate(fabric_, migration);
+    } else {
+      migrated = migrate_among_jobs(fabric_, migration, layout_, candidate.targets, options_.loads,
+                                    neighbours.emplace());
+    }
     return {candidate.targets,
             candidate.scheduling,
             migrated.cycles,
@@ -77,7 +92,9 @@ class CompactionRun {
             job_spans(candidate.targets, migrated.images),
             migrated.bytes_verified,
             migrated.bytes_copied,
-            std::move(migrated.verdict)};
+            std::move(migrated.verdict),
+            migrated.bytes_resent,
+            std::move(neighbours)};
   }
 
  private:
@@ -160,6 +177,7 @@ class CompactionRun {
   ChannelBound bound_;
   Wiring wiring_;
   const Layout& layout_;
+  const CompactionOptions& options_;
   Strategy strategy_;
 };
 
@@ -171,7 +189,7 @@ bool keeps_timetables(const Fabric& fabric) {
 
 Compaction move_jobs(Fabric& fabric, const Layout& layout, const Targets& targets,
                      const CompactionOptions& options) {
-  const CompactionRun run(fabric, layout, options.strategy);
+  const CompactionRun run(fabric, layout, options);
   return run.run(options.scheduling == Scheduling::kSerial ? run.serial(targets)
                                                            : run.fastest(targets, std::nullopt));
 }
@@ -180,7 +198,7 @@ Compaction compact(Fabric& fabric, const Layout& layout, const CompactionOptions
   const Geometry geometry = fabric.topology().geometry().value();
   const Targets packed = packed_targets(geometry, layout);
   if (options.scheduling == Scheduling::kSerial) return move_jobs(fabric, layout, packed, options);
-  const CompactionRun run(fabric, layout, options.strategy);
+  const CompactionRun run(fabric, layout, options);
   return run.run(run.fastest(frugal_targets(geometry, layout), packed));
 }
 

@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "models/fabric/fabric.h"
 #include "sw/compaction/targets.h"
 #include "tb/checkers/verdict.h"
+#include "tb/compaction/neighbours.h"
 
 namespace flitcube {
 
@@ -17,6 +19,9 @@ struct CompactionOptions {
   // `ecube` and `stepwise`.
   Scheduling scheduling = Scheduling::kConcurrent;
   Strategy strategy = Strategy::kMultipath;
+  Transport transport;
+  // One for each job, or none. With any, the fabric must be new.
+  std::vector<JobLoad> loads;
 };
 
 // From the cycle in which a job's first byte leaves until its last is in place.
@@ -41,6 +46,9 @@ struct Compaction {
   // Out of spare buffers.
   std::uint64_t bytes_copied = 0;
   Verdict verdict;
+  std::uint64_t bytes_resent = 0;
+  // If the jobs have loads.
+  std::optional<NeighbourCosts> neighbours;
 };
 
 // Plans the moves to `targets` and simulates them. An idle fabric can be used again.

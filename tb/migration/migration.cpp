@@ -8,8 +8,10 @@
 #include "models/node/machine.h"
 #include "sw/base/status_line.h"
 #include "sw/firmware/migration_program.h"
+#include "sw/firmware/transport/transport_program.h"
 #include "sw/planner/move_plan.h"
 #include "tb/checkers/delivery_checker.h"
+#include "tb/migration/framing.h"
 #include "tb/migration/images.h"
 #include "tb/migration/node_plan.h"
 #include "tb/migration/waves.h"
@@ -20,9 +22,10 @@ namespace flitcube {
 // reads their replies there.
 class MigrationRun::Host final : public Workload, public DeliveryChecker {
  public:
-  Host(Fabric& fabric, const Migration& migration)
+  Host(Fabric& fabric, const Migration& migration, MigrationWatcher* watcher)
       : DeliveryChecker(fabric.topology().node_count()),
         fabric_(fabric),
+        watcher_(watcher),
         images_(images_of(fabric.topology().geometry().value(), migration, fabric.config().seed)),
         waves_(waves_of(fabric.topology().geometry().value(), migration.schedule)),
         start_(fabric.now()),
@@ -30,16 +33,8 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     for (const Wave& wave : waves_) {
       for (const Leg& leg : wave.legs) bytes_to_send_ += leg.has_begun ? 0 : leg.bytes;
     }
-    std::vector<NodeSetup> setups;
-    for (const auto& [id, plan] : plan_nodes(images_, waves_)) {
-      Node& node = nodes_.emplace(id, Node{plan}).first->second;
-      setups.push_back({id, &node.program, plan.mailbox() + plan.mailbox_bytes});
-    }
-    machine_ = std::make_unique<Machine>(fabric, setups, this);
-    for (const auto& [id, node] : nodes_) {
-      machine_->command(id, node.plan.mailbox(),
-                        CommandBytes(Opcode::kSetUp, node.plan.set_up()).bytes());
-    }
+    if (migration.transport.uses_frames()) framing_.emplace(fabric, migration);
+    set_up_nodes();
     for (const Image& image : images_) {
       image.load(machine_->memory(image.from));
       add_image(image.from, image.bytes);
@@ -47,16 +42,21 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     fabric.wake_at(start_, *this);
   }
 
-  bool done() const { return done_; }
+  bool done() const { return done_ || !stranded_.empty(); }
 
   MigrationResult finish(RunEnd end) const {
-    MigrationResult result{done_ ? last_wake_ : elapsed(), 0, machine_->bytes_copied(), phases_};
+    MigrationResult result{done() ? last_wake_ : elapsed(), 0, machine_->bytes_copied(), phases_};
     result.verdict = judge(fabric_, end);
     std::vector<std::string>& failures = result.verdict.failures;
     failures.insert(failures.end(), machine_->errors().begin(), machine_->errors().end());
     if (!failure().empty()) failures.push_back(failure());
+    for (const Leg& leg : stranded_) failures.push_back(describe_stranded(leg));
     if (!done_ && failures.empty()) failures.emplace_back("the migration did not finish");
     if (done_) check_memories(result);
+    for (const auto& [id, node] : nodes_) {
+      if (!is_reliable()) break;
+      result.bytes_resent += load<std::uint64_t>(machine_->hal(id), node.plan.frames_at());
+    }
     return result;
   }
 
@@ -64,6 +64,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   struct Node {
     NodePlan plan;
     MigrationProgram program;
+    std::unique_ptr<TransportProgram> transport;
     // When its old image began to leave, and when its new one was in place.
     Cycle left = 0;
     Cycle filled = 0;
@@ -71,6 +72,33 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   };
 
   Cycle elapsed() const { return fabric_.now() - start_; }
+  bool is_reliable() const { return framing_ && framing_->command().is_reliable; }
+
+  void set_up_nodes() {
+    std::map<NodeId, NodePlan> plans = plan_nodes(images_, waves_);
+    if (framing_) framing_->make_room(plans);
+    std::vector<NodeSetup> setups;
+    for (const auto& [id, plan] : plans) {
+      Node& node = nodes_.emplace(id, Node{plan}).first->second;
+      setups.push_back({id, &node.program, plan.mailbox() + plan.mailbox_bytes});
+      if (!framing_) continue;
+      node.transport = std::make_unique<TransportProgram>(node.program);
+      setups.back().program = node.transport.get();
+    }
+    machine_ = std::make_unique<Machine>(fabric_, setups, this);
+    for (const auto& [id, node] : nodes_) command(id, {Opcode::kSetUp, node.plan.set_up()});
+  }
+
+  void command(NodeId id, const CommandBytes& command) {
+    const NodePlan& plan = nodes_.at(id).plan;
+    if (framing_) {
+      TransportCommand transport = framing_->command();
+      transport.work = plan.frames_at();
+      transport.epoch = next_wave_;
+      machine_->command(id, plan.mailbox(), CommandBytes(Opcode::kTransport, transport).bytes());
+    }
+    machine_->command(id, plan.mailbox(), command.bytes());
+  }
 
   void on_wake(Cycle /*now*/) override {
     last_wake_ = elapsed();
@@ -87,18 +115,24 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
 
   void launch(const Wave& wave) {
     for (const Leg& leg : wave.legs) {
-      if (leg.first && !leg.has_begun) nodes_.at(leg.from).left = elapsed() + leg.delay;
+      if (leg.first && !leg.has_begun) {
+        nodes_.at(leg.from).left = elapsed() + leg.delay;
+        if (watcher_ != nullptr) watcher_->on_leaving(leg.from, fabric_.now() + leg.delay);
+      }
       if (leg.last && !leg.goes_on) nodes_.at(leg.to).awaits_image = true;
     }
     busy_nodes_ = wave.orders.size();
     if (wave.orders.empty()) return fabric_.wake_at(fabric_.now(), *this);
-    for (const Order& order : wave.orders) {
-      machine_->command(order.node, nodes_.at(order.node).plan.mailbox(), order.command.bytes());
-    }
+    for (const Order& order : wave.orders) command(order.node, order.command);
+  }
+
+  // In a reliable move the DMAs see only frames, so it is the last check of each byte that counts.
+  void on_write(NodeId node, Address address, ByteCount bytes) override {
+    if (!is_reliable()) DeliveryChecker::on_write(node, address, bytes);
   }
 
   void on_read(NodeId node, Address address, ByteCount bytes) override {
-    DeliveryChecker::on_read(node, address, bytes);
+    if (!is_reliable()) DeliveryChecker::on_read(node, address, bytes);
     if (!status_.is_shown()) return;
     bytes_read_ += bytes;
     status_.advance(bytes_read_ - std::min(bytes_read_, machine_->bytes_copied()), bytes_to_send_);
@@ -107,11 +141,27 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   void on_done(NodeId id) override {
     Node& node = nodes_.at(id);
     const auto reply = static_cast<Reply>(machine_->memory(id)[node.plan.mailbox()]);
+    if (reply == Reply::kLostAllPaths) {
+      last_wake_ = elapsed();
+      stranded_.push_back(*std::ranges::find(waves_[next_wave_ - 1].legs, id, &Leg::from));
+      return;
+    }
     if (node.awaits_image && reply == Reply::kDone) {
       node.awaits_image = false;
       node.filled = elapsed();
+      if (watcher_ != nullptr) watcher_->on_in_place(id, fabric_.now());
     }
     if (--busy_nodes_ == 0) fabric_.wake_at(fabric_.now(), *this);
+  }
+
+  std::string describe_stranded(const Leg& leg) const {
+    const auto own = std::ranges::find(images_, leg.from, &Image::from);
+    const char* fate = "still holds the image that it was to pass on";
+    if (leg.first) {
+      fate = own->first_difference(machine_->memory(leg.from)) ? "its image is damaged"
+                                                               : "still holds its image";
+    }
+    return fmt::format("node {} lost all of its paths to node {}, and {}", leg.from, leg.to, fate);
   }
 
   void check_memories(MigrationResult& result) const {
@@ -132,7 +182,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
       }
     }
     for (const auto& [id, node] : nodes_) {
-      if (fault.empty() && !holds_exactly(id, node.plan.bytes_after)) {
+      if (fault.empty() && !is_reliable() && !holds_exactly(id, node.plan.bytes_after)) {
         fault = fmt::format("node {} lacks bytes of its image, or holds bytes of another", id);
       }
     }
@@ -140,6 +190,10 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   }
 
   Fabric& fabric_;
+  MigrationWatcher* watcher_;
+  std::optional<Framing> framing_;
+  // The legs of the nodes that gave up.
+  std::vector<Leg> stranded_;
   std::vector<Image> images_;
   std::vector<Wave> waves_;
   std::map<NodeId, Node> nodes_;
@@ -155,8 +209,8 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   std::uint64_t bytes_read_ = 0;
 };
 
-MigrationRun::MigrationRun(Fabric& fabric, const Migration& migration)
-    : host_(std::make_unique<Host>(fabric, migration)) {}
+MigrationRun::MigrationRun(Fabric& fabric, const Migration& migration, MigrationWatcher* watcher)
+    : host_(std::make_unique<Host>(fabric, migration, watcher)) {}
 
 MigrationRun::~MigrationRun() = default;
 

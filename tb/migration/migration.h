@@ -14,6 +14,16 @@ namespace flitcube {
 // Real images are held in memory, twice over while they move.
 inline constexpr std::uint64_t kMaxTotalImageBytes = std::uint64_t{4} << 30;
 
+// How nodes send their images.
+struct Transport {
+  // The most of a link's time that a move takes.
+  double pace = 1;
+  // In frames with a length and a checksum, each of which is acknowledged or else sent again.
+  bool reliable = false;
+
+  bool uses_frames() const { return pace < 1 || reliable; }
+};
+
 // Jobs, where they should end up, and how they get there. No job moves twice.
 struct Migration {
   // May leave out jobs that neither move nor stand in the way.
@@ -26,6 +36,10 @@ struct Migration {
   // The first job's images, in the order of its nodes, padded with zeros. If absent, and for the
   // other jobs, images are seeded patterns.
   std::optional<std::span<const std::uint8_t>> content;
+  // If it uses frames, the schedule must have been through replan().
+  Transport transport;
+  // Other traffic shares the links, so a reliable move waits longer before it gives a path up.
+  bool has_company = false;
 };
 
 struct PhaseSpan {
@@ -54,6 +68,19 @@ struct MigrationResult {
   Verdict verdict;
   // Migration::content, read back from the new places.
   std::vector<std::uint8_t> content;
+  // By a reliable move.
+  std::uint64_t bytes_resent = 0;
+};
+
+// Hears of a migration while it runs. Cycles are the fabric's.
+class MigrationWatcher {
+ public:
+  // The node's image will start to leave in `cycle`, which is now or later.
+  virtual void on_leaving(NodeId from, Cycle cycle) = 0;
+  virtual void on_in_place(NodeId to, Cycle cycle) = 0;
+
+ protected:
+  ~MigrationWatcher() = default;
 };
 
 // Loads the images into node memories and has the firmware move them, from the fabric's current
@@ -61,9 +88,10 @@ struct MigrationResult {
 class MigrationRun {
  public:
   // `migration` must outlive the run. Throws InputError past kMaxTotalImageBytes.
-  MigrationRun(Fabric& fabric, const Migration& migration);
+  MigrationRun(Fabric& fabric, const Migration& migration, MigrationWatcher* watcher = nullptr);
   ~MigrationRun();
 
+  // The last image is in place, or a node has given up.
   bool done() const;
   // Checks every byte. `end` is what Fabric::run() last returned.
   MigrationResult finish(RunEnd end) const;

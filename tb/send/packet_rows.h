@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <unordered_set>
+#include <vector>
 
 #include "sw/topology/topology.h"
 
@@ -16,9 +16,13 @@ struct PacketRow {
   ByteCount bytes = 0;
   // Without one, the routing policy chooses.
   std::optional<Route> route;
-  // Each empty if the row has none.
+  // Empty if the row has none.
   std::string id;
-  std::string after;
+  // The ids that it waits for, and how often its own occurs among those of all rows.
+  std::vector<std::string> after;
+  std::uint64_t waiters = 0;
+  // From the last of those deliveries, or from `cycle` if it waits for none.
+  Cycle delay = 0;
 };
 
 // Packets to send, one row at a time, so that a list of any length costs no memory.
@@ -26,15 +30,8 @@ class PacketRows {
  public:
   virtual ~PacketRows() = default;
   virtual std::optional<PacketRow> next() = 0;
-};
-
-// What a first pass over the rows tells the second, so that it need not hold them.
-struct PacketSurvey {
-  std::uint64_t rows = 0;
   // No row's cycle is further than this below the cycle of an earlier row.
-  Cycle disorder = 0;
-  // The ids that some row waits for.
-  std::unordered_set<std::string> awaited;
+  virtual Cycle disorder() const = 0;
 };
 
 }  // namespace flitcube

@@ -23,11 +23,10 @@ void report_cycle(SendResult& result, const Topology& topology, const std::vecto
 
 }  // namespace
 
-SendResult send_packets(Fabric& fabric, PacketRows& rows, const PacketSurvey& survey,
-                        const SendOptions& options) {
+SendResult send_packets(Fabric& fabric, PacketRows& rows, const SendOptions& options) {
   std::optional<ChannelDependencies> dependencies;
   if (options.check_routes) dependencies.emplace(fabric.topology(), fabric.config().router.vcs);
-  PacketSender sender(fabric, rows, survey, options, dependencies ? &*dependencies : nullptr);
+  PacketSender sender(fabric, rows, options, dependencies ? &*dependencies : nullptr);
   const RunEnd end = fabric.run();
 
   SendResult result = sender.finish();

@@ -34,6 +34,9 @@ struct SendResult {
   Cycle cycles = 0;
   std::uint64_t rows = 0;
   std::uint64_t delivered = 0;
+  // Over all rows: their payload, and the ids in their `after`.
+  std::uint64_t bytes = 0;
+  std::uint64_t waits = 0;
   double latency_mean = 0;
   Cycle latency_max = 0;
   std::vector<SentPacket> packets;
@@ -45,7 +48,6 @@ struct SendResult {
 };
 
 // Sends `rows` through a new fabric, holding only those that are due or on their way.
-SendResult send_packets(Fabric& fabric, PacketRows& rows, const PacketSurvey& survey,
-                        const SendOptions& options = {});
+SendResult send_packets(Fabric& fabric, PacketRows& rows, const SendOptions& options = {});
 
 }  // namespace flitcube

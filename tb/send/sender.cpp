@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sw/base/input_error.h"
 #include "sw/topology/endpoints.h"
 
 namespace flitcube {
@@ -11,18 +12,18 @@ namespace {
 // A split send keeps this many packets queued, beyond what its route can hold, so that a gigabyte
 // in small packets costs no memory.
 constexpr std::uint64_t kQueuedPieces = 1024;
+constexpr Cycle kLastCycle = 1000 * kMaxCycle;
 
 }  // namespace
 
-PacketSender::PacketSender(Fabric& fabric, PacketRows& rows, const PacketSurvey& survey,
-                           const SendOptions& options, ChannelDependencies* dependencies)
+PacketSender::PacketSender(Fabric& fabric, PacketRows& rows, const SendOptions& options,
+                           ChannelDependencies* dependencies)
     : fabric_(fabric),
       rows_(rows),
       routes_(fabric, options),
       dependencies_(dependencies),
-      disorder_(survey.disorder),
+      disorder_(rows.disorder()),
       listed_rows_(options.listed_rows) {
-  for (const std::string& id : survey.awaited) awaited_[id];
   ask_to_be_woken();
 }
 
@@ -68,26 +69,41 @@ bool PacketSender::read_row() {
     return false;
   }
   const std::uint64_t index = result_.rows++;
-  const PacketRow& row = (sends_[index].row = std::move(*next));
+  Send& send = sends_[index];
+  const PacketRow& row = (send.row = std::move(*next));
+  result_.bytes += row.bytes;
+  result_.waits += row.after.size();
   unread_from_ = std::max(unread_from_, row.cycle - std::min(row.cycle, disorder_));
   if (index < listed_rows_) result_.packets.push_back({row.source, row.target});
-  if (row.after.empty()) {
-    schedule(index, 0);
-  } else if (Awaited& awaited = awaited_[row.after]; awaited.delivered != kNever) {
-    schedule(index, awaited.delivered);
-  } else {
-    awaited.waiting_rows.push_back(index);
-  }
+  if (row.waiters != 0) awaited_[row.id].unread_waiters += static_cast<std::int64_t>(row.waiters);
+  for (const std::string& id : row.after) wait_for(id, index, send);
+  if (send.missing == 0) schedule(index);
   return true;
+}
+
+void PacketSender::wait_for(const std::string& id, std::uint64_t index, Send& send) {
+  Awaited& awaited = awaited_[id];
+  --awaited.unread_waiters;
+  if (awaited.delivered == kNever) {
+    awaited.waiting_rows.push_back(index);
+    ++send.missing;
+    return;
+  }
+  send.released = std::max(send.released, awaited.delivered);
+  if (awaited.unread_waiters == 0) awaited_.erase(id);
 }
 
 void PacketSender::read_rows_due_by(Cycle cycle) {
   while (unread_from_ <= cycle) read_row();
 }
 
-void PacketSender::schedule(std::uint64_t index, Cycle earliest) {
+void PacketSender::schedule(std::uint64_t index) {
   Send& send = sends_.at(index);
-  send.created = std::max(send.row.cycle, earliest);
+  const PacketRow& row = send.row;
+  send.created = std::max(row.cycle, (row.after.empty() ? row.cycle : send.released) + row.delay);
+  if (send.created > kLastCycle) {
+    throw InputError("the rows' delays add up to more than 10^18 cycles");
+  }
   if (index < listed_rows_) result_.packets[index].created = send.created;
   due_.emplace(send.created + fabric_.config().node.startup_cycles, index);
 }
@@ -135,8 +151,12 @@ void PacketSender::complete(std::uint64_t index, Cycle now) {
   const auto awaited = awaited_.find(send.row.id);
   if (awaited == awaited_.end()) return;
   awaited->second.delivered = now;
-  for (const std::uint64_t row : std::exchange(awaited->second.waiting_rows, {}))
-    schedule(row, now);
+  for (const std::uint64_t row : std::exchange(awaited->second.waiting_rows, {})) {
+    Send& waiter = sends_.at(row);
+    waiter.released = now;
+    if (--waiter.missing == 0) schedule(row);
+  }
+  if (awaited->second.unread_waiters == 0) awaited_.erase(awaited);
   ask_to_be_woken();
 }
 

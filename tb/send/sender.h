@@ -16,8 +16,8 @@ namespace flitcube {
 class PacketSender final : public Workload {
  public:
   // Each route is added to `dependencies`, if there are any.
-  PacketSender(Fabric& fabric, PacketRows& rows, const PacketSurvey& survey,
-               const SendOptions& options, ChannelDependencies* dependencies);
+  PacketSender(Fabric& fabric, PacketRows& rows, const SendOptions& options,
+               ChannelDependencies* dependencies);
 
   void on_wake(Cycle now) override;
   void on_delivery(const Delivery& delivery) override;
@@ -31,21 +31,27 @@ class PacketSender final : public Workload {
     // Chosen when the send starts.
     Route route;
     Cycle created = 0;
+    // Of the rows that it waits for: those not yet delivered, and the last delivery of the others.
+    std::size_t missing = 0;
+    Cycle released = 0;
     std::uint32_t unsent_flits = 0;
     std::uint32_t packets_under_way = 0;
   };
   using Sends = std::unordered_map<std::uint64_t, Send>;
-  // What is known of an id that rows wait for.
+  // What is known of an id that rows wait for, until all of those have been released.
   struct Awaited {
     Cycle delivered = kNever;
     std::vector<std::uint64_t> waiting_rows;
+    // Below zero while only its waiters have been read.
+    std::int64_t unread_waiters = 0;
   };
   // A cycle and a row's index, so that rows due together start in file order.
   using Due = std::pair<Cycle, std::uint64_t>;
 
   bool read_row();
   void read_rows_due_by(Cycle cycle);
-  void schedule(std::uint64_t index, Cycle earliest);
+  void wait_for(const std::string& id, std::uint64_t index, Send& send);
+  void schedule(std::uint64_t index);
   void choose_route(std::uint64_t index, Send& send);
   void start(std::uint64_t index);
   void inject_piece(std::uint64_t index, Send& send);

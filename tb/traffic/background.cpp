@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
-#include "models/engines/engines.h"
 #include "sw/base/input_error.h"
+#include "tb/base/reference_fabric.h"
+#include "tb/migration/replan.h"
 
 namespace flitcube {
 namespace {
@@ -37,22 +39,19 @@ LoadedMigration migrate_under_load(Fabric& fabric, Migration migration, TrafficS
   background.absent = nodes_of_move(topology, migration);
   if (fabric.config().router.vcs > 1) background.vc_class = VcClass::kUpper;
   const auto senders = static_cast<NodeId>(std::ranges::count(background.absent, false));
-  // The two runs for comparison are unwatched, and take the quickest engine that has these routers.
-  Config reference = fabric.config();
-  const FabricOptions& options = fabric.options();
-  if (reference.engine != Engine::kRtl || !has_own_rtl(options)) reference.engine = Engine::kFast;
-  const FabricOptions alike{.rtl_nodes = options.rtl_nodes,
-                            .rtl_dir = options.rtl_dir,
-                            .eject_stall = options.eject_stall,
-                            .rtl_parameters = options.rtl_parameters,
-                            .port_timeout = options.port_timeout};
   migration.promises_no_blocking = false;
+  migration.has_company = true;
+  if (migration.transport.uses_frames()) {
+    NodeGroups company;
+    if (!background.vc_class || routing_policy(background.routing).needs_vc_classes) {
+      company.emplace_back(topology.node_count());
+      std::iota(company[0].begin(), company[0].end(), 0);
+    }
+    replan(fabric, migration, company);
+  }
 
   LoadedMigration result;
-  {
-    Fabric empty(topology, reference, alike);
-    result.cycles_alone = migrate(empty, migration).cycles;
-  }
+  result.cycles_alone = migrate(*reference_fabric(fabric), migration).cycles;
   background.cycles =
       std::min(kLongestSlowdown * (result.cycles_alone + background.warmup), kMaxTrafficCycles);
   std::optional<MigrationRun> run;
@@ -65,10 +64,10 @@ LoadedMigration migrate_under_load(Fabric& fabric, Migration migration, TrafficS
   result.migration = run->finish(fabric.run());
   result.with_move = summarize(generator, senders);
 
-  Fabric undisturbed(topology, reference, alike);
-  TrafficGenerator same_packets(undisturbed, background,
-                                [&] { return undisturbed.now() >= generator.window_end(); });
-  undisturbed.run();
+  const auto undisturbed = reference_fabric(fabric);
+  TrafficGenerator same_packets(*undisturbed, background,
+                                [&] { return undisturbed->now() >= generator.window_end(); });
+  undisturbed->run();
   result.without_move = summarize(same_packets, senders);
   return result;
 }

@@ -18,7 +18,8 @@ struct LoadedMigration {
 // Runs `migration` on a new fabric while the nodes that it neither leaves nor fills exchange
 // traffic. With two or more virtual channels that traffic keeps to the upper ones and the move to
 // the first, so together they cannot deadlock, unless the traffic's routing needs both classes.
-// Throws InputError if no node is left to send.
+// A move in frames is replanned so that they cannot in any case. Throws InputError if no node is
+// left to send.
 LoadedMigration migrate_under_load(Fabric& fabric, Migration migration, TrafficSpec background);
 
 }  // namespace flitcube

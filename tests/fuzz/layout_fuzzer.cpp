@@ -8,7 +8,7 @@ void fuzz_layout(const std::string& text) {
     try {
       const LayoutFile file(LineReader::from_text("layout.csv", text));
       file.implied_topology();
-      file.layout(geometry, 1);
+      file.loads(file.layout(geometry, 1), std::nullopt);
     } catch (const InputError&) {
     }
   }

@@ -12,6 +12,7 @@ void fuzz_csv(const std::string& text);
 void fuzz_graph(const std::string& text);
 void fuzz_layout(const std::string& text);
 void fuzz_links(const std::string& text);
+void fuzz_netrace(const std::string& text);
 void fuzz_network_name(const std::string& text);
 void fuzz_noxim_table(const std::string& text);
 void fuzz_packet_file(const std::string& text);
@@ -30,6 +31,7 @@ inline std::map<std::string, FuzzTarget> fuzz_targets() {
           {"graph", fuzz_graph},
           {"layout", fuzz_layout},
           {"links", fuzz_links},
+          {"netrace", fuzz_netrace},
           {"network_name", fuzz_network_name},
           {"noxim_table", fuzz_noxim_table},
           {"packet_file", fuzz_packet_file},

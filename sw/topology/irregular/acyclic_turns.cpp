@@ -21,11 +21,14 @@ std::uint64_t ports_taken_after(const Topology& healthy, Channel channel) {
 
 }  // namespace
 
-AcyclicTurns::AcyclicTurns(const Topology& healthy, const ChannelTable& wiring)
+AcyclicTurns::AcyclicTurns(const ChannelTable& wiring)
     : wiring_(wiring),
       taken_(wiring.id_count()),
       refused_(wiring.id_count()),
-      seen_in_search_(wiring.id_count()) {
+      seen_in_search_(wiring.id_count()) {}
+
+AcyclicTurns::AcyclicTurns(const Topology& healthy, const ChannelTable& wiring)
+    : AcyclicTurns(wiring) {
   const ChannelId ids_per_level = wiring.id_count() / healthy.geometry().value().levels;
   for (ChannelId id = 0; id < wiring.id_count(); ++id) {
     const bool starts_level = id % ids_per_level < wiring.port_count();
@@ -35,6 +38,7 @@ AcyclicTurns::AcyclicTurns(const Topology& healthy, const ChannelTable& wiring)
 }
 
 bool AcyclicTurns::admit(NodeId source, const Route& route) {
+  if (route.empty()) return true;
   std::vector<std::pair<ChannelId, Ports>> added;
   ChannelId held = wiring_.id(source, route.front().port);
   for (std::size_t step = 1; step < route.size(); ++step) {

@@ -10,6 +10,8 @@ namespace flitcube {
 // A channel dependency graph that grows, and refuses whatever would close a cycle.
 class AcyclicTurns {
  public:
+  // Starts with no turn.
+  explicit AcyclicTurns(const ChannelTable& wiring);
   // Starts with the turns of the routes of `healthy`, a hypercube or BH, that `wiring` still has.
   AcyclicTurns(const Topology& healthy, const ChannelTable& wiring);
 

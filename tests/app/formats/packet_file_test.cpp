@@ -65,6 +65,29 @@ TEST(Send, DeliversAPacketAtTheCycleThatTheContractGives) {
   EXPECT_EQ(result.cycles, result.packets[0].delivered);
 }
 
+TEST(Send, WaitsForSeveralRowsAndThenForItsDelay) {
+  const std::string rows =
+      "cycle,source,target,bytes,id,after,delay\n"
+      "0,1,2,4,sum,7 b,100\n0,0,1,400,7,,\n30,2,1,4,b,,5\n900,3,1,4,,\"b, 7.0\",100\n";
+  const std::vector<SentPacket> sent = send_file(rows).packets;
+  EXPECT_EQ(sent[0].created, sent[1].delivered + 100);
+  EXPECT_EQ(sent[2].created, 35);
+  EXPECT_EQ(sent[3].created, 900);
+}
+
+TEST(Send, TakesAnIdWithBlanksAsOneId) {
+  const auto sent = send_rows("0,0,1,400,,a\n0,2,3,400,,b\n0,4,5,4,,a b\n0,6,7,4,,,a b\n").packets;
+  EXPECT_EQ(sent[3].created, sent[2].delivered);
+}
+
+TEST(Send, RefusesAListWithAnUnknownIdOrALoop) {
+  EXPECT_THAT([] { send_rows("0,0,1,4,,a\n0,0,1,4,,,a z\n"); },
+              ThrowsMessage<InputError>(
+                  HasSubstr(":3: after is 'a z', and no row has that id, nor the id 'z'")));
+  EXPECT_THAT([] { send_rows("0,0,1,4,,a\n0,0,1,4,,b,a c\n0,0,1,4,,c,a b\n"); },
+              ThrowsMessage<InputError>(HasSubstr("can never be sent")));
+}
+
 TEST(Send, FollowsTheGivenRouteThroughUTurns) {
   const SendResult result = send_rows("0,0,1,4,0 2 0 4 5 1\n");
   EXPECT_EQ(result.packets[0].hops, 5U);

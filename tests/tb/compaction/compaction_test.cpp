@@ -65,7 +65,7 @@ TEST(Compaction, AJobThatCanLeaveFirstSavesTheCopy) {
 TEST(Compaction, JobsThatWantEachOthersPlaceGoThroughSpareBuffers) {
   const auto cube = make_topology("cube:3");
   const Layout layout = layout_at(*cube->geometry(), {"0**", "1**"});
-  for (const CompactionOptions options : {kSerially, kConcurrently}) {
+  for (const CompactionOptions& options : {kSerially, kConcurrently}) {
     Fabric fabric(*cube, {});
     const Compaction result =
         move_jobs(fabric, layout, {layout[1].partition, layout[0].partition}, options);

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/config/config.h"
+#include "models/router/wires.h"
+#include "sw/firmware/packet_format.h"
+
+namespace flitcube {
+
+// A testbench's view of a link that dies.
+class BreakProbe {
+ public:
+  virtual Cycle now() const = 0;
+  // `last` was the last flit of its packet to cross. Both parts of the packet will have a tail.
+  virtual void on_cut(const FlitWires& last) = 0;
+  virtual void on_lost(const FlitWires& flit) = 0;
+  virtual void on_filler() = 0;
+
+ protected:
+  ~BreakProbe() = default;
+};
+
+// What the two ends of a channel do once its link has died, so that no router waits for ever. The
+// near end takes every flit and answers as a receiver would. The far end closes each packet that
+// was cut with fillers: flits of all ones, which as a header eject, and as a placement miss every
+// buffer.
+class LinkBreaker {
+ public:
+  // `probe` must outlive it.
+  LinkBreaker(const RouterConfig& router, const PacketFormat& format, Cycle death,
+              BreakProbe& probe);
+
+  // Call each once a cycle, in this order.
+  FlitWires forward(const FlitWires& flit);
+  CreditWires back(const CreditWires& wires);
+
+ private:
+  // One virtual channel, as one end knows it.
+  struct Lane {
+    // Flits whose credits have not come back.
+    unsigned credits_out = 0;
+    // The latest flit, unless that was a tail.
+    FlitWires open;
+    bool has_whole_header = false;
+    bool awaits_ack = false;
+  };
+
+  void note(std::vector<Lane>& lanes, const FlitWires& flit) const;
+  bool ends_header(const FlitWires& flit) const;
+  FlitWires next_filler();
+
+  RouterConfig router_;
+  PacketFormat format_;
+  Cycle death_;
+  BreakProbe& probe_;
+  bool is_dead_ = false;
+  std::vector<Lane> near_;
+  std::vector<Lane> far_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,52 @@
+#include "sw/firmware/collective/steps.h"
+
+namespace flitcube {
+
+ByteCount Blocks::bytes(const Collective& collective, unsigned strand) const {
+  ByteCount sum = 0;
+  for_each_piece(collective, strand, [&](Extent piece) { sum += piece.bytes; });
+  return sum;
+}
+
+unsigned step_count(const Collective& collective) {
+  using enum Operation;
+  const Operation operation = collective.operation;
+  const unsigned dimensions = collective.dimensions();
+  const unsigned others = collective.ranks - 1;
+  if (others == 0) return 0;
+  switch (collective.algorithm) {
+    case Algorithm::kCube:
+      if (operation == kBroadcast) return dimensions + collective.chunks;
+      return operation == kAllReduce ? 2 * dimensions : dimensions;
+    case Algorithm::kButterfly:
+      return dimensions;
+    case Algorithm::kRing:
+      if (operation == kBroadcast) return others - 1 + collective.chunks;
+      if (operation == kAllToAll) return collective.ranks;
+      return operation == kAllReduce ? 2 * others : others;
+    case Algorithm::kTree:
+      break;
+  }
+  return collective.reduces() || operation == kAllGather ? 2 * dimensions : dimensions;
+}
+
+Step step_of(const Collective& collective, Rank rank, unsigned strand, unsigned step) {
+  switch (collective.algorithm) {
+    case Algorithm::kButterfly:
+      if (collective.operation == Operation::kBroadcast) break;
+      [[fallthrough]];
+    case Algorithm::kCube:
+      return cube_step(collective, rank, strand, step);
+    case Algorithm::kRing:
+      return ring_step(collective, rank, step);
+    case Algorithm::kTree:
+      break;
+  }
+  return tree_step(collective, rank, step);
+}
+
+bool ends_mirrored(const Collective& collective) {
+  return collective.algorithm == Algorithm::kTree && collective.operation == Operation::kAllToAll;
+}
+
+}  // namespace flitcube

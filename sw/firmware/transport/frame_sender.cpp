@@ -1,0 +1,186 @@
+#include "sw/firmware/transport/frame_sender.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "sw/firmware/records.h"
+#include "sw/firmware/sending.h"
+
+namespace flitcube {
+namespace {
+
+// In the sent table. A frame that is on its way has its path's index plus one.
+using Carrier = std::uint16_t;
+constexpr Carrier kWaiting = 0;
+constexpr Carrier kAcknowledged = 0xffff;
+
+constexpr unsigned kMostPatience = 12;
+
+}  // namespace
+
+PathState FrameSender::path_at(Hal& hal, unsigned index) const {
+  return load<PathState>(hal, settings_.path_table(), index);
+}
+
+void FrameSender::keep(Hal& hal, unsigned index, const PathState& path) const {
+  store(hal, settings_.path_table(), index, path);
+}
+
+void FrameSender::begin(Hal& hal) {
+  bytes_ = paths_ = finished_frames_ = first_waiting_ = first_new_ = trials_ = patience_ = 0;
+  has_lost_a_path_ = false;
+  std::memset(&hal.memory()[settings_.sent_table()], 0, settings_.frames * sizeof(Carrier));
+}
+
+void FrameSender::add_path(Hal& hal, const Send& send) {
+  offset_ = paths_ == 0 ? send.offset : std::min(offset_, send.offset);
+  bytes_ += send.bytes;
+  image_ = send.from - send.offset;
+  PathState path{.due = hal.read_clock() + send.delay,
+                 .quota = divide_rounding_up(send.bytes, settings_.frame_bytes)};
+  const Address ports = settings_.frame_out(paths_) + sizeof(FrameHeader);
+  for (Hop hop; !hal.format().ejects(hop = hal.format().hop_at(send.header, path.hops));) {
+    store(hal, ports, path.hops++, hop.port);
+  }
+  keep(hal, paths_++, path);
+}
+
+Cycle FrameSender::pump(Hal& hal) {
+  note_silences(hal);
+  Cycle next = kNever;
+  for (unsigned index = 0; index < paths_; ++index) {
+    PathState path = path_at(hal, index);
+    next = std::min(next, path.deadline);
+    if (!may_take_a_frame(hal, path)) continue;
+    if (path.due > hal.read_clock()) {
+      next = std::min(next, path.due);
+    } else {
+      send_frame(hal, index, path);
+      keep(hal, index, path);
+    }
+  }
+  return next;
+}
+
+void FrameSender::note_silences(Hal& hal) {
+  unsigned silent_paths = 0;
+  for (unsigned index = 0; index < paths_; ++index) {
+    PathState path = path_at(hal, index);
+    if (path.deadline <= hal.read_clock()) {
+      for (std::uint32_t frame = 0; frame < first_new_; ++frame) {
+        if (load<Carrier>(hal, settings_.sent_table(), frame) != index + 1) continue;
+        store(hal, settings_.sent_table(), frame, kWaiting);
+        first_waiting_ = std::min(first_waiting_, frame);
+      }
+      path.deadline = kNever;
+      path.open_frames = 0;
+      path.health = PathState::Health::kSilent;
+      keep(hal, index, path);
+      has_lost_a_path_ = true;
+    }
+    silent_paths += path.health == PathState::Health::kSilent ? 1 : 0;
+  }
+  if (silent_paths < paths_ || finished_frames_ == frames() || has_given_up()) return;
+
+  // Other traffic may only have slowed them, so each gets one more frame, and longer for it.
+  ++trials_;
+  patience_ = std::min(patience_ + 1, kMostPatience);
+  for (unsigned index = 0; index < paths_ && !has_given_up(); ++index) {
+    PathState path = path_at(hal, index);
+    path.health = PathState::Health::kOnTrial;
+    keep(hal, index, path);
+  }
+}
+
+bool FrameSender::may_take_a_frame(Hal& hal, const PathState& path) {
+  using enum PathState::Health;
+  if (path.is_busy || (path.quota == 0 && !has_lost_a_path_)) return false;
+  if (path.health == kSilent || (path.health == kOnTrial && path.open_frames != 0)) return false;
+  for (; first_waiting_ < frames(); ++first_waiting_) {
+    if (load<Carrier>(hal, settings_.sent_table(), first_waiting_) == kWaiting) return true;
+  }
+  return false;
+}
+
+void FrameSender::send_frame(Hal& hal, unsigned index, PathState& path) {
+  const std::uint32_t frame = first_waiting_;
+  const ByteCount start = frame * settings_.frame_bytes;
+  const FrameHeader header{
+      .offset = offset_ + start,
+      .bytes = static_cast<std::uint16_t>(std::min(settings_.frame_bytes, bytes_ - start)),
+      .path = static_cast<std::uint16_t>(index),
+      .epoch = settings_.epoch,
+      .hops = path.hops};
+  store(hal, settings_.sent_table(), frame, static_cast<Carrier>(index + 1));
+  if (frame < first_new_) {
+    const auto resent = load<std::uint64_t>(hal, settings_.bytes_resent());
+    store(hal, settings_.bytes_resent(), 0, resent + header.bytes);
+  }
+  first_new_ = std::max(first_new_, frame + 1);
+
+  const Address out = settings_.frame_out(index);
+  const std::span<std::uint8_t> memory = hal.memory();
+  Send send{.from = image_ + header.offset, .bytes = header.bytes, .offset = header.offset};
+  if (settings_.is_reliable) {
+    std::memcpy(&memory[out + header.payload_start()], &memory[send.from], header.bytes);
+    seal_frame(hal, out, header);
+    send = {.from = out,
+            .bytes = header.length(),
+            .offset = settings_.frame_in(index) - settings_.ack_in(0)};
+    ++path.open_frames;
+  }
+  path.due = hal.read_clock() + settings_.period;
+  path.quota -= path.quota > 0 ? 1 : 0;
+  path.leaving = send.from;
+  path.is_busy = true;
+  ++busy_paths_;
+  send_over(hal, route_in_order(memory.subspan(out + sizeof header, path.hops)), send);
+}
+
+// The time runs only for frames that have left.
+Cycle FrameSender::deadline_for(Hal& hal, const PathState& path) const {
+  if (path.open_frames <= (path.is_busy ? 1U : 0U)) return kNever;
+  const Cycle timeout = settings_.timeout + path.hops * settings_.timeout_per_hop;
+  return hal.read_clock() + (timeout << patience_);
+}
+
+void FrameSender::on_left(Hal& hal, Address from) {
+  for (unsigned index = 0; index < paths_; ++index) {
+    PathState path = path_at(hal, index);
+    if (!path.is_busy || path.leaving != from) continue;
+    path.is_busy = false;
+    --busy_paths_;
+    if (!settings_.is_reliable) ++finished_frames_;
+    if (path.deadline == kNever) path.deadline = deadline_for(hal, path);
+    keep(hal, index, path);
+  }
+}
+
+void FrameSender::on_ack(Hal& hal, const FrameHeader& ack) {
+  if (ack.epoch != settings_.epoch || bytes_ == 0 || has_given_up()) return;
+  const std::uint32_t frame = (ack.offset - offset_) / settings_.frame_bytes;
+  const auto carrier = load<Carrier>(hal, settings_.sent_table(), frame);
+  store(hal, settings_.sent_table(), frame, kAcknowledged);
+  if (carrier != kAcknowledged) ++finished_frames_;
+  // It is another path than the acknowledgement's if the frame was sent again too soon.
+  if (carrier != kAcknowledged && carrier != kWaiting) {
+    PathState path = path_at(hal, carrier - 1);
+    if (--path.open_frames == 0) path.deadline = kNever;
+    keep(hal, carrier - 1, path);
+  }
+  PathState path = path_at(hal, ack.path);
+  if (path.health == PathState::Health::kSilent) patience_ = std::min(patience_ + 1, kMostPatience);
+  path.health = PathState::Health::kLive;
+  path.deadline = deadline_for(hal, path);
+  keep(hal, ack.path, path);
+  trials_ = 0;
+}
+
+ByteCount FrameSender::take_finished_bytes() {
+  if (finished_frames_ != frames() || busy_paths_ != 0) return 0;
+  paths_ = finished_frames_ = 0;
+  return std::exchange(bytes_, 0);
+}
+
+}  // namespace flitcube

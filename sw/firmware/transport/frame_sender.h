@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sw/firmware/transport/transport_command.h"
+
+namespace flitcube {
+
+// Deals the bytes of one command's sends to their paths, a frame at a time. In a reliable move,
+// what a path leaves unacknowledged goes to the others.
+class FrameSender {
+ public:
+  explicit FrameSender(const TransportCommand& settings) : settings_(settings) {}
+
+  // The sends of a command must together cover one range of an image.
+  void begin(Hal& hal);
+  void add_path(Hal& hal, const Send& send);
+
+  // Starts the frames that are due, and notes the paths that have fallen silent. Returns the cycle
+  // in which to call again, if nothing happens sooner.
+  Cycle pump(Hal& hal);
+  void on_left(Hal& hal, Address from);
+  void on_ack(Hal& hal, const FrameHeader& ack);
+
+  // Once all frames are through, returns their bytes a single time. Otherwise 0.
+  ByteCount take_finished_bytes();
+  // No path has answered, even after several trials.
+  bool has_given_up() const { return trials_ > kMostTrials; }
+
+ private:
+  static constexpr unsigned kMostTrials = 6;
+
+  std::uint32_t frames() const { return divide_rounding_up(bytes_, settings_.frame_bytes); }
+  Cycle deadline_for(Hal& hal, const PathState& path) const;
+  void note_silences(Hal& hal);
+  bool may_take_a_frame(Hal& hal, const PathState& path);
+  void send_frame(Hal& hal, unsigned index, PathState& path);
+  PathState path_at(Hal& hal, unsigned index) const;
+  void keep(Hal& hal, unsigned index, const PathState& path) const;
+
+  const TransportCommand& settings_;
+  // The range, and the image's address.
+  ByteCount offset_ = 0;
+  ByteCount bytes_ = 0;
+  Address image_ = 0;
+  unsigned paths_ = 0;
+  unsigned busy_paths_ = 0;
+  std::uint32_t finished_frames_ = 0;
+  // No earlier frame waits for a path, and no later one has had any.
+  std::uint32_t first_waiting_ = 0;
+  std::uint32_t first_new_ = 0;
+  // Once a path has fallen silent, the others go past their quotas.
+  bool has_lost_a_path_ = false;
+  unsigned trials_ = 0;
+  // Timeouts have doubled this often.
+  unsigned patience_ = 0;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+
+#include "sw/firmware/transport/frame_sender.h"
+
+namespace flitcube {
+
+// Stands between a program and its node, and carries that program's sends in frames: paced, or
+// checked and acknowledged, or both. To the program it is the node.
+//
+// An acknowledgement goes back along its frame's path, and each node on the way takes it in and
+// sends it on. A packet of one hop holds no channel while it waits for another, so it can close no
+// deadlock.
+class TransportProgram final : public Program, private Hal {
+ public:
+  // `inner` may send only from on_command(), and may not use the timer.
+  explicit TransportProgram(Program& inner) : inner_(inner) {}
+
+  void on_command(Hal& hal, Address address, ByteCount bytes) override;
+  void on_sent_from(Hal& hal, Address from, ByteCount bytes) override;
+  void on_received(Hal& hal, ByteCount offset, ByteCount bytes) override;
+  void on_copied(Hal& /*hal*/) override { inner_.on_copied(*this); }
+  void on_timer(Hal& hal) override;
+
+ private:
+  NodeId node() const override { return hal_->node(); }
+  const PacketFormat& format() const override { return hal_->format(); }
+  std::span<std::uint8_t> memory() override { return hal_->memory(); }
+  void send(const Send& send) override { sender_.add_path(*hal_, send); }
+  void receive_into(Address base, ByteCount bytes) override;
+  void copy(Address to, Address from, ByteCount bytes) override { hal_->copy(to, from, bytes); }
+  void signal_done() override { hal_->signal_done(); }
+
+  void accept(Address frame, const FrameHeader& header);
+  void pass_back(Address frame, FrameHeader ack);
+  void carry_on();
+
+  Program& inner_;
+  Hal* hal_ = nullptr;
+  TransportCommand settings_;
+  FrameSender sender_{settings_};
+  Address mailbox_ = 0;
+  // Where the inner program wants what arrives.
+  Address buffer_ = 0;
+  Cycle alarm_ = kNever;
+  std::array<bool, TransportCommand::kQueuedAcks> ack_is_leaving_{};
+  bool has_reported_failure_ = false;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,133 @@
+#include "tb/migration/framing.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/config/timing.h"
+#include "sw/base/invariant.h"
+#include "sw/topology/link_table.h"
+#include "tb/migration/timing_of.h"
+
+namespace flitcube {
+namespace {
+
+// A paced frame holds a neighbour's packet up for this long at most, and loses 6% to its header.
+constexpr double kPacedFrameFlits = 32;
+constexpr double kMostFrameBytes = 32768;
+// Timeouts are so many times longer if other traffic may take most of a link.
+constexpr double kPatienceInCompany = 4;
+
+// Of a path with the most hops, all of them over the slowest links.
+std::vector<LinkTiming> slowest_path(const Fabric& fabric, std::size_t hops) {
+  LinkTiming slowest{fabric.config().link};
+  for (const LinkTiming& link : kinds_of_link(fabric.config(), fabric.topology())) {
+    slowest.wire.cycles = std::max(slowest.wire.cycles, link.wire.cycles);
+    slowest.cycles_per_flit = std::max(slowest.cycles_per_flit, link.cycles_per_flit);
+  }
+  return {hops, slowest};
+}
+
+// Of a frame and all the packets that it is split into.
+double flits_on_a_link(const Fabric& fabric, std::size_t hops, ByteCount bytes) {
+  const PacketFormat& format = fabric.format();
+  const std::uint32_t overhead = format.header_flits(hops) + format.placement_flits();
+  const std::uint64_t payload = format.payload_flits(bytes);
+  const std::uint64_t room = payload_room(fabric.config(), overhead);
+  return static_cast<double>(payload + overhead * divide_rounding_up(payload, room));
+}
+
+}  // namespace
+
+Framing::Framing(const Fabric& fabric, const Migration& migration)
+    : fabric_(fabric),
+      timing_(timing_of(fabric.topology(), fabric.config())),
+      command_{.paths = 1,
+               .hops = 1,
+               .ports = static_cast<std::uint8_t>(fabric.topology().port_count()),
+               .is_reliable = migration.transport.reliable} {
+  survey(migration.schedule);
+  size_frames(migration.transport);
+  set_timeouts(migration.has_company);
+  const Topology& topology = fabric.topology();
+  for_each_channel(topology, [&](Channel channel) {
+    command_.way_back[channel.port] = topology.reverse(channel).value().port;
+  });
+}
+
+void Framing::survey(const Schedule& schedule) {
+  for (const Phase& phase : schedule) {
+    if (const auto* steps = std::get_if<SelfRoutedMove>(&phase)) {
+      invariant(steps->strategy == Strategy::kStepwise, "the host knows every path of many hops");
+      longest_image_ = std::max(longest_image_, steps->bytes);
+      longest_send_ = std::max(longest_send_, steps->bytes);
+      continue;
+    }
+    for (const PlannedImage& image : std::get<PlannedMove>(phase).images) {
+      longest_image_ = std::max(longest_image_, image.bytes);
+      command_.paths = std::max<std::uint32_t>(command_.paths, image.sends.size());
+      for (const PlannedSend& send : image.sends) {
+        longest_send_ = std::max(longest_send_, send.bytes);
+        command_.hops = std::max<std::uint32_t>(command_.hops, send.route.size());
+        if (!command_.is_reliable) continue;
+        const std::vector<NodeId> nodes = fabric_.topology().nodes_on(image.from, send.route);
+        passed_nodes_.insert(nodes.begin(), nodes.end());
+      }
+    }
+  }
+}
+
+// Every frame costs its overhead, and a loss takes a few frames' time to notice. The sum of the two
+// is least at about the square root of their product with the length of a send.
+void Framing::size_frames(const Transport& transport) {
+  const Config& config = fabric_.config();
+  const double flit_bytes = config.router.flit_bytes;
+  const auto startup = static_cast<double>(config.node.startup_cycles);
+  double overhead = startup + flits_on_a_link(fabric_, command_.hops, command_.ack_room());
+  if (config.router.switching == Switching::kCircuit) {
+    overhead = static_cast<double>(timing_.send_cycles(command_.hops, command_.ack_room()));
+  }
+  const double best = std::sqrt(longest_send_ / flit_bytes * overhead / 4);
+  const double flits = std::max({kPacedFrameFlits, startup, transport.pace < 1 ? 0 : best});
+  command_.frame_bytes = config.router.flit_bytes *
+                         static_cast<ByteCount>(std::min(flits, kMostFrameBytes / flit_bytes));
+  command_.frames = longest_image_ / command_.frame_bytes + 1;
+  if (transport.pace == 1) return;
+
+  // Acknowledgements are part of the move, and may share a channel with another path's frames.
+  const ByteCount framing = command_.is_reliable ? command_.ack_room() : 0;
+  double busy = flits_on_a_link(fabric_, command_.hops, command_.frame_bytes + framing);
+  if (command_.is_reliable) busy += flits_on_a_link(fabric_, 1, framing);
+  busy *= slowest_path(fabric_, 1)[0].cycles_per_flit;
+  command_.period = static_cast<Cycle>(std::ceil(busy / transport.pace));
+}
+
+// At each node on its way back, an acknowledgement may have to wait for another path's frame.
+void Framing::set_timeouts(bool has_company) {
+  const Config& config = fabric_.config();
+  const auto cycles = [&](std::size_t hops, ByteCount bytes) {
+    return static_cast<double>(
+        transfer_cycles_at_most(config, fabric_.format(), slowest_path(fabric_, hops), bytes));
+  };
+  const double frame = cycles(command_.hops, command_.frame_room());
+  double patience = (has_company ? kPatienceInCompany : 1) / (1 - fabric_.options().eject_stall);
+  if (config.router.ports == Ports::kOne) patience *= 2 * command_.paths;
+  command_.timeout = static_cast<Cycle>(patience * 2 * frame);
+  command_.timeout_per_hop =
+      static_cast<Cycle>(patience * (frame + cycles(1, command_.ack_room())));
+}
+
+void Framing::make_room(std::map<NodeId, NodePlan>& plans) const {
+  for (const NodeId node : passed_nodes_) plans[node];
+  for (auto& [node, plan] : plans) {
+    plan.frames_bytes = command_.end();
+    plan.mailbox_bytes = std::max<ByteCount>(plan.mailbox_bytes, sizeof(Opcode) + sizeof command_);
+  }
+}
+
+Cycle Framing::cycles_of(NodeId source, const PlannedSend& send) const {
+  const Cycle frame =
+      timing_.cycles_over(source, send.route, command_.frame_bytes + command_.ack_room());
+  return divide_rounding_up(send.bytes, command_.frame_bytes) * std::max(frame, command_.period);
+}
+
+}  // namespace flitcube

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "sw/firmware/transport/transport_command.h"
+#include "sw/planner/send_timing.h"
+#include "tb/migration/migration.h"
+#include "tb/migration/node_plan.h"
+
+namespace flitcube {
+
+// The host's choices for a paced or reliable migration: how long its frames are, how often they go,
+// and how long a node waits for an acknowledgement.
+class Framing {
+ public:
+  // `fabric` must outlive this.
+  Framing(const Fabric& fabric, const Migration& migration);
+
+  // All but the node's own address, and the epoch.
+  const TransportCommand& command() const { return command_; }
+  // Adds the nodes that only pass acknowledgements on, and each node's memory for frames.
+  void make_room(std::map<NodeId, NodePlan>& plans) const;
+  // About how long a send holds its route, if it has that to itself.
+  Cycle cycles_of(NodeId source, const PlannedSend& send) const;
+
+ private:
+  void survey(const Schedule& schedule);
+  void size_frames(const Transport& transport);
+  void set_timeouts(bool has_company);
+
+  const Fabric& fabric_;
+  SendTiming timing_;
+  TransportCommand command_;
+  ByteCount longest_send_ = 0;
+  ByteCount longest_image_ = 0;
+  std::set<NodeId> passed_nodes_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,141 @@
+// Moves among other jobs, and on links that die, as a user asks for them.
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "sw/base/text.h"
+#include "tests/support/program.h"
+
+namespace flitcube {
+namespace {
+
+class BusyMoves : public testing::Test {
+ protected:
+  static ProgramResult run(const std::string& line) {
+    std::vector<std::string> words;
+    for (const std::string_view word : split(line, " ")) words.emplace_back(word);
+    return run_flitcube(words);
+  }
+
+  static nlohmann::json json(const std::string& line, int status = 0) {
+    const ProgramResult result = run(line + " --json");
+    EXPECT_EQ(result.status, status) << line << ": " << result.err << result.out;
+    return nlohmann::json::parse(result.out);
+  }
+
+  static void expect_refused(const std::string& line, const std::string& cause) {
+    const ProgramResult result = run(line);
+    EXPECT_EQ(result.status, 2) << line;
+    EXPECT_THAT(result.err, testing::HasSubstr(cause));
+  }
+
+  static std::string compact(const std::string& example) {
+    return "compact --layout " + source_path("examples/layouts/" + example + ".csv") + " ";
+  }
+
+  std::string layout(const std::string& rows) const {
+    return "compact --layout " + folder_.write("layout.csv", "job,partition,traffic\n" + rows) +
+           " ";
+  }
+
+  ScratchFolder folder_;
+};
+
+TEST_F(BusyMoves, APacedCompactionLeavesEveryOtherJobNearItsOwnLatency) {
+  const auto costs = json(compact("nasa-busy-waiting-64") +
+                          "--background uniform:0.3 --set router.vcs=2 --pace 0.25")["background"];
+  unsigned moved = 0;
+  double added_delay = 0;
+  for (const auto& job : costs["jobs"]) {
+    added_delay += job["added_delay"].get<double>();
+    moved += job["moved"] ? 1 : 0;
+    EXPECT_EQ(job["stood_still"] > 0, job["moved"]);
+    if (job["packets"] == 0) continue;
+    EXPECT_LE(job["latency"]["mean"], 1.25 * job["latency_alone"]["mean"].get<double>());
+  }
+  EXPECT_EQ(moved, 2);
+  EXPECT_EQ(costs["added_delay"], added_delay);
+  EXPECT_EQ(costs["lost_packets"], 0);
+}
+
+TEST_F(BusyMoves, APaceOrASecondVirtualChannelBoundsTheHarm) {
+  const std::string line = compact("synthetic-10-cube") + "--bytes 8KiB --background uniform:0.1";
+  const auto harm = [&](const std::string& more) {
+    return json(line + more)["background"]["added_delay"].get<double>();
+  };
+  const double unbounded = harm("");
+  EXPECT_GT(unbounded, 10 * harm(" --pace 0.25"));
+  EXPECT_GT(unbounded, 10 * harm(" --set router.vcs=2"));
+}
+
+TEST_F(BusyMoves, ManyConcurrentMovesAmongBusyJobsDoNotDeadlock) {
+  for (const char* more : {"", "--set router.vcs=2", "--reliable"}) {
+    const auto result =
+        json(compact("synthetic-10-cube") + "--bytes 1KiB --background uniform:0.2 " + more);
+    EXPECT_EQ(result["schedule"], "concurrent");
+    EXPECT_GT(result["bytes_verified"], 0);
+  }
+}
+
+TEST_F(BusyMoves, EachJobSendsItsOwnTrafficAndAMovedOneResumes) {
+  const std::string line =
+      layout("stays,00xx,bitcomp:0.4\nquiet,010x,none\nmoves,111x,\n") + "--bytes 4KiB ";
+  const auto jobs = json(line + "--background neighbor:0.5")["background"]["jobs"];
+  EXPECT_GT(jobs[0]["packets"], 0);
+  EXPECT_EQ(jobs[1]["packets"], 0);
+  EXPECT_EQ(jobs[2]["moved"], true);
+
+  // Its new place is 011x, and nothing else uses the link between those two nodes.
+  const auto flits_in_new_place = [&](const std::string& more) {
+    json(line + "--strategy ecube --channels-csv " + folder_.path("channels.csv") + more);
+    const std::string table = folder_.read("channels.csv");
+    const std::string row = table.substr(table.find("\n6,7,") + 1);
+    return std::stoi(std::string(split(row.substr(0, row.find('\n')), ",")[6]));
+  };
+  EXPECT_EQ(flits_in_new_place(""), 0);
+  EXPECT_GT(flits_in_new_place(" --background neighbor:0.9"), 0);
+}
+
+TEST_F(BusyMoves, TakeTheSameCyclesOnEveryEngine) {
+  const std::string line = layout("a,00xx,uniform:0.3\nb,010x,\nc,111x,uniform:0.5\n") +
+                           "--bytes 1KiB --pace 0.5 --fail-link 14-6@30 --engine ";
+  const auto fast = json(line + "fast");
+  const auto both = json(line + "cosim");
+  EXPECT_GT(fast["bytes_resent"], 0);
+  EXPECT_EQ(fast["cycles"], both["cycles"]);
+  EXPECT_EQ(fast["background"], both["background"]);
+}
+
+TEST_F(BusyMoves, APacedMigrationCannotDeadlockWithTrafficOnOneVirtualChannel) {
+  const auto costs =
+      json("migrate --from 000xxx --to 1xxx11 --bytes 8KiB --background uniform:0.1 --pace 0.1")
+          ["background"];
+  EXPECT_LT(costs["latency"]["mean"], 1.5 * costs["latency_alone"]["mean"].get<double>());
+  EXPECT_GT(costs["added_delay"], 0);
+}
+
+TEST_F(BusyMoves, ALinkThatDiesMakesAMoveReliable) {
+  const auto result = json("migrate --from 000x --to 111x --bytes 8KiB --fail-link 0-2@200");
+  EXPECT_EQ(result["reliable"], true);
+  EXPECT_EQ(result["bytes_verified"], 16384);
+  EXPECT_GT(result["bytes_resent"], 0);
+  EXPECT_GT(result["reliable_cost"]["ratio"], 1);
+  EXPECT_GT(result["cycles"], result["reliable_cost"]["cycles_healthy"]);
+  EXPECT_THAT(
+      json("migrate --from 0 --to 1 --fail-link 0-1@200", 1)["failed_checks"][0].get<std::string>(),
+      testing::HasSubstr("lost all of its paths"));
+}
+
+TEST_F(BusyMoves, RefuseBadInputByItsCause) {
+  expect_refused("migrate --from 00 --to 11 --fail-link 0-3@5", "no working link from 0 to 3");
+  expect_refused("migrate --from 00 --to 11 --fail-link 0-1@soon", "the cycle of --fail-link");
+  expect_refused("traffic --topology cube:2 --fail-link 0-1@5", "only migrate and compact");
+  expect_refused("migrate --from 00 --to 11 --pace 0", "--pace");
+  expect_refused(layout("a,00x,uniform\n"),
+                 "layout.csv:2: traffic is 'uniform'; it must be PATTERN:RATE");
+  expect_refused(layout("a,00x,\nb,111,unifrom:0.1\n"), "layout.csv:3: the traffic of job 'b'");
+  expect_refused(layout("a,00x,\n") + "--background hotspot:5:0.1:0.1", "--background of job 'a'");
+}
+
+}  // namespace
+}  // namespace flitcube

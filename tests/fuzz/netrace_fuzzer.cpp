@@ -1,0 +1,30 @@
+#include <algorithm>
+
+#include "app/formats/netrace.h"
+#include "sw/topology/hypercube.h"
+#include "tb/send/send.h"
+#include "tests/fuzz/targets.h"
+
+namespace flitcube {
+
+// A first line that starts with `rank` makes the input a mapping instead.
+void fuzz_netrace(const std::string& text) {
+  const Hypercube cube(2);
+  if (text.starts_with("rank")) {
+    read_rank_mapping(LineReader::from_text("mapping.csv", text), cube);
+    return;
+  }
+  std::string_view rest = text;
+  const auto source = [&](std::span<std::uint8_t> bytes) {
+    const std::size_t count = std::min(bytes.size(), rest.size());
+    std::copy_n(rest.begin(), count, bytes.begin());
+    rest.remove_prefix(count);
+    return count;
+  };
+  const auto region = text.size() % 2 == 0 ? std::optional(0U) : std::nullopt;
+  NetraceReader reader("trace", source, region, same_numbers(cube));
+  Fabric fabric(cube, {});
+  send_packets(fabric, reader);
+}
+
+}  // namespace flitcube
