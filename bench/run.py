@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from agreement import agreement
+from jobs import collectives, deaths, neighbours
 from measure import Bench, Speed, print_header, print_row
 from peers import Work, booksim_file, booksim_speed, cnsim_speed
 from routes import minimal, ugal
@@ -43,7 +44,10 @@ def meshes(bench: Bench) -> None:
     for side, load in ((8, 0.2), (16, 0.1)):
         work = Work(side, 2, load, buffer_flits=16)
         work = replace(work, cycles=work.cycles_for(bench.scaled(3e7)))
-        ours = bench.speed("traffic --booksim", booksim_file(bench, work))
+        ours = bench.speed(
+            f"traffic --topology mesh:{side}x{side} --rate {load} --warmup {work.cycles // 2} "
+            f"--cycles {work.cycles // 2} --set router.ports=one --set router.stages=2 "
+            f"--set router.flit_bytes=16 --set router.buffer_flits={work.buffer_flits}")
         peer = cnsim_speed(bench, bench.cnsim, work) if bench.cnsim else None
         print_row(work.name, load, work.cycles, ours.millions, *beside(ours, peer))
 
@@ -112,14 +116,14 @@ def engines(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (cubes, meshes, scaling, migration, verify, engines, agreement, intervals,
-                    verdicts, minimal, ugal)
+                    verdicts, minimal, ugal, collectives, deaths, neighbours)
 }
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="sections:\n" + "\n".join(f"  {name:11}{section.__doc__}"
+        epilog="sections:\n" + "\n".join(f"  {name:13}{section.__doc__}"
                                          for name, section in SECTIONS.items()))
     parser.add_argument("sections", nargs="*", metavar="SECTION", help="default: all")
     parser.add_argument("--flitcube", type=Path,
