@@ -72,6 +72,7 @@ std::string name_channels(const ChannelStates& channels, const Topology& topolog
   }
   if (dimensions.empty()) return name;
   std::vector<std::string> numbers;
+  numbers.reserve(dimensions.size());
   for (const unsigned dimension : dimensions) numbers.push_back(std::to_string(dimension));
   return fmt::format("{} in dimension{} {}", name, numbers.size() > 1 ? "s" : "",
                      in_a_list(numbers));

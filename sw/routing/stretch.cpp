@@ -31,7 +31,8 @@ Stretch stretch_of(const Topology& topology, const Routing& routing) {
       route.clear();
       routing.append_route(source, target, random, route);
       extra += static_cast<double>(route.size() - distances[target]);
-      shortest += static_cast<double>(hops_between_routers(topology, source, target, distances[target]));
+      shortest +=
+          static_cast<double>(hops_between_routers(topology, source, target, distances[target]));
     }
   }
   return {extra / std::max(shortest, 1.0), sources != endpoints};

@@ -69,10 +69,11 @@ Collective CollectiveJob::collective(Operation operation, Algorithm algorithm,
 double CollectiveJob::rate_of(Rank rank) const {
   const NodeId node = nodes_[rank];
   double rate = 0;
-  for (Port port = 0; port < topology_.port_count(); ++port) {
-    const auto far = topology_.reverse({node, port});
+  for (unsigned port = 0; port < topology_.port_count(); ++port) {
+    const Channel out{node, static_cast<Port>(port)};
+    const auto far = topology_.reverse(out);
     if (!far || (is_cube_ && !std::ranges::binary_search(nodes_, far->node))) continue;
-    rate += 1.0 / std::min(topology_.link_traits({node, port}).cycles_per_flit,
+    rate += 1.0 / std::min(topology_.link_traits(out).cycles_per_flit,
                            topology_.link_traits(*far).cycles_per_flit);
   }
   return config_.router.ports == Ports::kAll ? rate : std::min(rate, 1.0);

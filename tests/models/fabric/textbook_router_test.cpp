@@ -11,7 +11,7 @@ namespace flitcube {
 namespace {
 
 // Cycles between the packets of a stream of one-flit packets, from each source into node 4.
-double packet_period(const RouterConfig& router, unsigned sources) {
+double packet_period(const RouterConfig& router, Port sources) {
   constexpr unsigned kPackets = 60;
   std::vector<ScriptedPacket> script;
   for (Port port = 0; port < sources; ++port) {

@@ -14,6 +14,9 @@ ROUTERS = [
     Router(2, 1, 3, 2, 2, "circuit", "least-recent", "all"),
     Router(2, 1, 3, 3, 2, "cut-through", "fixed", "all"),
     Router(2, 1, 3, 1, 2, "store-and-forward", "round-robin", "one"),
+    Router(2, 1, 3, 1, 2, ports="one").having(
+        {"head_cycles": 2, "vc_allocator": "speculative", "crossbar": "per-input"}
+    ),
 ]
 
 # Its kind, file, line, column and name.

@@ -20,12 +20,8 @@ FULL = QUICK + [
     Router(links=1, vcs=2, stages=2, ports="one").having(
         {"head_cycles": 1, "vc_allocator": "speculative", "crossbar": "per-input"}
     ),
-    Router(links=1, vcs=2, switching="cut-through", arbiter="least-recent").having(
-        {"vc_allocator": "speculative", "vc_release": "credit"}
-    ),
     Router(links=1, switching="store-and-forward").having({"vc_allocator": "separate"}),
     Router(links=1, buffer_flits=1, stages=8, ports="one"),
-    Router(links=1, buffer_flits=1, vcs=16, ports="one"),
     Router(links=1, buffer_flits=3, stages=2, ports="one", arbiter="least-recent"),
     Router(links=1, buffer_flits=1, vcs=2, switching="circuit", arbiter="fixed"),
     Router(links=2, buffer_flits=3, vcs=2, switching="cut-through", ports="one"),

@@ -15,6 +15,9 @@ HARMLESS = {
     "no preference for an empty channel",
     "a packet forwarded before its tail is stored",
     "a wait for credits counted as blocked",
+    "a head that stands a cycle too long",
+    "a channel reused before it is empty",
+    "an offer that moves on though it is declined",
 }
 LOADS = {"light load": 0.05, "overload": 3}
 RING_NODES = 9

@@ -142,7 +142,7 @@ TEST(Minimal, LoadsLinksByTheirRates) {
   graph.traits = [](Edge link) {
     return LinkTraits{.cycles_per_flit = link.second == 19 ? 3U : 1};
   };
-  EXPECT_NEAR((survey({graph, 2}).loads[{16, 19}]), 64 / 4, 1);
+  EXPECT_NEAR((survey({graph, 2}).loads[{16, 19}]), 64.0 / 4, 1);
 }
 
 TEST(Minimal, AvoidsASlowLinkWhereBothWaysHaveRoom) {
