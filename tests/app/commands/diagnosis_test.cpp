@@ -63,8 +63,8 @@ TEST_F(Reports, ListChannelsThatAddUpToTheCountersOnEveryCommandAndEngine) {
         "migrate --from 00x --to 1x1 --bytes 900",
         "migrate --from 000x --to 11x1 --bytes 90 --background uniform:0.2 --set router.vcs=2",
         "compact --layout @layout.csv --bytes 900", "verify --topology cube:2 --bytes 40",
-        "fragmentation --topology cube:3 --sizes uniform:4 --jobs 99 --compaction serial --bytes "
-        "4"}) {
+        ("fragmentation --topology cube:3 --sizes uniform:4 --jobs 100 --compaction serial "
+         "--bytes 40")}) {
     const std::string options = " --set router.buffer_flits=3 --local-channels --channels-csv @";
     const auto result = json(command + options + "fast");
     EXPECT_EQ(sum("fast", "blocked"), result["blocked_cycles"]) << command;
