@@ -27,7 +27,9 @@ module flitcube_arbiter #(
     case (ARBITER)
       "round-robin": flitcube_round_robin #(REQUESTERS) u_policy (.*);
       "least-recent": flitcube_least_recent #(REQUESTERS) u_policy (.*);
+`ifndef __ICARUS__
       default: $error("ARBITER names no policy of flitcube_arbiter");
+`endif
     endcase
   end
 endmodule

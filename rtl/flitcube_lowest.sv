@@ -7,12 +7,11 @@ module flitcube_lowest #(
     output logic [WIDTH-1:0] above_o
 );
   // A prefix tree, which is shallower than the carry chain of `x & -x`.
-  always_comb begin
-    above_o = bits_i << 1;
-    for (int level = 0; level < $clog2(WIDTH); level++) begin
-      above_o = above_o | above_o << (1 << level);
-    end
-  end
+  function automatic logic [WIDTH-1:0] above(input logic [WIDTH-1:0] bits);
+    above = bits << 1;
+    for (int level = 0; level < $clog2(WIDTH); level++) above = above | above << (1 << level);
+  endfunction
 
+  assign above_o  = above(bits_i);
   assign lowest_o = bits_i & ~above_o;
 endmodule

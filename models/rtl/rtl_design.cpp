@@ -34,10 +34,11 @@ void require_own_parameter(const std::string& name, const SourceFiles& sources,
   std::vector<std::string> own = declared_parameters(sources);
   std::erase_if(own, [&](const std::string& each) { return givers.contains(each); });
   if (std::ranges::count(own, name) != 0) return;
-  throw InputError(
-      fmt::format("--rtl-param: flitcube_router has no parameter {}; {}", excerpt(name),
-                  own.empty() ? "declare it in a copy of rtl/, and name that with --rtl-dir"
-                              : "beside the settings it has " + joined(own, ", ")));
+  throw InputError(fmt::format(
+      "--rtl-param: flitcube_router has no parameter {}; declare it in a copy of rtl/, and name "
+      "that "
+      "with --rtl-dir{}",
+      excerpt(name), own.empty() ? "" : "; beside the settings it has " + joined(own, ", ")));
 }
 
 }  // namespace
@@ -60,20 +61,24 @@ RtlDesign::RtlDesign(const RouterConfig& router, unsigned link_ports, const Fabr
     if (std::ranges::count(kWrapperParameters, name) != 0) {
       parameters[name] = verilog_literal(key, config);
     } else if (!key.has_default(config)) {
-      further_ += fmt::format(" .{}({}),", name, verilog_literal(key, config));
+      further_parameters[name] = verilog_literal(key, config);
     }
   }
   for (const auto& [name, value] : options.rtl_parameters) {
     require_own_parameter(name, sources, givers);
-    further_ += fmt::format(" .{}({}),", name, parameter_literal(name, value));
+    further_parameters[name] = parameter_literal(name, value);
+    if (name == kClockGating) gates_its_clock = further_parameters[name] != "0";
   }
   wrappers = with_further_parameters(shipped_folder("rtl/wrappers"));
 }
 
 SourceFiles RtlDesign::with_further_parameters(SourceFiles tops) const {
+  std::string list;
+  for (const auto& [name, value] : further_parameters)
+    list += fmt::format(" .{}({}),", name, value);
   for (auto& [file, text] : tops) {
-    if (further_.empty() || !file.ends_with(".sv")) continue;
-    text.insert(0, "`define FLITCUBE_FURTHER_PARAMETERS" + further_ + '\n');
+    if (list.empty() || !file.ends_with(".sv")) continue;
+    text.insert(0, "`define FLITCUBE_FURTHER_PARAMETERS" + list + '\n');
   }
   return tops;
 }

@@ -10,6 +10,9 @@
 
 namespace flitcube {
 
+// The parameter of flitcube_router that turns its clock gates on.
+inline constexpr const char* kClockGating = "CLOCK_GATING";
+
 // One router in RTL: its sources, and the values of its parameters as Verilog literals.
 struct RtlDesign {
   // Throws InputError if `options.rtl_dir` holds no router, or none that takes its parameters.
@@ -28,9 +31,9 @@ struct RtlDesign {
   // The tops for simulation and for synthesis, and their parameters.
   SourceFiles wrappers;
   std::map<std::string, std::string> parameters;
-
- private:
-  std::string further_;
+  // Those of the router that the tops lack.
+  std::map<std::string, std::string> further_parameters;
+  bool gates_its_clock = false;
 };
 
 // As the arguments of Yosys's `chparam`.

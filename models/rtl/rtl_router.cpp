@@ -64,11 +64,14 @@ void* load_factory(const std::filesystem::path& path) {
 
 RtlLibrary::RtlLibrary(const RouterConfig& config, unsigned link_ports,
                        const FabricOptions& options)
+    : RtlLibrary(config, link_ports, RtlDesign(config, link_ports, options)) {}
+
+RtlLibrary::RtlLibrary(const RouterConfig& config, unsigned link_ports, const RtlDesign& design)
     : channels_(link_ports + config.local_channels(link_ports)),
       data_words_(divide_rounding_up(config.flit_bytes, 8U)),
-      is_traced_(options.vcd_internals),
-      make_(reinterpret_cast<decltype(make_)>(
-          load_factory(verilated_library(RtlDesign(config, link_ports, options))))) {}
+      is_traced_(design.is_traced),
+      gates_its_clock_(design.gates_its_clock),
+      make_(reinterpret_cast<decltype(make_)>(load_factory(verilated_library(design)))) {}
 
 std::unique_ptr<VerilatedRouter> RtlLibrary::instantiate(const char* name) const {
   return std::unique_ptr<VerilatedRouter>(make_(name));
@@ -79,10 +82,10 @@ RtlRouter::RtlRouter(const sc_core::sc_module_name& module_name, const RtlLibrar
       data_words_(library.data_words()),
       verilated_(library.instantiate("verilated")),
       bus_(library.channels() * record_words(data_words_)),
-      is_traced_(library.is_traced()) {
+      follows_inputs_(library.is_traced() || library.gates_its_clock()) {
   SC_METHOD(on_inputs);
   sensitive << clk_i;
-  if (is_traced_) {
+  if (follows_inputs_) {
     sensitive << rst_ni;
     for (unsigned channel = 0; channel < library.channels(); ++channel) {
       sensitive << flit_i[channel] << credit_i[channel];
@@ -95,18 +98,19 @@ RtlRouter::RtlRouter(const sc_core::sc_module_name& module_name, const RtlLibrar
 }
 
 // The inputs go in with the edge, so the RTL samples just what a model in its place would. A
-// trace must show them in their own cycle, so then they also go in whenever they change.
+// trace must show them in their own cycle, and a clock gate must see them before the edge, so then
+// they also go in whenever they change.
 void RtlRouter::on_inputs() {
   if (clk_i.event()) verilated_->set_clock(clk_i.read());
   const bool is_edge = clk_i.posedge();
-  if (!is_edge && !is_traced_) return;
+  if (!is_edge && !follows_inputs_) return;
   for (std::size_t channel = 0; channel < flit_i.size(); ++channel) {
     pack(flit_i[channel].read(), credit_i[channel].read(), data_words_,
          &bus_[channel * record_words(data_words_)]);
   }
   verilated_->set_inputs(rst_ni.read(), bus_.data());
   was_clocked_ |= is_edge;
-  if (is_edge && is_traced_) {
+  if (is_edge && follows_inputs_) {
     last_driving_delta_ = sc_core::sc_delta_count() + kDeltasToOutputs;
     after_edge_.notify(sc_core::SC_ZERO_TIME);
   }
@@ -118,11 +122,11 @@ void RtlRouter::clock_alone(RouterWires& wires) {
   const std::size_t stride = record_words(data_words_);
   last_driving_delta_ = UINT64_MAX;
   verilated_->set_clock(false);
-  sc_core::sc_start(settling);
   for (std::size_t channel = 0; channel < flit_i.size(); ++channel) {
     pack(wires.flit_i[channel], wires.credit_i[channel], data_words_, &bus_[channel * stride]);
   }
   verilated_->set_inputs(true, bus_.data());
+  sc_core::sc_start(settling);
   verilated_->set_clock(true);
   sc_core::sc_start(settling);
   for (std::size_t channel = 0; channel < flit_o.size(); ++channel) {

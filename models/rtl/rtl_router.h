@@ -11,6 +11,8 @@
 
 namespace flitcube {
 
+struct RtlDesign;
+
 // The RTL of one configuration, compiled and loaded.
 class RtlLibrary {
  public:
@@ -21,12 +23,16 @@ class RtlLibrary {
   // Words of FlitWires::data that a flit uses.
   unsigned data_words() const { return data_words_; }
   bool is_traced() const { return is_traced_; }
+  bool gates_its_clock() const { return gates_its_clock_; }
   std::unique_ptr<VerilatedRouter> instantiate(const char* name) const;
 
  private:
+  RtlLibrary(const RouterConfig& config, unsigned link_ports, const RtlDesign& design);
+
   unsigned channels_;
   unsigned data_words_;
   bool is_traced_;
+  bool gates_its_clock_;
   decltype(&flitcube_make_verilated_router) make_;
 };
 
@@ -46,9 +52,9 @@ class RtlRouter final : public RouterPins, public TracedInsides {
   unsigned data_words_;
   std::unique_ptr<VerilatedRouter> verilated_;
   std::vector<std::uint32_t> bus_;
-  bool is_traced_;
+  bool follows_inputs_;
   bool was_clocked_ = false;
-  // Only if it is traced.
+  // Only if it follows its inputs.
   sc_core::sc_event after_edge_;
   sc_dt::uint64 last_driving_delta_ = UINT64_MAX;
 };
