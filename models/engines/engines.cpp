@@ -43,7 +43,8 @@ std::unique_ptr<Network> make_network(const NetworkContext& context) {
   if (context.options.fault || !context.options.vcd.empty()) {
     throw InputError("the fast engine has no wires to watch or to break: use pins, rtl or cosim");
   }
-  if (!unaccelerated_settings(context.config).empty() || !context.options.link_deaths.empty()) {
+  if (!unaccelerated_settings(context.config).empty() || !context.options.link_deaths.empty() ||
+      context.options.trace_pins) {
     return make_stepped_network(context);
   }
   return std::make_unique<Accelerator>(context);

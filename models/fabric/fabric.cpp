@@ -13,11 +13,7 @@ namespace {
 
 const Config& validated(const Topology& topology, const Config& config,
                         const FabricOptions& options) {
-  validate(config);
-  if (topology.routes_take_classes() && config.router.vcs < 2) {
-    throw InputError("the routes of the " + topology.name() +
-                     " take two classes of virtual channel: set router.vcs to 2 or more");
-  }
+  require_buildable(topology, config);
   if (!(options.eject_stall >= 0 && options.eject_stall < 1)) {
     throw InputError("the chance of a stall at ejection must be at least 0 and below 1");
   }
@@ -36,6 +32,14 @@ void add_waits(ChannelActivity& total, const ChannelActivity& more, Cycle times)
 
 }  // namespace
 
+void require_buildable(const Topology& topology, const Config& config) {
+  validate(config);
+  if (topology.routes_take_classes() && config.router.vcs < 2) {
+    throw InputError("the routes of the " + topology.name() +
+                     " take two classes of virtual channel: set router.vcs to 2 or more");
+  }
+}
+
 class Fabric::Parts {
  public:
   Parts(const Topology& wiring, const Config& settings, FabricOptions wishes,
@@ -43,7 +47,7 @@ class Fabric::Parts {
       : topology(wiring),
         config(validated(wiring, settings, wishes)),
         options(std::move(wishes)),
-        tracer(topology),
+        tracer(topology, options.trace_pins),
         scoreboard(topology, config, errors, options.trace ? &tracer : nullptr),
         network(maker.make(
             {topology, config, options, scoreboard, errors, options.trace ? &tracer : nullptr})) {}

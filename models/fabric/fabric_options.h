@@ -58,6 +58,8 @@ struct FabricOptions {
   Cycle port_timeout = 1000;
   // With any, `fast` steps plain routers. A packet that is lost is never delivered.
   std::vector<LinkDeath> link_deaths;
+  // For the library's own use: `trace` also has the routers' pins, and `fast` steps plain routers.
+  bool trace_pins = false;
 };
 
 }  // namespace flitcube

@@ -14,6 +14,9 @@
 
 namespace flitcube {
 
+// Throws InputError for settings that are out of range, or do not suit the topology.
+void require_buildable(const Topology& topology, const Config& config);
+
 using Activity = std::vector<ChannelActivity>;
 
 // What a fabric lends to its network, for the network's life.

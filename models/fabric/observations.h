@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -54,6 +55,8 @@ struct ChannelActivity {
   // The waits of the router's inputs again, each at the output that it was for.
   std::uint64_t blocked_on = 0;
   std::uint64_t starved_on = 0;
+  // As an output: the tails among its flits.
+  std::uint64_t packets_sent = 0;
 
   ChannelActivity operator-(const ChannelActivity& earlier) const {
     return {buffer_writes - earlier.buffer_writes,
@@ -63,7 +66,8 @@ struct ChannelActivity {
             grants - earlier.grants,
             flits_sent - earlier.flits_sent,
             blocked_on - earlier.blocked_on,
-            starved_on - earlier.starved_on};
+            starved_on - earlier.starved_on,
+            packets_sent - earlier.packets_sent};
   }
   friend bool operator==(const ChannelActivity&, const ChannelActivity&) = default;
 };
@@ -99,6 +103,8 @@ struct ChannelUse {
   Cycle last = 0;
 };
 
+struct PinTrace;
+
 struct Trace {
   static constexpr std::size_t kMaxPackets = 200'000;
 
@@ -108,6 +114,8 @@ struct Trace {
   std::vector<ChannelUse> uses;
   // Later packets were left out.
   bool truncated = false;
+  // For the library's own use.
+  std::shared_ptr<PinTrace> pins;
 };
 
 // The packet on a virtual channel of `holds` cannot go on until it has `wants`.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/fabric/observations.h"
+#include "models/fabric/pin_trace.h"
 #include "models/fabric/tag.h"
 #include "sw/topology/topology.h"
 
@@ -12,7 +13,9 @@ namespace flitcube {
 // Gathers the flits seen on links into a Trace.
 class Tracer {
  public:
-  explicit Tracer(const Topology& topology) : topology_(topology) {}
+  Tracer(const Topology& topology, bool has_pins) : topology_(topology) {
+    if (has_pins) trace_.pins = std::make_shared<PinTrace>();
+  }
 
   // A flit left its buffer for `link` in `cycle`.
   void on_flit(Channel link, unsigned vc, Tag tag, bool tail, Cycle cycle);

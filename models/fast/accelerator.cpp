@@ -139,6 +139,7 @@ Activity Accelerator::activity() const {
       ChannelActivity& output = activity[writer.node * per_router + writer.port];
       output.grants += lane.written + counts.spent_header_flits;
       output.flits_sent += lane.written;
+      output.packets_sent += counts.packets;
       output.blocked_on += counts.blocked_on;
       output.starved_on += counts.starved_on;
     }

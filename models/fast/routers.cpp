@@ -238,6 +238,7 @@ void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
     input.holds = kNoLane;
     output.held_by = kNoLane;
     output.free_from = input.next_read;
+    if (counts_by_lane()) ++lane_counts_[output_id].packets;
     ++counts_.path_changes;
   }
   lanes_.note_activity(input.next_read - 1);

@@ -27,6 +27,7 @@ struct LaneCounts {
   std::uint64_t starved = 0;
   // At its writer.
   std::uint64_t spent_header_flits = 0;
+  std::uint64_t packets = 0;
   std::uint64_t blocked_on = 0;
   std::uint64_t starved_on = 0;
 };

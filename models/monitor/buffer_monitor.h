@@ -16,12 +16,13 @@ class BufferMonitor {
   struct Entry {
     Hop output;
     bool spent = false;
+    bool tail = false;
   };
 
   std::size_t flits() const { return entries_.size(); }
 
   void on_flit(const HeaderDecoder& decoder, unsigned input, const FlitWires& flit) {
-    Entry entry{arriving_.value_or(Hop{})};
+    Entry entry{.output = arriving_.value_or(Hop{}), .tail = flit.tail};
     if (!arriving_) {
       entry.output = decoder.output(input, flit.data[0]);
       entry.spent = decoder.is_spent(input, flit.data[0], flit.tail);

@@ -60,6 +60,7 @@ void PinMonitor::on_credits_out(NodeId node, unsigned channel, const CreditWires
     ChannelActivity& output = activity_of(node, flit.output.port);
     ++input.buffer_reads;
     ++output.grants;
+    if (flit.tail) ++output.packets_sent;
     ++(flit.spent ? spent_header_flits_ : output.flits_sent);
     if (!flit.spent && is_hop(node, flit.output.port)) ++counters_.flit_hops;
   }

@@ -20,11 +20,13 @@ class PinMonitor {
   // inputs come first, and then its outputs by channel.
   void on_inputs(NodeId node, unsigned channel, const FlitWires& flit, const CreditWires& back,
                  Cycle cycle) {
+    if (pins_ != nullptr) pins_->add(pins_->inputs, {cycle, node, channel, flit, back});
     if ((back.credit | back.ack) != 0) checkers_[node].on_credits_in(channel, back, cycle);
     if (flit.valid) on_flit_in(node, channel, flit, cycle);
   }
   void on_outputs(NodeId node, unsigned channel, const FlitWires& flit, const CreditWires& back,
                   Cycle cycle) {
+    if (pins_ != nullptr) pins_->add(pins_->outputs, {cycle + 1, node, channel, flit, back});
     checkers_[node].on_credits_out(channel, back, cycle + 1);
     if (back != CreditWires{}) on_credits_out(node, channel, back);
     if (flit.valid) on_flit_out(node, channel, flit, cycle);
@@ -66,6 +68,7 @@ class PinMonitor {
   void end_edge(NodeId node, Cycle cycle);
 
   NetworkContext context_;
+  PinTrace* pins_ = context_.tracer != nullptr ? context_.tracer->trace().pins.get() : nullptr;
   RouterConfig config_;
   HeaderDecoder decoder_;
   NodeId nodes_;

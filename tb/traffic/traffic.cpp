@@ -164,6 +164,7 @@ TrafficResult measure_traffic(Fabric& fabric, const TrafficSpec& spec, const Pro
   TrafficResult result = summarize(generator, fabric.topology().endpoint_count());
   result.channels = std::move(channels);
   result.activity = std::move(activity);
+  result.window_start = generator.window_start();
   result.flows = flows.flows();
   result.cycles = std::max(fabric.now(), generator.window_end());
   result.trace = fabric.trace();
@@ -197,7 +198,7 @@ std::optional<Diagnosis> diagnose_traffic(const Topology& topology, const Config
                                           FabricOptions options, const TrafficSpec& spec,
                                           const Progress& progress) {
   options.vcd.clear();
-  options.trace = false;
+  options.trace = options.trace_pins = false;
   Fabric fabric(topology, config, options);
   TrafficGenerator generator(fabric, spec);
   SteppedRun run(fabric, generator.window_end(), progress);

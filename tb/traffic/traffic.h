@@ -55,6 +55,7 @@ struct TrafficResult {
   Cycle cycles = 0;
   Verdict verdict;
   Trace trace;
+  Cycle window_start = 0;
 };
 
 // Warms a new fabric up, measures, drains it and audits it. If it is so overloaded that draining
