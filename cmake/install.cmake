@@ -49,5 +49,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What flitcube-config.cmake looks for, then what the rtl and cosim engines compile with.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libfmt-dev, libsystemc-dev, pkg-config, g++, make, verilator")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libgtest-dev, nextpnr-ice40, yosys")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libgtest-dev, nextpnr-ice40, opensta, qflow-tech-osu018, yosys")
 include(CPack)

@@ -43,7 +43,9 @@ Circuit read_aiger(std::string_view bytes) {
   Circuit circuit;
   std::string line;
   std::size_t last_node = 0, registers = 0, outputs = 0, gates = 0, alarms = 0;
-  in >> line >> last_node >> circuit.inputs >> registers >> outputs >> gates >> alarms;
+  in >> line >> last_node >> circuit.inputs >> registers >> outputs >> gates;
+  // A circuit without assertions leaves their count out.
+  if (in.peek() == ' ') in >> alarms;
   require(line == "aig" && last_node == circuit.inputs + registers + gates);
 
   // Each line of the text part starts with a literal.

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "app/io/json.h"
 #include "app/synth/synthesis.h"
@@ -14,6 +15,7 @@ namespace {
 
 // On a fuller part the placer searches for many minutes, and mostly in vain.
 constexpr std::uint64_t kFullestPercent = 90;
+constexpr std::uint64_t kCrowdedPercent = 75;
 
 Frequency too_large(const Device& device, const std::string& need) {
   return {.why_not = fmt::format("the router is too large for the {}: {}; try fewer ports, or "
@@ -33,24 +35,60 @@ bool has_room(const Device& device, std::uint64_t cells) {
 
 Json read_json(const std::filesystem::path& file) { return parse_json(read_cached(file), file); }
 
-Frequency run_nextpnr(const Tool& nextpnr, std::vector<std::string> arguments, const Device& device,
-                      const std::filesystem::path& folder) {
-  const auto report = [&] { return read_json(folder / "report.json"); };
-  const std::string failure = "nextpnr-ice40 cannot place and route the router";
+// nextpnr has failed on a part that is nearly full. That is no result to keep.
+struct Crowded : std::exception {
+  explicit Crowded(std::uint64_t its_cells) : cells(its_cells) {}
+  std::uint64_t cells;
+};
 
+std::uint64_t packed_cells(const std::filesystem::path& folder) {
+  return read_json(folder / "report.json").at("utilization").at("ICESTORM_LC").at("used");
+}
+
+void run_nextpnr(const Tool& nextpnr, std::vector<std::string> arguments, const Device& device,
+                 const std::filesystem::path& folder) {
+  const std::string failure = "nextpnr-ice40 cannot place and route the router";
   arguments.emplace_back("--pack-only");
   nextpnr.run_or_throw(arguments, folder, failure);
-  const std::uint64_t cells = report().at("utilization").at("ICESTORM_LC").at("used");
-  if (!has_room(device, cells)) return too_many_cells(device, cells);
+  const std::uint64_t cells = packed_cells(folder);
+  if (!has_room(device, cells)) return;
 
   arguments.pop_back();
   const ToolResult result = nextpnr.run(arguments, folder);
-  if (result.ok) return {.mhz = report().at("fmax").front().at("achieved").get<double>()};
-  if (result.output.find("ERROR: Unable to") == std::string::npos) {
-    throw InputError(failure + ':' + first_errors(result.output));
+  if (result.ok) return;
+  if (cells * 100 > device.logic_cells * kCrowdedPercent) throw Crowded(cells);
+  throw InputError(failure + ':' + first_errors(result.output));
+}
+
+// nextpnr names a bit of the router's `wire` as `u_router.wire[3]`.
+GateNetlist::Signal signal_on(const GateNetlist& netlist, std::string_view net) {
+  constexpr std::string_view kRouter = "u_router.";
+  if (net.starts_with(kRouter)) net.remove_prefix(kRouter.size());
+  std::size_t bit = 0;
+  auto wire = netlist.wires.find(std::string(net));
+  if (wire == netlist.wires.end() && net.ends_with(']')) {
+    bit = std::stoul(std::string(net.substr(net.rfind('[') + 1)));
+    wire = netlist.wires.find(std::string(net.substr(0, net.rfind('['))));
   }
-  return too_large(device,
-                   fmt::format("its {} logic cells have no legal placement", with_commas(cells)));
+  if (wire == netlist.wires.end() || bit >= wire->second.size()) return {};
+  return netlist.signals[wire->second[bit]];
+}
+
+// Each net is charged with the cell that drives it, and with its routing.
+std::vector<PathStep> critical_path_in(const Json& report, const MappedRouter& router) {
+  const GateNetlist netlist(router.harnessed, "flitcube_router");
+  std::vector<PathStep> path;
+  for (const Json& found : report.at("critical_paths")) {
+    if (found.at("from") != found.at("to")) continue;
+    double ns = 0;
+    for (const Json& step : found.at("path")) {
+      ns += step.at("delay").get<double>();
+      const GateNetlist::Signal signal = signal_on(netlist, step.value("net", ""));
+      if (!signal.module.empty()) extend_path(path, signal, std::exchange(ns, 0));
+    }
+    if (!path.empty()) path.back().ns += ns;
+  }
+  return path;
 }
 
 }  // namespace
@@ -87,15 +125,21 @@ Frequency place_and_route(const MappedRouter& router, const Device& device, std:
                                            "nextpnr.log",
                                            "--quiet"};
   const std::string key = joined(arguments, " ") + nextpnr.identity();
-  const auto entry = cached_folder("timing", key, [&](const std::filesystem::path& folder) {
-    const StatusLine status("placing and routing with nextpnr");
-    const Frequency found = run_nextpnr(nextpnr, arguments, device, folder);
-    const Json result = found.mhz ? Json(*found.mhz) : Json(found.why_not);
-    write_sources({{"result.json", json_text(result)}}, folder);
-  });
-  const auto result = read_json(entry / "result.json");
-  if (result.is_string()) return {.why_not = result.get<std::string>()};
-  return {.mhz = result.get<double>()};
+  try {
+    const auto entry = cached_folder("placed", key, [&](const std::filesystem::path& folder) {
+      const StatusLine status("placing and routing with nextpnr");
+      run_nextpnr(nextpnr, arguments, device, folder);
+    });
+    const std::uint64_t cells = packed_cells(entry);
+    if (!has_room(device, cells)) return too_many_cells(device, cells);
+    const Json report = read_json(entry / "report.json");
+    return {.mhz = report.at("fmax").front().at("achieved").get<double>(),
+            .critical_path = critical_path_in(report, router)};
+  } catch (const Crowded& failure) {
+    return too_large(device,
+                     fmt::format("nextpnr failed on its {} logic cells, of the part's {}",
+                                 with_commas(failure.cells), with_commas(device.logic_cells)));
+  }
 }
 
 }  // namespace flitcube

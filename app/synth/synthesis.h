@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "app/synth/gate_netlist.h"
 #include "models/rtl/rtl_design.h"
+#include "sw/host/tool.h"
 
 namespace flitcube {
 
@@ -44,7 +46,11 @@ struct Frequency {
   std::optional<double> mhz;
   // A sentence, if there is none.
   std::string why_not;
+  std::vector<PathStep> critical_path;
 };
+
+// Runs `folder`'s synth.ys, with the sources of `design` in user_rtl.
+void run_yosys_on(const RtlDesign& design, const Tool& yosys, const std::filesystem::path& folder);
 
 // Both keep their results in the cache, and throw InputError if a tool is missing or fails.
 MappedRouter synthesize(const RtlDesign& design);

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "app/synth/cell_library.h"
+#include "app/synth/gate_netlist.h"
+#include "models/rtl/rtl_design.h"
+
+// Each function keeps its result in the cache, and throws InputError if a tool is missing or fails.
+namespace flitcube {
+
+// The router in standard cells, with its clock gated unless `options` or its RTL say otherwise.
+struct CellRouter {
+  CellRouter(const RouterConfig& router, unsigned link_ports, FabricOptions options,
+             const CellLibrary& its_library);
+
+  std::filesystem::path verilog() const { return folder / "netlist.v"; }
+
+  const CellLibrary& library;
+  // In the cache.
+  std::filesystem::path folder;
+  GateNetlist netlist;
+  // Of `netlist.cells`, those that drive something.
+  std::vector<const GateNetlist::Cell*> cells;
+  double area_um2 = 0;
+  double leakage_mw = 0;
+  std::uint64_t flip_flops = 0;
+  std::uint64_t latches = 0;
+};
+
+struct CellTiming {
+  double period_ns = 0;
+  std::vector<PathStep> critical_path;
+  // By net.
+  std::vector<double> slews_ns;
+};
+
+// By OpenSTA, with an ideal clock and no wires.
+CellTiming time_cells(const CellRouter& router);
+
+}  // namespace flitcube
