@@ -1,0 +1,80 @@
+#include "app/export/fabric_folder.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "app/export/network_rtl.h"
+#include "sw/base/files.h"
+#include "sw/base/input_error.h"
+#include "sw/base/text.h"
+
+namespace flitcube {
+namespace {
+
+// Parts of the router that the links and interfaces use too.
+constexpr auto kBorrowedParts =
+    std::to_array<std::string_view>({"clock_gate", "credit_counter", "crossbar", "input_buffer",
+                                     "lowest", "pipeline", "round_robin"});
+
+void replace_all(std::string& text, const std::string& from, const std::string& to) {
+  for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+// A designer may have changed or dropped those parts, so the fabric gets its own, renamed.
+void add_stock_parts(SourceFiles& fabric) {
+  const SourceFiles stock = shipped_folder("rtl");
+  for (const std::string_view part : kBorrowedParts) {
+    fabric[fmt::format("flitcube_stock_{}.sv", part)] =
+        stock.at(fmt::format("flitcube_{}.sv", part));
+  }
+  for (auto& [name, text] : fabric) {
+    for (const std::string_view part : kBorrowedParts) {
+      replace_all(text, fmt::format("flitcube_{}", part), fmt::format("flitcube_stock_{}", part));
+    }
+  }
+}
+
+// Icarus Verilog 11 runs every `always_comb` of a design whenever one is due, and so takes many
+// minutes over a fabric.
+void use_plain_always(SourceFiles& files) {
+  for (auto& [name, text] : files) replace_all(text, "always_comb", "always @*");
+}
+
+}  // namespace
+
+FabricFolder::FabricFolder(const Topology& topology, const Config& config,
+                           const FabricOptions& options) {
+  const RtlDesign design(config.router, topology.port_count(), options);
+  rtl = shipped_folder("rtl/fabric");
+  others.insert(rtl.extract(kTestbench));
+  others.insert(rtl.extract("README.md"));
+  rtl.merge(network_rtl(topology, config, design));
+  auto router = rtl.extract("flitcube_bundled_router.sv");
+  rtl.merge(design.with_further_parameters({{router.key(), router.mapped()}}));
+  if (!options.rtl_dir.empty()) add_stock_parts(rtl);
+  SourceFiles sources = design.sources;
+  if (options.rtl_dir.empty()) use_plain_always(sources);
+  use_plain_always(rtl);
+  for (const auto& file : sources) {
+    if (rtl.insert(file).second) continue;
+    throw InputError(fmt::format("{}: the fabric has a file of that name; rename yours",
+                                 (options.rtl_dir / file.first).string()));
+  }
+  compiled = compile_order(rtl, "rtl");
+  others[kFileList] = joined(compiled, "\n") + '\n';
+}
+
+void FabricFolder::write(const std::filesystem::path& folder) const {
+  make_folder(folder);
+  if (!std::filesystem::is_empty(folder) && !std::filesystem::exists(folder / kTestbench)) {
+    throw InputError(fmt::format("{} holds other files than an export; give a new or empty folder",
+                                 folder.string()));
+  }
+  write_sources(others, folder);
+  write_sources(rtl, folder / "rtl");
+}
+
+}  // namespace flitcube

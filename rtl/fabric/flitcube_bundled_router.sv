@@ -1,0 +1,65 @@
+// The router with the settings of flitcube_network_pkg, and its wires bundled as on flitcube_link.
+module flitcube_bundled_router #(
+    localparam int Channels = flitcube_network_pkg::RouterChannels,
+    localparam int ForwardBits = flitcube_network_pkg::ForwardBits,
+    localparam int Vcs = flitcube_network_pkg::Vcs
+) (
+    input  logic                            clk_i,
+    input  logic                            rst_ni,
+    input  logic [Channels*ForwardBits-1:0] forward_i,
+    output logic [      Channels*2*Vcs-1:0] back_o,
+    output logic [Channels*ForwardBits-1:0] forward_o,
+    input  logic [      Channels*2*Vcs-1:0] back_i,
+    output logic                            any_blocked_o
+);
+  localparam int FlitBits = flitcube_network_pkg::FlitBits;
+  localparam int VcBits = flitcube_network_pkg::VcBits;
+  localparam int CountBits = flitcube_network_pkg::CountBits;
+
+  logic [Channels-1:0] valid_i, valid_o, tail_i, tail_o, unused_tags;
+  logic [Channels*VcBits-1:0] vc_i, vc_o;
+  logic [Channels*FlitBits-1:0] data_i, data_o;
+  logic [Channels*CountBits-1:0] length_i, length_o;
+  logic [Channels*Vcs-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, unused_starved;
+
+  flitcube_router #(
+      .LINKS(flitcube_network_pkg::Links),
+      .FLIT_BYTES(FlitBits / 8),
+      .BUFFER_FLITS(flitcube_network_pkg::BufferFlits),
+      .STAGES(flitcube_network_pkg::Stages),
+      .VCS(Vcs),
+      .SWITCHING(flitcube_network_pkg::Switching),
+      .ARBITER(flitcube_network_pkg::Arbiter),
+      .PORTS(flitcube_network_pkg::Ports),
+`ifdef FLITCUBE_FURTHER_PARAMETERS
+      `FLITCUBE_FURTHER_PARAMETERS
+`endif
+      .TAG_BITS(0)
+  ) u_router (
+      .tag_i({Channels{1'b0}}),
+      .tag_o(unused_tags),
+      .starved_o(unused_starved),
+      .*
+  );
+
+  assign any_blocked_o = |blocked_o;
+
+  for (genvar c = 0; c < Channels; c++) begin : g_channel
+    assign {
+      valid_i[c],
+      vc_i[c*VcBits+:VcBits],
+      tail_i[c],
+      length_i[c*CountBits+:CountBits],
+      data_i[c*FlitBits+:FlitBits]
+    } = forward_i[c*ForwardBits+:ForwardBits];
+    assign forward_o[c*ForwardBits+:ForwardBits] = {
+      valid_o[c],
+      vc_o[c*VcBits+:VcBits],
+      tail_o[c],
+      length_o[c*CountBits+:CountBits],
+      data_o[c*FlitBits+:FlitBits]
+    };
+    assign {ack_i[c*Vcs+:Vcs], credit_i[c*Vcs+:Vcs]} = back_i[c*2*Vcs+:2*Vcs];
+    assign back_o[c*2*Vcs+:2*Vcs] = {ack_o[c*Vcs+:Vcs], credit_o[c*Vcs+:Vcs]};
+  end
+endmodule
