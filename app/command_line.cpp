@@ -11,6 +11,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/exit_status.h"
 #include "app/cli/outputs.h"
+#include "app/commands/energy_output.h"
 #include "app/commands/notices.h"
 #include "app/observers.h"
 #include "app/regress/recheck.h"
@@ -66,13 +67,17 @@ int run_command(const std::vector<Command>& commands, const Command& command,
   std::optional<StatusLine> status(command.name);
   Invocation invocation(*bound.shared);
   invocation.fabric.trace =
-      command.abilities.has_trace && (invocation.wants_report() || invocation.shared().coverage);
+      command.abilities.has_trace &&
+      (invocation.wants_report() || invocation.shared().coverage || invocation.fabric.trace_pins);
   check_outputs(bound.options);
+  open_energy_source(invocation);
   std::string vcd_failure;
   invocation.fabric.vcd_failure = &vcd_failure;
   Outcome outcome = bound.run(invocation);
   if (!vcd_failure.empty()) throw InputError(vcd_failure);
   if (invocation.shared().coverage) add_coverage(invocation, outcome);
+  add_energy(invocation, outcome);
+  if (invocation.energy) outcome.text += energy_text(outcome.fields["energy"]);
   if (command.abilities.simulates) {
     notice_short_buffers(outcome, invocation.used_topology(), invocation.config, invocation.fabric);
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/commands/energy_output.h"
 #include "app/formats/channels_csv.h"
 #include "app/report/coverage_table.h"
 #include "app/report/html.h"
@@ -44,6 +45,7 @@ void write_reports(const Command& command, const Invocation& invocation, const O
     write_file(*file, channels_csv(*invocation.used_topology(), outcome.activity,
                                    outcome.active_cycles, invocation.shared().local_channels));
   }
+  if (const auto& file = invocation.shared().energy_csv) write_file(*file, energy_csv(outcome));
   if (const auto& file = invocation.shared().html) {
     write_file(*file, html_report(command.name, result, outcome.detail, outcome.trace,
                                   invocation.used_topology()));

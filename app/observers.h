@@ -10,7 +10,7 @@ namespace flitcube {
 // For --coverage.
 void add_coverage(Invocation& invocation, Outcome& outcome);
 
-// For --channels-csv, --html and --perfetto. `result` is what --json prints.
+// For --channels-csv, --energy-csv, --html and --perfetto. `result` is what --json prints.
 void write_reports(const Command& command, const Invocation& invocation, const Outcome& outcome,
                    const Json& result);
 

@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from agreement import agreement
+from energy import energy
 from jobs import collectives, deaths, neighbours
 from measure import Bench, Speed, print_header, print_row
 from peers import Work, booksim_file, booksim_speed, cnsim_speed
@@ -116,7 +117,7 @@ def engines(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (cubes, meshes, scaling, migration, verify, engines, agreement, intervals,
-                    verdicts, minimal, ugal, collectives, deaths, neighbours)
+                    verdicts, minimal, ugal, collectives, deaths, neighbours, energy)
 }
 
 

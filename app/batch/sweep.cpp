@@ -56,7 +56,7 @@ void add_synthesis(RunRecord& point, const RunRecord& synthesis) {
     point.status = kCheckFailed;
     point.failures = {"synth: " + synthesis.error()};
   }
-  for (const char* key : {"luts", "flip_flops", "fmax_mhz", "no_fmax_reason"}) {
+  for (const char* key : {"luts", "area_um2", "flip_flops", "fmax_mhz", "no_fmax_reason"}) {
     if (synthesis.fields.contains(key)) point.fields[key] = synthesis.fields[key];
   }
   // The time of a packet if the command measures one, or else of the whole run.

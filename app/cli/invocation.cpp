@@ -41,7 +41,8 @@ Invocation::Invocation(SharedOptions shared)
   for (const auto& [name, value] : shared_.rtl_parameters) fabric.rtl_parameters[name] = value;
   fabric.vcd = shared_.vcd.value_or("");
   fabric.vcd_nodes = shared_.vcd_nodes;
-  fabric.activity = shared_.channels_csv.has_value();
+  fabric.activity = shared_.channels_csv || shared_.energy;
+  fabric.trace_pins = shared_.energy_netlist;
   fabric.eject_stall = shared_.eject_stall;
   fabric.port_timeout = shared_.port_timeout;
   fabric.vcd_internals = shared_.vcd_internals;

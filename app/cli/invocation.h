@@ -13,6 +13,8 @@
 
 namespace flitcube {
 
+struct EnergySource;
+
 // What the shared options come to: the settings, the network, and how the run is watched.
 class Invocation {
  public:
@@ -23,6 +25,8 @@ class Invocation {
   // From the --rtl and --vcd options, --eject-stall and --port-timeout. topology() adds the links
   // that die.
   FabricOptions fabric;
+  // From --energy; null without it.
+  std::shared_ptr<EnergySource> energy;
 
   // Its `topology`, `failed_links` and `links_file` include what settings gave.
   const SharedOptions& shared() const { return shared_; }
@@ -38,6 +42,12 @@ class Invocation {
 
   // Whether to fill Outcome::detail.
   bool wants_report() const { return shared_.html || shared_.perfetto; }
+
+  // For the runs that follow the first of --compare: they get only the figures of their own row.
+  void stop_watching() {
+    fabric.trace = fabric.trace_pins = false;
+    fabric.activity = shared_.energy.has_value();
+  }
 
   // What --preset, --config, --set and their shorthands changed, in order.
   const std::vector<Setting>& overrides() const { return overrides_; }

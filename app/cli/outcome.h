@@ -20,8 +20,9 @@ struct Outcome {
   // For --html and --perfetto only.
   Json detail = Json::object();
   Trace trace;
-  // For --channels-csv: as Fabric gives it, and the cycles that it covers.
+  // For --channels-csv and --energy: as Fabric gives it, and the cycles that it covers.
   std::vector<ChannelActivity> activity;
+  Cycle first_active_cycle = 0;
   Cycle active_cycles = 0;
   // For --coverage: from where to where each job moved.
   std::vector<std::pair<Partition, Partition>> moves;

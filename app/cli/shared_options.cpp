@@ -45,6 +45,15 @@ Values<std::string> network_name() {
   return values;
 }
 
+Values<std::string> energy_source() {
+  Values<std::string> values =
+      any_text("TABLE", {usage_line("osu018", "measured from the router, in 180 nm standard cells"),
+                         usage_line("CELLS.lib", "the same in your own library"),
+                         usage_line("TABLE.toml", "a table of energies")});
+  values.form.file = FileRole::kInput;
+  return values;
+}
+
 // `--NAME VALUE`, short for `--set NAME=VALUE`.
 void add_shorthand(Options& options, const std::string& name, std::optional<Setting>& member) {
   const ConfigKey& key = *find_config_key(name);
@@ -104,11 +113,16 @@ void SharedOptions::declare(Options& options, const Abilities& abilities) {
                 "Write each link's use, and the waits for it");
     options.flag("--local-channels", local_channels, "Also list injection and ejection channels")
         .needs("--channels-csv", "--local-channels needs --channels-csv FILE");
+    options.add("--energy", energy, energy_source(), "Price the run's activity");
+    options.add("--energy-csv", energy_csv, output_file(), "Write each router's energy, by part")
+        .needs("--energy", "--energy-csv needs --energy TABLE");
   }
   if (abilities.has_html) options.add("--html", html, output_file(), "Write a report page");
   if (abilities.has_trace) {
     options.add("--perfetto", perfetto, output_file(), "Write a trace for the Perfetto viewer");
     options.flag("--coverage", coverage, "Also count what the run made the routers do");
+    options.flag("--energy-netlist", energy_netlist, "Also simulate every router's cells, slowly")
+        .needs("--energy", "--energy-netlist needs --energy LIBRARY");
   }
 }
 

@@ -14,12 +14,12 @@ namespace flitcube {
 // Which of the shared options a command can honour, beyond those that all take.
 struct Abilities {
   // --rtl-nodes, --rtl-dir, --rtl-param, --vcd and --channels-csv with their options,
-  // --eject-stall and --port-timeout.
+  // --energy, --eject-stall and --port-timeout.
   bool simulates = false;
   // --rtl-dir and --rtl-param alone.
   bool reads_rtl = false;
   bool has_html = false;
-  // --perfetto and --coverage.
+  // --perfetto, --coverage and --energy-netlist.
   bool has_trace = false;
   // --fail-link with a cycle.
   bool survives_link_deaths = false;
@@ -51,6 +51,9 @@ struct SharedOptions {
   Cycle port_timeout = FabricOptions().port_timeout;
   std::optional<std::string> channels_csv;
   bool local_channels = false;
+  std::optional<std::string> energy;
+  std::optional<std::string> energy_csv;
+  bool energy_netlist = false;
   std::optional<std::string> html;
   std::optional<std::string> perfetto;
   bool coverage = false;

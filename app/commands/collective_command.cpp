@@ -7,6 +7,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
 #include "app/commands/common_options.h"
+#include "app/commands/energy_output.h"
 #include "app/commands/move_fields.h"
 #include "app/io/display.h"
 #include "sw/base/text.h"
@@ -82,6 +83,7 @@ Outcome run_algorithm(Algorithm algorithm, const CollectiveArguments& arguments,
                    {"bytes_verified", result.bytes_verified}}};
   add_verdict(outcome, result.verdict);
   add_observations(outcome, fabric, result.cycles);
+  add_energy(invocation, outcome);
   return outcome;
 }
 
@@ -95,6 +97,7 @@ std::string algorithms_table(const Json& runs) {
                     bound == 0 ? "-" : fmt::format("{:.3f}", ratio),
                     with_commas(run["blocked_cycles"]), with_commas(run["bytes_verified"])});
   }
+  add_energy_column(rows, runs);
   const std::uint64_t nodes = runs[0]["nodes"];
   return fmt::format("{} of {} bytes on {} node{}; the bound is {} cycles.\n\n{}",
                      runs[0]["op"].get<std::string>(), with_commas(runs[0]["bytes"]),
@@ -113,8 +116,7 @@ Outcome run_collective_command(const CollectiveArguments& arguments, Invocation&
   Outcome outcome = run_algorithm(chosen, arguments, job, *routing, invocation);
   Json runs = Json::array({outcome.fields});
   if (arguments.compare) {
-    invocation.fabric.trace = false;
-    invocation.fabric.activity = false;
+    invocation.stop_watching();
     for (const Named<Algorithm>& row : kAlgorithms) {
       if (row.value == chosen || !job.can_run(row.value)) continue;
       add_rival(outcome, runs, row.name,

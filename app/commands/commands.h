@@ -18,6 +18,7 @@ Command topology_command();
 Command replay_command();
 Command fragmentation_command();
 Command synth_command();
+Command export_command();
 Command prove_command();
 Command regress_command();
 

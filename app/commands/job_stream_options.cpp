@@ -47,6 +47,7 @@ JobStreamMachine::JobStreamMachine(const JobStreamArguments& arguments, Invocati
   const SharedOptions& shared = invocation.shared();
   if (const char* option = shared.vcd            ? "--vcd"
                            : shared.channels_csv ? "--channels-csv"
+                           : shared.energy       ? "--energy"
                                                  : shared.rtl_option()) {
     throw InputError(fmt::format("{} needs --compaction {}; nothing else moves flits", option,
                                  joined(names_in(kSchedulings), " or ")));

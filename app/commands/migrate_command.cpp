@@ -8,6 +8,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
 #include "app/commands/common_options.h"
+#include "app/commands/energy_output.h"
 #include "app/commands/move_fields.h"
 #include "app/commands/traffic_output.h"
 #include "app/commands/traffic_values.h"
@@ -131,6 +132,7 @@ Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocat
   add_verdict(outcome, result.verdict);
   if (invocation.wants_report()) outcome.detail["moves"] = moves_json(topology, plan);
   add_observations(outcome, fabric, arguments.background ? fabric.now() : result.cycles);
+  add_energy(invocation, outcome);
   outcome.moves = {{plan.from, plan.to}};
   return outcome;
 }
@@ -144,6 +146,7 @@ std::string strategies_table(const Json& runs) {
                     format_seconds(run["seconds"]), with_commas(run["blocked_cycles"]),
                     with_commas(run["bytes_verified"])});
   }
+  add_energy_column(rows, runs);
   const Json& phases = runs[0]["phases"];
   if (phases["migrate"] == runs[0]["cycles"]) return format_table(rows);
   return format_table(rows) + fmt::format("Of the cycles, {} suspend the job and {} resume it.\n",
@@ -163,8 +166,7 @@ Outcome run_migrate(const MigrateArguments& arguments, Invocation& invocation) {
   Outcome outcome = migrate_by(arguments.move.strategy, arguments, invocation, file, read_back);
   Json runs = Json::array({outcome.fields});
   if (arguments.compare) {
-    invocation.fabric.trace = false;
-    invocation.fabric.activity = false;
+    invocation.stop_watching();
     for (const Named<Strategy>& row : kStrategies) {
       if (row.value == arguments.move.strategy) continue;
       add_rival(outcome, runs, row.name,
@@ -175,8 +177,7 @@ Outcome run_migrate(const MigrateArguments& arguments, Invocation& invocation) {
   if (arguments.background && invocation.config.router.vcs == 1 && outcome.fields["deadlock"]) {
     outcome.notices.emplace_back(
         "The move and the traffic share one virtual channel. With router.vcs=2, or with --pace, "
-        "they "
-        "cannot deadlock.");
+        "they cannot deadlock.");
   }
   if (invocation.topology().has_unequal_links()) {
     outcome.text =

@@ -5,7 +5,9 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
+#include "app/energy/measure.h"
 #include "app/io/display.h"
+#include "app/synth/standard_cells.h"
 #include "app/synth/synthesis.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
@@ -14,55 +16,131 @@
 namespace flitcube {
 namespace {
 
+Values<std::string> device_name() {
+  std::vector<std::string> names = names_in(known_devices());
+  std::vector<std::string> lines = names;
+  names.emplace_back(kStockLibrary);
+  lines.push_back(usage_line(kStockLibrary, "180 nm standard cells"));
+  return name_among(names, lines);
+}
+
 struct SynthArguments {
   std::string device = known_devices().front().name;
+  std::optional<std::string> liberty;
   bool area_only = false;
   std::optional<std::string> netlist;
+  std::optional<std::string> energy_table;
 
   void declare(Options& options) {
-    options.add("--device", device, name_among(known_devices()), "The FPGA");
-    options.flag("--area-only", area_only, "Leave out place and route, which takes longest");
+    options.add("--device", device, device_name(), "An FPGA, or a library of standard cells");
+    options.add("--liberty", liberty, input_file(), "Your own library of standard cells")
+        .excludes({"--device"}, "--liberty and {} both say what to build from; give one");
+    options.flag("--area-only", area_only,
+                 "Leave out the frequency, which takes longest on an FPGA");
     options.add("--netlist", netlist, output_file(), "Write the router's cells as Verilog");
+    options.add("--energy-table", energy_table, output_file(),
+                "Measure the energy of each event in standard cells, for --energy");
   }
 };
 
-Outcome run_synth(const SynthArguments& arguments, Invocation& invocation) {
+using Rows = std::vector<std::vector<std::string>>;
+
+double hundredths(double value) { return std::round(value * 100) / 100; }
+
+void add_frequency(Outcome& outcome, Rows rows, const Frequency& frequency) {
+  rows.push_back({"maximum MHz", frequency.mhz ? fmt::format("{:.1f}", *frequency.mhz) : "-"});
+  outcome.text += format_table(rows);
+  if (!frequency.mhz) {
+    outcome.fields["fmax_mhz"] = nullptr;
+    outcome.fields["no_fmax_reason"] = frequency.why_not;
+    outcome.text += fmt::format("No frequency: {}.\n", frequency.why_not);
+    return;
+  }
+  outcome.fields["fmax_mhz"] = hundredths(*frequency.mhz);
+  Json& path = outcome.fields["critical_path"] = Json::array();
+  Rows steps{{"critical path, by module", "to the signal", "ns"}};
+  for (const auto& [signal, ns] : frequency.critical_path) {
+    path.push_back({{"module", signal.module}, {"signal", signal.name}, {"ns", hundredths(ns)}});
+    steps.push_back({signal.module, signal.name, fmt::format("{:.2f}", ns)});
+  }
+  outcome.text += '\n' + format_table(steps);
+}
+
+Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, unsigned links) {
+  if (arguments.energy_table) {
+    throw InputError("--energy-table needs standard cells: --device osu018, or --liberty FILE");
+  }
+  const RtlDesign design(invocation.config.router, links, invocation.fabric);
+  if (design.gates_its_clock) {
+    throw InputError(
+        fmt::format("{} is for standard cells; an FPGA has clock enables", kClockGating));
+  }
   const Device device = row_named(known_devices(), arguments.device, "the device");
-  const unsigned links = invocation.topology().port_count();
-  const MappedRouter router =
-      synthesize(RtlDesign(invocation.config.router, links, invocation.fabric));
+  const MappedRouter router = synthesize(design);
   const Frequency frequency = arguments.area_only
                                   ? Frequency{.why_not = "--area-only leaves out place and route"}
                                   : place_and_route(router, device, invocation.config.seed);
   if (arguments.netlist) write_file(*arguments.netlist, read_cached(router.netlist));
 
-  Outcome outcome;
-  outcome.fields = {{"device", device.name},
-                    {"link_ports", links},
-                    {"luts", router.area.luts},
-                    {"flip_flops", router.area.flip_flops},
-                    {"block_rams", router.area.block_rams},
-                    {"fmax_mhz", nullptr}};
-  outcome.text =
-      fmt::format("A router with {} links, on the {}\n", links, device.name) +
-      format_table({{"LUTs", with_commas(router.area.luts)},
-                    {"flip-flops", with_commas(router.area.flip_flops)},
-                    {"block RAMs", with_commas(router.area.block_rams)},
-                    {"maximum MHz", frequency.mhz ? fmt::format("{:.1f}", *frequency.mhz) : "-"}});
-  if (frequency.mhz) {
-    outcome.fields["fmax_mhz"] = std::round(*frequency.mhz * 100) / 100;
-  } else {
-    outcome.fields["no_fmax_reason"] = frequency.why_not;
-    outcome.text += fmt::format("No frequency: {}.\n", frequency.why_not);
-  }
+  Outcome outcome{{{"device", device.name},
+                   {"link_ports", links},
+                   {"luts", router.area.luts},
+                   {"flip_flops", router.area.flip_flops},
+                   {"block_rams", router.area.block_rams}},
+                  fmt::format("A router with {} links, on the {}\n", links, device.name)};
+  add_frequency(outcome,
+                {{"LUTs", with_commas(router.area.luts)},
+                 {"flip-flops", with_commas(router.area.flip_flops)},
+                 {"block RAMs", with_commas(router.area.block_rams)}},
+                frequency);
   return outcome;
+}
+
+Outcome in_cells(const SynthArguments& arguments, Invocation& invocation, unsigned links) {
+  const CellLibrary library(LineReader(arguments.liberty ? std::filesystem::path(*arguments.liberty)
+                                                         : stock_library_file()));
+  const std::string device = arguments.liberty ? library.name : arguments.device;
+  const CellRouter router(invocation.config.router, links, invocation.fabric, library);
+  Frequency frequency{.why_not = "--area-only leaves out the timing"};
+  if (!arguments.area_only) {
+    const CellTiming timing = time_cells(router);
+    frequency = {.mhz = 1000 / timing.period_ns, .critical_path = timing.critical_path};
+  }
+  Outcome outcome{
+      {{"device", device},
+       {"link_ports", links},
+       {"area_um2", hundredths(router.area_um2)},
+       {"cells", router.cells.size()},
+       {"flip_flops", router.flip_flops},
+       {"latches", router.latches}},
+      fmt::format("A router with {} links, in {} without wires\n", links, excerpt(device))};
+  add_frequency(outcome,
+                {{"area in um2", with_commas(std::llround(router.area_um2))},
+                 {"cells", with_commas(router.cells.size())},
+                 {"flip-flops", with_commas(router.flip_flops)},
+                 {"latches", with_commas(router.latches)}},
+                frequency);
+  if (arguments.energy_table) {
+    const std::string table = energy_table_text(
+        measure_energy_table(router, invocation.config.router, links, invocation.fabric));
+    write_file(*arguments.energy_table, table);
+    outcome.text += '\n' + table;
+  }
+  if (arguments.netlist) write_file(*arguments.netlist, read_cached(router.verilog()));
+  return outcome;
+}
+
+Outcome run_synth(const SynthArguments& arguments, Invocation& invocation) {
+  const unsigned links = invocation.topology().port_count();
+  const bool takes_cells = arguments.liberty || arguments.device == kStockLibrary;
+  return (takes_cells ? in_cells : on_fpga)(arguments, invocation, links);
 }
 
 }  // namespace
 
 Command synth_command() {
   return {.name = "synth",
-          .summary = "Measure a router's area and frequency on an FPGA",
+          .summary = "Measure a router's area and frequency, on an FPGA or in standard cells",
           .example = "--topology cube:3 --set router.buffer_flits=4",
           .declare = with_options<SynthArguments, run_synth>,
           .abilities = {.reads_rtl = true}};

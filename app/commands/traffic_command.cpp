@@ -69,7 +69,7 @@ struct TrafficArguments {
     options
         .flag("--find-saturation", find_saturation,
               "Search for the highest rate that the network sustains")
-        .excludes({"--rate", "--rate-bytes", "--vcd"},
+        .excludes({"--rate", "--rate-bytes", "--vcd", "--energy-netlist"},
                   "{} cannot be used with --find-saturation: the search makes many runs, at rates "
                   "of its own");
     options.add("--booksim", booksim, input_file(),
@@ -170,6 +170,7 @@ Outcome simulate_traffic(const TrafficArguments& arguments, const Invocation& in
   if (invocation.wants_report()) outcome.detail = traffic_detail(result);
   outcome.trace = std::move(result.trace);
   outcome.activity = std::move(result.activity);
+  outcome.first_active_cycle = result.window_start;
   outcome.active_cycles = result.window;
   return outcome;
 }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "app/io/line_reader.h"
+#include "models/config/config.h"
+
+namespace flitcube {
+
+// What the events of one router cost. Each member is the key of that name in a table's file.
+struct EnergyTable {
+  double buffer_write_pj = 0;
+  double buffer_read_pj = 0;
+  double crossbar_pj = 0;
+  double arbitration_pj = 0;
+  double start_pj = 0;
+  double wait_pj = 0;
+  double link_pj_per_mm = 0;
+  double default_link_mm = 1;
+  double clock_pj = 0;
+  double leakage_mw = 0;
+  // These three are 0 or empty if they are not known.
+  double area_um2 = 0;
+  double toggle_rate = 0;
+  std::string router;
+};
+
+// As EnergyTable::router has it: the links, and each setting that is not at its default.
+std::string router_description(const RouterConfig& router, unsigned link_ports);
+
+// Throws InputError.
+EnergyTable read_energy_table(LineReader lines);
+std::string energy_table_text(const EnergyTable& table);
+
+}  // namespace flitcube
