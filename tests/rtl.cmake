@@ -4,7 +4,7 @@ target_compile_options(flitcube_lockstep PRIVATE -Og)
 flitcube_add_folder(flitcube_lockstep tests/rtl/lockstep)
 target_link_libraries(flitcube_lockstep PRIVATE flitcube_tb)
 
-foreach(check prove lockstep faults protocol netlist)
+foreach(check prove lockstep faults protocol netlist gates fabric axi)
   add_test(NAME Rtl.${check}
     COMMAND ${PROJECT_SOURCE_DIR}/scripts/verify-rtl ${check} --quick --jobs 1
       --build ${PROJECT_BINARY_DIR})

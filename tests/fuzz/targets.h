@@ -9,8 +9,10 @@ namespace flitcube {
 void fuzz_baselines(const std::string& text);
 void fuzz_booksim(const std::string& text);
 void fuzz_csv(const std::string& text);
+void fuzz_energy_table(const std::string& text);
 void fuzz_graph(const std::string& text);
 void fuzz_layout(const std::string& text);
+void fuzz_liberty(const std::string& text);
 void fuzz_links(const std::string& text);
 void fuzz_netrace(const std::string& text);
 void fuzz_network_name(const std::string& text);
@@ -28,8 +30,10 @@ inline std::map<std::string, FuzzTarget> fuzz_targets() {
   return {{"baselines", fuzz_baselines},
           {"booksim", fuzz_booksim},
           {"csv", fuzz_csv},
+          {"energy_table", fuzz_energy_table},
           {"graph", fuzz_graph},
           {"layout", fuzz_layout},
+          {"liberty", fuzz_liberty},
           {"links", fuzz_links},
           {"netrace", fuzz_netrace},
           {"network_name", fuzz_network_name},

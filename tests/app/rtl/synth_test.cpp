@@ -15,6 +15,7 @@ TEST(Synth, LeavesTheHarnessOutOfTheArea) {
   EXPECT_LT(json.at("flip_flops"), kFlitRegisters + 36);
   EXPECT_GT(json.at("luts"), 30);
   EXPECT_GT(json.at("fmax_mhz"), 50);
+  EXPECT_THAT(json.at("critical_path").dump(), testing::HasSubstr("u_buffer"));
 }
 
 TEST(Synth, GivesTheAreaOfARouterTooLargeForThePart) {

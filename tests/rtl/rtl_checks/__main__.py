@@ -3,7 +3,7 @@ import os
 import sys
 from pathlib import Path
 
-from . import coverage, faults, lockstep, netlist, proofs, protocol
+from . import axi, coverage, fabric, faults, gates, lockstep, netlist, proofs, protocol
 from .bench import ROOT, Bench, CannotCheck
 
 CHECKS = {
@@ -13,6 +13,9 @@ CHECKS = {
     "protocol": protocol.check,
     "coverage": coverage.check,
     "netlist": netlist.check,
+    "gates": gates.check,
+    "fabric": fabric.check,
+    "axi": axi.check,
 }
 
 

@@ -1,0 +1,25 @@
+"""Lockstep for the router with its clock gated, as a netlist of standard cells and as RTL."""
+
+from .bench import ROOT, Bench, Router, Verdict, all_passed, run
+from .lockstep import QUICK
+
+OURS = Router(4, 4, 8)
+# Acknowledgements pass an empty buffer, and flits are in the pipeline after their grant.
+HARDEST = Router(1, 1, 3, 3, 2, "circuit")
+
+
+def compare(bench: Bench, router: Router) -> Verdict:
+    words: list[object] = [bench.build / "flitcube", "traffic", "--topology", f"cube:{router.links}"]
+    words += ["--rate", 0.4 * router.links, "--cycles", 10_000, "--seed", bench.seed]
+    words += ["--packet-flits", f"1:1,{router.buffer_flits}:1", "--eject-stall", 0.3]
+    words += [word for setting in router.settings() for word in ("--set", setting)]
+    words += ["--rtl-dir", bench.rtl_dir] if bench.rtl_dir != ROOT / "rtl" else []
+    words += [] if bench.quick else ["--engine", "cosim", "--rtl-param", "CLOCK_GATING=1"]
+    result = run([*words, "--energy", "osu018", "--energy-netlist"])
+    agrees = result.returncode == 0 and "the simulated netlist spends" in result.stdout
+    return Verdict(agrees, "the cells give the same outputs" if agrees else result.stdout)
+
+
+def check(bench: Bench) -> bool:
+    routers = [HARDEST] if bench.quick else [HARDEST, OURS, *QUICK]
+    return all_passed(bench.judge_all(routers, lambda router: compare(bench, router)))
