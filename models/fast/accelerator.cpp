@@ -4,6 +4,9 @@
 
 #include "models/config/link_timing.h"
 #include "models/config/timing.h"
+#include "models/fast/shortcuts.h"
+#include "models/fast/simple_routers.h"
+#include "models/fast/vc_routers.h"
 #include "sw/topology/endpoints.h"
 
 namespace flitcube {
@@ -15,16 +18,29 @@ Accelerator::Accelerator(const NetworkContext& context)
       lanes_(context.config.router, channels_.count()),
       senders_(context.config.router, channels_, lanes_, context.scoreboard),
       receivers_(context, lanes_),
-      routers_(context.config.router, channels_.links(), channels_.per_node(), lanes_),
       settle_ticks_(settle_cycles(with_longest_link(context.config, context.topology))),
+      routers_(make_routers()),
       books_ahead_(context.config.skip && context.tracer == nullptr &&
                    context.options.eject_stall == 0) {
   for (NodeId node = 0; node < channels_.nodes(); ++node) wire(node);
-  if (context.tracer != nullptr) routers_.log_departures(&departures_);
+  if (context.tracer != nullptr) routers_->log_departures(&departures_);
   if (books_ahead_ && !context.config.router.buffers_whole_packets() &&
-      !routers_.has_allocators()) {
-    skipper_.emplace(settle_ticks_, lanes_, context.scoreboard, senders_, receivers_, routers_);
+      !has_separable_allocator(context.config.router)) {
+    skipper_.emplace(settle_ticks_, lanes_, context.scoreboard, senders_, receivers_, *routers_);
   }
+}
+
+std::unique_ptr<Routers> Accelerator::make_routers() {
+  constexpr Cycle kLongLoop = 12;
+  const RouterConfig& router = context_.config.router;
+  if (router.vcs == 1 && !has_separable_allocator(router)) {
+    return std::make_unique<SimpleRouters>(router, channels_.links(), channels_.per_node(), lanes_);
+  }
+  const CreditLoops loops = credit_loops(with_longest_link(context_.config, context_.topology));
+  return std::make_unique<VcRouters>(
+      router, channels_.links(), channels_.per_node(),
+      std::max({loops.link, loops.injection, loops.ejection}) > kLongLoop, lanes_,
+      context_.scoreboard);
 }
 
 // A router's output register adds its stages to a flit's way, and one cycle to a credit's.
@@ -85,7 +101,7 @@ void Accelerator::send(Cycle now, Cycle until) {
   senders_.step(horizon(until - now), now);
   for (const CircuitProbe probe : receivers_.probes()) acknowledge(probe);
   receivers_.probes().clear();
-  routers_.step(horizon(until - now));
+  routers_->step(horizon(until - now));
   for (const Departure& flit : departures_) {
     context_.tracer->on_flit(channels_.writer(flit.lane), lanes_[flit.lane].vc, flit.tag, flit.tail,
                              now);
@@ -116,7 +132,7 @@ Cycle Accelerator::skip(Cycle most) {
 }
 
 Counters Accelerator::counters() const {
-  Counters counters = routers_.counts().counters;
+  Counters counters = routers_->counts().counters;
   return counters += skipped_;
 }
 
@@ -134,12 +150,12 @@ Activity Accelerator::activity() const {
   Activity activity(std::size_t{channels_.nodes()} * per_router);
   for (LaneId id = 0; id < lanes_.count(); ++id) {
     Lane& lane = lanes_[id];
-    const LaneCounts& counts = routers_.lane_counts(id);
+    const LaneCounts& counts = routers_->lane_counts(id);
     if (const Channel writer = channels_.writer(id); writer.port < per_router) {
       ChannelActivity& output = activity[writer.node * per_router + writer.port];
       output.grants += lane.written + counts.spent_header_flits;
       output.flits_sent += lane.written;
-      output.packets_sent += counts.packets;
+      output.packets_sent += routers_->packets_written(id);
       output.blocked_on += counts.blocked_on;
       output.starved_on += counts.starved_on;
     }
@@ -149,8 +165,11 @@ Activity Accelerator::activity() const {
     ChannelActivity& input = activity[lane.node * per_router + lane.input];
     input.buffer_writes += arrived;
     input.buffer_reads += lane.read;
-    input.blocked_cycles += counts.blocked;
-    input.starved_cycles += counts.starved;
+    input.blocked_cycles += counts.blocked + lane.blocked;
+    input.starved_cycles += counts.starved + lane.starved;
+    ChannelActivity& wanted = activity[lane.node * per_router + lane.port];
+    wanted.blocked_on += lane.blocked;
+    wanted.starved_on += lane.starved;
   }
   for (NodeId node = 0; node < channels_.nodes(); ++node) {
     activity[std::size_t{node} * per_router].flits_sent = flits_sent({node, 0});
@@ -160,8 +179,10 @@ Activity Accelerator::activity() const {
 
 // A credit is the emptied slot itself here, so none can go missing.
 Census Accelerator::census() const {
-  Census census{.spent_header_flits = routers_.counts().spent_header_flits};
-  lanes_.for_each_occupied([&](LaneId id) { census.buffered_flits += lanes_[id].flits(); });
+  Census census{.spent_header_flits = routers_->counts().spent_header_flits};
+  std::vector<LaneId> occupied;
+  routers_->add_occupied(occupied);
+  for (const LaneId id : occupied) census.buffered_flits += lanes_[id].flits();
   return census;
 }
 
@@ -171,7 +192,7 @@ std::vector<Wait> Accelerator::waits() const {
     Lane& lane = lanes_[id];
     if (!lane.is_link || (lane.holds == kNoLane && lane.flits() == 0)) continue;
     const bool has_head = lane.holds == kNoLane || lane.head == Head::kClaimed;
-    const Hop hop = has_head ? routers_.wanted_by(lane) : Hop{channels_.writer(lane.holds).port};
+    const Hop hop = has_head ? routers_->wanted_by(lane) : Hop{channels_.writer(lane.holds).port};
     if (hop.port >= channels_.links()) continue;
     result.push_back({channels_.writer(id), lane.vc, {lane.node, hop.port}, hop.vc_class});
   }

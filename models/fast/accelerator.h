@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include <algorithm>
 #include "models/fabric/network.h"
 #include "models/fast/channel_map.h"
 #include "models/fast/period_skipper.h"
@@ -34,12 +35,13 @@ class Accelerator final : public Network {
 
   Counters counters() const override;
   std::uint64_t flits_sent(Channel channel) const override;
-  void count_activity() override { routers_.count_by_lane(); }
+  void count_activity() override { routers_->count_by_lane(); }
   Activity activity() const override;
   Census census() const override;
   std::vector<Wait> waits() const override;
 
  private:
+  std::unique_ptr<Routers> make_routers();
   void wire(NodeId node);
   void wire_plug(NodeId node);
   Tick horizon(Cycle cycles_left) const;
@@ -50,8 +52,8 @@ class Accelerator final : public Network {
   Lanes lanes_;
   Senders senders_;
   Receivers receivers_;
-  Routers routers_;
   Tick settle_ticks_;
+  std::unique_ptr<Routers> routers_;
   bool books_ahead_;
   std::optional<PeriodSkipper> skipper_;
   Counters skipped_;

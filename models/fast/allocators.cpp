@@ -1,88 +1,135 @@
 #include "models/fast/allocators.h"
 
 #include <bit>
-#include <tuple>
 #include <utility>
 
 namespace flitcube {
+namespace {
 
-Allocators::Allocators(const RouterConfig& config, Lanes& lanes)
+template <typename Wins>
+void keep_winners(Batch<Passage*>& asking, unsigned loss, Wins wins) {
+  Passage** kept = asking.begin();
+  for (Passage* const passage : asking) {
+    const unsigned won = wins(*passage) ? 1 : 0;
+    passage->input->blocked += loss & ~won;
+    *kept = passage;
+    kept += won;
+  }
+  asking.end_at(kept);
+}
+
+}  // namespace
+
+Allocators::Allocators(const RouterConfig& config, unsigned channels_per_node, Lanes& lanes,
+                       Arbiters& arbiters)
     : lanes_(lanes),
-      shares_inlets_(config.crossbar == Crossbar::kPerInput),
-      turns_(lanes.count()) {}
+      arbiters_(arbiters),
+      per_node_(channels_per_node),
+      shares_inlets_(config.crossbar == Crossbar::kPerInput && config.vcs > 1),
+      goes_by_age_(config.arbiter == Arbiter::kLeastRecent),
+      frozen_(config.arbiter == Arbiter::kFixed ? 0xffff : 0),
+      ports_(lanes.count() / config.vcs),
+      vc_turns_(config.vc_allocator == VcAllocator::kCombined ? 0 : lanes.count()),
+      oldest_(goes_by_age_ ? ports_.size() : 0, UINT64_MAX) {}
 
-void Allocators::request_vcs(Claim claim, LaneId channel, unsigned wanted) {
-  const std::uint32_t number = buffer_number(claim.input);
+// Claims to one output form a chain, from its `best_offer`.
+[[gnu::noinline]] void Allocators::allocate_vcs(Batch<VcClaim>& claims) {
+  std::uint32_t index = 0;
+  for (VcClaim& claim : claims) claim.rival = std::exchange(claim.outlet->best_offer, index++);
+  for (VcClaim& claim : claims) {
+    const std::uint32_t latest = std::exchange(claim.outlet->best_offer, kNoTurn);
+    if (latest == kNoTurn) continue;
+    if (&claims[latest] == &claim) {
+      claim.offered = claim.wanted;
+    } else {
+      offer_among_rivals(claims, latest);
+    }
+  }
+  const unsigned vcs = lanes_.vcs();
+  for (VcClaim& claim : claims) {
+    if (claim.offered == 0) continue;
+    VcTurns& turns = vc_turns_[claim.id];
+    const unsigned first = claim.input->port * vcs;
+    const unsigned passed = turn_after<std::uint16_t>(first - 2, turns.last_accepted);
+    const unsigned later = claim.offered & ~0U << std::min(passed, kMaxVcs);
+    const unsigned vc = std::countr_zero(later | claim.offered << kMaxVcs) % kMaxVcs;
+    claim.won = first_lane(claim.outlet) + vc;
+    turns.last_accepted = (first + vc) | frozen_;
+    vc_turns_[claim.won].last_offered = buffer_number(*claim.input) | frozen_;
+  }
+}
+
+void Allocators::offer_among_rivals(Batch<VcClaim>& claims, std::uint32_t latest) {
+  unsigned wanted = 0;
+  for (std::uint32_t at = latest; at != kNoTurn; at = claims[at].rival) wanted |= claims[at].wanted;
   for (; wanted != 0; wanted &= wanted - 1) {
-    const LaneId lane = channel + std::countr_zero(wanted);
-    Turns& output = turns_[lane];
-    if (output.best_claim == kNone) {
-      claimed_lanes_.push_back(lane);
-    } else if (output.offer_vc.prefers(buffer_number(claims_[output.best_claim].input), number)) {
-      continue;
+    const unsigned vc = std::countr_zero(wanted);
+    const std::uint16_t last = vc_turns_[first_lane(claims[latest].outlet) + vc].last_offered;
+    std::uint64_t best = UINT64_MAX;
+    for (std::uint32_t at = latest; at != kNoTurn; at = claims[at].rival) {
+      const std::uint64_t declines = ~claims[at].wanted >> vc & 1;
+      const std::uint64_t turn = turn_after(last, buffer_number(*claims[at].input));
+      best = std::min(best, declines << 48 | turn << 32 | at);
     }
-    output.best_claim = claims_.size();
+    claims[static_cast<std::uint32_t>(best)].offered |= 1U << vc;
   }
-  claims_.push_back(claim);
 }
 
-void Allocators::request_crossbar(Crossing crossing) {
-  Turns& output = turns_[channel_of(crossing.output)];
-  const std::uint32_t inlet = buffer_number(inlet_of(crossing.input));
-  if (output.best_inlet == kNone || output.offer_crossbar.prefers(inlet, output.best_inlet)) {
-    output.best_inlet = inlet;
-  }
-  crossings_.push_back(crossing);
-}
-
-void Allocators::allocate() {
-  allocate_vcs();
-  allocate_crossbar();
-}
-
-void Allocators::allocate_vcs() {
-  for (const LaneId lane : claimed_lanes_) {
-    Claim& claim = claims_[std::exchange(turns_[lane].best_claim, kNone)];
-    if (claim.won == kNoLane || turns_[claim.input].accept_vc.prefers(lane, claim.won)) {
-      claim.won = lane;
+// A shared inlet takes the offer that is next in turn, and for it the virtual channel that is. One
+// that speculates comes after those that do not.
+[[gnu::noinline]] void Allocators::weigh(const Batch<Passage*>& asking) {
+  if (goes_by_age_) {
+    for (const Passage* const passage : asking) {
+      std::uint64_t& oldest = oldest_[passage->outlet - ports_.data()];
+      oldest = std::min(oldest, age_of(*passage));
     }
-  }
-  claimed_lanes_.clear();
-  for (const Claim& claim : claims_) {
-    if (claim.won == kNoLane) continue;
-    turns_[claim.input].accept_vc.last = claim.won;
-    turns_[claim.won].offer_vc.last = buffer_number(claim.input);
-  }
-}
-
-// An inlet takes the offer that is next in turn, and for it the virtual channel that is. One that
-// speculates comes after those that do not.
-void Allocators::allocate_crossbar() {
-  for (std::uint32_t index = 0; index < crossings_.size(); ++index) {
-    const Crossing& crossing = crossings_[index];
-    const LaneId first = inlet_of(crossing.input);
-    if (turns_[channel_of(crossing.output)].best_inlet != buffer_number(first)) continue;
-    Turns& inlet = turns_[first];
-    const auto rank = [&](const Crossing& one) {
-      return std::tuple(inlet.accept_crossbar.rank(channel_of(one.output)), one.speculates,
-                        inlet.choose_vc.rank(one.input));
-    };
-    if (inlet.best_crossing == kNone || rank(crossing) < rank(crossings_[inlet.best_crossing])) {
-      inlet.best_crossing = index;
+  } else if (shares_inlets_) {
+    for (Passage* const passage : asking) {
+      RouterPort& inlet = *passage->inlet;
+      const bool is_offered = passage->outlet->best_offer == passage->turn;
+      const std::uint32_t turn = turn_after(inlet.last_output, passage->port) << 9 |
+                                 std::uint32_t{passage->output == nullptr} << 8 |
+                                 turn_after(inlet.last_vc, passage->vc) |
+                                 -std::uint32_t{!is_offered};
+      inlet.best_acceptance = std::min(inlet.best_acceptance, turn);
+      passage->turn = turn & kNoTurn >> 1;
     }
   }
-  for (std::uint32_t index = 0; index < crossings_.size(); ++index) {
-    Crossing& crossing = crossings_[index];
-    const LaneId first = inlet_of(crossing.input);
-    Turns& inlet = turns_[first];
-    Turns& output = turns_[channel_of(crossing.output)];
-    output.best_inlet = kNone;
-    if (inlet.best_crossing != index) continue;
-    crossing.won = true;
-    inlet.best_crossing = kNone;
-    inlet.accept_crossbar.last = channel_of(crossing.output);
-    inlet.choose_vc.last = crossing.input;
-    output.offer_crossbar.last = buffer_number(first);
+}
+
+bool Allocators::wins_by_age(const Passage& passage) {
+  std::uint64_t& oldest = oldest_[passage.outlet - ports_.data()];
+  if (oldest != age_of(passage)) return false;
+  oldest = UINT64_MAX;
+  arbiters_.commit(first_lane(passage.outlet), *passage.input);
+  return true;
+}
+
+[[gnu::noinline]] void Allocators::pick_winners(Batch<Passage*>& asking, unsigned loss) {
+  const std::uint16_t frozen = frozen_;
+  if (shares_inlets_) {
+    keep_winners(asking, loss, [](const Passage& passage) {
+      passage.outlet->best_offer = kNoTurn;
+      return passage.inlet->best_acceptance == passage.turn;
+    });
+    for (const Passage* const passage : asking) {
+      RouterPort& inlet = *passage->inlet;
+      inlet.best_acceptance = kNoTurn;
+      inlet.last_output = passage->port | frozen;
+      inlet.last_vc = passage->vc | frozen;
+      passage->outlet->last_winner = passage->number | frozen;
+    }
+    return;
+  }
+  if (goes_by_age_) {
+    keep_winners(asking, loss, [this](const Passage& passage) { return wins_by_age(passage); });
+  } else {
+    keep_winners(asking, loss,
+                 [](const Passage& passage) { return passage.outlet->best_offer == passage.turn; });
+  }
+  for (const Passage* const passage : asking) {
+    passage->outlet->best_offer = kNoTurn;
+    passage->outlet->last_winner = passage->number | frozen;
   }
 }
 

@@ -21,10 +21,10 @@ class Arbiters {
                          : 0,
                      ZeroedBlock::Use::kSparse) {}
 
-  std::uint64_t rank(LaneId output, const Lane& input) const {
+  std::uint64_t rank(LaneId output, std::uint16_t last_winner, const Lane& input) const {
     const std::uint16_t number = requester(input);
     if (policy_ == Arbiter::kRoundRobin) {
-      return static_cast<std::uint16_t>(number - lanes_[output].last_winner - 1);
+      return static_cast<std::uint16_t>(number - last_winner - 1);
     }
     return policy_ == Arbiter::kFixed ? number : grant_times(output)[number] << 16 | number;
   }
@@ -35,19 +35,20 @@ class Arbiters {
   }
 
   // All that the arbiter remembers of `input`, in a form that repeats when the traffic does.
-  std::uint32_t standing(LaneId output, const Lane& input) const {
-    if (policy_ != Arbiter::kLeastRecent) return rank(output, input);
+  std::uint32_t standing(LaneId output, std::uint16_t last_winner, const Lane& input) const {
+    if (policy_ != Arbiter::kLeastRecent) return rank(output, last_winner, input);
     const std::uint64_t* times = grant_times(output);
     const std::uint64_t own = times[requester(input)];
     return std::count_if(times, times + (link_ports_ + 1) * lanes_.vcs(),
                          [own](std::uint64_t time) { return time < own; });
   }
 
- private:
   // Only one injection channel can reach any output, so all share a number.
   std::uint16_t requester(const Lane& input) const {
     return std::min<unsigned>(input.input, link_ports_) * lanes_.vcs() + input.vc;
   }
+
+ private:
   std::uint64_t* grant_times(LaneId output) const {
     return reinterpret_cast<std::uint64_t*>(grant_times_.data()) +
            std::size_t{output} * (link_ports_ + 1);

@@ -4,7 +4,6 @@
 #include <new>
 
 #include "models/fabric/buffer_limit.h"
-#include "sw/firmware/packet_format.h"
 
 namespace flitcube {
 
@@ -46,9 +45,9 @@ void Lanes::wire(LaneId channel, const ChannelWiring& wiring) {
   serializing_until_ = std::max(serializing_until_, last - 1);
 }
 
-VcChoice Lanes::choose_vc(LaneId channel, VcClass vc_class, std::uint32_t credits) const {
+VcChoice Lanes::choose_vc(LaneId channel, unsigned allowed, std::uint32_t credits) const {
   VcChoice choice{kNoLane, Stall::kBlocked};
-  for (unsigned left = vcs_of_class(vc_class, vcs_); left != 0; left &= left - 1) {
+  for (unsigned left = allowed; left != 0; left &= left - 1) {
     const LaneId id = channel + std::countr_zero(left);
     Lane& lane = (*this)[id];
     if (!is_free(lane)) continue;

@@ -50,7 +50,10 @@ struct alignas(64) Lane {
   std::uint64_t written = 0;
   std::uint64_t read = 0;
 
-  NodeId node = 0;
+  std::uint16_t node = 0;
+  // The output of the packet at the front, once its head has been read, and its class there.
+  Port port = 0;
+  VcClass vc_class = VcClass::kAny;
   std::uint16_t flit_delay = 0;
   std::uint16_t credit_delay = 0;
   std::uint8_t input : 7 = 0;
@@ -60,24 +63,28 @@ struct alignas(64) Lane {
   Reader reader = Reader::kNobody;
   std::uint8_t cycles_per_flit = 1;
 
-  // The reader's side: on a wheel, the first tick not yet accounted for, the output it holds. A
-  // lane that nobody reads counts as on a wheel, so that it is never woken.
+  // The reader's side: in its care, the first tick not yet accounted for, the output it holds. A
+  // lane that nobody reads counts as in care, so that it is never woken.
   bool scheduled = true;
   Head head = Head::kNew;
   std::uint16_t last_winner = 0xffff;
   Tick next_read = 0;
   LaneId holds = kNoLane;
+  // Ticks for which the packet at the front has waited.
+  std::uint32_t blocked = 0;
+  std::uint32_t starved = 0;
 
   // The writer's side: the input that holds this lane, or else since when none does.
   LaneId held_by = kNoLane;
   Tick free_from = 0;
-  // In a channel's first lane, like `last_winner`: its latest arbitration.
+  // With one virtual channel, like `last_winner`: its latest arbitration.
   Tick contest_tick = 0;
   std::uint32_t contest = 0;
 
   std::uint64_t flits() const { return written - read; }
 };
 static_assert(sizeof(Lane) == 64, "one cache line");
+static_assert(kMaxNodes <= 1 << 16);
 
 // A lane's slots, by the position of a flit in all that the lane has carried. Hot loops copy one,
 // so that it stays in registers.
@@ -109,9 +116,31 @@ class Lanes {
 
   void wire(LaneId channel, const ChannelWiring& wiring);
 
-  Lane& operator[](LaneId id) const {
-    return *reinterpret_cast<Lane*>(memory_.data() + id * stride_);
-  }
+  // What it takes to find lanes and slots. Hot loops copy one, so that it stays in registers.
+  struct View {
+    std::uint8_t* memory;
+    std::size_t stride;
+    std::uint64_t ring_mask;
+    std::uint64_t buffer_flits;
+    Tick now;
+
+    Lane& operator[](LaneId id) const { return *reinterpret_cast<Lane*>(memory + id * stride); }
+    Slot& slot(Lane& lane, std::uint64_t position) const {
+      return reinterpret_cast<Slot*>(&lane + 1)[position & ring_mask];
+    }
+    // kUnknownTick if the lane is empty.
+    Tick next_arrival(Lane& lane) const {
+      return slot(lane, lane.read).time | -Tick{lane.read == lane.written};
+    }
+    bool has_credits(Lane& lane, std::uint64_t credits) const {
+      const unsigned has_room = lane.flits() + credits <= buffer_flits ? 1 : 0;
+      const Tick back = slot(lane, lane.written + credits - 1 - buffer_flits).time;
+      return (has_room & (back <= now ? 1 : 0)) != 0;
+    }
+  };
+  View view() const { return {memory_.data(), stride_, ring_mask_, buffer_flits_, now_}; }
+
+  Lane& operator[](LaneId id) const { return view()[id]; }
   Ring ring(Lane& lane) const { return {reinterpret_cast<Slot*>(&lane + 1), ring_mask_}; }
   Slot& slot(Lane& lane, std::uint64_t position) const { return ring(lane)[position]; }
   Slot& front(Lane& lane) const { return slot(lane, lane.read); }
@@ -139,17 +168,18 @@ class Lanes {
   Tick busy_until() const { return busy_until_; }
   void note_activity(Tick tick) { busy_until_ = std::max(busy_until_, tick); }
 
+  bool has_narrow_links() const { return !last_arrivals_.empty(); }
   // The last `flits` that were written to a narrow link wait their turns in its serializer.
   void serialize(LaneId id, std::uint64_t flits);
   // The latest tick in which a flit is known to be on a narrow link.
   Tick serializing_until() const { return serializing_until_; }
 
   bool has_credits(Lane& lane, std::uint64_t credits) const {
-    return lane.flits() + credits <= buffer_flits_ &&
-           slot(lane, lane.written + credits - 1 - buffer_flits_).time <= now_;
+    return view().has_credits(lane, credits);
   }
   bool is_free(const Lane& lane) const { return lane.held_by == kNoLane && lane.free_from <= now_; }
-  VcChoice choose_vc(LaneId channel, VcClass vc_class, std::uint32_t credits) const;
+  // `allowed` has a bit for each lane of the channel.
+  VcChoice choose_vc(LaneId channel, unsigned allowed, std::uint32_t credits) const;
 
   // The front flit leaves its buffer in `tick`.
   void pop(Lane& lane, Tick tick) const {
@@ -167,9 +197,8 @@ class Lanes {
   }
   Tick ready_tick(Lane& lane) const { return std::max(front(lane).time, lane.next_read); }
 
-  // Calls `call` with each lane that holds a flit for a router or an interface.
   template <typename Call>
-  void for_each_occupied(Call call) const {
+  void for_each_on_wheels(Call call) const {
     for (const Wheel<Visit>& one : wheels_) one.for_each([&](Visit due) { call(due.lane); });
   }
 

@@ -66,12 +66,14 @@ void PeriodSkipper::take_snapshot() {
     follow(dma.lane, watched_);
   }
   // Whatever else holds a flit. The next lane of a worm is the only one that it can change unseen.
-  lanes_.for_each_occupied([this](LaneId id) {
+  std::vector<LaneId> occupied;
+  routers_.add_occupied(occupied);
+  for (const LaneId id : occupied) {
     watched_.push_back(id);
     if (lanes_[id].reader == Reader::kRouter && lanes_[id].holds != kNoLane) {
       watched_.push_back(lanes_[id].holds);
     }
-  });
+  }
   std::sort(watched_.begin(), watched_.end());
   watched_.erase(std::unique(watched_.begin(), watched_.end()), watched_.end());
 
@@ -81,7 +83,9 @@ void PeriodSkipper::take_snapshot() {
   for (const LaneId id : watched_) {
     describe(id, snapshot_);
     starts_.push_back(snapshot_.size());
-    if (routers_.counts_by_lane()) snapshot_lane_counts_.push_back(routers_.lane_counts(id));
+    if (!routers_.counts_by_lane()) continue;
+    routers_.collect_waits(id);
+    snapshot_lane_counts_.push_back(routers_.lane_counts(id));
   }
   snapshot_counters_ = routers_.counts().counters;
   snapshot_age_ = 0;
@@ -104,9 +108,8 @@ void PeriodSkipper::describe(LaneId id, std::vector<std::uint32_t>& state) const
   state.push_back(std::max(lane.free_from, now) - now);
   add_future_times(lane.written, lane.flits());
   add_future_times(lane.read, lanes_.buffer_flits() - lane.flits());
-  if (lanes_.vcs() > 1 && lane.reader == Reader::kRouter && lane.holds != kNoLane) {
-    const LaneId output = lane.holds - lanes_[lane.holds].vc;
-    state.push_back(routers_.arbiters().standing(output, lane));
+  if (lane.reader == Reader::kRouter && lane.holds != kNoLane) {
+    state.push_back(routers_.standing(lane));
   }
 }
 
@@ -143,6 +146,7 @@ std::uint64_t PeriodSkipper::periods_possible(Cycle limit) const {
 
 void PeriodSkipper::repeat_waits(std::uint64_t periods) {
   for (std::size_t index = 0; index < snapshot_lane_counts_.size(); ++index) {
+    routers_.collect_waits(watched_[index]);
     const LaneCounts& counts = routers_.lane_counts(watched_[index]);
     const std::uint64_t blocked = counts.blocked - snapshot_lane_counts_[index].blocked;
     const std::uint64_t starved = counts.starved - snapshot_lane_counts_[index].starved;

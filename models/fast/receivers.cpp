@@ -15,7 +15,7 @@ Receivers::Receivers(const NetworkContext& context, Lanes& lanes)
 
 [[gnu::flatten]] void Receivers::step(Tick horizon, Cycle cycle) {
   const Tick now = lanes_.now();
-  const std::vector<Visit>& due = lanes_.wheel(Reader::kInterface).take(now);
+  const Batch<Visit>& due = lanes_.wheel(Reader::kInterface).take(now);
   for (std::size_t next = 0; next < due.size(); ++next) {
     if (lanes_.outgrow_cache()) prefetch(due, next);
     const LaneId id = due[next].lane;
@@ -32,7 +32,7 @@ Receivers::Receivers(const NetworkContext& context, Lanes& lanes)
   }
 }
 
-void Receivers::prefetch(const std::vector<Visit>& due, std::size_t next) const {
+void Receivers::prefetch(const Batch<Visit>& due, std::size_t next) const {
   constexpr std::size_t kLead = 6;
   const auto front = [&](std::size_t ahead) {
     return lanes_.front(lanes_[due[next + ahead].lane]).flit();
@@ -55,7 +55,7 @@ void Receivers::receive(LaneId id, Lane& lane, Tick horizon) {
   check_slots(lane, first);
   lanes_.note_activity(lane.next_read - 1);
   if (!tail) return;
-  const std::uint64_t place = lane.node << 16 | lane.input << 8 | lane.vc;
+  const std::uint64_t place = NodeId{lane.node} << 16 | lane.input << 8 | lane.vc;
   arrivals_.add(place << 32 | lane.holds, lane.next_read - 1, lanes_.now());
   lane.holds = kNoTag;
   ++changes_;

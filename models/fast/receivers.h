@@ -30,7 +30,7 @@ class Receivers {
   // Calls `deliver` with each packet whose tail arrives in this tick, by node and channel.
   template <typename Deliver>
   void for_each_arrival(Deliver deliver) {
-    std::vector<std::uint64_t>& due = arrivals_.take(lanes_.now());
+    Batch<std::uint64_t>& due = arrivals_.take(lanes_.now());
     for (const std::uint64_t place_and_tag : due)
       prefetch_record(packets_, static_cast<Tag>(place_and_tag));
     if (due.size() > 1) std::sort(due.begin(), due.end());
@@ -48,7 +48,7 @@ class Receivers {
                       std::span<const std::uint8_t> bytes);
 
  private:
-  void prefetch(const std::vector<Visit>& due, std::size_t next) const;
+  void prefetch(const Batch<Visit>& due, std::size_t next) const;
   void receive(LaneId id, Lane& lane, Tick horizon);
   bool empty_slots(Lane& lane, Tick horizon) const;
   void check_slots(Lane& lane, std::uint64_t first);

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "models/config/timing.h"
-#include "models/fast/shortcuts.h"
 #include "models/router/vc_picker.h"
 
 namespace flitcube {
@@ -67,40 +66,64 @@ struct Burst {
 Routers::Routers(const RouterConfig& config, unsigned link_ports, unsigned channels_per_node,
                  Lanes& lanes)
     : config_(config),
-      decoder_(config, link_ports),
-      channels_per_node_(channels_per_node),
       lanes_(lanes),
       arbiters_(config, link_ports, lanes),
-      routing_ticks_(head_wait(config) - (config.vc_allocator == VcAllocator::kSeparate ? 1 : 0)),
-      has_simple_heads_(routing_ticks_ == 0 && credits_to_take_vc(config, 1) == 0) {
-  if (has_separable_allocator(config)) allocators_.emplace(config, lanes);
+      decoder_(config, link_ports),
+      channels_per_node_(channels_per_node),
+      routing_ticks_(head_wait(config) - (config.vc_allocator == VcAllocator::kSeparate ? 1 : 0)) {}
+
+void Routers::step(Tick horizon) {
+  // Long before a lane's counts of waits could wrap.
+  constexpr Tick kTicksBetweenCollections = 1 << 20;
+  if (counts_by_lane() && lanes_.now() % kTicksBetweenCollections == 0) {
+    for (LaneId id = 0; id < lanes_.count(); ++id) collect_waits(id);
+  }
+  horizon_ = horizon;
+  tick();
+}
+
+void Routers::add_occupied(std::vector<LaneId>& lanes) const {
+  lanes_.for_each_on_wheels([&](LaneId id) { lanes.push_back(id); });
+}
+
+// A visit reads its lane, then the head flit, then the output: three misses in a row once a fabric
+// has outgrown the cache. Each is started some visits ahead.
+void Routers::prefetch(const Batch<Visit>& due, std::size_t next) const {
+  if (next + 3 * kVisitLead < due.size()) lanes_.prefetch(due[next + 3 * kVisitLead].lane);
+  if (next + 2 * kVisitLead < due.size()) {
+    Lane& later = lanes_[due[next + 2 * kVisitLead].lane];
+    if (later.holds == kNoLane) __builtin_prefetch(lanes_.pool().data(lanes_.front(later).flit()));
+  }
+  if (next + kVisitLead < due.size()) {
+    Lane& soon = lanes_[due[next + kVisitLead].lane];
+    lanes_.prefetch(soon.holds != kNoLane ? soon.holds : channel(soon, wanted_by(soon).port));
+  }
 }
 
 Hop Routers::wanted_by(Lane& input) const {
+  if (input.head != Head::kNew) return {input.port, input.vc_class};
   return decoder_.output(input.input, *lanes_.pool().data(lanes_.front(input).flit()));
-}
-
-void Routers::visit(LaneId id) {
-  Lane& input = lanes_[id];
-  if (lanes_.ready_tick(input) > lanes_.now()) {
-    lanes_.reschedule(id, input);
-  } else if (input.holds == kNoLane) {
-    route_head(id, input);
-  } else if (Lane& output = lanes_[input.holds]; !lanes_.has_credits(output, 1)) {
-    stall(id, Stall::kStarved, lanes_.now() + 1);
-  } else if (lanes_.vcs() == 1) {
-    forward(id, input, output, horizon_);
-  } else {
-    request(id, input.holds);
-  }
 }
 
 std::uint32_t Routers::packet_length(Lane& input) const {
   return config_.buffers_whole_packets() ? lanes_.pool().length(lanes_.front(input).flit()) : 1;
 }
 
-// If the head must yet wait for its tail or stand out its cycles, the lane is put back.
-bool Routers::is_routed(LaneId id, Lane& input) {
+std::uint32_t Routers::credits_needed(Lane& input) const {
+  return credits_to_take_vc(config_, packet_length(input));
+}
+
+// Returns the ticks for which it must stand.
+Tick Routers::read_head(Lane& input) const {
+  const Hop hop = wanted_by(input);
+  input.port = hop.port;
+  input.vc_class = hop.vc_class;
+  input.head = Head::kRouted;
+  return routing_ticks_;
+}
+
+// Reads a new head. If it must yet wait for its tail or stand out its cycles, the lane is put back.
+bool Routers::route(LaneId id, Lane& input) {
   const Tick now = lanes_.now();
   if (config_.switching == Switching::kStoreAndForward) {
     const std::uint32_t length = packet_length(input);
@@ -111,139 +134,114 @@ bool Routers::is_routed(LaneId id, Lane& input) {
       return false;
     }
   }
-  if (routing_ticks_ == 0 || input.head != Head::kNew) return true;
-  input.head = Head::kRouted;
+  if (read_head(input) == 0) return true;
   stall(id, Stall::kNone, now + routing_ticks_);
   return false;
 }
 
-void Routers::route_head(LaneId id, Lane& input) {
-  const Tick now = lanes_.now();
-  std::uint32_t credits = 1;
-  if (!has_simple_heads_) {
-    if (!is_routed(id, input)) return;
-    credits = std::max(credits_to_take_vc(config_, packet_length(input)), 1U);
-  }
-  const Hop hop = wanted_by(input);
-  const LaneId wanted = channel(input, hop.port);
-  if (lanes_.vcs() > 1) {
-    const VcChoice choice = lanes_.choose_vc(wanted, hop.vc_class, credits);
-    return choice.lane != kNoLane ? request(id, choice.lane) : stall(id, choice.stall, now + 1);
-  }
-  Lane& output = lanes_[wanted];
-  if (output.held_by != kNoLane) return stall(id, Stall::kBlocked, now + 1);
-  if (output.free_from > now) {
-    return stall(id, Stall::kBlocked, std::min(output.free_from, horizon_));
-  }
-  if (!lanes_.has_credits(output, credits)) return stall(id, Stall::kStarved, now + 1);
-  request(id, wanted);
-}
-
-void Routers::request(LaneId id, LaneId output) {
-  const LaneId first = output - lanes_[output].vc;
-  Lane& arbiter = lanes_[first];
-  Request entrant{id, output};
-  if (arbiter.contest_tick != lanes_.now()) {
-    arbiter.contest_tick = lanes_.now();
-    arbiter.contest = static_cast<std::uint32_t>(leaders_.size());
-    leaders_.push_back(entrant);
-    return;
-  }
-  Request& leader = leaders_[arbiter.contest];
-  if (arbiters_.rank(first, lanes_[id]) < arbiters_.rank(first, lanes_[leader.input])) {
-    std::swap(leader, entrant);
-  }
-  stall(entrant.input, Stall::kBlocked, lanes_.now() + 1);
-}
-
-void Routers::stall(LaneId id, Stall reason, Tick until) {
-  Lane& input = lanes_[id];
-  const Tick blocked = reason == Stall::kBlocked ? until - lanes_.now() : 0;
-  const Tick starved = reason == Stall::kStarved ? until - lanes_.now() : 0;
+void Routers::count_wait(Lane& input, Stall reason, Tick ticks) {
+  const Tick blocked = reason == Stall::kBlocked ? ticks : 0;
+  const Tick starved = reason == Stall::kStarved ? ticks : 0;
   counts_.counters.blocked_cycles += blocked;
   counts_.counters.credit_wait_cycles += starved;
-  if (counts_by_lane()) [[unlikely]] {
-    charge_waits(id, blocked, starved);
-  }
-  input.next_read = until;
-  lanes_.reschedule(id, input);
+  input.blocked += blocked;
+  input.starved += starved;
 }
 
-[[gnu::noinline]] void Routers::charge_waits(LaneId id, std::uint64_t blocked,
-                                             std::uint64_t starved) {
+// The front flit has arrived.
+void Routers::stall(LaneId id, Stall reason, Tick until) {
   Lane& input = lanes_[id];
-  const LaneId output =
-      input.holds != kNoLane ? input.holds : channel(input, wanted_by(input).port);
+  count_wait(input, reason, until - lanes_.now());
+  input.next_read = until;
+  lanes_.wheel(Reader::kRouter).add({id, input.node}, until, lanes_.now());
+}
+
+void Routers::count_by_lane() {
+  lane_counts_.resize(lanes_.count());
+  packet_counts_.resize(lanes_.count());
+  for (LaneId id = 0; id < lanes_.count(); ++id) lanes_[id].blocked = lanes_[id].starved = 0;
+}
+
+void Routers::charge_waits(LaneId id, std::uint64_t blocked, std::uint64_t starved) {
+  const LaneId output = channel(lanes_[id], lanes_[id].port);
   lane_counts_[id].blocked += blocked;
   lane_counts_[id].starved += starved;
   lane_counts_[output].blocked_on += blocked;
   lane_counts_[output].starved_on += starved;
 }
 
-void Routers::grant_leaders() {
-  for (const Request leader : leaders_) grant(leader);
-  if (!leaders_.empty()) ticks_since_grant_ = 0;
-  leaders_.clear();
+void Routers::collect_waits(LaneId id) {
+  Lane& input = lanes_[id];
+  if ((input.blocked | input.starved) == 0) return;
+  charge_waits(id, std::exchange(input.blocked, 0), std::exchange(input.starved, 0));
 }
 
-void Routers::grant(Request request) {
-  Lane& input = lanes_[request.input];
-  Lane& output = lanes_[request.output];
-  arbiters_.commit(request.output - output.vc, input);
-  if (input.holds == kNoLane || input.head == Head::kClaimed) {
-    const Slot front = lanes_.front(input);
-    std::uint64_t* head = lanes_.pool().data(front.flit());
-    const bool spent = decoder_.is_spent(input.input, *head, front.tail());
-    decoder_.shift({head, lanes_.pool().words()});
-    input.holds = request.output;
-    input.head = Head::kNew;
-    output.held_by = request.input;
-    ++counts_.path_changes;
-    if (spent) {
-      lanes_.pool().release(front.flit(), false);
-      lanes_.pop(input, lanes_.now());
-      lanes_.note_activity(lanes_.now());
-      ++counts_.spent_header_flits;
-      if (counts_by_lane()) ++lane_counts_[request.output].spent_header_flits;
-      return lanes_.reschedule(request.input, input);
-    }
-  }
-  forward(request.input, input, output, lanes_.vcs() == 1 ? horizon_ : lanes_.now() + 1);
+bool Routers::is_spent(Lane& input) const {
+  const Slot front = lanes_.front(input);
+  return decoder_.is_spent(input.input, *lanes_.pool().data(front.flit()), front.tail());
 }
 
-// The front flit has its output and a credit.
+void Routers::shift_head(Lane& input) {
+  decoder_.shift({lanes_.pool().data(lanes_.front(input).flit()), lanes_.pool().words()});
+  ++counts_.path_changes;
+}
+
+// For a head that has won the crossbar. Returns false if it was spent, and has gone.
+bool Routers::pass_head(LaneId id, Lane& input) {
+  const bool spent = is_spent(input);
+  shift_head(input);
+  input.head = Head::kNew;
+  if (!spent) return true;
+  lanes_.pool().release(lanes_.front(input).flit(), false);
+  lanes_.pop(input, lanes_.now());
+  lanes_.note_activity(lanes_.now());
+  ++counts_.spent_header_flits;
+  if (counts_by_lane()) ++lane_counts_[input.holds].spent_header_flits;
+  lanes_.reschedule(id, input);
+  return false;
+}
+
+// With one virtual channel. The front flit has its output and a credit.
 void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
   const LaneId output_id = input.holds;
   Burst burst{1, 0};
-  if (const Tick now = lanes_.now(); horizon == now + 1) {
+  if (const Tick now = lanes_.now(); horizon == now + 1 || lanes_.front(input).tail()) {
     lanes_.slot(output, output.written++) = {now + output.flit_delay,
                                              lanes_.front(input).flit_and_tail};
     lanes_.pop(input, now);
   } else {
     burst = book(input, output, lanes_.ring(input).mask, lanes_.buffer_flits(), horizon);
   }
-  if (output.cycles_per_flit > 1) [[unlikely]] {
-    lanes_.serialize(output_id, burst.flits);
+  if (output.cycles_per_flit > 1 || log_ != nullptr) [[unlikely]] {
+    note_departure(output_id, burst.flits);
   }
-  const Slot last = lanes_.slot(output, output.written - 1);
-  if (burst.starved != 0) {
-    counts_.counters.credit_wait_cycles += burst.starved;
-    if (counts_by_lane()) charge_waits(id, 0, burst.starved);
-  }
+  counts_.counters.credit_wait_cycles += burst.starved;
+  input.starved += burst.starved;
   counts_.counters.flit_hops += output.is_link ? burst.flits : 0;
-  if (log_ != nullptr && output.is_link) {
-    log_->push_back({output_id, lanes_.pool().tag(last.flit()), last.tail()});
-  }
-  if (last.tail()) {
-    input.holds = kNoLane;
-    output.held_by = kNoLane;
-    output.free_from = input.next_read;
-    if (counts_by_lane()) ++lane_counts_[output_id].packets;
-    ++counts_.path_changes;
-  }
+  if (lanes_.slot(output, output.written - 1).tail()) end_packet(id, input);
   lanes_.note_activity(input.next_read - 1);
   lanes_.wake(output_id, output);
   lanes_.reschedule(id, input);
+}
+
+[[gnu::noinline]] void Routers::note_departure(LaneId output, std::uint32_t flits) {
+  Lane& lane = lanes_[output];
+  if (lane.cycles_per_flit > 1) lanes_.serialize(output, flits);
+  const Slot last = lanes_.slot(lane, lane.written - 1);
+  if (log_ != nullptr && lane.is_link) {
+    log_->push_back({output, lanes_.pool().tag(last.flit()), last.tail()});
+  }
+}
+
+void Routers::end_packet(LaneId id, Lane& input) {
+  if (counts_by_lane()) {
+    ++packet_counts_[input.holds];
+    collect_waits(id);
+  }
+  Lane& output = lanes_[std::exchange(input.holds, kNoLane)];
+  output.held_by = kNoLane;
+  output.free_from = input.next_read;
+  ++counts_.path_changes;
 }
 
 }  // namespace flitcube

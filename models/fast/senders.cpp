@@ -67,7 +67,7 @@ void Senders::acknowledge(LaneId lane, Tick tick) {
 [[gnu::flatten]] void Senders::step(Tick horizon, Cycle cycle) {
   constexpr std::size_t kLead = 6;
   const Tick now = lanes_.now();
-  const std::vector<DmaId>& due = wheel_.take(now);
+  const Batch<DmaId>& due = wheel_.take(now);
   for (std::size_t next = 0; next < due.size(); ++next) {
     if (next + 2 * kLead < due.size()) __builtin_prefetch(&dmas_[due[next + 2 * kLead]]);
     if (next + kLead < due.size()) {
@@ -80,15 +80,29 @@ void Senders::acknowledge(LaneId lane, Tick tick) {
     if (free_from <= now && (dma.lane != kNoLane || begin_packet(dma, cycle))) {
       send_flits(due[next], horizon);
     } else {
-      wheel_.add(due[next], std::max(free_from, now + 1), now);
+      wheel_.add(due[next], free_from > now ? free_from : next_credit(dma), now);
     }
   }
+}
+
+// For a DMA that lacks credits: no sooner can it have more.
+Tick Senders::next_credit(const Dma& dma) const {
+  const Tick now = lanes_.now();
+  Tick soonest = now + lanes_[dma.channel].credit_delay;
+  const LaneId first = dma.lane != kNoLane ? dma.lane : dma.channel;
+  for (LaneId id = first; id < first + (dma.lane != kNoLane ? 1 : lanes_.vcs()); ++id) {
+    Lane& lane = lanes_[id];
+    if (lane.flits() == lanes_.buffer_flits()) continue;
+    soonest = std::min(soonest, lanes_.slot(lane, lane.written - lanes_.buffer_flits()).time);
+  }
+  return std::max(soonest, now + 1);
 }
 
 bool Senders::begin_packet(Dma& dma, Cycle cycle) {
   PacketRecord& packet = packets_[dma.front];
   const std::uint32_t credits = std::max(credits_to_take_vc(config_, packet.delivery.flits), 1U);
-  dma.lane = lanes_.choose_vc(dma.channel, packet.first_class, credits).lane;
+  dma.lane =
+      lanes_.choose_vc(dma.channel, vcs_of_class(packet.first_class, config_.vcs), credits).lane;
   if (dma.lane == kNoLane) return false;
   packets_.on_head_sent(packet, cycle);
   dma.last_sent = FlitPool::kNoFlit;
@@ -125,7 +139,8 @@ void Senders::send_flits(DmaId id, Tick horizon) {
     // The DMA stays off the wheel until acknowledge().
     return;
   }
-  if (dma.front != kNoTag) wheel_.add(id, std::max(next, now + 1), now);
+  if (dma.front == kNoTag) return;
+  wheel_.add(id, dma.lane != kNoLane ? std::max(next, next_credit(dma)) : next, now);
 }
 
 // Returns the tick after the last of them.

@@ -54,6 +54,7 @@ class Senders {
   }
 
   void queue_behind(Tag ahead, Tag tag);
+  Tick next_credit(const Dma& dma) const;
   bool begin_packet(Dma& dma, Cycle cycle);
   void send_flits(DmaId id, Tick horizon);
   Tick book_slots(Lane& lane, std::uint64_t most, Tick horizon) const;

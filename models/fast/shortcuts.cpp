@@ -70,10 +70,9 @@ std::vector<std::string> unknown_settings(const Config& config) {
 
 std::vector<std::string> settings_without_shortcut(const Config& config) {
   std::vector<std::string> settings = unknown_settings(config);
-  const std::string arbiter = "router.arbiter=" + find_config_key("router.arbiter")->text(config);
-  // The accelerator's allocators have round-robin arbiters only.
-  if (has_separable_allocator(config.router) && is_known_setting(arbiter)) {
-    settings.push_back(arbiter);
+  // Each arbiter of a separable allocator would need the ages of all its requesters.
+  if (has_separable_allocator(config.router) && config.router.arbiter == Arbiter::kLeastRecent) {
+    settings.emplace_back("router.arbiter=least-recent");
   }
   return settings;
 }

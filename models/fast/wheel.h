@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <vector>
+
+#include "models/fast/batch.h"
 
 namespace flitcube {
 
@@ -11,6 +12,7 @@ namespace flitcube {
 // times in the buffers valid.
 using Tick = std::uint32_t;
 
+inline constexpr Tick kUnknownTick = ~Tick{0};
 inline constexpr Tick kWheelTicks = 32;
 
 // What to look at in each of the next few ticks. Idle hardware is on no wheel, and costs nothing.
@@ -19,11 +21,11 @@ class Wheel {
  public:
   // An entry for a far tick comes up early, and is then put back.
   void add(Entry entry, Tick tick, Tick now) {
-    buckets_[std::min(tick, now + kWheelTicks - 1) % kWheelTicks].push_back(entry);
+    buckets_[std::min(tick, now + kWheelTicks - 1) % kWheelTicks].add(entry);
   }
 
   // The entries of `now`, valid until the next call.
-  std::vector<Entry>& take(Tick now) {
+  Batch<Entry>& take(Tick now) {
     due_.clear();
     due_.swap(buckets_[now % kWheelTicks]);
     return due_;
@@ -35,8 +37,8 @@ class Wheel {
   }
 
  private:
-  std::array<std::vector<Entry>, kWheelTicks> buckets_;
-  std::vector<Entry> due_;
+  std::array<Batch<Entry>, kWheelTicks> buckets_;
+  Batch<Entry> due_;
 };
 
 }  // namespace flitcube

@@ -84,7 +84,7 @@ ScriptedRun expect_equal(const Topology& topology, Config config,
   return fast;
 }
 
-// Routers with allocators skip no period, and are visited in any order.
+// Routers with allocators skip no period.
 Config random_config_without_allocators(Random& random) {
   Config config = random_config(random);
   config.router.vc_allocator = VcAllocator::kCombined;
@@ -140,6 +140,8 @@ TEST(Accelerator, EqualsPlainRoutersWithAllocators) {
     config.router.crossbar = one_of(random, {Crossbar::kPerInput, Crossbar::kPerVc});
     config.router.vc_allocator =
         one_of(random, {VcAllocator::kSpeculative, VcAllocator::kSeparate});
+    config.router.arbiter =
+        one_of(random, {Arbiter::kRoundRobin, Arbiter::kRoundRobin, Arbiter::kFixed});
     config.link.credit_delay = random.below(4);
     ASSERT_TRUE(settings_without_shortcut(config).empty());
     const auto script = random_script(cube, config, {150, 4, 20}, random);
@@ -232,7 +234,7 @@ TEST(Accelerator, EqualsPlainRoutersOnANineCubeAtHighLoad) {
     SCOPED_TRACE(seed);
     Random random(seed);
     Config config = random_config_without_allocators(random);
-    config.router.vcs = std::min(config.router.vcs, 4U);
+    config.router.vcs = seed % 2 == 0 ? 1 : std::min(config.router.vcs, 4U);
     config.router.head_cycles = 0;
     config.router.vc_release = VcRelease::kTail;
     config.link.cycles = std::min(config.link.cycles, 2U);
@@ -265,11 +267,16 @@ TEST(Engines, CrossAnIdleEraAtOnce) {
 TEST(Engines, KeepTimeOverMillionsOfSteppedCycles) {
   Config config;
   config.router.buffer_flits = 1;
-  const std::vector<ScriptedPacket> script{{0, 0, {{0}, {1}}, 1'100'000}, {9, 1, {{1}}, 5}};
-  const ScriptedRun skipped = run_script(Hypercube(2), config, script);
-  config.skip = false;
-  EXPECT_GT(skipped.delivered[1], 4'400'000);
-  EXPECT_EQ(skipped.log, run_script(Hypercube(2), config, script).log);
+  const Hop port0{0, VcClass::kFirst}, port1{1, VcClass::kFirst};
+  const std::vector<ScriptedPacket> script{{0, 0, {port0, port1}, 1'100'000}, {9, 1, {port1}, 5}};
+  for (const unsigned vcs : {1, 2}) {
+    config.router.vcs = vcs;
+    config.skip = true;
+    const ScriptedRun skipped = run_script(Hypercube(2), config, script);
+    config.skip = false;
+    EXPECT_GT(skipped.delivered[1], 4'400'000);
+    EXPECT_EQ(skipped.log, run_script(Hypercube(2), config, script).log);
+  }
 }
 
 }  // namespace
