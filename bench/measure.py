@@ -66,6 +66,7 @@ class Bench:
     save_matrix: Path | None
     matrix_seed: int
     longest_stage: int
+    netrace: Path | None
 
     def median(self, once: Callable[[], Run]) -> Run:
         runs = sorted((once() for _ in range(self.repeats)), key=lambda each: each.seconds)

@@ -8,49 +8,16 @@ Speeds are million flit-hops a CPU second, of the whole process. Each time is th
 import argparse
 import tempfile
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from agreement import agreement
 from energy import energy
 from jobs import collectives, deaths, neighbours
 from measure import Bench, Speed, print_header, print_row
-from peers import Work, booksim_file, booksim_speed, cnsim_speed
+from peers import Work
 from routes import minimal, ugal
+from speed import booksim, cnsim, drawn
 from verdicts import verdicts
-
-
-def beside(ours: Speed, peer: Speed | None) -> tuple[float | None, float | None]:
-    return (peer.millions, ours.millions / peer.millions) if peer else (None, None)
-
-
-def cubes(bench: Bench) -> None:
-    """Uniform traffic on hypercubes, beside BookSim"""
-    print_header("Network", "Load", "Cycles", "flitcube", "BookSim", "Ratio")
-    for dimensions in (6, 8, 10):
-        for load in (0.1, 0.3):
-            work = Work(2, dimensions, load)
-            work = replace(work, cycles=work.cycles_for(bench.scaled(4e6)))
-            file = booksim_file(bench, work)
-            ours = bench.speed("traffic --booksim", file)
-            peer = (booksim_speed(bench.booksim, file, work, ours.flit_hops)
-                    if bench.booksim else None)
-            print_row(work.name, load, work.cycles, ours.millions, *beside(ours, peer))
-    print("\nBookSim builds 2N+1 ports a router for an N-cube and leaves N idle, which costs it time.")
-
-
-def meshes(bench: Bench) -> None:
-    """Uniform traffic on meshes, beside CNSim"""
-    print_header("Network", "Load", "Cycles", "flitcube", "CNSim", "Ratio")
-    for side, load in ((8, 0.2), (16, 0.1)):
-        work = Work(side, 2, load, buffer_flits=16)
-        work = replace(work, cycles=work.cycles_for(bench.scaled(3e7)))
-        ours = bench.speed(
-            f"traffic --topology mesh:{side}x{side} --rate {load} --warmup {work.cycles // 2} "
-            f"--cycles {work.cycles // 2} --set router.ports=one --set router.stages=2 "
-            f"--set router.flit_bytes=16 --set router.buffer_flits={work.buffer_flits}")
-        peer = cnsim_speed(bench, bench.cnsim, work) if bench.cnsim else None
-        print_row(work.name, load, work.cycles, ours.millions, *beside(ours, peer))
 
 
 def intervals(bench: Bench) -> None:
@@ -116,7 +83,7 @@ def engines(bench: Bench) -> None:
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
-    for section in (cubes, meshes, scaling, migration, verify, engines, agreement, intervals,
+    for section in (booksim, cnsim, drawn, scaling, migration, verify, engines, agreement, intervals,
                     verdicts, minimal, ugal, collectives, deaths, neighbours, energy)
 }
 
@@ -131,6 +98,7 @@ def parse_arguments() -> argparse.Namespace:
                         default=Path(__file__).parent.parent / "build" / "flitcube")
     parser.add_argument("--booksim", type=Path, help="a built BookSim 2")
     parser.add_argument("--cnsim", type=Path, help="a built CNSim (ChipletNetworkSim)")
+    parser.add_argument("--netrace", type=Path, metavar="FILE", help="a trace of 64 nodes, for cnsim")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the work; default: 1")
     parser.add_argument("--repeats", type=int, default=3, help="default: 3")
     parser.add_argument("--matrix", type=Path, metavar="FILE",
@@ -138,7 +106,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--save-matrix", type=Path, metavar="FILE",
                         help="for agreement: where to store BookSim's figures")
     parser.add_argument("--matrix-seed", type=int, default=1, metavar="N",
-                        help="for agreement: chooses the configurations; default: 1")
+                        help="for agreement and drawn: chooses the configurations; default: 1")
     parser.add_argument("--longest-stage", type=int, default=1, metavar="CYCLES",
                         help="for agreement: of the stages of BookSim's router; default: 1")
     arguments = parser.parse_args()
@@ -159,11 +127,11 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    booksim, cnsim = (peer and peer.resolve() for peer in (arguments.booksim, arguments.cnsim))
+    peers = [peer and peer.resolve() for peer in (arguments.booksim, arguments.cnsim)]
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.flitcube.resolve(), booksim, cnsim, Path(scratch), arguments.scale,
+        bench = Bench(arguments.flitcube.resolve(), peers[0], peers[1], Path(scratch), arguments.scale,
                       arguments.repeats, arguments.matrix, arguments.save_matrix,
-                      arguments.matrix_seed, arguments.longest_stage)
+                      arguments.matrix_seed, arguments.longest_stage, arguments.netrace)
         print("Speeds are million flit-hops a CPU second.")
         for name in arguments.sections or SECTIONS:
             print(f"\n## {SECTIONS[name].__doc__}\n")

@@ -1,0 +1,71 @@
+"""The `fast` engine beside BookSim and CNSim."""
+
+import random
+import sys
+from dataclasses import replace
+
+from measure import Bench, Speed, print_header, print_row
+from peers import Work, booksim_file, booksim_speed, cnsim_replay, cnsim_speed
+
+ONE_PORT = "--set router.ports=one --set router.stages=2 --set router.flit_bytes=16"
+STOCK = Work(8, 2, 0.2, vcs=4, packet_flits=4, speculates=False)
+
+
+def print_beside(name: str, ours: Speed, peer: Speed | None) -> None:
+    print_row(name, ours.millions, peer and peer.millions, peer and ours.millions / peer.millions)
+
+
+def accelerated(bench: Bench, arguments: str, *more: str) -> Speed:
+    result = bench.timed(arguments, *more)
+    if "plain_routers_for" in result.field():
+        sys.exit(f"fast has no shortcut for: {arguments}")
+    return Speed(result.field("flit_hops"), result.seconds)
+
+
+def beside_booksim(bench: Bench, work: Work) -> None:
+    """BookSim gets a shorter run, as it would take minutes."""
+    def file_for(flit_hops: float) -> str:
+        return str(booksim_file(bench, replace(work, cycles=work.cycles_for(bench.scaled(flit_hops)))))
+
+    ours = accelerated(bench, "traffic --booksim", file_for(1e7))
+    print_beside(str(work), ours, bench.booksim and booksim_speed(bench.booksim, file_for(1e6), work))
+
+
+def booksim(bench: Bench) -> None:
+    """Uniform traffic beside BookSim"""
+    print_header("Work", "flitcube", "BookSim", "Ratio")
+    for work in (STOCK, replace(STOCK, load=1), replace(STOCK, packet_flits=1),
+                 replace(STOCK, load=0.1, long_link_cycles=8), Work(2, 6, 0.3), Work(2, 10, 0.3)):
+        beside_booksim(bench, work)
+    print("\nBookSim builds 2N+1 ports a router for an N-cube and leaves N idle, which costs it time.")
+
+
+def drawn(bench: Bench) -> None:
+    """Meshes, routers and loads drawn at random, beside BookSim"""
+    print_header("Work", "flitcube", "BookSim", "Ratio")
+    draw = random.Random(bench.matrix_seed)
+    for _ in range(12 if bench.scale >= 0.1 else 1):
+        side, dimensions = draw.choice([(4, 2), (6, 2), (8, 2), (12, 2), (16, 2), (4, 3), (6, 3)])
+        beside_booksim(bench, Work(
+            side, dimensions, round(min(1, draw.uniform(0.05, 1.2) * 4 / side), 2),
+            buffer_flits=draw.choice([4, 8, 16]), vcs=draw.choice([1, 2, 4, 8]),
+            packet_flits=draw.choice([1, 2, 4, 8, 16]), speculates=draw.random() < 0.5))
+
+
+def cnsim(bench: Bench) -> None:
+    """Uniform traffic on meshes, and a Netrace trace, beside CNSim"""
+    print_header("Work", "flitcube", "CNSim", "Ratio")
+    for work in (Work(16, 2, 0.1), Work(16, 2, 0.1, vcs=2), Work(16, 2, 0.18, vcs=4),
+                 Work(8, 2, 0.1, vcs=2, packet_flits=1)):
+        work = replace(work, buffer_flits=16, cycles=work.cycles_for(bench.scaled(2e7)))
+        ours = accelerated(
+            bench, f"traffic --topology mesh:{work.k}x{work.k} --rate {work.load} {ONE_PORT} "
+            f"--warmup {work.cycles // 2} --cycles {work.cycles // 2} --set router.vcs={work.vcs} "
+            f"--set router.buffer_flits={work.buffer_flits} --packet-flits {work.packet_flits}")
+        print_beside(work.traffic, ours, bench.cnsim and cnsim_speed(bench, bench.cnsim, work))
+    if bench.netrace:
+        ours = accelerated(bench, f"send --topology mesh:8x8 {ONE_PORT} --set router.vcs=2 "
+                           "--set router.buffer_flits=16 --summary --netrace", str(bench.netrace))
+        # Our packets have a header flit more, so both are credited with the same work.
+        peer = bench.cnsim and Speed(ours.flit_hops, cnsim_replay(bench, bench.cnsim, bench.netrace))
+        print_beside(f"`{bench.netrace.name}` on the 8 by 8 mesh, 2 VCs", ours, peer)
