@@ -34,7 +34,8 @@ module flitcube_test_tally #(
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin
-      {digests_q, tally_o} <= '0;
+      digests_q <= '0;
+      tally_o   <= '0;
     end else if (beat_i) begin
       digests_q[tid_i*16+:16] <= tlast_i ? '0 : digest;
       if (tlast_i) tally_o <= {tally_o[31:16] + 1'b1, tally_o[15:0] + digest};
