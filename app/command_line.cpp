@@ -69,6 +69,7 @@ int run_command(const std::vector<Command>& commands, const Command& command,
   invocation.fabric.trace =
       command.abilities.has_trace &&
       (invocation.wants_report() || invocation.shared().coverage || invocation.fabric.trace_pins);
+  if (command.abilities.has_trace && invocation.shared().html) invocation.fabric.activity = true;
   check_outputs(bound.options);
   open_energy_source(invocation);
   std::string vcd_failure;
@@ -85,7 +86,7 @@ int run_command(const std::vector<Command>& commands, const Command& command,
   if (bound.shared->suite)
     recheck(commands, command.name, *bound.shared, settings_json(invocation.settings()), outcome);
   const Json result = result_json(command, arguments, invocation, outcome);
-  write_reports(command, invocation, outcome, result);
+  write_reports(invocation, outcome, result);
   const std::string printed =
       invocation.shared().json ? json_text(result) : std::move(outcome.text);
   status.reset();

@@ -4,6 +4,7 @@
 
 #include "app/commands/energy_output.h"
 #include "app/formats/channels_csv.h"
+#include "app/networks/open_topology.h"
 #include "app/report/coverage_table.h"
 #include "app/report/html.h"
 #include "app/report/perfetto.h"
@@ -20,6 +21,17 @@ std::vector<CubeMove> cube_moves_of(Invocation& invocation, const Outcome& outco
   for (const auto& [from, to] : outcome.moves)
     moves.emplace_back(geometry->address_bits(), from.block, to.block);
   return moves;
+}
+
+std::vector<LinkDeath> failed_links_of(const Invocation& invocation) {
+  std::vector<LinkDeath> links = invocation.fabric.link_deaths;
+  if (invocation.used_topology() == nullptr) return links;
+  for (const std::string& link : invocation.shared().failed_links) {
+    if (link.find('@') != std::string::npos) continue;
+    const auto [a, b] = parse_failed_link(link);
+    links.push_back({a, b, kNever});
+  }
+  return links;
 }
 
 }  // namespace
@@ -39,16 +51,20 @@ void add_coverage(Invocation& invocation, Outcome& outcome) {
   outcome.text += '\n' + coverage_table(coverage);
 }
 
-void write_reports(const Command& command, const Invocation& invocation, const Outcome& outcome,
-                   const Json& result) {
+void write_reports(const Invocation& invocation, const Outcome& outcome, const Json& result) {
   if (const auto& file = invocation.shared().channels_csv) {
     write_file(*file, channels_csv(*invocation.used_topology(), outcome.activity,
                                    outcome.active_cycles, invocation.shared().local_channels));
   }
   if (const auto& file = invocation.shared().energy_csv) write_file(*file, energy_csv(outcome));
   if (const auto& file = invocation.shared().html) {
-    write_file(*file, html_report(command.name, result, outcome.detail, outcome.trace,
-                                  invocation.used_topology()));
+    write_file(*file, html_report(result, outcome, invocation.used_topology(),
+                                  failed_links_of(invocation)));
+    if (!pages_have_charts()) {
+      fmt::print(stderr,
+                 "flitcube: the page has no charts, since this build lacks Plotly; install npm or "
+                 "set FLITCUBE_PLOTLY_JS, and build again\n");
+    }
   }
   if (const auto& file = invocation.shared().perfetto) {
     write_file(*file, perfetto_trace(outcome.trace));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/cli/command.h"
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 
@@ -11,7 +10,6 @@ namespace flitcube {
 void add_coverage(Invocation& invocation, Outcome& outcome);
 
 // For --channels-csv, --energy-csv, --html and --perfetto. `result` is what --json prints.
-void write_reports(const Command& command, const Invocation& invocation, const Outcome& outcome,
-                   const Json& result);
+void write_reports(const Invocation& invocation, const Outcome& outcome, const Json& result);
 
 }  // namespace flitcube

@@ -1,24 +1,62 @@
-# Joins app/report/page and Chart.js into the one page that `--html` fills with data.
-block()
-  set(version 3.9.1)
-  find_file(FLITCUBE_CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js
-    DOC "Chart.js ${version}, as in Debian's libjs-chart.js" REQUIRED)
-  file(READ ${FLITCUBE_CHART_JS} CHART_JS)
-  if(NOT CHART_JS MATCHES "Chart\\.js v${version}\n")
-    message(FATAL_ERROR
-      "${FLITCUBE_CHART_JS} is not Chart.js ${version}; set FLITCUBE_CHART_JS to a copy that is.")
+# Embeds the page that `--html` fills with data, joined from app/report/page, and Plotly for its
+# charts. Sets FLITCUBE_HAS_PLOTLY.
+set(FLITCUBE_PLOTLY_JS "" CACHE FILEPATH
+  "plotly-basic.min.js of Plotly 3, or a larger bundle; if empty, npm fetches it")
+
+# Sets the variable `file` to the script, or warns and leaves it alone.
+function(flitcube_fetch_plotly file)
+  set(package plotly.js-basic-dist-min)
+  set(version 3.1.0)
+  set(sha256 80d756297ee4b5e701cee4e5c88aa52ec822c3ed84fd23bda6e20b03d10492a6)
+  set(folder ${PROJECT_BINARY_DIR}/plotly-${version})
+  set(unpacked ${folder}/package/plotly-basic.min.js)
+  if(NOT EXISTS ${unpacked})
+    file(MAKE_DIRECTORY ${folder})
+    execute_process(COMMAND npm pack --silent --prefer-offline ${package}@${version}
+      WORKING_DIRECTORY ${folder} TIMEOUT 60 RESULT_VARIABLE status OUTPUT_QUIET)
+    if(NOT status EQUAL 0)
+      message(WARNING "Pages will have no charts: `npm pack ${package}@${version}` failed "
+        "(${status}). Install npm, or set FLITCUBE_PLOTLY_JS to that package's script.")
+      return()
+    endif()
+    file(ARCHIVE_EXTRACT INPUT ${folder}/${package}-${version}.tgz DESTINATION ${folder})
   endif()
+  file(SHA256 ${unpacked} found)
+  if(NOT found STREQUAL sha256)
+    file(REMOVE_RECURSE ${folder})
+    message(WARNING "Pages will have no charts: ${package}@${version} has the hash ${found}, "
+      "and not ${sha256}.")
+    return()
+  endif()
+  set(${file} ${unpacked} PARENT_SCOPE)
+endfunction()
+
+block(PROPAGATE FLITCUBE_HAS_PLOTLY)
+  set(embedded ${PROJECT_BINARY_DIR}/embedded)
+  set(plotly "${FLITCUBE_PLOTLY_JS}")
+  if(plotly STREQUAL "")
+    flitcube_fetch_plotly(plotly)
+  endif()
+  if(plotly STREQUAL "")
+    set(FLITCUBE_HAS_PLOTLY OFF)
+    file(WRITE ${embedded}/plotly.js "")
+  else()
+    set(FLITCUBE_HAS_PLOTLY ON)
+    configure_file(${plotly} ${embedded}/plotly.js COPYONLY)
+  endif()
+  flitcube_embed(flitcube_app plotting_library ${embedded}/plotly.js)
 
   set(page ${PROJECT_SOURCE_DIR}/app/report/page)
   file(READ ${page}/page.css STYLE)
   set(SCRIPTS "")
-  foreach(name elements charts places network moves traffic sweep replay main)
+  foreach(name elements figures charts places graph_places network channels player streams
+      moves send traffic sweep replay main)
     file(READ ${page}/${name}.js script)
     string(APPEND SCRIPTS "${script}\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page}/${name}.js)
   endforeach()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page}/page.css)
 
-  configure_file(${page}/page.html ${PROJECT_BINARY_DIR}/embedded/report_page.html @ONLY)
-  flitcube_embed(flitcube_app report_page ${PROJECT_BINARY_DIR}/embedded/report_page.html)
+  configure_file(${page}/page.html ${embedded}/report_page.html @ONLY)
+  flitcube_embed(flitcube_app report_page ${embedded}/report_page.html)
 endblock()

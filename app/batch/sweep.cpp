@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "app/cli/exit_status.h"
 #include "app/io/csv.h"
@@ -120,6 +121,26 @@ std::vector<std::string> result_keys(const std::vector<Point>& points,
   return keys;
 }
 
+Json settings_that_ran(const std::vector<Point>& points, const std::vector<RunRecord>& records) {
+  constexpr std::string_view kPrefix = "config.";
+  Json settings = Json::object();
+  std::set<std::pair<std::string, std::string>> seen;
+  const auto add = [&](const std::string& key, const std::string& value) {
+    if (seen.emplace(key, value).second) settings[key].push_back(value);
+  };
+  for (std::size_t row = 0; row < points.size(); ++row) {
+    const Json& fields = records[row].fields;
+    for (const auto& [key, value] : points[row]) {
+      if (!fields.contains(std::string(kPrefix) + key)) add(key, value);
+    }
+    for (const auto& field : fields.items()) {
+      if (!field.key().starts_with(kPrefix)) continue;
+      add(field.key().substr(kPrefix.size()), plain_text(field.value()));
+    }
+  }
+  return settings;
+}
+
 SweepTable tabulate(const Matrix& matrix, const std::vector<Point>& points,
                     const std::vector<RunRecord>& records) {
   const std::vector<std::string> inputs = matrix.keys();
@@ -192,6 +213,7 @@ SweepTable run_sweep(const Sweep& sweep, const RunnerOptions& options,
   if (sweep.synth) records = with_synthesis(*sweep.synth, runs, records, options, checkpoint);
   SweepTable table = tabulate(sweep.matrix, points, records);
   save(table);
+  table.settings = settings_that_ran(points, records);
   return table;
 }
 

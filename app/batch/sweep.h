@@ -28,6 +28,8 @@ struct SweepTable {
   Json rows = Json::array();
   // A line for each point that failed.
   std::vector<std::string> failures;
+  // For each key of the file and each setting: the values that the points ran with.
+  Json settings = Json::object();
 };
 
 // `save` gets the finished rows now and then, on an interruption, and at the end.

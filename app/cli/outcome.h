@@ -24,6 +24,10 @@ struct Outcome {
   std::vector<ChannelActivity> activity;
   Cycle first_active_cycle = 0;
   Cycle active_cycles = 0;
+  // With --energy and --html: what each channel of `activity` spent on its link.
+  std::vector<double> link_pj;
+  // The cycle of `trace` in which the moves began, after other traffic had warmed the network up.
+  Cycle moves_began = 0;
   // For --coverage: from where to where each job moved.
   std::vector<std::pair<Partition, Partition>> moves;
   // Sentences on what may mislead. They go into the text and the JSON alike.

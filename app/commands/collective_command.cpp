@@ -135,7 +135,7 @@ Command collective_command() {
           .summary = "Run a collective operation, such as all-reduce, and check its result",
           .example = "--topology cube:4 --op all-reduce --bytes 64KiB --compare",
           .declare = with_options<CollectiveArguments, run_collective_command>,
-          .abilities = {.simulates = true, .has_trace = true}};
+          .abilities = {.simulates = true, .has_html = true, .has_trace = true}};
 }
 
 }  // namespace flitcube

@@ -7,6 +7,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/common_fields.h"
 #include "app/commands/common_options.h"
+#include "app/commands/move_fields.h"
 #include "app/commands/neighbour_fields.h"
 #include "app/commands/transport_options.h"
 #include "app/formats/layout_file.h"
@@ -14,6 +15,7 @@
 #include "sw/base/text.h"
 #include "tb/base/reference_fabric.h"
 #include "tb/compaction/compaction.h"
+#include "tb/migration/timing_of.h"
 
 namespace flitcube {
 namespace {
@@ -139,12 +141,32 @@ void describe_compaction(Outcome& outcome, const Fabric& fabric, const Layout& b
   }
 }
 
-Targets targets_for_waiting_job(const Geometry& geometry, const Layout& layout, NodeId nodes) {
-  if (auto room = make_room(geometry, layout, nodes, Subcubes::kAny)) return room->targets;
+Room room_for_waiting_job(const Geometry& geometry, const Layout& layout, NodeId nodes) {
+  if (auto room = make_room(geometry, layout, nodes, Subcubes::kAny)) return *room;
   const NodeId most = largest_free(geometry, moved_to(layout, frugal_targets(geometry, layout)));
   throw InputError(fmt::format(
       "--for {}: no room for the job; {} nodes are idle, and compaction frees a partition of {}",
       nodes, idle_nodes(geometry, layout), most));
+}
+
+// The place that was freed and, since whole images then stop at other jobs' nodes, the paths of a
+// stepwise move.
+Json compaction_detail(const Fabric& fabric, const Layout& layout, const Compaction& compaction,
+                       Strategy strategy, const std::optional<Room>& room) {
+  const Topology& topology = fabric.topology();
+  const Geometry geometry = geometry_of(topology);
+  const std::optional<Partition> freed =
+      room ? room->freed : largest_free_partition(geometry, moved_to(layout, compaction.targets));
+  Json detail{{"places", Json::array()}, {"is_for_waiting_job", room.has_value()}};
+  if (freed) detail["places"].push_back({{"partition", to_string(geometry, *freed)}});
+  if (strategy != Strategy::kStepwise) return detail;
+  for (const JobSpan& move : compaction.moves) {
+    const Job& job = layout[move.job];
+    detail["plans"].push_back(
+        moves_json(topology, plan_move(topology, job.partition, compaction.targets[move.job],
+                                       strategy, timing_of(topology, fabric.config()), job.bytes)));
+  }
+  return detail;
 }
 
 Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
@@ -152,10 +174,10 @@ Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
   const Topology& topology = invocation.topology(file.implied_topology());
   const Geometry geometry = geometry_of(topology);
   const Layout layout = file.layout(geometry, arguments.bytes);
-  std::optional<Targets> targets;
+  std::optional<Room> room;
   if (arguments.waiting_nodes) {
-    targets = targets_for_waiting_job(geometry, layout,
-                                      arguments.waiting_nodes->up_to(geometry.node_count()));
+    room = room_for_waiting_job(geometry, layout,
+                                arguments.waiting_nodes->up_to(geometry.node_count()));
   }
 
   CompactionOptions options = arguments.compaction;
@@ -165,11 +187,11 @@ Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
   options.loads = file.loads(layout, load);
   const bool is_busy = !options.loads.empty();
   const auto run = [&](Fabric& fabric, const CompactionOptions& how) {
-    return targets ? move_jobs(fabric, layout, *targets, how) : compact(fabric, layout, how);
+    return room ? move_jobs(fabric, layout, room->targets, how) : compact(fabric, layout, how);
   };
 
-  Fabric fabric(topology, invocation.config,
-                options_for_move_at(is_busy ? kJobWarmup : 0, invocation));
+  const Cycle start = is_busy ? kJobWarmup : 0;
+  Fabric fabric(topology, invocation.config, options_for_move_at(start, invocation));
   Compaction compaction = run(fabric, options);
   audit_credits(fabric, compaction.verdict);
   Outcome outcome;
@@ -195,6 +217,10 @@ Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
         "their time and blocked others.");
   }
   add_observations(outcome, fabric, is_busy ? fabric.now() : compaction.cycles);
+  outcome.moves_began = start;
+  if (invocation.shared().html) {
+    outcome.detail = compaction_detail(fabric, layout, compaction, options.strategy, room);
+  }
   for (const JobSpan& move : compaction.moves) {
     outcome.moves.emplace_back(layout[move.job].partition, compaction.targets[move.job]);
   }

@@ -63,6 +63,18 @@ Json energy_fields(const EnergyTable& table, const Topology& topology, const Con
   return fields;
 }
 
+std::vector<double> link_energies(const EnergyTable& table, const Topology& topology,
+                                  const std::vector<ChannelActivity>& activity) {
+  std::vector<double> pj(activity.size());
+  const std::size_t channels = activity.size() / topology.node_count();
+  for (std::size_t index = 0; index < activity.size(); ++index) {
+    const Channel link{static_cast<NodeId>(index / channels), static_cast<Port>(index % channels)};
+    if (link.port >= topology.port_count()) continue;
+    pj[index] = link_energy(table, topology, link, activity[index].flits_sent);
+  }
+  return pj;
+}
+
 }  // namespace
 
 void open_energy_source(Invocation& invocation) {
@@ -104,6 +116,7 @@ void add_energy(Invocation& invocation, Outcome& outcome) {
                                        outcome.first_active_cycle, outcome.active_cycles);
   }
   outcome.fields["energy"] = std::move(fields);
+  if (invocation.shared().html) outcome.link_pj = link_energies(table, topology, outcome.activity);
 }
 
 std::string format_joules(double picojoules) {

@@ -100,8 +100,8 @@ Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocat
   if (arguments.background && !migration.transport.uses_frames()) {
     require_safe_beside_move(topology, plan, arguments.routing);
   }
-  Fabric fabric(topology, invocation.config,
-                options_for_move_at(arguments.background ? TrafficSpec().warmup : 0, invocation));
+  const Cycle start = arguments.background ? TrafficSpec().warmup : 0;
+  Fabric fabric(topology, invocation.config, options_for_move_at(start, invocation));
   Json costs;
   MigrationResult result = migrate_as_asked(arguments, fabric, migration, costs);
   audit_credits(fabric, result.verdict);
@@ -130,7 +130,15 @@ Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocat
     outcome.fields["background"] = std::move(costs);
   }
   add_verdict(outcome, result.verdict);
-  if (invocation.wants_report()) outcome.detail["moves"] = moves_json(topology, plan);
+  if (invocation.shared().html) {
+    const Geometry geometry = geometry_of(topology);
+    outcome.detail = {{"moves", moves_json(topology, plan)},
+                      {"bytes", move.bytes},
+                      {"places",
+                       {{{"partition", to_string(geometry, plan.from)}},
+                        {{"partition", to_string(geometry, plan.to)}}}}};
+  }
+  outcome.moves_began = start;
   add_observations(outcome, fabric, arguments.background ? fabric.now() : result.cycles);
   add_energy(invocation, outcome);
   outcome.moves = {{plan.from, plan.to}};

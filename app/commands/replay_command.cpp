@@ -113,7 +113,9 @@ Json replay_detail(const SwfLog& log, const Replay& replayed, const Geometry& ge
   for (const ReplayedCompaction& compaction : replayed.compactions) {
     compactions.push_back({{"time", compaction.time},
                            {"seconds", compaction.seconds},
-                           {"jobs_moved", compaction.moves.size()}});
+                           {"jobs_moved", compaction.moves.size()},
+                           {"admitted", std::to_string(log.jobs[compaction.admitted].id)},
+                           {"nodes", log.jobs[compaction.admitted].nodes}});
   }
   return {{"holdings", std::move(holdings)}, {"compactions", std::move(compactions)}};
 }

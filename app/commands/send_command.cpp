@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <span>
 
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
@@ -19,6 +20,7 @@ namespace flitcube {
 namespace {
 
 constexpr std::uint64_t kPacketsShown = 20;
+constexpr std::size_t kPacketsOnPage = 20'000;
 constexpr std::uint64_t kMaxPipedBytes = std::uint64_t{1} << 30;
 
 struct SendArguments {
@@ -57,7 +59,7 @@ std::function<LineReader()> packet_file_opener(const std::string& path) {
       [path, text = read_file(path, kMaxPipedBytes)] { return LineReader::from_text(path, text); };
 }
 
-Json packets_json(const std::vector<SentPacket>& packets) {
+Json packets_json(std::span<const SentPacket> packets) {
   const auto cycle = [](Cycle value) { return value == kNever ? Json() : Json(value); };
   Json list = Json::array();
   for (const SentPacket& packet : packets) {
@@ -133,9 +135,9 @@ Outcome run_send(const SendArguments& arguments, Invocation& invocation) {
   }
   Fabric fabric(invocation.topology(), invocation.config, invocation.fabric);
   const bool lists = !arguments.summary;
-  const bool lists_all = lists && (invocation.shared().json || invocation.wants_report());
+  const bool lists_all = lists && invocation.shared().json;
   SendOptions options = arguments.send;
-  if (!lists_all) options.listed_rows = lists ? kPacketsShown : 0;
+  if (!lists_all) options.listed_rows = invocation.shared().html ? kPacketsOnPage : kPacketsShown;
   Outcome outcome;
   const SendResult result =
       arguments.netrace
@@ -150,7 +152,7 @@ Outcome run_send(const SendArguments& arguments, Invocation& invocation) {
        {"bytes", result.bytes},
        {"waits", result.waits},
        {"latency", {{"mean", result.latency_mean}, {"max", result.latency_max}}}});
-  outcome.text = packets_table(result) + send_summary(result);
+  outcome.text = (lists ? packets_table(result) : "") + send_summary(result);
   if (options.check_routes) add_route_check(outcome, result.dependency_cycle);
   add_verdict(outcome, result.verdict);
   if (result.used_routing) {
@@ -158,6 +160,10 @@ Outcome run_send(const SendArguments& arguments, Invocation& invocation) {
                        options.route_memo);
   }
   if (lists_all) outcome.fields["packets"] = packets_json(result.packets);
+  if (invocation.shared().html) {
+    outcome.detail["packets"] = packets_json(
+        std::span(result.packets).first(std::min(result.packets.size(), kPacketsOnPage)));
+  }
   add_observations(outcome, fabric, result.cycles);
   return outcome;
 }

@@ -57,8 +57,12 @@ Outcome run_sweep_command(const SweepArguments& arguments, Invocation& invocatio
                      {"ok", table.failures.empty()}},
           .text = describe_sweep(table, file),
           .ok = table.failures.empty(),
-          .detail = {
-              {"columns", table.columns}, {"axes", table.axes}, {"rows", std::move(table.rows)}}};
+          .detail = {{"command", sweep.matrix.command().name},
+                     {"columns", table.columns},
+                     {"axes", table.axes},
+                     {"rows", std::move(table.rows)},
+                     {"failures", table.failures},
+                     {"settings", std::move(table.settings)}}};
 }
 
 }  // namespace

@@ -167,7 +167,7 @@ Outcome simulate_traffic(const TrafficArguments& arguments, const Invocation& in
   if (arguments.sources_csv) {
     write_file(*arguments.sources_csv, sources_csv(result.flows, result.window));
   }
-  if (invocation.wants_report()) outcome.detail = traffic_detail(result);
+  if (invocation.wants_report()) outcome.detail["histogram"] = result.latency.histogram.bins();
   outcome.trace = std::move(result.trace);
   outcome.activity = std::move(result.activity);
   outcome.first_active_cycle = result.window_start;

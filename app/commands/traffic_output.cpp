@@ -148,17 +148,6 @@ void add_saturation(Outcome& outcome, const SaturationSearch& search) {
           search.rate, search.rate_bytes);
 }
 
-Json traffic_detail(const TrafficResult& result) {
-  Json channels = Json::array();
-  for (const ChannelLoad& channel : result.channels) {
-    channels.push_back({{"from", channel.link.from},
-                        {"to", channel.link.to},
-                        {"port", channel.port},
-                        {"use", channel.use}});
-  }
-  return {{"histogram", result.latency.histogram.bins()}, {"channels", std::move(channels)}};
-}
-
 Json background_json(const LoadedMigration& loaded) {
   // A move is no steady state, so batch means do not apply.
   const auto latency = [](const TrafficResult& result) {

@@ -13,9 +13,6 @@ namespace flitcube {
 // All but the verdict.
 void add_traffic(Outcome& outcome, const TrafficResult& result);
 void add_saturation(Outcome& outcome, const SaturationSearch& search);
-// For --html.
-Json traffic_detail(const TrafficResult& result);
-
 Json background_json(const LoadedMigration& loaded);
 // `runs` are the fields of migrations; empty if they have no `background`.
 std::string background_table(const Json& runs);

@@ -1,43 +1,18 @@
 #include "app/report/html.h"
 
-#include <algorithm>
 #include <map>
-#include <span>
 #include <string_view>
+
+#include "app/report/page_network.h"
+#include "sw/host/shell_line.h"
 
 namespace flitcube {
 
 // Defined by cmake/report_page.cmake.
 std::string_view report_page();
+std::string_view plotting_library();
 
 namespace {
-
-// Past this, idle links would only grey the picture.
-constexpr NodeId kMaxNodesWithLinks = 256;
-
-Json links_of(const Topology& topology) {
-  Json links = Json::array();
-  if (topology.node_count() > kMaxNodesWithLinks) return links;
-  for (NodeId node = 0; node < topology.node_count(); ++node) {
-    for (unsigned port = 0; port < topology.port_count(); ++port) {
-      const auto far = topology.reverse({node, static_cast<Port>(port)});
-      if (far && node < far->node) links.push_back({node, far->node});
-    }
-  }
-  return links;
-}
-
-Json network_of(const Topology& topology) {
-  Json network = {{"name", topology.name()},
-                  {"nodes", topology.node_count()},
-                  {"ports", topology.port_count()},
-                  {"links", links_of(topology)}};
-  if (const auto geometry = topology.geometry()) {
-    network["levels"] = geometry->levels;
-    network["address_bits"] = geometry->address_bits();
-  }
-  return network;
-}
 
 // As [first node, count].
 Json runs_of(const std::vector<NodeId>& nodes) {
@@ -63,38 +38,24 @@ Json partitions_of(const Geometry& geometry, const Json& result, const Json& det
   add_all(result, "layout_before");
   add_all(result, "layout");
   add_all(detail, "holdings");
+  add_all(detail, "places");
   return Json::object_t(partitions.begin(), partitions.end());
 }
 
-template <typename Row, typename Value>
-Json column_of(std::span<const Row> rows, Value Row::*member) {
-  Json column = Json::array();
-  for (const Row& row : rows) column.push_back(row.*member);
-  return column;
+// JavaScript would round a 64-bit seed, so such numbers go as text.
+void quote_huge_numbers(Json& value) {
+  constexpr std::uint64_t kLargestExact = std::uint64_t{1} << 53;
+  if (value.is_structured()) {
+    for (Json& part : value) quote_huge_numbers(part);
+  } else if (value.is_number_unsigned() && value.get<std::uint64_t>() > kLargestExact) {
+    value = json_text(value);
+  }
 }
 
-// In columns, which take a third of the room of objects.
-Json columns_of(const Trace& trace) {
-  std::size_t count = std::min(trace.packets.size(), kMaxPageChannelUses);
-  if (trace.uses.size() > kMaxPageChannelUses) {
-    count = std::min<std::size_t>(count, trace.uses[kMaxPageChannelUses].packet);
-  }
-  const std::span packets(trace.packets.data(), count);
-  const std::span uses(trace.uses.begin(),
-                       std::ranges::lower_bound(trace.uses, count, {}, &ChannelUse::packet));
-  return {{"truncated", trace.truncated || count < trace.packets.size()},
-          {"packets",
-           {{"source", column_of(packets, &Delivery::source)},
-            {"target", column_of(packets, &Delivery::target)},
-            {"bytes", column_of(packets, &Delivery::bytes)},
-            {"created", column_of(packets, &Delivery::created)},
-            {"delivered", column_of(packets, &Delivery::delivered)}}},
-          {"uses",
-           {{"packet", column_of(uses, &ChannelUse::packet)},
-            {"from", column_of(uses, &ChannelUse::from)},
-            {"to", column_of(uses, &ChannelUse::to)},
-            {"first", column_of(uses, &ChannelUse::first)},
-            {"last", column_of(uses, &ChannelUse::last)}}}};
+std::string command_line_of(const Json& result) {
+  std::vector<std::string> words{"flitcube", result.at("command")};
+  for (const Json& word : result.at("arguments")) words.push_back(word);
+  return shell_line(words);
 }
 
 // With no `<` in it, no text can end the script element that holds it.
@@ -108,24 +69,35 @@ std::string script_safe(const Json& value) {
 
 }  // namespace
 
-std::string html_report(const std::string& command, const Json& result, const Json& detail,
-                        const Trace& trace, const Topology* topology) {
-  // The configuration goes as text, since JavaScript would round a 64-bit seed.
-  Json report = {{"command", command},
-                 {"config", json_text(result.value("config", Json::object()), 2)},
-                 {"result", result},
-                 {"detail", detail}};
-  // Traffic keeps a trace for --perfetto alone.
-  if (command != "traffic") report["trace"] = columns_of(trace);
+std::string html_report(const Json& result, const Outcome& outcome, const Topology* topology,
+                        const std::vector<LinkDeath>& failed_links) {
+  Json report = {{"command_line", command_line_of(result)},
+                 {"text", outcome.text},
+                 {"result", Json::object()},
+                 {"detail", outcome.detail},
+                 {"streams", page_streams(outcome, result.at("command") == "send")}};
+  // The list of packets has no bound, and the detail has its start.
+  for (const auto& field : result.items()) {
+    if (field.key() != "packets") report["result"][field.key()] = field.value();
+  }
   if (topology != nullptr) {
-    report["network"] = network_of(*topology);
+    report["network"] = page_network(*topology, failed_links);
+    if (!outcome.activity.empty()) report["channels"] = page_channels(*topology, outcome);
     if (const auto geometry = topology->geometry()) {
-      report["partitions"] = partitions_of(*geometry, result, detail);
+      report["partitions"] = partitions_of(*geometry, result, outcome.detail);
     }
   }
-  constexpr std::string_view kSlot = "REPORT_DATA";
+  quote_huge_numbers(report);
   std::string page(report_page());
-  return page.replace(page.find(kSlot), kSlot.size(), script_safe(report));
+  const auto fill = [&](std::string_view slot, std::string_view text) {
+    page.replace(page.find(slot), slot.size(), text);
+  };
+  // The later slot first, so that users' text is never searched for one.
+  fill("REPORT_DATA", script_safe(report));
+  fill("PLOTTING_LIBRARY", plotting_library());
+  return page;
 }
+
+bool pages_have_charts() { return !plotting_library().empty(); }
 
 }  // namespace flitcube

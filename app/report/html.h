@@ -1,19 +1,20 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "app/io/json.h"
-#include "models/fabric/observations.h"
+#include "app/cli/outcome.h"
+#include "models/fabric/fabric_options.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
 
-// A page plays whole packets until they have crossed this many links.
-inline constexpr std::size_t kMaxPageChannelUses = 60'000;
+// One self-contained page. `result` is what --json prints. `topology` is null for a sweep. A link
+// that was missing from the start has the cycle kNever.
+std::string html_report(const Json& result, const Outcome& outcome, const Topology* topology,
+                        const std::vector<LinkDeath>& failed_links);
 
-// One self-contained page for `command`. `result` is what --json prints, and `detail` what only
-// pages need. `topology` is null for a sweep.
-std::string html_report(const std::string& command, const Json& result, const Json& detail,
-                        const Trace& trace, const Topology* topology);
+// False if the build could not get the plotting library.
+bool pages_have_charts();
 
 }  // namespace flitcube

@@ -214,7 +214,12 @@ Census Fabric::census() const {
 }
 
 std::vector<Wait> Fabric::waits() const { return parts_->network->waits(); }
-const Trace& Fabric::trace() const { return parts_->tracer.trace(); }
+
+const Trace& Fabric::trace() const {
+  parts_->tracer.take_stock([&](Tag tag) { return parts_->scoreboard.find(tag); });
+  return parts_->tracer.trace();
+}
+
 const std::vector<std::string>& Fabric::errors() const { return parts_->errors; }
 std::optional<Mismatch> Fabric::mismatch() const { return parts_->network->mismatch(); }
 

@@ -103,6 +103,18 @@ struct ChannelUse {
   Cycle last = 0;
 };
 
+// Packets that followed one another along one route.
+struct Stream {
+  NodeId source = 0;
+  NodeId target = 0;
+  std::uint64_t packets = 0;
+  // From the first injection to the last delivery.
+  Cycle first = 0;
+  Cycle last = 0;
+  // One for each link of the route, over all the packets.
+  std::vector<ChannelUse> uses;
+};
+
 struct PinTrace;
 
 struct Trace {
@@ -116,6 +128,13 @@ struct Trace {
   bool truncated = false;
   // For the library's own use.
   std::shared_ptr<PinTrace> pins;
+  // Also for its own use. Every send from memory, however long the run, by source and route. A
+  // stream goes on over pauses of up to `stream_pause` cycles, which grows to keep the streams few.
+  std::vector<Stream> streams;
+  Cycle stream_pause = 0;
+  // A stream for each packet that has entered a link and has not arrived. `last` is kNever, in it
+  // and in each use that its tail has not left.
+  std::vector<Stream> undelivered;
 };
 
 // The packet on a virtual channel of `holds` cannot go on until it has `wants`.

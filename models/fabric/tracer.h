@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <map>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -9,6 +12,8 @@
 #include "sw/topology/topology.h"
 
 namespace flitcube {
+
+struct PacketRecord;
 
 // Gathers the flits seen on links into a Trace.
 class Tracer {
@@ -22,6 +27,9 @@ class Tracer {
   void on_delivery(Tag tag, const Delivery& delivery);
   void forget(Tag tag) { in_flight_.erase(tag); }
 
+  // Brings the trace's streams and undelivered packets up to date. `record_of` gives null for a tag
+  // that no packet has had.
+  void take_stock(const std::function<const PacketRecord*(Tag)>& record_of);
   const Trace& trace() const { return trace_; }
 
  private:
@@ -30,8 +38,15 @@ class Tracer {
     bool ended = false;
   };
 
+  void add_to_streams(Stream packet);
+  void lengthen_pause();
+
   const Topology& topology_;
   std::unordered_map<Tag, std::vector<OpenUse>> in_flight_;
+  // By the ends and the ports of their route, and then in order of time.
+  std::map<std::tuple<NodeId, NodeId, std::vector<Port>>, std::vector<Stream>> streams_;
+  // How many of them follow an earlier one on their route.
+  std::size_t later_streams_ = 0;
   Trace trace_;
 };
 

@@ -85,7 +85,7 @@ class ReplayMachine {
   bool compact(const Room& room) {
     const std::optional<double> seconds = compactor_->move(planned_layout(), room.targets);
     if (!seconds) return false;
-    ReplayedCompaction compaction{now_, *seconds};
+    ReplayedCompaction compaction{now_, *seconds, {}, replay_.jobs.size()};
     running_.swap(planned_);
     for (std::size_t index = 0; index < running_.size(); ++index) {
       Running& job = running_[index];

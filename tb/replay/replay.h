@@ -42,6 +42,8 @@ struct ReplayedCompaction {
   double time = 0;
   double seconds = 0;
   std::vector<ReplayedMove> moves;
+  // The job that it made room for, as an index into the jobs.
+  std::size_t admitted = 0;
 };
 
 struct Replay {

@@ -1,9 +1,9 @@
 """One headless Chromium, opening the pages that flitcube writes."""
 
-import hashlib
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 from typing import Any
 
@@ -83,13 +83,22 @@ class Browser:
 
     def chart(self, section: str, expression: str) -> Any:
         """Evaluates `expression` with `chart` as the chart of a section."""
-        canvas = f"document.querySelector('#{section} canvas')"
-        return self.evaluate(f"(chart => {expression})(Chart.getChart({canvas}))")
+        plot = f"document.querySelector('#{section} .plot')"
+        return self.evaluate(f"(chart => {expression})({plot})")
 
-    def picture(self, section: str) -> str:
-        """A digest of what the canvas of a section shows."""
-        image = self.evaluate(f"document.querySelector('#{section} canvas').toDataURL()")
-        return hashlib.sha256(image.encode()).hexdigest()
+    def saved(self, section: str, kind: str, folder: Path) -> str:
+        """The file that a chart's button saves."""
+        where = {"behavior": "allow", "downloadPath": str(folder)}
+        self.driver.execute_cdp_cmd("Browser.setDownloadBehavior", where)
+        self.find(f"#{section} button.{kind}").click()
+        deadline = time.monotonic() + 60
+        while not (files := [f for f in folder.glob(f"*-{section}.{kind}") if f.stat().st_size]):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"{section} saved no {kind} file")
+            time.sleep(0.02)
+        text = files[0].read_text()
+        files[0].unlink()
+        return text
 
     def complaints(self) -> list[str]:
         """Console messages and network requests since the last call."""
@@ -99,5 +108,5 @@ class Browser:
             for event in events
             if event["method"] == "Network.requestWillBeSent"
         ]
-        requests = [url for url in urls if not url.startswith(("file:", "data:"))]
+        requests = [url for url in urls if not url.startswith(("file:", "data:", "blob:"))]
         return requests + [entry["message"] for entry in self.driver.get_log("browser")]

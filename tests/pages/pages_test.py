@@ -1,5 +1,7 @@
-"""Opens the pages of real runs in Chromium. A console message or a request fails any test."""
+"""Opens the pages of real runs in Chromium. A console message or a request fails any test, and so
+does a figure or setting that differs from the command's JSON."""
 
+import csv
 import json
 import os
 import re
@@ -9,11 +11,14 @@ import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from browser import Browser
+from figures import faults_of, setting_text, single_values
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-MIGRATE = "migrate --from 10x1 --to 0x00 --bytes 256 --compare"
+ROOT = Path(__file__).resolve().parents[2]
+ENERGY = f"--energy {shlex.quote(str(ROOT / 'tests/fuzz/seeds/energy_table/measured.toml'))}"
+FIGURES = "[...document.querySelectorAll('.figure')].map(e => [e.dataset.key, e.textContent])"
 
 
 class Pages(unittest.TestCase):
@@ -29,146 +34,219 @@ class Pages(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.page = self.folder / "page.html"
-        (self.folder / "examples").symlink_to(EXAMPLES)
+        (self.folder / "examples").symlink_to(ROOT / "examples")
 
     def tearDown(self) -> None:
         self.assertEqual(self.browser.complaints(), [])
 
-    def run_flitcube(self, arguments: str, status: int = 0) -> Any:
-        command = [os.environ["FLITCUBE"], *shlex.split(arguments), "--json", "--html", "page.html"]
+    def output_of(self, words: list[str], status: int = 0) -> str:
+        command = [os.environ["FLITCUBE"], *words]
         run = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
         self.assertEqual(run.returncode, status, run.stderr)
-        return json.loads(run.stdout)
+        return run.stdout
 
     def show(self, arguments: str, status: int = 0) -> Any:
-        result = self.run_flitcube(arguments, status)
+        words = [*shlex.split(arguments), "--json", "--html", "page.html"]
+        result = json.loads(self.output_of(words, status))
         self.browser.open(self.page)
+        self.assertEqual(shlex.split(self.text("#command")), ["flitcube", *words])
+        if result["command"] != "sweep":
+            self.assertEqual(faults_of(self.browser.evaluate(FIGURES), result), [])
         return result
+
+    def sweep(self, toml: str, status: int = 0) -> list[dict[str, str]]:
+        (self.folder / "sweep.toml").write_text(toml)
+        self.show("sweep sweep.toml --out out", status)
+        return list(csv.DictReader((self.folder / "out/results.csv").read_text().splitlines()))
 
     def text(self, selector: str) -> str:
         return self.browser.texts(selector)[0]
 
+    def data(self, section: str) -> list[dict[str, str]]:
+        return list(csv.DictReader(self.browser.saved(section, "csv", self.folder).splitlines()))
+
     def cycle(self) -> int:
         return int(self.browser.evaluate("document.querySelector('#cycle').value"))
 
-    def test_a_migration_plays_steps_and_follows_the_theme(self) -> None:
-        self.browser.set_theme("light")
-        result = self.show(MIGRATE)
-        browser = self.browser
-        streaming = browser.picture("network")
-        self.assertEqual(self.text("#busy"), "Channels in use: 20.")
+    def places(self) -> list[tuple[float, float]]:
+        x, y = self.browser.chart("channels", "[chart.data.at(-1).x, chart.data.at(-1).y]")
+        return list(zip(x, y))
 
+    def test_a_migration_plays_and_follows_the_theme(self) -> None:
+        browser = self.browser
+        browser.set_theme("light")
+        arguments = "migrate --from 10x1 --to 0x00 --bytes 256 --compare"
+        result = self.show(arguments)
+        self.assertEqual(self.text("#text pre"), self.output_of(arguments.split()))
+        self.assertIn(f"by multipath takes {result['cycles']} cycles", self.text("#answer"))
+        self.assertEqual(self.text("#busy"), "Channels in use: 20.")
         browser.find("#cycle").send_keys(Browser.HOME)
         self.assertEqual(self.text("#busy"), "Channels in use: 0.")
-        self.assertNotEqual(browser.picture("network"), streaming)
         browser.find("#forward").click()
         self.assertEqual(self.cycle(), 1)
         browser.choose("#speed", "50")
         browser.find("#play").click()
         browser.wait_until("document.querySelector('#play').textContent === 'Play'")
         self.assertEqual(self.cycle(), result["cycles"])
-
-        browser.choose("#source", "node 9")
+        browser.choose("#source", "image 9")
         self.assertEqual(len(re.findall(r"9( → \d+)+ → 4\b", self.text("#paths"))), 3)
         self.assertEqual(
-            browser.chart("strategies", "chart.data.datasets[0].data"),
+            browser.chart("strategies", "chart.data[0].x"),
             [strategy["cycles"] for strategy in result["strategies"]],
         )
 
-        sections = ["network", "strategies", "before", "timeline"]
-        light = [browser.picture(section) for section in sections]
         browser.set_theme("dark")
-        for section, picture in zip(sections, light):
-            self.assertNotEqual(browser.picture(section), picture, section)
+        self.assertEqual(browser.chart("network", "chart.layout.paper_bgcolor"), "#191f29")
+        svg = browser.saved("network", "svg", self.folder)
+        browser.set_theme("light")
+        self.assertIn("fill: rgb(255, 255, 255)", svg)
+        self.assertNotIn("rgb(25, 31, 41)", svg)
+        self.assertNotIn("<image", svg)
+        self.assertIn("15", ElementTree.fromstring(svg).itertext())
 
-    def test_a_job_named_like_markup_stays_text(self) -> None:
-        names = ["<script>", "</script><img src=x onerror=alert(1)>", "__proto__"]
+    def test_a_long_move_beside_traffic_is_shown_to_its_end(self) -> None:
+        result = self.show(
+            "migrate --from 000x --to 111x --bytes 64KiB --set node.max_packet_flits=4"
+            " --set router.vcs=2 --background uniform:0.3 --pace 0.5"
+        )
+        spans = self.data("timeline")
+        self.assertEqual({span["image"] for span in spans}, {"image 0", "image 1"})
+        self.assertAlmostEqual(max(int(span["end"]) for span in spans), result["cycles"], delta=5)
+
+    def test_stepwise_images_keep_their_own_hops_and_stayers_are_not_free(self) -> None:
+        move = "--from 0000xx --to 0xx100 --strategy stepwise --bytes 64"
+        plan = json.loads(self.output_of(f"paths {move} --json".split()))
+        self.show(f"migrate {move}")
+        hops = {(row["of"], int(row["from"]), int(row["to"])) for row in self.data("network")}
+        paths = [move["paths"][0] for move in plan["moves"]]
+        self.assertEqual(hops, {(f"image {p[0]}", *hop) for p in paths for hop in zip(p, p[1:])})
+        self.show("migrate --from 00xx --to 0xx0 --bytes 64")
+        holds = [row["holds"] for row in self.data("after")]
+        self.assertEqual(holds[:7], ["0 stays", "", "2 stays", "", "1", "", "3"])
+
+    def test_a_link_that_dies_is_marked(self) -> None:
+        self.show("migrate --from 00x --to 11x --bytes 4KiB --fail-link 0-2@100 --fail-link 4-5")
+        self.assertIn("The link 0–2 dies in cycle 100", self.text("#answer"))
+        self.assertEqual(self.browser.chart("timeline", "chart.layout.shapes[0].x0"), 100)
+        marked = "chart.data.find(trace => trace.name === 'failed link').hovertext"
+        self.assertEqual(len(self.browser.chart("channels", marked)), 2)
+        self.browser.find("#cycle").send_keys(Browser.HOME)
+        self.assertEqual(self.browser.chart("network", marked), ["4–5 has failed"])
+
+    def test_a_compaction_names_its_block_and_keeps_names_as_text(self) -> None:
+        names = ["<b>=1</b>", "</script><img src=x onerror=alert(1)>", "=1+1"]
         rows = [f"{name},{place}" for name, place in zip(names, ["0000", "0100", "1000"])]
-        (self.folder / "layout.csv").write_text("\n".join(["job,partition", *rows, "big,11xx"]))
+        (self.folder / "layout.csv").write_text("\n".join(["job,partition", *rows, "__proto__,11xx"]))
         result = self.show("compact --topology cube:4 --layout layout.csv --bytes 64")
-        moved = [move["job"] for move in result["moves"]]
-        self.assertGreaterEqual(len(moved), 2)
-        self.assertEqual(self.browser.texts("#moves td:first-child"), moved)
+        self.assertGreaterEqual(result["jobs_moved"], 2)
         self.assertEqual(self.browser.texts("main script, main img"), [])
-        self.browser.pointer_at("#before canvas", -120, -60).perform()
-        self.assertEqual(self.text("#before .readout"), "Node 0: <script> on 0000")
+        self.assertIn(names[0], self.browser.texts("#before .bartext"))
+        self.assertEqual(self.data("before")[8]["holds"], "'=1+1")
+        (freed,) = re.findall(r"-> \d+ nodes \((.+)\)", self.text("#text pre"))
+        self.assertIn(f"That partition is {freed}.", self.text("#answer"))
+        self.assertEqual(self.browser.texts("#after .legendtext"), [f"freed: {freed}"])
 
-    def test_a_compaction_of_1024_nodes_is_drawn(self) -> None:
-        layout = "examples/layouts/synthetic-10-cube.csv"
-        result = self.show(f"compact --topology cube:10 --layout {layout} --bytes 128")
-        self.assertEqual(len(self.browser.texts("#moves td:first-child")), result["jobs_moved"])
-        self.assertNotEqual(self.browser.picture("before"), self.browser.picture("after"))
-        self.assertNotEqual(self.text("#busy"), "Channels in use: 0.")
-        everything = self.browser.picture("network")
-        self.browser.choose("#source", f"job {result['moves'][0]['job']}")
-        self.assertNotEqual(self.browser.picture("network"), everything)
-
-    def test_a_deadlock_is_named(self) -> None:
+    def test_a_deadlock_shows_its_stuck_packets(self) -> None:
         result = self.show("send --topology cube:2 --packets examples/packets/square.csv", 1)
         self.assertEqual(self.browser.texts(".failure"), result["failed_checks"])
-
-    def test_traffic_shows_its_curve_distribution_and_channels(self) -> None:
-        result = self.show("traffic --topology cube:3 --cycles 1000 --find-saturation")
-        browser = self.browser
-        line, low, high = browser.chart("curve", "chart.data.datasets.map(set => set.data[0].y)")
-        first = min(result["curve"], key=lambda point: float(point["offered"]))
-        self.assertEqual(line, first["mean"])
-        self.assertAlmostEqual(high - low, 2 * first["ci95"])
-        bars = browser.chart("histogram", "chart.data.datasets[0].data")
-        self.assertEqual(sum(bar["y"] for bar in bars), result["measured_packets"])
-        browser.pointer_at("#heat canvas", 60, -20).perform()
-        self.assertRegex(self.text("#heat .pointed"), r"^4 → [056]: [\d.]+%$")
-
-    def test_a_sweep_has_a_line_for_each_design_and_a_pareto_front(self) -> None:
-        (self.folder / "sweep.toml").write_text(
-            'command = "traffic"\ntopology = "cube:2"\ncycles = 500\n'
-            "rate = [0.1, 0.2]\nrouter.buffer_flits = [1, 2, 4, 8]\n"
+        self.assertEqual(self.text("#clock"), "cycle {0} of {0}".format(result["cycles"]))
+        self.assertEqual(self.text("#busy"), "Channels in use: 4.")
+        self.assertCountEqual(
+            self.browser.texts("#stuck td:last-child"),
+            [f"{link['from']} → {link['to']}" for link in result["deadlock_cycle"]],
         )
-        self.run_flitcube("sweep sweep.toml --out out")
-        self.add_areas({1: 100, 2: 900, 4: 300, 8: 400})
+
+    def test_a_trace_is_timed_from_before_the_start_up(self) -> None:
+        seed = 2**63 - 1
+        trace = "--netrace examples/traces/reads.tra.bz2"
+        result = self.show(f"send --topology cube:6 --preset ipsc2 {trace} --seed {seed}")
+        self.assertCountEqual(
+            [(int(span["start"]), int(span["end"])) for span in self.data("timeline")],
+            [(packet["created"], packet["delivered"]) for packet in result["packets"]],
+        )
+
+    def test_a_collective_has_a_page_and_a_wrong_figure_would_be_noticed(self) -> None:
+        result = self.show(f"collective --topology torus:4x3 --op all-reduce --bytes 96 {ENERGY}")
+        self.assertEqual(self.places(), [(node % 4, node // 4) for node in range(12)])
+        spent = sum(float(row["link_pj"]) for row in self.data("channels"))
+        self.assertAlmostEqual(spent, result["energy"]["link_pj"], places=3)
+        self.browser.choose("#measure", "energy")
+        self.assertEqual(self.text("#channels .cbtitle"), "energy on the link (pJ)")
+
+        result["seconds"] *= 1.002
+        result["config"]["router"]["vcs"] += 1
+        result["new"] = 1
+        faults = faults_of(self.browser.evaluate(FIGURES), result)
+        self.assertEqual({f.split()[0] for f in faults}, {"seconds", "config.router.vcs", "new"})
+
+    def test_traffic_states_its_saturation_and_shows_the_bottleneck(self) -> None:
+        result = self.show(
+            "traffic --topology file:examples/networks/fat-tree-16.csv --cycles 500"
+            " --pattern bitcomp --find-saturation --reply-flits 2"
+        )
         browser = self.browser
-        browser.open(self.page)
-        lines = "chart.legend.legendItems.map(item => item.text)"
-        self.assertEqual(browser.chart("lines", lines), [f"buffer_flits {n}" for n in (1, 2, 4, 8)])
+        self.assertRegex(self.text("#answer"), r"^The network saturates just above [\d.]+ flits per")
+        self.assertIn(result["diagnosis"]["where"], self.text("#answer"))
+        curve = sorted(result["curve"], key=lambda point: float(point["offered"]))
+        self.assertEqual(browser.chart("curve", "chart.data[0].y"), [run["mean"] for run in curve])
+        self.assertEqual(sum(browser.chart("histogram", "chart.data[0].y")), result["measured_packets"])
+        heights = [-y for _, y in self.places()]
+        self.assertEqual([sorted(set(heights)).index(y) for y in heights], [0] * 16 + [1] * 4 + [2] * 4)
+
+    def test_the_busiest_channel_is_that_of_the_json(self) -> None:
+        mesh = "file:examples/networks/mesh-8x8.csv"
+        use = self.show(f"traffic --topology {mesh} --cycles 500")["channel_use"]
+        self.assertIn(f"busiest channel is {use['max_from']} → {use['max_to']}", self.text("#answer"))
+        self.assertAlmostEqual(float(self.data("channels")[0]["busy"]), use["max"])
+        places = [complex(*place) for place in self.places()]
+        self.assertAlmostEqual(abs(places[0] - places[7]) / abs(places[0] - places[63]), 0.7, delta=0.05)
+
+    def test_a_sweep_shows_what_ran_and_what_failed(self) -> None:
+        self.sweep(
+            'command = "traffic"\ncycles = 300\nrouter.vcs = 3\nrate = [0.1, 0.2]\n'
+            '[[case]]\ntopology = "cube:2"\nrouter.buffer_flits = [1,2,3,4,5,6,7,8,9,10,11]\n'
+            '[[case]]\ntopology = "cube:1"\n[[case]]\ntopology = "cube:99"\n',
+            status=1,
+        )
+        browser = self.browser
+        self.assertEqual(len(browser.texts("#failures li")), 2)
+        self.assertEqual(len(set(browser.chart("lines", "chart.data.map(t => t.line.color)"))), 12)
+        self.assertNotIn("null", browser.texts("#lines option"))
         browser.choose("#lines-y", "accepted")
-        self.assertEqual(browser.chart("lines", "chart.options.scales.y.title.text"), "accepted")
-        front = browser.texts("#pareto td:first-child")
-        self.assertEqual(front[:2], ["buffer_flits 1", "buffer_flits 4"])
-        self.assertNotIn("buffer_flits 2", front)
+        self.assertEqual(self.text("#lines h2"), "accepted against rate")
+        cells = browser.texts("#settings td")
+        shown = {key.split()[0]: text for key, text in zip(cells[::2], cells[1::2])}
+        one = "traffic --topology cube:2 --cycles 1 --set router.vcs=3 --set router.buffer_flits=1"
+        for key, value in single_values(json.loads(self.output_of(f"{one} --json".split()))["config"]):
+            self.assertEqual(shown[key].split(", ")[0].removesuffix(".0"), setting_text(value), key)
 
-    def test_a_sweep_over_words_puts_them_on_the_axis(self) -> None:
-        (self.folder / "sweep.toml").write_text(
-            'command = "migrate"\nfrom = "00x"\nto = "11x"\nstrategy = ["single", "multipath"]\n'
+    def test_a_saturation_sweep_opens_on_saturation_and_wants_more_of_it(self) -> None:
+        rows = self.sweep(
+            'command = "traffic"\ntopology = "cube:2"\ncycles = 300\nfind-saturation = true\n'
+            f'energy = {json.dumps(shlex.split(ENERGY)[1])}\nrouter.ports = ["one", "all"]\n'
         )
-        self.show("sweep sweep.toml --out out")
-        single, multipath = self.browser.chart("lines", "chart.data.datasets[0].data")
-        self.assertEqual([single["x"], multipath["x"]], ["single", "multipath"])
-        self.assertGreater(single["y"], multipath["y"])
+        saturations = [float(row["saturation"]) for row in rows]
+        self.assertEqual(self.text("#lines h2"), "saturation against router.ports")
+        self.assertEqual(self.browser.chart("lines", "chart.data[0].y"), saturations)
+        # The table gives both routers one area.
+        self.assertEqual(self.browser.texts("#pareto td:first-child"), ["ports all"])
 
-    def add_areas(self, luts: dict[int, int]) -> None:
-        """Stands in for synthesis, which takes minutes."""
-        html = self.page.read_text()
-        data = html.split('id="report">')[1].split("</script>")[0]
-        report = json.loads(data)
-        columns = report["detail"]["columns"]
-        columns.append("luts")
-        for row in report["detail"]["rows"]:
-            row.append(luts[row[columns.index("router.buffer_flits")]])
-        self.page.write_text(html.replace(data, json.dumps(report)))
-
-    def test_a_replay_marks_compactions_and_zooms(self) -> None:
-        log = "examples/logs/synthetic.swf"
-        result = self.show(f"replay {log} --topology cube:6 --compaction serial --bytes 64")
+    def test_a_replay_counts_from_its_first_job_and_zooms(self) -> None:
+        # Job 5 needs two nodes, while 1 and 3 hold one in each half. Job 6 is too large.
+        jobs = [(1, 0, 90, 1), (2, 0, 10, 1), (3, 0, 90, 1), (4, 0, 10, 1), (5, 20, 10, 2), (6, 30, 1, 8)]
+        rows = [f"{job} {10**9 + at} 0 {run} {size}{' -1' * 13}" for job, at, run, size in jobs]
+        (self.folder / "log.swf").write_text("\n".join(rows) + "\n")
+        self.show("replay log.swf --topology cube:2 --allocator buddy --compaction serial --bytes 64")
         browser = self.browser
-        self.assertGreater(result["compactions"], 0)
-        self.assertEqual(len(browser.texts("#compactions td:first-child")), result["compactions"])
-        span = "chart.scales.x.max - chart.scales.x.min"
-        whole = browser.chart("holdings", span)
-        drag = browser.pointer_at("#holdings canvas", 0, 0).click_and_hold().move_by_offset(100, 0)
+        self.assertIn("skipped 1 of the log’s rows (too large: 1)", self.text("#answer"))
+        self.assertEqual(browser.texts("#compactions td")[:2], ["20.000", "5"])
+        span = "chart.layout.xaxis.range[1] - chart.layout.xaxis.range[0]"
+        self.assertAlmostEqual(browser.chart("holdings", span), 90, places=3)
+        drag = browser.pointer_at("#holdings .plot", 0, 0).click_and_hold().move_by_offset(100, 0)
         drag.release().perform()
-        self.assertLess(browser.chart("holdings", span), whole / 5)
-        browser.find("#holdings button").click()
-        self.assertEqual(browser.chart("holdings", span), whole)
+        browser.wait_until("document.querySelector('#holdings .plot').layout.xaxis.range[0] > 0")
+        labels = ElementTree.fromstring(browser.saved("holdings", "svg", self.folder)).itertext()
+        self.assertNotIn("80", labels)
 
     def test_a_console_error_would_be_noticed(self) -> None:
         self.page.write_text("<script>undefined_name</script>")

@@ -1,178 +1,292 @@
-// Everything with axes is a Chart.js chart.
+// Every picture is a Plotly chart, which brings zoom, pan and the saving of figures.
 
-function applyTheme() {
-  Chart.defaults.color = themeColor('muted');
-  Chart.defaults.borderColor = themeColor('line');
-  for (const each of Object.values(Chart.instances)) each.update();
+const PALETTE = [
+  '#3b7ded', '#ef8a2b', '#1fa97a', '#e0559b', '#8f6be8', '#c9a40e', '#1eaccb', '#e5574f', '#7fae33',
+  '#b07c5b'
+];
+const GREY = '#7c8698';
+const LIGHT = {
+  card: '#ffffff',
+  ink: '#1b2230',
+  line: '#e1e4ea',
+  idle: '#c3c9d4',
+  bad: '#c2312f'
+};
+const DARK = {
+  card: '#191f29',
+  ink: '#e8ecf3',
+  line: '#2a3240',
+  idle: '#485367',
+  bad: '#ff817c'
+};
+// The width of a page of two columns, at 96 pixels an inch.
+const PAPER_WIDTH = 680;
+// More boxes than this are drawn as one outline for each colour, and cannot be pointed at.
+const MAX_BARS = 4000;
+
+const darkMode = matchMedia('(prefers-color-scheme: dark)');
+
+// Past the palette, hues are a golden angle apart, so none comes twice.
+const seriesColor = (index) =>
+    PALETTE[index] ?? `hsl(${(index * 137.5 % 360).toFixed(1)}, 55%, ${index % 2 ? 36 : 58}%)`;
+// For what may be numbered in thousands, since each colour costs a trace.
+const cyclicColor = (index) => seriesColor(index % 20);
+
+// Plotly reads tags and entities in any text that it is given.
+const literal = (text) => String(text).replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+const axis = (title, more = {}) => ({title: {text: literal(title), standoff: 10}, ...more});
+
+// Row r spans r - 0.5 to r + 0.5, from the top.
+function rowAxis(title, names) {
+  const step = Math.ceil(names.length / 24);
+  const tickvals = range(Math.ceil(names.length / step)).map((tick) => tick * step);
+  const ticktext = tickvals.map((row) => literal(shortened(String(names[row]), 24)));
+  return axis(title, {range: [names.length - 0.5, -0.5], tickvals, ticktext, showgrid: false});
 }
 
-Chart.defaults.animation = false;
-Chart.defaults.locale = 'en-US';
-Chart.defaults.maintainAspectRatio = false;
-Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
-Chart.defaults.plugins.legend.labels.boxWidth = 12;
-// Axes copy their defaults when they are made, so theirs must be functions to follow the theme.
-Chart.defaults.scale.ticks.color = Chart.defaults.scale.title.color = () => Chart.defaults.color;
-Chart.defaults.scale.grid.color = Chart.defaults.scale.grid.borderColor = () =>
-    Chart.defaults.borderColor;
-applyTheme();
-darkMode.addEventListener('change', applyTheme);
-
-const axis = (text, more = {}) => ({type: 'linear', title: {display: true, text}, ...more});
-
-function chart(parent, height, config) {
-  return new Chart(
-      canvasIn(parent, height, parent.closest('section').querySelector('h2').textContent), config);
-}
-
-// An axis with one row for each name; row r spans r - 0.5 to r + 0.5.
-function rowAxis(title, count, nameOf = show) {
-  return axis(title, {
-    min: -0.5,
-    max: count - 0.5,
-    grid: {display: false},
-    ticks: {
-      precision: 0,
-      includeBounds: false,
-      maxTicksLimit: 33,
-      callback: (row) => Number.isInteger(row) ? nameOf(row) : null
+// A dashed line across the chart at `x`.
+function marker(theme, x, text, color = theme.ink, xanchor = 'center') {
+  return {
+    type: 'line',
+    x0: x,
+    x1: x,
+    yref: 'paper',
+    y0: 0,
+    y1: 1,
+    line: {color, width: 1.2, dash: 'dash'},
+    label: {
+      text: literal(text),
+      textposition: 'end',
+      textangle: 0,
+      xanchor,
+      yanchor: 'bottom',
+      font: {color, size: 12},
     },
-  });
-}
-
-function verticalLine({ctx, chartArea, scales}, x, dash = []) {
-  const pixel = scales.x.getPixelForValue(x);
-  if (pixel < chartArea.left || pixel > chartArea.right) return;
-  ctx.setLineDash(dash);
-  ctx.beginPath();
-  ctx.moveTo(pixel, chartArea.top);
-  ctx.lineTo(pixel, chartArea.bottom);
-  ctx.stroke();
-}
-
-// The lines of `series`, each {label, color, points: [{x, y, error, hollow}]}, with a band of
-// ± error.
-function bandedLines(series) {
-  return series.flatMap(({label, color, points}) => {
-    const edge = (sign, fill) => ({
-      band: label,
-      fill,
-      showLine: true,
-      borderWidth: 0,
-      pointRadius: 0,
-      pointHitRadius: 0,
-      backgroundColor: `${color}38`,
-      data: points.map(({x, y, error}) => ({x, y: Math.max(0, y + sign * (error || 0))})),
-    });
-    const line = {
-      label,
-      data: points,
-      showLine: true,
-      borderWidth: 2,
-      borderColor: color,
-      pointRadius: 3.5,
-      backgroundColor: color,
-      pointBackgroundColor: points.map(({hollow}) => hollow ? 'transparent' : color),
-    };
-    return [line, edge(-1, false), edge(1, '-1')];
-  });
-}
-
-function bandedChart(parent, series, scales) {
-  const isLine = ({datasetIndex}, data) => !('band' in data.datasets[datasetIndex]);
-  const toggleWithBand = (event, {datasetIndex}, {chart: owner}) => {
-    const visible = !owner.isDatasetVisible(datasetIndex);
-    for (const part of range(3)) owner.setDatasetVisibility(datasetIndex + part, visible);
-    owner.update();
   };
-  const describe = ({dataset, raw}) => `${dataset.label}: ${show(raw.y)}${
-      raw.error ? ` ± ${show(raw.error)}` : ''} at ${show(raw.x)}`;
-  return chart(parent, 340, {
-    type: 'scatter',
-    data: {datasets: bandedLines(series)},
-    options: {
-      scales,
-      plugins: {
-        legend: {display: series.length > 1, labels: {filter: isLine}, onClick: toggleWithBand},
-        tooltip: {filter: (item) => isLine(item, item.chart.data), callbacks: {label: describe}},
-      },
+}
+
+function themed({data, layout}, theme, height) {
+  const frame = {
+    gridcolor: theme.line,
+    linecolor: theme.ink,
+    showline: true,
+    ticks: 'outside',
+    zeroline: false,
+    automargin: true,
+    exponentformat: 'none',
+    separatethousands: true,
+  };
+  return {
+    data,
+    layout: {
+      height,
+      paper_bgcolor: theme.card,
+      plot_bgcolor: theme.card,
+      font: {family: 'Helvetica, Arial, sans-serif', size: 13, color: theme.ink},
+      margin: {l: 10, r: 16, t: 26, b: 10},
+      hovermode: 'closest',
+      showlegend: false,
+      legend: {orientation: 'h', x: 0, y: 1.01, yanchor: 'bottom'},
+      modebar: {bgcolor: 'transparent', color: GREY, activecolor: theme.ink},
+      // Keeps the zoom when a chart is drawn again.
+      uirevision: 1,
+      ...layout,
+      xaxis: {...frame, ...layout.xaxis},
+      yaxis: {...frame, ...layout.yaxis},
     },
-  });
+  };
 }
 
-function drawBoxes({ctx, chartArea, scales: {x, y}}, boxes, thinnest) {
-  for (const box of boxes) {
-    if (box.x1 < x.min || box.x0 > x.max) continue;
-    const left = Math.max(x.getPixelForValue(box.x0), chartArea.left);
-    const width = Math.min(x.getPixelForValue(box.x1), chartArea.right) - left;
-    const ends = [y.getPixelForValue(box.y0), y.getPixelForValue(box.y1)];
-    const height = Math.abs(ends[0] - ends[1]);
-    const withGap = (size) => size > 4 ? size - 1 : Math.max(size, thinnest);
-    ctx.fillStyle = box.color;
-    ctx.fillRect(left, Math.min(...ends), withGap(width), withGap(height));
+// A spreadsheet must not take a job's name for a formula.
+function csvCell(value) {
+  if (typeof value !== 'string') return String(value ?? '');
+  const text = /^[\t\r]|^\s*[=+\-@]/.test(value) ? `'${value}` : value;
+  return /[,;\t"\r\n']/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+function saveCsv(name, rows) {
+  const lines = rows.map((row) => `${row.map(csvCell).join(',')}\n`);
+  const href = URL.createObjectURL(new Blob(lines, {type: 'text/csv'}));
+  element('a', {href, download: `${name}.csv`}).click();
+  URL.revokeObjectURL(href);
+}
+
+// Adds a chart to `section`, and returns the function that draws it again. `build(theme, width)`
+// gives Plotly's {data, layout}, and `rows()` the same data as a table, headings first.
+function chart(section, height, build, rows, onClick) {
+  const name = `${result.command}-${section.id}`;
+  const plot = add(section, 'div', {className: 'plot', role: 'img'});
+  plot.ariaLabel = section.firstChild.textContent;
+  const buttons = add(section, 'div', {className: 'controls'});
+  add(buttons, 'button', {className: 'csv', onclick: () => saveCsv(name, rows())}, 'Save CSV');
+  if (!window.Plotly) {
+    plot.append('No chart: this build of flitcube lacks Plotly.');
+    return () => {};
   }
-}
-
-function drawMarks(owner, marks) {
-  const {ctx, chartArea, scales: {x}} = owner;
-  ctx.strokeStyle = ctx.fillStyle = themeColor('ink');
-  for (const mark of marks.filter((at) => at >= x.min && at <= x.max)) {
-    if (marks.length <= 50 || x.max - x.min < (marks.at(-1) - marks[0]) / 10) {
-      verticalLine(owner, mark, [3, 3]);
+  // Black on white whatever the theme, and of the part that is zoomed to.
+  const saveSvg = () => {
+    const paperHeight = Math.min(height, 520);
+    const paper = themed(build(LIGHT, PAPER_WIDTH, paperHeight), LIGHT, paperHeight);
+    for (const side of isZoomed ? ['xaxis', 'yaxis'] : []) {
+      Object.assign(paper.layout[side], {range: [...plot.layout[side].range], autorange: false});
     }
-    ctx.fill(new Path2D(`M${x.getPixelForValue(mark)} ${chartArea.top} l-4 -8 h8 z`));
-  }
-}
+    Plotly.downloadImage(
+        paper, {format: 'svg', filename: name, width: PAPER_WIDTH, height: paperHeight});
+  };
+  buttons.prepend(element('button', {className: 'svg', onclick: saveSvg}, 'Save SVG'));
 
-function addZoom(parent, owner) {
-  const {x} = owner.options.scales;
-  const whole = [x.min, x.max];
-  const zoomTo = (ends) => {
-    [owner.options.scales.x.min, owner.options.scales.x.max] = ends;
-    reset.disabled = ends === whole;
-    owner.update();
+  const config = {
+    responsive: true,
+    displaylogo: false,
+    showTips: false,
+    doubleClick: 'reset',
+    modeBarButtons: [['zoom2d', 'pan2d', 'zoomIn2d', 'zoomOut2d', 'resetScale2d']],
   };
-  const reset = element('button', {disabled: true, onclick: () => zoomTo(whole)}, 'Show all');
-  add(parent, 'div', {className: 'controls'}, reset,
-      element('label', {}, 'Drag across the chart to zoom in.'));
-  owner.canvas.style.cursor = 'crosshair';
-  owner.canvas.onpointerdown = (down) => {
-    owner.canvas.setPointerCapture(down.pointerId);
-    owner.canvas.onpointerup = (up) => {
-      const {scales: {x: scale}} = owner;
-      const valueAt = ({offsetX}) =>
-          Math.min(Math.max(scale.getValueForPixel(offsetX), scale.min), scale.max);
-      const ends = [valueAt(down), valueAt(up)].sort((a, b) => a - b);
-      if (Math.abs(up.offsetX - down.offsetX) > 4 && ends[0] < ends[1]) zoomTo(ends);
-    };
-  };
-}
-
-// Rectangles {x0, x1, y0, y1, color} on two axes: timelines and heat maps. `marks` are places on
-// the x axis, `thinnest` is in pixels, and `describe` words the box under the pointer.
-function boxChart(parent, height, {boxes, marks = [], thinnest = 0.6, x, y, describe}) {
-  const afterDatasetsDraw = (owner) => {
-    owner.ctx.save();
-    drawBoxes(owner, boxes, thinnest);
-    drawMarks(owner, marks);
-    owner.ctx.restore();
-  };
-  const made = chart(parent, height, {
-    type: 'scatter',
-    data: {datasets: []},
-    options: {
-      events: [],
-      layout: {padding: {top: 10}},
-      scales: {x: {ticks: {includeBounds: false}, ...x}, y},
-      plugins: {legend: {display: false}},
-    },
-    plugins: [{afterDatasetsDraw}],
+  const draw = (theme = darkMode.matches ? DARK : LIGHT) => Plotly.react(
+      plot, {...themed(build(theme, plot.clientWidth, height), theme, height), config});
+  let isZoomed = false;
+  plot.style.height = `${height}px`;
+  draw();
+  plot.on(
+      'plotly_relayout', (change) => isZoomed = Object.keys(change).some((key) => /\[/.test(key)));
+  if (onClick) plot.on('plotly_click', ({points: [point]}) => onClick(point));
+  darkMode.addEventListener('change', () => draw());
+  addEventListener('afterprint', () => draw());
+  addEventListener('beforeprint', () => {
+    draw(LIGHT);
+    for (const svg of plot.querySelectorAll('svg.main-svg')) {
+      svg.setAttribute('viewBox', `0 0 ${svg.getAttribute('width')} ${height}`);
+    }
   });
-  addZoom(parent, made);
-  const readout = add(parent.lastChild, 'span', {className: 'pointed'});
-  made.canvas.onpointermove = ({offsetX, offsetY}) => {
-    const at = [made.scales.x.getValueForPixel(offsetX), made.scales.y.getValueForPixel(offsetY)];
-    const box = boxes.find((b) => b.x0 <= at[0] && at[0] < b.x1 && b.y0 <= at[1] && at[1] < b.y1);
-    readout.textContent = box ? describe(box) : '';
+  return () => draw();
+}
+
+// The x and y of one trace that draws each of `shapes`, a list of points, apart from the others.
+function outlines(shapes) {
+  const along = (side) => shapes.flatMap((points) => [...points.map((at) => at[side]), null]);
+  return {type: 'scatter', mode: 'lines', hoverinfo: 'skip', x: along(0), y: along(1)};
+}
+
+const cornersOf = ({x0, x1, y0, y1}) => [[x0, y0], [x1, y0], [x1, y1], [x0, y1], [x0, y0]];
+
+// Rectangles {x0, x1, y0, y1, color, text, label}, for timelines and layouts.
+function boxTraces(boxes, edge) {
+  if (boxes.length > MAX_BARS) {
+    return [...groupBy(boxes, ({color}) => color)].map(
+        ([fillcolor, same]) =>
+            ({...outlines(same.map(cornersOf)), fill: 'toself', fillcolor, line: {width: 0}}));
+  }
+  const each = (valueOf) => boxes.map(valueOf);
+  return [{
+    type: 'bar',
+    orientation: 'h',
+    base: each(({x0}) => x0),
+    x: each(({x0, x1}) => x1 - x0),
+    y: each(({y0, y1}) => (y0 + y1) / 2),
+    width: each(({y0, y1}) => y1 - y0),
+    marker: {
+      color: each(({color}) => color),
+      line: edge ??
+          {
+            width: 0
+          }
+    },
+    hovertext: each(({text}) => literal(text)),
+    hoverinfo: 'text',
+    text: each(({label}) => literal(label ?? '')),
+    textposition: 'inside',
+    insidetextanchor: 'middle',
+    textangle: 0,
+    textfont: {color: '#fff', size: 12},
+  }];
+}
+
+const BOX_LAYOUT = {
+  barmode: 'overlay',
+  uniformtext: {mode: 'hide', minsize: 9}
+};
+
+// A bar for each [name, value].
+function barChart(section, nameTitle, valueTitle, bars, shapes = () => []) {
+  const build = (theme) => ({
+    data: [{
+      type: 'bar',
+      orientation: 'h',
+      x: bars.map(([, value]) => value),
+      y: range(bars.length),
+      text: bars.map(([, value]) => show(value)),
+      textposition: 'auto',
+      hoverinfo: 'x',
+      marker: {color: seriesColor(0)},
+    }],
+    layout: {
+      xaxis: axis(valueTitle, {rangemode: 'tozero'}),
+      yaxis: rowAxis('', bars.map(([name]) => name)),
+      shapes: shapes(theme),
+    },
+  });
+  chart(section, 100 + 32 * bars.length, build, () => [[nameTitle, valueTitle], ...bars]);
+}
+
+// One line through `points`, each {x, y, error, hollow}. Lines differ in more than colour, for
+// print.
+function lineTrace(name, index, points) {
+  const color = seriesColor(index);
+  const symbol = ['circle', 'square', 'diamond', 'triangle-up', 'triangle-down', 'star', 'cross'];
+  return {
+    type: 'scatter',
+    mode: 'lines+markers',
+    name: literal(name),
+    x: points.map(({x}) => x),
+    y: points.map(({y}) => y),
+    error_y: {array: points.map(({error}) => error || null), color, thickness: 1, width: 3},
+    line: {color, width: 2, dash: ['solid', 'dash', 'dot'][Math.floor(index / PALETTE.length) % 3]},
+    marker: {
+      color,
+      size: 8,
+      symbol: points.map(({hollow}) => symbol[index % symbol.length] + (hollow ? '-open' : '')),
+    },
+    hoverlabel: {namelength: -1},
   };
+}
+
+// Near saturation latency grows by orders of magnitude, which would flatten the rest.
+function valueAxis(title, values) {
+  const isSteep = smallest(values) > 0 && 30 * smallest(values) < largest(values);
+  return axis(
+      title,
+      isSteep ? {type: 'log', dtick: 'D2', minorloglabels: 'complete'} :
+                {type: 'linear', rangemode: 'tozero'});
+}
+
+// `rows` are {name, spans: [{start, end, color, text}]}, in cycles. `marks` are [cycle, text].
+function timelineCard(title, rowTitle, note, rows, marks = []) {
+  if (rows.length === 0) return;
+  const boxes = rows.flatMap(
+      ({name, spans}, at) => spans.map(({start, end, color, text}) => ({
+                                         name,
+                                         color,
+                                         what: text,
+                                         x0: start,
+                                         x1: end,
+                                         y0: at - 0.4,
+                                         y1: at + 0.4,
+                                         text: `${text}: cycles ${show(start)} to ${show(end)}`,
+                                       })));
+  const end = largest([1, ...boxes.map(({x1}) => x1)]);
+  const build = (theme) => ({
+    data: boxTraces(boxes),
+    layout: {
+      ...BOX_LAYOUT,
+      xaxis: axis('time (cycles)', {range: [0, end]}),
+      yaxis: rowAxis(rowTitle, rows.map(({name}) => name)),
+      shapes: marks.map(([cycle, text]) => marker(theme, cycle, text, theme.bad)),
+    },
+  });
+  chart(
+      card('timeline', title, note), Math.min(120 + 18 * rows.length, 460), build,
+      () => [
+          [rowTitle, 'what', 'start', 'end'],
+          ...boxes.map(({name, what, x0, x1}) => [name, what, x0, x1])]);
 }

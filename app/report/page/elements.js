@@ -1,18 +1,22 @@
 // The parts that every page is made of. Text only ever enters the page as text nodes.
 
 const MAX_TABLE_ROWS = 1000;
-const PALETTE = [
-  '#3b7ded', '#ef8a2b', '#1fa97a', '#e0559b', '#8f6be8', '#c9a40e', '#1eaccb', '#e5574f', '#7fae33',
-  '#b07c5b'
-];
+// On paper, a table with more columns is set as one paragraph a row.
+const MAX_PRINTED_COLUMNS = 9;
 
-const darkMode = matchMedia('(prefers-color-scheme: dark)');
-const themeColor = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
-const seriesColor = (index) => PALETTE[index % PALETTE.length];
+const report = JSON.parse(document.getElementById('report').textContent);
+const {result, detail, network} = report;
+// Unlike `ok`, this leaves out the other runs of --compare.
+const hasPassed = !result.failed_checks?.length;
+const main = document.querySelector('main');
 
 const range = (count) => Array.from({length: count}, (_, index) => index);
 const largest = (values) => values.reduce((a, b) => Math.max(a, b), 0);
+const smallest = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
+const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const distinct = (values) => [...new Set(values)];
+const isNumber = (value) => typeof value === 'number';
+const shortened = (text, length) => text.length > length ? `${text.slice(0, length - 1)}…` : text;
 
 function groupBy(items, keyOf) {
   const groups = new Map();
@@ -25,25 +29,15 @@ function groupBy(items, keyOf) {
 }
 
 const WHOLE = new Intl.NumberFormat('en-US', {maximumFractionDigits: 0});
-const FRACTION = new Intl.NumberFormat('en-US', {maximumSignificantDigits: 3});
+const FRACTION = new Intl.NumberFormat('en-US', {maximumSignificantDigits: 4});
 
 function show(value) {
-  if (typeof value !== 'number') return String(value ?? '');
-  return (Math.abs(value) >= 100 ? WHOLE : FRACTION).format(value);
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (!isNumber(value)) return String(value ?? '');
+  return (Math.abs(value) >= 1000 ? WHOLE : FRACTION).format(value);
 }
 
-const percent = (share) => `${show(100 * share)}%`;
-
-// The largest unit that `seconds` fills, as [size, name].
-function timeUnit(seconds) {
-  const units = [[86400, 'days'], [3600, 'h'], [60, 'min'], [1, 's'], [1e-3, 'ms'], [1e-6, 'µs']];
-  return seconds === 0 ? [1, 's'] : units.find(([size]) => seconds >= size) ?? [1e-9, 'ns'];
-}
-
-function duration(seconds) {
-  const [size, name] = timeUnit(seconds);
-  return `${show(seconds / size)} ${name}`;
-}
+const counted = (count, noun) => `${show(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -55,25 +49,22 @@ function add(parent, tag, properties, ...children) {
   return parent.appendChild(element(tag, properties, ...children));
 }
 
-const main = document.querySelector('main');
-
-function card(id, title, note, className = '') {
+function card(id, title, note = '', className = '') {
   return add(main, 'section', {id, className}, element('h2', {}, title), element('p', {}, note));
 }
 
-// Each entry is [label, value, format]; those without a value are left out.
-function figures(entries) {
-  const list = add(main, 'dl', {className: 'figures'});
-  for (const [label, value, format = show] of entries) {
-    if (value === undefined || value === null) continue;
-    add(list, 'div', {}, element('dt', {}, label), element('dd', {}, format(value)));
-  }
-}
-
+// A cell is an element, or a value to show.
 function table(parent, columns, rows) {
-  const line = (tag, cells) => element('tr', {}, ...cells.map((c) => element(tag, {}, show(c))));
-  const body = rows.slice(0, MAX_TABLE_ROWS).map((row) => line('td', row));
-  add(parent, 'div', {className: 'scroll'}, element('table', {}, line('th', columns), ...body));
+  const cell = (value, at) => {
+    const made = element('td', {}, value instanceof Node ? value : show(value));
+    made.dataset.column = columns[at];
+    return made;
+  };
+  const head = element('tr', {}, ...columns.map((column) => element('th', {}, column)));
+  const body = rows.slice(0, MAX_TABLE_ROWS).map((row) => element('tr', {}, ...row.map(cell)));
+  const className = columns.length > MAX_PRINTED_COLUMNS ? 'wide' : '';
+  add(parent, 'div', {className: 'scroll'},
+      element('table', {className}, element('thead', {}, head), element('tbody', {}, ...body)));
   if (rows.length > MAX_TABLE_ROWS) {
     add(parent, 'p', {}, `The first ${show(MAX_TABLE_ROWS)} of ${show(rows.length)} rows.`);
   }
@@ -85,9 +76,4 @@ function chooser(parent, id, label, options, onchange) {
   for (const [value, text] of options) select.add(new Option(text, value));
   add(parent, 'label', {}, `${label} `, select);
   return select;
-}
-
-function canvasIn(parent, height, label) {
-  const frame = add(parent, 'div', {className: 'plot', style: `height: ${height}px`});
-  return add(frame, 'canvas', {role: 'img', ariaLabel: label});
 }

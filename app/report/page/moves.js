@@ -1,214 +1,270 @@
-// The pages of migrate, compact and send.
+// The pages of migrate, compact and collective.
 
-const UNMOVED_COLOR = '#7c8698';
-
-const shortened = (text, length) => text.length > length ? `${text.slice(0, length - 1)}…` : text;
+const MOVE_NOTE = 'Discs are the old places and rings the new. Channels in use are lit.';
+const OTHER = {
+  name: 'other packets',
+  color: GREY
+};
+const ACKNOWLEDGEMENTS = {
+  name: 'acknowledgements',
+  color: GREY
+};
 
 // A job is one rectangle if its cells fill one, and otherwise a rectangle for each cell.
-function rectanglesOf(nodes, points, [width, height]) {
-  const around =
-      ([x0, y0], [x1, y1]) => [x0 - width / 2, y0 - height / 2, x1 - x0 + width, y1 - y0 + height];
+function rectanglesOf(nodes, points) {
+  const around = ([x0, y0], [x1, y1]) => ({x0: x0 - 0.5, y0: y0 - 0.5, x1: x1 + 0.5, y1: y1 + 0.5});
   const whole = around(points[nodes[0]], points[nodes.at(-1)]);
-  const isFilled = Math.round(whole[2] * whole[3] / (width * height)) === nodes.length;
+  const isFilled = Math.round((whole.x1 - whole.x0) * (whole.y1 - whole.y0)) === nodes.length;
   return isFilled ? [whole] : nodes.map((node) => around(points[node], points[node]));
 }
 
-function drawCell(context, [x, y, width, height], color, label) {
-  const gap = Math.min(2, height / 8);
-  context.fillStyle = color;
-  context.fillRect(x + gap / 2, y + gap / 2, width - gap, height - gap);
-  const letters = Math.floor((width - 4) / 6);
-  if (height < 14 || letters < Math.min(8, label.length)) return;
-  Object.assign(context, {
-    textAlign: 'center',
-    textBaseline: 'middle',
-    fillStyle: '#fff',
-    font: '600 11px system-ui, sans-serif'
-  });
-  context.fillText(shortened(label, letters), x + width / 2, y + height / 2 + 0.5, width - 4);
-}
-
-// `jobs` are {job, nodes, color}, and may name their `partition`.
-function layoutCard({network}, id, title, note, jobs) {
-  const section = card(id, title, note, 'half');
-  const canvas = canvasIn(section, network.nodes > 16 ? 290 : 170, title);
-  const readout = add(section, 'p', {className: 'readout'});
-  const owners = new Map(jobs.flatMap((job) => job.nodes.map((node) => [node, job])));
-  const places = gridPlaces(network, 0);
-  keepDrawn(canvas, () => {
-    const {context, points, units} = fitPlaces(canvas, places, 0.5, 2);
-    const free = themeColor('line');
-    for (const node of range(network.nodes).filter((each) => !owners.has(each))) {
-      drawCell(context, rectanglesOf([node], points, units)[0], free, '');
-    }
-    for (const {job, nodes, color} of jobs) {
-      for (const rectangle of rectanglesOf(nodes, points, units))
-        drawCell(context, rectangle, color, job);
-    }
-    canvas.onpointermove = (event) => {
-      const node = nearestNode(points, event, units[0]);
-      const owner = owners.get(node);
-      readout.textContent = node === undefined ?
-          '' :
-          `Node ${node}: ${owner?.job ?? 'free'}${
-              owner?.partition ? ` on ${owner.partition}` : ''}`;
+// `jobs` are {job, nodes, color, text}. The partition `freed` is outlined.
+function layoutCard(id, title, note, jobs, freed) {
+  const points = gridPlaces(network, 0);
+  const owners = new Map(jobs.flatMap(({job, nodes}) => nodes.map((node) => [node, job])));
+  const free = range(network.nodes).filter((node) => !owners.has(node));
+  const build = (theme) => {
+    const boxes = [
+      ...free.map(
+          (node) => (
+              {...rectanglesOf([node], points)[0], color: theme.line, text: `Node ${node}: free`})),
+      ...jobs.flatMap(
+          ({job, nodes, color, text}) =>
+              rectanglesOf(nodes, points).map((box) => ({...box, color, text, label: job}))),
+    ];
+    const outline = freed ? rectanglesOf(nodesOf(freed), points).map(cornersOf) : [];
+    return {
+      data: [
+        ...boxTraces(boxes, {color: theme.card, width: network.nodes > 256 ? 0.5 : 2}),
+        {
+          ...outlines(outline),
+          name: `freed: ${freed}`,
+          showlegend: true,
+          cliponaxis: false,
+          line: {color: theme.ink, width: 3}
+        },
+      ].map((trace) => ({showlegend: false, ...trace})),
+      layout: {
+        ...BOX_LAYOUT,
+        showlegend: Boolean(freed),
+        xaxis: {visible: false, range: [-0.6, largest(points.map(([x]) => x)) + 0.6]},
+        yaxis: {visible: false, range: [largest(points.map(([, y]) => y)) + 0.6, -0.6]},
+      },
     };
-  });
+  };
+  chart(
+      card(id, title, note, 'half'), network.nodes > 16 ? 340 : 220, build,
+      () => [['node', 'holds'], ...range(network.nodes).map((node) => [node, owners.get(node)])]);
 }
 
-// `rows` are {name, text, color, start, end}.
-function timelineCard(title, rowTitle, note, rows) {
-  if (rows.length === 0) return;
-  const boxes =
-      rows.map((row, at) => ({...row, x0: row.start, x1: row.end, y0: at - 0.4, y1: at + 0.4}));
-  boxChart(card('timeline', title, note), Math.min(100 + 18 * rows.length, 420), {
-    boxes,
-    x: axis('cycle', {min: 0, max: Math.max(1, largest(rows.map(({end}) => end)))}),
-    y: {
-      ...rowAxis(rowTitle, rows.length, (row) => shortened(rows[row]?.name ?? '', 24)),
-      reverse: true
-    },
-    describe: ({text, start, end}) => `${text}: cycles ${show(start)} to ${show(end)}`,
-  });
-}
-
-function strategiesCard(strategies) {
-  const section =
-      card('strategies', 'Strategies side by side', 'The same move, simulated with each.');
-  chart(section, 70 + 32 * strategies.length, {
-    type: 'bar',
-    data: {
-      labels: strategies.map(({strategy}) => strategy),
-      datasets: [{
-        label: 'cycles',
-        data: strategies.map(({cycles}) => cycles),
-        backgroundColor: seriesColor(0)
-      }],
-    },
-    options: {
-      indexAxis: 'y',
-      scales: {x: axis('cycles'), y: {grid: {display: false}}},
-      plugins: {legend: {display: false}},
-    },
-  });
-  const fastest = Math.min(...strategies.map(({cycles}) => cycles));
-  table(
-      section, ['strategy', 'cycles', 'time', 'against the fastest', 'paths', 'blocked cycles'],
-      strategies.map(
-          (s) =>
-              [s.strategy, s.cycles, duration(s.seconds),
-               `${show(fastest ? s.cycles / fastest : 1)}×`, s.paths, s.blocked_cycles]));
-}
-
-// One row a sending node, from its first packet to the delivery of its last.
-function senderRows(packets, colorOf) {
-  return [...groupBy(packets, ({source}) => source)]
-      .sort(([a], [b]) => a - b)
-      .map(([node, sent]) => ({
-             name: String(node),
-             text: `Node ${node}`,
-             color: colorOf(sent[0]),
-             start: sent.reduce((first, {created}) => Math.min(first, created), Infinity),
-             end: largest(sent.map(({delivered}) => delivered)),
-           }));
-}
-
-const MOVE_NOTE =
-    'Discs are the old places and rings the new. Dots run on the channels in use.';
-
-function migratePage(report) {
-  const {result, detail: {moves}} = report;
-  figures([
-    ['Cycles', result.cycles], ['Time', result.seconds, duration],
-    ['Nodes moved', result.nodes_moved], ['Paths', result.paths],
-    ['Blocked cycles', result.blocked_cycles], ['Bytes verified', result.bytes_verified]
-  ]);
-  const packets = packetsOf(report.trace);
-  const colorsAt = (end) => new Map(moves.map((move, index) => [move[end], seriesColor(index)]));
-  const held = colorsAt('from');
-  // Background traffic carries no bytes from memory.
-  const isImage = ({bytes}) => bytes > 0;
-  const colorOf = (packet) =>
-      isImage(packet) ? held.get(packet.source) ?? seriesColor(packet.source) : UNMOVED_COLOR;
-  networkCard(report, packets, MOVE_NOTE, {colorOf, held, entered: colorsAt('to')});
-  if (result.strategies) strategiesCard(result.strategies);
-  for (const [id, title, end] of [['before', 'Before', 'from'], ['after', 'After', 'to']]) {
-    layoutCard(
-        report, id, title, 'A cell for each node. An image is named for the node that it left.',
-        moves.map(
-            (move) => ({job: String(move.from), nodes: [move[end]], color: held.get(move.from)})));
+// The runs of --compare, each known by its `name`.
+function rivalsCard(key, name, title) {
+  if (!result[key]) return;
+  const cycles = result[key].map((run) => run.ok ? run.cycles : Infinity);
+  const fastest = cycles.indexOf(smallest(cycles));
+  if (result[key][fastest].ok) {
+    say`The fastest ${[name]} is ${`${key}.${fastest}.${name}`}, at ${`${key}.${fastest}.cycles`}.`;
   }
-  timelineCard(
-      'Timeline of moves', 'sending node',
-      'From a node’s first packet to the delivery of its last.',
-      senderRows(packets.filter(isImage), colorOf));
+  for (const run of result[key].slice(1).filter(({ok}) => !ok)) {
+    document.getElementById('answer').before(
+        element('p', {className: 'failure'}, `${run[name]}: ${run.failed_checks.join('; ')}`));
+  }
+  const section = card(key, title, 'The same work, simulated with each.');
+  barChart(
+      section, name, 'time (cycles)',
+      result[key].map((run) => [run[name] + (run.ok ? '' : ' (failed)'), run.cycles]),
+      (theme) => key === 'algorithms' ? [marker(theme, result.bound_cycles, 'bound')] : []);
+  listTable(section, key, [
+    [name, name], ['cycles', 'cycles'], ['time', 'seconds'], ['paths', 'paths'],
+    ['blocked', 'blocked_cycles'], ['slowdown', 'background.slowdown'],
+    ['others’ latency', 'background.latency.mean'], ['energy', 'energy.total_pj'], ['passed', 'ok']
+  ]);
 }
 
-function compactPage(report) {
-  const {result} = report;
-  figures([
-    ['Cycles', result.cycles], ['Time', result.seconds, duration],
-    ['Jobs moved', result.jobs_moved],
-    [
-      'Largest free partition', `${show(result.largest_free_before)} → ${show(result.largest_free)}`
-    ],
-    ['Blocked cycles', result.blocked_cycles], ['Bytes verified', result.bytes_verified]
+// What migrate and compact both may have: phases, company, and frames.
+function sayCostsOfMoves() {
+  if (result.phases.migrate !== result.cycles) {
+    say`Of that, suspending takes ${'phases.suspend'}, planning ${'phases.plan'}, moving ${
+       'phases.migrate'} and resuming ${'phases.resume'}.`;
+  }
+  if (result.background) {
+    say`Other traffic slows it by ${'background.slowdown'}, from ${'background.cycles_alone'}.`;
+    if (isNumber(result.background.latency?.mean)) {
+      say`That traffic’s mean latency goes from ${'background.latency_alone.mean'} to ${
+         'background.latency.mean'}.`;
+    }
+  }
+  if (result.reliable) {
+    say`It sends ${'bytes_resent'} again. If nothing fails, it takes ${
+       'reliable_cost.cycles_healthy'} with --reliable and ${
+       'reliable_cost.cycles_plain'} without.`;
+  }
+}
+
+function neighboursCard() {
+  if (!result.background) return;
+  listTable(card('neighbours', 'What the jobs pay'), 'background.jobs', [
+    ['job', 'job'], ['moved', 'moved'], ['stood still', 'stood_still'],
+    ['added delay', 'added_delay'], ['latency', 'latency.mean'],
+    ['latency alone', 'latency_alone.mean']
   ]);
-  const colors = new Map(result.moves.map(({job}, index) => [job, seriesColor(index)]));
+}
+
+// For each [source, target] between which the `moves` of a plan send, the move. A stepwise image is
+// sent anew from every node of its path.
+function movesByEnds(moves) {
+  return new Map(moves.flatMap((move) => {
+    const steps = result.strategy !== 'stepwise' ?
+        [] :
+        move.paths.flatMap((path) => path.slice(1).map((to, at) => [path[at], to]));
+    return [[move.from, move.to], ...steps].map((ends) => [String(ends), move]);
+  }));
+}
+
+const unowned = ({isStuck}) => result.reliable && !isStuck ? ACKNOWLEDGEMENTS : OTHER;
+
+function migratePage() {
+  const [from, to] = detail.places.map(({partition}) => partition);
+  if (hasPassed) {
+    say`Moving the job from ${[from]} to ${[to]} by ${'strategy'} takes ${'cycles'}, or ${
+                                               'seconds'}, for ${
+            [counted(result.nodes_moved, 'image')]} of ${[counted(detail.bytes, 'byte')]}.`;
+    sayCostsOfMoves();
+  }
+  headlines([
+    ['Cycles', 'cycles'], ['Time', 'seconds'], ['Nodes moved', 'nodes_moved'], ['Paths', 'paths'],
+    ['Blocked', 'blocked_cycles'], ['Slowdown', 'background.slowdown'],
+    ['Verified', 'bytes_verified']
+  ]);
+  stuckCard();
+  const moves = detail.moves.map(
+      (move, index) => ({...move, name: `image ${move.from}`, color: cyclicColor(index)}));
+  const byEnds = movesByEnds(moves);
+  const ownerOf = (stream) => {
+    const {name, color} = byEnds.get(String([stream.source, stream.target])) ?? unowned(stream);
+    return {name, color};
+  };
+  const [held, entered] =
+      ['from', 'to'].map((end) => new Map(moves.map((move) => [move[end], move.color])));
+  playerCard(MOVE_NOTE, {ownerOf, ownerAt: (node) => `image ${node}`, held, entered});
+  timelineCard(
+      'Timeline of the move', 'image',
+      `When each image, named for the node that it left, is in the network.${limitsOfStreams()}`,
+      streamRows(ownerOf), deathMarks());
+  rivalsCard('strategies', 'strategy', 'Strategies side by side');
+  channelsCard();
+  const stayers = nodesOf(from).filter((node) => !held.has(node)).map((node) => ({
+                                                                        job: `${node} stays`,
+                                                                        nodes: [node],
+                                                                        color: GREY,
+                                                                        text: `Node ${node}: stays`
+                                                                      }));
+  for (const [id, title, end] of [['before', 'Before', 'from'], ['after', 'After', 'to']]) {
+    layoutCard(id, title, 'A cell for each node. An image is named for the node that it left.', [
+      ...stayers, ...moves.map((move) => ({
+                                 job: String(move.from),
+                                 nodes: [move[end]],
+                                 color: move.color,
+                                 text: `Node ${move[end]}: ${move.name}`
+                               }))
+    ]);
+  }
+  neighboursCard();
+}
+
+function compactPage() {
+  const freed = detail.places[0]?.partition;
+  if (hasPassed) {
+    say`Moving ${[counted(result.jobs_moved, 'job')]} of ${
+            [show(result.layout.length)]} takes ${'cycles'}, or ${'seconds'}; the cut bound is ${
+                                        'bound_cycles'}.`;
+    sayCostsOfMoves();
+    say`The largest free partition goes from ${'largest_free_before'} to ${'largest_free'}.`;
+    if (freed)
+      say`${[detail.is_for_waiting_job ? 'The waiting job gets' : 'That partition is']} ${
+              [freed]}.`;
+  }
+  headlines([
+    ['Cycles', 'cycles'], ['Time', 'seconds'], ['Jobs moved', 'jobs_moved'],
+    ['Largest free', 'largest_free'], ['Blocked', 'blocked_cycles'],
+    ['Slowdown', 'background.slowdown'], ['Verified', 'bytes_verified']
+  ]);
+  stuckCard();
+  const moves = result.moves.map((move, index) => ({
+                                   ...move,
+                                   name: `job ${move.job}`,
+                                   color: cyclicColor(index),
+                                   steps: detail.plans && movesByEnds(detail.plans[index]),
+                                 }));
+  const colors = new Map(moves.map(({job, color}) => [job, color]));
   const colored = (layout) => layout.map(({job, partition}) => ({
                                            job,
-                                           partition,
-                                           nodes: nodesOf(report, partition),
-                                           color: colors.get(job) ?? UNMOVED_COLOR
+                                           nodes: nodesOf(partition),
+                                           color: colors.get(job) ?? GREY,
+                                           text: `${job} on ${partition}`
                                          }));
-  layoutCard(
-      report, 'before', 'Before', 'Jobs that move are in colour.', colored(result.layout_before));
-  layoutCard(report, 'after', 'After', 'Empty cells are free nodes.', colored(result.layout));
+  layoutCard('before', 'Before', 'Jobs that move are in colour.', colored(result.layout_before));
+  layoutCard('after', 'After', 'Empty cells are free nodes.', colored(result.layout), freed);
 
-  const byNode = (end, valueOf) => new Map(result.moves.flatMap(
-      (move) => nodesOf(report, move[end]).map((node) => [node, valueOf(move.job)])));
-  const [held, entered] = ['from', 'to'].map((end) => byNode(end, (job) => colors.get(job)));
-  networkCard(report, packetsOf(report.trace), MOVE_NOTE, {
-    colorOf: ({source}) => held.get(source) ?? UNMOVED_COLOR,
-    held,
-    entered,
-    senders: byNode('from', (job) => `job ${job}`),
+  const [leaving, arriving] = ['from', 'to'].map(
+      (end) => new Map(moves.flatMap((move) => nodesOf(move[end]).map((node) => [node, move]))));
+  const ownerOf = (stream) => {
+    const {source, target, first} = stream;
+    const carries = (move) => move.steps ?
+        move.steps.has(String([source, target])) && move.start <= first && first <= move.end :
+        move === arriving.get(target);
+    const candidates = detail.plans ? moves : [leaving.get(source) ?? OTHER];
+    const {name, color} = candidates.find(carries) ?? unowned(stream);
+    return {name, color};
+  };
+  const colorsOf = (byNode) => new Map([...byNode].map(([node, {color}]) => [node, color]));
+  playerCard(MOVE_NOTE, {
+    ownerOf,
+    ownerAt: (node) => leaving.get(node)?.name,
+    held: colorsOf(leaving),
+    entered: colorsOf(arriving)
   });
   timelineCard(
       'Timeline of moves', 'job',
       'From the start of a job’s move until its last image is in place.',
-      result.moves.map((move) => ({
-                         ...move,
-                         name: move.job,
-                         color: colors.get(move.job),
-                         text: `${move.job}, ${move.from} → ${move.to}`
-                       })));
-  table(
-      card('moves', 'Moves', ''), ['job', 'from', 'to', 'start', 'end'],
-      result.moves.map(({job, from, to, start, end}) => [job, from, to, start, end]));
+      moves.map((move) => ({
+                  name: move.job,
+                  spans: [{...move, text: `${move.job}, ${move.from} → ${move.to}`}]
+                })),
+      deathMarks());
+  channelsCard();
+  if (moves.length > 0) {
+    listTable(
+        card('moves', 'Moves'), 'moves',
+        ['job', 'from', 'to', 'start', 'end'].map((key) => [key, key]));
+  }
+  neighboursCard();
 }
 
-function sendPage(report) {
-  const {result} = report;
-  figures([
-    ['Cycles', result.cycles], ['Packets', result.packets?.length],
-    ['Blocked cycles', result.blocked_cycles]
+// Each node that sends has a colour.
+function bySender() {
+  const senders = distinct([...streams, ...stuck].map(({source}) => source)).sort((a, b) => a - b);
+  const held = new Map(senders.map((node, at) => [node, cyclicColor(at)]));
+  return {held, ownerOf: ({source}) => ({name: `node ${source}`, color: held.get(source)})};
+}
+
+function collectivePage() {
+  if (hasPassed) {
+    say`The ${'op'} of ${'bytes'} on ${
+            [counted(result.nodes, 'node')]} takes ${'cycles'}, or ${'seconds'}, by the ${
+                                           'algorithm'} algorithm. The bound is ${'bound_cycles'}.`;
+  }
+  headlines([
+    ['Cycles', 'cycles'], ['Time', 'seconds'], ['Bound', 'bound_cycles'],
+    ['Blocked', 'blocked_cycles'], ['Verified', 'bytes_verified']
   ]);
-  const packets = packetsOf(report.trace);
-  const held = new Map(
-      distinct(packets.map(({source}) => source)).map((node, at) => [node, seriesColor(at)]));
-  const colorOf = ({source}) => held.get(source);
-  networkCard(
-      report, packets, 'Dots run on the channels that a packet is crossing.',
-      {colorOf, held, entered: new Map()});
+  stuckCard();
+  rivalsCard('algorithms', 'algorithm', 'Algorithms side by side');
+  channelsCard();
+  const senders = bySender();
+  playerCard('Channels in use are lit in the colour of the sender.', senders);
   timelineCard(
-      'Timeline of packets', 'packet', 'From creation to delivery.',
-      packets.toSorted((a, b) => a.created - b.created)
-          .map((packet) => ({
-                 name: `${packet.source} → ${packet.target}`,
-                 text: pathOf(packet),
-                 color: colorOf(packet),
-                 start: packet.created,
-                 end: packet.delivered,
-               })));
+      'Timeline of sends', 'sender',
+      `When each node has packets in the network.${limitsOfStreams()}`,
+      streamRows(senders.ownerOf));
 }

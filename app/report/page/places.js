@@ -44,49 +44,62 @@ function gridPlaces(network, gap) {
   return range(network.nodes).map((node) => sumOfSteps(steps, node));
 }
 
-const isProjected = (network) => network.levels === 1 && network.address_bits <= PROJECTION.length;
-
-function networkPlaces(network) {
-  if (isProjected(network)) return range(network.nodes).map((node) => sumOfSteps(PROJECTION, node));
-  if (network.levels) return gridPlaces(network, 0.3);
-  const radius = network.nodes / (2 * Math.PI);
-  return range(network.nodes)
-      .map((n) => [radius * Math.sin(n / radius), -radius * Math.cos(n / radius)]);
+// Up to three dimensions are drawn in projection. Further ones set copies side by side.
+function meshShape({nodes, sides: all}) {
+  const sides = all.filter((side) => side > 1);
+  const isProjected = sides.length === 3 && sides[2] <= 4;
+  const extent = [1, 1];
+  const steps = sides.map((side, dimension) => {
+    const along = dimension % 2;
+    const step = dimension < 2 ? 1 : extent[along] + 1;
+    extent[along] += step * (side - 1);
+    return along === 0 ? [step, 0] : [0, step];
+  });
+  if (isProjected) steps.splice(0, 3, [3.9, 0], [0, 2.6], [0.85, -0.55]);
+  const points = range(nodes).map(
+      (node) => sides
+                    .reduce(
+                        ([x, y, rest], side, dimension) => {
+                          const [dx, dy] = steps[dimension].map((step) => step * (rest % side));
+                          return [x + dx, y + dy, Math.floor(rest / side)];
+                        },
+                        [0, 0, node])
+                    .slice(0, 2));
+  const [reach, height] = isProjected ? [[3.9, 2.6], 0.3] : [[1, 1], 0.36];
+  return {
+    points,
+    bow: (dx, dy) =>
+        Math.abs(dx) > 1.01 * reach[0] && dy === 0 || Math.abs(dy) > 1.01 * reach[1] && dx === 0 ?
+        height :
+        0
+  };
 }
 
-// Sizes `canvas` for the screen and centres `places` on it, `margin` units from the edge. With
-// `stretch` above 1, a unit may be that much wider than high.
-function fitPlaces(canvas, places, margin, stretch) {
-  const sizes = [canvas.clientWidth, canvas.clientHeight];
-  [canvas.width, canvas.height] = sizes.map((size) => size * devicePixelRatio);
-  const context = canvas.getContext('2d');
-  context.scale(devicePixelRatio, devicePixelRatio);
-  const [low, high] = [Math.min, Math.max].map(
-      (pick) => places.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1])]));
-  const room = sizes.map((size, along) => size / (high[along] - low[along] + 2 * margin));
-  const unit = Math.min(...room);
-  const units = [Math.min(room[0], unit * stretch), unit];
-  const points = places.map(
-      (place) => place.map(
-          (at, along) => sizes[along] / 2 + units[along] * (at - (low[along] + high[along]) / 2)));
-  return {context, points, units};
+function cubeShape({nodes, levels, address_bits: bits}) {
+  if (levels === 1 && bits <= PROJECTION.length) {
+    return {
+      points: range(nodes).map((node) => sumOfSteps(PROJECTION, node).map((at) => at / 0.45))
+    };
+  }
+  const isInRows = bits <= 5;
+  const bow = (dx, dy) => {
+    const length = Math.hypot(dx, dy);
+    return length > 1.01 && (dy === 0 || dx === 0 && !isInRows) ? 0.2 + 0.07 * length : 0;
+  };
+  return {points: gridPlaces(network, 0.3), bow};
 }
 
-// Calls `draw` now, and whenever the size of `canvas` or the theme changes.
-function keepDrawn(canvas, draw) {
-  draw();
-  new ResizeObserver(draw).observe(canvas.parentElement);
-  darkMode.addEventListener('change', draw);
-}
-
-function nearestNode(points, {offsetX, offsetY}, reach) {
-  const distances = points.map(([x, y]) => Math.hypot(x - offsetX, y - offsetY));
-  const node = distances.reduce((best, far, index) => far < distances[best] ? index : best, 0);
-  return distances[node] <= reach ? node : undefined;
+// {points, bow}. The nearest nodes are about one unit apart. `bow(dx, dy)` says how far a link
+// swerves so as not to run over the nodes between its ends.
+function networkShape() {
+  if (network.levels) return cubeShape(network);
+  const isRing =
+      network.sides.length === 1 && network.links.length + network.failed.length >= network.nodes;
+  return network.sides.length > 0 && !isRing ? meshShape(network) : {points: graphPlaces(network)};
 }
 
 // The report lists each partition as runs of [first node, count].
-function nodesOf(report, partition) {
+function nodesOf(partition) {
   return report.partitions[partition].flatMap(
       ([first, count]) => range(count).map((n) => first + n));
 }

@@ -1,40 +1,89 @@
 // The page of replay.
 
-function replayPage(report) {
-  const {result, network, detail: {holdings, compactions}} = report;
-  figures([
-    ['Jobs', result.jobs], ['Mean wait', result.wait?.mean, duration],
-    ['Longest wait', result.wait?.max, duration], ['Utilization', result.utilization, percent],
-    ['Compactions', result.compactions]
-  ]);
-  const end = largest(holdings.map((holding) => holding.end)) || 1;
-  const [unit, unitName] = timeUnit(end / 3);
+function holdingsCard(origin, [unit, unitName]) {
+  const {holdings, compactions} = detail;
+  const since = (time) => (time - origin) / unit;
   const colors =
-      new Map(distinct(holdings.map(({job}) => job)).map((job, at) => [job, seriesColor(at)]));
+      new Map(distinct(holdings.map(({job}) => job)).map((job, at) => [job, cyclicColor(at)]));
   const boxes = holdings.flatMap(
-      (holding) => report.partitions[holding.partition].map(([first, count]) => ({
-                                                              holding,
-                                                              color: colors.get(holding.job),
-                                                              x0: holding.start / unit,
-                                                              x1: holding.end / unit,
-                                                              y0: first - 0.5,
-                                                              y1: first + count - 0.5,
-                                                            })));
-  const note = 'A job keeps its colour when it moves. Triangles mark compactions.';
-  boxChart(card('holdings', 'Who held which nodes', note), 480, {
-    boxes,
-    // Any more, and short jobs would hide how idle the machine was.
-    thinnest: 0,
-    marks: compactions.map(({time}) => time / unit),
-    x: axis(`time (${unitName})`, {min: 0, max: end / unit}),
-    y: rowAxis('node', network.nodes),
-    describe: ({holding}) =>
-        `Job ${holding.job} on ${holding.partition}, for ${duration(holding.end - holding.start)}`,
+      ({job, partition, start, end}) => report.partitions[partition].map(
+          ([first, count]) => ({
+            color: colors.get(job),
+            x0: since(start),
+            x1: since(end),
+            y0: first - 0.5,
+            y1: first + count - 0.5,
+            text: `Job ${job} on ${partition}, for ${duration(end - start)}`,
+          })));
+  const top = 1.03 * network.nodes - 0.5;
+  const build = (theme) => ({
+    data: [
+      ...boxTraces(boxes), {
+        type: 'scatter',
+        mode: 'markers',
+        x: compactions.map(({time}) => since(time)),
+        y: compactions.map(() => top),
+        marker: {symbol: 'triangle-down', size: 9, color: theme.ink},
+        hovertext: compactions.map(
+            ({jobs_moved: moved, admitted}) =>
+                `${counted(moved, 'job')} moved, to let in job ${admitted}`),
+        hoverinfo: 'text',
+      }
+    ],
+    layout: {
+      ...BOX_LAYOUT,
+      xaxis: axis(
+          `time since the first job (${unitName})`,
+          {range: [0, largest(boxes.map(({x1}) => x1)) || 1]}),
+      yaxis: axis('node', {
+        range: [-0.5, top + 0.03 * network.nodes],
+        showgrid: false,
+        dtick: Math.ceil(network.nodes / 8)
+      }),
+    },
   });
-  if (compactions.length === 0) return;
-  table(
-      card('compactions', 'Compactions', ''), [`time (${unitName})`, 'jobs moved', 'took'],
-      compactions.map(({time,
-                        seconds,
-                        jobs_moved}) => [(time / unit).toFixed(3), jobs_moved, duration(seconds)]));
+  const note = 'A job keeps its colour when it moves. Triangles mark compactions.';
+  chart(
+      card('holdings', 'Who held which nodes', note), 500, build,
+      () => [
+          ['job', 'partition', 'start_seconds', 'end_seconds'],
+          ...holdings.map(({job, partition, start, end}) => [job, partition, start, end])]);
+}
+
+function replayPage() {
+  const {holdings, compactions} = detail;
+  say`Of ${[counted(result.jobs, 'job')]}, ${'jobs_waited'} had to wait. The mean wait is ${
+                                        'wait.mean'} and the longest ${
+                                        'wait.max'}; the mean bounded slowdown is ${
+                                        'slowdown.mean'}.`;
+  say`The machine is in use for ${'utilization'} of ${'makespan'}.`;
+  if (result.compactions > 0) {
+    say`${[counted(result.compactions, 'compaction')]} moved ${
+            [counted(result.jobs_moved, 'job')]} in ${'compaction_seconds'}.`;
+  }
+  if (result.skipped > 0) {
+    const causes = Object.entries(result.skipped_by_cause)
+                       .filter(([, count]) => count > 0)
+                       .map(([cause, count]) => `${cause.replaceAll('_', ' ')}: ${show(count)}`);
+    say`The replay skipped ${'skipped'} of the log’s rows (${[causes.join(', ')]}).`;
+  }
+  headlines([
+    ['Jobs', 'jobs'], ['Skipped', 'skipped'], ['Mean wait', 'wait.mean'],
+    ['Longest wait', 'wait.max'], ['Slowdown', 'slowdown.mean'], ['Utilization', 'utilization'],
+    ['Compactions', 'compactions']
+  ]);
+  if (holdings.length === 0) return;
+  // Some logs count from 1970.
+  const origin = smallest(holdings.map(({start}) => start));
+  const [unit, unitName] = unitFor(TIMES, (largest(holdings.map(({end}) => end)) - origin) / 3);
+  holdingsCard(origin, [unit, unitName]);
+  if (compactions.length > 0) {
+    table(
+        card('compactions', 'Compactions'),
+        [`time (${unitName})`, 'let in job', 'of nodes', 'jobs moved', 'took'],
+        compactions.map(
+            ({time, admitted, nodes, jobs_moved: moved, seconds}) =>
+                [((time - origin) / unit).toFixed(3), admitted, nodes, moved, duration(seconds)]));
+  }
+  channelsCard();
 }

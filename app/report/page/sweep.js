@@ -1,23 +1,29 @@
 // The page of sweep. Any column can go on either axis.
 
 const MAX_SERIES = 30;
-
-const isNumber = (value) => typeof value === 'number';
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+const COSTS = ['area_um2', 'luts', 'energy.area_um2', 'energy.pj_per_flit_hop', 'energy.total_pj'];
+const LOADS = ['rate', 'rate-bytes', 'rate_bytes'];
+const MORE_IS_BETTER =
+    /^(result\.)?(saturation|accepted|offered|goodput|rate|fmax_mhz|utilization|fairness|delivered|largest_free|background\.accepted)/;
 
 class Sweep {
   constructor({columns, axes, rows}) {
-    this.rows = rows.map((row) => new Map(columns.map((column, index) => [column, row[index]])));
+    // The figures of a point that failed are no results.
+    this.rows = rows.map((row) => new Map(columns.map((column, index) => [column, row[index]])))
+                    .filter((row) => row.get('status') === 'ok');
     this.numeric = columns.filter((column) => {
-      const values = this.valuesOf(column).filter((value) => value !== null);
+      const values = this.valuesOf(column);
       return values.length > 0 && values.every(isNumber);
     });
-    this.axes = axes.filter((column) => this.valuesOf(column).length > 1);
-    this.results = this.numeric.filter((column) => !axes.includes(column));
+    this.axes = axes;
+    this.results =
+        this.numeric.filter((column) => columns.indexOf(column) > columns.indexOf('status'));
+    this.load = LOADS.find((column) => axes.includes(column));
   }
 
-  valuesOf(column) {
-    return distinct(this.rows.map((row) => row.get(column)));
+  // A key that a point's case leaves out has no value there.
+  valuesOf(column, rows = this.rows) {
+    return distinct(rows.map((row) => row.get(column) ?? null)).filter((value) => value !== null);
   }
 
   firstOf(...columns) {
@@ -26,151 +32,189 @@ class Sweep {
 }
 
 const nameOf = (row, columns) =>
-    columns.map((column) => `${column.split('.').at(-1)} ${row.get(column)}`).join(', ');
+    columns.filter((column) => row.get(column) !== null)
+        .map(
+            (column) =>
+                `${column.replace(/^router\./, '')} ${String(row.get(column)).replace(/.*\//, '')}`)
+        .join(', ');
 
-// Choosers for the two axes and a filter for each swept key. `draw(frame, rows, x, y)` makes the
-// chart, and is called again at each change.
-function explorer(section, sweep, {x, y, categories = [], fixed = new Map()}, draw) {
+// The fewest of `columns`, from the first, that tell the rows apart, but for their seeds.
+function telling(rows, columns) {
+  const kinds = (keys) =>
+      distinct(rows.map((row) => JSON.stringify(keys.map((key) => row.get(key))))).length;
+  return columns.filter((column) => column !== 'seed')
+      .reduce(
+          (kept, column) => kinds([...kept, column]) > kinds(kept) ? [...kept, column] : kept, []);
+}
+
+// Choosers for the two axes and a filter for each swept key. `figureOf(rows, x, y)` gives
+// {title, note, data, layout, table}, and is called again at each change.
+function explorer(section, sweep, {x, y, categories = [], fixed = new Map()}, figureOf) {
   const controls = add(section, 'div', {className: 'controls'});
-  const pick = (name, label, options, value) =>
-      Object.assign(chooser(controls, `${section.id}-${name}`, label, options, update), {value});
+  const pick = (name, label, options, value) => Object.assign(
+      chooser(controls, `${section.id}-${name}`, label, options, () => (update(), redraw())),
+      {value});
   const named = (columns) => distinct(columns).map((column) => [column, column]);
   const across = pick('x', 'Across', named([...categories, ...sweep.numeric]), x);
   const up = pick('y', 'Up', named(sweep.numeric), y);
-  const filters = sweep.axes.map((column) => {
+  const filters = sweep.axes.filter((column) => sweep.valuesOf(column).length > 1).map((column) => {
     const values = sweep.valuesOf(column).map((value) => [value, value]);
     return [column, pick(column, column, [['', '(each)'], ...values], fixed.get(column) ?? '')];
   });
-  const frame = add(section, 'div', {});
-  let drawn;
+  let shown;
   function update() {
-    drawn?.destroy();
-    frame.replaceChildren();
-    const rows = sweep.rows.filter(
-        (row) => row.get(across.value) !== null && isNumber(row.get(up.value)) &&
-            filters.every(
-                ([column, {value}]) => value === '' || value === String(row.get(column))));
-    drawn = draw(frame, rows, across.value, up.value);
+    let rows =
+        sweep.rows.filter((row) => row.get(across.value) !== null && isNumber(row.get(up.value)));
+    for (const [column, {value}] of filters) {
+      // A search for saturation has no rate to be held at.
+      if (value === '' || sweep.valuesOf(column, rows).length === 0) continue;
+      rows = rows.filter((row) => value === String(row.get(column)));
+    }
+    shown = figureOf(rows, across.value, up.value);
+    shown.layout.uirevision = `${across.value} ${up.value}`;
+    [section.children[0].textContent, section.children[1].textContent] = [shown.title, shown.note];
   }
   update();
+  const redraw = chart(section, 440, () => shown, () => shown.table);
 }
 
 // Seeds of one point are averaged; their intervals are taken as independent.
-function pointOf(rows, x, y, isNumeric = true) {
+function pointOf(rows, x, y) {
   const interval = y.replace(/mean$/, 'ci95');
   const errors = interval === y ? [0] : rows.map((row) => row.get(interval) || 0);
+  const xs = rows.map((row) => row.get(x));
   return {
-    x: isNumeric ? mean(rows.map((row) => row.get(x))) : String(rows[0].get(x)),
+    x: distinct(xs).length === 1 || !xs.every(isNumber) ? xs[0] : mean(xs),
     y: mean(rows.map((row) => row.get(y))),
     error: Math.hypot(...errors) / errors.length,
     hollow: rows.some((row) => row.get('saturated') === true),
   };
 }
 
-const varying = (rows, columns) => columns.filter(
-    (column) => column !== 'seed' && rows.some((row) => row.get(column) !== rows[0].get(column)));
-
 function linesCard(sweep, x, y) {
-  const title = x === 'rate' && y === 'latency.mean' ? 'Latency against load' : 'Results';
-  const section =
-      card('lines', title, 'Bands are 95% confidence intervals. Hollow points are saturated.');
-  explorer(section, sweep, {x, y, categories: sweep.axes}, (frame, rows, across, up) => {
+  explorer(card('lines', ''), sweep, {x, y, categories: sweep.axes}, (rows, across, up) => {
     const along = sweep.axes.includes(across) ? across : x;
-    const keys = varying(rows, sweep.axes).filter((column) => column !== along);
-    const groups = [...groupBy(rows, (row) => nameOf(row, keys))];
-    const series =
-        groups.slice(0, MAX_SERIES).map(([label, group], index) => ({
-                                          label: label || up,
-                                          color: seriesColor(index),
-                                          points: [...groupBy(group, (row) => row.get(along))]
-                                                      .sort(([a], [b]) => a - b || 0)
-                                                      .map(
-                                                          ([, same]) => pointOf(
-                                                              same, across, up,
-                                                              sweep.numeric.includes(across))),
-                                        }));
-    if (groups.length > MAX_SERIES) {
-      add(frame, 'p', {},
-          `The first ${MAX_SERIES} of ${show(groups.length)} lines; the filters show the rest.`);
-    }
-    const kind = sweep.numeric.includes(across) ?
-        {} :
-        {type: 'category', offset: true, labels: sweep.valuesOf(across).map(String)};
-    return bandedChart(
-        frame, series, {x: axis(across, kind), y: latencyAxis(up, rows.map((row) => row.get(up)))});
+    const keys = telling(rows, [along, ...sweep.axes]).filter((column) => column !== along);
+    const lines = [...groupBy(rows, (row) => nameOf(row, keys))].map(
+        ([name, group]) => ({
+          name: name || up,
+          points: [...groupBy(group, (row) => row.get(along))]
+                      .sort(([a], [b]) => a - b || 0)
+                      .map(([, same]) => pointOf(same, across, up)),
+        }));
+    const isNumeric = sweep.numeric.includes(across);
+    const data = lines.slice(0, MAX_SERIES)
+                     .map(({name, points}, index) => isNumeric ? lineTrace(name, index, points) : {
+                       ...lineTrace(name, index, points),
+                       mode: 'markers',
+                       x: points.map((point) => literal(point.x))
+                     });
+    const cut = lines.length > MAX_SERIES ?
+        ` The first ${MAX_SERIES} of ${show(lines.length)} lines; the filters show the rest.` :
+        '';
+    return {
+      title: `${up} against ${across}`,
+      note: `Bars are 95% confidence intervals. Hollow points are saturated.${cut}`,
+      data,
+      layout: {
+        showlegend: lines.length > 1,
+        legend: {font: {size: 11}},
+        xaxis: axis(withUnit(across), {type: isNumeric ? 'linear' : 'category'}),
+        yaxis: valueAxis(withUnit(up), rows.map((row) => row.get(up))),
+      },
+      table: [
+        ['line', across, up, 'ci95', 'saturated'],
+        ...lines.flatMap(
+            ({name, points}) => points.map((p) => [name, p.x, p.y, p.error || null, p.hollow])),
+      ],
+    };
   });
 }
 
-// The points than which no other is both smaller in x and better in y.
-function paretoFront(points, higherIsBetter) {
-  const cost = ({y}) => higherIsBetter ? -y : y;
+// The points that no other beats on both counts.
+function paretoFront(points, across, up) {
+  const [xSign, ySign] = [across, up].map((column) => MORE_IS_BETTER.test(column) ? -1 : 1);
   const front = [];
-  for (const point of points.toSorted((a, b) => a.x - b.x || cost(a) - cost(b))) {
-    if (front.length === 0 || cost(point) < cost(front.at(-1))) front.push(point);
+  for (const point of points.toSorted((a, b) => xSign * (a.x - b.x) || ySign * (a.y - b.y))) {
+    const best = front.at(-1);
+    const isTie = best?.x === point.x && best?.y === point.y;
+    if (!best || isTie || ySign * point.y < ySign * best.y) front.push(point);
   }
   return front;
 }
 
-function paretoCard(sweep, y) {
-  const section = card(
-      'pareto', 'Latency against area',
-      'The line joins the designs that no other beats on both counts.');
-  const fixed =
-      new Map(sweep.axes.includes('rate') ? [['rate', Math.min(...sweep.valuesOf('rate'))]] : []);
-  explorer(section, sweep, {x: 'luts', y, fixed}, (frame, rows, across, up) => {
-    const keys = varying(rows, sweep.axes);
+function paretoCard(sweep, x, y) {
+  const section = card('pareto', '');
+  const listed = element('div', {});
+  const fixed = new Map(sweep.load ? [[sweep.load, smallest(sweep.valuesOf(sweep.load))]] : []);
+  explorer(section, sweep, {x, y, fixed}, (rows, across, up) => {
+    const keys = telling(rows, sweep.axes);
     const points = [...groupBy(rows, (row) => nameOf(row, keys))].map(
         ([name, same]) => ({name, ...pointOf(same, across, up)}));
-    const front = paretoFront(points, ['accepted', 'fmax_mhz'].includes(up));
-    const made = chart(frame, 340, {
-      type: 'scatter',
-      data: {
-        datasets: [
-          {
-            label: 'Pareto front',
-            data: front,
-            showLine: true,
-            stepped: true,
-            borderWidth: 2,
-            pointRadius: 5,
-            borderColor: seriesColor(1),
-            backgroundColor: seriesColor(1)
-          },
-          {
-            label: 'other designs',
-            data: points.filter((point) => !front.includes(point)),
-            pointRadius: 4,
-            backgroundColor: seriesColor(0)
-          },
-        ]
-      },
-      options: {
-        scales: {
-          x: axis(across, {beginAtZero: true}),
-          y: latencyAxis(up, points.map((point) => point.y))
-        },
-        plugins: {
-          tooltip: {callbacks: {label: ({raw}) => `${raw.name}: ${show(raw.x)}, ${show(raw.y)}`}}
-        },
-      },
+    const front = paretoFront(points, across, up);
+    const trace = (name, index, some, more) => ({
+      ...lineTrace(name, index, some),
+      hovertext: some.map((point) => literal(point.name)),
+      ...more
     });
+    listed.replaceChildren();
     table(
-        frame, ['on the front', across, up], front.map((point) => [point.name, point.x, point.y]));
-    return made;
+        listed, ['on the front', withUnit(across), withUnit(up)],
+        front.map((p) => [p.name, p.x, p.y]));
+    const better = (column) => `${MORE_IS_BETTER.test(column) ? 'more' : 'less'} ${column}`;
+    return {
+      title: `Pareto front of ${up} against ${across}`,
+      note: `The line joins the designs that no other beats on both counts: ${
+          better(across)}, and ${better(up)}.`,
+      data: [
+        trace('Pareto front', 1, front, {line: {color: seriesColor(1), shape: 'hv'}}),
+        trace(
+            'other designs', 0, points.filter((point) => !front.includes(point)),
+            {mode: 'markers'}),
+      ],
+      layout: {
+        showlegend: true,
+        xaxis: axis(withUnit(across), {rangemode: 'tozero'}),
+        yaxis: valueAxis(withUnit(up), points.map((point) => point.y)),
+      },
+      table: [
+        ['design', across, up, 'on_front'],
+        ...points.map((p) => [p.name, p.x, p.y, front.includes(p)])
+      ],
+    };
   });
+  section.append(listed);
 }
 
-function sweepPage({detail}) {
+function sayExtremes(sweep, y) {
+  const rows = sweep.rows.filter((row) => isNumber(row.get(y))).sort((a, b) => a.get(y) - b.get(y));
+  const keys = [...telling(rows, sweep.axes), ...sweep.axes.filter((column) => column === 'seed')];
+  const at = (row) => quantity(y, row.get(y)) + (nameOf(row, keys) && ` (${nameOf(row, keys)})`);
+  say`The lowest ${[y]} is ${[at(rows[0])]}, and the highest ${[at(rows.at(-1))]}.`;
+}
+
+function sweepPage() {
   const sweep = new Sweep(detail);
-  figures([
-    ['Points', sweep.rows.length],
-    ...sweep.axes.map(
-        (column) => [column, sweep.valuesOf(column).length, (count) => `${count} values`])
-  ]);
-  const y = sweep.firstOf('latency.mean', 'cycles', 'wait.mean', ...sweep.results);
-  const swept = sweep.axes.filter((column) => column !== 'seed');
-  const x = swept.includes('rate') ? 'rate' : sweep.firstOf(...swept) ?? sweep.axes[0] ?? y;
-  if (y) linesCard(sweep, x, y);
-  if (sweep.firstOf('luts')) paretoCard(sweep, sweep.firstOf('latency_ns', y));
-  table(card('points', 'Points', ''), detail.columns, detail.rows);
+  say`The sweep ran ${[detail.command]} at ${[counted(result.points, 'point')]}${
+          [detail.axes.length ? `, over ${detail.axes.join(', ')}` : '']}.`;
+  if (result.failed > 0) {
+    say`Of those, ${'failed'} failed, and the charts leave them out.`;
+    add(card('failures', 'Points that failed'), 'ul', {className: 'failure scroll'},
+        ...detail.failures.slice(0, MAX_TABLE_ROWS).map((words) => element('li', {}, words)));
+  }
+  const y = sweep.firstOf(
+      ...sweep.load ? [] : ['saturation'], 'latency.mean', 'cycles', 'wait.mean', ...sweep.results);
+  if (y) {
+    sayExtremes(sweep, y);
+    const swept = sweep.axes.filter((column) => column !== 'seed');
+    linesCard(sweep, sweep.load ?? sweep.firstOf(...swept) ?? swept[0] ?? sweep.axes[0] ?? y, y);
+  }
+  const cost = sweep.firstOf(...COSTS);
+  if (cost) paretoCard(sweep, cost, sweep.firstOf('saturation', 'latency_ns', y));
+  const points = card('points', 'Points', `The whole table is in ${result.results}.`);
+  const exact = (value, at) => at < detail.columns.indexOf('status') ? String(value ?? '') : value;
+  table(points, detail.columns.map(withUnit), detail.rows.map((row) => row.map(exact)));
+  table(
+      card('settings', 'Settings', 'The values that the points ran with.'), ['key', 'values'],
+      Object.entries(detail.settings).map(([key, values]) => [withUnit(key), values.join(', ')]));
 }

@@ -1,130 +1,106 @@
 // The page of traffic.
 
-const MAX_BARS = 60;
-const LOAD = 'offered load (flits per node per cycle)';
-// Rises evenly in lightness, so it reads without colour vision and on either background.
-const HEAT = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
+const MAX_HISTOGRAM_BARS = 60;
 
-function heatColor(share) {
-  const at = Math.min(share, 0.9999) * (HEAT.length - 1);
-  const [low, high] = HEAT.slice(Math.floor(at));
-  return `rgb(${low.map((value, part) => Math.round(value + (high[part] - value) * (at % 1)))})`;
+function curveCard(id, title, note, key, titleOfKey) {
+  const curve = result.curve.toSorted((a, b) => a.offered - b.offered);
+  const hasErrors = key === 'mean';
+  const points =
+      curve.filter((run) => run[key] !== null).map((run) => ({
+                                                     x: run.offered,
+                                                     y: run[key],
+                                                     error: hasErrors && run.ci95,
+                                                     hollow: run.saturated || !run.settled
+                                                   }));
+  const build = (theme) => ({
+    data: [lineTrace(key, 0, points)],
+    layout: {
+      xaxis: axis(`offered load (${LOAD})`, {rangemode: 'tozero'}),
+      yaxis: valueAxis(titleOfKey, hasErrors ? points.map(({y}) => y) : [0]),
+      shapes: [marker(theme, result.saturation, `saturation ${show(result.saturation)}`)],
+    },
+  });
+  const columns = Object.keys(curve[0]);
+  chart(
+      card(id, title, note, 'half'), 360, build,
+      () => [columns, ...curve.map((run) => columns.map((column) => run[column]))]);
 }
 
-// Near saturation latency grows by orders of magnitude, which would flatten the rest.
-function latencyAxis(title, values) {
-  const peak = largest(values);
-  const isSteep = values.some((value) => value > 0 && 30 * value < peak);
-  const afterBuildTicks = (scale) => {
-    scale.ticks = scale.ticks.filter(({value}) => /^[125]e/.test(value.toExponential()));
-  };
-  return axis(title, isSteep ? {type: 'logarithmic', afterBuildTicks} : {beginAtZero: true});
-}
-
-function curveCards(curve) {
-  const sorted = curve.toSorted((a, b) => a.offered - b.offered);
-  const series = (label, pointOf) => [{
-    label,
-    color: seriesColor(0),
-    points: sorted.map((run) => ({x: run.offered, hollow: run.saturated, ...pointOf(run)}))
-                .filter(({y}) => y !== null),
-  }];
-  const x = axis(LOAD, {beginAtZero: true});
-  bandedChart(
-      card(
-          'curve', 'Latency against load', 'With 95% confidence. Hollow points are saturated.',
-          'half'),
-      series('latency', ({mean, ci95}) => ({y: mean, error: ci95})),
-      {x, y: latencyAxis('mean latency (cycles)', sorted.map(({mean}) => mean))});
-  bandedChart(
-      card(
-          'throughput', 'Throughput against load', 'It levels off where the network saturates.',
-          'half'),
-      series('accepted', ({accepted}) => ({y: accepted})),
-      {x, y: axis('accepted load', {beginAtZero: true})});
-}
-
-function histogramCard(histogram, latency) {
+function histogramCard(histogram) {
   const [low, high] = [histogram[0][0], histogram.at(-1)[0]];
-  const width = Math.ceil((high - low + 1) / MAX_BARS);
-  const bars = range(Math.floor((high - low) / width) + 1)
-                   .map((bar) => ({x: low + bar * width + (width - 1) / 2, y: 0}));
-  for (const [cycles, count] of histogram) bars[Math.floor((cycles - low) / width)].y += count;
-
-  const afterDatasetsDraw = (owner) => {
-    const {ctx, scales, chartArea} = owner;
-    ctx.save();
-    ctx.strokeStyle = ctx.fillStyle = themeColor('ink');
-    ['p50', 'p99'].forEach((name, line) => {
-      verticalLine(owner, latency[name], [4, 4]);
-      ctx.fillText(
-          `${name} ${show(latency[name])}`, scales.x.getPixelForValue(latency[name]) + 5,
-          chartArea.top + 12 + 14 * line);
-    });
-    ctx.restore();
-  };
+  const width = Math.ceil((high - low + 1) / MAX_HISTOGRAM_BARS);
+  const starts = range(Math.floor((high - low) / width) + 1).map((bar) => low + bar * width);
+  const counts = starts.map(() => 0);
+  for (const [cycles, count] of histogram) counts[Math.floor((cycles - low) / width)] += count;
+  const build = (theme) => ({
+    data: [{
+      type: 'bar',
+      x: starts.map((start) => start + (width - 1) / 2),
+      y: counts,
+      width,
+      marker: {color: seriesColor(0)},
+      hoverinfo: 'x+y',
+    }],
+    layout: {
+      xaxis: axis('latency (cycles)', {rangemode: 'tozero'}),
+      yaxis: axis('packets'),
+      shapes: [...groupBy(['p50', 'p99'], (name) => result.latency[name])].map(
+          ([cycles, names], at) => marker(
+              theme, cycles, `${names.join(', ')}: ${show(cycles)}`, theme.ink,
+              at ? 'left' : 'right')),
+    },
+  });
   const note = width === 1 ? 'A bar for each latency.' : `Each bar covers ${show(width)} cycles.`;
-  chart(card('histogram', 'Latency distribution', note), 260, {
-    type: 'bar',
-    data: {
-      datasets:
-          [{label: 'packets', data: bars, backgroundColor: seriesColor(0), categoryPercentage: 1}]
-    },
-    options: {
-      scales: {
-        x: axis('latency (cycles)', {
-          offset: false,
-          min: 0,
-          grid: {display: false},
-          ticks: {precision: 0},
-          suggestedMax: high + width
-        }),
-        y: axis('packets')
-      },
-      plugins: {legend: {display: false}},
-    },
-    plugins: [{afterDatasetsDraw}],
-  });
+  chart(
+      card('histogram', 'Latency distribution', note, 'half'), 260, build,
+      () => [
+          ['from_cycles', 'to_cycles', 'packets'],
+          ...starts.map((start, bar) => [start, start + width - 1, counts[bar]])]);
 }
 
-function heatMapCard({nodes, ports}, channels) {
-  const peak = largest(channels.map(({use}) => use)) || 1;
-  const section =
-      card('heat', 'Channel use', 'The share of cycles in which each output carried a flit: 0% ');
-  const ramp = `background: linear-gradient(90deg, ${HEAT.map((color) => `rgb(${color})`)})`;
-  section.lastChild.append(element('span', {className: 'ramp', style: ramp}), ` ${percent(peak)}`);
-  // Where channels are narrower than a pixel, the busiest is drawn last and shows.
-  const boxes =
-      channels.toSorted((a, b) => a.use - b.use).map((channel) => ({
-                                                       channel,
-                                                       color: heatColor(channel.use / peak),
-                                                       x0: channel.from - 0.5,
-                                                       x1: channel.from + 0.5,
-                                                       y0: channel.port - 0.5,
-                                                       y1: channel.port + 0.5,
-                                                     }));
-  boxChart(section, Math.min(80 + 24 * ports, 480), {
-    boxes,
-    x: rowAxis('node', nodes),
-    y: rowAxis('output port', ports),
-    describe: ({channel: {from, to, use}}) => `${from} → ${to}: ${percent(use)}`,
-  });
+function sayTraffic() {
+  if (result.curve) {
+    say`The network saturates just above ${'saturation'}, which is ${
+       'saturation_bytes'} of payload.`;
+    say`At that load, the highest that is surely stable, it accepts ${'accepted'}.`;
+  } else {
+    say`Offered ${'offered'}, the network accepts ${'accepted'}.`;
+    if (result.saturated) say`It is saturated: queues keep growing, and the latency with them.`;
+    if (!result.saturated && result.settled && result.ok) say`It is not saturated.`;
+    if (result.saturation_bound) say`Its busiest channel would be full at ${'saturation_bound'}.`;
+  }
+  if (result.latency.mean === null) return say`No packet was measured.`;
+  say`The mean latency is ${'latency.mean'}, and 99% of the packets take at most ${'latency.p99'}.`;
+  if (result.round_trip) say`A round trip takes ${'round_trip.mean'} on average.`;
 }
 
-function trafficPage({result, detail, network}) {
-  const {latency = {}} = result;
-  figures([
-    ['Offered', result.offered], ['Accepted', result.accepted],
-    ['Goodput (bytes)', result.goodput], ['Fairness', result.fairness?.jain],
-    [
-      'Mean latency', latency.mean,
-      (mean) => show(mean) + (latency.ci95 ? ` ± ${show(latency.ci95)}` : '')
-    ],
-    ['99th percentile', latency.p99], ['Mean hops', result.hops_mean],
-    ['Saturated', result.saturated, (yes) => yes ? 'yes' : result.settled ? 'no' : 'too short to tell']
+function trafficPage() {
+  sayTraffic();
+  headlines([
+    result.curve ? ['Saturation', 'saturation'] : ['Accepted', 'accepted'], ['Goodput', 'goodput'],
+    ['Mean latency', 'latency.mean'], ['± (95%)', 'latency.ci95'],
+    ['Round trip', 'round_trip.mean'], ['Fairness', 'fairness.jain']
   ]);
-  if (result.diagnosis) card('diagnosis', 'Why it saturates', result.diagnosis.sentences.join(' '));
-  if (result.curve) curveCards(result.curve);
-  if (detail.histogram?.length) histogramCard(detail.histogram, latency);
-  if (detail.channels?.length) heatMapCard(network, detail.channels);
+  stuckCard();
+  if (result.curve) {
+    const hollow = 'Hollow points are saturated, or too close to tell.';
+    curveCard(
+        'curve', 'Latency against load', `With 95% confidence. ${hollow}`, 'mean',
+        'mean latency (cycles)');
+    curveCard('throughput', 'Throughput against load', hollow, 'accepted', `accepted (${LOAD})`);
+  }
+  channelsCard();
+  if (result.diagnosis) {
+    const section = card('diagnosis', 'Why it saturates');
+    section.lastChild.append('Seen at ', figure('diagnosis.rate'), '.');
+    add(section, 'ul', {}, ...result.diagnosis.sentences.map((words) => element('li', {}, words)));
+  }
+  if (detail.histogram.length > 0) {
+    histogramCard(detail.histogram);
+    barChart(
+        card('breakdown', 'What the latency is spent on', 'The mean over all packets.', 'half'),
+        'part', 'time (cycles)', Object.entries(result.breakdown));
+  }
+  if (stuck.length > 0)
+    playerCard('Only the packets that never arrive are played.', {ownerOf: bySender().ownerOf});
 }

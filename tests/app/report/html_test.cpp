@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/report/page_network.h"
 #include "sw/topology/hypercube.h"
 
 namespace flitcube {
@@ -11,10 +12,16 @@ namespace {
 
 using nlohmann::ordered_json;
 
+std::string page_of(ordered_json result, const Trace& trace = {}) {
+  const Hypercube cube(3);
+  result.emplace("command", "compact");
+  result.emplace("arguments", ordered_json::array());
+  return html_report(result, {.trace = trace}, &cube, {});
+}
+
 // What a browser would read: the text up to the first tag.
 ordered_json data_of(const ordered_json& result, const Trace& trace = {}) {
-  const Hypercube cube(3);
-  const std::string page = html_report("compact", result, ordered_json::object(), trace, &cube);
+  const std::string page = page_of(result, trace);
   const std::size_t begin = page.find('>', page.find("id=\"report\"")) + 1;
   return ordered_json::parse(page.substr(begin, page.find('<', begin) - begin));
 }
@@ -43,15 +50,32 @@ TEST(HtmlReport, CutsALongTraceBetweenPackets) {
     trace.packets.emplace_back();
     trace.uses.insert(trace.uses.end(), kHops, {.packet = packet});
   }
-  const ordered_json shown = data_of(ordered_json::object(), trace)["trace"];
-  EXPECT_EQ(shown["truncated"], true);
-  EXPECT_EQ(shown["packets"]["source"].size(), kMaxPageChannelUses / kHops);
-  EXPECT_EQ(shown["uses"]["from"].size(), kMaxPageChannelUses / kHops * kHops);
+  const ordered_json shown = data_of({{"command", "send"}}, trace)["streams"];
+  EXPECT_EQ(shown["is_cut"], true);
+  EXPECT_EQ(shown["rows"].size(), kMaxPageChannelUses / kHops);
+  EXPECT_EQ(shown["rows"].back()[4].size(), kHops);
+}
+
+TEST(HtmlReport, ThinsStreamsBySenderAndKeepsTheEndOfTheRun) {
+  Trace trace;
+  for (NodeId source = 0; source < 4; ++source) {
+    for (const Cycle last : {10, 20}) {
+      trace.streams.push_back({.source = source,
+                               .last = last,
+                               .uses = std::vector<ChannelUse>(kMaxPageChannelUses / 5)});
+    }
+  }
+  const ordered_json shown = data_of(ordered_json::object(), trace)["streams"];
+  EXPECT_EQ(shown["sender_stride"], 2);
+  ASSERT_EQ(shown["rows"].size(), 4);
+  EXPECT_EQ(shown["rows"].back()[0], 2);
+  EXPECT_EQ(shown["rows"].back()[3], 20);
 }
 
 TEST(HtmlReport, CarriesTheLicenceNoticeOfItsPlottingLibrary) {
-  EXPECT_THAT(html_report("sweep", ordered_json::object(), {}, {}, nullptr),
-              testing::HasSubstr("Chart.js Contributors\n * Released under the MIT License"));
+  if (!pages_have_charts()) GTEST_SKIP() << "this build lacks Plotly";
+  EXPECT_THAT(page_of(ordered_json::object()),
+              testing::HasSubstr("Plotly, Inc.\n* All rights reserved.\n* Licensed under the MIT"));
 }
 
 }  // namespace
