@@ -38,8 +38,10 @@ def setting_text(value: Any) -> str:
 
 def figure_is(text: str, value: Any) -> bool:
     """To the four digits that a page gives, and exactly for whole numbers."""
-    if value is None or isinstance(value, (bool, str)):
-        return text == {None: "none", True: "yes", False: "no"}.get(value, value)
+    if isinstance(value, str):
+        return text == value
+    if value is None or isinstance(value, bool):
+        return text == {None: "none", True: "yes", False: "no"}[value]
     parts = re.fullmatch(r"(-?[\d,.]+) ?(.*)", text)
     if parts is None:
         return False
@@ -55,6 +57,8 @@ def faults_of(figures: list[list[str]], result: Any) -> list[str]:
     faults = [f"{key} is missing" for key in sorted(missing)]
     for key, text in figures:
         value = value_at(result, key)
-        if not (text == setting_text(value) if key.startswith("config.") else figure_is(text, value)):
+        if not (
+            text == setting_text(value) if key.startswith("config.") else figure_is(text, value)
+        ):
             faults.append(f"{key} is {value}, but reads {text}")
     return faults

@@ -14,7 +14,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from browser import Browser
-from figures import faults_of, setting_text, single_values
+from figures import faults_of, figure_is, setting_text, single_values
 
 ROOT = Path(__file__).resolve().parents[2]
 ENERGY = f"--energy {shlex.quote(str(ROOT / 'tests/fuzz/seeds/energy_table/measured.toml'))}"
@@ -57,7 +57,11 @@ class Pages(unittest.TestCase):
     def sweep(self, toml: str, status: int = 0) -> list[dict[str, str]]:
         (self.folder / "sweep.toml").write_text(toml)
         self.show("sweep sweep.toml --out out", status)
-        return list(csv.DictReader((self.folder / "out/results.csv").read_text().splitlines()))
+        rows = list(csv.DictReader((self.folder / "out/results.csv").read_text().splitlines()))
+        cells = [cell for row in rows for cell in row.items()]
+        for (key, written), shown in zip(cells, self.browser.texts("#points td"), strict=True):
+            self.assertTrue(shown == written or figure_is(shown, json.loads(written)), key)
+        return rows
 
     def text(self, selector: str) -> str:
         return self.browser.texts(selector)[0]
@@ -136,7 +140,9 @@ class Pages(unittest.TestCase):
     def test_a_compaction_names_its_block_and_keeps_names_as_text(self) -> None:
         names = ["<b>=1</b>", "</script><img src=x onerror=alert(1)>", "=1+1"]
         rows = [f"{name},{place}" for name, place in zip(names, ["0000", "0100", "1000"])]
-        (self.folder / "layout.csv").write_text("\n".join(["job,partition", *rows, "__proto__,11xx"]))
+        (self.folder / "layout.csv").write_text(
+            "\n".join(["job,partition", *rows, "__proto__,11xx"])
+        )
         result = self.show("compact --topology cube:4 --layout layout.csv --bytes 64")
         self.assertGreaterEqual(result["jobs_moved"], 2)
         self.assertEqual(self.browser.texts("main script, main img"), [])
@@ -155,6 +161,15 @@ class Pages(unittest.TestCase):
             self.browser.texts("#stuck td:last-child"),
             [f"{link['from']} → {link['to']}" for link in result["deadlock_cycle"]],
         )
+
+    def test_short_packets_are_stuck_in_buffers_and_delivered_ones_are_not(self) -> None:
+        routes = ["0 1 3", "1 3 2", "3 2 0", "2 0 1"]
+        rows = ["0,0,1,4,0 1", *(f"20,{r[0]},{r[-1]},28,{r}" for r in routes * 40)]
+        (self.folder / "ring.csv").write_text("\n".join(["cycle,source,target,bytes,route", *rows]))
+        result = self.show("send --topology cube:2 --packets ring.csv", 1)
+        stuck = self.browser.texts("#stuck td:first-child")
+        self.assertEqual(set(stuck), {f"{r[0]} → {r[-1]}" for r in routes})
+        self.assertLessEqual(len(stuck), result["rows"] - result["delivered"])
 
     def test_a_trace_is_timed_from_before_the_start_up(self) -> None:
         seed = 2**63 - 1
@@ -185,21 +200,31 @@ class Pages(unittest.TestCase):
             " --pattern bitcomp --find-saturation --reply-flits 2"
         )
         browser = self.browser
-        self.assertRegex(self.text("#answer"), r"^The network saturates just above [\d.]+ flits per")
+        self.assertRegex(
+            self.text("#answer"), r"^The network saturates just above [\d.]+ flits per"
+        )
         self.assertIn(result["diagnosis"]["where"], self.text("#answer"))
         curve = sorted(result["curve"], key=lambda point: float(point["offered"]))
         self.assertEqual(browser.chart("curve", "chart.data[0].y"), [run["mean"] for run in curve])
-        self.assertEqual(sum(browser.chart("histogram", "chart.data[0].y")), result["measured_packets"])
+        self.assertEqual(
+            sum(browser.chart("histogram", "chart.data[0].y")), result["measured_packets"]
+        )
         heights = [-y for _, y in self.places()]
-        self.assertEqual([sorted(set(heights)).index(y) for y in heights], [0] * 16 + [1] * 4 + [2] * 4)
+        self.assertEqual(
+            [sorted(set(heights)).index(y) for y in heights], [0] * 16 + [1] * 4 + [2] * 4
+        )
 
     def test_the_busiest_channel_is_that_of_the_json(self) -> None:
         mesh = "file:examples/networks/mesh-8x8.csv"
         use = self.show(f"traffic --topology {mesh} --cycles 500")["channel_use"]
-        self.assertIn(f"busiest channel is {use['max_from']} → {use['max_to']}", self.text("#answer"))
+        self.assertIn(
+            f"busiest channel is {use['max_from']} → {use['max_to']}", self.text("#answer")
+        )
         self.assertAlmostEqual(float(self.data("channels")[0]["busy"]), use["max"])
         places = [complex(*place) for place in self.places()]
-        self.assertAlmostEqual(abs(places[0] - places[7]) / abs(places[0] - places[63]), 0.7, delta=0.05)
+        self.assertAlmostEqual(
+            abs(places[0] - places[7]) / abs(places[0] - places[63]), 0.7, delta=0.05
+        )
 
     def test_a_sweep_shows_what_ran_and_what_failed(self) -> None:
         self.sweep(
@@ -217,7 +242,9 @@ class Pages(unittest.TestCase):
         cells = browser.texts("#settings td")
         shown = {key.split()[0]: text for key, text in zip(cells[::2], cells[1::2])}
         one = "traffic --topology cube:2 --cycles 1 --set router.vcs=3 --set router.buffer_flits=1"
-        for key, value in single_values(json.loads(self.output_of(f"{one} --json".split()))["config"]):
+        for key, value in single_values(
+            json.loads(self.output_of(f"{one} --json".split()))["config"]
+        ):
             self.assertEqual(shown[key].split(", ")[0].removesuffix(".0"), setting_text(value), key)
 
     def test_a_saturation_sweep_opens_on_saturation_and_wants_more_of_it(self) -> None:
@@ -229,14 +256,24 @@ class Pages(unittest.TestCase):
         self.assertEqual(self.text("#lines h2"), "saturation against router.ports")
         self.assertEqual(self.browser.chart("lines", "chart.data[0].y"), saturations)
         # The table gives both routers one area.
+        self.browser.choose("#pareto-x", "energy.area_um2")
         self.assertEqual(self.browser.texts("#pareto td:first-child"), ["ports all"])
 
     def test_a_replay_counts_from_its_first_job_and_zooms(self) -> None:
         # Job 5 needs two nodes, while 1 and 3 hold one in each half. Job 6 is too large.
-        jobs = [(1, 0, 90, 1), (2, 0, 10, 1), (3, 0, 90, 1), (4, 0, 10, 1), (5, 20, 10, 2), (6, 30, 1, 8)]
+        jobs = [
+            (1, 0, 90, 1),
+            (2, 0, 10, 1),
+            (3, 0, 90, 1),
+            (4, 0, 10, 1),
+            (5, 20, 10, 2),
+            (6, 30, 1, 8),
+        ]
         rows = [f"{job} {10**9 + at} 0 {run} {size}{' -1' * 13}" for job, at, run, size in jobs]
         (self.folder / "log.swf").write_text("\n".join(rows) + "\n")
-        self.show("replay log.swf --topology cube:2 --allocator buddy --compaction serial --bytes 64")
+        self.show(
+            "replay log.swf --topology cube:2 --allocator buddy --compaction serial --bytes 64"
+        )
         browser = self.browser
         self.assertIn("skipped 1 of the log’s rows (too large: 1)", self.text("#answer"))
         self.assertEqual(browser.texts("#compactions td")[:2], ["20.000", "5"])

@@ -62,6 +62,12 @@ function bottleneckOf(channels, inside) {
   };
 }
 
+function spanOfActivity() {
+  if (result.curve) return ' of the highest stable run';
+  if (result.command === 'replay') return ' of compactions';
+  return result.background ? ', with the other traffic’s warm-up and end' : '';
+}
+
 function channelsCard() {
   if (!report.channels) return;
   const {columns, rows, count, cycles, inside} = report.channels;
@@ -72,24 +78,30 @@ function channelsCard() {
   say`${[bottleneck.words]}`;
 
   const cut = count > rows.length ?
-      ` Only the busiest ${show(rows.length)} of ${show(count)} channels are drawn.` :
+      ` The page has only the busiest ${show(rows.length)} of ${show(count)} channels.` :
       '';
-  const run = result.curve ? ' of the highest stable run' : '';
+  const run = spanOfActivity();
   const section = card(
       'channels', 'The network',
       `Over ${counted(cycles, 'cycle')}${run}. ${bottleneck.words}${cut}`);
   const names = Object.keys(MEASURES).filter((name) => name !== 'energy' || result.energy);
-  const measure = chooser(
-      add(section, 'div', {className: 'controls'}), 'measure', 'Colour by',
-      names.map((name) => [name, name]), () => redraw());
+  const controls = add(section, 'div', {className: 'controls'});
+  const measure =
+      chooser(controls, 'measure', 'Colour by', names.map((name) => [name, name]), () => redraw());
+  const most = chooser(
+      controls, 'most', 'Draw',
+      [[Infinity, 'all'], [1000, 'the top 1,000'], [100, 'the top 100'], [10, 'the top 10']],
+      () => redraw());
+  if (channels.filter(({flits}) => flits > 0).length > MAX_POINTED_CHANNELS) most.value = 1000;
 
   const build = (theme, width, height) => {
     const drawing = new Drawing(theme, width, height);
     const [title, valueOf] = MEASURES[measure.value];
     const ramp = theme === DARK ? DARK_HEAT : HEAT;
     // The hottest are drawn last, and so on top.
-    const hot =
-        channels.filter((each) => valueOf(each) > 0).sort((a, b) => valueOf(a) - valueOf(b));
+    const hot = channels.filter((each) => valueOf(each) > 0)
+                    .sort((a, b) => valueOf(a) - valueOf(b))
+                    .slice(-most.value);
     const peak = largest(hot.map(valueOf)) || 1;
     const heatLines =
         (some) => [...groupBy(some, (channel) => Math.round(HEAT_STEPS * valueOf(channel) / peak))]

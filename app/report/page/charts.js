@@ -45,28 +45,25 @@ function rowAxis(title, names) {
   return axis(title, {range: [names.length - 0.5, -0.5], tickvals, ticktext, showgrid: false});
 }
 
-// A dashed line across the chart at `x`.
+// A dashed line across the chart at `x`, named above it. For a layout's `markers`.
 function marker(theme, x, text, color = theme.ink, xanchor = 'center') {
+  const line = {color, width: 1.2, dash: 'dash'};
   return {
-    type: 'line',
-    x0: x,
-    x1: x,
-    yref: 'paper',
-    y0: 0,
-    y1: 1,
-    line: {color, width: 1.2, dash: 'dash'},
-    label: {
+    shape: {type: 'line', x0: x, x1: x, yref: 'paper', y0: 0, y1: 1, line},
+    annotation: {
       text: literal(text),
-      textposition: 'end',
-      textangle: 0,
+      x,
       xanchor,
+      yref: 'paper',
+      y: 1,
       yanchor: 'bottom',
+      showarrow: false,
       font: {color, size: 12},
     },
   };
 }
 
-function themed({data, layout}, theme, height) {
+function themed({data, layout: {markers = [], ...layout}}, theme, height) {
   const frame = {
     gridcolor: theme.line,
     linecolor: theme.ink,
@@ -91,6 +88,8 @@ function themed({data, layout}, theme, height) {
       modebar: {bgcolor: 'transparent', color: GREY, activecolor: theme.ink},
       // Keeps the zoom when a chart is drawn again.
       uirevision: 1,
+      shapes: markers.map(({shape}) => shape),
+      annotations: markers.map(({annotation}) => annotation),
       ...layout,
       xaxis: {...frame, ...layout.xaxis},
       yaxis: {...frame, ...layout.yaxis},
@@ -138,6 +137,7 @@ function chart(section, height, build, rows, onClick) {
 
   const config = {
     responsive: true,
+    displayModeBar: true,
     displaylogo: false,
     showTips: false,
     doubleClick: 'reset',
@@ -208,7 +208,7 @@ const BOX_LAYOUT = {
 };
 
 // A bar for each [name, value].
-function barChart(section, nameTitle, valueTitle, bars, shapes = () => []) {
+function barChart(section, nameTitle, valueTitle, bars, markers = () => []) {
   const build = (theme) => ({
     data: [{
       type: 'bar',
@@ -216,14 +216,14 @@ function barChart(section, nameTitle, valueTitle, bars, shapes = () => []) {
       x: bars.map(([, value]) => value),
       y: range(bars.length),
       text: bars.map(([, value]) => show(value)),
-      textposition: 'auto',
+      textposition: 'outside',
       hoverinfo: 'x',
       marker: {color: seriesColor(0)},
     }],
     layout: {
-      xaxis: axis(valueTitle, {rangemode: 'tozero'}),
+      xaxis: axis(valueTitle, {range: [0, 1.15 * largest(bars.map(([, value]) => value)) || 1]}),
       yaxis: rowAxis('', bars.map(([name]) => name)),
-      shapes: shapes(theme),
+      markers: markers(theme),
     },
   });
   chart(section, 100 + 32 * bars.length, build, () => [[nameTitle, valueTitle], ...bars]);
@@ -281,7 +281,7 @@ function timelineCard(title, rowTitle, note, rows, marks = []) {
       ...BOX_LAYOUT,
       xaxis: axis('time (cycles)', {range: [0, end]}),
       yaxis: rowAxis(rowTitle, rows.map(({name}) => name)),
-      shapes: marks.map(([cycle, text]) => marker(theme, cycle, text, theme.bad)),
+      markers: marks.map(([cycle, text]) => marker(theme, cycle, text, theme.bad)),
     },
   });
   chart(

@@ -18,6 +18,17 @@ function rectanglesOf(nodes, points) {
   return isFilled ? [whole] : nodes.map((node) => around(points[node], points[node]));
 }
 
+// The sides of the nodes' cells that no two of them share.
+function borderOf(nodes, points) {
+  const sides = nodes.flatMap((node) => {
+    const corners = cornersOf(rectanglesOf([node], points)[0]);
+    return range(4).map((side) => corners.slice(side, side + 2));
+  });
+  const byMiddle =
+      groupBy(sides, ([a, b]) => [0, 1].map((at) => (a[at] + b[at]).toFixed(1)).join());
+  return [...byMiddle.values()].filter(({length}) => length === 1).flat();
+}
+
 // `jobs` are {job, nodes, color, text}. The partition `freed` is outlined.
 function layoutCard(id, title, note, jobs, freed) {
   const points = gridPlaces(network, 0);
@@ -32,7 +43,7 @@ function layoutCard(id, title, note, jobs, freed) {
           ({job, nodes, color, text}) =>
               rectanglesOf(nodes, points).map((box) => ({...box, color, text, label: job}))),
     ];
-    const outline = freed ? rectanglesOf(nodesOf(freed), points).map(cornersOf) : [];
+    const outline = freed ? borderOf(nodesOf(freed), points) : [];
     return {
       data: [
         ...boxTraces(boxes, {color: theme.card, width: network.nodes > 256 ? 0.5 : 2}),

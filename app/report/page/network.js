@@ -17,7 +17,11 @@ class Drawing {
     const {points, bow = () => 0} = shapeOfNetwork ??= networkShape();
     const bowOf = ([from, to]) =>
         bow(points[to][0] - points[from][0], points[to][1] - points[from][1]);
-    const room = 0.5 + largest(network.links.map(bowOf));
+    // A large network comes without its links, and those of node 0 bow as far as any.
+    const links = network.links.length ?
+        network.links :
+        range(network.address_bits ?? 0).map((bit) => [0, 2 ** bit]);
+    const room = 0.5 + largest(links.map(bowOf));
     const ranges = [0, 1].map((side) => {
       const values = points.map((point) => point[side]);
       return [smallest(values) - room, room - smallest(values.map((value) => -value))];
@@ -116,7 +120,10 @@ class Drawing {
     // A few switches among many endpoints have room to be larger.
     const switches = network.nodes - network.endpoints;
     const switchSize = Math.max(nodeSize, switches > 0 && switches <= 64 ? 18 : 0);
-    const sizeOf = (node) => isSwitch(node) ? switchSize : nodeSize;
+    const sizeOf = (node) => {
+      if (isSwitch(node)) return switchSize;
+      return isPlain(node) && nodeSize < 14 ? Math.max(2, nodeSize / 3) : nodeSize;
+    };
     const marker = {
       size: all.map(sizeOf),
       opacity: 1,

@@ -47,8 +47,11 @@ function playerCard(note, {ownerOf, ownerAt = (node) => `node ${node}`, held, en
   const section = card('network', 'Flits on the network', note + dead + limitsOfStreams());
   const controls = add(section, 'div', {className: 'controls'});
   const byOwner = groupBy(all.toSorted((a, b) => a.source - b.source), ({name}) => name);
-  const stop = stuck.length ? report.channels.cycles - report.streams.origin : 0;
-  const end = largest([stop, ...streams.map(({last}) => last)]);
+  const whole = report.streams.is_cut ? 0 : result.phases?.migrate ?? result.cycles;
+  const stop =
+      stuck.length && result.background ? report.channels.cycles - report.streams.origin : whole;
+  const end = largest(
+      [stop, ...streams.map(({last}) => last), ...stuck.map(({uses}) => uses.at(-1).first)]);
   const now = addPlayer(controls, stuck.length ? end : livelyCycle(), end, () => update());
   const owner = chooser(
       controls, 'source', 'Show', [['', 'everything'], ...[...byOwner.keys()].map((n) => [n, n])],

@@ -209,7 +209,8 @@ function sweepPage() {
     const swept = sweep.axes.filter((column) => column !== 'seed');
     linesCard(sweep, sweep.load ?? sweep.firstOf(...swept) ?? swept[0] ?? sweep.axes[0] ?? y, y);
   }
-  const cost = sweep.firstOf(...COSTS);
+  const cost =
+      sweep.firstOf(...COSTS.filter((column) => sweep.valuesOf(column).length > 1), ...COSTS);
   if (cost) paretoCard(sweep, cost, sweep.firstOf('saturation', 'latency_ns', y));
   const points = card('points', 'Points', `The whole table is in ${result.results}.`);
   const exact = (value, at) => at < detail.columns.indexOf('status') ? String(value ?? '') : value;

@@ -17,7 +17,7 @@ function curveCard(id, title, note, key, titleOfKey) {
     layout: {
       xaxis: axis(`offered load (${LOAD})`, {rangemode: 'tozero'}),
       yaxis: valueAxis(titleOfKey, hasErrors ? points.map(({y}) => y) : [0]),
-      shapes: [marker(theme, result.saturation, `saturation ${show(result.saturation)}`)],
+      markers: [marker(theme, result.saturation, `saturation ${show(result.saturation)}`)],
     },
   });
   const columns = Object.keys(curve[0]);
@@ -44,7 +44,7 @@ function histogramCard(histogram) {
     layout: {
       xaxis: axis('latency (cycles)', {rangemode: 'tozero'}),
       yaxis: axis('packets'),
-      shapes: [...groupBy(['p50', 'p99'], (name) => result.latency[name])].map(
+      markers: [...groupBy(['p50', 'p99'], (name) => result.latency[name])].map(
           ([cycles, names], at) => marker(
               theme, cycles, `${names.join(', ')}: ${show(cycles)}`, theme.ink,
               at ? 'left' : 'right')),
