@@ -190,7 +190,7 @@ function sayExtremes(sweep, y) {
   const rows = sweep.rows.filter((row) => isNumber(row.get(y))).sort((a, b) => a.get(y) - b.get(y));
   const keys = [...telling(rows, sweep.axes), ...sweep.axes.filter((column) => column === 'seed')];
   const at = (row) => quantity(y, row.get(y)) + (nameOf(row, keys) && ` (${nameOf(row, keys)})`);
-  say`The lowest ${[y]} is ${[at(rows[0])]}, and the highest ${[at(rows.at(-1))]}.`;
+  say`The result ${[y]} ranges from ${[at(rows[0])]} to ${[at(rows.at(-1))]}.`;
 }
 
 function sweepPage() {
