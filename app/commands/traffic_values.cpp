@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/formats/layout_file.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 
@@ -69,14 +70,10 @@ Values<Burst> burst_lengths() { return {{"ON:OFF"}, parse_burst}; }
 
 TrafficSpec parse_background(std::string_view text, const Topology& topology,
                              const Config& config) {
-  const std::size_t colon = text.rfind(':');
-  if (colon == std::string_view::npos) {
-    throw InputError(fmt::format("--background is {}; it must be PATTERN:RATE, such as uniform:0.2",
-                                 excerpt(text)));
-  }
+  const JobLoad load = parse_load(text, "--background", kMaxTrafficRate);
   TrafficSpec spec;
-  spec.pattern = make_pattern(text.substr(0, colon), topology, config.seed);
-  spec.rate = parse_real(text.substr(colon + 1), "the rate of --background", 0, kMaxTrafficRate);
+  spec.pattern = make_pattern(load.pattern, topology, config.seed);
+  spec.rate = load.rate;
   spec.kinds.front().flits = std::min(spec.kinds.front().flits, config.packet_limit_flits());
   return spec;
 }

@@ -34,15 +34,19 @@ bool is_scientific(std::string_view partition) {
 
 }  // namespace
 
-JobLoad parse_job_load(std::string_view text, std::string_view what) {
-  if (lower_case(trimmed(text)) == "none") return {"uniform"};
+JobLoad parse_load(std::string_view text, std::string_view what, double max_rate) {
   const std::size_t colon = text.rfind(':');
   if (colon == std::string_view::npos) {
-    throw InputError(fmt::format("{} is {}; it must be PATTERN:RATE, such as uniform:0.2, or none",
-                                 what, excerpt(text)));
+    throw InputError(
+        fmt::format("{} is {}; it must be PATTERN:RATE, such as uniform:0.2", what, excerpt(text)));
   }
   return {std::string(trimmed(text.substr(0, colon))),
-          parse_real(text.substr(colon + 1), fmt::format("the rate of {}", what), 0, kMaxJobRate)};
+          parse_real(text.substr(colon + 1), fmt::format("the rate of {}", what), 0, max_rate)};
+}
+
+JobLoad parse_job_load(std::string_view text, std::string_view what) {
+  if (lower_case(trimmed(text)) == "none") return {"uniform"};
+  return parse_load(text, what, kMaxJobRate);
 }
 
 LayoutFile::LayoutFile(LineReader lines) : name_(lines.name()) {

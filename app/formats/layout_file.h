@@ -11,7 +11,9 @@
 
 namespace flitcube {
 
-// `PATTERN:RATE`, or `none`. Throws InputError, with `what` naming the value.
+// `PATTERN:RATE`; the second also takes `none`. Both throw InputError, with `what` naming the
+// value.
+JobLoad parse_load(std::string_view text, std::string_view what, double max_rate);
 JobLoad parse_job_load(std::string_view text, std::string_view what);
 
 // A table with the columns `job`, `partition` and, optionally, `bytes` and `traffic`. Every

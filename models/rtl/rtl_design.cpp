@@ -36,8 +36,7 @@ void require_own_parameter(const std::string& name, const SourceFiles& sources,
   if (std::ranges::count(own, name) != 0) return;
   throw InputError(fmt::format(
       "--rtl-param: flitcube_router has no parameter {}; declare it in a copy of rtl/, and name "
-      "that "
-      "with --rtl-dir{}",
+      "that with --rtl-dir{}",
       excerpt(name), own.empty() ? "" : "; beside the settings it has " + joined(own, ", ")));
 }
 

@@ -7,6 +7,10 @@
 
 namespace flitcube {
 
+// A deadlock or an unfair arbiter can hold a move up for as long as other traffic lasts. So that
+// ends after this many times the move's reference run.
+inline constexpr Cycle kLongestSlowdown = 100;
+
 // For a run to compare with: the routers of `fabric` on the quickest engine that has them,
 // unwatched and with no link that dies.
 inline std::unique_ptr<Fabric> reference_fabric(const Fabric& fabric) {

@@ -10,8 +10,6 @@
 namespace flitcube {
 namespace {
 
-// An unfair arbiter can hold a move up for as long as the traffic lasts, so that has an end.
-constexpr Cycle kLongestSlowdown = 100;
 constexpr Cycle kRecoveryCheckCycles = 100;
 
 // Starts the move, and writes the timeline as things happen. After the move the jobs go on until

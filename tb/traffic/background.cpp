@@ -12,10 +12,6 @@
 namespace flitcube {
 namespace {
 
-// A deadlock or an unfair arbiter can hold the move up for as long as the traffic lasts, so that
-// has an end.
-constexpr Cycle kLongestSlowdown = 100;
-
 std::vector<bool> nodes_of_move(const Topology& topology, const Migration& migration) {
   std::vector<bool> involved(topology.node_count());
   const Geometry geometry = topology.geometry().value();
