@@ -35,7 +35,7 @@ QUICK = [
 FULL = QUICK + [
     Export("cube:4", tools=(LINT, ICARUS, VERILATOR)),
     Export("bh:3,2,2", tools=(LINT, ICARUS, VERILATOR)),
-    Export("cube:2", "router.flit_bytes=2 router.buffer_flits=2", tuple(FPGA.split())),
+    Export("cube:2", "router.flit_bytes=1 router.buffer_flits=2", tuple(FPGA.split())),
     Export(f"file:{FAT_TREE}", f"{SMALL} router.ports=one"),
     Export("cube:2", "router.flit_bytes=9 router.stages=3 router.switching=store-and-forward",
            options="--fail-link 0-1"),
