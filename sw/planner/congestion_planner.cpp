@@ -51,4 +51,32 @@ bool CongestionPlanner::separate(std::vector<Connection>& connections, unsigned 
   return separated;
 }
 
+void CongestionPlanner::mend(std::vector<Connection>& connections, unsigned rounds) const {
+  std::vector<std::vector<bool>> taken(rounds, std::vector<bool>(wiring_.id_count()));
+  // A broken route keeps its channels until its turn, since it may need those at its ends.
+  const auto set_taken = [&](const Connection& connection, bool is_taken) {
+    distances_.wiring().for_each_hop(connection.from, connection.route,
+                                     [&](ChannelId id) { taken[connection.round][id] = is_taken; });
+  };
+  for (const Connection& connection : connections) set_taken(connection, true);
+  PathSearch search(wiring_.node_count());
+  for (Connection& connection : connections) {
+    if (wiring_.working_hops(connection.from, connection.route) == connection.route.size())
+      continue;
+    set_taken(connection, false);
+    search.restart();
+    search.start_at(connection.from, 0, distances_.between(connection.from, connection.to));
+    const Claim way = search.run([&](NodeId node) {
+      wiring_.for_each_link(node, [&](ChannelId id, NodeId far) {
+        if (taken[connection.round][id]) return;
+        search.step_to(far, id, Negotiation::kBasePrice, distances_.between(far, connection.to));
+      });
+    });
+    if (way.empty()) continue;
+    connection.route.clear();
+    for (const ChannelId id : way) connection.route.push_back({wiring_.channel(id).port});
+    set_taken(connection, true);
+  }
+}
+
 }  // namespace flitcube

@@ -25,6 +25,10 @@ class CongestionPlanner {
   // If it finds no such routes, it returns false and leaves its last attempt.
   bool separate(std::vector<Connection>& connections, unsigned rounds = 1) const;
 
+  // For connections that share no channel within a round: replaces each route that crosses a failed
+  // link, if there is another that is in no one's way.
+  void mend(std::vector<Connection>& connections, unsigned rounds) const;
+
   const ChannelTable& wiring() const { return wiring_; }
   const HealthyDistances& distances() const { return distances_; }
 

@@ -1,7 +1,6 @@
 #include "sw/planner/disjoint_paths.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "sw/planner/flow/flow_bound.h"
@@ -24,10 +23,11 @@ std::map<unsigned, Round> first_paths(const CongestionPlanner& planner,
                                       const std::vector<NodeMove*>& movers, double bound) {
   std::vector<Connection> paths;
   paths.reserve(movers.size());
-  for (const NodeMove* const move : movers) paths.push_back(path_to_try(*move, 0));
-  // Less than any fraction that a cut can have, and more than the error of the division.
-  constexpr double kSlack = 1e-9;
-  auto count = static_cast<unsigned>(std::ceil(1 / bound - kSlack));
+  for (const NodeMove* const move : movers) {
+    paths.push_back(path_to_try(*move, 0));
+    paths.back().round = move->round;
+  }
+  unsigned count = fewest_rounds(bound);
   while (!planner.separate(paths, count)) count += 1 + count / 8;
   std::map<unsigned, Round> rounds;
   for (std::size_t index = 0; index < movers.size(); ++index) {

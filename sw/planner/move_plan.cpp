@@ -6,12 +6,16 @@
 #include "sw/base/status_line.h"
 #include "sw/planner/disjoint_paths.h"
 #include "sw/planner/steps.h"
+#include "sw/planner/symmetric_paths.h"
 #include "sw/planner/unequal_links.h"
 
 namespace flitcube {
 namespace {
 
 using Movers = std::vector<NodeMove*>;
+
+// For a smaller job the search is quick enough by itself, and its paths are a hop or two shorter.
+constexpr std::size_t kFewestForSymmetry = 1024;
 
 // With the routes that the nodes would choose, if the job keeps its levels.
 MovePlan own_plan(const Geometry& geometry, const Partition& from, const Partition& to,
@@ -49,29 +53,54 @@ void drop_broken_routes(const ChannelTable& wiring, const Movers& movers) {
   }
 }
 
+unsigned fewest_routes(const std::vector<NodeMove>& moves) {
+  unsigned fewest = ~0U;
+  for (const NodeMove& move : moves) {
+    if (move.from != move.to) fewest = std::min<unsigned>(fewest, move.routes.size());
+  }
+  return fewest;
+}
+
+// Leaves the search only the paths that symmetry cannot give, or that cannot simply be mended.
+void start_from_symmetry(const Geometry& geometry, const CongestionPlanner& planner, MovePlan& plan,
+                         unsigned most_paths) {
+  if (geometry.is_hypercube() || plan.moves.size() < kFewestForSymmetry) return;
+  const unsigned wanted = std::clamp(static_cast<unsigned>(plan.bound), 1U, most_paths);
+  if (fewest_routes(plan.moves) >= wanted) return;
+  std::vector<NodeMove> moves = symmetric_paths(geometry, planner.distances(), plan, most_paths);
+  if (moves.empty()) return;
+  std::vector<Connection> paths;
+  for (NodeMove& move : moves) {
+    for (Route& route : move.routes)
+      paths.push_back({move.from, move.to, std::move(route), move.round});
+  }
+  planner.mend(paths, fewest_rounds(plan.bound));
+  auto path = paths.begin();
+  for (NodeMove& move : moves) {
+    for (Route& route : move.routes) route = std::move((path++)->route);
+  }
+  std::ranges::move(moves, plan.moves.begin());
+}
+
 void plan_on_host(const Topology& topology, MovePlan& plan, const Movers& movers) {
   const StatusPhase phase("planning paths");
   const std::vector<NodeMove> own_moves = plan.moves;
   const CongestionPlanner planner(topology);
   plan.bound = flow_bound_of(planner.wiring(), movers);
-  drop_broken_routes(planner.wiring(), movers);
   if (plan.strategy == Strategy::kEcube) {
     for (NodeMove* const move : movers) move->routes = {topology.route(move->from, move->to)};
   } else if (plan.strategy != Strategy::kStepwise) {
     const unsigned most_paths = plan.strategy == Strategy::kSingle ? 1 : kMaxPorts;
+    start_from_symmetry(topology.geometry().value(), planner, plan, most_paths);
+    drop_broken_routes(planner.wiring(), movers);
     plan.rounds = plan_disjoint_paths(planner, movers, plan.bound, most_paths);
-  } else if (!plan.self_routed || plan.moves != own_moves) {
-    plan_steps(topology, planner.distances(), movers);
+  } else {
+    drop_broken_routes(planner.wiring(), movers);
+    if (!plan.self_routed || plan.moves != own_moves) {
+      plan_steps(topology, planner.distances(), movers);
+    }
   }
   plan.self_routed = plan.self_routed && plan.moves == own_moves;
-}
-
-unsigned fewest_routes(const MovePlan& plan) {
-  unsigned fewest = ~0U;
-  for (const NodeMove& move : plan.moves) {
-    if (move.from != move.to) fewest = std::min<unsigned>(fewest, move.routes.size());
-  }
-  return fewest;
 }
 
 }  // namespace
@@ -90,7 +119,7 @@ MovePlan plan_move(const Topology& topology, const Partition& from, const Partit
   } else {
     plan_on_host(topology, plan, movers);
   }
-  plan.paths_per_node = fewest_routes(plan);
+  plan.paths_per_node = fewest_routes(plan.moves);
   return plan;
 }
 
@@ -99,7 +128,7 @@ MovePlan plan_move(const Topology& topology, const Partition& from, const Partit
   MovePlan plan = plan_move(topology, from, to, strategy);
   if (timing.rates.empty() || plan.paths_per_node == 0) return plan;
   adapt_to_links(topology, timing, bytes, plan);
-  plan.paths_per_node = fewest_routes(plan);
+  plan.paths_per_node = fewest_routes(plan.moves);
   return plan;
 }
 

@@ -15,8 +15,8 @@ constexpr std::uint32_t kCrowdingGrowthDivisor = 16;
 // Now and then all paths move, which frees what their earlier detours no longer need.
 constexpr unsigned kPassesBetweenFullOnes = 20;
 
-// About half a second, and two milliseconds more for each path.
-std::uint64_t most_prices(std::size_t paths) { return 15'000'000 + 50'000 * paths; }
+// About two milliseconds.
+constexpr std::uint64_t kEffortPerPath = 50'000;
 
 // Passes without progress before giving up. The last collisions take the most.
 std::size_t patience(std::size_t collisions) { return 40 + 400 / collisions; }
@@ -67,7 +67,7 @@ bool Negotiation::settle(std::vector<Claim>& claims,
     }
     const std::size_t collisions = raise_prices(claims);
     if (collisions == 0) return true;
-    if (prices_asked_ > most_prices(claims.size())) break;
+    if (prices_asked_ > effort_ + kEffortPerPath * claims.size()) break;
     if (collisions < fewest - fewest / 16) {
       fewest = collisions;
       last_gain = pass;

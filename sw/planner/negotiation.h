@@ -17,7 +17,12 @@ class Negotiation {
   // The price of a resource that nobody has wanted.
   static constexpr std::uint32_t kBasePrice = 16;
 
-  explicit Negotiation(std::size_t resources) : markets_(resources) {}
+  // About half a second.
+  static constexpr std::uint64_t kUsualEffort = 15'000'000;
+
+  // It gives up after `effort` calls of price(), and some more for each path.
+  explicit Negotiation(std::size_t resources, std::uint64_t effort = kUsualEffort)
+      : markets_(resources), effort_(effort) {}
 
   std::uint32_t price(Resource resource) {
     ++prices_asked_;
@@ -42,6 +47,7 @@ class Negotiation {
   std::size_t raise_prices(const std::vector<Claim>& claims);
 
   std::vector<Market> markets_;
+  std::uint64_t effort_;
   // The price of each path that already holds a resource.
   std::uint32_t crowding_ = kBasePrice;
   // A measure of time that is the same on every machine.

@@ -48,6 +48,16 @@ class PathSearch {
     return {};
   }
 
+  // The resources on the way to the state that is being expanded.
+  Claim way_back() const {
+    Claim claim;
+    for (State state = current_; labels_[state].parent != state; state = labels_[state].parent) {
+      claim.push_back(labels_[state].resource);
+    }
+    std::reverse(claim.begin(), claim.end());
+    return claim;
+  }
+
  private:
   static constexpr unsigned kStateBits = 32;
   // Above the base price, so that of many equal ways the search follows one to its end.
@@ -68,15 +78,6 @@ class PathSearch {
     frontier_.push_back(std::uint64_t{label.cost + hops_left * kEstimatePerHop} << kStateBits |
                         state);
     std::push_heap(frontier_.begin(), frontier_.end(), std::greater<>());
-  }
-
-  Claim way_back() const {
-    Claim claim;
-    for (State state = current_; labels_[state].parent != state; state = labels_[state].parent) {
-      claim.push_back(labels_[state].resource);
-    }
-    std::reverse(claim.begin(), claim.end());
-    return claim;
   }
 
   std::vector<Label> labels_;

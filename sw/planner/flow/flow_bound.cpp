@@ -1,6 +1,7 @@
 #include "sw/planner/flow/flow_bound.h"
 
 #include <algorithm>
+#include <bit>
 #include <boost/graph/boykov_kolmogorov_max_flow.hpp>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <cmath>
@@ -25,21 +26,50 @@ struct Share {
   std::int64_t pairs = 1;
 };
 
+// How many of the lowest bits of the nodes' numbers can be flipped with no change to the links,
+// their widths or the surpluses.
+unsigned symmetric_bits(const ChannelTable& wiring, const std::vector<std::int64_t>& widths,
+                        const std::vector<int>& surplus) {
+  const auto mirrors = [&](NodeId node, NodeId flips) {
+    if (surplus[node] != surplus[node ^ flips]) return false;
+    for (unsigned port = 0; port < wiring.port_count(); ++port) {
+      const ChannelId own = wiring.id(node, port);
+      const ChannelId other = wiring.id(node ^ flips, port);
+      const NodeId far = wiring.far_node(own) ^ (wiring.works(own) ? flips : 0);
+      if (far != wiring.far_node(other) || widths[own] != widths[other]) return false;
+    }
+    return true;
+  };
+  unsigned bits = std::countr_zero(wiring.node_count());
+  for (NodeId node = 0; node < wiring.node_count(); ++node) {
+    while (bits > 0 && !mirrors(node, node % (NodeId{1} << bits))) --bits;
+  }
+  return bits;
+}
+
 // The channels, a source that feeds the nodes with a surplus, and a sink that drains the others.
+// The mean of a flow's mirror images is a flow too, so one node stands for all of its images.
 class FlowNetwork {
  public:
-  FlowNetwork(const ChannelTable& wiring, std::vector<std::int64_t> widths,
-              std::vector<int> surplus)
-      : wiring_(wiring),
-        widths_(std::move(widths)),
-        surplus_(std::move(surplus)),
-        source_(wiring.node_count()),
-        sink_(source_ + 1) {
+  FlowNetwork(const ChannelTable& wiring, const std::vector<std::int64_t>& widths,
+              const std::vector<int>& surplus) {
+    const unsigned bits = symmetric_bits(wiring, widths, surplus);
+    source_ = wiring.node_count() >> bits;
+    sink_ = source_ + 1;
     for (NodeId node = 0; node < source_; ++node) {
-      wiring.for_each_link(node, [&](ChannelId id, NodeId far) {
-        arcs_.emplace_back(node, far);
-        arc_widths_.push_back(widths_[id]);
+      const auto first = static_cast<std::ptrdiff_t>(arcs_.size());
+      wiring.for_each_link(node << bits, [&](ChannelId id, NodeId far) {
+        const Edge arc(node, far >> bits);
+        if (arc.second == node) return;
+        const std::size_t index =
+            std::find(arcs_.begin() + first, arcs_.end(), arc) - arcs_.begin();
+        if (index == arcs_.size()) {
+          arcs_.push_back(arc);
+          arc_widths_.push_back(0);
+        }
+        arc_widths_[index] += widths[id];
       });
+      surplus_.push_back(surplus[node << bits]);
       if (surplus_[node] != 0) arcs_.emplace_back(node, surplus_[node] > 0 ? source_ : sink_);
       arc_widths_.resize(arcs_.size());
     }
@@ -56,11 +86,10 @@ class FlowNetwork {
   std::optional<Share> tighter_than(Share share) const {
     const std::vector<bool> inside = source_side_of_min_cut(share);
     Share cut{0, 0};
-    for (NodeId node = 0; node < source_; ++node) {
-      if (!inside[node]) continue;
-      cut.pairs += surplus_[node];
-      wiring_.for_each_link(
-          node, [&](ChannelId id, NodeId far) { cut.channels += inside[far] ? 0 : widths_[id]; });
+    for (NodeId node = 0; node < source_; ++node) cut.pairs += inside[node] ? surplus_[node] : 0;
+    for (std::size_t index = 0; index < arc_widths_.size(); ++index) {
+      const auto [from, to] = arcs_[index];
+      if (inside[from] && !inside[to]) cut.channels += arc_widths_[index];
     }
     if (cut.channels * share.pairs >= share.channels * cut.pairs) return std::nullopt;
     return cut;
@@ -97,17 +126,14 @@ class FlowNetwork {
     boost::boykov_kolmogorov_max_flow(graph_, by_arc(capacities), by_arc(residuals),
                                       by_arc(reverses_), colors.data(),
                                       get(boost::vertex_index, graph_), source_, sink_);
-    std::vector<bool> inside(source_);
+    std::vector<bool> inside(sink_ + 1);
     for (NodeId node = 0; node < source_; ++node) inside[node] = colors[node] == boost::black_color;
     return inside;
   }
 
-  const ChannelTable& wiring_;
-  // What each channel carries.
-  std::vector<std::int64_t> widths_;
   std::vector<int> surplus_;
-  NodeId source_;
-  NodeId sink_;
+  NodeId source_ = 0;
+  NodeId sink_ = 0;
   std::vector<Edge> arcs_;
   std::vector<std::int64_t> arc_widths_;
   FlowGraph graph_;
@@ -116,7 +142,7 @@ class FlowNetwork {
 
 // Newton's method: each minimum cut gives the next, lower guess, and the last one is exact.
 double largest_share(const ChannelTable& wiring, const std::vector<Edge>& pairs,
-                     std::vector<std::int64_t> widths) {
+                     const std::vector<std::int64_t>& widths) {
   std::vector<int> surplus(wiring.node_count());
   Share share{std::numeric_limits<std::int64_t>::max(), 1};
   for (const auto& [from, to] : pairs) {
@@ -128,7 +154,7 @@ double largest_share(const ChannelTable& wiring, const std::vector<Edge>& pairs,
     wiring.for_each_link(to, [&](ChannelId id, NodeId) { in += widths[wiring.opposite(id)]; });
     share.channels = std::min({share.channels, out, in});
   }
-  const FlowNetwork network(wiring, std::move(widths), std::move(surplus));
+  const FlowNetwork network(wiring, widths, surplus);
   while (const auto tighter = network.tighter_than(share)) share = *tighter;
   return static_cast<double>(share.channels) / static_cast<double>(share.pairs);
 }
@@ -174,7 +200,13 @@ double flow_bound(const ChannelTable& wiring, const std::vector<Edge>& pairs,
     widths.push_back(
         std::llround(std::ceil(std::min(rate, fastest) * kFullWidth - kRoundingError)));
   }
-  return largest_share(wiring, pairs, std::move(widths)) / kFullWidth;
+  return largest_share(wiring, pairs, widths) / kFullWidth;
+}
+
+unsigned fewest_rounds(double bound) {
+  // Less than any fraction that a cut can have, and more than the error of the division.
+  constexpr double kSlack = 1e-9;
+  return static_cast<unsigned>(std::ceil(1 / bound - kSlack));
 }
 
 }  // namespace flitcube

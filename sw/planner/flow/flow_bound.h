@@ -17,4 +17,7 @@ double flow_bound(const ChannelTable& wiring, const std::vector<Edge>& pairs);
 double flow_bound(const ChannelTable& wiring, const std::vector<Edge>& pairs,
                   const std::vector<double>& rates);
 
+// The rounds that a move with this bound needs.
+unsigned fewest_rounds(double bound);
+
 }  // namespace flitcube

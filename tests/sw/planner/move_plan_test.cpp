@@ -9,6 +9,7 @@
 
 #include "sw/planner/congestion_planner.h"
 #include "sw/planner/flow/flow_bound.h"
+#include "sw/planner/symmetric_paths.h"
 #include "tests/support/networks.h"
 
 namespace flitcube {
@@ -90,6 +91,17 @@ TEST(FlowBound, IsTheTightestOfAllCuts) {
   }
 }
 
+TEST(FlowBound, IsTheTightestOfAllCutsWhereNodesStandForTheirMirrorImages) {
+  for (const char* name : {"bh:3,2,2", "bh:2,1,4"}) {
+    const auto network = make_topology(name);
+    for (const auto& [from, to] : all_moves(*network)) {
+      if (from.block.dimension() == 0) continue;
+      const MovePlan plan = plan_move(*network, from, to, Strategy::kEcube);
+      ASSERT_DOUBLE_EQ(plan.bound, tightest_cut(*network, moving_pairs(plan)));
+    }
+  }
+}
+
 TEST(FlowBound, OfAHealthyHypercubeHasAClosedForm) {
   const auto cube = make_topology("cube:4");
   const ChannelTable wiring(*cube);
@@ -128,6 +140,45 @@ TEST(Planner, ReachesTheBoundOnLargeMoves) {
     EXPECT_TRUE(is_disjoint(*network, plan));
     EXPECT_EQ(plan.paths_per_node, std::floor(plan.bound)) << from;
   }
+}
+
+TEST(SymmetricPaths, AreDisjointAndReachTheBoundBetweenPartitionsThatAreApart) {
+  Random random(3);
+  for (const char* name : {"bh:4,8,2", "bh:6,6,2", "bh:3,4,4"}) {
+    const auto network = make_topology(name);
+    const Geometry geometry = network->geometry().value();
+    const HealthyDistances distances(geometry);
+    std::vector<Partition> all = all_partitions(geometry);
+    std::erase_if(all, [&](const Partition& each) {
+      return each.levels > 2 || each.block.dimension() + 2 != geometry.address_bits();
+    });
+    for (unsigned trial = 0; trial < 12; ++trial) {
+      const auto [from, to] = random_move(all, random);
+      if (from.block == to.block) continue;
+      MovePlan plan = plan_move(*network, from, to, Strategy::kEcube);
+      plan.moves = symmetric_paths(geometry, distances, plan, kMaxPorts);
+      plan.paths_per_node = static_cast<unsigned>(plan.bound);
+      ASSERT_EQ(plan.moves.size(), from.size());
+      ASSERT_TRUE(is_disjoint(*network, plan))
+          << name << ' ' << to_string(geometry, from) << ' ' << to_string(geometry, to);
+    }
+  }
+}
+
+TEST(Planner, ReachesTheBoundForAThousandNodes) {
+  const auto rotates = std::pair("1-2:01*********", "0-1:10*********");
+  const auto healthy = make_topology("bh:4,11,2");
+  const auto damaged = without_links(make_topology("bh:4,11,2"), {{2560, 2561}, {1024, 1028}});
+  for (const Topology* network : {healthy.get(), damaged.get()}) {
+    const MovePlan plan = planned(*network, rotates.first, rotates.second);
+    EXPECT_EQ(plan.bound, 3);
+    EXPECT_EQ(plan.paths_per_node, 3);
+    EXPECT_TRUE(is_disjoint(*network, plan));
+  }
+  const auto tall = make_topology("bh:6,9,2");
+  const MovePlan plan = planned(*tall, "0-2:*********", "3-5:*********");
+  EXPECT_EQ(plan.rounds, 2);
+  EXPECT_TRUE(is_disjoint(*tall, plan));
 }
 
 TEST(Planner, LeavesThePathsToTheNodesOnlyWhereTheirsAreAsMany) {
@@ -233,6 +284,17 @@ TEST(PlannedSends, CoverTheImageAndAreNeverEmpty) {
     }
     EXPECT_EQ(covered, bytes);
   }
+}
+
+TEST(CongestionPlanner, MendsARouteOnlyWithChannelsThatAreFree) {
+  const CongestionPlanner planner(*without_links(make_topology("cube:2"), {{0, 1}}));
+  const Route broken{{0}};
+  std::vector<Connection> connections{{0, 1, broken}, {2, 3, {{0}}}};
+  planner.mend(connections, 1);
+  EXPECT_EQ(connections[0].route, broken);
+  connections[1].round = 1;
+  planner.mend(connections, 2);
+  EXPECT_EQ(connections[0].route, (Route{{1}, {0}, {1}}));
 }
 
 TEST(CongestionPlanner, GivesUpWhereThereIsNoRoom) {
