@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
+#include "models/monitor/fifo.h"
 #include "models/router/header_decoder.h"
 #include "models/router/wires.h"
 
@@ -44,7 +44,7 @@ class BufferMonitor {
   }
 
  private:
-  std::vector<Entry> entries_;
+  Fifo<Entry> entries_;
   std::optional<Hop> arriving_;
 };
 

@@ -9,17 +9,26 @@
 namespace flitcube {
 
 void ProtocolChecker::end_edge(Cycle cycle) {
-  for (unsigned index = 0; index < buffers_.size(); ++index) {
-    Buffer& buffer = buffers_[index];
-    if (buffer.credits_owed > 0 || buffer.acks_owed > 0) {
-      check_answers(index, cycle);
-    } else {
-      buffer.owing_since = kNever;
+  last_edge_ = cycle;
+  for (const unsigned channel : busy_inputs_) {
+    bool is_busy = false;
+    for (unsigned index = channel * config_.vcs; index < (channel + 1) * config_.vcs; ++index) {
+      Buffer& buffer = buffers_[index];
+      const bool owes = buffer.credits_owed > 0 || buffer.acks_owed > 0;
+      if (owes) {
+        check_answers(index, cycle);
+      } else {
+        buffer.owing_since = kNever;
+      }
+      is_busy = is_busy || owes || !buffer.flits.empty();
     }
+    if (!is_busy) busy_inputs_.erase(channel);
   }
-  for (unsigned channel = 0; channel < outputs_.size(); ++channel) {
+  for (const unsigned channel : awaited_outputs_) {
     const Output& output = outputs_[channel];
-    if (output.flits_waiting != 0 && cycle - output.changed > timeout_) {
+    if (output.flits_waiting == 0) {
+      awaited_outputs_.erase(channel);
+    } else if (cycle - output.changed > timeout_) {
       check_progress(channel, cycle);
     }
   }
@@ -104,7 +113,7 @@ bool ProtocolChecker::is_at_rest() const {
     const Buffer& buffer = buffers_[index];
     if (buffer.credits_owed > 0 || buffer.acks_owed > 0) return false;
     if (buffer.flits.empty() || awaits_tail(buffer)) continue;
-    if (!buffer.says_it_waits || front_could_go(index, Room::kEnough)) return false;
+    if (buffer.said_it_waits != last_edge_ || front_could_go(index, Room::kEnough)) return false;
   }
   return true;
 }

@@ -30,7 +30,8 @@ PinMonitor::PinMonitor(const NetworkContext& context)
   });
 }
 
-void PinMonitor::on_flit_in(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle) {
+[[gnu::flatten]] void PinMonitor::on_flit_in(NodeId node, unsigned channel, const FlitWires& flit,
+                                             Cycle cycle) {
   checkers_[node].on_flit_in(channel, flit, cycle);
   if (is_narrow_[std::size_t{node} * channels_ + channel]) signs_.narrow_arrival = true;
   if (flit.vc >= config_.vcs) return;
@@ -38,8 +39,7 @@ void PinMonitor::on_flit_in(NodeId node, unsigned channel, const FlitWires& flit
   ++activity_of(node, channel).buffer_writes;
 }
 
-// A credit shows in which cycle a flit left, however many stages it then has before it.
-void PinMonitor::on_credits_out(NodeId node, unsigned channel, const CreditWires& wires) {
+void PinMonitor::count_waits(NodeId node, unsigned channel, const CreditWires& wires) {
   ChannelActivity& input = activity_of(node, channel);
   input.blocked_cycles += std::popcount(wires.blocked);
   input.starved_cycles += std::popcount(wires.starved);
@@ -52,13 +52,20 @@ void PinMonitor::on_credits_out(NodeId node, unsigned channel, const CreditWires
     activity_of(node, hop->port).blocked_on += has_vc(wires.blocked, vc) ? 1 : 0;
     activity_of(node, hop->port).starved_on += has_vc(wires.starved, vc) ? 1 : 0;
   }
+}
+
+// A credit shows in which cycle a flit left, however many stages it then has before it.
+[[gnu::flatten]] void PinMonitor::on_credits_out(NodeId node, unsigned channel,
+                                                 const CreditWires& wires, Cycle cycle) {
+  checkers_[node].on_credits_out(channel, wires, cycle + 1);
+  if ((wires.blocked | wires.starved) != 0) count_waits(node, channel, wires);
   if ((wires.credit | wires.ack) != 0) signs_.credit_or_ack = true;
   for (unsigned left = wires.credit; left != 0; left &= left - 1) {
     BufferMonitor& buffer = buffers_[index(node, channel, std::countr_zero(left))];
     if (buffer.flits() == 0) continue;
     const BufferMonitor::Entry flit = buffer.on_credit();
     ChannelActivity& output = activity_of(node, flit.output.port);
-    ++input.buffer_reads;
+    ++activity_of(node, channel).buffer_reads;
     ++output.grants;
     if (flit.tail) ++output.packets_sent;
     ++(flit.spent ? spent_header_flits_ : output.flits_sent);
@@ -66,7 +73,8 @@ void PinMonitor::on_credits_out(NodeId node, unsigned channel, const CreditWires
   }
 }
 
-void PinMonitor::on_flit_out(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle) {
+[[gnu::flatten]] void PinMonitor::on_flit_out(NodeId node, unsigned channel, const FlitWires& flit,
+                                              Cycle cycle) {
   checkers_[node].on_flit_out(channel, flit, cycle + 1);
   signs_.flit = true;
   if (context_.tracer != nullptr && is_hop(node, channel)) {
@@ -75,7 +83,7 @@ void PinMonitor::on_flit_out(NodeId node, unsigned channel, const FlitWires& fli
   }
 }
 
-void PinMonitor::end_edge(NodeId node, Cycle cycle) {
+[[gnu::flatten]] void PinMonitor::end_edge(NodeId node, Cycle cycle) {
   ProtocolChecker& checker = checkers_[node];
   checker.end_edge(cycle + 1);
   if (const auto& violation = checker.violation()) {

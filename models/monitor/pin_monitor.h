@@ -17,7 +17,7 @@ class PinMonitor {
   explicit PinMonitor(const NetworkContext& context);
 
   // One channel of a router, before and after the clock edge that ends `cycle`. All of a router's
-  // inputs come first, and then its outputs by channel.
+  // inputs come first, and then its outputs by channel. Silent inputs may be left out.
   void on_inputs(NodeId node, unsigned channel, const FlitWires& flit, const CreditWires& back,
                  Cycle cycle) {
     if (pins_ != nullptr) pins_->add(pins_->inputs, {cycle, node, channel, flit, back});
@@ -26,12 +26,19 @@ class PinMonitor {
   }
   void on_outputs(NodeId node, unsigned channel, const FlitWires& flit, const CreditWires& back,
                   Cycle cycle) {
-    if (pins_ != nullptr) pins_->add(pins_->outputs, {cycle + 1, node, channel, flit, back});
-    checkers_[node].on_credits_out(channel, back, cycle + 1);
-    if (back != CreditWires{}) on_credits_out(node, channel, back);
-    if (flit.valid) on_flit_out(node, channel, flit, cycle);
+    on_live_outputs(node, channel, flit, back, cycle);
     if (channel + 1 == channels_) end_edge(node, cycle);
   }
+  // To leave silent outputs out as well, give the others here, and then call end_edge().
+  void on_live_outputs(NodeId node, unsigned channel, const FlitWires& flit,
+                       const CreditWires& back, Cycle cycle) {
+    if (pins_ != nullptr) pins_->add(pins_->outputs, {cycle + 1, node, channel, flit, back});
+    if (is_live(back)) on_credits_out(node, channel, back, cycle);
+    if (flit.valid) on_flit_out(node, channel, flit, cycle);
+  }
+  void end_edge(NodeId node, Cycle cycle);
+  // If not, it need hear nothing of this router until one of its pins is live.
+  bool expects_more(NodeId node) const { return checkers_[node].expects_more(); }
 
   // What has been on the routers' wires.
   struct Signs {
@@ -63,9 +70,9 @@ class PinMonitor {
     return activity_[std::size_t{node} * channels_ + channel];
   }
   void on_flit_in(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle);
-  void on_credits_out(NodeId node, unsigned channel, const CreditWires& wires);
+  void on_credits_out(NodeId node, unsigned channel, const CreditWires& wires, Cycle cycle);
+  void count_waits(NodeId node, unsigned channel, const CreditWires& wires);
   void on_flit_out(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle);
-  void end_edge(NodeId node, Cycle cycle);
 
   NetworkContext context_;
   PinTrace* pins_ = context_.tracer != nullptr ? context_.tracer->trace().pins.get() : nullptr;
@@ -78,9 +85,9 @@ class PinMonitor {
   std::vector<ProtocolChecker> checkers_;
   Activity activity_;
   // For each input, like `activity_`.
-  std::vector<bool> is_narrow_;
+  std::vector<std::uint8_t> is_narrow_;
   // For each output: it has a link to another router.
-  std::vector<bool> is_hop_;
+  std::vector<std::uint8_t> is_hop_;
   Counters counters_;
   std::uint64_t spent_header_flits_ = 0;
   Signs signs_;

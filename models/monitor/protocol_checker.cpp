@@ -52,6 +52,8 @@ void ProtocolChecker::on_flit_in(unsigned channel, const FlitWires& flit, Cycle 
   buffer.arriving = flit.tail ? std::nullopt : std::optional(held.output);
   buffer.flits.push_back(held);
   ++outputs_[held.output.port].flits_waiting;
+  busy_inputs_.insert(channel);
+  awaited_outputs_.insert(held.output.port);
 }
 
 void ProtocolChecker::on_credits_in(unsigned channel, const CreditWires& back, Cycle cycle) {
@@ -63,6 +65,7 @@ void ProtocolChecker::on_credits_in(unsigned channel, const CreditWires& back, C
     }
     if (has_vc(back.ack, vc) && receiver.buffer != Receiver::kFree) {
       ++buffers_[receiver.buffer].acks_owed;
+      busy_inputs_.insert(receiver.buffer / config_.vcs);
     }
   }
 }
@@ -70,7 +73,7 @@ void ProtocolChecker::on_credits_in(unsigned channel, const CreditWires& back, C
 void ProtocolChecker::on_credits_out(unsigned channel, const CreditWires& back, Cycle cycle) {
   for (unsigned vc = 0; vc < config_.vcs; ++vc) {
     Buffer& buffer = buffers_[channel * config_.vcs + vc];
-    buffer.says_it_waits = has_vc(back.blocked | back.starved, vc);
+    if (has_vc(back.blocked | back.starved, vc)) buffer.said_it_waits = cycle;
     if (has_vc(back.credit | back.ack, vc)) buffer.last_answer = cycle;
     if (has_vc(back.credit, vc)) {
       --buffer.credits_owed;
@@ -113,21 +116,24 @@ void ProtocolChecker::on_head_out(unsigned channel, const FlitWires& flit, Cycle
   };
   // The second pass looks behind the buffers' fronts, where few routers take a head from.
   for (const bool fronts_only : {true, false}) {
-    for (unsigned index = 0; index < buffers_.size(); ++index) {
-      std::list<HeldFlit>& flits = buffers_[index].flits;
-      if (flits.empty() || (fronts_only && !is_next_head(flits.front()))) continue;
-      const auto head = std::ranges::find_if(flits, is_next_head);
-      if (head == flits.end() || head->content.tag != flit.tag) continue;
-      if ((vcs_of_class(head->output.vc_class, config_.vcs) & vc_bit(flit.vc)) == 0) {
-        report(Side::kOutput, channel, cycle,
-               fmt::format("a packet takes virtual channel {}, outside its class", flit.vc));
+    for (const unsigned input : busy_inputs_) {
+      for (unsigned index = input * config_.vcs; index < (input + 1) * config_.vcs; ++index) {
+        Fifo<HeldFlit>& flits = buffers_[index].flits;
+        if (flits.empty() || (fronts_only && !is_next_head(flits.front()))) continue;
+        HeldFlit* const head = std::ranges::find_if(flits, is_next_head);
+        if (head == flits.end() || head->content.tag != flit.tag) continue;
+        if ((vcs_of_class(head->output.vc_class, config_.vcs) & vc_bit(flit.vc)) == 0) {
+          report(Side::kOutput, channel, cycle,
+                 fmt::format("a packet takes virtual channel {}, outside its class", flit.vc));
+        }
+        if (receiver.credits_out + head->content.length > config_.buffer_flits) {
+          report(Side::kOutput, channel, cycle,
+                 "a packet starts without credits for all its flits");
+        }
+        receiver.buffer = index;
+        receiver.packet = head->packet;
+        return compare(channel, flit, head, cycle);
       }
-      if (receiver.credits_out + head->content.length > config_.buffer_flits) {
-        report(Side::kOutput, channel, cycle, "a packet starts without credits for all its flits");
-      }
-      receiver.buffer = index;
-      receiver.packet = head->packet;
-      return compare(channel, flit, head, cycle);
     }
   }
   report(Side::kOutput, channel, cycle,
@@ -153,21 +159,21 @@ std::string ProtocolChecker::explain_stray_head(unsigned channel, const Content&
 
 void ProtocolChecker::on_body_out(unsigned channel, const FlitWires& flit, Cycle cycle) {
   const Receiver& receiver = receivers_[channel * config_.vcs + flit.vc];
-  std::list<HeldFlit>& flits = buffers_[receiver.buffer].flits;
-  const auto due = std::ranges::find(flits, receiver.packet, &HeldFlit::packet);
+  Fifo<HeldFlit>& flits = buffers_[receiver.buffer].flits;
+  HeldFlit* const due = std::ranges::find(flits, receiver.packet, &HeldFlit::packet);
   if (due != flits.end()) return compare(channel, flit, due, cycle);
   report(Side::kOutput, channel, cycle,
          content_of(flit) == receiver.last ? "a flit is doubled"
                                            : "a flit is sent before its packet's next one came in");
 }
 
-void ProtocolChecker::compare(unsigned channel, const FlitWires& flit,
-                              std::list<HeldFlit>::iterator due, Cycle cycle) {
+void ProtocolChecker::compare(unsigned channel, const FlitWires& flit, HeldFlit* due, Cycle cycle) {
   const Receiver& receiver = receivers_[channel * config_.vcs + flit.vc];
   Buffer& buffer = buffers_[receiver.buffer];
   const Content sent = content_of(flit);
   if (sent != due->content) {
-    const auto later = std::ranges::find(due, buffer.flits.end(), sent, &HeldFlit::content);
+    const HeldFlit* const later =
+        std::ranges::find(due, buffer.flits.end(), sent, &HeldFlit::content);
     const char* text = "a flit's data is changed";
     if (sent == receiver.last) {
       text = "a flit is doubled";

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <list>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "models/fabric/tag.h"
+#include "models/monitor/fifo.h"
 #include "models/monitor/violation.h"
 #include "models/router/header_decoder.h"
-#include "models/router/wires.h"
+#include "models/router/live_wires.h"
 
 namespace flitcube {
 
@@ -19,8 +19,8 @@ class ProtocolChecker {
  public:
   ProtocolChecker(const RouterConfig& config, unsigned links, Cycle timeout);
 
-  // Each takes the cycle in which the wires show these values. For a clock edge, give all channels'
-  // inputs from before it, then their outputs from after it, then call end_edge().
+  // Each takes the cycle in which the wires show these values. For a clock edge, give the live
+  // inputs from before it, then the live outputs from after it, then call end_edge().
   void on_flit_in(unsigned channel, const FlitWires& flit, Cycle cycle);
   void on_credits_in(unsigned channel, const CreditWires& back, Cycle cycle);
   void on_flit_out(unsigned channel, const FlitWires& flit, Cycle cycle);
@@ -31,6 +31,8 @@ class ProtocolChecker {
   const std::optional<Violation>& violation() const { return violation_; }
   // It owes nothing, and says of each flit that it holds that it waits, as the pins confirm.
   bool is_at_rest() const;
+  // The router holds a flit or owes an answer. Otherwise edges with silent pins may be left out.
+  bool expects_more() const { return !busy_inputs_.empty(); }
   // Flits sent, less credits received.
   std::int64_t credits_out(unsigned channel, unsigned vc) const {
     return receivers_[channel * config_.vcs + vc].credits_out;
@@ -61,7 +63,7 @@ class ProtocolChecker {
   // One virtual channel of an input.
   struct Buffer {
     // Those that have not been seen to leave, oldest first.
-    std::list<HeldFlit> flits;
+    Fifo<HeldFlit> flits;
     // Between a head and its tail: where the packet goes.
     std::optional<Hop> arriving;
     std::uint32_t packets = 0;
@@ -72,7 +74,7 @@ class ProtocolChecker {
     Cycle owing_since = kNever;
     Cycle last_answer = 0;
     Cycle front_since = 0;
-    bool says_it_waits = false;
+    Cycle said_it_waits = kNever;
   };
 
   // One virtual channel of an output.
@@ -96,22 +98,27 @@ class ProtocolChecker {
   enum class Room : std::uint8_t { kEnough, kWholeBuffer };
 
   Content content_of(const FlitWires& flit) const;
-  void on_head_out(unsigned channel, const FlitWires& flit, Cycle cycle);
+  [[gnu::noinline]] void on_head_out(unsigned channel, const FlitWires& flit, Cycle cycle);
   void on_body_out(unsigned channel, const FlitWires& flit, Cycle cycle);
-  std::string explain_stray_head(unsigned channel, const Content& sent) const;
-  void compare(unsigned channel, const FlitWires& flit, std::list<HeldFlit>::iterator due,
-               Cycle cycle);
+  [[gnu::cold, gnu::noinline]] std::string explain_stray_head(unsigned channel,
+                                                              const Content& sent) const;
+  void compare(unsigned channel, const FlitWires& flit, HeldFlit* due, Cycle cycle);
   Cycle last_use_of_shared_input(unsigned buffer) const;
   bool awaits_tail(const Buffer& buffer) const;
   bool front_could_go(unsigned buffer, Room room) const;
   void check_answers(unsigned buffer, Cycle cycle);
-  void check_progress(unsigned channel, Cycle cycle);
-  void report(Side side, unsigned channel, Cycle cycle, std::string text);
+  [[gnu::noinline]] void check_progress(unsigned channel, Cycle cycle);
+  [[gnu::cold, gnu::noinline]] void report(Side side, unsigned channel, Cycle cycle,
+                                           std::string text);
 
   RouterConfig config_;
   HeaderDecoder decoder_;
   unsigned links_;
   Cycle timeout_;
+  Cycle last_edge_ = 0;
+  // All channels whose buffers hold or owe anything, and all outputs for which a flit waits.
+  ChannelSet busy_inputs_;
+  ChannelSet awaited_outputs_;
   // By channel, then by virtual channel.
   std::vector<Buffer> buffers_;
   std::vector<Receiver> receivers_;

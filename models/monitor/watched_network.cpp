@@ -46,12 +46,14 @@ WatchedNetwork::WatchedNetwork(const NetworkContext& context)
       settle_cycles_(settle_cycles(with_longest_link(context.config, context.topology))) {
   for (NodeId node = 0; node < context.topology.node_count(); ++node) {
     probes_.emplace_back(shared_, node);
+    awake_interfaces_.add(node);
   }
 }
 
 void WatchedNetwork::enqueue(Tag tag) {
   const NodeId source = shared_.context.scoreboard[tag].delivery.source;
   interface(source).queue(probes_[source].describe(tag));
+  awake_interfaces_.insert(source);
 }
 
 void WatchedNetwork::discard_queued() {
@@ -64,7 +66,7 @@ void WatchedNetwork::discard_queued() {
 void WatchedNetwork::receive(Cycle now, Cycle /*until*/) {
   shared_.now = now;
   shared_.arrived.clear();
-  for (NodeId node = 0; node < probes_.size(); ++node) interface(node).receive(probes_[node]);
+  awake_interfaces_.for_each([&](NodeId node) { interface(node).receive(probes_[node]); });
   Scoreboard& scoreboard = shared_.context.scoreboard;
   for (const auto& [tag, as_arrived] : shared_.arrived) {
     scoreboard[tag].delivery = as_arrived;
@@ -77,7 +79,7 @@ void WatchedNetwork::receive(Cycle now, Cycle /*until*/) {
 }
 
 void WatchedNetwork::send(Cycle now, Cycle /*until*/) {
-  for (NodeId node = 0; node < probes_.size(); ++node) interface(node).send(probes_[node]);
+  awake_interfaces_.for_each([&](NodeId node) { interface(node).send(probes_[node]); });
   end_cycle(now);
   const PinMonitor::Signs signs = monitor_.take_signs();
   const bool nodes_acted = std::exchange(shared_.saw_activity, false);

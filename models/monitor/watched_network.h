@@ -4,6 +4,7 @@
 
 #include "models/fabric/network.h"
 #include "models/monitor/broken_links.h"
+#include "models/monitor/index_set.h"
 #include "models/monitor/node_probe.h"
 #include "models/monitor/pin_monitor.h"
 #include "models/node/network_interface.h"
@@ -39,12 +40,15 @@ class WatchedNetwork : public Network {
   virtual void clock_alone(NodeId node, RouterWires& wires) = 0;
 
   PinMonitor& monitor() { return monitor_; }
+  // All, unless a subclass takes out those that are idle. It must put them back for a live input.
+  IndexSet& awake_interfaces() { return awake_interfaces_; }
   BrokenLinks& broken_links() { return broken_links_; }
 
  private:
   NodeProbe::Shared shared_;
   BrokenLinks broken_links_{shared_};
   std::vector<NodeProbe> probes_;
+  IndexSet awake_interfaces_;
   PinMonitor monitor_;
   Cycle settle_cycles_;
   Cycle quiet_cycles_ = 0;

@@ -33,6 +33,12 @@ class LinkPipeline {
     return breaker_ ? breaker_->back(late) : late;
   }
 
+  // Those calls would change nothing while its wires are silent. A breaker watches the time.
+  bool is_idle() const {
+    return !breaker_ && (!serializer_ || serializer_->is_empty()) && flits_.is_empty() &&
+           credits_.is_empty() && acks_.is_empty();
+  }
+
  private:
   FlitWires carry(const FlitWires& flit) {
     return serializer_ ? flits_.shift(serializer_->shift(flit)) : flits_.shift(flit);

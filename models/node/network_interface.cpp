@@ -1,5 +1,6 @@
 #include "models/node/network_interface.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "models/config/timing.h"
@@ -34,8 +35,13 @@ NetworkInterface::Duplex NetworkInterface::make_duplex(const Config& config, uns
 void NetworkInterface::queue(DmaDescriptor descriptor) {
   const Hop first = format_.hop_at(descriptor.header, 0);
   const bool loops = format_.ejects(first) && !loops_through_router_;
-  Duplex& duplex = loops ? loop_ : locals_[locals_.size() > 1 ? first.port : 0];
-  duplex.sender.queue(std::move(descriptor));
+  const unsigned channel = locals_.size() > 1 ? first.port : 0;
+  if (loops) {
+    is_looping_ = true;
+  } else {
+    busy_.flits.insert(channel);
+  }
+  (loops ? loop_ : locals_[channel]).sender.queue(std::move(descriptor));
 }
 
 void NetworkInterface::discard_queued() {
@@ -44,25 +50,42 @@ void NetworkInterface::discard_queued() {
 }
 
 void NetworkInterface::receive(NodeBus& bus) {
-  for (unsigned channel = 0; channel < locals_.size(); ++channel) {
+  for (const unsigned channel : busy_.credits) {
     credit_o[channel] = ejection_[channel].back(locals_[channel].receive(bus));
   }
-  looping_credits_ = loop_.receive(bus);
+  if (is_looping_) looping_credits_ = loop_.receive(bus);
 }
 
 void NetworkInterface::send(NodeBus& bus) {
-  for (unsigned channel = 0; channel < locals_.size(); ++channel) {
-    flit_o[channel] = injection_[channel].forward(locals_[channel].sender.send(bus));
+  for (const unsigned channel : busy_.flits) {
+    flit_o[channel] = locals_[channel].sender.send(bus);
+    injection_[channel].flits.delay(flit_o[channel]);
   }
-  looping_flit_ = loop_delay_.shift(loop_.sender.send(bus));
+  if (is_looping_) looping_flit_ = loop_delay_.shift(loop_.sender.send(bus));
 }
 
-void NetworkInterface::clock() {
-  for (unsigned channel = 0; channel < locals_.size(); ++channel) {
-    locals_[channel].take(ejection_[channel].forward(flit_i[channel]),
-                          injection_[channel].back(credit_i[channel]));
+void NetworkInterface::clock(const WireSet& live) {
+  busy_.credits |= live.flits;
+  for (const unsigned channel : busy_.credits) {
+    locals_[channel].take(ejection_[channel].flits.shift(flit_i[channel]));
+    if (!is_live(credit_o[channel]) && !locals_[channel].holds_flits() &&
+        ejection_[channel].is_empty()) {
+      busy_.credits.erase(channel);
+    }
   }
-  loop_.take(looping_flit_, looping_credits_);
+  busy_.flits |= live.credits;
+  for (const unsigned channel : busy_.flits) {
+    SendDma& sender = locals_[channel].sender;
+    sender.take(injection_[channel].back(credit_i[channel]));
+    if (!is_live(flit_o[channel]) && sender.is_idle() && injection_[channel].is_empty()) {
+      busy_.flits.erase(channel);
+    }
+  }
+  if (!is_looping_) return;
+  loop_.take(looping_flit_);
+  loop_.sender.take(looping_credits_);
+  is_looping_ = is_live(looping_credits_) || !loop_.sender.is_idle() || !loop_delay_.is_empty() ||
+                loop_.holds_flits();
 }
 
 CreditWires NetworkInterface::Duplex::receive(NodeBus& bus) {
@@ -71,9 +94,12 @@ CreditWires NetworkInterface::Duplex::receive(NodeBus& bus) {
   return back;
 }
 
-void NetworkInterface::Duplex::take(const FlitWires& flit, const CreditWires& back) {
+void NetworkInterface::Duplex::take(const FlitWires& flit) {
   if (flit.valid && flit.vc < receivers.size()) receivers[flit.vc].take(flit);
-  sender.take(back);
+}
+
+bool NetworkInterface::Duplex::holds_flits() const {
+  return !std::ranges::all_of(receivers, &ReceiveDma::is_idle);
 }
 
 }  // namespace flitcube

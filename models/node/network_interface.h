@@ -26,7 +26,14 @@ class NetworkInterface {
   // Sets `flit_o` for this cycle.
   void send(NodeBus& bus);
   // A rising edge: takes the inputs of the cycle that ends.
-  void clock();
+  void clock() { clock(live_inputs(*this)); }
+  // The same, for a caller who knows which inputs are live.
+  void clock(const WireSet& live);
+
+  // The others stay silent.
+  const WireSet& busy_outputs() const { return busy_; }
+  // A cycle would change nothing, unless an input is live or a send is queued.
+  bool is_idle() const { return busy_.empty() && !is_looping_; }
 
   // One element a local channel.
   std::vector<FlitWires> flit_i;
@@ -41,7 +48,8 @@ class NetworkInterface {
     std::vector<ReceiveDma> receivers;
 
     CreditWires receive(NodeBus& bus);
-    void take(const FlitWires& flit, const CreditWires& back);
+    void take(const FlitWires& flit);
+    bool holds_flits() const;
   };
 
   // As on a link, the register at the far end is the last of the cycles.
@@ -49,7 +57,7 @@ class NetworkInterface {
     LocalWires(unsigned flit_cycles, unsigned credit_cycles)
         : flits(flit_cycles - 1), credits(credit_cycles - 1), acks(flit_cycles - 1) {}
 
-    FlitWires forward(const FlitWires& flit) { return flits.shift(flit); }
+    bool is_empty() const { return flits.is_empty() && credits.is_empty() && acks.is_empty(); }
     CreditWires back(const CreditWires& wires) {
       return {.credit = credits.shift(wires.credit), .ack = acks.shift(wires.ack)};
     }
@@ -67,8 +75,11 @@ class NetworkInterface {
   std::vector<Duplex> locals_;
   std::vector<LocalWires> injection_;
   std::vector<LocalWires> ejection_;
+  // Channels that have sending to do, and so drive `flits`, or receiving, and so drive `credits`.
+  WireSet busy_;
 
   // A packet to the node itself takes as long as one through a single router.
+  bool is_looping_ = false;
   Duplex loop_;
   Pipeline<FlitWires> loop_delay_;
   FlitWires looping_flit_;

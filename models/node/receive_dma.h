@@ -22,6 +22,7 @@ class ReceiveDma {
   void receive(NodeBus& bus, CreditWires& back);
   // At the clock edge. A flit for a full buffer is lost.
   void take(const FlitWires& flit);
+  bool is_idle() const { return buffer_.count() == 0; }
 
  private:
   void store(NodeBus& bus, const FlitWires& flit);

@@ -23,6 +23,8 @@ class SendDma {
     if (queue_.size() > 1) queue_.resize(1);
   }
 
+  bool is_idle() const { return queue_.empty(); }
+
   // The flit that leaves in this cycle, if any.
   FlitWires send(NodeBus& bus);
   // At the clock edge.

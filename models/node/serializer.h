@@ -22,6 +22,8 @@ class Serializer {
     return flit;
   }
 
+  bool is_empty() const { return fifo_.empty(); }
+
  private:
   unsigned cycles_per_flit_;
   unsigned parts_sent_ = 0;

@@ -1,31 +1,28 @@
 #pragma once
 
 #include "models/node/network_interface.h"
-#include "models/pins/plain_pins.h"
+#include "models/pins/gated_module.h"
 
 namespace flitcube {
 
 // A plain network interface on signals. Its ports are those of a router with local channels alone.
-class InterfaceModule final : public RouterPins {
+class InterfaceModule final : public GatedModule {
  public:
   InterfaceModule(const sc_core::sc_module_name& module_name, const Config& config, unsigned links,
                   unsigned channels)
-      : RouterPins(module_name, channels), interface_(config, links, channels) {
-    SC_METHOD(on_clock);
-    sensitive << clk_i.pos();
-    dont_initialize();
-  }
+      : GatedModule(module_name, channels), interface_(config, links, channels) {}
 
   // The node's side. Once a cycle, the node has it receive and send, and then calls drive().
   NetworkInterface& interface() { return interface_; }
-  void drive() { write_outputs(interface_, *this); }
+  void drive(Harness& harness) const { harness.drive(interface_, interface_.busy_outputs()); }
+
+  bool is_idle() const override { return interface_.is_idle(); }
 
  private:
-  SC_HAS_PROCESS(InterfaceModule);
-  void on_clock() {
-    if (!rst_ni.read()) return;
-    read_inputs(*this, interface_);
-    interface_.clock();
+  void on_clock(Harness& harness) override {
+    harness.sample(interface_);
+    interface_.clock(harness.inputs);
+    harness.release(interface_);
   }
 
   NetworkInterface interface_;

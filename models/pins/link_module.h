@@ -1,44 +1,41 @@
 #pragma once
 
 #include <optional>
-#include <systemc>
 
 #include "models/config/link_timing.h"
 #include "models/node/link.h"
+#include "models/pins/gated_module.h"
 #include "models/pins/saboteur.h"
-#include "models/pins/wires.h"
 
 namespace flitcube {
 
 // One direction of a link that is more than a wire: it has registers, a serializer or a
 // fault. It acts on the falling edge, so that a way with no register still takes no cycle.
-class LinkModule final : public sc_core::sc_module {
+class LinkModule final : public GatedModule {
  public:
   LinkModule(const sc_core::sc_module_name& module_name, const LinkTiming& timing,
              std::optional<Fault> fault, const std::optional<LinkBreaker>& breaker)
-      : sc_module(module_name),
+      : GatedModule(module_name, 1),
         link_(timing.wire, timing.cycles_per_flit, breaker),
-        saboteur_(fault) {
-    SC_METHOD(on_clock);
-    sensitive << clk_i.neg();
-    dont_initialize();
-  }
+        saboteur_(fault),
+        has_fault_(fault.has_value()) {}
 
-  sc_core::sc_in<bool> clk_i{"clk_i"};
-  sc_core::sc_in<FlitWires> flit_i{"flit_i"};
-  sc_core::sc_out<FlitWires> flit_o{"flit_o"};
-  sc_core::sc_in<CreditWires> credit_i{"credit_i"};
-  sc_core::sc_out<CreditWires> credit_o{"credit_o"};
+  bool is_idle() const override { return !has_fault_ && !is_driving_ && link_.is_idle(); }
 
  private:
-  SC_HAS_PROCESS(LinkModule);
-  void on_clock() {
-    flit_o.write(link_.forward(saboteur_.forward(flit_i.read())));
-    credit_o.write(link_.back(saboteur_.back(credit_i.read())));
+  void on_clock(Harness& harness) override {
+    const Harness::Signals& signals = harness.channels[0];
+    const FlitWires flit = link_.forward(saboteur_.forward(signals.flit_i->read()));
+    const CreditWires back = link_.back(saboteur_.back(signals.credit_i->read()));
+    signals.flit_o->write(flit);
+    signals.credit_o->write(back);
+    is_driving_ = is_live(flit) || is_live(back);
   }
 
   LinkPipeline link_;
   Saboteur saboteur_;
+  bool has_fault_;
+  bool is_driving_ = false;
 };
 
 }  // namespace flitcube

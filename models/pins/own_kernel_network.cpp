@@ -33,6 +33,8 @@ class OwnKernelNetwork final : private KernelOwner, public SignalNetwork {
     half_cycle(false);
     half_cycle(true);
     signals.reset_n.write(true);
+    if (context.config.engine != Engine::kRtl && context.config.engine != Engine::kCosim)
+      watch_while_clocking();
     start_waveform();
     scope.reset();
   }

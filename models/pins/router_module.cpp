@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "models/monitor/violation.h"
-#include "models/pins/plain_pins.h"
 #include "models/router/router.h"
 
 namespace flitcube {
@@ -33,13 +32,21 @@ RouterModule::~RouterModule() = default;
 
 void RouterModule::on_clock() {
   if (rst_ni.read()) {
-    read_inputs(*this, *state_);
+    for (std::size_t channel = 0; channel < flit_i.size(); ++channel) {
+      const FlitWires& flit = flit_i[channel].read();
+      if (flit.valid || state_->flit_i[channel].valid) state_->flit_i[channel] = flit;
+      state_->credit_i[channel] = credit_i[channel].read();
+    }
     if (overflows_ == Overflows::kReported) check_credits();
     state_->clock();
   } else {
     state_ = std::make_unique<State>(config_, link_ports_);
   }
-  write_outputs(*state_, *this);
+  for (std::size_t channel = 0; channel < flit_o.size(); ++channel) {
+    const FlitWires& flit = state_->flit_o[channel];
+    if (flit.valid || flit_o[channel].read().valid) flit_o[channel].write(flit);
+    credit_o[channel].write(state_->credit_o[channel]);
+  }
 }
 
 void RouterModule::check_credits() {

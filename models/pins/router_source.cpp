@@ -2,9 +2,14 @@
 
 #include <string>
 
+#include "models/pins/gated_router.h"
 #include "sw/base/input_error.h"
 
 namespace flitcube {
+
+std::unique_ptr<RouterPins> RouterSource::make_router(const char* name, NodeId /*node*/) {
+  return std::make_unique<GatedRouter>(name, config_, link_ports_);
+}
 
 std::vector<bool> chosen_nodes(const std::vector<NodeId>& list, NodeId node_count) {
   std::vector<bool> chosen(node_count, list.empty());

@@ -4,8 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "models/config/config.h"
 #include "models/fabric/observations.h"
-#include "models/pins/router_module.h"
+#include "models/pins/router_pins.h"
 
 namespace flitcube {
 
@@ -18,10 +19,7 @@ class RouterSource {
   virtual ~RouterSource() = default;
 
   // Called during elaboration, once a node.
-  virtual std::unique_ptr<RouterPins> make_router(const char* name, NodeId /*node*/) {
-    return std::make_unique<RouterModule>(name, config_, link_ports_,
-                                          RouterModule::Overflows::kLeftToChecker);
-  }
+  virtual std::unique_ptr<RouterPins> make_router(const char* name, NodeId node);
 
   // Called after each clock edge, once the outputs for `cycle` have settled.
   virtual std::optional<Mismatch> compare(Cycle /*cycle*/) { return std::nullopt; }

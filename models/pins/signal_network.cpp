@@ -10,7 +10,7 @@ extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return 1; 
 namespace flitcube {
 namespace {
 
-// Half a gigabyte of signals and modules, all of which run in every cycle.
+// Half a gigabyte of signals and modules.
 constexpr NodeId kMaxSignalNodes = 4096;
 
 const NetworkContext& within_node_limit(const NetworkContext& context) {
@@ -26,7 +26,8 @@ SignalNetwork::SignalNetwork(const NetworkContext& context, RouterSourceMaker ma
       context_(context),
       source_(make_source(context)),
       netlist_(std::make_unique<Netlist>("fabric", context.topology, context.config,
-                                         context.options.fault, broken_links(), *source_)) {}
+                                         context.options.fault, broken_links(), *source_,
+                                         awake_interfaces())) {}
 
 void SignalNetwork::start_waveform() {
   if (context_.options.vcd.empty()) return;
@@ -43,18 +44,12 @@ void SignalNetwork::start_waveform() {
   waveform_->sample(0);
 }
 
-void SignalNetwork::drive_interfaces() {
-  for (NodeId node = 0; node < netlist_->nodes(); ++node) netlist_->interface(node).drive();
-}
-
 void SignalNetwork::before_edge(Cycle cycle) {
-  for (NodeId node = 0; node < netlist_->nodes(); ++node) {
-    if (!netlist_->has_router(node)) continue;
-    const RouterPins& pins = netlist_->router(node);
-    for (unsigned channel = 0; channel < pins.flit_i.size(); ++channel) {
-      monitor().on_inputs(node, channel, pins.flit_i[channel].read(), pins.credit_i[channel].read(),
-                          cycle);
-    }
+  cycle_ = cycle;
+  if (!watches_while_clocking_) {
+    const ClockDomain& routers = netlist_->routers();
+    routers.awake().for_each(
+        [&](NodeId node) { watch_inputs(node, routers[node].harness, cycle); });
   }
   if (waveform_) waveform_->sample(cycle);
 }
@@ -68,14 +63,46 @@ void SignalNetwork::after_edge(Cycle cycle) {
         mismatch_->rtl));
     return;
   }
-  for (NodeId node = 0; node < netlist_->nodes(); ++node) {
-    if (!netlist_->has_router(node)) continue;
-    const RouterPins& pins = netlist_->router(node);
-    for (unsigned channel = 0; channel < pins.flit_o.size(); ++channel) {
-      monitor().on_outputs(node, channel, pins.flit_o[channel].read(),
-                           pins.credit_o[channel].read(), cycle);
-    }
+  if (watches_while_clocking_) return;
+  const ClockDomain& routers = netlist_->routers();
+  routers.awake().for_each([&](NodeId node) { watch_outputs(node, routers[node], cycle); });
+}
+
+// Silent signals are not even read.
+void SignalNetwork::watch_inputs(NodeId node, const Harness& harness, Cycle cycle) {
+  const WireSet& live = harness.inputs;
+  for (const unsigned channel : live.flits | live.credits) {
+    const Harness::Signals& signals = harness.channels[channel];
+    monitor().on_inputs(
+        node, channel, live.flits.contains(channel) ? signals.flit_i->read() : kNoFlit,
+        live.credits.contains(channel) ? signals.credit_i->read() : CreditWires{}, cycle);
   }
+}
+
+void SignalNetwork::watch_outputs(NodeId node, ClockDomain::Member& router, Cycle cycle) {
+  const WireSet& live = router.harness.outputs;
+  for (const unsigned channel : live.flits | live.credits) {
+    const Harness::Signals& signals = router.harness.channels[channel];
+    monitor().on_live_outputs(
+        node, channel, live.flits.contains(channel) ? signals.flit_o->driven() : kNoFlit,
+        live.credits.contains(channel) ? signals.credit_o->driven() : CreditWires{}, cycle);
+  }
+  monitor().end_edge(node, cycle);
+  // A router that has lost a flit takes itself for idle.
+  router.is_kept_awake = monitor().expects_more(node);
+}
+
+void SignalNetwork::watch_while_clocking() {
+  watches_while_clocking_ = true;
+  netlist_->clock_routers = [this] { clock_and_watch(); };
+}
+
+[[gnu::flatten]] void SignalNetwork::clock_and_watch() {
+  netlist_->routers().clock([&](NodeId node, ClockDomain::Member& router) {
+    watch_inputs(node, router.harness, cycle_);
+    router.gated->on_clock(router.harness);
+    watch_outputs(node, router, cycle_);
+  });
 }
 
 }  // namespace flitcube

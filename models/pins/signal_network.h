@@ -31,16 +31,26 @@ class SignalNetwork : public WatchedNetwork {
   void start_waveform();
   // The steps of `cycle`: the interfaces' outputs go on the wires; the routers' inputs have
   // settled; the rising edge has come, and their outputs have settled.
-  void drive_interfaces();
+  void drive_interfaces() { netlist_->drive_interfaces(); }
   void before_edge(Cycle cycle);
   void after_edge(Cycle cycle);
+  // For plain routers that nothing else looks at within a cycle: the monitor sees each one's pins
+  // just before and after its own edge, while it is in the cache, and not in those two steps.
+  void watch_while_clocking();
 
  private:
+  void watch_inputs(NodeId node, const Harness& harness, Cycle cycle);
+  void watch_outputs(NodeId node, ClockDomain::Member& router, Cycle cycle);
+  void clock_and_watch();
+
   NetworkContext context_;
   std::unique_ptr<RouterSource> source_;
   std::unique_ptr<Netlist> netlist_;
   std::unique_ptr<Waveform> waveform_;
   std::optional<Mismatch> mismatch_;
+  bool watches_while_clocking_ = false;
+  // Of the coming edge.
+  Cycle cycle_ = 0;
 };
 
 }  // namespace flitcube

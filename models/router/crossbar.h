@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/router/wires.h"
+#include "models/router/live_wires.h"
 #include "sw/base/invariant.h"
 
 namespace flitcube {
@@ -8,21 +8,20 @@ namespace flitcube {
 // One column of the crossbar: in each cycle it joins at most one buffer to its output.
 class CrossbarColumn {
  public:
-  void drive(const FlitWires& flit) {
+  // A flit that is not `valid` takes the column, and leaves its wires silent.
+  void drive(const FlitWires& flit, FlitWires& wires) {
     invariant(!is_driven_, "an output takes one flit a cycle");
-    flit_ = flit;
+    wires = flit.valid ? flit : kNoFlit;
     is_driven_ = true;
   }
 
-  // The flit that crosses in this cycle, which ends with this call. Not `valid` if there is none.
-  FlitWires take() {
-    const bool crosses = is_driven_ && flit_.valid;
+  // Ends the cycle.
+  void release(FlitWires& wires) {
+    if (!is_driven_) wires = kNoFlit;
     is_driven_ = false;
-    return crosses ? flit_ : FlitWires{};
   }
 
  private:
-  FlitWires flit_;
   bool is_driven_ = false;
 };
 

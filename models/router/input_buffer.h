@@ -23,22 +23,26 @@ class InputBuffer {
   void push(const FlitWires& flit) {
     invariant(!is_full(), "a buffer never overflows");
     if (count_ < slots_.size()) {
-      slots_[(read_ + count_) % slots_.size()] = flit;
+      slots_[wrapped(read_ + count_)] = flit;
     } else {
       // Slots are made as they are needed, so that deep buffers cost no memory until they fill.
       slots_.insert(slots_.begin() + read_, flit);
-      read_ = (read_ + 1) % slots_.size();
+      read_ = wrapped(read_ + 1);
     }
     ++count_;
   }
 
   void pop() {
     invariant(count_ > 0, "an empty buffer is never read");
-    read_ = (read_ + 1) % slots_.size();
+    read_ = wrapped(read_ + 1);
     --count_;
   }
 
  private:
+  unsigned wrapped(unsigned slot) const {
+    return slot < slots_.size() ? slot : slot - slots_.size();
+  }
+
   unsigned depth_;
   std::vector<FlitWires> slots_;
   unsigned read_ = 0;

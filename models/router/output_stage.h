@@ -29,14 +29,19 @@ class OutputStage {
   // For one that asked in this cycle.
   bool grants(unsigned requester) const { return requester == winner_; }
 
-  void cross(const FlitWires& flit) { crossbar_.drive(flit); }
+  // `wires` are the output's. They hold the flit until commit() moves it into the first stage.
+  void cross(const FlitWires& flit, FlitWires& wires) { crossbar_.drive(flit, wires); }
 
-  // At the clock edge. Returns the output's wires for the next cycle.
-  FlitWires commit() {
+  // At the clock edge. Sets the output's wires for the next cycle.
+  void commit(FlitWires& wires) {
     if (!requests_.empty()) arbiter_->commit(requests_, winner_);
     requests_.clear();
-    return pipeline_.shift(crossbar_.take());
+    crossbar_.release(wires);
+    pipeline_.delay(wires);
   }
+
+  // With no request, an edge would change nothing.
+  bool is_idle() const { return pipeline_.is_empty(); }
 
  private:
   std::unique_ptr<ArbiterPolicy> arbiter_;

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <cstddef>
 #include <utility>
 #include <vector>
+
+#include "models/router/live_wires.h"
 
 namespace flitcube {
 
@@ -12,16 +13,29 @@ class Pipeline {
  public:
   explicit Pipeline(unsigned cycles) : registers_(cycles) {}
 
-  // Call once a cycle. Returns what entered that many cycles ago.
-  Value shift(const Value& entering) {
-    if (registers_.empty()) return entering;
-    oldest_ = (oldest_ + 1) % registers_.size();
-    return std::exchange(registers_[oldest_], entering);
+  // Call one of these once a cycle, unless it is empty and nothing enters. This one replaces
+  // `wires` with what entered that many cycles ago.
+  void delay(Value& wires) {
+    if (registers_.empty()) return;
+    if (is_live(wires)) {
+      cycles_until_empty_ = registers_.size();
+    } else if (cycles_until_empty_ > 0) {
+      --cycles_until_empty_;
+    }
+    if (++oldest_ == registers_.size()) oldest_ = 0;
+    std::swap(registers_[oldest_], wires);
   }
+  Value shift(Value entering) {
+    delay(entering);
+    return entering;
+  }
+
+  bool is_empty() const { return cycles_until_empty_ == 0; }
 
  private:
   std::vector<Value> registers_;
-  std::size_t oldest_ = 0;
+  unsigned oldest_ = 0;
+  unsigned cycles_until_empty_ = 0;
 };
 
 }  // namespace flitcube

@@ -33,6 +33,9 @@ class RouteStage {
   // From the present state alone.
   void compute(const InputBuffer& buffer, std::span<const OutputState> outputs);
 
+  // With its buffer empty, an edge would change nothing.
+  bool is_idle() const { return !holding_; }
+
   State state() const { return state_; }
   // The rest is for a flit that asks for something.
   unsigned output() const { return output_; }

@@ -1,11 +1,17 @@
 #include "models/router/router.h"
 
 #include <algorithm>
+#include <string>
+
+#include "sw/base/input_error.h"
 
 namespace flitcube {
 
 Router::Router(const RouterConfig& config, unsigned links) : config_(config), links_(links) {
   const unsigned channels = links + config.local_channels(links);
+  if (channels > kMaxChannels) {
+    throw InputError("a router has at most " + std::to_string(kMaxChannels) + " channels");
+  }
   flit_i.resize(channels);
   credit_o.resize(channels);
   flit_o.resize(channels);
@@ -18,6 +24,8 @@ Router::Router(const RouterConfig& config, unsigned links) : config_(config), li
     const bool has_one_input = config.ports == Ports::kAll && channel >= links;
     stages_.emplace_back(config, (has_one_input ? 1 : links + 1) * config.vcs);
     states_.emplace_back(config);
+    busy_inputs_.insert(channel);
+    busy_outputs_.insert(channel);
   }
   if (config.vc_allocator != VcAllocator::kCombined) vc_allocator_.emplace(config, channels);
   if (config.crossbar == Crossbar::kPerInput && config.vcs > 1)
@@ -25,48 +33,65 @@ Router::Router(const RouterConfig& config, unsigned links) : config_(config), li
 }
 
 void Router::clock() {
+  const WireSet live = live_inputs(*this);
+  if (!live.empty() || !is_idle()) clock(live);
+}
+
+[[gnu::flatten]] WireSet Router::clock(const WireSet& live) {
+  busy_inputs_ |= live.flits;
+
   // Compute, from the present state alone.
   request_outputs();
-  for (OutputStage& stage : stages_) stage.arbitrate();
+  for (const unsigned channel : busy_outputs_) stages_[channel].arbitrate();
   if (switch_allocator_) switch_allocator_->allocate();
 
   // Commit. What arrives in this cycle comes last, so it can be used in the next.
   if (vc_allocator_) allocate_vcs();
   forward_winners();
   if (switch_allocator_) switch_allocator_->commit();
-  for (unsigned channel = 0; channel < stages_.size(); ++channel) {
-    flit_o[channel] = stages_[channel].commit();
+  for (const unsigned channel : busy_outputs_) stages_[channel].commit(flit_o[channel]);
+  for (const unsigned channel : live.credits)
     states_[channel].take_credits(credit_i[channel].credit);
-    take_flit(channel);
-  }
+  for (const unsigned channel : live.flits) take_flit(channel);
+
+  const WireSet outputs{.flits = busy_outputs_, .credits = busy_inputs_};
+  stop_idle_clocks();
+  return outputs;
 }
 
 void Router::request_outputs() {
-  for (Input& input : inputs_) {
-    input.route.compute(input.buffer, states_);
-    if (input.route.state() != RouteStage::State::kRequesting) continue;
-    if (switch_allocator_) {
-      switch_allocator_->request(input.channel, input.vc, input.route.output(),
-                                 input.route.wanted_vcs() != 0);
-    } else {
-      stages_[input.route.output()].request(requester(input));
+  for (const unsigned channel : busy_inputs_) {
+    for (Input& input : inputs_of(channel)) {
+      input.route.compute(input.buffer, states_);
+      if (input.route.state() != RouteStage::State::kRequesting) continue;
+      const unsigned output = input.route.output();
+      busy_outputs_.insert(output);
+      if (switch_allocator_) {
+        switch_allocator_->request(channel, input.vc, output, input.route.wanted_vcs() != 0);
+      } else {
+        stages_[output].request(requester(input));
+      }
     }
   }
 }
 
 // The crossbar has been asked already, so a head that speculates may waste its turn there.
 void Router::allocate_vcs() {
-  for (unsigned buffer = 0; buffer < inputs_.size(); ++buffer) {
-    const RouteStage& route = inputs_[buffer].route;
-    vc_allocator_->request(buffer, route.output(), route.wanted_vcs());
+  for (const unsigned channel : busy_inputs_) {
+    for (const Input& input : inputs_of(channel)) {
+      vc_allocator_->request(channel * config_.vcs + input.vc, input.route.output(),
+                             input.route.wanted_vcs());
+    }
   }
   vc_allocator_->allocate();
-  for (unsigned buffer = 0; buffer < inputs_.size(); ++buffer) {
-    RouteStage& route = inputs_[buffer].route;
-    if (route.wanted_vcs() == 0) continue;
-    const std::optional<unsigned> vc = vc_allocator_->won_vc(buffer);
-    if (vc) states_[route.output()].claim(*vc);
-    route.on_vc_allocation(vc, states_[route.output()]);
+  for (const unsigned channel : busy_inputs_) {
+    for (Input& input : inputs_of(channel)) {
+      if (input.route.wanted_vcs() == 0) continue;
+      const std::optional<unsigned> vc = vc_allocator_->won_vc(channel * config_.vcs + input.vc);
+      OutputState& output = states_[input.route.output()];
+      if (vc) output.claim(*vc);
+      input.route.on_vc_allocation(vc, output);
+    }
   }
   vc_allocator_->commit();
 }
@@ -78,17 +103,19 @@ bool Router::has_won(const Input& input) const {
 }
 
 void Router::forward_winners() {
-  std::ranges::fill(credit_o, CreditWires{});
-  for (Input& input : inputs_) {
-    const unsigned output = input.route.output();
-    const bool granted = has_won(input);
-    if (granted) {
-      const FlitWires flit = input.route.leaving(input.buffer.front());
-      stages_[output].cross(flit);
-      states_[output].commit(flit);
-      input.buffer.pop();
+  for (const unsigned channel : busy_inputs_) {
+    credit_o[channel] = {};
+    for (Input& input : inputs_of(channel)) {
+      const unsigned output = input.route.output();
+      const bool granted = has_won(input);
+      if (granted) {
+        const FlitWires flit = input.route.leaving(input.buffer.front());
+        stages_[output].cross(flit, flit_o[output]);
+        states_[output].commit(flit);
+        input.buffer.pop();
+      }
+      input.route.commit(granted, credit_i, credit_o[channel]);
     }
-    input.route.commit(granted, credit_i, credit_o[input.channel]);
   }
 }
 
@@ -98,6 +125,18 @@ void Router::take_flit(unsigned channel) {
   if (!flit.valid || flit.vc >= config_.vcs) return;
   InputBuffer& buffer = inputs_[channel * config_.vcs + flit.vc].buffer;
   if (!buffer.is_full()) buffer.push(flit);
+}
+
+// Wires that are live need one more edge to fall silent.
+void Router::stop_idle_clocks() {
+  for (const unsigned channel : busy_inputs_) {
+    if (!is_live(credit_o[channel]) && std::ranges::all_of(inputs_of(channel), &Input::is_idle)) {
+      busy_inputs_.erase(channel);
+    }
+  }
+  for (const unsigned channel : busy_outputs_) {
+    if (!is_live(flit_o[channel]) && stages_[channel].is_idle()) busy_outputs_.erase(channel);
+  }
 }
 
 // An output is reached by the links' buffers and then by those of one injection channel. Each

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "models/router/input_buffer.h"
+#include "models/router/live_wires.h"
 #include "models/router/output_stage.h"
 #include "models/router/output_state.h"
 #include "models/router/route_stage.h"
@@ -12,14 +14,22 @@
 
 namespace flitcube {
 
-// The router of docs/router.md, as it is after reset. Each file of this folder is the RTL module of
-// its name.
+// The router of docs/router.md, as it is after reset. Each RTL module but the clock gates has the
+// file of its name in this folder.
+//
+// An input or output that is idle gets no clock edges, as if its clock were gated. So whatever
+// state may change with no flit about must be named in an is_idle().
 class Router {
  public:
+  // Throws InputError for more than kMaxChannels.
   Router(const RouterConfig& config, unsigned links);
 
   // A rising edge: takes the inputs of the cycle that ends, and sets the outputs of the next.
   void clock();
+  // The same, for a caller who knows which inputs are live. Returns the outputs that it has set.
+  WireSet clock(const WireSet& live);
+  // Its outputs are silent, and an edge would change nothing unless an input is live.
+  bool is_idle() const { return busy_inputs_.empty() && busy_outputs_.empty(); }
 
   // One element a channel: the links, then the local channels.
   std::vector<FlitWires> flit_i;
@@ -34,17 +44,26 @@ class Router {
     unsigned vc;
     InputBuffer buffer;
     RouteStage route;
+
+    bool is_idle() const { return buffer.count() == 0 && route.is_idle(); }
   };
 
+  std::span<Input> inputs_of(unsigned channel) {
+    return {&inputs_[std::size_t{channel} * config_.vcs], config_.vcs};
+  }
   void request_outputs();
   void allocate_vcs();
   bool has_won(const Input& input) const;
   void forward_winners();
   void take_flit(unsigned channel);
+  void stop_idle_clocks();
   unsigned requester(const Input& input) const;
 
   RouterConfig config_;
   unsigned links_;
+  // The channels that are not idle.
+  ChannelSet busy_inputs_;
+  ChannelSet busy_outputs_;
   // By channel, then by virtual channel.
   std::vector<Input> inputs_;
   // By channel.

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "models/pins/own_kernel_network.h"
 #include "models/router/router.h"
 #include "sw/base/input_error.h"
 #include "sw/topology/hypercube.h"
@@ -84,8 +85,11 @@ TEST(Activity, IsCountedForEachChannelOnlyWhenAskedFor) {
     ASSERT_EQ(activity.size(), 8 * 6);
     EXPECT_EQ(activity[0], (ChannelActivity{.buffer_writes = 10, .buffer_reads = 10}));
     EXPECT_EQ(activity[1], (ChannelActivity{10, 10, 10}));
-    EXPECT_EQ(activity[2], (ChannelActivity{.grants = 20, .flits_sent = 20, .blocked_on = 10}));
-    EXPECT_EQ(activity[4 * 6 + 3 + 2], (ChannelActivity{.grants = 20, .flits_sent = 20}));
+    EXPECT_EQ(
+        activity[2],
+        (ChannelActivity{.grants = 20, .flits_sent = 20, .blocked_on = 10, .packets_sent = 2}));
+    EXPECT_EQ(activity[4 * 6 + 3 + 2],
+              (ChannelActivity{.grants = 20, .flits_sent = 20, .packets_sent = 2}));
   }
 }
 
@@ -111,6 +115,8 @@ TEST(PlainRouter, HasAFileForEachModuleOfTheRtl) {
   unsigned modules = 0;
   for (const auto& file : std::filesystem::directory_iterator(source_path("rtl"))) {
     if (file.path().extension() != ".sv") continue;
+    // The model needs no module to stop a clock.
+    if (file.path().stem().string().find("clock") != std::string::npos) continue;
     const std::string model =
         source_path("models/router/") + file.path().stem().string().substr(strlen("flitcube_"));
     EXPECT_TRUE(std::filesystem::exists(model + ".h") || std::filesystem::exists(model + ".cpp"))
@@ -118,6 +124,51 @@ TEST(PlainRouter, HasAFileForEachModuleOfTheRtl) {
     ++modules;
   }
   EXPECT_GT(modules, 10);
+}
+
+TEST(PlainRouter, IsIdleOnlyOnceItsLastChannelHasFallenSilent) {
+  Router router({.stages = 3}, kMaxPorts);
+  const unsigned injection = 2 * kMaxPorts - 1;
+  router.clock();
+  EXPECT_TRUE(router.is_idle());
+  router.flit_i[injection] = {.valid = true, .tail = true, .tag = 7};
+  router.clock();
+  router.flit_i[injection] = {};
+  for (unsigned stage = 0; stage < 3; ++stage) {
+    router.clock();
+    EXPECT_FALSE(router.is_idle());
+  }
+  EXPECT_EQ(router.flit_o[kMaxPorts - 1].tag, 7);
+  router.clock();
+  EXPECT_EQ(router.flit_o[kMaxPorts - 1], FlitWires{});
+  EXPECT_TRUE(router.is_idle());
+  EXPECT_THROW(Router({}, kMaxChannels / 2 + 1), InputError);
+}
+
+// Takes flits and forgets them, and so always has leave to sleep.
+struct ForgetfulRouter final : GatedModule {
+  using GatedModule::GatedModule;
+  void on_clock(Harness& /*harness*/) override {}
+  bool is_idle() const override { return true; }
+};
+
+struct ForgetfulSource final : RouterSource {
+  using RouterSource::RouterSource;
+  std::unique_ptr<RouterPins> make_router(const char* name, NodeId /*node*/) override {
+    return std::make_unique<ForgetfulRouter>(name, 2);
+  }
+  static std::unique_ptr<RouterSource> make(const NetworkContext& context) {
+    return std::make_unique<ForgetfulSource>(context.config.router, 1);
+  }
+};
+
+TEST(PinsEngine, KeepsCheckingARouterThatTakesItselfForIdle) {
+  const ScriptedRun run =
+      run_script(Hypercube(1), {.engine = Engine::kPins}, {{0, 0, {{0}}, 2}}, {}, kNever,
+                 {[](const NetworkContext& context) {
+                   return make_own_kernel_network(context, ForgetfulSource::make);
+                 }});
+  EXPECT_THAT(run.verdict.failures, testing::Contains(testing::HasSubstr("has dropped a flit")));
 }
 
 TEST(PlainRouter, AssertsItsInvariants) {

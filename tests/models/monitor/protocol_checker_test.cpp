@@ -197,9 +197,11 @@ TEST_F(Pins, APortWithoutCreditHasNotStopped) {
   credit_out();
   out(head_);
   in(flit(101));
-  checker_.on_credits_out(0, {.starved = 1}, now_);
   wait(10 * kTimeout);
   EXPECT_EQ(report(), "");
+  EXPECT_FALSE(checker_.is_at_rest());
+  checker_.on_credits_out(0, {.starved = 1}, now_);
+  wait(1);
   EXPECT_TRUE(checker_.is_at_rest());
   checker_.on_credits_in(1, {.credit = 1}, now_);
   EXPECT_FALSE(checker_.is_at_rest());
