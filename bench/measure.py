@@ -59,6 +59,7 @@ class Bench:
     flitcube: Path
     booksim: Path | None
     cnsim: Path | None
+    noxim: Path | None
     scratch: Path
     scale: float
     repeats: int

@@ -6,13 +6,17 @@ import json
 import math
 import random
 import resource
+import statistics
 import subprocess
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from measure import Bench, print_header, print_row
+
 # Each as h, k and log2(s).
 NETWORKS = [(4, 3, 1), (4, 5, 1), (4, 8, 1), (8, 7, 1), (3, 3, 2), (4, 4, 2)]
+LARGE_NETWORKS = [(4, 14, 1), (4, 12, 1), (8, 11, 1), (4, 7, 2)]
 
 
 @dataclass(frozen=True)
@@ -47,14 +51,14 @@ def partitions_by_shape(h: int, k: int, digit_bits: int) -> list[list[Partition]
     return list(shapes.values())
 
 
-def random_moves(shapes: list[list[Partition]], overlapping: bool, count: int) -> list[Move]:
+def random_moves(shapes: list[list[Partition]], overlap: bool, count: int) -> list[Move]:
     """The shape is drawn first, so that large jobs are as likely as small ones."""
     chance = random.Random(1)
     moves: list[Move] = []
     while len(moves) < count:
         places = chance.choice(shapes)
         move = chance.choice(places), chance.choice(places)
-        if move[0] != move[1] and overlaps(move) == overlapping:
+        if move[0] != move[1] and overlaps(move) == overlap:
             moves.append(move)
     return moves
 
@@ -80,6 +84,40 @@ def row(flitcube: Path, topology: str, kind: str, moves: list[Move]) -> str:
     gaps = [plans[move][0] for move in moves]
     slowest = max(seconds for _, seconds in plans.values())
     return f"| {topology} | {kind} | {gaps.count(0)} of {len(gaps)} | {max(gaps)} | {slowest:.2f} |"
+
+
+def large_moves(bench: Bench, overlap: bool, count: int) -> None:
+    print_header("Network", "Reach the bound", "Largest gap", "Least, s", "Median, s", "Most, s")
+    for h, k, digit_bits in LARGE_NETWORKS:
+        topology = f"bh:{h},{k},{2**digit_bits}"
+        shapes = [places for places in partitions_by_shape(h, k, digit_bits)
+                  if 2048 <= places[0].levels << places[0].stars <= 4096]
+        moves = random_moves(shapes, overlap, bench.scaled(count))
+        gaps, times = zip(*(plan(bench.flitcube, topology, move) for move in moves))
+        print_row(topology, f"{gaps.count(0)} of {len(gaps)}", max(gaps), min(times),
+                  statistics.median(times), max(times))
+
+
+def planning(bench: Bench) -> None:
+    """Planning two moves at two sizes, then random ones of 2,048 to 4,096 nodes"""
+    print_header("Network", "Nodes", "Paths a node", "Seconds", "Against the smaller job")
+    # The first small job is left to the plain search, and the second is planned by symmetry.
+    for source, target, stars in (("011", "100", 8), ("0", "1", 10)):
+        seconds: list[float] = []
+        for block in ("x" * stars, "x" * (stars + 3)):
+            topology = f"bh:4,{len(source + block)},2"
+            result = bench.timed(
+                f"paths --topology {topology} --from 1-2:{source}{block} --to 0-1:{target}{block}")
+            seconds.append(result.seconds)
+            print_row(topology, result.field("nodes_moved"), result.field("paths_per_node"),
+                      seconds[-1], seconds[-1] / seconds[0])
+    print()
+    large_moves(bench, False, 20)
+
+
+def overlapping(bench: Bench) -> None:
+    """Planning random moves of 2,048 to 4,096 nodes between partitions that overlap"""
+    large_moves(bench, True, 2)
 
 
 def main() -> None:

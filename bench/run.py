@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures flitcube, beside BookSim and CNSim if their programs are given.
+"""Measures flitcube, beside BookSim, CNSim and Noxim if their programs are given.
 
 Speeds are million flit-hops a CPU second, of the whole process. Each time is the median of
 --repeats runs, but for BookSim's, which is of one long run.
@@ -16,7 +16,9 @@ from energy import energy
 from jobs import collectives, deaths, neighbours
 from measure import Bench, Speed, print_header, print_row
 from peers import Work, booksim_file, booksim_speed, cnsim_speed
+from planner import overlapping, planning
 from routes import minimal, ugal
+from systemc import noxim, signals
 from verdicts import verdicts
 
 
@@ -117,7 +119,8 @@ def engines(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (cubes, meshes, scaling, migration, verify, engines, agreement, intervals,
-                    verdicts, minimal, ugal, collectives, deaths, neighbours, energy)
+                    verdicts, minimal, ugal, collectives, deaths, neighbours, energy, noxim, signals,
+                    planning, overlapping)
 }
 
 
@@ -131,6 +134,7 @@ def parse_arguments() -> argparse.Namespace:
                         default=Path(__file__).parent.parent / "build" / "flitcube")
     parser.add_argument("--booksim", type=Path, help="a built BookSim 2")
     parser.add_argument("--cnsim", type=Path, help="a built CNSim (ChipletNetworkSim)")
+    parser.add_argument("--noxim", type=Path, help="a built Noxim, in the bin folder of its sources")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the work; default: 1")
     parser.add_argument("--repeats", type=int, default=3, help="default: 3")
     parser.add_argument("--matrix", type=Path, metavar="FILE",
@@ -145,7 +149,7 @@ def parse_arguments() -> argparse.Namespace:
     for name in arguments.sections:
         if name not in SECTIONS:
             parser.error(f"no section '{name}'; there are {', '.join(SECTIONS)}")
-    for program in (arguments.flitcube, arguments.booksim, arguments.cnsim):
+    for program in (arguments.flitcube, arguments.booksim, arguments.cnsim, arguments.noxim):
         if program and not program.is_file():
             parser.error(f"no program at {program}")
     if not arguments.scale > 0 or arguments.repeats < 1:
@@ -159,10 +163,11 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    booksim, cnsim = (peer and peer.resolve() for peer in (arguments.booksim, arguments.cnsim))
+    booksim, cnsim, noxim_program = (
+        peer and peer.resolve() for peer in (arguments.booksim, arguments.cnsim, arguments.noxim))
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.flitcube.resolve(), booksim, cnsim, Path(scratch), arguments.scale,
-                      arguments.repeats, arguments.matrix, arguments.save_matrix,
+        bench = Bench(arguments.flitcube.resolve(), booksim, cnsim, noxim_program, Path(scratch),
+                      arguments.scale, arguments.repeats, arguments.matrix, arguments.save_matrix,
                       arguments.matrix_seed, arguments.longest_stage)
         print("Speeds are million flit-hops a CPU second.")
         for name in arguments.sections or SECTIONS:
