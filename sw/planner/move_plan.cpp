@@ -61,14 +61,15 @@ unsigned fewest_routes(const std::vector<NodeMove>& moves) {
   return fewest;
 }
 
-// Leaves the search only the paths that symmetry cannot give, or that cannot simply be mended.
+// If symmetry reaches the bound, leaves the search only the paths that cannot simply be mended.
 void start_from_symmetry(const Geometry& geometry, const CongestionPlanner& planner, MovePlan& plan,
                          unsigned most_paths) {
   if (geometry.is_hypercube() || plan.moves.size() < kFewestForSymmetry) return;
   const unsigned wanted = std::clamp(static_cast<unsigned>(plan.bound), 1U, most_paths);
   if (fewest_routes(plan.moves) >= wanted) return;
   std::vector<NodeMove> moves = symmetric_paths(geometry, planner.distances(), plan, most_paths);
-  if (moves.empty()) return;
+  // The search finds more paths from scratch than it can add to too few of these.
+  if (moves.empty() || fewest_routes(moves) < wanted) return;
   std::vector<Connection> paths;
   for (NodeMove& move : moves) {
     for (Route& route : move.routes)
