@@ -1,6 +1,7 @@
 """How well --energy's table foretells the netlist."""
 
 import random
+from collections.abc import Callable
 
 from measure import Bench, print_header, print_row
 
@@ -26,10 +27,13 @@ def energy(bench: Bench) -> None:
                 f"--packet-flits {draw.randint(shortest, longest)}")
 
     print_header("Work", "Runs", "Least", "Most")
-    for name, command in (("packets of 4 to 32 flits", lambda: traffic(4, 32)),
-                          ("migrations", lambda: random_move(draw)),
-                          ("packets of 2 or 3 flits", lambda: traffic(2, 3)),
-                          ("packets that are all header", lambda: traffic(1, 1))):
+    kinds: dict[str, Callable[[], str]] = {
+        "packets of 4 to 32 flits": lambda: traffic(4, 32),
+        "migrations": lambda: random_move(draw),
+        "packets of 2 or 3 flits": lambda: traffic(2, 3),
+        "packets that are all header": lambda: traffic(1, 1),
+    }
+    for name, command in kinds.items():
         ratios = []
         for _ in range(bench.scaled(20)):
             priced = bench.once(f"{command()} --energy osu018 --energy-netlist").field("energy")
