@@ -14,7 +14,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from browser import Browser
-from figures import faults_of, figure_is, setting_text, single_values
+from page_figures import faults_of, figure_is, setting_text, single_values
 
 ROOT = Path(__file__).resolve().parents[2]
 ENERGY = f"--energy {shlex.quote(str(ROOT / 'tests/fuzz/seeds/energy_table/measured.toml'))}"
