@@ -1,6 +1,6 @@
 #include "app/observers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/commands/energy_output.h"
 #include "app/formats/channels_csv.h"

@@ -1,6 +1,6 @@
 #include "app/batch/runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 #include <sys/wait.h>
 

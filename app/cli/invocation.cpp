@@ -1,6 +1,6 @@
 #include "app/cli/invocation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

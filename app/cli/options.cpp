@@ -1,6 +1,6 @@
 #include "app/cli/options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sw/base/text.h"
 

@@ -1,6 +1,6 @@
 #include "app/cli/values.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"

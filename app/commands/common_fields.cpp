@@ -1,6 +1,6 @@
 #include "app/commands/common_fields.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sw/base/input_error.h"
 

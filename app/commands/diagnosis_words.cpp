@@ -1,6 +1,6 @@
 #include "app/commands/diagnosis_words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

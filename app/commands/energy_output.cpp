@@ -1,6 +1,6 @@
 #include "app/commands/energy_output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

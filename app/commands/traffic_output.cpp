@@ -1,6 +1,6 @@
 #include "app/commands/traffic_output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

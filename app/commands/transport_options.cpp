@@ -1,6 +1,6 @@
 #include "app/commands/transport_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sw/base/text.h"
 

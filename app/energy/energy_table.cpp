@@ -1,6 +1,6 @@
 #include "app/energy/energy_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/io/toml_file.h"
 #include "models/config/settings.h"

@@ -1,6 +1,6 @@
 #include "app/energy/gate_model.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "app/export/fabric_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

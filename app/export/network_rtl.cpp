@@ -1,6 +1,6 @@
 #include "app/export/network_rtl.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "app/formats/flows_csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flitcube {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/formats/jobs_csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <iterator>

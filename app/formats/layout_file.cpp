@@ -1,6 +1,6 @@
 #include "app/formats/layout_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string_view>

@@ -1,7 +1,7 @@
 #include "app/io/bzip2_reader.h"
 
 #include <bzlib.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cerrno>

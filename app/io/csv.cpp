@@ -1,6 +1,6 @@
 #include "app/io/csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "app/io/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sw/base/input_error.h"
 

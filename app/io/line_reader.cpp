@@ -1,6 +1,6 @@
 #include "app/io/line_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>

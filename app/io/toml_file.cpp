@@ -1,6 +1,6 @@
 #include "app/io/toml_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "app/networks/dot.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sw/topology/channel_table.h"
 

@@ -1,6 +1,6 @@
 #include "app/networks/file_graph.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

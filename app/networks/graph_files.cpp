@@ -1,6 +1,6 @@
 #include "app/networks/graph_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "app/networks/open_topology.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "app/peers/booksim_keys.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "app/peers/booksim_load.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "app/peers/booksim_patterns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "app/peers/booksim_study.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "app/peers/noxim_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "app/prove/abc.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "app/prove/deadline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flitcube {
 

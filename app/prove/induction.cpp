@@ -1,6 +1,6 @@
 #include "app/prove/induction.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

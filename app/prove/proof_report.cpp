@@ -1,6 +1,6 @@
 #include "app/prove/proof_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

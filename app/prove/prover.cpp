@@ -1,6 +1,6 @@
 #include "app/prove/prover.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

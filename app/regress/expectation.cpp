@@ -1,6 +1,6 @@
 #include "app/regress/expectation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

@@ -1,6 +1,7 @@
 #include "app/regress/random_packets.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "app/report/perfetto.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 #include <map>

@@ -1,6 +1,6 @@
 #include "app/synth/cell_library.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "app/synth/liberty_syntax.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

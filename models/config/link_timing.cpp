@@ -1,6 +1,6 @@
 #include "models/config/link_timing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "models/config/settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "models/config/timing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

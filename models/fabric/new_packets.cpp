@@ -1,5 +1,5 @@
 // How packets and transfers get their records on the Scoreboard.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "models/fabric/scoreboard.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

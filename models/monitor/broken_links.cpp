@@ -1,6 +1,6 @@
 #include "models/monitor/broken_links.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "models/monitor/credit_audit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

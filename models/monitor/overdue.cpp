@@ -1,5 +1,5 @@
 // What the protocol checker waits for: flits that could leave, and credits that are owed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // What the protocol checker makes of each flit and credit. overdue.cpp has what it makes of time.
 #include "models/monitor/protocol_checker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "models/monitor/violation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flitcube {
 

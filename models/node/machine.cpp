@@ -1,6 +1,6 @@
 #include "models/node/machine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

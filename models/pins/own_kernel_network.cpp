@@ -1,6 +1,6 @@
 #include "models/pins/own_kernel_network.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

@@ -1,6 +1,6 @@
 #include "models/pins/router_module.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/monitor/violation.h"
 #include "models/pins/plain_pins.h"

@@ -1,6 +1,6 @@
 #include "models/pins/signal_network.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sw/base/input_error.h"
 

@@ -1,6 +1,6 @@
 #include "models/pins/waveform.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "models/rtl/lockstep_router.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

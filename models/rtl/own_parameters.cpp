@@ -1,6 +1,6 @@
 #include "models/rtl/own_parameters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "models/rtl/rtl_design.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

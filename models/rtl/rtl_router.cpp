@@ -1,7 +1,7 @@
 #include "models/rtl/rtl_router.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/rtl/verilate.h"
 #include "sw/base/input_error.h"

@@ -1,6 +1,6 @@
 #include "models/rtl/verilate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <iterator>

@@ -1,6 +1,6 @@
 #include "sw/allocators/make_allocator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

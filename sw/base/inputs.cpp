@@ -1,6 +1,6 @@
 #include "sw/base/inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <memory>

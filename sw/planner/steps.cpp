@@ -1,6 +1,6 @@
 #include "sw/planner/steps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "sw/routing/two_legs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sw/base/input_error.h"
 #include "sw/topology/channel_dependencies.h"

@@ -1,6 +1,6 @@
 #include "sw/topology/banyan_hypercube.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

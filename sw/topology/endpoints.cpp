@@ -1,6 +1,6 @@
 #include "sw/topology/endpoints.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sw/base/input_error.h"
 

@@ -1,6 +1,6 @@
 #include "sw/topology/hypercube.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

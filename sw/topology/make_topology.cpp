@@ -1,6 +1,6 @@
 #include "sw/topology/make_topology.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "sw/topology/measures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

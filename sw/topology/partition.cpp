@@ -1,6 +1,6 @@
 #include "sw/topology/partition.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

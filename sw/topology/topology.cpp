@@ -1,6 +1,6 @@
 #include "sw/topology/topology.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sw/base/input_error.h"
 #include "sw/topology/port_between.h"

@@ -1,6 +1,6 @@
 #include "tb/checkers/plan_checker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

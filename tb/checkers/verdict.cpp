@@ -1,6 +1,6 @@
 #include "tb/checkers/verdict.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tb/checkers/deadlock.h"
 

@@ -1,6 +1,6 @@
 #include "tb/collective/collective_job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "tb/collective/run_collective.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "tb/coverage/coverage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

@@ -1,6 +1,6 @@
 #include "tb/migration/verification.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

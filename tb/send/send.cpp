@@ -1,6 +1,6 @@
 #include "tb/send/send.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

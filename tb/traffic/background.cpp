@@ -1,6 +1,6 @@
 #include "tb/traffic/background.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

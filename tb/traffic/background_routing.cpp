@@ -1,6 +1,6 @@
 #include "tb/traffic/background_routing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sw/base/input_error.h"
 #include "sw/routing/routing.h"

@@ -1,6 +1,6 @@
 #include "tb/traffic/packet_maker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

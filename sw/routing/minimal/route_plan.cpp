@@ -1,6 +1,6 @@
 #include "sw/routing/minimal/route_plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

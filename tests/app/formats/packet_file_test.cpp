@@ -1,6 +1,6 @@
 #include "app/formats/packet_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 //   flitcube_lockstep LINKS ROUTER_CYCLES RTL_DIR [KEY=VALUE]...
 // Prints a tally of what was tested, or the first difference with exit status 1. Without
 // arguments it prints each of the router's settings, with its default and then its other values.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <exception>
 #include <string>
