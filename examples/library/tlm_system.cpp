@@ -1,17 +1,20 @@
-// The fabric inside your own sc_main: a processor on node 0 writes to a memory on node 7 and reads
-// the bytes back, on a clock and a time resolution of your choice.
+// The fabric inside your own sc_main: a 32-bit processor on node 0 writes to a 64-bit memory on
+// node 7 and reads the bytes back, on a clock and a time resolution of your choice.
 
 #include <flitcube/flitcube.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <iostream>
 #include <string>
 
 using namespace sc_core;
 
+constexpr std::uint32_t kMemoryBase = 0x8000'0000;
+
 struct Memory : sc_module {
-  tlm_utils::simple_target_socket<Memory> socket{"socket"};
+  tlm_utils::simple_target_socket<Memory, 64> socket{"socket"};
   std::array<unsigned char, 256> bytes{};
 
   SC_CTOR(Memory) { socket.register_b_transport(this, &Memory::b_transport); }
@@ -46,7 +49,7 @@ struct Processor : sc_module {
   void access(tlm::tlm_command command, std::string& data) {
     tlm::tlm_generic_payload payload;
     payload.set_command(command);
-    payload.set_address(flitcube::TlmFabric::address(7, 0x40));
+    payload.set_address(kMemoryBase + 0x40);
     payload.set_data_ptr(reinterpret_cast<unsigned char*>(data.data()));
     payload.set_data_length(data.size());
     payload.set_streaming_width(data.size());
@@ -61,12 +64,14 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
   sc_clock clock("clock", sc_time(1.25, SC_NS));
 
   const auto cube = flitcube::make_topology("cube:3");
-  flitcube::TlmFabric network("network", *cube, {.router = {.flit_bytes = 8}});
+  const flitcube::TlmOptions options{.address_map = {{.base = kMemoryBase, .size = 256, .node = 7}},
+                                     .concurrent = true};
+  flitcube::TlmFabric network("network", *cube, {.router = {.flit_bytes = 8}}, options);
   Processor processor("processor");
   Memory memory("memory");
   network.clk_i(clock);
   processor.socket(network.target_socket[0]);
-  network.initiator_socket[7](memory.socket);
+  network.add_initiator_socket<64>(7)(memory.socket);
 
   sc_start();
   std::cout << network.fabric().counters().flit_hops << " flit-hops\n";

@@ -3,7 +3,8 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <unordered_map>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "models/fabric/fabric.h"
@@ -23,12 +24,16 @@ class Courier final : private TransferOwner {
     Bytes bytes;
     // Gets the bytes that came out of the network, in the cycle of their last flit.
     std::function<void(Bytes)> on_arrival;
+    // If there is one, it is called in the cycle after the last byte has left the source.
+    std::function<void()> on_left;
   };
 
   explicit Courier(Fabric& fabric) : fabric_(fabric) {}
 
   // The message leaves after `node.startup_cycles`.
   void send(Message message);
+  // Between cycles: why a message will never arrive, or nothing.
+  std::string fault() const;
 
  private:
   struct Journey {
@@ -42,12 +47,14 @@ class Courier final : private TransferOwner {
                                      ByteCount bytes) override;
   void write(std::uint64_t label, NodeId target, ByteCount offset,
              std::span<const std::uint8_t> bytes) override;
+  void on_sent(std::uint64_t label) override;
   void on_delivery(const Delivery& delivery) override;
 
   Fabric& fabric_;
   std::deque<Message> starting_;
-  std::unordered_map<std::uint64_t, Journey> journeys_;
+  std::map<std::uint64_t, Journey> journeys_;
   std::uint64_t next_label_ = 0;
+  std::string damage_;
 };
 
 }  // namespace flitcube

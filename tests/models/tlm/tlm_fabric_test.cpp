@@ -1,107 +1,13 @@
-#include "models/tlm/tlm_fabric.h"
-
-#include <gmock/gmock.h>
-
-#include <functional>
-#include <numeric>
-
 #include "models/config/timing.h"
-#include "models/pins/kernel.h"
-#include "sw/base/input_error.h"
-#include "sw/topology/hypercube.h"
+#include "models/tlm/address_map.h"
+#include "tests/models/tlm/platform.h"
+#include "tests/support/program.h"
+#include "tests/support/refusal.h"
 
 namespace flitcube {
 namespace {
 
-using sc_core::SC_NS;
-using sc_core::sc_time;
-using sc_core::sc_time_stamp;
-using Bytes = std::vector<std::uint8_t>;
-
-// A processor and a memory.
-struct Tile : sc_core::sc_module {
-  explicit Tile(const sc_core::sc_module_name& module_name) : sc_module(module_name) {
-    memory_socket.register_b_transport(this, &Tile::b_transport);
-    memory_socket.register_transport_dbg(this, &Tile::copy);
-  }
-
-  void b_transport(tlm::tlm_generic_payload& payload, sc_time& delay) {
-    delay += latency;
-    payload.set_response_status(copy(payload) != 0 ? tlm::TLM_OK_RESPONSE
-                                                   : tlm::TLM_ADDRESS_ERROR_RESPONSE);
-  }
-
-  unsigned copy(tlm::tlm_generic_payload& payload) {
-    const unsigned length = payload.get_data_length();
-    if (payload.get_address() + length > memory.size()) return 0;
-    std::uint8_t* place = &memory[payload.get_address()];
-    payload.is_write() ? std::copy_n(payload.get_data_ptr(), length, place)
-                       : std::copy_n(place, length, payload.get_data_ptr());
-    return length;
-  }
-
-  tlm_utils::simple_initiator_socket<Tile> socket{"socket"};
-  tlm_utils::simple_target_socket<Tile> memory_socket{"memory_socket"};
-  Bytes memory = Bytes(4096);
-  sc_time latency;
-};
-
-struct Access : tlm::tlm_generic_payload {
-  Access(tlm::tlm_command command, NodeId node, std::uint32_t local, Bytes initial)
-      : data(std::move(initial)) {
-    set_command(command);
-    set_address(TlmFabric::address(node, local));
-    set_data_ptr(data.data());
-    set_data_length(data.size());
-    set_streaming_width(data.size());
-  }
-
-  Bytes data;
-};
-
-// A 3-cube with a tile on every node but the last.
-struct System {
-  explicit System(const Config& config = {}, double period_ns = 1)
-      : clock("clock", period_ns, SC_NS), network("network", cube, config) {
-    network.clk_i(clock);
-    for (NodeId node = 0; node < tiles.size(); ++node) {
-      tiles[node].socket(network.target_socket[node]);
-      network.initiator_socket[node](tiles[node].memory_socket);
-    }
-  }
-
-  void run(const std::vector<std::function<void()>>& threads) {
-    std::size_t running = threads.size();
-    for (const auto& thread : threads) {
-      sc_core::sc_spawn([&] {
-        thread();
-        if (--running == 0) sc_core::sc_pause();
-      });
-    }
-    sc_core::sc_start(sc_time(1, sc_core::SC_MS));
-    EXPECT_EQ(running, 0);
-  }
-
-  Bytes transport(NodeId source, Access&& access, sc_time delay = {}) {
-    tiles[source].socket->b_transport(access, delay);
-    status = access.get_response_status();
-    return access.data;
-  }
-
-  Kernel kernel;
-  Kernel::Scope scope{kernel};
-  Hypercube cube{3};
-  sc_core::sc_clock clock;
-  TlmFabric network;
-  sc_core::sc_vector<Tile> tiles{"tiles", 7};
-  tlm::tlm_response_status status = tlm::TLM_INCOMPLETE_RESPONSE;
-};
-
-Bytes counting_from(unsigned first, std::size_t size) {
-  Bytes bytes(size);
-  std::iota(bytes.begin(), bytes.end(), static_cast<std::uint8_t>(first));
-  return bytes;
-}
+using testing::HasSubstr;
 
 double nanoseconds_to_write(System&& system, sc_time delay = {}) {
   system.run({[&] { system.transport(1, {tlm::TLM_WRITE_COMMAND, 6, 0, Bytes(400)}, delay); }});
@@ -138,7 +44,7 @@ TEST(TlmFabric, TakesAsLongAsTheRequestAndTheReplyTravel) {
 
 TEST(TlmFabric, FollowsTheUsersClock) {
   const double at_one_nanosecond = nanoseconds_to_write(System());
-  EXPECT_EQ(nanoseconds_to_write(System({}, 2.5)), 2.5 * at_one_nanosecond);
+  EXPECT_EQ(nanoseconds_to_write(System({}, {}, 2.5)), 2.5 * at_one_nanosecond);
 }
 
 TEST(TlmFabric, AddsAnnotatedDelaysAndStartUpCosts) {
@@ -167,12 +73,18 @@ TEST(TlmFabric, AnswersWhatItCannotCarryWithTheStandardErrors) {
     EXPECT_EQ(status_of(8, 0, plain), tlm::TLM_ADDRESS_ERROR_RESPONSE);
     EXPECT_EQ(status_of(7, 0, plain), tlm::TLM_ADDRESS_ERROR_RESPONSE);
     EXPECT_EQ(status_of(3, 4095, plain), tlm::TLM_ADDRESS_ERROR_RESPONSE);
-    EXPECT_EQ(status_of(3, 0, [](Access& access) { access.set_streaming_width(1); }),
-              tlm::TLM_BURST_ERROR_RESPONSE);
+    // The checker would read all that data.
+    Access huge(tlm::TLM_READ_COMMAND, 3, 0, {1});
+    huge.set_data_length(kMaxImageBytes - 7);
+    huge.set_streaming_width(0);
+    sc_time delay;
+    system.network.target_socket[0].get_base_export()->b_transport(huge, delay);
+    EXPECT_EQ(huge.get_response_status(), tlm::TLM_BURST_ERROR_RESPONSE);
     EXPECT_EQ(
         status_of(3, 0, [](Access& access) { access.set_byte_enable_ptr(access.data.data()); }),
         tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
   }});
+  EXPECT_EQ(std::exchange(system.broken_rules, {}).size(), 1);
 }
 
 TEST(TlmFabric, PassesDebugAccessesWithoutFlits) {
@@ -184,10 +96,183 @@ TEST(TlmFabric, PassesDebugAccessesWithoutFlits) {
   EXPECT_EQ(system.network.fabric().counters().flit_hops, 0);
 }
 
-TEST(TlmFabric, RefusesAnEngineWithAKernelOfItsOwn) {
-  const Kernel kernel;
-  const Kernel::Scope scope(kernel);
-  EXPECT_THROW(TlmFabric("network", Hypercube(1), {.engine = Engine::kPins}), InputError);
+TEST(TlmFabric, CarriesByteEnablesAndStreams) {
+  System system;
+  const auto with = [&](Access&& access, Bytes enables, unsigned width) {
+    access.set_byte_enable_ptr(enables.empty() ? nullptr : enables.data());
+    access.set_byte_enable_length(enables.size());
+    access.set_streaming_width(width);
+    return system.transport(0, std::move(access));
+  };
+  const auto memory = [&] { return system.transport(1, {tlm::TLM_READ_COMMAND, 5, 0, Bytes(12)}); };
+  system.run({[&] {
+    with({tlm::TLM_WRITE_COMMAND, 5, 0, counting_from(1, 12)},
+         {0xff, 0, 0, 0xff, 0, 0, 0, 0, 0, 0xff}, 12);
+    EXPECT_EQ(memory(), (Bytes{1, 0, 0, 4, 0, 0, 0, 0, 0, 10, 11, 0}));
+    with({tlm::TLM_WRITE_COMMAND, 5, 4, counting_from(20, 6)}, {}, 2);
+    EXPECT_EQ(memory(), (Bytes{1, 0, 0, 4, 24, 25, 0, 0, 0, 10, 11, 0}));
+    EXPECT_EQ(with({tlm::TLM_READ_COMMAND, 5, 3, Bytes(6, 99)}, {0xff, 0}, 3),
+              (Bytes{4, 99, 25, 99, 24, 99}));
+  }});
+}
+
+TEST(TlmFabric, JoinsSocketsOfOtherWidthsToTheSameNetwork) {
+  System system({}, {.concurrent = true});
+  Tile<64> wide("wide");
+  // Node 0 then has two initiators.
+  system.join<64>(wide.socket, system.network.add_target_socket<64>(0));
+  system.join<64>(system.network.add_initiator_socket<64>(7), wide.memory_socket);
+  EXPECT_REFUSED(system.network.add_target_socket<64>(8), "no node 8");
+  system.run({[&] {
+    for (const NodeId node : {2, 7}) {
+      Access write(tlm::TLM_WRITE_COMMAND, node, 8, counting_from(node, 8));
+      sc_time delay;
+      wide.socket->b_transport(write, delay);
+      EXPECT_EQ(system.transport(0, {tlm::TLM_READ_COMMAND, node, 8, Bytes(8)}), write.data);
+    }
+  }});
+  EXPECT_EQ(wide.memory[8], 7);
+}
+
+TEST(TlmFabric, RefusesASecondTargetOnANode) {
+  System system;
+  Tile<64> wide("wide");
+  system.join<64>(wide.socket, system.network.add_target_socket<64>(0));
+  system.join<64>(system.network.add_initiator_socket<64>(6), wide.memory_socket);
+  EXPECT_REFUSED(system.try_to_run({}), "node 6 has two targets");
+}
+
+TEST(TlmFabric, AnAddressMapLets32BitsReachEveryNode) {
+  TlmOptions options;
+  for (NodeId node = 7; node-- > 0;) {
+    options.address_map.push_back({0x8000'0000 + 0x200 * node, 0x100, node, 0x10});
+  }
+  System system({}, options);
+  const auto status_at = [&](std::uint32_t address, const Bytes& bytes) {
+    system.transport(4, {tlm::TLM_WRITE_COMMAND, 0, address, bytes});
+    return system.status;
+  };
+  system.run({[&] {
+    for (std::uint8_t node = 0; node < 7; ++node) {
+      EXPECT_EQ(status_at(0x8000'00fe + 0x200 * node, {9, node}), tlm::TLM_OK_RESPONSE);
+      EXPECT_EQ(system.tiles[node].memory[0x10e], 9);
+      EXPECT_EQ(system.tiles[node].memory[0x10f], node);
+    }
+    for (const std::uint32_t outside : {0x7fff'ffffU, 0x8000'00ffU, 0x8000'0100U, 0x9000'0000U}) {
+      EXPECT_EQ(status_at(outside, {1, 2}), tlm::TLM_ADDRESS_ERROR_RESPONSE);
+    }
+    Access debug(tlm::TLM_READ_COMMAND, 0, 0x8000'02fe, Bytes(3, 5));
+    EXPECT_EQ(system.tiles[0].socket->transport_dbg(debug), 2);
+    EXPECT_EQ(debug.data, (Bytes{9, 1, 5}));
+  }});
+}
+
+TEST(TlmFabric, RefusesABadAddressMap) {
+  const auto expect_refused = [](const std::vector<TlmRegion>& map, const char* part) {
+    EXPECT_REFUSED(AddressMap(map, 8), part);
+  };
+  expect_refused({{16, 8, 0}, {0, 17, 1}}, "0x10 overlaps the one at 0x0");
+  expect_refused({{0, 0, 0}}, "is empty");
+  expect_refused({{0, 1, 8}}, "node 8");
+  expect_refused({{UINT64_MAX, 2, 0}}, "last address");
+  expect_refused({{0, 1ULL << 32, 0, 1}}, "4 GiB");
+}
+
+template <int Kind>
+struct Note : tlm::tlm_extension<Note<Kind>> {
+  explicit Note(int its_value) : value(its_value) { ++alive; }
+  ~Note() override { --alive; }
+  tlm::tlm_extension_base* clone() const override { return nullptr; }
+  void copy_from(const tlm::tlm_extension_base& /*other*/) override {}
+
+  int value;
+  static inline int alive = 0;
+};
+
+TEST(TlmFabric, CarriesExtensionsBothWays) {
+  System system;
+  Payload* kept = nullptr;
+  system.tiles[6].on_call = [&](Payload& payload) {
+    payload.set_auto_extension(new Note<1>(++payload.get_extension<Note<0>>()->value));
+    (kept = &payload)->acquire();
+  };
+  system.run({[&] {
+    for (const tlm::tlm_command command : {tlm::TLM_READ_COMMAND, tlm::TLM_IGNORE_COMMAND}) {
+      Access access(command, 6, 0, {3});
+      access.managed().set_extension(new Note<0>(10));
+      system.transport(1, std::move(access));
+      EXPECT_EQ(access.get_extension<Note<0>>()->value, 11);
+      EXPECT_EQ(access.get_extension<Note<1>>()->value, 11);
+      EXPECT_EQ(kept->get_command(), command);
+      kept->release();
+      access.release();
+      EXPECT_EQ(Note<0>::alive - Note<1>::alive, 1);
+    }
+  }});
+  EXPECT_EQ(Note<0>::alive, 0);
+}
+
+TEST(TlmFabric, OutlivesAnInitiatorThatIsKilled) {
+  System system;
+  system.tiles[6].on_call = [](Payload& payload) {
+    sc_core::wait(20, SC_NS);
+    EXPECT_EQ(payload.get_extension<Note<0>>(), nullptr);
+  };
+  system.run({[&] {
+    // On its way, and then inside the target.
+    for (const NodeId ns : {2, 15}) {
+      sc_core::sc_process_handle victim = sc_core::sc_spawn([&] {
+        Access access(tlm::TLM_WRITE_COMMAND, 6, ns, {1});
+        access.set_extension(new Note<0>(1));
+        system.transport(ns % 7, std::move(access));
+      });
+      sc_core::wait(ns, SC_NS);
+      victim.kill();
+      sc_core::wait(100, SC_NS);
+      EXPECT_EQ(system.tiles[6].memory[ns], 1);
+    }
+  }});
+  EXPECT_EQ(Note<0>::alive, 0);
+}
+
+std::vector<double> times_of_crossing_writes(Engine engine, const FabricOptions& options = {}) {
+  // The prebuilt RTL has four links.
+  System system({.engine = engine}, {.fabric = options}, 2, 4);
+  std::vector<double> times(7);
+  std::vector<std::function<void()>> threads;
+  for (NodeId node = 0; node < 7; ++node) {
+    threads.emplace_back([&, node] {
+      system.transport(node, {tlm::TLM_WRITE_COMMAND, node % 2, 64 * node, Bytes(50, node)});
+      EXPECT_EQ(system.tiles[node % 2].memory[64 * node + 49], node);
+      times[node] = sc_time_stamp() / sc_time(1, SC_NS);
+    });
+  }
+  system.run(threads);
+  return times;
+}
+
+TEST(TlmFabric, TakesTheSameTimesOnEveryEngine) {
+  for (const Engine engine : {Engine::kPins, Engine::kRtl, Engine::kCosim}) {
+    EXPECT_EQ(times_of_crossing_writes(engine), times_of_crossing_writes(Engine::kFast));
+  }
+  EXPECT_EQ(times_of_crossing_writes(Engine::kRtl, {.rtl_dir = source_path("rtl")}),
+            times_of_crossing_writes(Engine::kFast));
+}
+
+TEST(TlmFabric, ReportsANetworkThatFails) {
+  const auto error_of = [](const FabricOptions& options) {
+    System system({.engine = Engine::kPins}, {.fabric = options});
+    return system.try_to_run({[&] { system.transport(0, {tlm::TLM_WRITE_COMMAND, 1, 0, {1}}); }});
+  };
+  EXPECT_THAT(error_of({.fault = Fault{Fault::Kind::kCorruptFlit, {0, 0}, 2}}),
+              HasSubstr("differs"));
+  EXPECT_THAT(error_of({.link_deaths = {{0, 1, 0}}}), HasSubstr("node 0 to node 1 was lost"));
+  System starved({.router = {.buffer_flits = 1}, .engine = Engine::kPins},
+                 {.fabric = {.fault = Fault{Fault::Kind::kLoseCredit, {0, 0}, 0}}});
+  EXPECT_THAT(starved.try_to_run({[&] {
+    starved.transport(0, {tlm::TLM_WRITE_COMMAND, 1, 0, {1}});
+  }}),
+              testing::AnyOf(HasSubstr("never arrive: 1"), HasSubstr("credit")));
 }
 
 }  // namespace
