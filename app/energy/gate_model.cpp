@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "sw/base/input_error.h"
 #include "sw/base/status_line.h"
@@ -60,11 +59,7 @@ std::filesystem::path reduce_to_circuit(const CellRouter& router) {
 // By net; 0, the constant, for one that drives nothing.
 std::vector<Literal> literals_of(const GateNetlist& netlist, const std::string& names) {
   std::vector<Literal> literals(netlist.signals.size());
-  std::istringstream lines(names);
-  std::string kind, name;
-  Literal literal = 0;
-  for (std::size_t bit = 0;
-       lines >> kind >> literal >> bit && std::getline(lines >> std::ws, name);) {
+  for (const auto& [kind, literal, bit, name] : read_aiger_names(names)) {
     const auto wire = netlist.wires.find(name);
     if (kind != "wire" || wire == netlist.wires.end() || bit >= wire->second.size()) continue;
     if (wire->second[bit] != 0) literals[wire->second[bit]] = literal;

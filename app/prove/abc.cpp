@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <sstream>
 #include <system_error>
 
 #include "sw/base/files.h"
@@ -25,6 +26,7 @@ class NamelessFile {
   }
 
   std::string path() const { return fmt::format("/dev/fd/{}", fileno(file_.get())); }
+  std::string text() const { return read_file(path(), UINT64_MAX); }
 
  private:
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
@@ -39,7 +41,15 @@ std::string run_abc(const std::string& commands, Deadline deadline) {
   return result.output;
 }
 
-bool says(const std::string& log, std::string_view words) { return log.find(words) != log.npos; }
+// Of a circuit in AIGER's format, whose one output follows the header and a line for each latch.
+bool output_is_zero(const std::string& aiger) {
+  std::istringstream lines(aiger);
+  std::string line;
+  std::size_t latches = 0;
+  lines >> line >> line >> line >> latches;
+  for (std::size_t count = 0; count < latches + 2; ++count) std::getline(lines, line);
+  return lines && line == "0";
+}
 
 // In AIGER's format: a line for the registers, then one for each cycle.
 Stimulus read_witness(const std::string& text, std::size_t inputs) {
@@ -56,18 +66,22 @@ Answer check_model(const Circuit& circuit, const Question& question, const char*
                    Deadline deadline) {
   const NamelessFile problem(as_aiger(circuit, question));
   const NamelessFile witness("");
-  const std::string log =
-      run_abc(fmt::format("read_aiger {}; fold; orpos; scleanup; {}; write_cex -a {}",
-                          problem.path(), solver, witness.path()),
-              deadline);
-  Answer answer{.never = says(log, "Property proved")};
-  // The bounded search prints `12 + :` once it is through with cycle 12.
+  const NamelessFile reduced("");
+  const NamelessFile status("");
+  const std::string log = run_abc(
+      fmt::format("read_aiger {}; fold; orpos; scleanup; write_aiger {}; {}; write_status {}; "
+                  "write_cex -a {}",
+                  problem.path(), reduced.path(), solver, status.path(), witness.path()),
+      deadline);
+  // Newer versions of pdr leave a constant undecided.
+  Answer answer{.never = status.text().starts_with("snl_UNSAT") || output_is_zero(reduced.text())};
+  // A search that the deadline ends writes no file, but prints `12 + :` when through with cycle 12.
   for (const std::string_view line : split(log, "\n")) {
     const std::size_t end = line.find(" + :");
     if (end != line.npos) answer.depth = std::stoul(std::string(line.substr(0, end)));
   }
-  if (says(log, "was asserted in frame") && !deadline.has_passed()) {
-    answer.stimulus = read_witness(read_file(witness.path(), UINT64_MAX), circuit.inputs);
+  if (status.text().starts_with("snl_SAT") && !deadline.has_passed()) {
+    answer.stimulus = read_witness(witness.text(), circuit.inputs);
     // The last cycle that it printed may be the one that fails.
     if (answer.depth > 0) --answer.depth;
   }
@@ -78,7 +92,8 @@ Answer check_model(const Circuit& circuit, const Question& question, const char*
 
 bool is_unsatisfiable(const std::string& formula, Deadline deadline) {
   const NamelessFile problem(formula);
-  return says(run_abc("&glucose " + problem.path(), deadline), "UNSATISFIABLE");
+  // The verdict of a DIMACS solver.
+  return run_abc("&glucose " + problem.path(), deadline).find("UNSATISFIABLE") != std::string::npos;
 }
 
 Answer bounded_search(const Circuit& circuit, const Question& question, Deadline deadline) {

@@ -69,6 +69,21 @@ Circuit read_aiger(std::string_view bytes) {
   return circuit;
 }
 
+std::vector<AigerName> read_aiger_names(const std::string& text) {
+  std::vector<AigerName> names;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    AigerName entry;
+    long bit = 0;
+    words >> entry.kind >> entry.number >> bit;
+    if (!std::getline(words >> std::ws, entry.name) || bit < 0) continue;
+    entry.bit = bit;
+    names.push_back(std::move(entry));
+  }
+  return names;
+}
+
 std::string as_aiger(const Circuit& circuit, const Question& question) {
   std::string bytes = fmt::format("aig {} {} {} 0 {} {} {}\n", circuit.nodes() - 1, circuit.inputs,
                                   circuit.registers.size(), circuit.gates.size(),

@@ -37,6 +37,17 @@ struct Question {
 
 // Binary AIGER. Throws InputError if it is damaged.
 Circuit read_aiger(std::string_view bytes);
+
+// A line of the map that Yosys writes beside a circuit, such as `wire 8 1 valid_i`.
+struct AigerName {
+  std::string kind;
+  std::size_t number = 0;
+  std::size_t bit = 0;
+  std::string name;
+};
+
+// Passes over lines of other shapes, which differ between versions.
+std::vector<AigerName> read_aiger_names(const std::string& text);
 std::string as_aiger(const Circuit& circuit, const Question& question);
 
 }  // namespace flitcube

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 #include <stdexcept>
 
 #include "sw/base/input_error.h"
@@ -96,14 +95,11 @@ std::vector<std::string> labels_in(const std::filesystem::path& list) {
 
 void read_names(const std::string& text, ProofModel& model) {
   std::map<std::string, std::vector<std::size_t>> ports;
-  std::istringstream lines(text);
-  std::string kind, name;
-  std::size_t number = 0;
-  for (long bit = 0; lines >> kind >> number >> bit && std::getline(lines >> std::ws, name);) {
+  for (const auto& [kind, number, bit, name] : read_aiger_names(text)) {
     if (kind == "input") ports[name].push_back(number);
-    if (kind != "wire" || bit < 0 || name.find('$') != name.npos) continue;
+    if (kind != "wire" || name.find('$') != name.npos) continue;
     auto& bits = model.signals[name];
-    bits.resize(std::max<std::size_t>(bits.size(), bit + 1));
+    bits.resize(std::max(bits.size(), bit + 1));
     bits[bit] = number;
   }
   for (auto& port : ports) model.ports.push_back(std::move(port.second));
