@@ -91,7 +91,10 @@ class Recipe {
       arguments.push_back(fmt::format("-G{}={}", name, value));
     }
     if (coverage_) arguments = arguments + words_of(kCoverageFlags);
-    const ToolResult result = tools.verilator.run(arguments, folder);
+    // A Verilator that was built without SystemC demands these. Only its makefile, which we do not
+    // use, takes their values.
+    const ToolResult result =
+        tools.verilator.run(arguments, folder, {"SYSTEMC_INCLUDE=unused", "SYSTEMC_LIBDIR=unused"});
     if (!result.ok) {
       throw InputError("Verilator cannot compile the RTL:" +
                        naming_originals(first_errors(result.output), "user_rtl", design_.rtl_dir));

@@ -45,9 +45,11 @@ std::string Tool::identity() const {
                      std::filesystem::last_write_time(path_).time_since_epoch().count());
 }
 
-ToolResult Tool::run(const std::vector<std::string>& arguments,
-                     const std::filesystem::path& folder) const {
-  std::vector<std::string> words{path_.string()};
+ToolResult Tool::run(const std::vector<std::string>& arguments, const std::filesystem::path& folder,
+                     const std::vector<std::string>& variables) const {
+  std::vector<std::string> words = variables;
+  if (!words.empty()) words.insert(words.begin(), "/usr/bin/env");
+  words.push_back(path_.string());
   words.insert(words.end(), arguments.begin(), arguments.end());
   const ProgramResult result = Process(words, folder).wait();
   return {result.status == 0, result.out + result.err};

@@ -23,8 +23,9 @@ class Tool {
   // Differs from one installed version to the next, and costs no process to learn.
   std::string identity() const;
 
-  ToolResult run(const std::vector<std::string>& arguments,
-                 const std::filesystem::path& folder) const;
+  // `variables`, each as NAME=VALUE, join the tool's environment.
+  ToolResult run(const std::vector<std::string>& arguments, const std::filesystem::path& folder,
+                 const std::vector<std::string>& variables = {}) const;
   // Returns the output. Throws InputError with `failure` and the tool's first errors.
   std::string run_or_throw(const std::vector<std::string>& arguments,
                            const std::filesystem::path& folder, const std::string& failure) const;
