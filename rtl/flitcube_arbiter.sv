@@ -25,10 +25,10 @@ module flitcube_arbiter #(
   end else begin : g_policy
     // One line a policy.
     case (ARBITER)
-      "round-robin": flitcube_round_robin #(REQUESTERS) u_policy (.*);
-      "least-recent": flitcube_least_recent #(REQUESTERS) u_policy (.*);
+      "round-robin": begin : g_one flitcube_round_robin #(REQUESTERS) u_policy (.*); end
+      "least-recent": begin : g_one flitcube_least_recent #(REQUESTERS) u_policy (.*); end
 `ifndef __ICARUS__
-      default: $error("ARBITER names no policy of flitcube_arbiter");
+      default: begin : g_one $error("ARBITER names no policy of flitcube_arbiter"); end
 `endif
     endcase
   end

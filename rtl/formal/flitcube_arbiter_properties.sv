@@ -8,8 +8,9 @@ module flitcube_arbiter_properties #(
 );
   localparam int WaitBits = $clog2(REQUESTERS + 1);
 
-  logic rst_ni = 1'b0;
-  always_ff @(posedge clk_i) rst_ni <= 1'b1;
+  logic rst_ni;
+  initial rst_ni = 1'b0;
+  always @(posedge clk_i) rst_ni <= 1'b1;
 
   logic [REQUESTERS-1:0] grant_o, in_time, at_the_limit;
   logic advance_i;

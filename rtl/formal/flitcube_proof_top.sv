@@ -42,8 +42,9 @@ module flitcube_proof_top #(
   localparam bit NeedsTail = SWITCHING == "store-and-forward";
   localparam bit HasLengths = SWITCHING == "cut-through" || NeedsTail;
 
-  logic rst_ni = 1'b0;
-  always_ff @(posedge clk_i) rst_ni <= 1'b1;
+  logic rst_ni;
+  initial rst_ni = 1'b0;
+  always @(posedge clk_i) rst_ni <= 1'b1;
 
   logic [Channels-1:0] valid_i, valid_o, tail_i, tail_o;
   logic [Channels*VcBits-1:0] vc_i, vc_o;
