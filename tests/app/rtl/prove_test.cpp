@@ -65,7 +65,7 @@ class ProveSlowCredits : public Prove {
           {"router", "requests, grants;", R"(requests, grants, early_credits;
               flitcube_pipeline #(Buffers, DELAY) u_delay (
                   .clk_i, .rst_ni, .value_i(early_credits), .value_o(credit_o));)"},
-          {"router", "u_buffer", "u_queue"}});
+          {"router", "u_buffer (", "u_queue ("}});
   }
 };
 
@@ -118,7 +118,7 @@ TEST_F(Prove, RefutesCreditsThatAreNotThere) {
 
 TEST_F(Prove, RefutesABufferThatMuddlesItsFlits) {
   edit({{"input_buffer", "slots_q[read_q]", "slots_q[!read_q]"},
-        {"input_buffer", "<= word_i", "<= word_i | 8'h80"},
+        {"input_buffer", "write_q] <= word_i", "write_q] <= word_i | 8'h80"},
         {"header_decoder", "shifted_o[FieldBits-1:0] == '0", "1'b0"}});
   const nlohmann::json json = prove(1);
   EXPECT_THAT(json.at("refuted").get<Words>(),
