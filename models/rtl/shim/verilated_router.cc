@@ -54,7 +54,7 @@ struct Trace {
 };
 #endif
 
-class Instance final : public VerilatedRouter {
+class Instance : public VerilatedRouter {
  public:
   explicit Instance(const char* name) : router_(name) {
     router_.clk_i(clock_);
@@ -102,19 +102,42 @@ class Instance final : public VerilatedRouter {
   Trace trace_;
 };
 
+VerilatedContext* prepared(VerilatedContext* context, const char* name) {
+  // Otherwise Verilator starts a pool of idle threads, which does not survive a fork.
+  context->threads(1);
+  // Registers power up with seeded noise, so that lockstep finds one that lacks its reset.
+  context->randReset(2);
+  context->randSeed(static_cast<int>(std::hash<std::string>{}(name) >> 33 | 1));
+#if VM_TRACE
+  context->traceEverOn(true);
+#endif
+  return context;
+}
+
+#if VM_TRACE
+// A base, so that the context is current when the router is made, and outlives it.
+struct OwnContext {
+  explicit OwnContext(const char* name) { Verilated::threadContextp(prepared(&context, name)); }
+  VerilatedContext context;
+};
+
+struct TracedInstance final : private OwnContext, Instance {
+  explicit TracedInstance(const char* name) : OwnContext(name), Instance(name) {}
+};
+#endif
+
 }  // namespace
 
 [[gnu::visibility("default")]] VerilatedRouter* flitcube_make_verilated_router(const char* name) {
-  VerilatedContext& context = *Verilated::defaultContextp();
-  // Otherwise Verilator starts a pool of idle threads, which does not survive a fork.
-  context.threads(1);
-  // Registers power up with seeded noise, so that lockstep finds one that lacks its reset.
-  context.randReset(2);
-  context.randSeed(static_cast<int>(std::hash<std::string>{}(name) >> 33 | 1));
+  Verilated::threadContextp(prepared(Verilated::defaultContextp(), name));
 #if VM_TRACE
-  context.traceEverOn(true);
-#endif
+  // Newer versions of Verilator trace every model of a context, whichever is asked.
+  auto* const router = new TracedInstance(name);
+  Verilated::threadContextp(Verilated::defaultContextp());
+  return router;
+#else
   return new Instance(name);
+#endif
 }
 
 }  // namespace flitcube
