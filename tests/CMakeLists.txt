@@ -38,3 +38,5 @@ file(GLOB scripted CONFIGURE_DEPENDS *.cmake)
 foreach(file IN LISTS scripted)
   include(${file})
 endforeach()
+
+add_subdirectory(needs)

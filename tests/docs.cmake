@@ -7,6 +7,7 @@ foreach(page IN LISTS pages)
   if(blocks)
     cmake_path(GET page STEM name)
     add_test(NAME Docs.CommandsRun.${name} COMMAND ${check_docs} ${page})
+    set_tests_properties(Docs.CommandsRun.${name} PROPERTIES SKIP_RETURN_CODE 77)
   endif()
 endforeach()
 

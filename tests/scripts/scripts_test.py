@@ -12,6 +12,7 @@ SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
 
 class ScriptTest(unittest.TestCase):
     def setUp(self) -> None:
+        os.environ.pop("FLITCUBE_NO_SKIPS", None)
         self.root = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def write(self, name: str, text: str) -> Path:
@@ -80,6 +81,20 @@ class Alone(ScriptTest):
     def test_a_header_may_not_lean_on_its_includer(self) -> None:
         source = '#include <vector>\n#include "c.h"'
         self.expect_of_unit(1, "c.h does not compile alone", source, "std::vector<int> f();")
+
+
+class CheckDocs(ScriptTest):
+    def expect_of_page(self, status: int, part: str, *blocks: str) -> None:
+        body = "echo 'flitcube: this needs sta, which is not on the PATH' >&2; exit 2"
+        self.write("flitcube", f"#!/bin/sh\n{body}").chmod(0o755)
+        page = self.write("page.md", "\n".join(f"```sh\n{block}\n```" for block in blocks))
+        self.expect(status, part, "check-docs", str(page))
+
+    def test_a_missing_tool_skips_the_rest_of_its_page(self) -> None:
+        self.expect_of_page(77, "this needs sta", "flitcube synth > table", "test -s table")
+
+    def test_a_skip_hides_no_earlier_failure(self) -> None:
+        self.expect_of_page(1, "status 2 from", "exit 2", "flitcube synth")
 
 
 class CompareEngines(ScriptTest):

@@ -1,0 +1,37 @@
+# CTest runs this as it starts. It leaves out the tests whose tools are missing, and says so.
+# scripts/check-docs does the same for the manual.
+
+# `probe` is a shell command that succeeds if `tool` is there. The tests follow.
+function(needs tool probe)
+  execute_process(COMMAND sh -c "${probe}" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(status EQUAL 0)
+    return()
+  endif()
+  list(JOIN ARGN ", " names)
+  if(DEFINED ENV{FLITCUBE_NO_SKIPS})
+    message(FATAL_ERROR "${tool} is missing, and these tests need it: ${names}")
+  endif()
+  message("${tool} is missing, so these tests are skipped: ${names}")
+  set_tests_properties(${ARGN} PROPERTIES DISABLED ON)
+endfunction()
+
+set(timed_cells Energy.TheTableIsWithinATenthOfTheNetlistOnOtherTraffic
+  Energy.ClockGatesSaveAreaAndEnergy Energy.ANetlistThatDiffersFromItsRouterGivesNoTable
+  Energy.SweepsCarryAreaAndEnergy Rtl.gates)
+needs(OpenSTA "command -v sta" ${timed_cells})
+needs("The library osu018"
+  "ls /usr/share/qflow/tech/osu018/*.lib || ls /usr/local/share/qflow/tech/osu018/*.lib"
+  ${timed_cells} Cells.CurvesFollowTheirTemplatesAndUnits
+  Cells.ALibraryThatLacksACellOrIsDamagedSaysSo Cells.AFailedToolIsNeitherCachedNorAFigure)
+needs(nextpnr "command -v nextpnr-ice40" Synth.LeavesTheHarnessOutOfTheArea)
+needs("Icarus Verilog" "command -v iverilog" Rtl.fabric
+  Export.FirmwareMigratesOverItsAxiPortsInTheModelsCycles
+  Export.KeepsTheModelsCyclesWithLongWiresInEverySwitchingMode)
+needs(Slurm "PATH=$PATH:/usr/sbin:/sbin && command -v slurmctld"
+  SweepRun.SlurmGivesTheSameTableWhateverTheUserHasSqueueList)
+needs("The RISC-V compiler"
+  "command -v riscv64-unknown-elf-g++ && test -d /usr/riscv64-linux-gnu/include/c++/12"
+  Firmware.CompilesFreestandingForRv32)
+needs("Chromium with Selenium"
+  "command -v chromium && command -v chromedriver && /usr/bin/python3 -c 'import selenium'"
+  Pages.WorkInChromium)
