@@ -26,7 +26,7 @@ Shown shown_ports(const ProofModel& model, const RouterConfig& router, unsigned 
       {"tail", 1},
       {"vc", std::max<unsigned>(std::bit_width(router.vcs - 1), 1)},
       {"data", 8 * router.flit_bytes},
-      {"length", std::bit_width(router.buffer_flits)},
+      {"length", static_cast<unsigned>(std::bit_width(router.buffer_flits))},
       {"tag", 2},
       {"credit", router.vcs},
       {"ack", router.vcs}};

@@ -35,7 +35,7 @@ class FabricModule final : public sc_core::sc_module {
  private:
   class ClockedNetwork;
 
-  SC_HAS_PROCESS(FabricModule);
+  using SC_CURRENT_USER_MODULE = FabricModule;
   void on_rising_edge();
   void on_falling_edge();
 

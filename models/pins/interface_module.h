@@ -21,7 +21,7 @@ class InterfaceModule final : public RouterPins {
   void drive() { write_outputs(interface_, *this); }
 
  private:
-  SC_HAS_PROCESS(InterfaceModule);
+  using SC_CURRENT_USER_MODULE = InterfaceModule;
   void on_clock() {
     if (!rst_ni.read()) return;
     read_inputs(*this, interface_);

@@ -31,7 +31,7 @@ class LinkModule final : public sc_core::sc_module {
   sc_core::sc_out<CreditWires> credit_o{"credit_o"};
 
  private:
-  SC_HAS_PROCESS(LinkModule);
+  using SC_CURRENT_USER_MODULE = LinkModule;
   void on_clock() {
     flit_o.write(link_.forward(saboteur_.forward(flit_i.read())));
     credit_o.write(link_.back(saboteur_.back(credit_i.read())));

@@ -22,7 +22,7 @@ class RouterModule final : public RouterPins {
   void clock_alone(RouterWires& wires) override;
 
  private:
-  SC_HAS_PROCESS(RouterModule);
+  using SC_CURRENT_USER_MODULE = RouterModule;
   void on_clock();
   void check_credits();
 

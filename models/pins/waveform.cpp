@@ -35,7 +35,7 @@ NarrowValues narrow_widths(const RouterConfig& config) {
   return {1,
           1,
           std::max<unsigned>(std::bit_width(vcs - 1), 1U),
-          std::bit_width(config.buffer_flits),
+          static_cast<unsigned>(std::bit_width(config.buffer_flits)),
           32,
           vcs,
           vcs,

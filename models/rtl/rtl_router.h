@@ -45,7 +45,7 @@ class RtlRouter final : public RouterPins, public TracedInsides {
   std::string take_trace() const override { return verilated_->take_trace(); }
 
  private:
-  SC_HAS_PROCESS(RtlRouter);
+  using SC_CURRENT_USER_MODULE = RtlRouter;
   void on_inputs();
   void on_outputs();
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <deque>
 #include <functional>
 #include <numeric>
 
@@ -79,6 +80,12 @@ struct Access : Payload, tlm::tlm_mm_interface {
   Bytes data;
 };
 
+// SystemC 3.0.2 crashes when it destroys a kernel that still has threads.
+inline const Kernel& lasting_kernel() {
+  static auto* const kernels = new std::deque<Kernel>;
+  return kernels->emplace_back();
+}
+
 // A cube with tiles on nodes 0 to 6, and the base protocol checked on every socket.
 struct System {
   explicit System(const Config& config = {}, const TlmOptions& options = {}, double period_ns = 1,
@@ -130,8 +137,7 @@ struct System {
     return access.data;
   }
 
-  Kernel kernel;
-  Kernel::Scope scope{kernel};
+  Kernel::Scope scope{lasting_kernel()};
   Hypercube cube;
   sc_core::sc_clock clock;
   TlmFabric network;

@@ -1,0 +1,26 @@
+# What scripts/conda builds and tests with: conda-forge's current versions. docs/installing.md
+# lists those that were tried.
+name: flitcube
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - bzip2
+  - cli11
+  - cmake
+  - fmt
+  - git
+  - gtest
+  - gxx
+  - iverilog
+  - libboost-devel
+  - make
+  - ninja
+  - nlohmann_json
+  - pkg-config
+  - python
+  - rapidcheck
+  - tomlplusplus
+  - verilator
+  - yosys
+  - zlib
