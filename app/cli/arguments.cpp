@@ -13,6 +13,24 @@
 namespace flitcube {
 namespace {
 
+// Newer versions of CLI11 reflow the help, which would break its tables and its example.
+class HelpAsWritten final : public CLI::Formatter {
+ public:
+  std::string make_help(const CLI::App* app, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    return make_description(app) + make_usage(app, std::move(name)) + make_positionals(app) +
+           make_groups(app, mode) + '\n';
+  }
+
+  std::string make_option(const CLI::Option* option, bool is_positional) const override {
+    const std::string next_line = '\n' + std::string(get_column_width(), ' ');
+    std::string text = "  " + make_option_name(option, is_positional) + make_option_opts(option);
+    text += text.size() < get_column_width() ? next_line.substr(text.size() + 1) : next_line;
+    for (const char c : option->get_description()) c == '\n' ? text += next_line : text += c;
+    return text + '\n';
+  }
+};
+
 CLI::Option* declare_option(CLI::App& parser, Binding& binding) {
   const Option& option = binding.option;
   const CLI::callback_t store = [&binding](const CLI::results_t& texts) {
@@ -124,6 +142,7 @@ std::string command_help(const Command& command) {
   CLI::App parser(fmt::format("{}\n\nExample: flitcube {} {}\n", command.summary, command.name,
                               command.example),
                   "flitcube " + command.name);
+  parser.formatter(std::make_shared<HelpAsWritten>());
   declare_options(parser, bound.options);
   return parser.help();
 }

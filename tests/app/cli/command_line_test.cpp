@@ -149,7 +149,9 @@ TEST(CommandLine, HelpGivesEverySettingAndOptionWithItsValues) {
       for (const std::string& line : option.form.lines) EXPECT_THAT(help, HasSubstr(line));
     }
   }
-  EXPECT_THAT(run_flitcube({"verify", "-h"}).out, HasSubstr("--bytes SIZE=1KiB"));
+  // Versions of CLI11 mark a default in either way.
+  EXPECT_THAT(run_flitcube({"verify", "-h"}).out,
+              testing::AnyOf(HasSubstr("--bytes SIZE=1KiB"), HasSubstr("--bytes SIZE [1KiB]")));
 }
 
 TEST(CommandLine, HelpGivesAnExampleForEachCommand) {
