@@ -117,7 +117,7 @@ TEST_F(Prove, RefutesCreditsThatAreNotThere) {
 }
 
 TEST_F(Prove, RefutesABufferThatMuddlesItsFlits) {
-  edit({{"input_buffer", "slots_q[read_q]", "slots_q[!read_q]"},
+  edit({{"input_buffer", "= slots_q[read_q]", "= slots_q[!read_q]"},
         {"input_buffer", "write_q] <= word_i", "write_q] <= word_i | 8'h80"},
         {"header_decoder", "shifted_o[FieldBits-1:0] == '0", "1'b0"}});
   const nlohmann::json json = prove(1);
