@@ -55,6 +55,7 @@ std::string try_chains(const std::vector<Bytes>& chains, const TlmOptions& optio
     };
   }
   std::vector<std::function<void()>> threads;
+  threads.reserve(chains.size());
   for (const Bytes& chain : chains) {
     threads.emplace_back([&, start = apart_ns * threads.size()] {
       sc_core::wait(start, SC_NS);

@@ -200,7 +200,8 @@ TEST(TlmFabric, CarriesExtensionsBothWays) {
     for (const tlm::tlm_command command : {tlm::TLM_READ_COMMAND, tlm::TLM_IGNORE_COMMAND}) {
       Access access(command, 6, 0, {3});
       access.managed().set_extension(new Note<0>(10));
-      system.transport(1, std::move(access));
+      sc_time delay;
+      system.tiles[1].socket->b_transport(access, delay);
       EXPECT_EQ(access.get_extension<Note<0>>()->value, 11);
       EXPECT_EQ(access.get_extension<Note<1>>()->value, 11);
       EXPECT_EQ(kept->get_command(), command);
