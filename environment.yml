@@ -17,6 +17,7 @@ dependencies:
   - make
   - ninja
   - nlohmann_json
+  - nodejs
   - pkg-config
   - python
   - rapidcheck
