@@ -2,6 +2,10 @@
 
 #include "tests/models/tlm/platform.h"
 
+// What a deadlocked thread owns is never freed, since SystemC does not unwind its stack.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __asan_default_options() { return "detect_leaks=0"; }
+
 namespace flitcube {
 namespace {
 
