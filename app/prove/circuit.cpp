@@ -1,6 +1,6 @@
 #include "app/prove/circuit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
@@ -67,6 +67,21 @@ Circuit read_aiger(std::string_view bytes) {
     circuit.gates.push_back({first, second});
   }
   return circuit;
+}
+
+std::vector<AigerName> read_aiger_names(const std::string& text) {
+  std::vector<AigerName> names;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    AigerName entry;
+    long bit = 0;
+    words >> entry.kind >> entry.number >> bit;
+    if (!std::getline(words >> std::ws, entry.name) || bit < 0) continue;
+    entry.bit = bit;
+    names.push_back(std::move(entry));
+  }
+  return names;
 }
 
 std::string as_aiger(const Circuit& circuit, const Question& question) {

@@ -53,7 +53,7 @@ class Netlist final : public sc_core::sc_module {
     WireEnd told_in(ChannelSet& live) const { return {&live, &domain.awake(), channel, number}; }
   };
 
-  SC_HAS_PROCESS(Netlist);
+  using SC_CURRENT_USER_MODULE = Netlist;
   void on_rising_edge();
   void on_falling_edge();
 
