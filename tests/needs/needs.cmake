@@ -24,7 +24,7 @@ needs("The library osu018"
   ${timed_cells} Cells.CurvesFollowTheirTemplatesAndUnits
   Cells.ALibraryThatLacksACellOrIsDamagedSaysSo Cells.AFailedToolIsNeitherCachedNorAFigure)
 needs(nextpnr "command -v nextpnr-ice40" Synth.LeavesTheHarnessOutOfTheArea)
-needs("Icarus Verilog" "command -v iverilog" Rtl.fabric
+needs("Icarus Verilog" "command -v iverilog" Rtl.fabric Export.KeepsTheModelsCyclesOnNarrowLinks
   Export.FirmwareMigratesOverItsAxiPortsInTheModelsCycles
   Export.KeepsTheModelsCyclesWithLongWiresInEverySwitchingMode)
 needs(Slurm "PATH=$PATH:/usr/sbin:/sbin && command -v slurmctld"

@@ -4,14 +4,13 @@
 #include "tb/migration/timing_of.h"
 #include "tests/app/rtl/axi_network.h"
 #include "tests/app/rtl/designer.h"
+#include "tests/support/random_links.h"
 
 namespace flitcube {
 namespace {
 
-void expect_same_move_over_axi(const std::string& from, const std::string& to,
-                               const Config& config) {
+void expect_same_move_over_axi(const Topology& cube, const std::string& from, const std::string& to, const Config& config) {
   constexpr ByteCount kBytes = 203;
-  const Hypercube cube(from.size());
   const Geometry geometry = cube.geometry().value();
   const MovePlan plan =
       plan_move(cube, parse_partition(geometry, from), parse_partition(geometry, to),
@@ -28,16 +27,24 @@ void expect_same_move_over_axi(const std::string& from, const std::string& to,
 }
 
 TEST(Export, FirmwareMigratesOverItsAxiPortsInTheModelsCycles) {
-  expect_same_move_over_axi("0xx0", "1xx1", {});
+  expect_same_move_over_axi(Hypercube(4), "0xx0", "1xx1", {});
 }
 
 TEST(Export, KeepsTheModelsCyclesWithLongWiresInEverySwitchingMode) {
   for (const Switching switching : {Switching::kCircuit, Switching::kStoreAndForward}) {
     expect_same_move_over_axi(
-        "00", "11",
+        Hypercube(2), "00", "11",
         {.router = {.buffer_flits = 5, .stages = 2, .switching = switching, .vcs = 2},
          .link = {.cycles = 3, .credit_delay = 1},
          .node = {.inject_cycles = 2, .eject_cycles = 3, .eject_credit_cycles = 4}});
+  }
+}
+
+TEST(Export, KeepsTheModelsCyclesOnNarrowLinks) {
+  for (std::uint64_t seed = 0; seed < 2; ++seed) {
+    Random random(seed);
+    const auto square = with_random_links(std::make_unique<Hypercube>(2), random);
+    expect_same_move_over_axi(*square, "00", "11", {});
   }
 }
 
