@@ -9,7 +9,8 @@
 namespace flitcube {
 namespace {
 
-void expect_same_move_over_axi(const Topology& cube, const std::string& from, const std::string& to, const Config& config) {
+void expect_same_move_over_axi(const Topology& cube, const std::string& from, const std::string& to,
+                               const Config& config) {
   constexpr ByteCount kBytes = 203;
   const Geometry geometry = cube.geometry().value();
   const MovePlan plan =
