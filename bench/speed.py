@@ -28,7 +28,8 @@ def beside_booksim(bench: Bench, work: Work) -> None:
         return str(booksim_file(bench, replace(work, cycles=work.cycles_for(bench.scaled(flit_hops)))))
 
     ours = accelerated(bench, "traffic --booksim", file_for(1e7))
-    print_beside(str(work), ours, bench.booksim and booksim_speed(bench.booksim, file_for(1e6), work))
+    peer = booksim_speed(bench.booksim, file_for(1e6), work) if bench.booksim else None
+    print_beside(str(work), ours, peer)
 
 
 def booksim(bench: Bench) -> None:
@@ -62,10 +63,10 @@ def cnsim(bench: Bench) -> None:
             bench, f"traffic --topology mesh:{work.k}x{work.k} --rate {work.load} {ONE_PORT} "
             f"--warmup {work.cycles // 2} --cycles {work.cycles // 2} --set router.vcs={work.vcs} "
             f"--set router.buffer_flits={work.buffer_flits} --packet-flits {work.packet_flits}")
-        print_beside(work.traffic, ours, bench.cnsim and cnsim_speed(bench, bench.cnsim, work))
+        print_beside(work.traffic, ours, cnsim_speed(bench, bench.cnsim, work) if bench.cnsim else None)
     if bench.netrace:
         ours = accelerated(bench, f"send --topology mesh:8x8 {ONE_PORT} --set router.vcs=2 "
                            "--set router.buffer_flits=16 --summary --netrace", str(bench.netrace))
         # Our packets have a header flit more, so both are credited with the same work.
-        peer = bench.cnsim and Speed(ours.flit_hops, cnsim_replay(bench, bench.cnsim, bench.netrace))
+        peer = Speed(ours.flit_hops, cnsim_replay(bench, bench.cnsim, bench.netrace)) if bench.cnsim else None
         print_beside(f"`{bench.netrace.name}` on the 8 by 8 mesh, 2 VCs", ours, peer)
