@@ -195,7 +195,8 @@ class NetworkText {
   std::string wiring() const {
     std::vector<std::pair<std::string, std::string>> rows;
     for (NodeId node = 0; node < topology_.node_count(); ++node) {
-      for (Port port = 0; port < topology_.port_count(); ++port) {
+      for (unsigned number = 0; number < topology_.port_count(); ++number) {
+        const auto port = static_cast<Port>(number);
         std::string row = "80'd0";
         if (const auto far = topology_.reverse({node, port})) {
           const LinkTiming link = link_timing(config_, topology_, {node, port});
