@@ -31,16 +31,12 @@ Accelerator::Accelerator(const NetworkContext& context)
 }
 
 std::unique_ptr<Routers> Accelerator::make_routers() {
-  constexpr Cycle kLongLoop = 12;
   const RouterConfig& router = context_.config.router;
   if (router.vcs == 1 && !has_separable_allocator(router)) {
     return std::make_unique<SimpleRouters>(router, channels_.links(), channels_.per_node(), lanes_);
   }
-  const CreditLoops loops = credit_loops(with_longest_link(context_.config, context_.topology));
-  return std::make_unique<VcRouters>(
-      router, channels_.links(), channels_.per_node(),
-      std::max({loops.link, loops.injection, loops.ejection}) > kLongLoop, lanes_,
-      context_.scoreboard);
+  return std::make_unique<VcRouters>(router, channels_.links(), channels_.per_node(), lanes_,
+                                     context_.scoreboard);
 }
 
 // A router's output register adds its stages to a flit's way, and one cycle to a credit's.
@@ -132,11 +128,13 @@ Cycle Accelerator::skip(Cycle most) {
 }
 
 Counters Accelerator::counters() const {
+  routers_->catch_up();
   Counters counters = routers_->counts().counters;
   return counters += skipped_;
 }
 
 std::uint64_t Accelerator::flits_sent(Channel channel) const {
+  routers_->catch_up();
   const bool is_plug = channel.port == 0 && !context_.topology.has_router(channel.node);
   const LaneId first = is_plug ? channels_.injection(channel.node, 0) : channels_.link(channel);
   std::uint64_t flits = 0;
@@ -146,6 +144,8 @@ std::uint64_t Accelerator::flits_sent(Channel channel) const {
 
 // A lane is an output of the router that writes it, and an input of the one that reads it.
 Activity Accelerator::activity() const {
+  routers_->catch_up();
+  routers_->collect_all_waits();
   const unsigned per_router = channels_.links() + channels_.locals();
   Activity activity(std::size_t{channels_.nodes()} * per_router);
   for (LaneId id = 0; id < lanes_.count(); ++id) {
@@ -161,15 +161,13 @@ Activity Accelerator::activity() const {
     }
     if (lane.reader != Reader::kRouter) continue;
     std::uint64_t arrived = lane.written;
-    while (arrived > lane.read && lanes_.slot(lane, arrived - 1).time > lanes_.now()) --arrived;
+    while (arrived > lane.read && lanes_.slot(lane, arrived - 1).arrival() > lanes_.now())
+      --arrived;
     ChannelActivity& input = activity[lane.node * per_router + lane.input];
     input.buffer_writes += arrived;
     input.buffer_reads += lane.read;
-    input.blocked_cycles += counts.blocked + lane.blocked;
-    input.starved_cycles += counts.starved + lane.starved;
-    ChannelActivity& wanted = activity[lane.node * per_router + lane.port];
-    wanted.blocked_on += lane.blocked;
-    wanted.starved_on += lane.starved;
+    input.blocked_cycles += counts.blocked;
+    input.starved_cycles += counts.starved;
   }
   for (NodeId node = 0; node < channels_.nodes(); ++node) {
     activity[std::size_t{node} * per_router].flits_sent = flits_sent({node, 0});
@@ -179,6 +177,7 @@ Activity Accelerator::activity() const {
 
 // A credit is the emptied slot itself here, so none can go missing.
 Census Accelerator::census() const {
+  routers_->catch_up();
   Census census{.spent_header_flits = routers_->counts().spent_header_flits};
   std::vector<LaneId> occupied;
   routers_->add_occupied(occupied);
@@ -187,6 +186,7 @@ Census Accelerator::census() const {
 }
 
 std::vector<Wait> Accelerator::waits() const {
+  routers_->catch_up();
   std::vector<Wait> result;
   for (LaneId id = 0; id < lanes_.count(); ++id) {
     Lane& lane = lanes_[id];

@@ -6,16 +6,17 @@
 namespace flitcube {
 namespace {
 
+// What an inlet remembers of its last winner's place.
+constexpr std::uint16_t kRemembered = 0xff << Bid::kPortShift | Bid::kVcBits;
+
 template <typename Wins>
-void keep_winners(Batch<Passage*>& asking, unsigned loss, Wins wins) {
-  Passage** kept = asking.begin();
-  for (Passage* const passage : asking) {
-    const unsigned won = wins(*passage) ? 1 : 0;
-    passage->input->blocked += loss & ~won;
-    *kept = passage;
-    kept += won;
+void keep_winners(Batch<Bid*>& bids, Wins wins) {
+  Bid** kept = bids.begin();
+  for (Bid* const bid : bids) {
+    *kept = bid;
+    kept += wins(*bid) ? 1 : 0;
   }
-  asking.end_at(kept);
+  bids.end_at(kept);
 }
 
 }  // namespace
@@ -28,43 +29,47 @@ Allocators::Allocators(const RouterConfig& config, unsigned channels_per_node, L
       shares_inlets_(config.crossbar == Crossbar::kPerInput && config.vcs > 1),
       goes_by_age_(config.arbiter == Arbiter::kLeastRecent),
       frozen_(config.arbiter == Arbiter::kFixed ? 0xffff : 0),
-      ports_(lanes.count() / config.vcs),
+      outlets_(lanes.count() / config.vcs),
+      inlets_(shares_inlets_ ? outlets_.size() : 0, {.last_winner = kRemembered}),
       vc_turns_(config.vc_allocator == VcAllocator::kCombined ? 0 : lanes.count()),
-      oldest_(goes_by_age_ ? ports_.size() : 0, UINT64_MAX) {}
+      oldest_(goes_by_age_ ? outlets_.size() : 0, UINT64_MAX) {}
 
-// Claims to one output form a chain, from its `best_offer`.
+// Claims to one output form a chain, from its `best`.
 [[gnu::noinline]] void Allocators::allocate_vcs(Batch<VcClaim>& claims) {
+  RouterPort* const outlets = outlets_.data();
   std::uint32_t index = 0;
-  for (VcClaim& claim : claims) claim.rival = std::exchange(claim.outlet->best_offer, index++);
   for (VcClaim& claim : claims) {
-    const std::uint32_t latest = std::exchange(claim.outlet->best_offer, kNoTurn);
-    if (latest == kNoTurn) continue;
-    if (&claims[latest] == &claim) {
-      claim.offered = claim.wanted;
-    } else {
-      offer_among_rivals(claims, latest);
-    }
+    claim.rival = std::exchange(outlets[claim.outlet].best, index++);
+    claim.offered = claim.wanted;
   }
   const unsigned vcs = lanes_.vcs();
+  // The first to claim an output makes all its offers, before anyone accepts.
   for (VcClaim& claim : claims) {
+    RouterPort& outlet = outlets[claim.outlet];
+    const std::uint32_t latest = std::exchange(outlet.best, kNoTurn);
+    if (latest != kNoTurn && &claims[latest] != &claim) offer_among_rivals(claims, latest);
     if (claim.offered == 0) continue;
     VcTurns& turns = vc_turns_[claim.id];
     const unsigned first = claim.input->port * vcs;
-    const unsigned passed = turn_after<std::uint16_t>(first - 2, turns.last_accepted);
+    const unsigned passed = turn_after(first - 2, turns.last_accepted);
     const unsigned later = claim.offered & ~0U << std::min(passed, kMaxVcs);
     const unsigned vc = std::countr_zero(later | claim.offered << kMaxVcs) % kMaxVcs;
-    claim.won = first_lane(claim.outlet) + vc;
+    claim.won = claim.outlet * vcs + vc;
     turns.last_accepted = (first + vc) | frozen_;
     vc_turns_[claim.won].last_offered = buffer_number(*claim.input) | frozen_;
+    if (vcs > 1) outlet.held |= 1U << vc;
   }
 }
 
-void Allocators::offer_among_rivals(Batch<VcClaim>& claims, std::uint32_t latest) {
+[[gnu::noinline]] void Allocators::offer_among_rivals(Batch<VcClaim>& claims,
+                                                      std::uint32_t latest) {
   unsigned wanted = 0;
-  for (std::uint32_t at = latest; at != kNoTurn; at = claims[at].rival) wanted |= claims[at].wanted;
+  for (std::uint32_t at = latest; at != kNoTurn; at = claims[at].rival) {
+    wanted |= std::exchange(claims[at].offered, 0);
+  }
   for (; wanted != 0; wanted &= wanted - 1) {
     const unsigned vc = std::countr_zero(wanted);
-    const std::uint16_t last = vc_turns_[first_lane(claims[latest].outlet) + vc].last_offered;
+    const std::uint16_t last = vc_turns_[claims[latest].outlet * lanes_.vcs() + vc].last_offered;
     std::uint64_t best = UINT64_MAX;
     for (std::uint32_t at = latest; at != kNoTurn; at = claims[at].rival) {
       const std::uint64_t declines = ~claims[at].wanted >> vc & 1;
@@ -75,61 +80,69 @@ void Allocators::offer_among_rivals(Batch<VcClaim>& claims, std::uint32_t latest
   }
 }
 
-// A shared inlet takes the offer that is next in turn, and for it the virtual channel that is. One
-// that speculates comes after those that do not.
-[[gnu::noinline]] void Allocators::weigh(const Batch<Passage*>& asking) {
-  if (goes_by_age_) {
-    for (const Passage* const passage : asking) {
-      std::uint64_t& oldest = oldest_[passage->outlet - ports_.data()];
-      oldest = std::min(oldest, age_of(*passage));
-    }
-  } else if (shares_inlets_) {
-    for (Passage* const passage : asking) {
-      RouterPort& inlet = *passage->inlet;
-      const bool is_offered = passage->outlet->best_offer == passage->turn;
-      const std::uint32_t turn = turn_after(inlet.last_output, passage->port) << 9 |
-                                 std::uint32_t{passage->output == nullptr} << 8 |
-                                 turn_after(inlet.last_vc, passage->vc) |
-                                 -std::uint32_t{!is_offered};
-      inlet.best_acceptance = std::min(inlet.best_acceptance, turn);
-      passage->turn = turn & kNoTurn >> 1;
-    }
+[[gnu::flatten, gnu::noinline]] void Allocators::allocate_crossbar(Batch<Bid*>& bids) {
+  if (goes_by_age_) return grant_by_age(bids);
+  offer_outlets(bids);
+  if (shares_inlets_) return accept_offers(bids);
+  grant_by_turn(bids);
+}
+
+void Allocators::offer_outlets(const Batch<Bid*>& bids) {
+  RouterPort* const outlets = outlets_.data();
+  for (Bid* const bid : bids) {
+    RouterPort& outlet = outlets[bid->outlet];
+    const std::uint32_t turn = turn_after(outlet.last_winner, bid->number);
+    outlet.best = std::min(outlet.best, turn);
+    bid->turn = turn;
   }
 }
 
-bool Allocators::wins_by_age(const Passage& passage) {
-  std::uint64_t& oldest = oldest_[passage.outlet - ports_.data()];
-  if (oldest != age_of(passage)) return false;
-  oldest = UINT64_MAX;
-  arbiters_.commit(first_lane(passage.outlet), *passage.input);
-  return true;
-}
-
-[[gnu::noinline]] void Allocators::pick_winners(Batch<Passage*>& asking, unsigned loss) {
+void Allocators::grant_by_turn(Batch<Bid*>& bids) {
+  RouterPort* const outlets = outlets_.data();
   const std::uint16_t frozen = frozen_;
-  if (shares_inlets_) {
-    keep_winners(asking, loss, [](const Passage& passage) {
-      passage.outlet->best_offer = kNoTurn;
-      return passage.inlet->best_acceptance == passage.turn;
-    });
-    for (const Passage* const passage : asking) {
-      RouterPort& inlet = *passage->inlet;
-      inlet.best_acceptance = kNoTurn;
-      inlet.last_output = passage->port | frozen;
-      inlet.last_vc = passage->vc | frozen;
-      passage->outlet->last_winner = passage->number | frozen;
-    }
-    return;
+  keep_winners(bids, [=](const Bid& bid) { return outlets[bid.outlet].best == bid.turn; });
+  for (const Bid* const bid : bids) {
+    RouterPort& outlet = outlets[bid->outlet];
+    outlet.best = kNoTurn;
+    outlet.last_winner = bid->number | frozen;
   }
-  if (goes_by_age_) {
-    keep_winners(asking, loss, [this](const Passage& passage) { return wins_by_age(passage); });
-  } else {
-    keep_winners(asking, loss,
-                 [](const Passage& passage) { return passage.outlet->best_offer == passage.turn; });
+}
+
+void Allocators::grant_by_age(Batch<Bid*>& bids) {
+  const auto age = [this](const Bid& bid) {
+    return arbiters_.rank(bid.outlet * lanes_.vcs(), 0, lanes_[bid.id]);
+  };
+  for (const Bid* const bid : bids)
+    oldest_[bid->outlet] = std::min(oldest_[bid->outlet], age(*bid));
+  keep_winners(bids, [&](const Bid& bid) { return oldest_[bid.outlet] == age(bid); });
+  for (const Bid* const bid : bids) {
+    oldest_[bid->outlet] = UINT64_MAX;
+    arbiters_.commit(bid->outlet * lanes_.vcs(), lanes_[bid->id]);
   }
-  for (const Passage* const passage : asking) {
-    passage->outlet->best_offer = kNoTurn;
-    passage->outlet->last_winner = passage->number | frozen;
+}
+
+void Allocators::accept_offers(Batch<Bid*>& bids) {
+  constexpr unsigned kNext = 1U << Bid::kPortShift | 1;
+  RouterPort* const outlets = outlets_.data();
+  RouterPort* const inlets = inlets_.data();
+  const std::uint16_t frozen = frozen_;
+  for (Bid* const bid : bids) {
+    RouterPort& inlet = inlets[bid->inlet];
+    const std::uint32_t is_declined = outlets[bid->outlet].best == bid->turn ? 0 : kNoTurn;
+    const std::uint32_t turn = (bid->place + Bid::kSpareBit - kNext - inlet.last_winner) &
+                               (kRemembered | Bid::kSpeculates);
+    inlet.best = std::min(inlet.best, turn | is_declined);
+    bid->turn = turn | is_declined << 16;
+  }
+  keep_winners(bids, [=](const Bid& bid) {
+    outlets[bid.outlet].best = kNoTurn;
+    return inlets[bid.inlet].best == bid.turn;
+  });
+  for (const Bid* const bid : bids) {
+    RouterPort& inlet = inlets[bid->inlet];
+    inlet.best = kNoTurn;
+    inlet.last_winner = (bid->place | frozen) & kRemembered;
+    outlets[bid->outlet].last_winner = bid->number | frozen;
   }
 }
 

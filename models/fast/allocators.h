@@ -14,46 +14,44 @@ namespace flitcube {
 inline constexpr std::uint32_t kNoTurn = ~std::uint32_t{0};
 
 // A round robin grants the lowest.
-template <typename Number>
-Number turn_after(Number last, unsigned number) {
-  return static_cast<Number>(number - last - 1);
+inline std::uint16_t turn_after(std::uint16_t last, unsigned number) {
+  return static_cast<std::uint16_t>(number - last - 1);
 }
 
-// The arbiters of one channel of a router, as an output and as an input.
+// The arbiter of one output, or of one input that virtual channels share.
 struct RouterPort {
   // Of this tick.
-  std::uint32_t best_offer = kNoTurn;
-  std::uint32_t best_acceptance = kNoTurn;
+  std::uint32_t best = kNoTurn;
   std::uint16_t last_winner = 0xffff;
-  // A bit for each virtual channel that a packet holds, if there are several.
+  // Of an output: a bit for each virtual channel that a packet holds, if there are several.
   std::uint16_t held = 0;
-  std::uint8_t last_output = 0xff;
-  std::uint8_t last_vc = 0xff;
 };
 
-// A packet's way through a router, from its buffer to the next.
-struct Passage {
-  Lane* input;
-  // Null while a head speculates.
-  Lane* output;
-  RouterPort* outlet;
-  RouterPort* inlet;
-  LaneId id;
+// What a buffer shows the arbiters when it asks for the crossbar.
+struct Bid {
+  // An inlet chooses among outputs, then prefers what does not speculate, then chooses among its
+  // virtual channels. With a spare bit against borrows, one subtraction gives all three turns.
+  static constexpr unsigned kVcBits = kMaxVcs - 1;
+  static constexpr unsigned kSpareBit = kMaxVcs;
+  static constexpr unsigned kSpeculates = 2 * kMaxVcs;
+  static constexpr unsigned kPortShift = 8;
+
+  LaneId id = kNoLane;
+  // Numbered like channels.
+  std::uint32_t outlet = 0;
+  std::uint32_t inlet = 0;
   // Of this tick: its rank at the last arbiter that it has asked.
-  std::uint32_t turn;
-  // From when its next flit is there and has a credit, if that is known.
-  Tick due;
-  // Among the requesters of the outlet.
-  std::uint16_t number;
-  Port port;
-  std::uint8_t vc;
+  std::uint32_t turn = kNoTurn;
+  // Among the requesters of the outlet, and of the inlet.
+  std::uint16_t number = 0;
+  std::uint16_t place = 0;
 };
 
 // A head that asks for virtual channels of one output.
 struct VcClaim {
   Lane* input;
-  RouterPort* outlet;
   LaneId id;
+  std::uint32_t outlet;
   std::uint16_t wanted;
   bool speculates = false;
   std::uint16_t offered = 0;
@@ -68,28 +66,21 @@ class Allocators {
   Allocators(const RouterConfig& config, unsigned channels_per_node, Lanes& lanes,
              Arbiters& arbiters);
 
-  RouterPort& outlet_of(const Lane& input) { return ports_[input.node * per_node_ + input.port]; }
-  Passage passage(LaneId id, Lane& input, Lane* output) {
-    RouterPort* const ports = &ports_[std::size_t{input.node} * per_node_];
-    const std::uint16_t number =
-        shares_inlets_ ? std::uint16_t{input.input} : arbiters_.requester(input);
-    return {&input,     output,  ports + input.port, ports + input.input,
-            id,         kNoTurn, kUnknownTick,       number,
-            input.port, input.vc};
+  std::uint32_t outlet_of(const Lane& input) const { return input.node * per_node_ + input.port; }
+  RouterPort& operator[](std::uint32_t outlet) { return outlets_[outlet]; }
+  Bid bid(LaneId id, const Lane& input) const {
+    const std::uint32_t first = input.node * per_node_;
+    return {.id = id,
+            .outlet = first + input.port,
+            .inlet = first + input.input,
+            .number = shares_inlets_ ? std::uint16_t{input.input} : arbiters_.requester(input),
+            .place = static_cast<std::uint16_t>(input.port << Bid::kPortShift | input.vc)};
   }
 
   // Fills in who has won.
   void allocate_vcs(Batch<VcClaim>& claims);
-
-  // For the crossbar: all ask, then all that asked are weighed, and then their winners are picked.
-  static void ask(Passage& passage) {
-    RouterPort& outlet = *passage.outlet;
-    passage.turn = turn_after(outlet.last_winner, passage.number);
-    outlet.best_offer = std::min(outlet.best_offer, passage.turn);
-  }
-  void weigh(const Batch<Passage*>& asking);
-  // Leaves only those in the list, and adds `loss` to the blocked ticks of the others.
-  void pick_winners(Batch<Passage*>& asking, unsigned loss);
+  // Leaves only the winners of the crossbar in the list, in their order.
+  void allocate_crossbar(Batch<Bid*>& bids);
 
  private:
   // A lane is an output of one router and a buffer of the next.
@@ -101,14 +92,11 @@ class Allocators {
   std::uint16_t buffer_number(const Lane& input) const {
     return input.input * lanes_.vcs() + input.vc;
   }
-  LaneId first_lane(const RouterPort* outlet) const {
-    return (outlet - ports_.data()) * lanes_.vcs();
-  }
   void offer_among_rivals(Batch<VcClaim>& claims, std::uint32_t latest);
-  std::uint64_t age_of(const Passage& passage) const {
-    return arbiters_.rank(first_lane(passage.outlet), 0, *passage.input);
-  }
-  bool wins_by_age(const Passage& passage);
+  void offer_outlets(const Batch<Bid*>& bids);
+  void grant_by_turn(Batch<Bid*>& bids);
+  void grant_by_age(Batch<Bid*>& bids);
+  void accept_offers(Batch<Bid*>& bids);
 
   Lanes& lanes_;
   Arbiters& arbiters_;
@@ -117,7 +105,8 @@ class Allocators {
   bool goes_by_age_;
   // All ones under `fixed`, which is a round robin that never moves on.
   std::uint16_t frozen_;
-  std::vector<RouterPort> ports_;
+  std::vector<RouterPort> outlets_;
+  std::vector<RouterPort> inlets_;
   std::vector<VcTurns> vc_turns_;
   std::vector<std::uint64_t> oldest_;
 };

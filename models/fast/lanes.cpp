@@ -11,7 +11,7 @@ Lanes::Lanes(const RouterConfig& config, std::size_t channels)
     : vcs_(config.vcs),
       buffer_flits_(config.buffer_flits),
       ring_mask_(std::bit_ceil(config.buffer_flits) - 1),
-      stride_(sizeof(Lane) + std::max((ring_mask_ + 1) * sizeof(Slot), alignof(Lane))),
+      stride_(sizeof(Lane) / sizeof(Slot) + std::max(ring_mask_ + 1, alignof(Lane) / sizeof(Slot))),
       count_(channels * config.vcs),
       memory_(require_fits_memory(bytes()), ZeroedBlock::Use::kDense),
       pool_(config.flit_bytes) {
@@ -39,8 +39,8 @@ void Lanes::wire(LaneId channel, const ChannelWiring& wiring) {
   Lane& lane = (*this)[id];
   Tick& last = last_arrivals_[id / vcs_];
   for (std::uint64_t position = lane.written - flits; position != lane.written; ++position) {
-    Tick& arrival = slot(lane, position).time;
-    last = arrival = std::max(arrival, last + lane.cycles_per_flit);
+    last = std::max(slot(lane, position).arrival(), last + lane.cycles_per_flit);
+    slot(lane, position).fill(last);
   }
   serializing_until_ = std::max(serializing_until_, last - 1);
 }
@@ -75,7 +75,10 @@ void Lanes::rewind() {
     shift(lane.free_from);
     shift(lane.contest_tick);
     for (std::uint64_t position = 0; position <= ring_mask_; ++position) {
-      shift(slot(lane, position).time);
+      Tick& stamp = slot(lane, position).stamp;
+      Tick tick = stamp % Slot::kFull;
+      shift(tick);
+      stamp = (stamp & Slot::kFull) | tick;
     }
   }
   shift(now_);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-
 #include <vector>
+
 #include "models/config/config.h"
 #include "models/fast/flit_pool.h"
 #include "models/fast/wheel.h"
@@ -16,12 +16,21 @@ namespace flitcube {
 using LaneId = std::uint32_t;
 inline constexpr LaneId kNoLane = ~LaneId{0};
 
-// A place in a buffer. While it holds a flit, `time` is the tick from which the flit can leave;
-// once the flit has left, the tick from which the writer has the credit back. So a wire needs no
-// state of its own.
+// A place in a buffer. While it holds a flit, it knows the tick from which the flit can leave; once
+// the flit has left, the tick from which the writer has the credit back. So a wire needs no state
+// of its own. The other of the two reads as later than any tick, so that neither end of a lane
+// needs to know where the other is.
 struct Slot {
-  Tick time;
+  static constexpr Tick kFull = Tick{1} << 31;
+
+  Tick stamp;
   std::uint32_t flit_and_tail;
+
+  bool is_full() const { return stamp >= kFull; }
+  Tick arrival() const { return stamp ^ kFull; }
+  Tick credit_back() const { return stamp; }
+  void fill(Tick arrival) { stamp = arrival + kFull; }
+  void empty(Tick credit_back) { stamp = credit_back; }
 
   FlitId flit() const { return flit_and_tail >> 1; }
   bool tail() const { return (flit_and_tail & 1) != 0; }
@@ -30,8 +39,9 @@ struct Slot {
 enum class Reader : std::uint8_t { kRouter, kInterface, kNobody };
 enum class Stall : std::uint8_t { kNone, kBlocked, kStarved };
 
-// How far the head at a buffer's front has come. A flit that is no head counts as new.
-enum class Head : std::uint8_t { kNew, kRouted, kClaimed };
+// How far the head at a buffer's front has come. A flit that is no head counts as new. A
+// parked head is looked at again only when its output gives up a virtual channel.
+enum class Head : std::uint8_t { kNew, kRouted, kParked, kClaimed };
 
 struct ChannelWiring {
   Reader reader = Reader::kNobody;
@@ -47,6 +57,7 @@ struct ChannelWiring {
 // One virtual channel from end to end: the writer's credit counter, the wire and the input buffer
 // that it feeds. Its ring of slots follows it in memory.
 struct alignas(64) Lane {
+  // While a packet passes through, the routers' counts lag until Routers::catch_up().
   std::uint64_t written = 0;
   std::uint64_t read = 0;
 
@@ -116,31 +127,13 @@ class Lanes {
 
   void wire(LaneId channel, const ChannelWiring& wiring);
 
-  // What it takes to find lanes and slots. Hot loops copy one, so that it stays in registers.
-  struct View {
-    std::uint8_t* memory;
-    std::size_t stride;
-    std::uint64_t ring_mask;
-    std::uint64_t buffer_flits;
-    Tick now;
-
-    Lane& operator[](LaneId id) const { return *reinterpret_cast<Lane*>(memory + id * stride); }
-    Slot& slot(Lane& lane, std::uint64_t position) const {
-      return reinterpret_cast<Slot*>(&lane + 1)[position & ring_mask];
-    }
-    // kUnknownTick if the lane is empty.
-    Tick next_arrival(Lane& lane) const {
-      return slot(lane, lane.read).time | -Tick{lane.read == lane.written};
-    }
-    bool has_credits(Lane& lane, std::uint64_t credits) const {
-      const unsigned has_room = lane.flits() + credits <= buffer_flits ? 1 : 0;
-      const Tick back = slot(lane, lane.written + credits - 1 - buffer_flits).time;
-      return (has_room & (back <= now ? 1 : 0)) != 0;
-    }
-  };
-  View view() const { return {memory_.data(), stride_, ring_mask_, buffer_flits_, now_}; }
-
-  Lane& operator[](LaneId id) const { return view()[id]; }
+  Lane& operator[](LaneId id) const {
+    return *reinterpret_cast<Lane*>(slots() + std::size_t{id} * stride_);
+  }
+  // Slots also have numbers, in an array that has gaps for the lanes.
+  Slot* slots() const { return reinterpret_cast<Slot*>(memory_.data()); }
+  std::uint32_t first_slot(LaneId id) const { return id * stride_ + sizeof(Lane) / sizeof(Slot); }
+  std::uint64_t ring_mask() const { return ring_mask_; }
   Ring ring(Lane& lane) const { return {reinterpret_cast<Slot*>(&lane + 1), ring_mask_}; }
   Slot& slot(Lane& lane, std::uint64_t position) const { return ring(lane)[position]; }
   Slot& front(Lane& lane) const { return slot(lane, lane.read); }
@@ -150,7 +143,7 @@ class Lanes {
   }
 
   std::size_t count() const { return count_; }
-  std::size_t bytes() const { return count_ * stride_; }
+  std::size_t bytes() const { return count_ * stride_ * sizeof(Slot); }
   // Whether prefetching pays.
   bool outgrow_cache() const { return bytes() > std::size_t{256} << 10; }
   unsigned vcs() const { return vcs_; }
@@ -175,7 +168,7 @@ class Lanes {
   Tick serializing_until() const { return serializing_until_; }
 
   bool has_credits(Lane& lane, std::uint64_t credits) const {
-    return view().has_credits(lane, credits);
+    return slot(lane, lane.written + credits - 1 - buffer_flits_).credit_back() <= now_;
   }
   bool is_free(const Lane& lane) const { return lane.held_by == kNoLane && lane.free_from <= now_; }
   // `allowed` has a bit for each lane of the channel.
@@ -183,7 +176,7 @@ class Lanes {
 
   // The front flit leaves its buffer in `tick`.
   void pop(Lane& lane, Tick tick) const {
-    slot(lane, lane.read++).time = tick + lane.credit_delay;
+    slot(lane, lane.read++).empty(tick + lane.credit_delay);
     lane.next_read = tick + 1;
   }
   // Call after writing to a lane.
@@ -192,10 +185,10 @@ class Lanes {
   }
   // Call at the end of each visit to a lane.
   void reschedule(LaneId id, Lane& lane) {
-    lane.scheduled = lane.flits() != 0;
+    lane.scheduled = front(lane).is_full();
     if (lane.scheduled) wheel(lane.reader).add({id, lane.node}, ready_tick(lane), now_);
   }
-  Tick ready_tick(Lane& lane) const { return std::max(front(lane).time, lane.next_read); }
+  Tick ready_tick(Lane& lane) const { return std::max(front(lane).arrival(), lane.next_read); }
 
   template <typename Call>
   void for_each_on_wheels(Call call) const {
@@ -213,6 +206,7 @@ class Lanes {
   unsigned vcs_;
   std::uint64_t buffer_flits_;
   std::uint64_t ring_mask_;
+  // In slots.
   std::size_t stride_;
   std::size_t count_;
   ZeroedBlock memory_;

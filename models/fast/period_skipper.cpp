@@ -27,6 +27,7 @@ Counters PeriodSkipper::try_skip(Cycle limit) {
     return {};
   }
   if (exhausted_) return {};
+  routers_.catch_up();
   ++snapshot_age_;
   if (!state_repeats()) {
     if (snapshot_age_ == snapshot_life_) {
@@ -43,6 +44,7 @@ Counters PeriodSkipper::try_skip(Cycle limit) {
     const std::uint64_t flits = packets_[stream.tag].flits_sent - stream.flits_sent;
     if (flits != 0) advance(stream, flits * periods);
   }
+  routers_.on_skip();
   repeat_waits(periods);
   Counters period = routers_.counts().counters - snapshot_counters_;
   period.skipped_cycles = snapshot_age_;
@@ -55,6 +57,7 @@ void PeriodSkipper::take_snapshot() {
       path.push_back(id);
     }
   };
+  routers_.catch_up();
   streams_.clear();
   watched_.clear();
   for (const Senders::Dma& dma : senders_.busy()) {
@@ -97,8 +100,10 @@ void PeriodSkipper::describe(LaneId id, std::vector<std::uint32_t>& state) const
   Lane& lane = lanes_[id];
   const Tick now = lanes_.now();
   const auto add_future_times = [&](std::uint64_t end, std::uint64_t slots) {
-    for (; slots != 0 && lanes_.slot(lane, --end).time > now; --slots) {
-      state.push_back(lanes_.slot(lane, end).time - now);
+    for (; slots != 0; --slots) {
+      const Tick time = lanes_.slot(lane, --end).stamp % Slot::kFull;
+      if (time <= now) break;
+      state.push_back(time - now);
     }
     state.push_back(0);
   };

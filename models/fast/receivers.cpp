@@ -25,7 +25,7 @@ Receivers::Receivers(const NetworkContext& context, Lanes& lanes)
       lane.next_read = now + 1;
       lanes_.note_activity(now);
     }
-    while (lane.flits() != 0 && lanes_.ready_tick(lane) < horizon && errors_.empty()) {
+    while (lanes_.ready_tick(lane) < horizon && errors_.empty()) {
       receive(id, lane, horizon);
     }
     lanes_.reschedule(id, lane);
@@ -65,15 +65,14 @@ void Receivers::receive(LaneId id, Lane& lane, Tick horizon) {
 [[gnu::noinline]] bool Receivers::empty_slots(Lane& lane, Tick horizon) const {
   const Ring ring = lanes_.ring(lane);
   const Tick credit_delay = lane.credit_delay;
-  const std::uint64_t end = lane.written;
   std::uint64_t read = lane.read;
   Tick next = lane.next_read;
   bool tail = false;
-  for (; read != end && !tail; ++read) {
+  for (; !tail; ++read) {
     Slot& slot = ring[read];
-    const Tick leaves = std::max(slot.time, next);
+    const Tick leaves = std::max(slot.arrival(), next);
     if (leaves >= horizon) break;
-    slot.time = leaves + credit_delay;
+    slot.empty(leaves + credit_delay);
     next = leaves + 1;
     tail = slot.tail();
   }

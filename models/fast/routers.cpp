@@ -25,31 +25,32 @@ struct Burst {
   std::uint64_t read = input.read;
   std::uint64_t written = output.written;
   std::uint64_t end = read + std::min(input.flits(), buffer_flits - output.flits());
-  Tick next = std::max(from[read].time, input.next_read);
+  Tick next = std::max(from[read].arrival(), input.next_read);
   Tick starved = 0;
   // Times rise along a ring, so if the last flit and its credit are in time, all leave in a row.
   const Tick last = next + static_cast<Tick>(end - read - 1);
-  if (last < horizon && from[end - 1].time <= last &&
-      to[written + (end - read - 1) - buffer_flits].time <= last) {
+  if (last < horizon && from[end - 1].arrival() <= last &&
+      to[written + (end - read - 1) - buffer_flits].credit_back() <= last) {
     for (bool tail = false; read != end && !tail; ++next) {
       Slot& slot = from[read++];
       Slot& place = to[written++];
       tail = slot.tail();
-      slot.time = next + credit_delay;
+      slot.empty(next + credit_delay);
       place.flit_and_tail = slot.flit_and_tail;
-      place.time = next + flit_delay;
+      place.fill(next + flit_delay);
     }
     end = read;
   }
   while (read != end) {
     Slot& slot = from[read];
-    const Tick ready = std::max(slot.time, next);
-    const Tick leaves = std::max(ready, to[written - buffer_flits].time);
+    const Tick ready = std::max(slot.arrival(), next);
+    const Tick leaves = std::max(ready, to[written - buffer_flits].credit_back());
     if (leaves >= horizon) break;
     const std::uint32_t flit_and_tail = slot.flit_and_tail;
     starved += leaves - ready;
-    slot.time = leaves + credit_delay;
-    to[written++] = {leaves + flit_delay, flit_and_tail};
+    slot.empty(leaves + credit_delay);
+    to[written].flit_and_tail = flit_and_tail;
+    to[written++].fill(leaves + flit_delay);
     next = leaves + 1;
     ++read;
     if ((flit_and_tail & 1) != 0) break;
@@ -73,10 +74,11 @@ Routers::Routers(const RouterConfig& config, unsigned link_ports, unsigned chann
       routing_ticks_(head_wait(config) - (config.vc_allocator == VcAllocator::kSeparate ? 1 : 0)) {}
 
 void Routers::step(Tick horizon) {
-  // Long before a lane's counts of waits could wrap.
-  constexpr Tick kTicksBetweenCollections = 1 << 20;
-  if (counts_by_lane() && lanes_.now() % kTicksBetweenCollections == 0) {
-    for (LaneId id = 0; id < lanes_.count(); ++id) collect_waits(id);
+  // Before any count could wrap, or a rewind lose the tick since which a head is parked.
+  constexpr Tick kTicksBetweenCollections = 1 << 15;
+  if (lanes_.now() % kTicksBetweenCollections == 0) {
+    catch_up();
+    if (counts_by_lane()) collect_all_waits();
   }
   horizon_ = horizon;
   tick();
@@ -127,9 +129,7 @@ bool Routers::route(LaneId id, Lane& input) {
   const Tick now = lanes_.now();
   if (config_.switching == Switching::kStoreAndForward) {
     const std::uint32_t length = packet_length(input);
-    const bool stored =
-        input.flits() >= length && lanes_.slot(input, input.read + length - 1).time <= now;
-    if (!stored) {
+    if (lanes_.slot(input, input.read + length - 1).arrival() > now) {
       stall(id, Stall::kNone, now + 1);
       return false;
     }
@@ -157,9 +157,13 @@ void Routers::stall(LaneId id, Stall reason, Tick until) {
 }
 
 void Routers::count_by_lane() {
+  catch_up();
   lane_counts_.resize(lanes_.count());
   packet_counts_.resize(lanes_.count());
-  for (LaneId id = 0; id < lanes_.count(); ++id) lanes_[id].blocked = lanes_[id].starved = 0;
+  for (LaneId id = 0; id < lanes_.count(); ++id) {
+    count_parked_ticks(lanes_[id], lanes_.now());
+    lanes_[id].blocked = lanes_[id].starved = 0;
+  }
 }
 
 void Routers::charge_waits(LaneId id, std::uint64_t blocked, std::uint64_t starved) {
@@ -172,8 +176,17 @@ void Routers::charge_waits(LaneId id, std::uint64_t blocked, std::uint64_t starv
 
 void Routers::collect_waits(LaneId id) {
   Lane& input = lanes_[id];
+  count_parked_ticks(input, lanes_.now());
   if ((input.blocked | input.starved) == 0) return;
   charge_waits(id, std::exchange(input.blocked, 0), std::exchange(input.starved, 0));
+}
+
+void Routers::collect_all_waits() {
+  for (LaneId id = 0; id < lanes_.count(); ++id) collect_waits(id);
+}
+
+void Routers::count_parked_ticks(Lane& input, Tick until) {
+  if (input.head == Head::kParked) input.blocked += until - std::exchange(input.next_read, until);
 }
 
 bool Routers::is_spent(Lane& input) const {
@@ -187,7 +200,7 @@ void Routers::shift_head(Lane& input) {
 }
 
 // For a head that has won the crossbar. Returns false if it was spent, and has gone.
-bool Routers::pass_head(LaneId id, Lane& input) {
+bool Routers::pass_head(Lane& input) {
   const bool spent = is_spent(input);
   shift_head(input);
   input.head = Head::kNew;
@@ -197,7 +210,6 @@ bool Routers::pass_head(LaneId id, Lane& input) {
   lanes_.note_activity(lanes_.now());
   ++counts_.spent_header_flits;
   if (counts_by_lane()) ++lane_counts_[input.holds].spent_header_flits;
-  lanes_.reschedule(id, input);
   return false;
 }
 
@@ -206,11 +218,12 @@ void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
   const LaneId output_id = input.holds;
   Burst burst{1, 0};
   if (const Tick now = lanes_.now(); horizon == now + 1 || lanes_.front(input).tail()) {
-    lanes_.slot(output, output.written++) = {now + output.flit_delay,
-                                             lanes_.front(input).flit_and_tail};
+    Slot& place = lanes_.slot(output, output.written++);
+    place.flit_and_tail = lanes_.front(input).flit_and_tail;
+    place.fill(now + output.flit_delay);
     lanes_.pop(input, now);
   } else {
-    burst = book(input, output, lanes_.ring(input).mask, lanes_.buffer_flits(), horizon);
+    burst = book(input, output, lanes_.ring_mask(), lanes_.buffer_flits(), horizon);
   }
   if (output.cycles_per_flit > 1 || log_ != nullptr) [[unlikely]] {
     note_departure(output_id, burst.flits);

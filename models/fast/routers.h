@@ -52,6 +52,11 @@ class Routers {
   // Simulates the lanes' current tick. No flit is booked to leave at or after `horizon`.
   void step(Tick horizon);
 
+  // Brings the counts up to date, the lanes' too. Call it before any of the rest.
+  virtual void catch_up() {}
+  // Call after Lanes::pass().
+  virtual void on_skip() {}
+
   const RouterCounts& counts() const { return counts_; }
   // Adds each lane that holds a flit for a router or an interface.
   virtual void add_occupied(std::vector<LaneId>& lanes) const;
@@ -71,6 +76,7 @@ class Routers {
   void charge_waits(LaneId id, std::uint64_t blocked, std::uint64_t starved);
   // Charges those that stand in the lane.
   void collect_waits(LaneId id);
+  void collect_all_waits();
 
  protected:
   // Visits from asking for a cache line to needing it.
@@ -86,10 +92,11 @@ class Routers {
   Tick read_head(Lane& input) const;
   bool route(LaneId id, Lane& input);
   void count_wait(Lane& input, Stall reason, Tick ticks);
+  static void count_parked_ticks(Lane& input, Tick until);
   void stall(LaneId id, Stall reason, Tick until);
   bool is_spent(Lane& input) const;
   void shift_head(Lane& input);
-  bool pass_head(LaneId id, Lane& input);
+  bool pass_head(Lane& input);
   void forward(LaneId id, Lane& input, Lane& output, Tick horizon);
   void note_departure(LaneId output, std::uint32_t flits);
   void end_packet(LaneId id, Lane& input);

@@ -92,8 +92,8 @@ Tick Senders::next_credit(const Dma& dma) const {
   const LaneId first = dma.lane != kNoLane ? dma.lane : dma.channel;
   for (LaneId id = first; id < first + (dma.lane != kNoLane ? 1 : lanes_.vcs()); ++id) {
     Lane& lane = lanes_[id];
-    if (lane.flits() == lanes_.buffer_flits()) continue;
-    soonest = std::min(soonest, lanes_.slot(lane, lane.written - lanes_.buffer_flits()).time);
+    soonest =
+        std::min(soonest, lanes_.slot(lane, lane.written - lanes_.buffer_flits()).credit_back());
   }
   return std::max(soonest, now + 1);
 }
@@ -150,11 +150,10 @@ void Senders::send_flits(DmaId id, Tick horizon) {
   const Tick flit_delay = lane.flit_delay;
   std::uint64_t written = lane.written;
   Tick next = lanes_.now();
-  for (const std::uint64_t end = std::min(written + most, lane.read + buffer_flits); written != end;
-       ++written) {
-    const Tick leaves = std::max(next, ring[written - buffer_flits].time);
+  for (const std::uint64_t end = written + most; written != end; ++written) {
+    const Tick leaves = std::max(next, ring[written - buffer_flits].credit_back());
     if (leaves >= horizon) break;
-    ring[written].time = leaves + flit_delay;
+    ring[written].fill(leaves + flit_delay);
     next = leaves + 1;
   }
   lane.written = written;

@@ -78,7 +78,11 @@ void SimpleRouters::grant_leaders() {
     arbiters_.commit(leader.output, input);
     input.holds = leader.output;
     output.held_by = leader.input;
-    if (pass_head(leader.input, input)) forward(leader.input, input, output, horizon_);
+    if (pass_head(input)) {
+      forward(leader.input, input, output, horizon_);
+    } else {
+      lanes_.reschedule(leader.input, input);
+    }
   }
   if (!leaders_.empty()) ticks_since_grant_ = 0;
   leaders_.clear();

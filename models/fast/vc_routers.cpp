@@ -7,75 +7,69 @@
 #include "models/router/vc_picker.h"
 
 namespace flitcube {
-namespace {
-
-// Once the passages are too many for the cache, their lanes and then their slots are fetched ahead.
-template <typename Visitor>
-void for_each_prefetched(const Batch<Passage*>& passages, const Lanes::View& lanes, Visitor visit) {
-  constexpr std::ptrdiff_t kLead = 8;
-  constexpr std::size_t kCachedPassages = 1024;
-  Passage* const* next = passages.begin();
-  Passage* const* const end = passages.end();
-  if (passages.size() > kCachedPassages) {
-    for (; end - next > 2 * kLead; ++next) {
-      __builtin_prefetch(next[2 * kLead]->input, 1);
-      __builtin_prefetch(next[2 * kLead]->output, 1);
-      const Passage& soon = *next[kLead];
-      __builtin_prefetch(&lanes.slot(*soon.input, soon.input->read), 1);
-      __builtin_prefetch(&lanes.slot(*soon.output, soon.output->written), 1);
-      visit(**next);
-    }
-  }
-  for (; next != end; ++next) visit(**next);
-}
-
-}  // namespace
 
 VcRouters::VcRouters(const RouterConfig& config, unsigned link_ports, unsigned channels_per_node,
-                     bool has_long_wires, Lanes& lanes, Scoreboard& packets)
+                     Lanes& lanes, Scoreboard& packets)
     : Routers(config, link_ports, channels_per_node, lanes),
       packets_(packets),
       allocators_(config, channels_per_node, lanes, arbiters_),
-      has_long_wires_(has_long_wires),
+      passages_(lanes),
       picks_own_vc_(config.vc_allocator == VcAllocator::kCombined),
       speculates_(config.vc_allocator == VcAllocator::kSpeculative),
-      takes_any_free_(config.vc_allocator == VcAllocator::kSeparate && config.vcs > 1 &&
-                      credits_to_take_vc(config, 1) == 0) {
+      takes_any_free_(config.vcs > 1 && credits_to_take_vc(config, 1) == 0),
+      first_parked_(lanes.count() / config.vcs, kNoLane),
+      next_parked_(lanes.count()) {
   for (unsigned each = 0; each < vcs_of_class_.size(); ++each) {
     vcs_of_class_[each] = vcs_of_class(static_cast<VcClass>(each), config.vcs);
   }
 }
 
+void VcRouters::catch_up() {
+  if (!std::exchange(is_caught_up_, true)) counts_.counters.flit_hops += passages_.catch_up();
+}
+
 void VcRouters::add_occupied(std::vector<LaneId>& lanes) const {
   Routers::add_occupied(lanes);
-  for (const WaitingHead& head : waiting_) lanes.push_back(head.id);
-  for (const Passage& passage : passages_) {
-    if (passage.input->flits() != 0) lanes.push_back(passage.id);
+  for (const Passage& passage : passages_.all()) {
+    if (lanes_[passage.id].flits() != 0) lanes.push_back(passage.id);
+  }
+  if (parked_ == 0) return;
+  for (const LaneId first : first_parked_) {
+    for (LaneId id = first; id != kNoLane; id = next_parked_[id]) lanes.push_back(id);
   }
 }
 
 std::uint32_t VcRouters::standing(const Lane& input) {
-  return arbiters_.standing(channel(input, input.port), allocators_.outlet_of(input).last_winner,
-                            input);
+  return arbiters_.standing(channel(input, input.port),
+                            allocators_[allocators_.outlet_of(input)].last_winner, input);
 }
 
-[[gnu::flatten]] void VcRouters::tick() {
+void VcRouters::tick() {
+  counts_.counters.blocked_cycles += parked_;
   const Batch<Visit>& due = lanes_.wheel(Reader::kRouter).take(lanes_.now());
-  if (due.empty() && waiting_.empty() && passages_.empty()) return;
+  if (due.empty() && passages_.all().empty()) return;
+  is_caught_up_ = false;
   attempts_.clear();
   claims_.clear();
+  bids_.clear();
+  passages_.expect(due.size());
+  counts_.counters.credit_wait_cycles += passages_.find_ready(bids_, counts_by_lane());
+  take_heads(due);
+  if (!claims_.empty()) settle_claims();
+  cross();
+  if (!bids_.empty()) move_flits();
+}
+
+[[gnu::flatten, gnu::noinline]] void VcRouters::take_heads(const Batch<Visit>& due) {
   for (std::size_t next = 0; next < due.size(); ++next) {
     if (lanes_.outgrow_cache()) prefetch(due, next);
     take_from_wheel(due[next].lane);
   }
-  if (!waiting_.empty()) ask_for_vcs();
-  // The lists of the rest of the tick point into this one.
-  passages_.room_for(claims_.size() + attempts_.size());
-  find_ready_bodies();
+}
+
+[[gnu::flatten, gnu::noinline]] void VcRouters::settle_claims() {
+  allocators_.allocate_vcs(claims_);
   for (const VcClaim& claim : claims_) settle(claim);
-  cross();
-  move_flits();
-  if (has_long_wires_) drop_idle_passages();
 }
 
 // With one virtual channel nothing can come between a head and its tail, so the body is booked
@@ -85,93 +79,64 @@ void VcRouters::take_from_wheel(LaneId id) {
   if (lanes_.ready_tick(input) > lanes_.now()) {
     lanes_.reschedule(id, input);
   } else if (input.holds == kNoLane) {
-    if (input.head != Head::kNew || route(id, input)) keep_waiting(id, input, Stall::kNone);
+    if (input.head != Head::kNew || route(id, input)) ask_for_vc(id, input);
   } else if (Lane& output = lanes_[input.holds]; !lanes_.has_credits(output, 1)) {
     stall(id, Stall::kStarved, lanes_.now() + 1);
   } else if (input.head == Head::kClaimed) {
-    attempts_.add(allocators_.passage(id, input, &output));
-  } else if (lanes_.vcs() > 1) {
-    passages_.add(allocators_.passage(id, input, &output));
+    attempts_.add({allocators_.bid(id, input), input.holds});
   } else {
     forward(id, input, output, horizon_);
   }
 }
 
-void VcRouters::keep_waiting(LaneId id, Lane& input, Stall reason) {
-  count_wait(input, reason, 1);
-  waiting_.add({&input, &allocators_.outlet_of(input), id,
-                vcs_of_class_[static_cast<unsigned>(input.vc_class)]});
-}
-
-void VcRouters::ask_for_vcs() {
-  sort_heads();
-  if (picks_own_vc_) {
-    for (const WaitingHead& head : hopeful_) pick_vc(head);
-  } else {
-    for (const WaitingHead& head : hopeful_) claim_vcs(head);
-    allocators_.allocate_vcs(claims_);
-  }
-}
-
-// Those whose virtual channels are all held stay where they are.
-[[gnu::noinline]] void VcRouters::sort_heads() {
-  hopeful_.clear();
-  WaitingHead* hopeful = hopeful_.room_for(waiting_.size());
-  WaitingHead* kept = waiting_.begin();
-  for (const WaitingHead head : waiting_) {
-    const unsigned is_blocked = (head.allowed & ~head.outlet->held) == 0 ? 1 : 0;
-    head.input->blocked += is_blocked;
-    *hopeful = *kept = head;
-    kept += is_blocked;
-    hopeful += is_blocked ^ 1;
-  }
-  waiting_.end_at(kept);
-  hopeful_.end_at(hopeful);
-  counts_.counters.blocked_cycles += waiting_.size();
-}
-
-void VcRouters::pick_vc(const WaitingHead& head) {
-  Lane& input = *head.input;
+void VcRouters::ask_for_vc(LaneId id, Lane& input) {
+  const std::uint16_t free = vcs_of_class_[static_cast<unsigned>(input.vc_class)] &
+                             ~allocators_[allocators_.outlet_of(input)].held;
+  if (free == 0) return park(id, input);
+  if (!picks_own_vc_) return claim_vcs(id, input, free);
   const VcChoice choice =
-      lanes_.choose_vc(channel(input, input.port), head.allowed & ~head.outlet->held,
-                       std::max(credits_needed(input), 1U));
-  if (choice.lane == kNoLane) return keep_waiting(head.id, input, choice.stall);
-  attempts_.add(allocators_.passage(head.id, input, &lanes_[choice.lane]));
+      lanes_.choose_vc(channel(input, input.port), free, std::max(credits_needed(input), 1U));
+  if (choice.lane == kNoLane) return stall(id, choice.stall, lanes_.now() + 1);
+  attempts_.add({allocators_.bid(id, input), choice.lane});
 }
 
-void VcRouters::claim_vcs(const WaitingHead& head) {
-  Lane& input = *head.input;
-  const std::uint16_t free = head.allowed & ~head.outlet->held;
-  if (takes_any_free_) return claims_.add({&input, head.outlet, head.id, free});
-  const unsigned credits = credits_needed(input);
-  Stall reason = Stall::kBlocked;
-  std::uint16_t usable = 0;
-  bool speculates = false;
-  for (unsigned left = free; left != 0; left &= left - 1) {
-    Lane& lane = lanes_[channel(input, input.port) + std::countr_zero(left)];
-    if (!lanes_.is_free(lane)) continue;
-    reason = Stall::kStarved;
-    if (credits != 0 && !lanes_.has_credits(lane, credits)) continue;
-    usable |= left & -left;
-    speculates = speculates || (speculates_ && lanes_.has_credits(lane, 1));
+void VcRouters::claim_vcs(LaneId id, Lane& input, std::uint16_t free) {
+  const auto lane_of = [&](unsigned vcs) -> Lane& {
+    return lanes_[channel(input, input.port) + std::countr_zero(vcs)];
+  };
+  std::uint16_t usable = free;
+  if (!takes_any_free_) {
+    const unsigned credits = credits_needed(input);
+    Stall reason = Stall::kBlocked;
+    usable = 0;
+    for (unsigned left = free; left != 0; left &= left - 1) {
+      if (!lanes_.is_free(lane_of(left))) continue;
+      reason = Stall::kStarved;
+      if (credits == 0 || lanes_.has_credits(lane_of(left), credits)) usable |= left & -left;
+    }
+    if (usable == 0) return stall(id, reason, lanes_.now() + 1);
   }
-  if (usable == 0) return keep_waiting(head.id, input, reason);
-  claims_.add({&input, head.outlet, head.id, usable, speculates});
-  if (speculates) attempts_.add(allocators_.passage(head.id, input, nullptr));
+  unsigned hopes = speculates_ ? usable : 0;
+  while (hopes != 0 && !lanes_.has_credits(lane_of(hopes), 1)) hopes &= hopes - 1;
+  claims_.add({&input, id, allocators_.outlet_of(input), usable, hopes != 0});
+  if (hopes == 0) return;
+  Attempt attempt{allocators_.bid(id, input)};
+  attempt.place |= Bid::kSpeculates;
+  attempts_.add(attempt);
 }
 
 void VcRouters::hold(LaneId id, Lane& input, LaneId output) {
   input.holds = output;
   lanes_[output].held_by = id;
-  if (lanes_.vcs() > 1) allocators_.outlet_of(input).held |= 1U << lanes_[output].vc;
 }
 
 // A head that will leave like any other flit gives up its field at once, and has its passage.
 void VcRouters::settle(const VcClaim& claim) {
   Lane& input = *claim.input;
   if (claim.won == kNoLane) {
-    if (!claim.speculates) keep_waiting(claim.id, input, Stall::kBlocked);
-    return;
+    if (claim.speculates) return;
+    if ((claim.wanted & ~allocators_[claim.outlet].held) == 0) return park(claim.id, input);
+    return stall(claim.id, Stall::kBlocked, lanes_.now() + 1);
   }
   hold(claim.id, input, claim.won);
   input.head = Head::kClaimed;
@@ -181,143 +146,98 @@ void VcRouters::settle(const VcClaim& claim) {
   if (lanes_.vcs() == 1 || is_spent(input)) return stall(claim.id, reason, lanes_.now() + 1);
   count_wait(input, reason, 1);
   shift_head(input);
-  passages_.add(allocators_.passage(claim.id, input, &output));
+  passages_.open(allocators_.bid(claim.id, input), input, output);
 }
 
-[[gnu::noinline]] void VcRouters::find_ready_bodies() {
-  const Lanes::View lanes = lanes_.view();
-  if (std::exchange(last_tick_, lanes.now) > lanes.now) [[unlikely]] {
-    // The ticks have been rewound.
-    for (Passage& passage : passages_) passage.due = kUnknownTick;
+// Leaves the passages whose flits move in `bids_`.
+[[gnu::flatten, gnu::noinline]] void VcRouters::cross() {
+  const std::size_t bodies = bids_.size();
+  for (Attempt& attempt : attempts_) bids_.add(&attempt);
+  allocators_.allocate_crossbar(bids_);
+  // The attempts that have won end the list, in their order.
+  for (Attempt* attempt = attempts_.end(); attempt != attempts_.begin() && !bids_.empty();) {
+    --attempt;
+    attempt->has_won = bids_.end()[-1] == attempt;
+    bids_.end_at(bids_.end() - (attempt->has_won ? 1 : 0));
   }
-  asking_.clear();
-  unsure_.clear();
-  Passage** asking = asking_.room_for(passages_.size() + attempts_.size());
-  Passage** unsure = unsure_.room_for(passages_.size());
-  for (Passage& passage : passages_) {
-    const Tick due = passage.due;
-    *asking = *unsure = &passage;
-    asking += due <= lanes.now ? 1 : 0;
-    unsure += due == kUnknownTick ? 1 : 0;
-  }
-  unsure_.end_at(unsure);
-  std::uint64_t starved = 0;
-  for_each_prefetched(unsure_, lanes, [&](Passage& passage) {
-    Lane& input = *passage.input;
-    const Tick arrival = lanes.next_arrival(input);
-    const unsigned has_credit = lanes.has_credits(*passage.output, 1) ? 1 : 0;
-    const unsigned has_flit = arrival <= lanes.now ? 1 : 0;
-    passage.due = arrival | (has_credit - 1);
-    input.starved += has_flit & ~has_credit;
-    starved += has_flit & ~has_credit;
-    *asking = &passage;
-    asking += has_flit & has_credit;
-  });
-  asking_.end_at(asking);
-  counts_.counters.credit_wait_cycles += starved;
-}
-
-// Leaves the flits that move in `asking_`.
-void VcRouters::cross() {
-  for (Passage* const passage : asking_) Allocators::ask(*passage);
-  attempting_.clear();
-  for (Passage& attempt : attempts_) {
-    Allocators::ask(attempt);
-    attempting_.add(&attempt);
-  }
-  allocators_.weigh(asking_);
-  if (!attempts_.empty()) allocators_.weigh(attempting_);
-  counts_.counters.blocked_cycles += asking_.size();
-  allocators_.pick_winners(asking_, 1);
-  counts_.counters.blocked_cycles -= asking_.size();
-  if (attempts_.empty()) return;
-  allocators_.pick_winners(attempting_, 0);
-  Passage* const* winner = attempting_.begin();
-  for (Passage& attempt : attempts_) {
-    const bool won = winner != attempting_.end() && *winner == &attempt;
-    winner += won ? 1 : 0;
-    settle(attempt, won);
-  }
+  counts_.counters.blocked_cycles += bodies - bids_.size();
+  for (Attempt& attempt : attempts_) settle(attempt);
 }
 
 // A head that speculates wastes its turn if it has won no channel, or a full one.
-void VcRouters::settle(Passage& attempt, bool won) {
+void VcRouters::settle(Attempt& attempt) {
   const LaneId id = attempt.id;
-  Lane& input = *attempt.input;
+  Lane& input = lanes_[id];
   if (input.holds == kNoLane) {
-    if (!won || attempt.output == nullptr) return keep_waiting(id, input, Stall::kBlocked);
-    hold(id, input, channel(input, input.port) + attempt.output->vc);
+    if (!attempt.has_won || attempt.output == kNoLane) {
+      return stall(id, Stall::kBlocked, lanes_.now() + 1);
+    }
+    hold(id, input, attempt.output);
+    if (lanes_.vcs() > 1) allocators_[attempt.outlet].held |= 1U << lanes_[attempt.output].vc;
   } else {
-    attempt.output = &lanes_[input.holds];
-    const bool has_credit = lanes_.has_credits(*attempt.output, 1);
-    if (!won || !has_credit) {
+    const bool has_credit = lanes_.has_credits(lanes_[input.holds], 1);
+    if (!attempt.has_won || !has_credit) {
       return stall(id, has_credit ? Stall::kBlocked : Stall::kStarved, lanes_.now() + 1);
     }
   }
+  Lane& output = lanes_[input.holds];
   input.next_read = lanes_.now();
-  if (!pass_head(id, input)) return;
-  if (lanes_.vcs() == 1) return forward(id, input, *attempt.output, horizon_);
-  asking_.add(passages_.end());
-  passages_.add(attempt);
+  const bool is_sent = pass_head(input);
+  if (lanes_.vcs() == 1) {
+    return is_sent ? forward(id, input, output, horizon_) : lanes_.reschedule(id, input);
+  }
+  attempt.place &= ~Bid::kSpeculates;
+  Passage& passage = passages_.open(attempt, input, output);
+  if (!is_sent) return;
+  passage.had_flit = passage.asked = 1;
+  bids_.add(&passage);
 }
 
 [[gnu::flatten, gnu::noinline]] void VcRouters::move_flits() {
-  if (asking_.empty()) return;
-  const Lanes::View lanes = lanes_.view();
-  const Tick now = lanes.now;
-  const bool notes_departures = log_ != nullptr || lanes_.has_narrow_links();
-  std::uint64_t hops = 0;
-  Passage** ended = asking_.begin();
-  woken_.clear();
-  LaneId* woken = woken_.room_for(asking_.size());
-  for_each_prefetched(asking_, lanes, [&](Passage& passage) {
-    Lane& input = *passage.input;
-    Lane& output = *passage.output;
-    Slot& front = lanes.slot(input, input.read++);
-    const std::uint32_t flit_and_tail = front.flit_and_tail;
-    front.time = now + input.credit_delay;
-    lanes.slot(output, output.written++) = {now + output.flit_delay, flit_and_tail};
-    passage.due = lanes.next_arrival(input) | (lanes.has_credits(output, 1) ? 0 : kUnknownTick);
-    input.head = Head::kNew;
-    hops += output.is_link ? 1 : 0;
-    *ended = &passage;
-    ended += flit_and_tail & 1;
-    *woken = input.holds;
-    woken += output.scheduled ? 0 : 1;
-    if (notes_departures) [[unlikely]] {
-      note_departure(input.holds, 1);
-    }
-  });
-  woken_.end_at(woken);
-  asking_.end_at(ended);
-  counts_.counters.flit_hops += hops;
-  lanes_.note_activity(now);
-  end_passages();
-  for (const LaneId id : woken_) put_on_wheel(id, lanes[id]);
+  reporting_.clear();
+  ended_.clear();
+  passages_.move(bids_, reporting_, ended_);
+  lanes_.note_activity(lanes_.now());
+  for (Passage* const passage : reporting_) report(*passage);
+  // From the back, so that closing one moves none of the others.
+  for (std::size_t index = ended_.size(); index-- > 0;) end(*ended_[index]);
 }
 
-// Those in `asking_`.
-void VcRouters::end_passages() {
-  for (Passage* const passage : asking_) {
-    Lane& input = *std::exchange(passage->input, nullptr);
-    passage->outlet->held &= ~(1U << passage->output->vc);
-    input.next_read = lanes_.now() + 1;
-    end_packet(passage->id, input);
-    woken_.add(passage->id);
+// A router need hear only of a head, since a passage looks for its own flits.
+void VcRouters::report(Passage& passage) {
+  Lane& input = lanes_[passage.id];
+  Lane& output = lanes_[input.holds];
+  input.head = Head::kNew;
+  passage.reports = output.reader == Reader::kRouter ? 0 : 1;
+  if (output.cycles_per_flit > 1 || log_ != nullptr) [[unlikely]] {
+    passage.reports = 1;
+    counts_.counters.flit_hops += passages_.catch_up(passage, input, output);
+    note_departure(input.holds, 1);
   }
-  for (Passage* const passage : asking_) {
-    while (passage < passages_.end() && passage->input == nullptr) passages_.remove(*passage);
-  }
+  if (!output.scheduled) put_on_wheel(input.holds, output);
+}
+
+void VcRouters::end(Passage& passage) {
+  const LaneId id = passage.id;
+  Lane& input = lanes_[id];
+  Lane& output = lanes_[input.holds];
+  counts_.counters.flit_hops += passages_.catch_up(passage, input, output);
+  allocators_[passage.outlet].held &= ~(1U << output.vc);
+  if (first_parked_[passage.outlet] != kNoLane) wake_parked(passage.outlet);
+  passages_.close(passage);
+  input.next_read = lanes_.now() + 1;
+  end_packet(id, input);
+  input.scheduled = false;
+  if (lanes_.front(input).is_full()) put_on_wheel(id, input);
 }
 
 // As late as can be: a head after it has stood its cycles, and an interface when it can take the
 // rest of the packet at once, but before the first of its credits could be missed.
 void VcRouters::put_on_wheel(LaneId id, Lane& lane) {
-  lane.scheduled = lane.flits() != 0;
-  if (!lane.scheduled) return;
+  lane.scheduled = true;
   Tick due = lanes_.ready_tick(lane);
   if (lane.reader == Reader::kRouter) {
-    if (lane.holds == kNoLane && config_.switching != Switching::kStoreAndForward) {
+    if (config_.switching != Switching::kStoreAndForward) {
       due = lane.next_read = due + read_head(lane);
     }
   } else if (config_.switching == Switching::kWormhole && due < horizon_) {
@@ -331,14 +251,24 @@ void VcRouters::put_on_wheel(LaneId id, Lane& lane) {
   lanes_.wheel(lane.reader).add({id, lane.node}, due, lanes_.now());
 }
 
-// Their next flits bring them back, by way of the wheel.
-[[gnu::noinline]] void VcRouters::drop_idle_passages() {
-  constexpr Tick kLongestLull = 4;
-  for (std::size_t index = passages_.size(); index-- > 0;) {
-    Lane& input = *passages_[index].input;
-    if (lanes_.view().next_arrival(input) <= lanes_.now() + kLongestLull) continue;
-    lanes_.reschedule(passages_[index].id, input);
-    passages_.remove(passages_[index]);
+// It is blocked in this tick, and in each that follows until it is woken.
+void VcRouters::park(LaneId id, Lane& input) {
+  ++counts_.counters.blocked_cycles;
+  ++parked_;
+  input.head = Head::kParked;
+  input.next_read = lanes_.now();
+  next_parked_[id] = std::exchange(first_parked_[allocators_.outlet_of(input)], id);
+}
+
+void VcRouters::wake_parked(std::uint32_t outlet) {
+  const Tick next = lanes_.now() + 1;
+  for (LaneId id = std::exchange(first_parked_[outlet], kNoLane); id != kNoLane;
+       id = next_parked_[id]) {
+    Lane& input = lanes_[id];
+    count_parked_ticks(input, next);
+    input.head = Head::kRouted;
+    --parked_;
+    lanes_.wheel(Reader::kRouter).add({id, input.node}, next, lanes_.now());
   }
 }
 

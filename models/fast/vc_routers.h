@@ -1,69 +1,71 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "models/fabric/scoreboard.h"
 #include "models/fast/allocators.h"
+#include "models/fast/passages.h"
 #include "models/fast/routers.h"
 
 namespace flitcube {
 
-// Routers with virtual channels or allocators, where every flit must win its turn. Lanes leave the
-// wheel for two lists: heads that wait, and packets that hold their outputs. A tick is made of
-// short passes over those, so the processor has few branches to guess, and fetches many lanes at
-// once.
+// Routers with virtual channels or allocators, where every flit must win its turn. A head comes
+// from the wheel. If its output has no virtual channel for it, it is parked there. Once it has one,
+// its packet is a passage until the tail has left.
 class VcRouters final : public Routers {
  public:
-  // With `has_long_wires`, flits may be far apart.
   VcRouters(const RouterConfig& config, unsigned link_ports, unsigned channels_per_node,
-            bool has_long_wires, Lanes& lanes, Scoreboard& packets);
+            Lanes& lanes, Scoreboard& packets);
 
+  void catch_up() override;
+  void on_skip() override { passages_.aim_again(); }
   void add_occupied(std::vector<LaneId>& lanes) const override;
   std::uint32_t standing(const Lane& input) override;
 
  private:
-  struct WaitingHead {
-    Lane* input;
-    RouterPort* outlet;
-    LaneId id;
-    // The virtual channels of its class.
-    std::uint16_t allowed;
+  // The bid of a head that has yet to open a passage.
+  struct Attempt : Bid {
+    // None while it speculates.
+    LaneId output = kNoLane;
+    bool has_won = false;
   };
 
   void tick() override;
+  void take_heads(const Batch<Visit>& due);
+  void settle_claims();
   void take_from_wheel(LaneId id);
-  void ask_for_vcs();
-  void sort_heads();
-  void pick_vc(const WaitingHead& head);
-  void claim_vcs(const WaitingHead& head);
+  void ask_for_vc(LaneId id, Lane& input);
+  void claim_vcs(LaneId id, Lane& input, std::uint16_t free);
   void settle(const VcClaim& claim);
-  void find_ready_bodies();
   void cross();
-  void settle(Passage& attempt, bool won);
+  void settle(Attempt& attempt);
   void move_flits();
-  void end_passages();
+  void report(Passage& passage);
+  void end(Passage& passage);
   void put_on_wheel(LaneId id, Lane& lane);
-  void drop_idle_passages();
   void hold(LaneId id, Lane& input, LaneId output);
-  void keep_waiting(LaneId id, Lane& input, Stall reason);
+  void park(LaneId id, Lane& input);
+  void wake_parked(std::uint32_t outlet);
 
   Scoreboard& packets_;
   Allocators allocators_;
-  bool has_long_wires_;
+  Passages passages_;
+  bool is_caught_up_ = true;
   bool picks_own_vc_;
   bool speculates_;
   // Whether a head claims any free virtual channel, whatever its credits.
   bool takes_any_free_;
   std::array<std::uint16_t, 4> vcs_of_class_{};
-  Batch<WaitingHead> waiting_;
-  Batch<Passage> passages_;
-  Tick last_tick_ = 0;
-  // Of this tick. An attempt is a head's, which has yet to make a passage.
-  Batch<WaitingHead> hopeful_;
+  // The heads that are parked at an output form a chain.
+  std::vector<LaneId> first_parked_;
+  std::vector<LaneId> next_parked_;
+  std::uint64_t parked_ = 0;
+  // Of this tick.
   Batch<VcClaim> claims_;
-  Batch<Passage> attempts_;
-  Batch<Passage*> asking_, unsure_, attempting_;
-  Batch<LaneId> woken_;
+  Batch<Attempt> attempts_;
+  Batch<Bid*> bids_;
+  Batch<Passage*> reporting_, ended_;
 };
 
 }  // namespace flitcube

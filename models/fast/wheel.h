@@ -12,7 +12,6 @@ namespace flitcube {
 // times in the buffers valid.
 using Tick = std::uint32_t;
 
-inline constexpr Tick kUnknownTick = ~Tick{0};
 inline constexpr Tick kWheelTicks = 32;
 
 // What to look at in each of the next few ticks. Idle hardware is on no wheel, and costs nothing.
