@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "models/monitor/fifo.h"
+#include "models/router/fifo.h"
 #include "models/router/header_decoder.h"
 #include "models/router/wires.h"
 
@@ -34,7 +34,7 @@ class BufferMonitor {
   // The flit that has left. The buffer must not be empty.
   Entry on_credit() {
     const Entry entry = entries_.front();
-    entries_.erase(entries_.begin());
+    entries_.pop_front();
     return entry;
   }
 

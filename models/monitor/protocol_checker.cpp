@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/router/flit_width.h"
 #include "sw/base/random.h"
 
 namespace flitcube {
@@ -40,7 +41,7 @@ void ProtocolChecker::on_flit_in(unsigned channel, const FlitWires& flit, Cycle 
   HeldFlit held{content_of(flit), buffer.packets, buffer.arriving.value_or(Hop{})};
   if (!buffer.arriving) {
     FlitWires shifted = flit;
-    decoder_.shift(shifted.data);
+    decoder_.shift(FlitWidth(config_.flit_bytes).data(shifted));
     held = {content_of(shifted), ++buffer.packets, decoder_.output(channel, flit.data[0]), true,
             decoder_.is_spent(channel, flit.data[0], flit.tail)};
   } else if (!buffer.flits.empty() && buffer.flits.back().is_spent) {

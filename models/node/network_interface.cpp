@@ -8,14 +8,11 @@
 namespace flitcube {
 
 NetworkInterface::NetworkInterface(const Config& config, unsigned links, unsigned channels)
-    : format_(links, config.router.vcs, config.router.flit_bytes),
+    : RouterWires(channels),
+      format_(links, config.router.vcs, config.router.flit_bytes),
       loops_through_router_(loops_through_router(config)),
       loop_(make_duplex(config, config.router.local_channels(links), false)),
       loop_delay_(config.node.inject_cycles + config.router.stages + config.node.eject_cycles - 1) {
-  flit_i.resize(channels);
-  credit_o.resize(channels);
-  flit_o.resize(channels);
-  credit_i.resize(channels);
   for (unsigned channel = 0; channel < channels; ++channel) {
     locals_.push_back(make_duplex(config, channel, config.router.switching == Switching::kCircuit));
     injection_.emplace_back(config.node.inject_cycles, config.node.injection_way_back());

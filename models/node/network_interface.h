@@ -8,11 +8,12 @@
 
 namespace flitcube {
 
-// Joins a node to the local channels of its router. It goes by the bits of the flits alone.
+// Joins a node to the local channels of its router, and has wires for those alone. It goes by the
+// bits of the flits.
 //
 // A cycle is receive(), then whatever the node's software does, then send(), then clock(). So a
 // reply can leave in the cycle in which its request arrives.
-class NetworkInterface {
+class NetworkInterface : public RouterWires {
  public:
   // `links` is the routers' number of link ports. It has `channels` local channels.
   NetworkInterface(const Config& config, unsigned links, unsigned channels);
@@ -34,12 +35,6 @@ class NetworkInterface {
   const WireSet& busy_outputs() const { return busy_; }
   // A cycle would change nothing, unless an input is live or a send is queued.
   bool is_idle() const { return busy_.empty() && !is_looping_; }
-
-  // One element a local channel.
-  std::vector<FlitWires> flit_i;
-  std::vector<CreditWires> credit_o;
-  std::vector<FlitWires> flit_o;
-  std::vector<CreditWires> credit_i;
 
  private:
   struct Duplex {

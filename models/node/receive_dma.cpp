@@ -10,7 +10,7 @@ ReceiveDma::ReceiveDma(const RouterConfig& config, const PacketFormat& format, u
       channel_(channel),
       vc_(vc),
       acknowledges_(acknowledges),
-      buffer_(config.buffer_flits) {}
+      buffer_(config) {}
 
 void ReceiveDma::receive(NodeBus& bus, CreditWires& back) {
   if (buffer_.count() == 0 || !bus.is_ready(channel_)) return;

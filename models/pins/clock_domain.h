@@ -1,9 +1,11 @@
 #pragma once
 
-#include <memory>
+#include <forward_list>
 #include <vector>
 
 #include "models/pins/gated_module.h"
+#include "models/pins/wire_signal.h"
+#include "sw/base/invariant.h"
 
 namespace flitcube {
 
@@ -13,58 +15,89 @@ namespace flitcube {
 class ClockDomain {
  public:
   struct Member {
-    RouterPins& pins;
+    // Those that are live.
+    WireSet inputs;
     GatedModule* gated = nullptr;
     // Something outside still has an eye on it.
     bool is_kept_awake = false;
-    Harness harness;
+    // What its inputs show, and what it drives.
+    RouterWires* wires = nullptr;
+    // The signals that it drives, by channel.
+    std::vector<WireSignal<FlitWires>> flit_o;
+    std::vector<WireSignal<CreditWires>> credit_o;
+    // The others are silent.
+    WireSet outputs;
+    RouterPins* pins = nullptr;
   };
 
-  // `awake` must outlive it.
-  explicit ClockDomain(IndexSet& awake) : awake_(awake) {}
+  // Signals point into the members, so room is made for the `most` that there can be.
+  ClockDomain(IndexSet& awake, WireBundle& bundle, std::size_t most)
+      : awake_(awake), bundle_(bundle) {
+    members_.reserve(most);
+  }
 
   // Null leaves a number unused.
   void add(RouterPins* pins) {
-    members_.emplace_back();
+    invariant(members_.size() < members_.capacity(), "the members of a clock domain never move");
+    Member& member = members_.emplace_back();
     if (pins == nullptr) return;
-    members_.back() = std::make_unique<Member>(Member{*pins, dynamic_cast<GatedModule*>(pins)});
-    Member& member = *members_.back();
-    member.harness.channels.resize(pins->flit_i.size());
+    const unsigned channels = pins->flit_i.size();
+    member.pins = pins;
+    member.gated = dynamic_cast<GatedModule*>(pins);
+    member.wires =
+        member.gated != nullptr ? &member.gated->wires() : &spare_wires_.emplace_front(channels);
+    member.flit_o = std::vector<WireSignal<FlitWires>>(channels);
+    member.credit_o = std::vector<WireSignal<CreditWires>>(channels);
+    member.outputs = all_wires(channels);
     awake_.add(size() - 1);
   }
 
   unsigned size() const { return members_.size(); }
-  bool has(unsigned number) const { return members_[number] != nullptr; }
-  Member& operator[](unsigned number) const { return *members_[number]; }
+  bool has(unsigned number) const { return members_[number].pins != nullptr; }
+  Member& operator[](unsigned number) { return members_[number]; }
+  const Member& operator[](unsigned number) const { return members_[number]; }
   IndexSet& awake() const { return awake_; }
 
-  // These are for a process on the clock's edge. `give_edge(number, member)` must call on_clock().
-  template <typename GiveEdge>
-  void clock(GiveEdge&& give_edge) const {
+  // Has the signals show, from the next delta cycle on, what a gated member has set.
+  void drive(Member& member, const WireSet& outputs) {
+    member.outputs = outputs;
+    for (const unsigned channel : outputs.flits) bundle_.post(member.flit_o[channel]);
+    for (const unsigned channel : outputs.credits) bundle_.post(member.credit_o[channel]);
+  }
+
+  // The rest is for a process on the clock's edge.
+  void give_edge(Member& member) { drive(member, member.gated->on_clock(member.inputs)); }
+
+  // Calls `visit(number, member)` for those that need the edge, and lets the others sleep.
+  template <typename Visit>
+  void for_each_due(Visit&& visit) {
     awake_.for_each([&](unsigned number) {
-      Member& member = *members_[number];
+      Member& member = members_[number];
       if (member.gated == nullptr) return;
-      if (member.harness.inputs.empty() && !member.is_kept_awake && member.gated->is_idle()) {
+      if (member.inputs.empty() && !member.is_kept_awake && member.gated->is_idle()) {
         awake_.erase(number);
       } else {
-        give_edge(number, member);
+        visit(number, member);
       }
     });
   }
 
-  void clock() const {
-    clock([](unsigned /*number*/, Member& member) { member.gated->on_clock(member.harness); });
+  void clock() {
+    for_each_due([this](unsigned /*number*/, Member& member) { give_edge(member); });
   }
 
   void reset() {
-    for (const auto& member : members_) {
-      if (member && member->gated != nullptr) member->gated->on_reset(member->harness);
+    for (Member& member : members_) {
+      if (member.gated != nullptr) drive(member, member.gated->on_reset());
     }
   }
 
  private:
   IndexSet& awake_;
-  std::vector<std::unique_ptr<Member>> members_;
+  WireBundle& bundle_;
+  std::vector<Member> members_;
+  // For members that are not gated, and so have none of their own.
+  std::forward_list<RouterWires> spare_wires_;
 };
 
 }  // namespace flitcube

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
 
 #include "models/pins/gated_module.h"
@@ -17,21 +18,24 @@ class GatedRouter final : public GatedModule {
         config_(config),
         links_(links) {}
 
+  RouterWires& wires() override { return router_; }
   bool is_idle() const override { return router_.is_idle(); }
   void clock_alone(RouterWires& wires) override { clock_with(wires, router_); }
 
  private:
-  [[gnu::flatten]] void on_clock(Harness& harness) override {
+  WireSet on_clock(const WireSet& live) override {
     has_run_ = true;
-    harness.sample(router_);
-    harness.drive(router_, router_.clock(harness.inputs));
-    harness.release(router_);
+    return router_.clock(live);
   }
 
-  void on_reset(Harness& harness) override {
-    if (!std::exchange(has_run_, false)) return;
+  WireSet on_reset() override {
+    if (!std::exchange(has_run_, false)) return {};
+    RouterWires in_place = std::move(wires());
+    std::ranges::fill(in_place.flit_o, kNoFlit);
+    std::ranges::fill(in_place.credit_o, CreditWires{});
     router_ = Router(config_, links_);
-    harness.drive(router_, harness.outputs);
+    wires() = std::move(in_place);
+    return all_wires(flit_o.size());
   }
 
   bool has_run_ = false;

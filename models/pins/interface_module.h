@@ -12,17 +12,16 @@ class InterfaceModule final : public GatedModule {
                   unsigned channels)
       : GatedModule(module_name, channels), interface_(config, links, channels) {}
 
-  // The node's side. Once a cycle, the node has it receive and send, and then calls drive().
+  // The node's side. Once a cycle, the node has it receive and send, which sets its outputs.
   NetworkInterface& interface() { return interface_; }
-  void drive(Harness& harness) const { harness.drive(interface_, interface_.busy_outputs()); }
 
+  RouterWires& wires() override { return interface_; }
   bool is_idle() const override { return interface_.is_idle(); }
 
  private:
-  void on_clock(Harness& harness) override {
-    harness.sample(interface_);
-    interface_.clock(harness.inputs);
-    harness.release(interface_);
+  WireSet on_clock(const WireSet& live) override {
+    interface_.clock(live);
+    return {};
   }
 
   NetworkInterface interface_;

@@ -20,22 +20,23 @@ class LinkModule final : public GatedModule {
         saboteur_(fault),
         has_fault_(fault.has_value()) {}
 
-  bool is_idle() const override { return !has_fault_ && !is_driving_ && link_.is_idle(); }
-
- private:
-  void on_clock(Harness& harness) override {
-    const Harness::Signals& signals = harness.channels[0];
-    const FlitWires flit = link_.forward(saboteur_.forward(signals.flit_i->read()));
-    const CreditWires back = link_.back(saboteur_.back(signals.credit_i->read()));
-    signals.flit_o->write(flit);
-    signals.credit_o->write(back);
-    is_driving_ = is_live(flit) || is_live(back);
+  RouterWires& wires() override { return wires_; }
+  bool is_idle() const override {
+    return !has_fault_ && !is_live(wires_.flit_o[0]) && !is_live(wires_.credit_o[0]) &&
+           link_.is_idle();
   }
 
+ private:
+  WireSet on_clock(const WireSet& /*live*/) override {
+    wires_.flit_o[0] = link_.forward(saboteur_.forward(wires_.flit_i[0]));
+    wires_.credit_o[0] = link_.back(saboteur_.back(wires_.credit_i[0]));
+    return all_wires(1);
+  }
+
+  RouterWires wires_{1};
   LinkPipeline link_;
   Saboteur saboteur_;
   bool has_fault_;
-  bool is_driving_ = false;
 };
 
 }  // namespace flitcube

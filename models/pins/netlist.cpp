@@ -11,8 +11,10 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const Topology& top
                  const Config& config, const std::optional<Fault>& fault, BrokenLinks& broken_links,
                  RouterSource& source, IndexSet& awake_interfaces)
     : sc_module(module_name),
-      data_words_(divide_rounding_up(config.router.flit_bytes, 8U)),
-      interfaces_(awake_interfaces) {
+      bundle_(keep(std::make_unique<WireBundle>(FlitWidth(config.router.flit_bytes)))),
+      routers_(awake_routers_, bundle_, topology.node_count()),
+      interfaces_(awake_interfaces, bundle_, topology.node_count()),
+      links_(awake_links_, bundle_, std::size_t{topology.node_count()} * topology.port_count()) {
   SC_METHOD(on_rising_edge);
   sensitive << clk_i.pos();
   dont_initialize();
@@ -21,8 +23,8 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const Topology& top
   dont_initialize();
 
   const unsigned links = topology.port_count();
-  auto& no_flit = add_signal<FlitWires>({}, {});
-  auto& no_credit = add_signal<CreditWires>({}, {});
+  no_flit_.connect(bundle_, loose_flits_[0], {&loose_flits_[0]});
+  no_credit_.connect(bundle_, loose_credits_[0], {&loose_credits_[0]});
 
   for (NodeId node = 0; node < topology.node_count(); ++node) {
     const std::string number = std::to_string(node);
@@ -38,11 +40,6 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const Topology& top
   const auto end_of = [&](Channel channel) {
     if (has_router(channel.node)) return End{routers_, channel.node, channel.port};
     return End{interfaces_, channel.node, 0};
-  };
-  const auto tie_off = [&](End end) {
-    WireSet& outputs = end.harness().outputs;
-    bind_sender(end, add_signal<FlitWires>(end.told_in(outputs.flits), {}), no_credit);
-    bind_receiver(end, no_flit, add_signal<CreditWires>(end.told_in(outputs.credits), {}));
   };
   for (NodeId node = 0; node < topology.node_count(); ++node) {
     for (unsigned local = 0; has_router(node) && local < config.router.local_channels(links);
@@ -75,8 +72,9 @@ Netlist::~Netlist() {
 }
 
 void Netlist::drive_interfaces() {
-  interfaces_.awake().for_each(
-      [&](NodeId node) { interface(node).drive(interfaces_[node].harness); });
+  interfaces_.awake().for_each([&](NodeId node) {
+    interfaces_.drive(interfaces_[node], interface(node).interface().busy_outputs());
+  });
 }
 
 void Netlist::on_rising_edge() {
@@ -87,28 +85,34 @@ void Netlist::on_rising_edge() {
 
 void Netlist::on_falling_edge() { links_.clock(); }
 
-void Netlist::bind_sender(End end, WireSignal<FlitWires>& flits, WireSignal<CreditWires>& credits) {
-  end.pins().flit_o[end.channel](flits);
-  end.pins().credit_i[end.channel](credits);
-  end.signals().flit_o = &flits;
-  end.signals().credit_i = &credits;
+WireSignal<FlitWires>& Netlist::drive_flits(End end, const WireEnd<FlitWires>& reader) {
+  WireSignal<FlitWires>& signal = end.member().flit_o[end.channel];
+  signal.connect(bundle_, end.member().wires->flit_o[end.channel], reader);
+  end.member().pins->flit_o[end.channel](signal);
+  return signal;
 }
 
-void Netlist::bind_receiver(End end, WireSignal<FlitWires>& flits,
-                            WireSignal<CreditWires>& credits) {
-  end.pins().flit_i[end.channel](flits);
-  end.pins().credit_o[end.channel](credits);
-  end.signals().flit_i = &flits;
-  end.signals().credit_o = &credits;
+WireSignal<CreditWires>& Netlist::drive_credits(End end, const WireEnd<CreditWires>& reader) {
+  WireSignal<CreditWires>& signal = end.member().credit_o[end.channel];
+  signal.connect(bundle_, end.member().wires->credit_o[end.channel], reader);
+  end.member().pins->credit_o[end.channel](signal);
+  return signal;
+}
+
+void Netlist::tie_off(End end) {
+  drive_flits(end, {&loose_flits_.emplace_back()});
+  drive_credits(end, {&loose_credits_.emplace_back()});
+  end.member().pins->flit_i[end.channel](no_flit_);
+  end.member().pins->credit_i[end.channel](no_credit_);
 }
 
 void Netlist::add_wire(End from, End to) {
-  auto& flits = add_signal<FlitWires>(from.told_in(from.harness().outputs.flits),
-                                      to.told_in(to.harness().inputs.flits));
-  auto& credits = add_signal<CreditWires>(to.told_in(to.harness().outputs.credits),
-                                          from.told_in(from.harness().inputs.credits));
-  bind_sender(from, flits, credits);
-  bind_receiver(to, flits, credits);
+  ClockDomain::Member& sender = from.member();
+  ClockDomain::Member& receiver = to.member();
+  receiver.pins->flit_i[to.channel](
+      drive_flits(from, to.input(receiver.wires->flit_i, receiver.inputs.flits)));
+  sender.pins->credit_i[from.channel](
+      drive_credits(to, from.input(sender.wires->credit_i, sender.inputs.credits)));
 }
 
 void Netlist::add_link(End from, End to, const LinkTiming& timing,
@@ -135,11 +139,6 @@ Block* Netlist::place(std::unique_ptr<Block> block) {
   block->clk_i(clk_i);
   block->rst_ni(rst_ni);
   return &keep(std::move(block));
-}
-
-template <typename Wires>
-WireSignal<Wires>& Netlist::add_signal(WireEnd driver, WireEnd reader) {
-  return keep(std::make_unique<WireSignal<Wires>>(data_words_, driver, reader));
 }
 
 }  // namespace flitcube

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -28,8 +29,8 @@ class Netlist final : public sc_core::sc_module {
 
   NodeId nodes() const { return routers_.size(); }
   bool has_router(NodeId node) const { return routers_.has(node); }
-  RouterPins& router(NodeId node) const { return routers_[node].pins; }
-  const ClockDomain& routers() const { return routers_; }
+  RouterPins& router(NodeId node) const { return *routers_[node].pins; }
+  ClockDomain& routers() { return routers_; }
   InterfaceModule& interface(NodeId node) const { return *interface_modules_[node]; }
   // Puts their outputs on the wires.
   void drive_interfaces();
@@ -43,14 +44,15 @@ class Netlist final : public sc_core::sc_module {
  private:
   // One channel of a module.
   struct End {
-    const ClockDomain& domain;
+    ClockDomain& domain;
     unsigned number;
     unsigned channel;
 
-    RouterPins& pins() const { return domain[number].pins; }
-    Harness& harness() const { return domain[number].harness; }
-    Harness::Signals& signals() const { return harness().channels[channel]; }
-    WireEnd told_in(ChannelSet& live) const { return {&live, &domain.awake(), channel, number}; }
+    ClockDomain::Member& member() const { return domain[number]; }
+    template <typename Wires>
+    WireEnd<Wires> input(std::vector<Wires>& wires, ChannelSet& live) const {
+      return {&wires[channel], &live, &domain.awake(), channel, number};
+    }
   };
 
   using SC_CURRENT_USER_MODULE = Netlist;
@@ -61,25 +63,28 @@ class Netlist final : public sc_core::sc_module {
   Part& keep(std::unique_ptr<Part> part);
   template <typename Block>
   Block* place(std::unique_ptr<Block> block);
-  template <typename Wires>
-  WireSignal<Wires>& add_signal(WireEnd driver, WireEnd reader);
 
-  // Binds the ports of an output, or of an input.
-  static void bind_sender(End end, WireSignal<FlitWires>& flits, WireSignal<CreditWires>& credits);
-  static void bind_receiver(End end, WireSignal<FlitWires>& flits,
-                            WireSignal<CreditWires>& credits);
+  // Each connects the signal of an output, and binds that port to it.
+  WireSignal<FlitWires>& drive_flits(End end, const WireEnd<FlitWires>& reader);
+  WireSignal<CreditWires>& drive_credits(End end, const WireEnd<CreditWires>& reader);
+  void tie_off(End end);
   void add_wire(End from, End to);
   void add_link(End from, End to, const LinkTiming& timing, const std::optional<Fault>& fault,
                 const std::optional<LinkBreaker>& breaker);
 
-  // Signals and modules, in the order of their making.
+  // The bundle and the modules, in the order of their making.
   std::vector<std::shared_ptr<void>> parts_;
-  unsigned data_words_;
+  WireBundle& bundle_;
+  // For ports that have no link: what their inputs read, and where their outputs end.
+  WireSignal<FlitWires> no_flit_;
+  WireSignal<CreditWires> no_credit_;
+  std::deque<FlitWires> loose_flits_{1};
+  std::deque<CreditWires> loose_credits_{1};
   IndexSet awake_routers_;
   IndexSet awake_links_;
-  ClockDomain routers_{awake_routers_};
+  ClockDomain routers_;
   ClockDomain interfaces_;
-  ClockDomain links_{awake_links_};
+  ClockDomain links_;
   std::vector<InterfaceModule*> interface_modules_;
 };
 

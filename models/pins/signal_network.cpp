@@ -47,9 +47,9 @@ void SignalNetwork::start_waveform() {
 void SignalNetwork::before_edge(Cycle cycle) {
   cycle_ = cycle;
   if (!watches_while_clocking_) {
-    const ClockDomain& routers = netlist_->routers();
+    ClockDomain& routers = netlist_->routers();
     routers.awake().for_each(
-        [&](NodeId node) { watch_inputs(node, routers[node].harness, cycle); });
+        [&](NodeId node) { watch_inputs(node, routers[node], cycle); });
   }
   if (waveform_) waveform_->sample(cycle);
 }
@@ -64,28 +64,26 @@ void SignalNetwork::after_edge(Cycle cycle) {
     return;
   }
   if (watches_while_clocking_) return;
-  const ClockDomain& routers = netlist_->routers();
+  ClockDomain& routers = netlist_->routers();
   routers.awake().for_each([&](NodeId node) { watch_outputs(node, routers[node], cycle); });
 }
 
-// Silent signals are not even read.
-void SignalNetwork::watch_inputs(NodeId node, const Harness& harness, Cycle cycle) {
-  const WireSet& live = harness.inputs;
+// Silent wires are not even read.
+void SignalNetwork::watch_inputs(NodeId node, const ClockDomain::Member& router, Cycle cycle) {
+  const WireSet& live = router.inputs;
   for (const unsigned channel : live.flits | live.credits) {
-    const Harness::Signals& signals = harness.channels[channel];
-    monitor().on_inputs(
-        node, channel, live.flits.contains(channel) ? signals.flit_i->read() : kNoFlit,
-        live.credits.contains(channel) ? signals.credit_i->read() : CreditWires{}, cycle);
+    monitor().on_inputs(node, channel,
+                        live.flits.contains(channel) ? router.wires->flit_i[channel] : kNoFlit,
+                        router.wires->credit_i[channel], cycle);
   }
 }
 
 void SignalNetwork::watch_outputs(NodeId node, ClockDomain::Member& router, Cycle cycle) {
-  const WireSet& live = router.harness.outputs;
-  for (const unsigned channel : live.flits | live.credits) {
-    const Harness::Signals& signals = router.harness.channels[channel];
-    monitor().on_live_outputs(
-        node, channel, live.flits.contains(channel) ? signals.flit_o->driven() : kNoFlit,
-        live.credits.contains(channel) ? signals.credit_o->driven() : CreditWires{}, cycle);
+  const WireSet& set = router.outputs;
+  for (const unsigned channel : set.flits | set.credits) {
+    monitor().on_live_outputs(node, channel,
+                              set.flits.contains(channel) ? router.wires->flit_o[channel] : kNoFlit,
+                              router.wires->credit_o[channel], cycle);
   }
   monitor().end_edge(node, cycle);
   // A router that has lost a flit takes itself for idle.
@@ -98,9 +96,10 @@ void SignalNetwork::watch_while_clocking() {
 }
 
 [[gnu::flatten]] void SignalNetwork::clock_and_watch() {
-  netlist_->routers().clock([&](NodeId node, ClockDomain::Member& router) {
-    watch_inputs(node, router.harness, cycle_);
-    router.gated->on_clock(router.harness);
+  ClockDomain& routers = netlist_->routers();
+  routers.for_each_due([&](NodeId node, ClockDomain::Member& router) {
+    watch_inputs(node, router, cycle_);
+    routers.give_edge(router);
     watch_outputs(node, router, cycle_);
   });
 }

@@ -39,7 +39,7 @@ class SignalNetwork : public WatchedNetwork {
   void watch_while_clocking();
 
  private:
-  void watch_inputs(NodeId node, const Harness& harness, Cycle cycle);
+  void watch_inputs(NodeId node, const ClockDomain::Member& router, Cycle cycle);
   void watch_outputs(NodeId node, ClockDomain::Member& router, Cycle cycle);
   void clock_and_watch();
 

@@ -1,87 +1,100 @@
 #pragma once
 
-#include <bit>
-#include <cstddef>
-#include <cstring>
+#include <cstdint>
+#include <memory>
 #include <systemc>
+#include <type_traits>
+#include <vector>
 
 #include "models/monitor/index_set.h"
 #include "models/pins/wires.h"
+#include "models/router/flit_width.h"
 #include "models/router/live_wires.h"
 
 namespace flitcube {
 
-// These look at the first `words` of a flit's data alone, since the others are always zero.
-inline bool are_same(const FlitWires& one, const FlitWires& other, unsigned words) {
-  for (unsigned word = 0; word < words; ++word) {
-    if (one.data[word] != other.data[word]) return false;
+template <typename Wires>
+class WireSignal;
+
+// The primitive channel for all signals of a netlist. In the update phase, it brings those that
+// were posted up to date.
+class WireBundle final : public sc_core::sc_prim_channel {
+ public:
+  explicit WireBundle(FlitWidth width) : sc_prim_channel("wires"), width_(width) {}
+
+  void post(WireSignal<FlitWires>& signal) {
+    flits_.push_back(&signal);
+    request_update();
   }
-  return one.valid == other.valid && one.tag == other.tag && one.tail == other.tail &&
-         one.vc == other.vc && one.length == other.length;
-}
+  void post(WireSignal<CreditWires>& signal) {
+    credits_.push_back(&signal);
+    request_update();
+  }
 
-inline void copy_wires(const FlitWires& from, FlitWires& to, unsigned words) {
-  constexpr std::size_t kToSecondWord = offsetof(FlitWires, data) + sizeof(std::uint64_t);
-  std::memcpy(static_cast<void*>(&to), &from, kToSecondWord);
-  for (unsigned word = 1; word < words; ++word) to.data[word] = from.data[word];
-}
+  void copy(const FlitWires& from, FlitWires& to) const { width_.copy(from, to); }
+  static void copy(const CreditWires& from, CreditWires& to) { to = from; }
+  bool are_same(const FlitWires& one, const FlitWires& other) const {
+    return width_.are_same(one, other);
+  }
+  static bool are_same(const CreditWires& one, const CreditWires& other) {
+    return std::bit_cast<std::uint64_t>(one) == std::bit_cast<std::uint64_t>(other);
+  }
 
-inline bool are_same(const CreditWires& one, const CreditWires& other, unsigned /*words*/) {
-  return std::bit_cast<std::uint64_t>(one) == std::bit_cast<std::uint64_t>(other);
-}
+ private:
+  void update() override;
+  template <typename Wires>
+  void update(std::vector<WireSignal<Wires>*>& posted);
 
-inline void copy_wires(const CreditWires& from, CreditWires& to, unsigned /*words*/) { to = from; }
+  FlitWidth width_;
+  std::vector<WireSignal<FlitWires>*> flits_;
+  std::vector<WireSignal<CreditWires>*> credits_;
+};
 
-// Where a signal tells one of its modules that it is live.
+// Where a signal ends: the reader's wires, its set of live inputs, and its place among the awake.
+template <typename Wires>
 struct WireEnd {
+  Wires* wires = nullptr;
   ChannelSet* live = nullptr;
   IndexSet* awake = nullptr;
   unsigned channel = 0;
   unsigned module = 0;
-
-  void tell(bool is_now_live) const {
-    if (live == nullptr) return;
-    if (!is_now_live) return live->erase(channel);
-    live->insert(channel);
-    awake->insert(module);
-  }
 };
 
-// An sc_signal that also keeps the modules at its ends informed of whether it is live, and wakes
-// them when it becomes so. The driver is told of what it has written, and the reader of what it
-// reads.
+// To a port it is an sc_signal. But its new value is the driver's own wires, and its current value
+// the reader's, so a plain model needs no copy of either. It wakes its reader when it turns live.
 template <typename Wires>
-class WireSignal final : public sc_core::sc_signal<Wires> {
+class WireSignal final : public sc_core::sc_signal_inout_if<Wires> {
  public:
-  WireSignal(unsigned data_words, WireEnd driver, WireEnd reader)
-      : data_words_(data_words), driver_(driver), reader_(reader) {}
+  void connect(WireBundle& bundle, Wires& driven, const WireEnd<Wires>& reader) {
+    bundle_ = &bundle;
+    driven_ = &driven;
+    reader_ = reader;
+  }
 
   void write(const Wires& wires) override {
-    if (are_same(wires, this->m_new_val, data_words_)) return;
-    if (is_live(wires) != is_live(this->m_new_val)) driver_.tell(is_live(wires));
-    copy_wires(wires, this->m_new_val, data_words_);
-    this->request_update();
+    if (bundle_->are_same(wires, *driven_)) return;
+    bundle_->copy(wires, *driven_);
+    bundle_->post(*this);
   }
 
-  void read_into(Wires& wires) const { copy_wires(this->m_cur_val, wires, data_words_); }
-  void clear(Wires& wires) const { copy_wires(kSilent, wires, data_words_); }
-  // What it will show once this delta cycle's writes have taken effect.
-  const Wires& driven() const { return this->m_new_val; }
+  const Wires& read() const override { return *reader_.wires; }
+  const Wires& get_data_ref() const override { return read(); }
+  bool event() const override { return bundle_->simcontext()->event_occurred(change_stamp_); }
+  const sc_core::sc_event& default_event() const override { return value_changed_event(); }
+  const sc_core::sc_event& value_changed_event() const override {
+    if (!changed_) changed_ = std::make_unique<sc_core::sc_event>();
+    return *changed_;
+  }
 
  private:
-  static constexpr Wires kSilent{};
+  friend class WireBundle;
 
-  [[gnu::flatten]] void update() override {
-    if (are_same(this->m_new_val, this->m_cur_val, data_words_)) return;
-    if (is_live(this->m_new_val) != is_live(this->m_cur_val))
-      reader_.tell(is_live(this->m_new_val));
-    copy_wires(this->m_new_val, this->m_cur_val, data_words_);
-    sc_core::sc_signal_channel::do_update();
-  }
-
-  unsigned data_words_;
-  WireEnd driver_;
-  WireEnd reader_;
+  Wires* driven_ = nullptr;
+  WireEnd<Wires> reader_;
+  std::uint64_t change_stamp_ = UINT64_MAX;
+  // Made when somebody asks.
+  mutable std::unique_ptr<sc_core::sc_event> changed_;
+  WireBundle* bundle_ = nullptr;
 };
 
 }  // namespace flitcube

@@ -40,6 +40,7 @@ class ChannelSet {
   bool contains(unsigned channel) const { return (words_[channel / 64] & bit(channel)) != 0; }
   void insert(unsigned channel) { words_[channel / 64] |= bit(channel); }
   void erase(unsigned channel) { words_[channel / 64] &= ~bit(channel); }
+  void toggle(unsigned channel) { words_[channel / 64] ^= bit(channel); }
 
   ChannelSet& operator|=(const ChannelSet& more) {
     words_[0] |= more.words_[0];

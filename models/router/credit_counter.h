@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "sw/base/invariant.h"
 
 namespace flitcube {
@@ -7,7 +9,7 @@ namespace flitcube {
 // Free slots in the buffer at the far end of one virtual channel.
 class CreditCounter {
  public:
-  explicit CreditCounter(unsigned buffer_flits) : most_(buffer_flits), credits_(buffer_flits) {}
+  explicit CreditCounter(unsigned buffer_flits = 0) : most_(buffer_flits), credits_(buffer_flits) {}
 
   unsigned credits() const { return credits_; }
   bool has_all() const { return credits_ == most_; }
@@ -23,8 +25,8 @@ class CreditCounter {
   }
 
  private:
-  unsigned most_;
-  unsigned credits_;
+  std::uint16_t most_;
+  std::uint16_t credits_;
 };
 
 }  // namespace flitcube

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/router/flit_width.h"
 #include "models/router/live_wires.h"
 #include "sw/base/invariant.h"
 
@@ -8,20 +9,22 @@ namespace flitcube {
 // One column of the crossbar: in each cycle it joins at most one buffer to its output.
 class CrossbarColumn {
  public:
-  // A flit that is not `valid` takes the column, and leaves its wires silent.
+  explicit CrossbarColumn(FlitWidth width) : width_(width) {}
+
   void drive(const FlitWires& flit, FlitWires& wires) {
     invariant(!is_driven_, "an output takes one flit a cycle");
-    wires = flit.valid ? flit : kNoFlit;
+    width_.copy(flit, wires);
     is_driven_ = true;
   }
 
-  // Ends the cycle.
+  // Ends the cycle. A flit that is not `valid` has taken the column, and leaves its wires silent.
   void release(FlitWires& wires) {
-    if (!is_driven_) wires = kNoFlit;
+    if (!is_driven_ || !wires.valid) width_.copy(kNoFlit, wires);
     is_driven_ = false;
   }
 
  private:
+  FlitWidth width_;
   bool is_driven_ = false;
 };
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <vector>
+#include <cstdint>
 
-#include "models/router/wires.h"
+#include "models/router/fifo.h"
+#include "models/router/flit_width.h"
 #include "sw/base/invariant.h"
 
 namespace flitcube {
@@ -10,43 +11,37 @@ namespace flitcube {
 // The flits of one virtual channel of one input, oldest first. Credits keep it from overflowing.
 class InputBuffer {
  public:
-  explicit InputBuffer(unsigned depth) : depth_(depth) {}
+  explicit InputBuffer(const RouterConfig& config)
+      : width_(config.flit_bytes), depth_(config.buffer_flits) {}
 
   unsigned count() const { return count_; }
   bool is_full() const { return count_ == depth_; }
 
   const FlitWires& front() const {
     invariant(count_ > 0, "only a buffer that holds a flit has a front");
-    return slots_[read_];
+    return front_;
   }
 
   void push(const FlitWires& flit) {
     invariant(!is_full(), "a buffer never overflows");
-    if (count_ < slots_.size()) {
-      slots_[wrapped(read_ + count_)] = flit;
-    } else {
-      // Slots are made as they are needed, so that deep buffers cost no memory until they fill.
-      slots_.insert(slots_.begin() + read_, flit);
-      read_ = wrapped(read_ + 1);
-    }
-    ++count_;
+    if (count_++ == 0) return width_.copy(flit, front_);
+    width_.pack(flit, behind_.extend(width_.packed_words()));
   }
 
   void pop() {
     invariant(count_ > 0, "an empty buffer is never read");
-    read_ = wrapped(read_ + 1);
-    --count_;
+    if (--count_ == 0) return;
+    width_.unpack(behind_.begin(), front_);
+    behind_.pop_front(width_.packed_words());
   }
 
  private:
-  unsigned wrapped(unsigned slot) const {
-    return slot < slots_.size() ? slot : slot - slots_.size();
-  }
-
+  // Deep buffers cost no memory until they fill.
+  Fifo<std::uint64_t> behind_;
+  FlitWidth width_;
   unsigned depth_;
-  std::vector<FlitWires> slots_;
-  unsigned read_ = 0;
   unsigned count_ = 0;
+  FlitWires front_;
 };
 
 }  // namespace flitcube

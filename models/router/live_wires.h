@@ -22,9 +22,13 @@ struct WireSet {
   bool empty() const { return flits.empty() && credits.empty(); }
 };
 
-// Of a plain router or interface.
-template <typename Model>
-WireSet live_inputs(const Model& model) {
+inline WireSet all_wires(unsigned channels) {
+  ChannelSet all;
+  for (unsigned channel = 0; channel < channels; ++channel) all.insert(channel);
+  return {all, all};
+}
+
+inline WireSet live_inputs(const RouterWires& model) {
   WireSet live;
   for (unsigned channel = 0; channel < model.flit_i.size(); ++channel) {
     if (is_live(model.flit_i[channel])) live.flits.insert(channel);

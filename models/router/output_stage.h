@@ -15,7 +15,11 @@ class OutputStage {
  public:
   // The register that drives the wires is the last of the stages.
   OutputStage(const RouterConfig& config, unsigned requesters)
-      : arbiter_(make_arbiter(config.arbiter, requesters)), pipeline_(config.stages - 1) {}
+      : arbiter_(make_arbiter(config.arbiter, requesters)),
+        crossbar_(FlitWidth(config.flit_bytes)),
+        pipeline_(config.stages - 1) {
+    requests_.reserve(std::min(requesters, 6U));
+  }
 
   // In rising order of requester.
   void request(unsigned requester) { requests_.push_back(requester); }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <vector>
+#include <array>
+#include <cstdint>
 
 #include "models/config/config.h"
 #include "models/router/credit_counter.h"
@@ -11,10 +12,11 @@ namespace flitcube {
 // Which virtual channels of one output are held by a packet, and the credits of each.
 class OutputState {
  public:
-  explicit OutputState(const RouterConfig& config)
-      : counters_(config.vcs, CreditCounter(config.buffer_flits)) {}
+  explicit OutputState(const RouterConfig& config) : vcs_(config.vcs) {
+    counters_.fill(CreditCounter(config.buffer_flits));
+  }
 
-  unsigned vcs() const { return counters_.size(); }
+  unsigned vcs() const { return vcs_; }
   bool is_held(unsigned vc) const { return has_vc(held_, vc); }
   const CreditCounter& counter(unsigned vc) const { return counters_[vc]; }
 
@@ -46,7 +48,8 @@ class OutputState {
 
  private:
   VcMask held_ = 0;
-  std::vector<CreditCounter> counters_;
+  std::uint16_t vcs_;
+  std::array<CreditCounter, kMaxVcs> counters_;
 };
 
 }  // namespace flitcube

@@ -6,9 +6,6 @@
 
 namespace flitcube {
 
-RouteStage::RouteStage(const RouterConfig& config, unsigned links, unsigned input, unsigned vc)
-    : decoder_(config, links), config_(config), input_(input), vc_(vc) {}
-
 void RouteStage::compute(const InputBuffer& buffer, std::span<const OutputState> outputs) {
   wanted_vcs_ = 0;
   if (buffer.count() == 0) {
@@ -27,21 +24,22 @@ void RouteStage::compute(const InputBuffer& buffer, std::span<const OutputState>
 
 RouteStage::State RouteStage::route_head(const InputBuffer& buffer,
                                          std::span<const OutputState> outputs) {
+  const RouterConfig& config = rules_.config;
   const FlitWires& head = buffer.front();
   const unsigned length = std::max<unsigned>(head.length, 1);
-  if (config_.switching == Switching::kStoreAndForward && buffer.count() < length) {
+  if (config.switching == Switching::kStoreAndForward && buffer.count() < length) {
     return State::kIdle;
   }
   // A separate allocator works in the last of the head's cycles.
-  const bool is_separate = config_.vc_allocator == VcAllocator::kSeparate;
-  if (stood_ + (is_separate ? 1 : 0) < config_.head_cycles) return State::kRouting;
+  const bool is_separate = config.vc_allocator == VcAllocator::kSeparate;
+  if (stood_ + (is_separate ? 1 : 0) < config.head_cycles) return State::kRouting;
 
-  const Hop hop = decoder_.output(input_, head.data[0]);
-  const unsigned credits = credits_to_take_vc(config_, length);
+  const Hop hop = rules_.decoder.output(input_, head.data[0]);
+  const unsigned credits = credits_to_take_vc(config, length);
   const VcPick to_leave = pick_vc(outputs[hop.port], hop.vc_class, std::max(credits, 1U));
   output_ = hop.port;
   output_vc_ = to_leave.vc.value_or(0);
-  if (config_.vc_allocator != VcAllocator::kCombined) {
+  if (config.vc_allocator != VcAllocator::kCombined) {
     wanted_vcs_ = pick_vc(outputs[hop.port], hop.vc_class, credits).usable;
   }
   if (to_leave.vc && !is_separate) return State::kRequesting;
@@ -60,21 +58,18 @@ void RouteStage::on_vc_allocation(std::optional<unsigned> vc, const OutputState&
   if (output.counter(*vc).credits() == 0) state_ = State::kStarved;
 }
 
-FlitWires RouteStage::leaving(const FlitWires& front) const {
-  FlitWires flit = front;
+void RouteStage::send_on(FlitWires& flit) const {
   flit.vc = static_cast<std::uint8_t>(output_vc_);
-  if (!holding_) {
-    flit.valid = !decoder_.is_spent(input_, front.data[0], front.tail);
-    decoder_.shift(flit.data);
-  }
-  return flit;
+  if (holding_) return;
+  flit.valid = !rules_.decoder.is_spent(input_, flit.data[0], flit.tail);
+  rules_.decoder.shift(FlitWidth(rules_.config.flit_bytes).data(flit));
 }
 
 void RouteStage::commit(bool granted, std::span<const CreditWires> from_outputs,
                         CreditWires& to_input) {
   invariant(!granted || state_ == State::kRequesting, "only a request is granted");
   const bool lost = state_ == State::kRequesting && !granted;
-  const bool acknowledged = config_.switching == Switching::kCircuit && holding_ &&
+  const bool acknowledged = rules_.config.switching == Switching::kCircuit && holding_ &&
                             has_vc(from_outputs[output_].ack, output_vc_);
   if (granted) to_input.credit |= vc_bit(vc_);
   if (acknowledged) to_input.ack |= vc_bit(vc_);

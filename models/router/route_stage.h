@@ -10,6 +10,12 @@
 
 namespace flitcube {
 
+// What all route stages of a router go by.
+struct RouteRules {
+  RouterConfig config;
+  HeaderDecoder decoder;
+};
+
 // Decides what the front flit of one buffer asks for, and remembers what its packet holds.
 class RouteStage {
  public:
@@ -27,8 +33,9 @@ class RouteStage {
     kStarved,
   };
 
-  // The buffer is virtual channel `vc` of channel `input`.
-  RouteStage(const RouterConfig& config, unsigned links, unsigned input, unsigned vc);
+  // The buffer is virtual channel `vc` of channel `input`. `rules` must outlive it.
+  RouteStage(const RouteRules& rules, unsigned input, unsigned vc)
+      : rules_(rules), input_(input), vc_(vc) {}
 
   // From the present state alone.
   void compute(const InputBuffer& buffer, std::span<const OutputState> outputs);
@@ -42,8 +49,8 @@ class RouteStage {
   // The virtual channels of that output for which a head asks an allocator, and its answer.
   VcMask wanted_vcs() const { return wanted_vcs_; }
   void on_vc_allocation(std::optional<unsigned> vc, const OutputState& output);
-  // The buffer's front flit as it would leave. A spent header is not `valid`.
-  FlitWires leaving(const FlitWires& front) const;
+  // Makes a copy of the buffer's front flit into what leaves. A spent header is not `valid`.
+  void send_on(FlitWires& flit) const;
 
   // At the clock edge. Sets this virtual channel's bits of the input's wires.
   void commit(bool granted, std::span<const CreditWires> from_outputs, CreditWires& to_input);
@@ -51,8 +58,7 @@ class RouteStage {
  private:
   State route_head(const InputBuffer& buffer, std::span<const OutputState> outputs);
 
-  HeaderDecoder decoder_;
-  RouterConfig config_;
+  const RouteRules& rules_;
   unsigned input_;
   unsigned vc_;
 

@@ -7,19 +7,21 @@
 
 namespace flitcube {
 
-Router::Router(const RouterConfig& config, unsigned links) : config_(config), links_(links) {
-  const unsigned channels = links + config.local_channels(links);
+Router::Router(const RouterConfig& config, unsigned links)
+    : RouterWires(links + config.local_channels(links)),
+      config_(config),
+      links_(links),
+      rules_(std::make_unique<RouteRules>(RouteRules{config, {config, links}})) {
+  const unsigned channels = flit_i.size();
   if (channels > kMaxChannels) {
     throw InputError("a router has at most " + std::to_string(kMaxChannels) + " channels");
   }
-  flit_i.resize(channels);
-  credit_o.resize(channels);
-  flit_o.resize(channels);
-  credit_i.resize(channels);
+  inputs_.reserve(std::size_t{channels} * config.vcs);
+  stages_.reserve(channels);
+  states_.reserve(channels);
   for (unsigned channel = 0; channel < channels; ++channel) {
     for (unsigned vc = 0; vc < config.vcs; ++vc) {
-      inputs_.push_back(
-          {channel, vc, InputBuffer(config.buffer_flits), RouteStage(config, links, channel, vc)});
+      inputs_.push_back({channel, vc, RouteStage(*rules_, channel, vc), InputBuffer(config)});
     }
     const bool has_one_input = config.ports == Ports::kAll && channel >= links;
     stages_.emplace_back(config, (has_one_input ? 1 : links + 1) * config.vcs);
@@ -27,9 +29,12 @@ Router::Router(const RouterConfig& config, unsigned links) : config_(config), li
     busy_inputs_.insert(channel);
     busy_outputs_.insert(channel);
   }
-  if (config.vc_allocator != VcAllocator::kCombined) vc_allocator_.emplace(config, channels);
-  if (config.crossbar == Crossbar::kPerInput && config.vcs > 1)
-    switch_allocator_.emplace(config, channels);
+  if (config.vc_allocator != VcAllocator::kCombined) {
+    vc_allocator_ = std::make_unique<VirtualChannelAllocator>(config, channels);
+  }
+  if (config.crossbar == Crossbar::kPerInput && config.vcs > 1) {
+    switch_allocator_ = std::make_unique<SwitchAllocator>(config, channels);
+  }
 }
 
 void Router::clock() {
@@ -109,9 +114,9 @@ void Router::forward_winners() {
       const unsigned output = input.route.output();
       const bool granted = has_won(input);
       if (granted) {
-        const FlitWires flit = input.route.leaving(input.buffer.front());
-        stages_[output].cross(flit, flit_o[output]);
-        states_[output].commit(flit);
+        stages_[output].cross(input.buffer.front(), flit_o[output]);
+        input.route.send_on(flit_o[output]);
+        states_[output].commit(flit_o[output]);
         input.buffer.pop();
       }
       input.route.commit(granted, credit_i, credit_o[channel]);

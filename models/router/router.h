@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -19,7 +19,7 @@ namespace flitcube {
 //
 // An input or output that is idle gets no clock edges, as if its clock were gated. So whatever
 // state may change with no flit about must be named in an is_idle().
-class Router {
+class Router : public RouterWires {
  public:
   // Throws InputError for more than kMaxChannels.
   Router(const RouterConfig& config, unsigned links);
@@ -31,19 +31,13 @@ class Router {
   // Its outputs are silent, and an edge would change nothing unless an input is live.
   bool is_idle() const { return busy_inputs_.empty() && busy_outputs_.empty(); }
 
-  // One element a channel: the links, then the local channels.
-  std::vector<FlitWires> flit_i;
-  std::vector<CreditWires> credit_o;
-  std::vector<FlitWires> flit_o;
-  std::vector<CreditWires> credit_i;
-
  private:
   // One virtual channel of one input.
   struct Input {
     unsigned channel;
     unsigned vc;
-    InputBuffer buffer;
     RouteStage route;
+    InputBuffer buffer;
 
     bool is_idle() const { return buffer.count() == 0 && route.is_idle(); }
   };
@@ -70,9 +64,10 @@ class Router {
   std::vector<OutputStage> stages_;
   std::vector<OutputState> states_;
   // Absent where heads pick their own virtual channels.
-  std::optional<VirtualChannelAllocator> vc_allocator_;
+  std::unique_ptr<VirtualChannelAllocator> vc_allocator_;
   // Takes the place of the outputs' arbiters where virtual channels share a crossbar input.
-  std::optional<SwitchAllocator> switch_allocator_;
+  std::unique_ptr<SwitchAllocator> switch_allocator_;
+  std::unique_ptr<const RouteRules> rules_;
 };
 
 }  // namespace flitcube

@@ -148,8 +148,11 @@ TEST(PlainRouter, IsIdleOnlyOnceItsLastChannelHasFallenSilent) {
 // Takes flits and forgets them, and so always has leave to sleep.
 struct ForgetfulRouter final : GatedModule {
   using GatedModule::GatedModule;
-  void on_clock(Harness& /*harness*/) override {}
+  RouterWires& wires() override { return silent; }
+  WireSet on_clock(const WireSet& /*live*/) override { return {}; }
   bool is_idle() const override { return true; }
+
+  RouterWires silent{2};
 };
 
 struct ForgetfulSource final : RouterSource {
@@ -172,7 +175,7 @@ TEST(PinsEngine, KeepsCheckingARouterThatTakesItselfForIdle) {
 }
 
 TEST(PlainRouter, AssertsItsInvariants) {
-  InputBuffer buffer(1);
+  InputBuffer buffer({.buffer_flits = 1});
   EXPECT_THROW(buffer.pop(), std::logic_error);
   buffer.push({});
   EXPECT_THROW(buffer.push({}), std::logic_error);
