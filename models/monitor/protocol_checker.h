@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "models/fabric/tag.h"
-#include "models/router/fifo.h"
 #include "models/monitor/violation.h"
+#include "models/router/fifo.h"
 #include "models/router/header_decoder.h"
 #include "models/router/live_wires.h"
 

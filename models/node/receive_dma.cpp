@@ -6,11 +6,7 @@ namespace flitcube {
 
 ReceiveDma::ReceiveDma(const RouterConfig& config, const PacketFormat& format, unsigned channel,
                        unsigned vc, bool acknowledges)
-    : format_(format),
-      channel_(channel),
-      vc_(vc),
-      acknowledges_(acknowledges),
-      buffer_(config) {}
+    : format_(format), channel_(channel), vc_(vc), acknowledges_(acknowledges), buffer_(config) {}
 
 void ReceiveDma::receive(NodeBus& bus, CreditWires& back) {
   if (buffer_.count() == 0 || !bus.is_ready(channel_)) return;

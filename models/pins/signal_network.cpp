@@ -48,8 +48,7 @@ void SignalNetwork::before_edge(Cycle cycle) {
   cycle_ = cycle;
   if (!watches_while_clocking_) {
     ClockDomain& routers = netlist_->routers();
-    routers.awake().for_each(
-        [&](NodeId node) { watch_inputs(node, routers[node], cycle); });
+    routers.awake().for_each([&](NodeId node) { watch_inputs(node, routers[node], cycle); });
   }
   if (waveform_) waveform_->sample(cycle);
 }

@@ -149,6 +149,17 @@ TEST(Accelerator, EqualsPlainRoutersWithAllocators) {
   }
 }
 
+// A passage counts its waits in 16 bits. Two worms share a link, and a third head is parked.
+TEST(Accelerator, EqualsPlainRoutersWhileFlitsWaitLong) {
+  Config config;
+  config.router.vcs = 2;
+  config.router.crossbar = Crossbar::kPerInput;
+  const std::vector<ScriptedPacket> script{
+      {0, 0, {{0}, {1}}, 70'000}, {0, 1, {{1}}, 70'000}, {9, 3, {{1}, {1}}, 5}};
+  const ScriptedRun fast = expect_equal(Hypercube(2), config, script, {.activity = true}, kNever);
+  EXPECT_GT(fast.delivered[2], 2 << 16);
+}
+
 TEST(Accelerator, EqualsPlainRoutersWhileItSkipsPeriods) {
   const Hypercube square(2);
   unsigned runs_that_skipped = 0;
