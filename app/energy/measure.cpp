@@ -1,5 +1,7 @@
 #include "app/energy/measure.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -9,6 +11,7 @@
 #include "sw/base/input_error.h"
 #include "sw/base/random.h"
 #include "sw/base/status_line.h"
+#include "sw/base/text.h"
 #include "sw/host/build_cache.h"
 
 namespace flitcube {
@@ -173,9 +176,10 @@ class Calibration {
     RigRun run{load(fabric, offered, kRigCycles).run_to(kRigCycles)};
     double waits = 0;
     const std::vector<ChannelActivity> activity = fabric.activity();
+    const std::size_t per_router = activity.size() / kRigNodes;
     for (std::size_t index = 0; index < activity.size(); ++index) {
       const ChannelActivity& counts = activity[index];
-      const bool is_link = index % (activity.size() / kRigNodes) < rig_.port_count();
+      const bool is_link = index % per_router < rig_.port_count();
       run.events[Energy::kWrite] += static_cast<double>(counts.buffer_writes);
       run.events[Energy::kRead] += static_cast<double>(counts.buffer_reads);
       run.events[Energy::kCrossbar] += static_cast<double>(counts.grants);
@@ -234,9 +238,11 @@ double measure_run(const CellRouter& cells, const RouterConfig& router, const To
     groups.back().push_back(node);
   }
   if (pins.is_truncated || first + cycles > kMaxNetlistCycles / groups.size()) {
-    throw InputError(
-        "--energy-netlist takes up to 1,000,000 cycles of 64 routers, and 2,000,000 flits and "
-        "credits on their inputs; shorten the run");
+    throw InputError(fmt::format(
+        "--energy-netlist takes up to {} cycles of {} routers, and {} flits and credits on their "
+        "inputs; shorten the run",
+        with_commas(kMaxNetlistCycles), NetlistRun::kMostRouters,
+        with_commas(PinTrace::kMaxSamples)));
   }
   const GateModel model(cells);
   const StatusLine status("simulating the netlist");

@@ -62,8 +62,9 @@ NetlistRun::NetlistRun(const GateModel& model, const RouterConfig& router, unsig
 
 // A cycle starts with the rising edge, at which registers take what stood before it.
 void NetlistRun::half_cycles() {
+  std::uint64_t& clock = simulator_.input(model_.ports.at("clk_i").at(0) / 2 - 1);
   for (const std::uint64_t level : {lanes_, std::uint64_t{0}}) {
-    simulator_.input(model_.ports.at("clk_i").at(0) / 2 - 1) = level;
+    clock = level;
     simulator_.step();
     for (std::size_t index = 0; index < watched_.size(); ++index) {
       const std::uint64_t value = simulator_.value(watched_[index]) & lanes_;

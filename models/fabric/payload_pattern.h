@@ -20,21 +20,27 @@ class PayloadPattern {
 
   // `flit` counts from the first after the header.
   void write(Tag tag, std::uint32_t flit, std::uint64_t* data) const {
-    for (unsigned index = 0; index < last_word_; ++index) data[index] = word(tag, flit, index);
-    data[last_word_] = word(tag, flit, last_word_) & last_mask_;
+    for_each_word(tag, flit, [data](unsigned index, std::uint64_t word) { data[index] = word; });
   }
 
   bool matches(Tag tag, std::uint32_t flit, const std::uint64_t* data) const {
-    for (unsigned index = 0; index < last_word_; ++index) {
-      if (data[index] != word(tag, flit, index)) return false;
-    }
-    return data[last_word_] == (word(tag, flit, last_word_) & last_mask_);
+    std::uint64_t differences = 0;
+    for_each_word(tag, flit,
+                  [&](unsigned index, std::uint64_t word) { differences |= data[index] ^ word; });
+    return differences == 0;
   }
 
  private:
-  std::uint64_t word(Tag tag, std::uint32_t flit, unsigned index) const {
-    if (flit < opening_flits_ && index == 0) return opening_ >> flit * flit_bits_;
-    return (std::uint64_t{tag} * 8191 + (std::uint64_t{index} << 16) + flit) * 0x9e3779b97f4a7c15;
+  template <typename Visit>
+  void for_each_word(Tag tag, std::uint32_t flit, Visit visit) const {
+    constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
+    std::uint64_t mixed = (std::uint64_t{tag} * 8191 + flit) * kOdd;
+    std::uint64_t word = flit < opening_flits_ ? opening_ >> flit * flit_bits_ : mixed;
+    for (unsigned index = 0; index < last_word_; ++index) {
+      visit(index, word);
+      word = mixed += kOdd << 16;
+    }
+    visit(last_word_, word & last_mask_);
   }
 
   unsigned last_word_;

@@ -12,6 +12,7 @@
 #include "models/fabric/payload_pattern.h"
 #include "models/fabric/send_queues.h"
 #include "models/fabric/tracer.h"
+#include "sw/base/huge_pages.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
@@ -126,7 +127,7 @@ class Scoreboard {
   PayloadPattern pattern_;
   std::vector<std::string>& errors_;
   Tracer* tracer_;
-  std::vector<PacketRecord> records_;
+  std::vector<PacketRecord, HugePageAllocator<PacketRecord>> records_;
   std::vector<Tag> free_;
   // Of each packet that was cut, those still on their way.
   std::unordered_map<Tag, unsigned> tails_;

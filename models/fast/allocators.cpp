@@ -84,10 +84,16 @@ Allocators::Allocators(const RouterConfig& config, unsigned channels_per_node, L
   if (goes_by_age_) return grant_by_age(bids);
   offer_outlets(bids);
   if (shares_inlets_) return accept_offers(bids);
-  grant_by_turn(bids);
+  RouterPort* const outlets = outlets_.data();
+  const std::uint16_t frozen = frozen_;
+  for (const Bid* const bid : bids) {
+    RouterPort& outlet = outlets[bid->outlet];
+    outlet.best = kNoTurn;
+    outlet.last_winner = bid->number | frozen;
+  }
 }
 
-void Allocators::offer_outlets(const Batch<Bid*>& bids) {
+void Allocators::offer_outlets(Batch<Bid*>& bids) {
   RouterPort* const outlets = outlets_.data();
   for (Bid* const bid : bids) {
     RouterPort& outlet = outlets[bid->outlet];
@@ -95,17 +101,7 @@ void Allocators::offer_outlets(const Batch<Bid*>& bids) {
     outlet.best = std::min(outlet.best, turn);
     bid->turn = turn;
   }
-}
-
-void Allocators::grant_by_turn(Batch<Bid*>& bids) {
-  RouterPort* const outlets = outlets_.data();
-  const std::uint16_t frozen = frozen_;
   keep_winners(bids, [=](const Bid& bid) { return outlets[bid.outlet].best == bid.turn; });
-  for (const Bid* const bid : bids) {
-    RouterPort& outlet = outlets[bid->outlet];
-    outlet.best = kNoTurn;
-    outlet.last_winner = bid->number | frozen;
-  }
 }
 
 void Allocators::grant_by_age(Batch<Bid*>& bids) {
@@ -128,16 +124,13 @@ void Allocators::accept_offers(Batch<Bid*>& bids) {
   const std::uint16_t frozen = frozen_;
   for (Bid* const bid : bids) {
     RouterPort& inlet = inlets[bid->inlet];
-    const std::uint32_t is_declined = outlets[bid->outlet].best == bid->turn ? 0 : kNoTurn;
     const std::uint32_t turn = (bid->place + Bid::kSpareBit - kNext - inlet.last_winner) &
                                (kRemembered | Bid::kSpeculates);
-    inlet.best = std::min(inlet.best, turn | is_declined);
-    bid->turn = turn | is_declined << 16;
+    inlet.best = std::min(inlet.best, turn);
+    outlets[bid->outlet].best = kNoTurn;
+    bid->turn = turn;
   }
-  keep_winners(bids, [=](const Bid& bid) {
-    outlets[bid.outlet].best = kNoTurn;
-    return inlets[bid.inlet].best == bid.turn;
-  });
+  keep_winners(bids, [=](const Bid& bid) { return inlets[bid.inlet].best == bid.turn; });
   for (const Bid* const bid : bids) {
     RouterPort& inlet = inlets[bid->inlet];
     inlet.best = kNoTurn;

@@ -93,8 +93,7 @@ class Allocators {
     return input.input * lanes_.vcs() + input.vc;
   }
   void offer_among_rivals(Batch<VcClaim>& claims, std::uint32_t latest);
-  void offer_outlets(const Batch<Bid*>& bids);
-  void grant_by_turn(Batch<Bid*>& bids);
+  void offer_outlets(Batch<Bid*>& bids);
   void grant_by_age(Batch<Bid*>& bids);
   void accept_offers(Batch<Bid*>& bids);
 

@@ -11,7 +11,7 @@ Lanes::Lanes(const RouterConfig& config, std::size_t channels)
     : vcs_(config.vcs),
       buffer_flits_(config.buffer_flits),
       ring_mask_(std::bit_ceil(config.buffer_flits) - 1),
-      stride_(sizeof(Lane) / sizeof(Slot) + std::max(ring_mask_ + 1, alignof(Lane) / sizeof(Slot))),
+      lane_bytes_(sizeof(Lane) + std::max((ring_mask_ + 1) * sizeof(Slot), alignof(Lane))),
       count_(channels * config.vcs),
       memory_(require_fits_memory(bytes()), ZeroedBlock::Use::kDense),
       pool_(config.flit_bytes) {

@@ -128,11 +128,13 @@ class Lanes {
   void wire(LaneId channel, const ChannelWiring& wiring);
 
   Lane& operator[](LaneId id) const {
-    return *reinterpret_cast<Lane*>(slots() + std::size_t{id} * stride_);
+    return *reinterpret_cast<Lane*>(memory_.data() + id * lane_bytes_);
   }
   // Slots also have numbers, in an array that has gaps for the lanes.
   Slot* slots() const { return reinterpret_cast<Slot*>(memory_.data()); }
-  std::uint32_t first_slot(LaneId id) const { return id * stride_ + sizeof(Lane) / sizeof(Slot); }
+  std::uint32_t first_slot(const Lane& lane) const {
+    return reinterpret_cast<const Slot*>(&lane + 1) - slots();
+  }
   std::uint64_t ring_mask() const { return ring_mask_; }
   Ring ring(Lane& lane) const { return {reinterpret_cast<Slot*>(&lane + 1), ring_mask_}; }
   Slot& slot(Lane& lane, std::uint64_t position) const { return ring(lane)[position]; }
@@ -143,9 +145,9 @@ class Lanes {
   }
 
   std::size_t count() const { return count_; }
-  std::size_t bytes() const { return count_ * stride_ * sizeof(Slot); }
+  std::size_t bytes() const { return count_ * lane_bytes_; }
   // Whether prefetching pays.
-  bool outgrow_cache() const { return bytes() > std::size_t{256} << 10; }
+  bool outgrow_cache() const { return outgrow_cache_; }
   unsigned vcs() const { return vcs_; }
   std::uint64_t buffer_flits() const { return buffer_flits_; }
   FlitPool& pool() { return pool_; }
@@ -206,9 +208,10 @@ class Lanes {
   unsigned vcs_;
   std::uint64_t buffer_flits_;
   std::uint64_t ring_mask_;
-  // In slots.
-  std::size_t stride_;
+  // With its ring.
+  std::size_t lane_bytes_;
   std::size_t count_;
+  bool outgrow_cache_ = bytes() > std::size_t{256} << 10;
   ZeroedBlock memory_;
   FlitPool pool_;
   std::array<Wheel<Visit>, 2> wheels_;

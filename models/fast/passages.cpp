@@ -18,8 +18,8 @@ Passage& Passages::open(const Bid& bid, const Lane& input, const Lane& output) {
 
 void Passages::aim(Passage& passage, const Lane& input, const Lane& output) const {
   const auto mask = static_cast<std::uint32_t>(lanes_.ring_mask());
-  const std::uint32_t from = lanes_.first_slot(passage.id);
-  const std::uint32_t to = lanes_.first_slot(input.holds);
+  const std::uint32_t from = lanes_.first_slot(input);
+  const std::uint32_t to = lanes_.first_slot(output);
   const auto written = static_cast<std::uint32_t>(output.written);
   const auto credit = static_cast<std::uint32_t>(written - lanes_.buffer_flits());
   const Passage::Cursors rings{from, to, to, 0};

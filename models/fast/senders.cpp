@@ -50,7 +50,8 @@ void Senders::discard_queued() {
 }
 
 void Senders::queue_behind(Tag ahead, Tag tag) {
-  if (ahead >= next_in_queue_.size()) next_in_queue_.resize(2 * std::size_t{ahead} + 1);
+  const std::size_t highest = std::max(ahead, tag);
+  if (highest >= next_in_queue_.size()) next_in_queue_.resize(2 * highest + 1);
   next_in_queue_[ahead] = tag;
 }
 
@@ -70,7 +71,7 @@ void Senders::acknowledge(LaneId lane, Tick tick) {
   const Batch<DmaId>& due = wheel_.take(now);
   for (std::size_t next = 0; next < due.size(); ++next) {
     if (next + 2 * kLead < due.size()) __builtin_prefetch(&dmas_[due[next + 2 * kLead]]);
-    if (next + kLead < due.size()) {
+    if (lanes_.outgrow_cache() && next + kLead < due.size()) {
       lanes_.prefetch(dmas_[due[next + kLead]].channel);
       prefetch_record(packets_, dmas_[due[next + kLead]].front);
     }
@@ -105,6 +106,11 @@ bool Senders::begin_packet(Dma& dma, Cycle cycle) {
       lanes_.choose_vc(dma.channel, vcs_of_class(packet.first_class, config_.vcs), credits).lane;
   if (dma.lane == kNoLane) return false;
   packets_.on_head_sent(packet, cycle);
+  // A record that has stood in a long queue has left the cache.
+  if (dma.front != dma.back) {
+    prefetch_record(packets_, next_in_queue_[dma.front]);
+    __builtin_prefetch(next_in_queue_.data() + next_in_queue_[dma.front]);
+  }
   dma.last_sent = FlitPool::kNoFlit;
   ++changes_;
   return true;
@@ -228,8 +234,11 @@ void Senders::end_packet(Dma& dma) {
     dma.front = behind;
   } else {
     ++streams_;
-    queue_behind(dma.front, behind);
-    if (behind == kNoTag) dma.back = dma.front;
+    if (behind == kNoTag) {
+      dma.back = dma.front;
+    } else {
+      queue_behind(dma.front, behind);
+    }
   }
   dma.lane = kNoLane;
   ++changes_;

@@ -10,7 +10,7 @@ extern "C" [[gnu::weak]] int sc_main(int /*argc*/, char** /*argv*/) { return 1; 
 namespace flitcube {
 namespace {
 
-// Half a gigabyte of signals and modules.
+// Over half a gigabyte of signals and modules.
 constexpr NodeId kMaxSignalNodes = 4096;
 
 const NetworkContext& within_node_limit(const NetworkContext& context) {

@@ -4,6 +4,8 @@
 
 #include <new>
 
+#include "sw/base/huge_pages.h"
+
 namespace flitcube {
 
 ZeroedBlock::ZeroedBlock(std::size_t bytes, Use use) : bytes_(bytes) {
@@ -11,8 +13,7 @@ ZeroedBlock::ZeroedBlock(std::size_t bytes, Use use) : bytes_(bytes) {
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
-  constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
-  if (use == Use::kDense && bytes >= kHugePageBytes) madvise(pages, bytes, MADV_HUGEPAGE);
+  if (use == Use::kDense) ask_for_huge_pages(pages, bytes);
   data_ = static_cast<std::uint8_t*>(pages);
 }
 

@@ -8,8 +8,7 @@ namespace flitcube {
 // Page-aligned memory that reads as zero, and costs nothing until it is touched.
 class ZeroedBlock {
  public:
-  // Dense blocks ask for huge pages: large fabrics and images are otherwise bound by page faults
-  // and by misses in the TLB.
+  // Dense blocks ask for huge pages.
   enum class Use : std::uint8_t { kDense, kSparse };
 
   ZeroedBlock(std::size_t bytes, Use use);

@@ -1,5 +1,7 @@
 #include "sw/firmware/packet_format.h"
 
+#include <algorithm>
+
 namespace flitcube {
 
 std::span<const std::uint8_t> PacketFormat::write_header(std::span<const Hop> route,
@@ -11,22 +13,25 @@ std::span<const std::uint8_t> PacketFormat::write_header(std::span<const Hop> ro
   };
   // Ejection keeps packets in order if the last link did.
   const bool ordered = !route.empty() && route.back().vc_class == VcClass::kFirst;
-  const Hop end{static_cast<Port>(end_mark() - 1), ordered ? VcClass::kFirst : VcClass::kAny};
+  const Hop end{static_cast<Port>(end_mark_ - 1), ordered ? VcClass::kFirst : VcClass::kAny};
 
-  std::size_t byte = 0;
-  for (std::size_t next = 0; next <= route.size();) {
-    const std::size_t flit_end = byte + format.flit_bytes_;
-    const std::size_t fields_end = next + format.fields_per_flit_ <= route.size()
-                                       ? next + format.fields_per_flit_
-                                       : route.size() + 1;
-    std::uint64_t pending = 0;
-    for (unsigned bits = 0; next < fields_end; ++next, bits += format.field_bits_) {
-      for (; bits > 56; bits -= 8, pending >>= 8) out[byte++] = static_cast<std::uint8_t>(pending);
-      pending |= std::uint64_t{code(next < route.size() ? route[next] : end)} << bits;
+  out = out.first(header_bytes(route.size()));
+  std::ranges::fill(out, 0);
+  std::uint8_t* flit = out.data();
+  unsigned bit = 0;
+  const auto put = [&](Hop hop) {
+    if (bit + format.field_bits_ > 8 * format.flit_bytes_) {
+      flit += format.flit_bytes_;
+      bit = 0;
     }
-    for (; byte < flit_end; pending >>= 8) out[byte++] = static_cast<std::uint8_t>(pending);
-  }
-  return out.first(byte);
+    const unsigned bits = code(hop) << bit % 8;
+    flit[bit / 8] |= bits;
+    bit += format.field_bits_;
+    flit[(bit - 1) / 8] |= bits >> 8;
+  };
+  std::ranges::for_each(route, put);
+  put(end);
+  return out;
 }
 
 Hop PacketFormat::hop_at(std::span<const std::uint8_t> header, std::size_t index) const {

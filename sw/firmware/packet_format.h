@@ -35,6 +35,8 @@ class PacketFormat {
         flit_bytes_(flit_bytes),
         port_bits_(std::bit_width(ports + 1)),
         field_bits_(port_bits_ + (vcs > 1 ? 2 : 0)),
+        end_mark_((1U << port_bits_) - 1),
+        field_mask_((1U << field_bits_) - 1),
         fields_per_flit_(8 * flit_bytes / field_bits_),
         placement_flits_(divide_rounding_up(4U, flit_bytes)) {}
 
@@ -69,9 +71,9 @@ class PacketFormat {
                                              std::span<std::uint8_t> out) const;
 
   // The lowest field of a header flit.
-  constexpr unsigned field(std::uint64_t flit) const { return flit & ((1U << field_bits_) - 1); }
+  constexpr unsigned field(std::uint64_t flit) const { return flit & field_mask_; }
   constexpr Hop hop(std::uint64_t flit) const {
-    return {static_cast<Port>((flit & end_mark()) - 1),
+    return {static_cast<Port>((flit & end_mark_) - 1),
             static_cast<VcClass>(field(flit) >> port_bits_)};
   }
   constexpr bool ejects(Hop hop) const { return hop.port >= ports_; }
@@ -80,12 +82,12 @@ class PacketFormat {
   Hop hop_at(std::span<const std::uint8_t> header, std::size_t index) const;
 
  private:
-  constexpr unsigned end_mark() const { return (1U << port_bits_) - 1; }
-
   unsigned ports_;
   unsigned flit_bytes_;
   unsigned port_bits_;
   unsigned field_bits_;
+  unsigned end_mark_;
+  unsigned field_mask_;
   unsigned fields_per_flit_;
   // Four bytes hold an offset and the padding of flits up to that size; wider flits have room.
   unsigned placement_flits_;
