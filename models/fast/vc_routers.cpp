@@ -89,9 +89,14 @@ void VcRouters::take_from_wheel(LaneId id) {
   }
 }
 
+// Those of the head's class that no packet holds, with or without credits.
+std::uint16_t VcRouters::free_vcs(const Lane& input) {
+  return vcs_of_class_[static_cast<unsigned>(input.vc_class)] &
+         ~allocators_[allocators_.outlet_of(input)].held;
+}
+
 void VcRouters::ask_for_vc(LaneId id, Lane& input) {
-  const std::uint16_t free = vcs_of_class_[static_cast<unsigned>(input.vc_class)] &
-                             ~allocators_[allocators_.outlet_of(input)].held;
+  const std::uint16_t free = free_vcs(input);
   if (free == 0) return park(id, input);
   if (!picks_own_vc_) return claim_vcs(id, input, free);
   const VcChoice choice =
@@ -135,7 +140,7 @@ void VcRouters::settle(const VcClaim& claim) {
   Lane& input = *claim.input;
   if (claim.won == kNoLane) {
     if (claim.speculates) return;
-    if ((claim.wanted & ~allocators_[claim.outlet].held) == 0) return park(claim.id, input);
+    if (free_vcs(input) == 0) return park(claim.id, input);
     return stall(claim.id, Stall::kBlocked, lanes_.now() + 1);
   }
   hold(claim.id, input, claim.won);

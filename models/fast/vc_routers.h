@@ -35,6 +35,7 @@ class VcRouters final : public Routers {
   void take_heads(const Batch<Visit>& due);
   void settle_claims();
   void take_from_wheel(LaneId id);
+  std::uint16_t free_vcs(const Lane& input);
   void ask_for_vc(LaneId id, Lane& input);
   void claim_vcs(LaneId id, Lane& input, std::uint16_t free);
   void settle(const VcClaim& claim);

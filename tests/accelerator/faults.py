@@ -91,6 +91,12 @@ FAULTS = [
         "count_parked_ticks(input, next)",
         "void()",
     ),
+    Fault(
+        "a head that is parked though a channel lacks only credits",
+        "vc_routers.cpp",
+        "free_vcs(input) == 0",
+        "(free_vcs(input) & claim.wanted) == 0",
+    ),
     Fault("a passage that never starves", "passages.cpp", "passage.had_flit - passage.asked", "0"),
     Fault(
         "waits that wrap in a long run",
@@ -174,8 +180,9 @@ def run_test(program: str, number: int, test: str) -> "subprocess.CompletedProce
 
 
 def catch(program: str) -> int:
-    if run_test(program, 0, "OnANineCubeOfLongWorms").returncode != 0:
-        sys.exit("the tests fail without a fault")
+    for test in sorted({fault.test for fault in FAULTS}):
+        if run_test(program, 0, test).returncode != 0:
+            sys.exit(f"{test} fails without a fault")
     missed = 0
     for number, fault in enumerate(FAULTS, 1):
         result = run_test(program, number, fault.test)
