@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/fabric/tag.h"
+#include "sw/base/fetch_early.h"
 #include "sw/base/types.h"
 
 namespace flitcube {
@@ -41,8 +42,8 @@ class FlitPool {
     return &records_[std::size_t{flit} * words_ + flit / kBlockFlits + 1];
   }
   void prefetch_block(FlitId flit) const {
-    __builtin_prefetch(&records_[block_start(flit)]);
-    __builtin_prefetch(&records_[block_start(flit) + kBlockFlits]);
+    fetch_early(&records_[block_start(flit)]);
+    fetch_early(&records_[block_start(flit) + kBlockFlits]);
   }
 
  private:

@@ -140,8 +140,8 @@ class Lanes {
   Slot& slot(Lane& lane, std::uint64_t position) const { return ring(lane)[position]; }
   Slot& front(Lane& lane) const { return slot(lane, lane.read); }
   void prefetch(LaneId id) const {
-    __builtin_prefetch(&(*this)[id], 1);
-    __builtin_prefetch(&(*this)[id] + 1, 1);
+    fetch_early(&(*this)[id]);
+    fetch_early(&(*this)[id] + 1);
   }
 
   std::size_t count() const { return count_; }

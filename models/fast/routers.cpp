@@ -94,7 +94,7 @@ void Routers::prefetch(const Batch<Visit>& due, std::size_t next) const {
   if (next + 3 * kVisitLead < due.size()) lanes_.prefetch(due[next + 3 * kVisitLead].lane);
   if (next + 2 * kVisitLead < due.size()) {
     Lane& later = lanes_[due[next + 2 * kVisitLead].lane];
-    if (later.holds == kNoLane) __builtin_prefetch(lanes_.pool().data(lanes_.front(later).flit()));
+    if (later.holds == kNoLane) fetch_early(lanes_.pool().data(lanes_.front(later).flit()));
   }
   if (next + kVisitLead < due.size()) {
     Lane& soon = lanes_[due[next + kVisitLead].lane];

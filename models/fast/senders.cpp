@@ -70,7 +70,7 @@ void Senders::acknowledge(LaneId lane, Tick tick) {
   const Tick now = lanes_.now();
   const Batch<DmaId>& due = wheel_.take(now);
   for (std::size_t next = 0; next < due.size(); ++next) {
-    if (next + 2 * kLead < due.size()) __builtin_prefetch(&dmas_[due[next + 2 * kLead]]);
+    if (next + 2 * kLead < due.size()) fetch_early(&dmas_[due[next + 2 * kLead]]);
     if (lanes_.outgrow_cache() && next + kLead < due.size()) {
       lanes_.prefetch(dmas_[due[next + kLead]].channel);
       prefetch_record(packets_, dmas_[due[next + kLead]].front);
@@ -109,7 +109,7 @@ bool Senders::begin_packet(Dma& dma, Cycle cycle) {
   // A record that has stood in a long queue has left the cache.
   if (dma.front != dma.back) {
     prefetch_record(packets_, next_in_queue_[dma.front]);
-    __builtin_prefetch(next_in_queue_.data() + next_in_queue_[dma.front]);
+    fetch_early(next_in_queue_.data() + next_in_queue_[dma.front]);
   }
   dma.last_sent = FlitPool::kNoFlit;
   ++changes_;

@@ -1,5 +1,7 @@
 #include "models/pins/wire_signal.h"
 
+#include "sw/base/fetch_early.h"
+
 namespace flitcube {
 
 template <typename Wires>
@@ -9,10 +11,10 @@ void WireBundle::update(std::vector<WireSignal<Wires>*>& posted) {
   const std::uint64_t stamp = simcontext()->change_stamp();
   for (std::size_t next = 0; next < posted.size(); ++next) {
     if (next + 2 * kLead < posted.size()) {
-      __builtin_prefetch(&posted[next + 2 * kLead]->driven_);
-      __builtin_prefetch(&posted[next + 2 * kLead]->changed_);
-      __builtin_prefetch(posted[next + kLead]->driven_);
-      __builtin_prefetch(posted[next + kLead]->reader_.wires);
+      fetch_early(&posted[next + 2 * kLead]->driven_);
+      fetch_early(&posted[next + 2 * kLead]->changed_);
+      fetch_early(posted[next + kLead]->driven_);
+      fetch_early(posted[next + kLead]->reader_.wires);
     }
     WireSignal<Wires>& signal = *posted[next];
     const WireEnd<Wires>& reader = signal.reader_;
