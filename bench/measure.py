@@ -30,6 +30,8 @@ class Run:
 class Speed:
     flit_hops: float
     seconds: float
+    # Left out of those.
+    start_seconds: float = 0
 
     @property
     def millions(self) -> float:
@@ -72,6 +74,13 @@ class Bench:
     def median(self, once: Callable[[], Run]) -> Run:
         runs = sorted((once() for _ in range(self.repeats)), key=lambda each: each.seconds)
         return runs[len(runs) // 2]
+
+    def in_turns(self, one: Callable[[], Speed],
+                 other: Callable[[], Speed | None]) -> tuple[Speed, Speed | None]:
+        """The round with the median ratio. A shared machine's speed drifts, but little within a round."""
+        rounds = [(one(), other()) for _ in range(self.repeats)]
+        rounds.sort(key=lambda pair: pair[0].millions / (pair[1].millions if pair[1] else 1))
+        return rounds[len(rounds) // 2]
 
     def once(self, arguments: str, *more: str | Path) -> Run:
         """One run of flitcube, which must pass its own checks."""

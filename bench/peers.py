@@ -123,7 +123,7 @@ def cnsim_file(bench: Bench, work: Work, netrace: Path | None = None) -> Path:
 
 def cnsim_speed(bench: Bench, program: Path, work: Work) -> Speed:
     path = cnsim_file(bench, work)
-    result = bench.median(lambda: run([program, path], stop_at="Internal Hops:"))
+    result = run([program, path], stop_at="Internal Hops:")
     flits = figure_after("Arrived:", result) * work.packet_flits
     return Speed(1.5 * flits * figure_after("Internal Hops:", result), result.seconds)
 
@@ -131,6 +131,6 @@ def cnsim_speed(bench: Bench, program: Path, work: Work) -> Speed:
 def cnsim_replay(bench: Bench, program: Path, netrace: Path) -> float:
     """Its seconds, with those of the bzip2 that it starts. It ignores what packets wait for."""
     path = cnsim_file(bench, Work(8, 2, 0, buffer_flits=16, vcs=2, pattern="netrace"), netrace)
-    result = bench.median(lambda: run([program, path]))
+    result = run([program, path])
     figure_after("Arrived:", result)
     return result.seconds

@@ -2,7 +2,7 @@
 """Measures flitcube, beside BookSim, CNSim and Noxim if their programs are given.
 
 Speeds are million flit-hops a CPU second, of the whole process. Each time is the median of
---repeats runs, but for BookSim's, which is of one long run.
+--repeats runs. Two programs that are compared take turns, and the round with the median ratio counts.
 """
 
 import argparse

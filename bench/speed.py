@@ -2,6 +2,7 @@
 
 import random
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 
 from measure import Bench, Speed, print_header, print_row
@@ -11,12 +12,13 @@ ONE_PORT = "--set router.ports=one --set router.stages=2 --set router.flit_bytes
 STOCK = Work(8, 2, 0.2, vcs=4, packet_flits=4, speculates=False)
 
 
-def print_beside(name: str, ours: Speed, peer: Speed | None) -> None:
+def print_beside(bench: Bench, name: str, one: Callable[[], Speed], other: Callable[[], Speed | None]) -> None:
+    ours, peer = bench.in_turns(one, other)
     print_row(name, ours.millions, peer and peer.millions, peer and ours.millions / peer.millions)
 
 
 def accelerated(bench: Bench, arguments: str, *more: str) -> Speed:
-    result = bench.timed(arguments, *more)
+    result = bench.once(arguments, *more)
     if "plain_routers_for" in result.field():
         sys.exit(f"fast has no shortcut for: {arguments}")
     return Speed(result.field("flit_hops"), result.seconds)
@@ -27,9 +29,8 @@ def beside_booksim(bench: Bench, work: Work) -> None:
     def file_for(flit_hops: float) -> str:
         return str(booksim_file(bench, replace(work, cycles=work.cycles_for(bench.scaled(flit_hops)))))
 
-    ours = accelerated(bench, "traffic --booksim", file_for(1e7))
-    peer = booksim_speed(bench.booksim, file_for(1e6), work) if bench.booksim else None
-    print_beside(str(work), ours, peer)
+    print_beside(bench, str(work), lambda: accelerated(bench, "traffic --booksim", file_for(1e7)),
+                 lambda: booksim_speed(bench.booksim, file_for(1e6), work) if bench.booksim else None)
 
 
 def booksim(bench: Bench) -> None:
@@ -59,14 +60,17 @@ def cnsim(bench: Bench) -> None:
     for work in (Work(16, 2, 0.1), Work(16, 2, 0.1, vcs=2), Work(16, 2, 0.18, vcs=4),
                  Work(8, 2, 0.1, vcs=2, packet_flits=1)):
         work = replace(work, buffer_flits=16, cycles=work.cycles_for(bench.scaled(2e7)))
-        ours = accelerated(
-            bench, f"traffic --topology mesh:{work.k}x{work.k} --rate {work.load} {ONE_PORT} "
-            f"--warmup {work.cycles // 2} --cycles {work.cycles // 2} --set router.vcs={work.vcs} "
-            f"--set router.buffer_flits={work.buffer_flits} --packet-flits {work.packet_flits}")
-        print_beside(work.traffic, ours, cnsim_speed(bench, bench.cnsim, work) if bench.cnsim else None)
-    if bench.netrace:
-        ours = accelerated(bench, f"send --topology mesh:8x8 {ONE_PORT} --set router.vcs=2 "
-                           "--set router.buffer_flits=16 --summary --netrace", str(bench.netrace))
+        traffic = (f"traffic --topology mesh:{work.k}x{work.k} --rate {work.load} {ONE_PORT} "
+                   f"--warmup {work.cycles // 2} --cycles {work.cycles // 2} --set router.vcs={work.vcs} "
+                   f"--set router.buffer_flits={work.buffer_flits} --packet-flits {work.packet_flits}")
+        print_beside(bench, work.traffic, lambda: accelerated(bench, traffic),
+                     lambda: cnsim_speed(bench, bench.cnsim, work) if bench.cnsim else None)
+    if netrace := bench.netrace:
+        def replay() -> Speed:
+            return accelerated(bench, f"send --topology mesh:8x8 {ONE_PORT} --set router.vcs=2 "
+                               "--set router.buffer_flits=16 --summary --netrace", str(netrace))
+
         # Our packets have a header flit more, so both are credited with the same work.
-        peer = Speed(ours.flit_hops, cnsim_replay(bench, bench.cnsim, bench.netrace)) if bench.cnsim else None
-        print_beside(f"`{bench.netrace.name}` on the 8 by 8 mesh, 2 VCs", ours, peer)
+        flit_hops = replay().flit_hops
+        print_beside(bench, f"`{netrace.name}` on the 8 by 8 mesh, 2 VCs", replay,
+                     lambda: Speed(flit_hops, cnsim_replay(bench, bench.cnsim, netrace)) if bench.cnsim else None)

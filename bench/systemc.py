@@ -14,29 +14,26 @@ from peers import Work, figure_after
 def less_start(flit_hops: float, whole: Run, start: Run) -> Speed:
     if whole.seconds <= start.seconds:
         sys.exit("the run is too short to time; raise --scale")
-    return Speed(flit_hops, whole.seconds - start.seconds)
+    return Speed(flit_hops, whole.seconds - start.seconds, start.seconds)
 
 
-def pins_speed(bench: Bench, topology: str, work: Work, cycles: int) -> tuple[Speed, float]:
-    """Also returns the seconds that it takes to start."""
+def pins_speed(bench: Bench, topology: str, work: Work, flit_hops: float) -> Speed:
+    cycles = work.cycles_for(bench.scaled(flit_hops))
     traffic = (f"traffic --engine pins --topology {topology} --rate {work.load} --warmup 0 "
                f"--set router.ports=one --set router.buffer_flits={work.buffer_flits} --cycles")
-    start, whole = bench.timed(f"{traffic} 1"), bench.timed(f"{traffic} {cycles}")
-    flit_hops = whole.field("flit_hops") - start.field("flit_hops")
-    return less_start(flit_hops, whole, start), start.seconds
+    start, whole = bench.once(f"{traffic} 1"), bench.once(f"{traffic} {cycles}")
+    return less_start(whole.field("flit_hops") - start.field("flit_hops"), whole, start)
 
 
-def noxim_speed(bench: Bench, program: Path, work: Work, cycles: int) -> tuple[Speed, float]:
+def noxim_speed(program: Path, work: Work, cycles: int) -> Speed:
     """Noxim counts no hops, so each flit is credited with the mean distance of the mesh."""
     config = program.parent.parent / "config_examples" / "default_config.yaml"
     options = (f"-dimx {work.k} -dimy {work.k} -buffer {work.buffer_flits} -seed 1 -warmup 0 "
                f"-size {work.packet_flits} {work.packet_flits} -pir {work.load / work.packet_flits} poisson -sim")
     words = [str(program), "-config", str(config), "-power", str(program.parent / "power.yaml"),
              *options.split()]
-    start = bench.median(lambda: run([*words, "1"]))
-    whole = bench.median(lambda: run([*words, str(cycles)]))
-    flit_hops = figure_after("Total received flits:", whole) * 2 * work.k / 3
-    return less_start(flit_hops, whole, start), start.seconds
+    start, whole = run([*words, "1"]), run([*words, str(cycles)])
+    return less_start(figure_after("Total received flits:", whole) * 2 * work.k / 3, whole, start)
 
 
 def noxim(bench: Bench) -> None:
@@ -44,22 +41,19 @@ def noxim(bench: Bench) -> None:
     work = Work(16, 2, 0.05, buffer_flits=16)
     cycles = work.cycles_for(bench.scaled(2e6))
     print_header("Network", "Load", "Cycles", "pins", "Its start, s", "Noxim", "Its start, s", "Ratio")
-    ours, start = pins_speed(bench, "mesh:16x16", work, cycles)
-    beside: tuple[float | None, ...] = (None, None, None)
-    if bench.noxim:
-        peer, peer_start = noxim_speed(bench, bench.noxim, work, cycles)
-        beside = (peer.millions, peer_start, ours.millions / peer.millions)
-    print_row(work.name, work.load, cycles, ours.millions, start, *beside)
+    ours, peer = bench.in_turns(lambda: pins_speed(bench, "mesh:16x16", work, 2e6),
+                                lambda: noxim_speed(bench.noxim, work, cycles) if bench.noxim else None)
+    print_row(work.name, work.load, cycles, ours.millions, ours.start_seconds, peer and peer.millions,
+              peer and peer.start_seconds, peer and ours.millions / peer.millions)
 
 
 def signals(bench: Bench) -> None:
-    """The cost of a flit-hop on the pins engine as the network grows"""
-    print_header("Network", "Load", "Start, s", "ns a flit-hop", "Against the 6-cube")
+    """Nanoseconds a flit-hop on the pins engine, as the network grows"""
+    print_header("Load", "6-cube", "10-cube", "10-cube over 6-cube")
     for load in (0.05, 0.1, 0.3):
-        costs: list[float] = []
-        for dimensions in (6, 10):
-            work = Work(2, dimensions, load, buffer_flits=16)
-            speed, start = pins_speed(bench, f"cube:{dimensions}", work,
-                                      work.cycles_for(bench.scaled(2e6)))
-            costs.append(1e3 / speed.millions)
-            print_row(work.name, load, start, costs[-1], costs[-1] / costs[0])
+        def speed_on(dimensions: int) -> Speed:
+            return pins_speed(bench, f"cube:{dimensions}", Work(2, dimensions, load, buffer_flits=16), 2e6)
+
+        small, large = bench.in_turns(lambda: speed_on(6), lambda: speed_on(10))
+        assert large is not None
+        print_row(load, 1e3 / small.millions, 1e3 / large.millions, small.millions / large.millions)
