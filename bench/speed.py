@@ -4,6 +4,7 @@ import random
 import sys
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from measure import Bench, Speed, print_header, print_row
 from peers import Work, booksim_file, booksim_speed, cnsim_replay, cnsim_speed
@@ -54,6 +55,17 @@ def drawn(bench: Bench) -> None:
             packet_flits=draw.choice([1, 2, 4, 8, 16]), speculates=draw.random() < 0.5))
 
 
+def print_replay(bench: Bench, netrace: Path) -> None:
+    def replay() -> Speed:
+        return accelerated(bench, f"send --topology mesh:8x8 {ONE_PORT} --set router.vcs=2 "
+                           "--set router.buffer_flits=16 --summary --netrace", str(netrace))
+
+    # Our packets have a header flit more, so both are credited with the same work.
+    flit_hops = replay().flit_hops
+    print_beside(bench, f"`{netrace.name}` on the 8 by 8 mesh, 2 VCs", replay,
+                 lambda: Speed(flit_hops, cnsim_replay(bench, bench.cnsim, netrace)) if bench.cnsim else None)
+
+
 def cnsim(bench: Bench) -> None:
     """Uniform traffic on meshes, and a Netrace trace, beside CNSim"""
     print_header("Work", "flitcube", "CNSim", "Ratio")
@@ -65,12 +77,5 @@ def cnsim(bench: Bench) -> None:
                    f"--set router.buffer_flits={work.buffer_flits} --packet-flits {work.packet_flits}")
         print_beside(bench, work.traffic, lambda: accelerated(bench, traffic),
                      lambda: cnsim_speed(bench, bench.cnsim, work) if bench.cnsim else None)
-    if netrace := bench.netrace:
-        def replay() -> Speed:
-            return accelerated(bench, f"send --topology mesh:8x8 {ONE_PORT} --set router.vcs=2 "
-                               "--set router.buffer_flits=16 --summary --netrace", str(netrace))
-
-        # Our packets have a header flit more, so both are credited with the same work.
-        flit_hops = replay().flit_hops
-        print_beside(bench, f"`{netrace.name}` on the 8 by 8 mesh, 2 VCs", replay,
-                     lambda: Speed(flit_hops, cnsim_replay(bench, bench.cnsim, netrace)) if bench.cnsim else None)
+    if bench.netrace:
+        print_replay(bench, bench.netrace)
