@@ -71,7 +71,8 @@ template <bool kCountsWaits>
     back.fill(now + passage.flit_delay);
     back.flit_and_tail = flit_and_tail;
     const Passage::Cursors next = passage.at + 1;
-    passage.at = next - ((next == passage.ends) & ring_slots);
+    const auto wraps = reinterpret_cast<Passage::Cursors>(next == passage.ends);
+    passage.at = next - (wraps & ring_slots);
     *reporter = *tail = &passage;
     reporter += passage.reports;
     tail += flit_and_tail & 1;
