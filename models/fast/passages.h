@@ -14,10 +14,11 @@ struct alignas(64) Passage : Bid {
   using Cursors [[gnu::vector_size(16)]] = std::uint32_t;
   static constexpr int kFront = 0, kCredit = 1, kBack = 2, kMoves = 3;
 
+  // If lanes count their waits, `had_flit` counts the ticks in which it had a flit, and `asked`
+  // those in which that had a credit. Side by side, GCC adds to them as a vector, which is slower.
+  std::uint16_t had_flit = 0;
   std::uint16_t flit_delay = 0;
   std::uint16_t credit_delay = 0;
-  // Ticks in which it had a flit, and in which that had a credit, if lanes count their waits.
-  std::uint16_t had_flit = 0;
   std::uint16_t asked = 0;
   // Whether anyone must hear of its next flit.
   std::uint32_t reports = 1;
