@@ -18,7 +18,8 @@ TEST(InputBuffer, KeepsFlitsOfEveryWidthWholeAndInOrder) {
       // It fills and drains by turns.
       if (!buffer.is_full() && random.chance(step / 200 % 2 == 0 ? 0.7 : 0.3)) {
         FlitWires flit{.valid = true, .tail = random.chance(0.5), .length = 9, .tag = step};
-        for (std::uint64_t& word : FlitWidth(flit_bytes).data(flit)) word = random.next();
+        const FlitWidth width(flit_bytes);
+        for (std::uint64_t& word : width.data(flit)) word = random.next();
         buffer.push(flit);
         expected.push_back(flit);
       } else if (!expected.empty()) {
