@@ -95,6 +95,7 @@ void NetraceReader::read_header(std::optional<std::uint32_t> region) {
   for (std::uint32_t index = 0; index < regions_; ++index) {
     std::array<std::uint8_t, 24> entry{};
     read(entry, "its list of regions");
+    if (index < region) first_cycle_ += std::min(load_little_u64(&entry[8]), kMaxCycle);
     if (index != region) continue;
     offset = load_little_u64(entry.data());
     packets_ = load_little_u64(&entry[16]);
@@ -124,6 +125,9 @@ std::optional<PacketRow> NetraceReader::next() {
   if (row.cycle < std::exchange(latest_, row.cycle)) {
     refuse_packet("has an earlier cycle than the one before it");
   }
+  // The lengths of the regions before it may add up to a little more than the truth.
+  first_cycle_ = std::min(first_cycle_, row.cycle);
+  row.cycle -= first_cycle_;
   if (auto awaited = awaited_by_.extract(load_little_u32(&packet[8]))) {
     row.after = std::move(awaited.mapped());
   }

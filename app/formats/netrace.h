@@ -58,6 +58,8 @@ class NetraceReader final : public PacketRows {
   bool ends_with_file_ = true;
   std::uint64_t packets_ = 0;
   std::uint64_t packets_read_ = 0;
+  // Of the region, as the trace counts. It is played as cycle 0.
+  Cycle first_cycle_ = 0;
   Cycle latest_ = 0;
   // By the id of a packet still to come, the rows that it waits for.
   std::unordered_map<std::uint32_t, std::vector<std::string>> awaited_by_;

@@ -43,7 +43,8 @@ std::string trace_of(const std::vector<TracedPacket>& packets) {
   return bytes;
 }
 
-SendResult play_trace(std::string_view rest, unsigned dimensions = 3) {
+SendResult play_trace(std::string_view rest, unsigned dimensions = 3,
+                      std::optional<std::uint32_t> region = {}) {
   const Hypercube cube(dimensions);
   const auto source = [&](std::span<std::uint8_t> bytes) {
     const std::size_t count = std::min(bytes.size(), rest.size());
@@ -51,7 +52,7 @@ SendResult play_trace(std::string_view rest, unsigned dimensions = 3) {
     rest.remove_prefix(count);
     return count;
   };
-  NetraceReader reader("trace", source, std::nullopt, same_numbers(cube));
+  NetraceReader reader("trace", source, region, same_numbers(cube));
   Fabric fabric(cube, {});
   return send_packets(fabric, reader);
 }
@@ -101,6 +102,22 @@ TEST(Netrace, RefusesByCause) {
   EXPECT_REFUSED(play_trace(trace_of({{.target = 8}})), "names rank 8");
   EXPECT_REFUSED(play_trace(trace_of({{5}, {4}})), "earlier cycle");
   EXPECT_REFUSED(play_trace(trace_of({}), 2), "rank 4 has no node");
+}
+
+TEST(Netrace, ARegionStartsAtItsOwnFirstCycle) {
+  // Three regions of a million cycles, with one packet each. The last comes a cycle early.
+  std::string trace = packed(0x484a5455U, 1.0F, std::array<char, 30>{"test"}, std::uint16_t{8},
+                             Cycle{0}, Cycle{3}, 0U, 3U, Cycle{0});
+  for (Cycle region = 0; region < 3; ++region) {
+    trace += packed(21 * region, Cycle{1'000'000}, Cycle{1});
+  }
+  for (const Cycle cycle : {5, 1'000'040, 1'999'999}) {
+    trace += packed(cycle, 0U, 0U, '\1', '\0', '\1', '\0', '\0');
+  }
+  EXPECT_EQ(play_trace(trace, 3, 0).packets.at(0).created, 5);
+  EXPECT_EQ(play_trace(trace, 3, 1).packets.at(0).created, 40);
+  EXPECT_EQ(play_trace(trace, 3, 2).packets.at(0).created, 0);
+  EXPECT_EQ(play_trace(trace).packets.at(1).created, 1'000'040);
 }
 
 TEST(NetraceCommand, PlaysARegionOnTheNodesOfAMapping) {
