@@ -20,9 +20,8 @@ double starts_of(const ChannelActivity& output, Cycle cycles) {
 double link_energy(const EnergyTable& table, const Topology& topology, Channel channel,
                    std::uint64_t flits) {
   if (flits == 0) return 0;
-  const double length = topology.link_traits(channel).length_mm;
   return static_cast<double>(flits) * table.link_pj_per_mm *
-         (length > 0 ? length : table.default_link_mm);
+         topology.link_traits(channel).length_mm.value_or(table.default_link_mm);
 }
 
 std::vector<Energy> price_activity(const EnergyTable& table, const Topology& topology,

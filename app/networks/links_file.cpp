@@ -114,7 +114,7 @@ std::vector<CsvColumn> with_trait_columns(std::vector<CsvColumn> columns) {
 
 void TraitCells::apply_to(LinkTraits& traits) const {
   traits = {cycles.value_or(traits.cycles), cycles_per_flit.value_or(traits.cycles_per_flit),
-            length_mm.value_or(traits.length_mm)};
+            length_mm ? length_mm : traits.length_mm};
 }
 
 TraitCells read_trait_cells(const CsvReader& table, std::size_t first) {

@@ -135,10 +135,10 @@ WireMeasures measure_wires(const Topology& topology, unsigned flit_bits) {
     const LinkTraits link = topology.link_traits(channel);
     const unsigned bits = divide_rounding_up(flit_bits, link.cycles_per_flit);
     measures.bits += bits;
-    measures.bit_mm += bits * link.length_mm;
-    if (link.length_mm == 0 || channel.node > topology.reverse(channel).value().node) return;
+    measures.bit_mm += bits * link.length_mm.value_or(0);
+    if (!link.length_mm || channel.node > topology.reverse(channel).value().node) return;
     ++measures.links_with_length;
-    measures.length_mm += link.length_mm;
+    measures.length_mm += *link.length_mm;
   });
   return measures;
 }

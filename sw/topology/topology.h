@@ -17,8 +17,8 @@ struct LinkTraits {
   unsigned cycles = 0;
   // A narrow link takes several cycles over each flit.
   unsigned cycles_per_flit = 1;
-  // 0 if it is not known.
-  double length_mm = 0;
+  // Nothing if it is not known.
+  std::optional<double> length_mm;
 
   friend bool operator==(const LinkTraits&, const LinkTraits&) = default;
 };
