@@ -105,13 +105,21 @@ std::string status_name(const RunRecord& record) {
   return record.status == kBadInput ? "refused" : "crashed";
 }
 
-// The fields of any record, less the settings and whatever only repeats a key of the sweep.
+// The fields of any record, less whatever only repeats a key of the sweep. Settings are left out
+// too, unless the runs chose them differently, as they do the virtual channels of their networks.
 std::vector<std::string> result_keys(const std::vector<Point>& points,
                                      const std::vector<RunRecord>& records) {
+  constexpr std::string_view kPrefix = "config.";
   Json seen = Json::object();
+  std::map<std::string, Json> first_values;
   for (std::size_t row = 0; row < points.size(); ++row) {
     for (const auto& field : records[row].fields.items()) {
-      if (field.key().starts_with("config.") || field.key() == "ok") continue;
+      if (field.key() == "ok") continue;
+      if (field.key().starts_with(kPrefix)) {
+        const Json& first = first_values.try_emplace(field.key(), field.value()).first->second;
+        if (first == field.value()) continue;
+        if (!value_at(points[row], field.key().substr(kPrefix.size())).empty()) continue;
+      }
       const Json given = typed(value_at(points[row], field.key()));
       if (given != field.value()) seen[field.key()] = true;
     }

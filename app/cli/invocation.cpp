@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "app/networks/open_topology.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
+#include "sw/routing/routing.h"
+#include "sw/routing/shortest_routes.h"
 
 namespace flitcube {
 namespace {
@@ -64,7 +67,48 @@ void Invocation::apply_settings() {
 }
 
 const Topology& Invocation::topology(const std::string& implied) {
-  if (topology_) return *topology_;
+  open_with_suitable_vcs(implied, true);
+  return *topology_;
+}
+
+const Topology& Invocation::topology_for_moves(const std::string& implied) {
+  if (!topology_) open(implied, config.router.vcs);
+  return *topology_;
+}
+
+std::string Invocation::routing(const std::optional<std::string>& given,
+                                const std::string& implied) {
+  const bool may_plan =
+      !given || (*given != kDefaultRouting && !routing_policy(*given).needs_vc_classes);
+  open_with_suitable_vcs(implied, may_plan);
+  if (given) return *given;
+  // With one virtual channel, a plan gains little.
+  const bool plans = config.router.vcs > 1 && needs_planned_routes();
+  return std::string(plans ? kShortestRouting : kDefaultRouting);
+}
+
+std::unique_ptr<Topology> Invocation::routed_topology(const std::string& routing) const {
+  return with_routing(topology_, routing, config.router.vcs, config.link.cycles);
+}
+
+void Invocation::open_with_suitable_vcs(const std::string& implied, bool may_plan) {
+  if (topology_) return;
+  const auto sets_vcs = [](const Setting& setting) { return setting.key == "router.vcs"; };
+  if (std::ranges::any_of(defaults_, sets_vcs) || std::ranges::any_of(overrides_, sets_vcs)) {
+    return open(implied, config.router.vcs);
+  }
+  open(implied, 2);
+  if (topology_->routes_take_classes() || (may_plan && needs_planned_routes())) {
+    set_defaults({{"router.vcs", "2"}});
+  }
+}
+
+bool Invocation::needs_planned_routes() {
+  if (!needs_planned_routes_) needs_planned_routes_ = !own_routes_suffice(*topology_);
+  return *needs_planned_routes_;
+}
+
+void Invocation::open(const std::string& implied, unsigned vcs) {
   topology_name_ = shared_.topology.value_or(implied);
   if (topology_name_.empty()) throw InputError("--topology is needed, such as cube:6 or bh:2,3,2");
   std::vector<std::string> missing_links;
@@ -83,15 +127,9 @@ const Topology& Invocation::topology(const std::string& implied) {
           excerpt(link)));
     }
   }
-  topology_ = open_topology(topology_name_, config.router.vcs, missing_links,
-                            shared_.links_file.value_or(""));
-  return checked_topology();
-}
-
-const Topology& Invocation::checked_topology() const {
+  topology_ = open_topology(topology_name_, vcs, missing_links, shared_.links_file.value_or(""));
   require_nodes_exist(fabric.rtl_nodes, "--rtl-nodes", *topology_);
   require_nodes_exist(fabric.vcd_nodes, "--vcd-nodes", *topology_);
-  return *topology_;
 }
 
 void Invocation::set_defaults(const std::vector<std::pair<std::string, std::string>>& settings) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -31,8 +32,16 @@ class Invocation {
   // Its `topology`, `failed_links` and `links_file` include what settings gave.
   const SharedOptions& shared() const { return shared_; }
 
-  // --topology, or else `implied`, less each --fail-link. InputError if there is neither.
+  // --topology, or else `implied`, less each --fail-link. InputError if there is neither. Unless
+  // router.vcs was set, the first call gives it the value that the network's routes need.
   const Topology& topology(const std::string& implied = "");
+  // The same, but router.vcs stays: moves take paths of their own, which need no second class.
+  const Topology& topology_for_moves(const std::string& implied = "");
+  // The policy of --routing, or else that which suits the network. Call it before topology().
+  std::string routing(const std::optional<std::string>& given, const std::string& implied = "");
+  // For commands that take one route for each pair: the network, with those of routing() as its
+  // own.
+  std::unique_ptr<Topology> routed_topology(const std::string& routing) const;
   // Null if the command asked for neither.
   const Topology* used_topology() const { return topology_.get(); }
 
@@ -56,13 +65,16 @@ class Invocation {
 
  private:
   void apply_settings();
-  const Topology& checked_topology() const;
+  void open(const std::string& implied, unsigned vcs);
+  void open_with_suitable_vcs(const std::string& implied, bool may_plan);
+  bool needs_planned_routes();
 
   SharedOptions shared_;
   std::vector<Setting> defaults_;
   std::vector<Setting> overrides_;
   std::string topology_name_;
-  std::unique_ptr<Topology> topology_;
+  std::shared_ptr<const Topology> topology_;
+  std::optional<bool> needs_planned_routes_;
 };
 
 }  // namespace flitcube

@@ -40,7 +40,7 @@ struct CollectiveArguments {
   ByteCount bytes = 4096;
   std::optional<Algorithm> algorithm;
   bool compare = false;
-  std::string routing{kDefaultRouting};
+  std::optional<std::string> routing;
 
   void declare(Options& options) {
     options.add("--op", operation, value_among(kOperations), "The operation").required();
@@ -106,10 +106,11 @@ std::string algorithms_table(const Json& runs) {
 }
 
 Outcome run_collective_command(const CollectiveArguments& arguments, Invocation& invocation) {
-  const Topology& topology =
-      invocation.topology(arguments.place ? cube_implied_by("--on", *arguments.place) : "");
+  const std::string policy = invocation.routing(
+      arguments.routing, arguments.place ? cube_implied_by("--on", *arguments.place) : "");
+  const Topology& topology = invocation.topology();
   const CollectiveJob job(topology, invocation.config, nodes_of_job(arguments, topology));
-  const auto routing = idle_routing(topology, invocation.config, arguments.routing, {});
+  const auto routing = idle_routing(topology, invocation.config, policy, {});
   const Algorithm chosen =
       arguments.algorithm.value_or(job.is_cube() ? Algorithm::kCube : Algorithm::kRing);
 
@@ -124,6 +125,7 @@ Outcome run_collective_command(const CollectiveArguments& arguments, Invocation&
     }
     outcome.fields["algorithms"] = runs;
   }
+  outcome.fields["routing"] = policy;
   outcome.text = algorithms_table(runs) + outcome.text;
   return outcome;
 }

@@ -171,7 +171,7 @@ Json compaction_detail(const Fabric& fabric, const Layout& layout, const Compact
 
 Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
   const LayoutFile file{LineReader(arguments.layout)};
-  const Topology& topology = invocation.topology(file.implied_topology());
+  const Topology& topology = invocation.topology_for_moves(file.implied_topology());
   const Geometry geometry = geometry_of(topology);
   const Layout layout = file.layout(geometry, arguments.bytes);
   std::optional<Room> room;

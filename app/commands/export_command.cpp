@@ -3,6 +3,7 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
+#include "app/commands/common_options.h"
 #include "app/export/fabric_folder.h"
 
 namespace flitcube {
@@ -10,24 +11,28 @@ namespace {
 
 struct ExportArguments {
   std::string out;
+  std::optional<std::string> routing;
 
   void declare(Options& options) {
     options.add("--out", out, output_folder(), "A new folder, or that of an earlier export")
         .required();
+    add_routing_option(options, routing, "The routes that the nodes hold");
   }
 };
 
 Outcome run_export(const ExportArguments& arguments, Invocation& invocation) {
-  const Topology& topology = invocation.topology();
-  const FabricFolder folder(topology, invocation.config, invocation.fabric);
+  const std::string routing = invocation.routing(arguments.routing);
+  const std::unique_ptr<Topology> topology = invocation.routed_topology(routing);
+  const FabricFolder folder(*topology, invocation.config, invocation.fabric);
   folder.write(arguments.out);
-  return {.fields = {{"top", FabricFolder::kTop},
+  return {.fields = {{"routing", routing},
+                     {"top", FabricFolder::kTop},
                      {"files", folder.compiled},
                      {"testbench", FabricFolder::kTestbench},
                      {"self_test_top", FabricFolder::kSelfTest}},
           .text = fmt::format("Wrote {} as {} files of RTL, with the top {}, to {}.\n"
                               "Its README.md says how to run the testbench.\n",
-                              topology.name(), folder.compiled.size(), FabricFolder::kTop,
+                              topology->name(), folder.compiled.size(), FabricFolder::kTop,
                               arguments.out)};
 }
 

@@ -32,7 +32,7 @@ void JobStreamArguments::declare(Options& options) {
 }
 
 JobStreamMachine::JobStreamMachine(const JobStreamArguments& arguments, Invocation& invocation)
-    : geometry_(geometry_of(invocation.topology())),
+    : geometry_(geometry_of(invocation.topology_for_moves())),
       network_(invocation.topology().name()),
       allocator_(arguments.allocator.value_or(geometry_.is_hypercube() ? "buddy" : "best-fit")),
       compaction_(arguments.compaction),

@@ -25,7 +25,7 @@ std::string cube_implied_by(const std::string& option, const std::string& text) 
 }
 
 const Topology& topology_of_move(const MoveArguments& move, Invocation& invocation) {
-  return invocation.topology(cube_implied_by("--from", move.from));
+  return invocation.topology_for_moves(cube_implied_by("--from", move.from));
 }
 
 Partition place_of(const std::string& option, const std::string& text, const Topology& topology) {

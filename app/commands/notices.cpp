@@ -7,7 +7,6 @@
 #include "models/config/timing.h"
 #include "models/engines/engines.h"
 #include "sw/routing/stretch.h"
-#include "sw/topology/grid.h"
 #include "tb/base/routing_for.h"
 
 namespace flitcube {
@@ -42,37 +41,17 @@ void notice_short_buffers(Outcome& outcome, const Topology* topology, const Conf
       std::min(99.0, 100 * share)));
 }
 
-void notice_torus_without_classes(Outcome& outcome, const Topology& topology,
-                                  const Config& config) {
-  if (config.router.vcs > 1 || topology.has_failed_links()) return;
-  const std::vector<unsigned> sides = topology.sides();
-  bool has_long_ring = false;
-  for (unsigned dimension = 0; dimension < sides.size(); ++dimension) {
-    has_long_ring = has_long_ring || (sides[dimension] > 3 && has_rings(topology, dimension));
-  }
-  if (!has_long_ring) return;
-  outcome.notices.push_back(fmt::format(
-      "With one virtual channel, no route on {} passes through coordinate 0 of a ring, lest it "
-      "deadlock. That loads the links unevenly{}; router.vcs = 2 gives shortest, balanced routes.",
-      topology.name(), std::ranges::max(sides) > 4 ? " and makes some routes longer" : ""));
-}
-
 void notice_long_routes(Outcome& outcome, const Topology& topology, const Config& config,
                         std::string_view routing, const RouteMemo& memo) {
-  // The own routes of a healthy mesh or torus are otherwise shortest.
-  if (routing == kDefaultRouting && !topology.sides().empty() && !topology.has_failed_links()) {
-    return notice_torus_without_classes(outcome, topology, config);
-  }
   const Stretch stretch = stretch_of(topology, *idle_routing(topology, config, routing, memo));
   if (stretch.extra_hops == 0) return;
   const bool has_classes = config.router.vcs > 1;
   std::string remedy;
-  if (routing == kDefaultRouting) {
+  if (routing == kShortestRouting && has_classes) {
+    remedy = "; no shorter ones were found that are safe on two classes";
+  } else if (routing == kShortestRouting || routing == kDefaultRouting) {
     remedy = fmt::format("; --routing minimal{} looks for shorter ones",
                          has_classes ? "" : " with router.vcs=2");
-  } else if (routing == "minimal") {
-    remedy = has_classes ? "; no shorter ones were found that are safe on two classes"
-                         : "; no shorter ones were found that are safe on one virtual channel";
   }
   outcome.notices.push_back(fmt::format(
       "The routes are not all shortest: over {} pairs of nodes, they take {:.3g}% more hops{}.",

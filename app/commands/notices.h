@@ -15,9 +15,6 @@ namespace flitcube {
 void notice_short_buffers(Outcome& outcome, const Topology* topology, const Config& config,
                           const FabricOptions& options);
 
-// For runs on the network's own routes.
-void notice_torus_without_classes(Outcome& outcome, const Topology& topology, const Config& config);
-
 // For runs whose packets are routed by the policy `routing`.
 void notice_long_routes(Outcome& outcome, const Topology& topology, const Config& config,
                         std::string_view routing, const RouteMemo& memo);

@@ -28,7 +28,8 @@ struct SendArguments {
   std::optional<std::string> netrace;
   std::optional<std::uint32_t> region;
   std::optional<std::string> mapping;
-  SendOptions send;
+  std::optional<std::string> routing;
+  bool check_routes = false;
   bool summary = false;
 
   void declare(Options& options) {
@@ -44,8 +45,8 @@ struct SendArguments {
     options
         .add("--mapping", mapping, input_file(), "CSV of rank,node: where each of its ranks runs")
         .needs("--netrace", "--mapping is for the ranks of --netrace, which is missing");
-    add_routing_option(options, send.routing, "How rows that give no route are routed");
-    options.flag("--check-routes", send.check_routes,
+    add_routing_option(options, routing, "How rows that give no route are routed");
+    options.flag("--check-routes", check_routes,
                  "Also fail if the routes could deadlock at any timing");
     options.flag("--summary", summary, "Leave out the list of packets");
   }
@@ -98,6 +99,8 @@ std::string send_summary(const SendResult& result) {
       {"latency",
        fmt::format("mean {:.1f}, max {}", result.latency_mean, with_commas(result.latency_max))},
       {"blocked cycles", with_commas(result.verdict.counters.blocked_cycles)},
+      {"waits at sources",
+       with_commas(result.verdict.counters.injection_wait_cycles) + " cycles in their queues"},
   });
 }
 
@@ -133,10 +136,11 @@ Outcome run_send(const SendArguments& arguments, Invocation& invocation) {
   if (!arguments.packets && !arguments.netrace) {
     throw InputError("--packets is required, or else --netrace");
   }
+  SendOptions options{.check_routes = arguments.check_routes,
+                      .routing = invocation.routing(arguments.routing)};
   Fabric fabric(invocation.topology(), invocation.config, invocation.fabric);
   const bool lists = !arguments.summary;
   const bool lists_all = lists && invocation.shared().json;
-  SendOptions options = arguments.send;
   if (!lists_all) options.listed_rows = invocation.shared().html ? kPacketsOnPage : kPacketsShown;
   Outcome outcome;
   const SendResult result =
@@ -145,7 +149,8 @@ Outcome run_send(const SendArguments& arguments, Invocation& invocation) {
           : send_packet_file(fabric, packet_file_opener(arguments.packets.value()), options);
 
   outcome.fields.update(
-      {{"cycles", result.cycles},
+      {{"routing", options.routing},
+       {"cycles", result.cycles},
        {"seconds", invocation.config.seconds(result.cycles)},
        {"rows", result.rows},
        {"delivered", result.delivered},

@@ -3,7 +3,7 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
-#include "app/commands/notices.h"
+#include "app/commands/common_options.h"
 #include "app/networks/dot.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
@@ -16,11 +16,14 @@ namespace {
 struct TopologyArguments {
   std::optional<std::string> dot;
   bool check_routes = false;
+  std::optional<std::string> routing;
 
   void declare(Options& options) {
     options.add("--dot", dot, output_file(), "Write the network as a Graphviz file");
     options.flag("--check-routes", check_routes,
                  "Measure the routes of all pairs, and check that they cannot deadlock");
+    add_routing_option(options, routing, "Which routes those are")
+        .needs("--check-routes", "--routing needs --check-routes");
   }
 };
 
@@ -123,6 +126,7 @@ void describe_routes(const Topology& topology, Outcome& outcome, TopologyRows& r
 }
 
 Outcome run_topology(const TopologyArguments& arguments, Invocation& invocation) {
+  const std::string routing = invocation.routing(arguments.routing);
   const Topology& topology = invocation.topology();
   Outcome outcome;
   TopologyRows rows;
@@ -131,9 +135,13 @@ Outcome run_topology(const TopologyArguments& arguments, Invocation& invocation)
   describe_network(topology, measures, outcome, rows);
   describe_wires(measure_wires(topology, 8 * flit_bytes), measures.links, outcome, rows);
   describe_bisection(topology, flit_bytes, outcome, rows);
+  const unsigned vcs = invocation.config.router.vcs;
+  outcome.fields["routing"] = routing;
+  rows.push_back(
+      {"routing", fmt::format("{}, on {} virtual channel{}", routing, vcs, vcs == 1 ? "" : "s")});
   if (arguments.check_routes) {
-    describe_routes(topology, outcome, rows);
-    notice_torus_without_classes(outcome, topology, invocation.config);
+    require_measurable_routes(topology);
+    describe_routes(*invocation.routed_topology(routing), outcome, rows);
   }
   if (arguments.dot) write_file(*arguments.dot, dot_text(topology));
   for (const auto& row : rows) outcome.text += fmt::format("{:17}{}\n", row[0], row[1]);

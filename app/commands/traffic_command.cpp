@@ -30,7 +30,7 @@ struct TrafficArguments {
   std::optional<std::vector<PacketKind>> payloads;
   std::optional<ByteCount> reply_bytes;
   std::optional<Burst> burst;
-  Defaulted<std::string> routing{TrafficSpec().routing};
+  std::optional<std::string> routing;
   Defaulted<Cycle> warmup{TrafficSpec().warmup};
   Defaulted<Cycle> cycles{TrafficSpec().cycles};
   bool find_saturation = false;
@@ -116,7 +116,7 @@ void apply_traffic_options(const TrafficArguments& arguments, const Topology& to
   if (arguments.rate.given || !arguments.booksim) spec.rate = arguments.rate.value;
   if (arguments.burst) spec.burst = arguments.burst;
   apply_lengths(arguments, config.router.flit_bytes, spec);
-  if (arguments.routing.given) spec.routing = arguments.routing.value;
+  if (arguments.routing) spec.routing = *arguments.routing;
   if (arguments.warmup.given) spec.warmup = arguments.warmup.value;
   if (arguments.cycles.given) spec.cycles = arguments.cycles.value;
   spec.tallies_flows = arguments.flows_csv || arguments.sources_csv;
@@ -162,7 +162,10 @@ Outcome simulate_traffic(const TrafficArguments& arguments, const Invocation& in
     outcome.text += "  The run is too short to say where; raise --cycles.\n";
   }
   add_verdict(outcome, result.verdict);
-  notice_long_routes(outcome, topology, invocation.config, spec.routing, spec.route_memo);
+  outcome.fields["routing"] = spec.own_routing ? "booksim" : spec.routing;
+  if (!spec.own_routing) {
+    notice_long_routes(outcome, topology, invocation.config, spec.routing, spec.route_memo);
+  }
   if (arguments.flows_csv) write_file(*arguments.flows_csv, flows_csv(result.flows, result.window));
   if (arguments.sources_csv) {
     write_file(*arguments.sources_csv, sources_csv(result.flows, result.window));
@@ -176,12 +179,13 @@ Outcome simulate_traffic(const TrafficArguments& arguments, const Invocation& in
 }
 
 BookSimOptions booksim_options(const TrafficArguments& arguments) {
-  BookSimOptions options{.routing = arguments.routing.value};
+  BookSimOptions options;
+  if (arguments.routing) options.routing = *arguments.routing;
   if (arguments.rate.given || arguments.rate_bytes) options.rate = arguments.rate.value;
   if (arguments.pattern.given) options.given.insert("--pattern");
   if (arguments.kinds.given || arguments.payloads) options.given.insert("--packet-flits");
   if (arguments.burst) options.given.insert("--burst");
-  if (arguments.routing.given) options.given.insert("--routing");
+  if (arguments.routing) options.given.insert("--routing");
   if (arguments.warmup.given) options.given.insert("--warmup");
   if (arguments.cycles.given) options.given.insert("--cycles");
   return options;
@@ -199,8 +203,8 @@ Outcome run_booksim(const TrafficArguments& arguments, Invocation& invocation) {
 Outcome run_traffic(const TrafficArguments& arguments, Invocation& invocation) {
   if (arguments.booksim) return run_booksim(arguments, invocation);
 
+  TrafficSpec spec{.routing = invocation.routing(arguments.routing)};
   const Topology& topology = invocation.topology();
-  TrafficSpec spec;
   apply_traffic_options(arguments, topology, invocation.config, spec);
   if (arguments.noxim_table) apply_noxim_table(arguments, topology, spec);
   return simulate_traffic(arguments, invocation, topology, spec);

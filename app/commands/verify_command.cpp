@@ -23,7 +23,7 @@ struct VerifyArguments {
 };
 
 Outcome run_verify(const VerifyArguments& arguments, Invocation& invocation) {
-  const Topology& topology = invocation.topology();
+  const Topology& topology = invocation.topology_for_moves();
   geometry_of(topology);
   const Verification result = verify(topology, invocation.config, invocation.fabric,
                                      arguments.verification, progress_bar("pairs"));

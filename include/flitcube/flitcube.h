@@ -9,5 +9,6 @@
 #include "models/tlm/tlm_fabric.h"
 #include "sw/base/input_error.h"
 #include "sw/firmware/hal.h"
+#include "sw/routing/shortest_routes.h"
 #include "sw/topology/make_topology.h"
 #include "tb/checkers/verdict.h"

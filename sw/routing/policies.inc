@@ -1,7 +1,7 @@
 // Every routing policy: its name, the function of this folder that makes it, whether it needs both
 // classes of virtual channel, and its help.
 FLITCUBE_ROUTING("dor", make_dor, false, "the topology's own routes; dimension order on a cube")
-FLITCUBE_ROUTING("minimal", make_minimal, false, "shortest and balanced; best with router.vcs >= 2")
+FLITCUBE_ROUTING("minimal", make_minimal, false, "shortest and balanced; the default where dor is not")
 FLITCUBE_ROUTING("least-delay", make_least_delay, false, "as minimal, but shortest in link cycles")
 FLITCUBE_ROUTING("valiant", make_valiant, true, "by way of a random node; needs router.vcs >= 2")
 FLITCUBE_ROUTING("ugal", make_ugal, true, "dor or valiant, as the source is held up; needs router.vcs >= 2")

@@ -67,7 +67,10 @@ struct RoutingPolicy {
   std::string_view help;
 };
 
+// That of a workload which names none: the topology's own routes.
 inline constexpr std::string_view kDefaultRouting = "dor";
+// What the program takes instead where those are long or uneven.
+inline constexpr std::string_view kShortestRouting = "minimal";
 
 std::span<const RoutingPolicy> routing_policies();
 // Throws InputError if there is none of that name.

@@ -4,28 +4,37 @@
 
 #include "sw/topology/channel_table.h"
 #include "sw/topology/endpoints.h"
+#include "sw/topology/grid.h"
 
 namespace flitcube {
 
-Stretch stretch_of(const Topology& topology, const Routing& routing) {
-  // The own routes of a healthy cube or BH are shortest.
-  if (routing.legs() == Routing::Legs::kOne && topology.geometry() &&
-      !topology.has_failed_links()) {
-    return {};
+bool is_routed_by_shortest_rule(const Topology& topology) {
+  if (topology.has_failed_links()) return false;
+  // A digit of three bits or more is set sooner by a hop to another level and back.
+  if (const auto geometry = topology.geometry()) {
+    return geometry->is_hypercube() || geometry->digit_bits <= 2;
   }
+  const std::vector<unsigned> sides = topology.sides();
+  for (unsigned dimension = 0; dimension < sides.size(); ++dimension) {
+    if (sides[dimension] > 3 && has_rings(topology, dimension)) {
+      return topology.routes_take_classes();
+    }
+  }
+  return !sides.empty();
+}
+
+Stretch stretch_of(const Topology& topology, const Routing& routing) {
+  if (routing.legs() == Routing::Legs::kOne && is_routed_by_shortest_rule(topology)) return {};
   constexpr NodeId kMostPairs = 1 << 16;
   const NodeId endpoints = topology.endpoint_count();
-  // Planning took far longer than following every route will.
-  const NodeId sources = routing.legs() == Routing::Legs::kPlanned
-                             ? endpoints
-                             : std::clamp<NodeId>(kMostPairs / endpoints, 1, endpoints);
+  const NodeId sources = std::clamp<NodeId>(kMostPairs / endpoints, 1, endpoints);
   const ChannelTable wiring(topology);
   Random random(0);
   Route route;
   double extra = 0;
   double shortest = 0;
   for (NodeId index = 0; index < sources; ++index) {
-    const NodeId source = index * (endpoints / sources);
+    const NodeId source = sources == endpoints ? index : random.below(endpoints);
     const std::vector<unsigned> distances = wiring.distances_from(source);
     for (NodeId target = 0; target < endpoints; ++target) {
       route.clear();

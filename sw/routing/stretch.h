@@ -12,6 +12,9 @@ struct Stretch {
   bool is_sample = false;
 };
 
+// Whether the network's own routes follow a rule that is known to give shortest ones.
+bool is_routed_by_shortest_rule(const Topology& topology);
+
 Stretch stretch_of(const Topology& topology, const Routing& routing);
 
 }  // namespace flitcube

@@ -2,15 +2,16 @@
 
 #include <utility>
 
+#include "sw/topology/wrapped_network.h"
+
 namespace flitcube {
 namespace {
 
-// Passes on every question but those about its links' traits.
-class NetworkWithTraits final : public Topology {
+class NetworkWithTraits final : public WrappedNetwork {
  public:
   NetworkWithTraits(std::unique_ptr<Topology> network, LinkTable table)
-      : network_(std::move(network)), table_(std::move(table)) {
-    for_each_channel(*network_, [this](Channel channel) {
+      : WrappedNetwork(std::move(network)), table_(std::move(table)) {
+    for_each_channel(inner(), [this](Channel channel) {
       const LinkTraits& link = table_[channel];
       has_unequal_links_ = has_unequal_links_ || link.cycles != 0 || link.cycles_per_flit != 1;
     });
@@ -19,24 +20,7 @@ class NetworkWithTraits final : public Topology {
   LinkTraits link_traits(Channel channel) const override { return table_[channel]; }
   bool has_unequal_links() const override { return has_unequal_links_; }
 
-  std::string name() const override { return network_->name(); }
-  NodeId node_count() const override { return network_->node_count(); }
-  NodeId endpoint_count() const override { return network_->endpoint_count(); }
-  unsigned port_count() const override { return network_->port_count(); }
-  std::optional<Geometry> geometry() const override { return network_->geometry(); }
-  bool has_failed_links() const override { return network_->has_failed_links(); }
-  bool routes_take_classes() const override { return network_->routes_take_classes(); }
-  std::vector<unsigned> sides() const override { return network_->sides(); }
-  bool has_router(NodeId node) const override { return network_->has_router(node); }
-  std::optional<Channel> reverse(Channel channel) const override {
-    return network_->reverse(channel);
-  }
-  void append_route(NodeId source, NodeId target, Route& route) const override {
-    network_->append_route(source, target, route);
-  }
-
  private:
-  std::unique_ptr<Topology> network_;
   LinkTable table_;
   bool has_unequal_links_ = false;
 };

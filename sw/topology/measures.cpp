@@ -143,11 +143,15 @@ WireMeasures measure_wires(const Topology& topology, unsigned flit_bits) {
   return measures;
 }
 
-RouteMeasures measure_routes(const Topology& topology) {
+void require_measurable_routes(const Topology& topology) {
   if (topology.node_count() > kMaxNodesToMeasureRoutes) {
     throw InputError(fmt::format("{} has {} nodes; all routes can be checked for at most {}",
                                  topology.name(), topology.node_count(), kMaxNodesToMeasureRoutes));
   }
+}
+
+RouteMeasures measure_routes(const Topology& topology) {
+  require_measurable_routes(topology);
   const ChannelTable wiring(topology);
   ChannelDependencies dependencies(topology, topology.routes_take_classes() ? 2 : 1);
   const NodeId endpoints = topology.endpoint_count();

@@ -42,7 +42,8 @@ inline constexpr NodeId kMaxNodesToMeasureRoutes = 4096;
 NetworkMeasures measure_network(const Topology& topology);
 // A link that takes several cycles over a flit is that many times narrower.
 WireMeasures measure_wires(const Topology& topology, unsigned flit_bits);
-// Throws InputError past kMaxNodesToMeasureRoutes.
+// These throw InputError past kMaxNodesToMeasureRoutes.
+void require_measurable_routes(const Topology& topology);
 RouteMeasures measure_routes(const Topology& topology);
 
 }  // namespace flitcube

@@ -3,4 +3,4 @@
 FLITCUBE_TOPOLOGY("cube", ":N", make_hypercube, "a hypercube of N dimensions")
 FLITCUBE_TOPOLOGY("bh", ":H,K,S", make_banyan_hypercube, "a Banyan-Hypercube: H levels of S^K nodes")
 FLITCUBE_TOPOLOGY("mesh", ":AxB", make_mesh, "a mesh with these sides, of any dimensions")
-FLITCUBE_TOPOLOGY("torus", ":AxB", make_torus, "a torus; shortest routes need router.vcs >= 2")
+FLITCUBE_TOPOLOGY("torus", ":AxB", make_torus, "a torus, likewise")

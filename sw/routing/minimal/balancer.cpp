@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <span>
 #include <tuple>
+#include <utility>
 
 #include "sw/base/random.h"
 #include "sw/base/status_line.h"
@@ -57,6 +57,9 @@ class WaysToTarget {
 
   std::uint64_t length_from(NodeId source) const { return ways_[source].length; }
 
+  LaneIndex first_from(NodeId source) const { return ways_[source].first; }
+  LaneIndex after(LaneIndex lane) const { return next_[lane]; }
+
   void write(NodeId source, std::span<Hop> route) const {
     LaneIndex lane = ways_[source].first;
     for (Hop& hop : route) {
@@ -78,14 +81,76 @@ class WaysToTarget {
   std::vector<LaneIndex> next_;
 };
 
-// Calls `visit(length)` for each pair of endpoints, by target and then source.
+// Calls `visit(length)` for each pair of one of `targets` and an endpoint.
 template <typename Visit>
-void for_each_length(const RouteProblem& problem, const LaneOrder& order, Visit visit) {
+void for_each_length(const RouteProblem& problem, const LaneOrder& order,
+                     std::span<const NodeId> targets, Visit visit) {
   WaysToTarget ways(problem, order);
-  for (NodeId target = 0; target < problem.endpoints; ++target) {
+  for (const NodeId target : targets) {
     ways.find(target, [](LaneIndex) { return 0.0; });
     for (NodeId source = 0; source < problem.endpoints; ++source) visit(ways.length_from(source));
   }
+}
+
+// What it costs to lay one more route over a lane, given those that are laid.
+class LanePrices {
+ public:
+  // All routes together will have `hops`.
+  LanePrices(const RouteProblem& problem, std::uint64_t hops)
+      : links_(problem.links),
+        loads_(links_.size()),
+        per_mean_time_(total_rate(problem) / std::max<double>(hops, 1)) {
+    double cycles = 0;
+    double channels = 0;
+    for (const RouteProblem::Link& link : links_) {
+      if (link.far_node == ChannelTable::kNoNode) continue;
+      cycles += link.cycles;
+      ++channels;
+    }
+    price_of_cycle_ = kPriceOfDelay * channels / std::max(cycles, 1.0);
+  }
+
+  double of(const RouteLane& lane) const {
+    if (lane.is_stub) return 0;
+    const RouteProblem::Link& link = links_[lane.channel];
+    const Load load = loads_[lane.channel];
+    const double routes = load.all + 1;
+    const double of_class =
+        lane.hop.vc_class == VcClass::kUpper ? load.upper : load.all - load.upper;
+    return seventh_power(routes * link.cycles_per_flit * per_mean_time_) *
+               (1 + kPriceOfClass * of_class / routes) +
+           price_of_cycle_ * link.cycles;
+  }
+
+  void add(std::size_t channel, VcClass vc_class, std::int32_t routes) {
+    loads_[channel].all += routes;
+    if (vc_class == VcClass::kUpper) loads_[channel].upper += routes;
+  }
+
+ private:
+  // Beside the price 1 of a channel with the mean load: of a link with the mean delay, and of a
+  // class that carries all of its channel's load. Both are small, so that they only settle ties.
+  static constexpr double kPriceOfDelay = 0.05;
+  static constexpr double kPriceOfClass = 0.05;
+
+  struct Load {
+    std::int32_t all = 0;
+    std::int32_t upper = 0;
+  };
+
+  const std::vector<RouteProblem::Link>& links_;
+  std::vector<Load> loads_;
+  double per_mean_time_;
+  double price_of_cycle_ = 0;
+};
+
+PairRoutes room_for_routes(const RouteProblem& problem, const LaneOrder& order) {
+  PairRoutes routes{{0}};
+  for_each_length(problem, order, problem.targets(), [&](std::uint64_t length) {
+    routes.starts.push_back(routes.starts.back() + length % kLengthOfCycle);
+  });
+  routes.hops.resize(routes.starts.back());
+  return routes;
 }
 
 // Takes a few routes to one target out at a time, and lays them again round the load of the rest.
@@ -96,30 +161,15 @@ class Balancer {
         order_(order),
         ports_(problem.links.size() / problem.nodes),
         ways_(problem, order),
-        loads_(problem.links.size()) {
-    routes_.starts.push_back(0);
-    for_each_length(problem, order, [&](std::uint64_t length) {
-      routes_.starts.push_back(routes_.starts.back() + length % kLengthOfCycle);
-    });
-    routes_.hops.resize(routes_.starts.back());
-    double cycles = 0;
-    double channels = 0;
-    for (const RouteProblem::Link& link : problem.links) {
-      if (link.far_node == ChannelTable::kNoNode) continue;
-      cycles += link.cycles;
-      ++channels;
-    }
-    per_mean_time_ = total_rate(problem) / std::max<double>(routes_.starts.back(), 1);
-    price_of_cycle_ = kPriceOfDelay * channels / std::max(cycles, 1.0);
-  }
+        routes_(room_for_routes(problem, order)),
+        prices_(problem, routes_.hops.size()) {}
 
   PairRoutes run() && {
     const std::uint64_t endpoints = problem_.endpoints;
     const std::uint64_t sweeps = kWork / std::max<std::uint64_t>(endpoints * order_.size(), 1);
     const auto batches = std::clamp<std::uint64_t>(sweeps / kUsualPasses, 1, endpoints);
     const auto passes = std::clamp<std::uint64_t>(sweeps / batches, 2, 2 * kUsualPasses);
-    std::vector<NodeId> sources(endpoints);
-    std::iota(sources.begin(), sources.end(), 0);
+    std::vector<NodeId> sources = problem_.targets();
     Random random(0);
     StatusPhase phase("balancing");
     for (std::uint64_t pass = 0; pass < passes; ++pass) {
@@ -140,27 +190,6 @@ class Balancer {
   // Lanes that the sweeps may visit in all. What it allows goes into smaller batches of routes.
   static constexpr std::uint64_t kWork = 30'000'000;
   static constexpr std::uint64_t kUsualPasses = 5;
-  // Beside the price 1 of a channel with the mean load: of a link with the mean delay, and of a
-  // class that carries all of its channel's load. Both are small, so that they only settle ties.
-  static constexpr double kPriceOfDelay = 0.05;
-  static constexpr double kPriceOfClass = 0.05;
-
-  struct Load {
-    std::int32_t all = 0;
-    std::int32_t upper = 0;
-  };
-
-  double price(const RouteLane& lane) const {
-    if (lane.is_stub) return 0;
-    const RouteProblem::Link& link = problem_.links[lane.channel];
-    const Load load = loads_[lane.channel];
-    const double routes = load.all + 1;
-    const double of_class =
-        lane.hop.vc_class == VcClass::kUpper ? load.upper : load.all - load.upper;
-    return seventh_power(routes * link.cycles_per_flit * per_mean_time_) *
-               (1 + kPriceOfClass * of_class / routes) +
-           price_of_cycle_ * link.cycles;
-  }
 
   std::span<Hop> route(NodeId source, NodeId target) {
     const std::size_t pair = std::size_t{target} * problem_.endpoints + source;
@@ -172,8 +201,7 @@ class Balancer {
     NodeId node = source;
     for (const Hop hop : route(source, target)) {
       const std::size_t channel = node * ports_ + hop.port;
-      loads_[channel].all += amount;
-      if (hop.vc_class == VcClass::kUpper) loads_[channel].upper += amount;
+      prices_.add(channel, hop.vc_class, amount);
       node = problem_.links[channel].far_node;
     }
   }
@@ -182,7 +210,7 @@ class Balancer {
     if (again) {
       for (const NodeId source : sources) add_load(source, target, -1);
     }
-    ways_.find(target, [&](LaneIndex lane) { return price(order_[lane]); });
+    ways_.find(target, [&](LaneIndex lane) { return prices_.of(order_[lane]); });
     for (const NodeId source : sources) {
       ways_.write(source, route(source, target));
       add_load(source, target, 1);
@@ -193,18 +221,17 @@ class Balancer {
   const LaneOrder& order_;
   std::size_t ports_;
   WaysToTarget ways_;
-  std::vector<Load> loads_;
   PairRoutes routes_;
-  double per_mean_time_ = 0;
-  double price_of_cycle_ = 0;
+  LanePrices prices_;
 };
 
 }  // namespace
 
-std::optional<RouteTotals> route_totals(const RouteProblem& problem, const LaneOrder& order) {
+std::optional<RouteTotals> route_totals(const RouteProblem& problem, const LaneOrder& order,
+                                        std::span<const NodeId> targets) {
   RouteTotals totals;
   bool is_whole = true;
-  for_each_length(problem, order, [&](std::uint64_t length) {
+  for_each_length(problem, order, targets, [&](std::uint64_t length) {
     totals.length += length;
     totals.hops += length % kLengthOfCycle;
     is_whole = is_whole && length != WaysToTarget::kNoWay;
@@ -214,6 +241,34 @@ std::optional<RouteTotals> route_totals(const RouteProblem& problem, const LaneO
 
 PairRoutes balanced_routes(const RouteProblem& problem, const LaneOrder& order) {
   return Balancer(problem, order).run();
+}
+
+std::optional<TreeRoutes> balanced_trees(const RouteProblem& problem, const LaneOrder& order,
+                                         std::uint64_t hops) {
+  TreeRoutes trees(problem, order);
+  WaysToTarget ways(problem, order);
+  LanePrices prices(problem, hops);
+  std::vector<std::int32_t> routes(order.size());
+  std::vector<LaneIndex> taken;
+  StatusPhase phase("balancing");
+  for (NodeId target = 0; target < problem.endpoints; ++target) {
+    phase.advance(target, problem.endpoints);
+    ways.find(target, [&](LaneIndex lane) { return prices.of(order[lane]); });
+    for (NodeId source = 0; source < problem.endpoints; ++source) {
+      if (ways.length_from(source) == WaysToTarget::kNoWay) return std::nullopt;
+      if (source != target) ++routes[ways.first_from(source)];
+    }
+    taken.clear();
+    for (LaneIndex lane = 0; lane < order.size(); ++lane) {
+      if (routes[lane] == 0) continue;
+      taken.push_back(lane);
+      prices.add(order[lane].channel, order[lane].hop.vc_class, routes[lane]);
+      if (order[lane].to != target) routes[ways.after(lane)] += routes[lane];
+      routes[lane] = 0;
+    }
+    trees.add_target(taken);
+  }
+  return trees;
 }
 
 double congestion(const RouteProblem& problem, const std::vector<std::uint64_t>& loads) {

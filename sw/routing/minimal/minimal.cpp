@@ -11,7 +11,7 @@ class Minimal final : public Routing {
         vc_class_(context.vc_class),
         plan_(plan_routes(context, shortest)) {}
 
-  Legs legs() const override { return plan_->routes ? Legs::kPlanned : Legs::kOne; }
+  Legs legs() const override { return plan_->keeps_own_routes() ? Legs::kOne : Legs::kPlanned; }
 
   void append_route(NodeId source, NodeId target, Random& /*random*/, Route& route) const override {
     std::size_t hop = route.size();

@@ -4,13 +4,16 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "sw/base/input_error.h"
 #include "sw/base/status_line.h"
 #include "sw/base/text.h"
 #include "sw/routing/minimal/balancer.h"
+#include "sw/routing/shortest_routes.h"
 #include "sw/topology/channel_dependencies.h"
+#include "sw/topology/make_topology.h"
 
 namespace flitcube {
 namespace {
@@ -63,41 +66,113 @@ Merit merit_of(const RouteProblem& problem, const std::vector<std::uint64_t>& lo
   return merit;
 }
 
-class RoutePlanner {
+struct Choice {
+  LaneOrder order;
+  RouteTotals totals{kNoRoutes};
+};
+
+// Compares orders of lanes by their routes to some targets.
+class OrderSearch {
  public:
-  RoutePlanner(const Topology& topology, const ChannelTable& wiring, RouteProblem problem)
-      : topology_(topology), wiring_(wiring), plan_{std::move(problem)} {
-    for (NodeId source = 0; source < plan_.problem.endpoints; ++source) {
-      const std::vector<unsigned> distances = wiring.distances_from(source);
-      least_hops_ = std::accumulate(distances.begin(), distances.begin() + plan_.problem.endpoints,
-                                    least_hops_);
+  OrderSearch(const ChannelTable& wiring, const RouteProblem& problem, std::vector<NodeId> targets)
+      : wiring_(wiring), problem_(problem), targets_(std::move(targets)) {
+    for (const NodeId target : targets_) {
+      const std::vector<unsigned> distances = wiring.distances_from(target);
+      least_hops_ =
+          std::accumulate(distances.begin(), distances.begin() + problem.endpoints, least_hops_);
     }
   }
 
-  // Simplest first: one class leaves every virtual channel to every packet, and routes that take
-  // dimensions in order turn least, and so block least.
-  RoutePlan run() && {
-    require_affordable(least_hops_);
-    consider(std::nullopt);
+  std::uint64_t least_hops() const { return least_hops_; }
+
+  // The best of each kind, simplest first: one class leaves every virtual channel to every packet,
+  // and routes that take dimensions in order turn least, and so block least.
+  std::vector<Choice> choices() const {
     std::vector<std::vector<unsigned>> layerings{dimensions_without_stubs(wiring_)};
     if (std::ranges::max(layerings[0]) > 0) layerings.emplace_back(wiring_.id_count());
     std::vector<Choice> choices;
-    std::uint64_t shortest = merit_.length;
-    for (unsigned classes = 1; classes <= plan_.problem.classes && !is_ideal_; ++classes) {
+    for (unsigned classes = 1; classes <= problem_.classes; ++classes) {
       for (const std::vector<unsigned>& dimensions : layerings) {
-        choices.push_back(best_over_roots(dimensions, classes));
-        shortest = std::min(shortest, choices.back().totals.length);
+        Choice best = best_over_roots(dimensions, classes);
+        if (!best.order.empty()) choices.push_back(std::move(best));
       }
     }
-    std::erase_if(choices, [&](const Choice& choice) {
-      return choice.totals.length != shortest || choice.order.empty();
-    });
+    return choices;
+  }
+
+ private:
+  Choice best_over_roots(const std::vector<unsigned>& dimensions, unsigned classes) const {
+    const std::uint64_t affordable = kRootWork / targets_.size() / classes / wiring_.id_count();
+    const auto roots = std::clamp<NodeId>(std::min(affordable, kMostRoots), 1, problem_.nodes);
+    Choice best;
+    for (NodeId attempt = 0; attempt < roots && best.totals.length != least_hops_; ++attempt) {
+      LaneOrder order = lane_order(wiring_, dimensions, attempt * problem_.nodes / roots, classes);
+      const std::optional<RouteTotals> totals = route_totals(problem_, order, targets_);
+      if (!totals) break;
+      if (totals->length < best.totals.length) best = {std::move(order), *totals};
+    }
+    return best;
+  }
+
+  const ChannelTable& wiring_;
+  const RouteProblem& problem_;
+  std::vector<NodeId> targets_;
+  // No routes are shorter, so reaching it ends a search early.
+  std::uint64_t least_hops_ = 0;
+};
+
+// For networks whose routes are too many to list, or to compare: a sample of targets chooses the
+// order, which alone makes the routes safe.
+RoutePlan plan_trees(const Topology& topology, const ChannelTable& wiring, RouteProblem problem) {
+  constexpr std::size_t kSampledTargets = 64;
+  std::vector<NodeId> targets = problem.targets();
+  Random(0).shuffle(targets);
+  targets.resize(std::min(targets.size(), kSampledTargets));
+  std::uint64_t own_length = 0;
+  for (const NodeId target : targets) {
+    for (NodeId source = 0; source < problem.endpoints; ++source) {
+      wiring.for_each_hop(source, topology.route(source, target),
+                          [&](ChannelId id) { own_length += problem.links[id].length; });
+    }
+  }
+  if (topology.routes_take_classes() && problem.classes == 1) own_length = kNoRoutes;
+
+  std::vector<Choice> choices = OrderSearch(wiring, problem, targets).choices();
+  std::ranges::stable_sort(choices, {}, [](const Choice& choice) { return choice.totals.length; });
+  for (const Choice& choice : choices) {
+    if (choice.totals.length > own_length) break;
+    if (choice.totals.length == own_length && own_routes_suffice(topology)) break;
+    const std::uint64_t hops = choice.totals.hops * problem.endpoints / targets.size();
+    if (auto trees = balanced_trees(problem, choice.order, hops)) {
+      return {std::move(problem), std::move(*trees)};
+    }
+  }
+  return {std::move(problem)};
+}
+
+class ListPlanner {
+ public:
+  ListPlanner(const Topology& topology, const ChannelTable& wiring, const RouteProblem& problem)
+      : topology_(topology),
+        wiring_(wiring),
+        search_(wiring, problem, problem.targets()),
+        plan_{problem} {}
+
+  // Nothing if the routes have more than `most_hops` in all.
+  std::optional<RoutePlan> run(std::uint64_t most_hops) && {
+    if (search_.least_hops() > most_hops) return std::nullopt;
+    consider({plan_.problem});
+    if (is_ideal_) return std::move(plan_);
+    std::vector<Choice> choices = search_.choices();
+    std::uint64_t shortest = merit_.length;
+    for (const Choice& choice : choices) shortest = std::min(shortest, choice.totals.length);
+    std::erase_if(choices, [&](const Choice& choice) { return choice.totals.length != shortest; });
     // Balancing takes most of the time, so only the simplest and the freest order get it.
     if (choices.size() > 2) choices.erase(choices.begin() + 1, choices.end() - 1);
     for (const Choice& choice : choices) {
       if (is_ideal_) break;
-      require_affordable(choice.totals.hops);
-      consider(balanced_routes(plan_.problem, choice.order));
+      if (choice.totals.hops > most_hops) return std::nullopt;
+      consider({plan_.problem, balanced_routes(plan_.problem, choice.order)});
     }
     if (merit_.length == kNoRoutes) {
       throw InputError("minimal routing found no safe routes on " + topology_.name());
@@ -106,36 +181,9 @@ class RoutePlanner {
   }
 
  private:
-  struct Choice {
-    LaneOrder order;
-    RouteTotals totals{kNoRoutes};
-  };
-
-  void require_affordable(std::uint64_t hops) const {
-    if (hops <= kMaxPlannedHops) return;
-    throw InputError(fmt::format(
-        "the routes of {} have {} hops in all, past minimal routing's limit of {}; use dor",
-        topology_.name(), with_commas(hops), with_commas(kMaxPlannedHops)));
-  }
-
-  Choice best_over_roots(const std::vector<unsigned>& dimensions, unsigned classes) const {
-    const RouteProblem& problem = plan_.problem;
-    const std::uint64_t affordable = kRootWork / problem.endpoints / classes / wiring_.id_count();
-    const auto roots = std::clamp<NodeId>(std::min(affordable, kMostRoots), 1, problem.nodes);
-    Choice best;
-    for (NodeId attempt = 0; attempt < roots && best.totals.length != least_hops_; ++attempt) {
-      LaneOrder order = lane_order(wiring_, dimensions, attempt * problem.nodes / roots, classes);
-      const std::optional<RouteTotals> totals = route_totals(problem, order);
-      if (!totals) break;
-      if (totals->length < best.totals.length) best = {std::move(order), *totals};
-    }
-    return best;
-  }
-
-  // Keeps `routes` if they are better than the best so far, and their channel dependency graph has
-  // no cycle. No other routes get into a plan.
-  void consider(std::optional<PairRoutes> routes) {
-    RoutePlan candidate{plan_.problem, std::move(routes)};
+  // Keeps `candidate` if it is better than the best so far, and its channel dependency graph has no
+  // cycle.
+  void consider(RoutePlan candidate) {
     ChannelDependencies dependencies(topology_, plan_.problem.classes);
     std::vector<std::uint64_t> loads(wiring_.id_count());
     Route route;
@@ -151,14 +199,14 @@ class RoutePlanner {
     if (!merit.beats(merit_) || dependencies.cycle()) return;
     plan_ = std::move(candidate);
     merit_ = merit;
-    is_ideal_ = merit.length == least_hops_ &&
-                kClearGain * merit.congestion <= least_congestion(plan_.problem, least_hops_);
+    const std::uint64_t least_hops = search_.least_hops();
+    is_ideal_ = merit.length == least_hops &&
+                kClearGain * merit.congestion <= least_congestion(plan_.problem, least_hops);
   }
 
   const Topology& topology_;
   const ChannelTable& wiring_;
-  // No routes are shorter, so reaching it ends a search early.
-  std::uint64_t least_hops_ = 0;
+  OrderSearch search_;
   // The best so far.
   RoutePlan plan_;
   Merit merit_;
@@ -169,26 +217,34 @@ class RoutePlanner {
 
 void RoutePlan::append_route(const Topology& topology, NodeId source, NodeId target,
                              Route& route) const {
-  if (!routes) return topology.append_route(source, target, route);
+  if (keeps_own_routes()) return topology.append_route(source, target, route);
+  if (const auto* trees = std::get_if<TreeRoutes>(&routes)) {
+    return trees->append_route(source, target, route);
+  }
+  const auto& [starts, hops] = std::get<PairRoutes>(routes);
   const std::size_t pair = std::size_t{target} * problem.endpoints + source;
-  route.insert(route.end(), routes->hops.begin() + routes->starts[pair],
-               routes->hops.begin() + routes->starts[pair + 1]);
+  route.insert(route.end(), hops.begin() + starts[pair], hops.begin() + starts[pair + 1]);
 }
 
-std::shared_ptr<const RoutePlan> plan_routes(const RoutingContext& context, Shortest shortest) {
+std::shared_ptr<const RoutePlan> plan_routes(const RoutingContext& context, Shortest shortest,
+                                             std::uint64_t most_listed_hops) {
   const Topology& topology = context.topology;
-  if (topology.endpoint_count() > kMaxPlannedEndpoints) {
-    throw InputError(fmt::format("{} has {} endpoints, past minimal routing's limit of {}; use dor",
-                                 topology.name(), with_commas(topology.endpoint_count()),
-                                 with_commas(kMaxPlannedEndpoints)));
+  if (topology.node_count() > kMaxGraphNodes) {
+    throw InputError(fmt::format("{} has {} nodes, past minimal routing's limit of {}; use dor",
+                                 topology.name(), with_commas(topology.node_count()),
+                                 with_commas(kMaxGraphNodes)));
   }
   const ChannelTable wiring(topology);
   RouteProblem problem = problem_of(context, wiring, shortest);
   std::shared_ptr<const RoutePlan>& known = *context.memo.plan;
-  if (!known || known->problem != problem) {
-    const StatusPhase phase("planning minimal routes");
-    known = std::make_shared<RoutePlan>(RoutePlanner(topology, wiring, std::move(problem)).run());
+  if (known && known->problem == problem) return known;
+  const StatusPhase phase("planning minimal routes");
+  std::optional<RoutePlan> plan;
+  if (problem.endpoints <= kMaxListedEndpoints) {
+    plan = ListPlanner(topology, wiring, problem).run(most_listed_hops);
   }
+  if (!plan) plan = plan_trees(topology, wiring, std::move(problem));
+  known = std::make_shared<RoutePlan>(std::move(*plan));
   return known;
 }
 

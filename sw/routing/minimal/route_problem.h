@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "sw/topology/channel_table.h"
@@ -29,6 +30,13 @@ struct RouteProblem {
   unsigned classes = 1;
   // By ChannelId.
   std::vector<Link> links;
+
+  // All endpoints, rising.
+  std::vector<NodeId> targets() const {
+    std::vector<NodeId> all(endpoints);
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  }
 
   friend bool operator==(const RouteProblem&, const RouteProblem&) = default;
 };

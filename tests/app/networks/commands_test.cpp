@@ -71,7 +71,7 @@ TEST(Torus, TakesShortestRoutesOrSaysWhyNot) {
   const auto two = traffic("router.vcs=2");
   EXPECT_NEAR(two["hops_mean"].get<double>(), 8.0, 0.1);
   EXPECT_THAT(two["notices"].dump(), testing::Not(testing::HasSubstr("route")));
-  EXPECT_THAT(traffic("router.vcs=1")["notices"].dump(), testing::HasSubstr("one virtual channel"));
+  EXPECT_THAT(traffic("router.vcs=1")["notices"].dump(), testing::HasSubstr("not all shortest"));
   EXPECT_EQ(run_flitcube({"traffic", "--topology", "torus:8x8", "--routing", "valiant", "--set",
                           "router.vcs=4"})
                 .status,

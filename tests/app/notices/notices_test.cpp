@@ -30,12 +30,12 @@ TEST(Notices, NameRoutesThatAreNotShortest) {
   const Words ring{"--topology",
                    "file:" + scratch.write("ring.csv", "a,b\n0,1\n1,2\n2,3\n3,4\n4,0\n")};
   const auto detours = ElementsAre(HasSubstr("not all shortest"));
-  EXPECT_THAT(notices_of("traffic", ring), detours);
-  EXPECT_THAT(notices_of("traffic --routing minimal", ring),
-              ElementsAre(HasSubstr("6.67% more hops; no shorter ones were found")));
-  EXPECT_THAT(notices_of("traffic --routing minimal --set router.vcs=2", ring), ElementsAre());
+  EXPECT_THAT(notices_of("traffic", ring), ElementsAre());
+  EXPECT_THAT(notices_of("traffic --routing dor", ring), detours);
+  EXPECT_THAT(notices_of("traffic --routing minimal --set router.vcs=1", ring),
+              ElementsAre(HasSubstr("6.67% more hops; --routing minimal with router.vcs=2")));
   const std::string packets = scratch.write("packets.csv", "cycle,source,target,bytes\n0,0,2,4\n");
-  EXPECT_THAT(notices_of("send", {"--packets", packets, ring[0], ring[1]}), detours);
+  EXPECT_THAT(notices_of("send --routing dor", {"--packets", packets, ring[0], ring[1]}), detours);
 }
 
 TEST(Notices, NameARunThatIsTooShort) {

@@ -2,10 +2,13 @@
 
 #include <map>
 
+#include "sw/routing/minimal/route_plan.h"
 #include "sw/routing/routing.h"
+#include "sw/routing/shortest_routes.h"
 #include "sw/routing/stretch.h"
 #include "sw/topology/channel_dependencies.h"
 #include "sw/topology/channel_table.h"
+#include "sw/topology/measures.h"
 #include "tests/support/networks.h"
 #include "tests/support/refusal.h"
 #include "tests/sw/routing/graphs.h"
@@ -184,8 +187,58 @@ TEST(Minimal, PlansOnceForAMemoUntilTheNetworkDiffers) {
 TEST(Minimal, StatesItsLimitsButTakesAnyWholeCube) {
   const auto& minimal = routing_policy("minimal");
   EXPECT_EQ(minimal.make({*make_topology("cube:16"), 2})->legs(), Routing::Legs::kOne);
-  EXPECT_REFUSED(minimal.make({*make_topology("bh:2,12,2"), 2}), "limit of 4,096");
-  EXPECT_REFUSED(minimal.make({*make_topology("mesh:800"), 2}), "limit of 150,000,000");
+  EXPECT_REFUSED(minimal.make({*make_topology("bh:2,14,2"), 2}), "limit of 16,384");
+  EXPECT_EQ(minimal.make({*make_topology("mesh:800"), 2})->legs(), Routing::Legs::kOne);
+}
+
+// The memo hands the policy a plan that was allowed no list of routes.
+Survey survey_of_trees(const Topology& topology, unsigned vcs) {
+  const RoutingContext context{topology, vcs};
+  plan_routes(context, Shortest::kInHops, 0);
+  return survey(context);
+}
+
+TEST(Minimal, PlansTreesThatAreAsShortAsListedRoutes) {
+  Random random(3);
+  for (unsigned draw = 0; draw < 16; ++draw) {
+    const auto nodes = static_cast<NodeId>(2 + random.below(40));
+    const std::unique_ptr<Topology> network =
+        draw % 4 == 0   ? with_random_failures("torus:6x5", 2, random)
+        : draw % 4 == 1 ? random_switched_graph(random)
+                        : make_graph("graph", random_graph_links(nodes, 2 * nodes, random));
+    for (const unsigned vcs : {1, 2}) {
+      const Survey trees = survey_of_trees(*network, vcs);
+      EXPECT_FALSE(trees.can_deadlock) << draw;
+      EXPECT_EQ(trees.hops, survey({*network, vcs}).hops) << draw;
+    }
+  }
+}
+
+TEST(Minimal, BalancesTheTreesOfATorus) {
+  Random random(4);
+  const Survey torus = survey_of_trees(TestGraph(shuffled_torus_links(12, random)), 2);
+  EXPECT_FALSE(torus.can_deadlock);
+  EXPECT_TRUE(torus.is_shortest());
+  EXPECT_LE(torus.busiest(), 1.2 * 216);
+}
+
+TEST(OwnRoutes, SufficeOnlyIfShortAndEven) {
+  EXPECT_TRUE(own_routes_suffice(*make_graph("mesh", links_of(*make_topology("mesh:5x3x2")))));
+  EXPECT_FALSE(own_routes_suffice(*make_graph("ring", ring_links(5))));
+  // Shortest, but all by way of node 2, and none of node 3.
+  TestGraph diamond({{0, 2}, {0, 3}, {1, 2}, {1, 3}}, 2);
+  diamond.nodes_between = [](NodeId source, NodeId target) {
+    return source == target ? std::vector{source} : std::vector<NodeId>{source, 2, target};
+  };
+  EXPECT_FALSE(own_routes_suffice(diamond));
+}
+
+TEST(WithRouting, GivesAProgramShortestRoutesAsTheNetworksOwn) {
+  const auto ring = with_routing(make_graph("ring", ring_links(9)), "minimal", 2);
+  const RouteMeasures routes = measure_routes(*ring);
+  EXPECT_EQ(routes.mean_hops, 2.5);
+  EXPECT_FALSE(routes.dependency_cycle);
+  EXPECT_TRUE(ring->routes_take_classes());
 }
 
 }  // namespace
