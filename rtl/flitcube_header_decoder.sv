@@ -5,6 +5,8 @@ module flitcube_header_decoder #(
     parameter int VCS = 1,
     // The only way out of this input, or 0 if the header chooses.
     parameter int ONLY_WAY = 0,
+    // No route ends at a switch. One that does takes link 0, so that every header has a way.
+    parameter bit EJECTS = 1'b1,
 
     localparam int WayBits = $clog2(LINKS + 1)
 ) (
@@ -23,7 +25,7 @@ module flitcube_header_decoder #(
   logic [ WayBits-1:0] named_way;
 
   assign code = data_i[CodeBits-1:0];
-  assign named_way = code <= CodeBits'(LINKS) ? WayBits'(code) : '0;
+  assign named_way = code != '0 && code <= CodeBits'(LINKS) ? WayBits'(code) : WayBits'(!EJECTS);
 
   assign way_o = ONLY_WAY != 0 ? WayBits'(ONLY_WAY) : named_way;
   assign class_o = VCS > 1 ? data_i[CodeBits+:2] : 2'd0;

@@ -20,10 +20,12 @@ enum class Arbiter : std::uint8_t {
 #include "models/config/arbiters.inc"
 #undef FLITCUBE_ARBITER
 };
-enum class Ports : std::uint8_t { kAll, kOne };
+// kNone is no setting: it is what a switch has, whatever the endpoints' routers do.
+enum class Ports : std::uint8_t { kAll, kOne, kNone };
 enum class VcAllocator : std::uint8_t { kCombined, kSpeculative, kSeparate };
 enum class VcRelease : std::uint8_t { kTail, kCredit };
 enum class Crossbar : std::uint8_t { kPerVc, kPerInput };
+enum class Matching : std::uint8_t { kOutputFirst, kInputFirst };
 enum class Loopback : std::uint8_t { kInterface, kRouter };
 enum class InjectVcs : std::uint8_t { kClass, kAny };
 enum class Engine : std::uint8_t { kFast, kPins, kRtl, kCosim };
@@ -40,6 +42,9 @@ struct RouterConfig {
   VcAllocator vc_allocator = VcAllocator::kCombined;
   VcRelease vc_release = VcRelease::kTail;
   Crossbar crossbar = Crossbar::kPerVc;
+  unsigned input_speedup = 1;
+  Matching vc_matching = Matching::kOutputFirst;
+  Matching switch_matching = Matching::kOutputFirst;
 
   // A head moves only into a buffer with room for its whole packet.
   bool buffers_whole_packets() const {
@@ -47,7 +52,15 @@ struct RouterConfig {
   }
   // Injection channels, and as many ejection channels.
   unsigned local_channels(unsigned link_ports) const {
+    if (ports == Ports::kNone) return 0;
     return ports == Ports::kAll ? link_ports : 1;
+  }
+  // An allocator takes the place of the outputs' arbiters.
+  bool shares_crossbar_inputs() const { return crossbar == Crossbar::kPerInput && vcs > 1; }
+  // A round robin that other flits move on could pass over one head for ever. So a head that loses
+  // the last virtual channel that it could take reserves that channel.
+  bool heads_reserve_vcs() const {
+    return vcs > 1 && arbiter == Arbiter::kRoundRobin && vc_allocator == VcAllocator::kCombined;
   }
 };
 
@@ -110,12 +123,18 @@ struct Config {
 
   // The longest packet, header included.
   std::uint32_t packet_limit_flits() const {
-    if (node.max_packet_flits != 0) return node.max_packet_flits;
-    return router.buffers_whole_packets() ? router.buffer_flits : ~std::uint32_t{0};
+    const std::uint32_t most = router.buffers_whole_packets() ? router.buffer_flits : UINT32_MAX;
+    return node.max_packet_flits != 0 && node.max_packet_flits < most ? node.max_packet_flits
+                                                                      : most;
+  }
+  // The setting that makes that limit.
+  const char* packet_limit_key() const {
+    return packet_limit_flits() == node.max_packet_flits ? "node.max_packet_flits"
+                                                         : "router.buffer_flits";
   }
 };
 
-// Throws InputError, naming the key, for a value out of range or a combination that cannot work.
+// Throws InputError, naming the key, for a value out of range.
 void validate(const Config& config);
 
 }  // namespace flitcube

@@ -5,6 +5,12 @@
 
 namespace flitcube {
 
+// The router that `node` has, if any. A switch has no local channels.
+inline RouterConfig router_at(const Topology& topology, NodeId node, RouterConfig config) {
+  if (node >= topology.endpoint_count()) config.ports = Ports::kNone;
+  return config;
+}
+
 // The injection channels that `node` has, and as many ejection channels. Those of an endpoint that
 // is plugged into a switch are the two directions of its link.
 inline unsigned interface_channels(const RouterConfig& config, const Topology& topology,

@@ -47,7 +47,9 @@ Choice arbiter_policies() {
   });
 }
 
-Choice port_models() { return choice_of<Ports>({{Ports::kAll, "all"}, {Ports::kOne, "one"}}); }
+Choice port_models() {
+  return {choice_of<Ports>({{Ports::kAll, "all"}, {Ports::kOne, "one"}}).names, {"none"}};
+}
 
 Choice vc_allocators() {
   using enum VcAllocator;
@@ -99,8 +101,8 @@ void from_bits(Member& member, std::uint64_t bits) {
 
 std::vector<ConfigKey> make_config_keys() {
   const auto from = [](std::uint64_t min, std::uint64_t max) { return Whole{min, max}; };
-  const Whole seeds{0, std::numeric_limits<std::int64_t>::max(), false, true};
-  const Whole packet_limits{0, kMaxImageBytes, true, true};
+  const Whole seeds{0, std::numeric_limits<std::uint64_t>::max()};
+  const Whole packet_limits{0, std::numeric_limits<std::uint32_t>::max(), true};
   const Whole overhead = from(0, kMaxOverheadCycles);
   const Real frequencies{1e-6, 1e6};
   return {
@@ -150,8 +152,9 @@ std::vector<ConfigKey> make_config_keys() {
 bool is_in_range(const ConfigKey& key, const Config& config) {
   const std::uint64_t bits = key.read(config);
   if (const auto* whole = std::get_if<Whole>(&key.values)) {
-    return whole->binds_text_only || (bits >= whole->min && bits <= whole->max);
+    return bits >= whole->min && bits <= whole->max;
   }
+  if (const auto* choice = std::get_if<Choice>(&key.values)) return bits < choice->names.size();
   const auto* real = std::get_if<Real>(&key.values);
   const auto value = std::bit_cast<double>(bits);
   return real == nullptr || (value >= real->min && value <= real->max);
@@ -171,7 +174,10 @@ const ConfigKey* find_config_key(std::string_view name) {
 
 ConfigKey::Value ConfigKey::get(const Config& config) const {
   const std::uint64_t bits = read(config);
-  if (const auto* choice = std::get_if<Choice>(&values)) return choice->names.at(bits);
+  if (const auto* choice = std::get_if<Choice>(&values)) {
+    const std::size_t settable = choice->names.size();
+    return bits < settable ? choice->names[bits] : choice->derived_names.at(bits - settable);
+  }
   if (std::holds_alternative<Real>(values)) return std::bit_cast<double>(bits);
   if (std::holds_alternative<Flag>(values)) return bits != 0;
   return bits;
@@ -210,13 +216,6 @@ void validate(const Config& config) {
     if (is_in_range(key, config)) continue;
     throw InputError(
         fmt::format("{} is {}; it must be from {}", key.name, key.text(config), key.range()));
-  }
-  if (config.router.buffers_whole_packets() &&
-      config.node.max_packet_flits > config.router.buffer_flits) {
-    throw InputError(
-        fmt::format("cut-through and store-and-forward need a whole packet to fit a buffer: raise "
-                    "router.buffer_flits ({}) or lower node.max_packet_flits ({})",
-                    config.router.buffer_flits, config.node.max_packet_flits));
   }
 }
 

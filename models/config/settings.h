@@ -18,8 +18,6 @@ struct ConfigKey {
     std::uint64_t max = 0;
     // Users may write `none` for 0.
     bool takes_none = false;
-    // The limit is that of what users type; a program may set any value.
-    bool binds_text_only = false;
   };
   struct Real {
     double min = 0;
@@ -27,6 +25,8 @@ struct ConfigKey {
   };
   struct Choice {
     std::vector<std::string> names;
+    // Of further values, which the program gives the member and users cannot.
+    std::vector<std::string> derived_names;
   };
   struct Flag {};
 

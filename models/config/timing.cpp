@@ -155,9 +155,7 @@ std::uint32_t payload_room(const Config& config, std::uint32_t overhead_flits) {
   throw InputError(fmt::format(
       "a packet of at most {} flits has no room for payload after {} flits of header: raise {} to "
       "{} or more, or widen router.flit_bytes",
-      limit, overhead_flits,
-      config.node.max_packet_flits != 0 ? "node.max_packet_flits" : "router.buffer_flits",
-      overhead_flits + 1));
+      limit, overhead_flits, config.packet_limit_key(), overhead_flits + 1));
 }
 
 }  // namespace flitcube

@@ -32,7 +32,7 @@ std::unique_ptr<RouterSource> make_router_source(const NetworkContext& context) 
   if (context.options.vcd_internals) {
     throw InputError("--vcd-internals needs the engine rtl or cosim");
   }
-  return std::make_unique<RouterSource>(config.router, context.topology.port_count());
+  return std::make_unique<RouterSource>(context.topology, config.router);
 }
 
 std::unique_ptr<Network> make_network(const NetworkContext& context) {

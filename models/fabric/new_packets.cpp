@@ -17,10 +17,9 @@ Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
   const std::uint32_t header_flits = format_.header_flits(route.size());
   const std::uint64_t flits = std::uint64_t{header_flits} + packet.payload_flits;
   if (flits > config_.packet_limit_flits()) {
-    throw InputError(fmt::format(
-        "a packet of {} flits, {} of them header, is longer than the {} that {} allows", flits,
-        header_flits, config_.packet_limit_flits(),
-        config_.node.max_packet_flits != 0 ? "node.max_packet_flits" : "router.buffer_flits"));
+    throw InputError(
+        fmt::format("a packet of {} flits, {} of them header, is longer than the {} that {} allows",
+                    flits, header_flits, config_.packet_limit_flits(), config_.packet_limit_key()));
   }
   if (packet.source >= nodes_ || (!route.empty() && route[0].port >= format_.ports())) {
     throw InputError(

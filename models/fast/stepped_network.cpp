@@ -21,7 +21,9 @@ class SteppedNetwork final : public WatchedNetwork {
     const Config& config = context.config;
     for (NodeId node = 0; node < topology.node_count(); ++node) {
       routers_.emplace_back();
-      if (topology.has_router(node)) routers_.back().emplace(config.router, links_);
+      if (topology.has_router(node)) {
+        routers_.back().emplace(router_at(topology, node, config.router), links_);
+      }
       interfaces_.emplace_back(config, links_, interface_channels(config.router, topology, node));
     }
     for_each_channel(topology, [&](Channel channel) {
@@ -88,6 +90,7 @@ class SteppedNetwork final : public WatchedNetwork {
     for (unsigned channel = 0; channel < router.flit_o.size(); ++channel) {
       monitor().on_outputs(node, channel, router.flit_o[channel], router.credit_o[channel], cycle);
     }
+    monitor().end_edge(node, cycle);
   }
 
   unsigned links_;

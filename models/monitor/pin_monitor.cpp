@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "models/config/interface_channels.h"
 #include "sw/topology/endpoints.h"
 #include "sw/topology/link_table.h"
 
@@ -17,10 +18,14 @@ PinMonitor::PinMonitor(const NetworkContext& context)
       links_(context.topology.port_count()),
       channels_(links_ + config_.local_channels(links_)),
       buffers_(index(nodes_, 0, 0)),
-      checkers_(nodes_, {config_, links_, context.options.port_timeout}),
       activity_(std::size_t{nodes_} * channels_),
       is_narrow_(activity_.size()),
       is_hop_(activity_.size()) {
+  checkers_.reserve(nodes_);
+  for (NodeId node = 0; node < nodes_; ++node) {
+    checkers_.emplace_back(router_at(context.topology, node, config_), links_,
+                           context.options.port_timeout);
+  }
   for_each_channel(context.topology, [&](Channel channel) {
     const Channel far = context.topology.reverse(channel).value();
     is_narrow_[std::size_t{far.node} * channels_ + far.port] =

@@ -17,7 +17,7 @@ class PinMonitor {
   explicit PinMonitor(const NetworkContext& context);
 
   // One channel of a router, before and after the clock edge that ends `cycle`. All of a router's
-  // inputs come first, and then its outputs by channel. Silent inputs may be left out.
+  // inputs come first, then its outputs, and then end_edge(). Silent wires may be left out.
   void on_inputs(NodeId node, unsigned channel, const FlitWires& flit, const CreditWires& back,
                  Cycle cycle) {
     if (pins_ != nullptr) pins_->add(pins_->inputs, {cycle, node, channel, flit, back});
@@ -26,12 +26,6 @@ class PinMonitor {
   }
   void on_outputs(NodeId node, unsigned channel, const FlitWires& flit, const CreditWires& back,
                   Cycle cycle) {
-    on_live_outputs(node, channel, flit, back, cycle);
-    if (channel + 1 == channels_) end_edge(node, cycle);
-  }
-  // To leave silent outputs out as well, give the others here, and then call end_edge().
-  void on_live_outputs(NodeId node, unsigned channel, const FlitWires& flit,
-                       const CreditWires& back, Cycle cycle) {
     if (pins_ != nullptr) pins_->add(pins_->outputs, {cycle + 1, node, channel, flit, back});
     if (is_live(back)) on_credits_out(node, channel, back, cycle);
     if (flit.valid) on_flit_out(node, channel, flit, cycle);

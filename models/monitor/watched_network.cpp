@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/config/interface_channels.h"
 #include "models/config/link_timing.h"
 #include "models/config/timing.h"
 #include "models/fabric/buffer_limit.h"
@@ -112,9 +113,9 @@ void WatchedNetwork::audit(Cycle now) {
   const NetworkContext& context = shared_.context;
   for (NodeId node = 0; node < probes_.size() && context.errors.empty(); ++node) {
     if (!context.topology.has_router(node)) continue;
-    const auto violation = audit_router(context.config.router, context.topology.port_count(),
-                                        context.options.port_timeout, now,
-                                        [&](RouterWires& wires) { clock_alone(node, wires); });
+    const auto violation = audit_router(router_at(context.topology, node, context.config.router),
+                                        context.topology.port_count(), context.options.port_timeout,
+                                        now, [&](RouterWires& wires) { clock_alone(node, wires); });
     if (violation) context.errors.push_back(describe(*violation, context.topology, node));
   }
 }

@@ -42,14 +42,10 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const Topology& top
     return End{interfaces_, channel.node, 0};
   };
   for (NodeId node = 0; node < topology.node_count(); ++node) {
-    for (unsigned local = 0; has_router(node) && local < config.router.local_channels(links);
-         ++local) {
-      if (node < topology.endpoint_count()) {
-        add_wire({interfaces_, node, local}, {routers_, node, links + local});
-        add_wire({routers_, node, links + local}, {interfaces_, node, local});
-      } else {
-        tie_off({routers_, node, links + local});
-      }
+    const unsigned locals = interface_channels(config.router, topology, node);
+    for (unsigned local = 0; has_router(node) && local < locals; ++local) {
+      add_wire({interfaces_, node, local}, {routers_, node, links + local});
+      add_wire({routers_, node, links + local}, {interfaces_, node, local});
     }
     for (Port port = 0; port < links; ++port) {
       if (const auto far = topology.reverse({node, port})) {

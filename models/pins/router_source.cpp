@@ -2,13 +2,15 @@
 
 #include <string>
 
+#include "models/config/interface_channels.h"
 #include "models/pins/gated_router.h"
 #include "sw/base/input_error.h"
 
 namespace flitcube {
 
-std::unique_ptr<RouterPins> RouterSource::make_router(const char* name, NodeId /*node*/) {
-  return std::make_unique<GatedRouter>(name, config_, link_ports_);
+std::unique_ptr<RouterPins> RouterSource::make_router(const char* name, NodeId node) {
+  return std::make_unique<GatedRouter>(name, router_at(topology_, node, config_),
+                                       topology_.port_count());
 }
 
 std::vector<bool> chosen_nodes(const std::vector<NodeId>& list, NodeId node_count) {

@@ -7,6 +7,7 @@
 #include "models/config/config.h"
 #include "models/fabric/observations.h"
 #include "models/pins/router_pins.h"
+#include "sw/topology/topology.h"
 
 namespace flitcube {
 
@@ -14,8 +15,8 @@ namespace flitcube {
 // one supplies plain routers.
 class RouterSource {
  public:
-  RouterSource(const RouterConfig& config, unsigned link_ports)
-      : config_(config), link_ports_(link_ports) {}
+  RouterSource(const Topology& topology, const RouterConfig& config)
+      : topology_(topology), config_(config) {}
   virtual ~RouterSource() = default;
 
   // Called during elaboration, once a node.
@@ -28,8 +29,8 @@ class RouterSource {
   virtual const RouterPins* shadow(NodeId /*node*/) const { return nullptr; }
 
  protected:
+  const Topology& topology_;
   RouterConfig config_;
-  unsigned link_ports_;
 };
 
 // For each node, whether `list` names it; an empty list names all. InputError if one is missing.

@@ -80,9 +80,9 @@ void SignalNetwork::watch_inputs(NodeId node, const ClockDomain::Member& router,
 void SignalNetwork::watch_outputs(NodeId node, ClockDomain::Member& router, Cycle cycle) {
   const WireSet& set = router.outputs;
   for (const unsigned channel : set.flits | set.credits) {
-    monitor().on_live_outputs(node, channel,
-                              set.flits.contains(channel) ? router.wires->flit_o[channel] : kNoFlit,
-                              router.wires->credit_o[channel], cycle);
+    monitor().on_outputs(node, channel,
+                         set.flits.contains(channel) ? router.wires->flit_o[channel] : kNoFlit,
+                         router.wires->credit_o[channel], cycle);
   }
   monitor().end_edge(node, cycle);
   // A router that has lost a flit takes itself for idle.

@@ -12,16 +12,18 @@ namespace flitcube {
 class HeaderDecoder {
  public:
   HeaderDecoder(const RouterConfig& config, unsigned links)
-      : format_(links, config.vcs, config.flit_bytes), all_port_(config.ports == Ports::kAll) {}
+      : format_(links, config.vcs, config.flit_bytes), ports_(config.ports) {}
 
   // The output channel for a head that came by channel `input`, and its class there.
   Hop output(unsigned input, std::uint64_t head) const {
     const unsigned links = format_.ports();
     Hop hop = format_.hop(head);
-    if (all_port_ && input >= links) {
+    if (ports_ == Ports::kAll && input >= links) {
       hop.port = static_cast<Port>(input - links);
     } else if (format_.ejects(hop)) {
-      hop.port = static_cast<Port>(links + (all_port_ ? input : 0));
+      // No route ends at a switch. One that does takes link 0, so that every header has a way.
+      const unsigned ejection = links + (ports_ == Ports::kAll ? input : 0);
+      hop.port = static_cast<Port>(ports_ == Ports::kNone ? 0 : ejection);
     }
     return hop;
   }
@@ -43,7 +45,7 @@ class HeaderDecoder {
 
  private:
   PacketFormat format_;
-  bool all_port_;
+  Ports ports_;
 };
 
 }  // namespace flitcube

@@ -24,7 +24,7 @@ Router::Router(const RouterConfig& config, unsigned links)
       inputs_.push_back({channel, vc, RouteStage(*rules_, channel, vc), InputBuffer(config)});
     }
     const bool has_one_input = config.ports == Ports::kAll && channel >= links;
-    stages_.emplace_back(config, (has_one_input ? 1 : links + 1) * config.vcs);
+    stages_.emplace_back(config, (has_one_input ? 1 : std::min(channels, links + 1)) * config.vcs);
     states_.emplace_back(config);
     busy_inputs_.insert(channel);
     busy_outputs_.insert(channel);
@@ -32,7 +32,7 @@ Router::Router(const RouterConfig& config, unsigned links)
   if (config.vc_allocator != VcAllocator::kCombined) {
     vc_allocator_ = std::make_unique<VirtualChannelAllocator>(config, channels);
   }
-  if (config.crossbar == Crossbar::kPerInput && config.vcs > 1) {
+  if (config.shares_crossbar_inputs()) {
     switch_allocator_ = std::make_unique<SwitchAllocator>(config, channels);
   }
 }

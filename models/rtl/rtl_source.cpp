@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/config/interface_channels.h"
 #include "sw/base/input_error.h"
 
 namespace flitcube {
@@ -20,16 +21,23 @@ std::vector<bool> nodes_with_rtl(const FabricOptions& options, NodeId node_count
 }  // namespace
 
 RtlSource::RtlSource(const Topology& topology, const Config& config, const FabricOptions& options)
-    : RouterSource(config.router, topology.port_count()),
+    : RouterSource(topology, config.router),
       in_lockstep_(config.engine == Engine::kCosim),
       has_rtl_(nodes_with_rtl(options, topology.node_count())),
-      library_(config_, link_ports_, options),
-      pairs_(topology.node_count()) {}
+      pairs_(topology.node_count()) {
+  for (NodeId node = 0; node < topology.node_count(); ++node) {
+    if (!has_rtl_[node] || !topology.has_router(node)) continue;
+    const RouterConfig router = router_at(topology, node, config_);
+    libraries_.try_emplace(router.ports, router, topology.port_count(), options);
+  }
+}
 
 std::unique_ptr<RouterPins> RtlSource::make_router(const char* name, NodeId node) {
   if (!has_rtl_[node]) return RouterSource::make_router(name, node);
-  if (!in_lockstep_) return std::make_unique<RtlRouter>(name, library_);
-  auto pair = std::make_unique<LockstepRouter>(name, config_, link_ports_, library_);
+  const RouterConfig router = router_at(topology_, node, config_);
+  const RtlLibrary& library = libraries_.at(router.ports);
+  if (!in_lockstep_) return std::make_unique<RtlRouter>(name, library);
+  auto pair = std::make_unique<LockstepRouter>(name, router, topology_.port_count(), library);
   pairs_[node] = pair.get();
   return pair;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <utility>
+#include <map>
 #include <vector>
 
 #include "models/fabric/fabric_options.h"
@@ -24,7 +24,8 @@ class RtlSource final : public RouterSource {
  private:
   bool in_lockstep_;
   std::vector<bool> has_rtl_;
-  RtlLibrary library_;
+  // One for the endpoints' routers and one for the switches, if any of them is RTL.
+  std::map<Ports, RtlLibrary> libraries_;
   // By node; null where there is no lockstep.
   std::vector<const LockstepRouter*> pairs_;
 };

@@ -30,6 +30,8 @@ module flitcube_header_rules #(
       link[l] = ALL_PORT && INPUT >= LINKS ? l == INPUT - LINKS :
           data_i[CodeBits-1:0] == CodeBits'(l + 1);
     end
+    // A switch has no ejection channel.
+    if (CHANNELS == LINKS && link == '0) link = LINKS'(1);
   end
 
   assign vc_class = VCS > 1 ? data_i[CodeBits+:2] : 2'd0;

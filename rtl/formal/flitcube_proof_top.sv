@@ -18,7 +18,7 @@ module flitcube_proof_top #(
     parameter bit SHARED_INPUTS = 1'b0,
 `endif
 
-    localparam int Channels = PORTS == "all" ? 2 * LINKS : LINKS + 1,
+    localparam int Channels = LINKS + (PORTS == "all" ? LINKS : PORTS == "none" ? 0 : 1),
     localparam int Lanes = Channels * VCS,
     localparam int FlitBits = 8 * FLIT_BYTES,
     localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1,

@@ -17,7 +17,7 @@ module flitcube_sim_top #(
     // For coverage: tags are small numbers, so they cross the router times an odd constant.
     parameter int SPREAD_TAGS = 0,
 
-    localparam int Channels = PORTS == "all" ? 2 * LINKS : LINKS + 1,
+    localparam int Channels = LINKS + (PORTS == "all" ? LINKS : PORTS == "none" ? 0 : 1),
     localparam int PaddedBits = (FLIT_BYTES + 7) / 8 * 64,
     localparam int RecordBits = 128 + PaddedBits
 ) (

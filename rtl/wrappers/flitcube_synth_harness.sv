@@ -15,7 +15,7 @@ module flitcube_synth_harness #(
     input  logic pin_i,
     output logic pin_o
 );
-  localparam int Channels = PORTS == "all" ? 2 * LINKS : LINKS + 1;
+  localparam int Channels = LINKS + (PORTS == "all" ? LINKS : PORTS == "none" ? 0 : 1);
   localparam int FlitBits = 8 * FLIT_BYTES;
   localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1;
   localparam int CountBits = $clog2(BUFFER_FLITS + 1);

@@ -13,11 +13,10 @@ namespace {
 void require_packet_fits(const Config& config, std::uint32_t flits) {
   if (flits <= config.packet_limit_flits()) return;
   throw InputError(fmt::format(
-      "a packet of {} flits is longer than {}, {}: raise that or shorten the packets", flits,
-      config.node.max_packet_flits != 0
-          ? "node.max_packet_flits"
-          : "router.buffer_flits, which must hold a whole packet under this switching",
-      config.packet_limit_flits()));
+      "a packet of {} flits is longer than the {} that {} allows{}: raise that or shorten the "
+      "packets",
+      flits, config.packet_limit_flits(), config.packet_limit_key(),
+      config.packet_limit_flits() == config.node.max_packet_flits ? "" : " under this switching"));
 }
 
 PacketMaker::MeanSize sampled_size(const Fabric& fabric, const TrafficSpec& spec) {

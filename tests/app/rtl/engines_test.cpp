@@ -35,6 +35,20 @@ TEST(RtlEngines, SendAsTheModelDoes) {
                                {"--packets", source_path("examples/packets/shared-channel.csv")});
 }
 
+// Endpoint 0 has a router of its own, and the others are plugged in.
+TEST(RtlEngines, BuildSwitchesWithoutLocalPorts) {
+  const ScratchFolder scratch;
+  const std::string network =
+      scratch.write("mixed.csv", "a,b\n0,s0\n0,s1\n1,s0\n2,s0\n3,s1\n4,s1\n");
+  const std::string line = "traffic --rate 0.5 --warmup 50 --cycles 300 --set router.vcs=2";
+  expect_equal_on_every_engine(line, {"--topology", "file:" + network});
+
+  json_of_line(line + " --engine rtl --vcd-nodes 5",
+               {"--topology", "file:" + network, "--vcd", scratch.path("switch.vcd")});
+  EXPECT_THAT(scratch.read("switch.vcd"), HasSubstr("output_link2"));
+  EXPECT_THAT(scratch.read("switch.vcd"), testing::Not(HasSubstr("ejection")));
+}
+
 TEST(RtlEngines, VerifyEveryPairOfTheFourCubeInLockstep) {
   const nlohmann::json json = json_of_line("verify --topology cube:4 --engine cosim");
   EXPECT_EQ(json.at("pairs"), 1840);

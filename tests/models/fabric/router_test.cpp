@@ -161,7 +161,7 @@ struct ForgetfulSource final : RouterSource {
     return std::make_unique<ForgetfulRouter>(name, 2);
   }
   static std::unique_ptr<RouterSource> make(const NetworkContext& context) {
-    return std::make_unique<ForgetfulSource>(context.config.router, 1);
+    return std::make_unique<ForgetfulSource>(context.topology, context.config.router);
   }
 };
 

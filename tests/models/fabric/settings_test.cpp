@@ -15,8 +15,7 @@ namespace {
 TEST(Settings, ReadBackWhatTheyPrint) {
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     Random random(seed);
-    Config config = random_config(random);
-    config.seed /= 2;
+    const Config config = random_config(random);
     Config copy;
     for (const ConfigKey& key : config_keys()) key.set(copy, key.text(config));
     for (const ConfigKey& key : config_keys()) EXPECT_EQ(key.read(copy), key.read(config));
@@ -39,6 +38,24 @@ TEST(Settings, AreAllVariedByTheRandomTests) {
 TEST(Settings, AreHeldToTheirRangesInAProgramToo) {
   EXPECT_REFUSED(validate({{.vcs = 0}}), "router.vcs is 0; it must be from 1 to");
   EXPECT_REFUSED(validate({.clock = {0}}), "clock.mhz is 0; it must be from 0.000001 to 1000000");
+}
+
+TEST(Settings, OnlyASwitchIsWithoutLocalPorts) {
+  Config config{{.ports = Ports::kNone}};
+  EXPECT_REFUSED(validate(config), "router.ports is none");
+  EXPECT_REFUSED(find_config_key("router.ports")->set(config, "none"), "all");
+}
+
+TEST(Settings, APacketIsHeldToTheLesserOfItsLimitAndTheBuffer) {
+  Config config{{.buffer_flits = 8, .switching = Switching::kCutThrough}};
+  for (const unsigned limit : {5U, 8U, 64U}) {
+    config.node.max_packet_flits = limit;
+    EXPECT_NO_THROW(validate(config));
+    EXPECT_EQ(config.packet_limit_flits(), std::min(limit, 8U));
+  }
+  EXPECT_STREQ(config.packet_limit_key(), "router.buffer_flits");
+  config.router.switching = Switching::kWormhole;
+  EXPECT_EQ(config.packet_limit_flits(), 64U);
 }
 
 TEST(Settings, AFabricWhoseArbitersOutgrowMemoryIsRefusedAtOnce) {
