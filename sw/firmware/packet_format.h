@@ -30,8 +30,10 @@ struct Placement {
 // The layout of a packet, as docs/router.md gives it.
 class PacketFormat {
  public:
-  constexpr PacketFormat(unsigned ports, unsigned vcs, unsigned flit_bytes)
-      : ports_(ports),
+  // On an all-port router each link has an ejection channel of its own.
+  constexpr PacketFormat(unsigned ports, unsigned vcs, unsigned flit_bytes, bool all_port = false)
+      : all_port_(all_port),
+        ports_(ports),
         flit_bytes_(flit_bytes),
         port_bits_(std::bit_width(ports + 1)),
         field_bits_(port_bits_ + (vcs > 1 ? 2 : 0)),
@@ -82,6 +84,7 @@ class PacketFormat {
   Hop hop_at(std::span<const std::uint8_t> header, std::size_t index) const;
 
  private:
+  bool all_port_;
   unsigned ports_;
   unsigned flit_bytes_;
   unsigned port_bits_;

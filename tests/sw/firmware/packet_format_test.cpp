@@ -29,6 +29,10 @@ TEST(PacketFormat, PutsTheClassAboveThePort) {
   EXPECT_THAT(header_of({2, 2, 1}, {{1, VcClass::kUpper}}), testing::ElementsAre(0b00111010));
 }
 
+TEST(PacketFormat, KeepsTheLastClassOnAnEjectionChannelOfOneLink) {
+  EXPECT_THAT(header_of({2, 2, 1, true}, {{1, VcClass::kUpper}}), testing::ElementsAre(0b10111010));
+}
+
 RC_GTEST_PROP(PacketFormat, CarriesAnyRouteAtAnyFlitWidth, (std::uint64_t seed)) {
   Random random(seed);
   const PacketFormat format(1 + random.below(kMaxPorts), 2, 1 + random.below(1 << random.below(8)));
