@@ -1,9 +1,11 @@
-// For a crossbar with one input a channel: matches inputs with outputs, and then chooses which of
-// the input's virtual channels that want that output may use it. A head that speculates gives way
+// For a crossbar whose inlets are shared: matches inlets with outputs, and then chooses which of
+// the inlet's virtual channels that want that output may use it. A head that speculates gives way
 // to flits that are sure to go.
 module flitcube_switch_allocator #(
     parameter int CHANNELS = 3,
     parameter int VCS = 2,
+    parameter int INLETS_EACH = 1,  // virtual channel v uses its input's inlet v % INLETS_EACH
+    parameter bit INPUT_FIRST = 1'b0,
     parameter logic [8*20-1:0] ARBITER = "round-robin",
 
     localparam int Buffers = CHANNELS * VCS
@@ -18,50 +20,71 @@ module flitcube_switch_allocator #(
     input  logic [Buffers*CHANNELS-1:0] outputs_i,
     output logic [         Buffers-1:0] grants_o
 );
-  // A row for each input.
-  logic [CHANNELS*CHANNELS-1:0] wanted, matched;
+  localparam int Inlets = CHANNELS * INLETS_EACH;
+
+  // A row for each inlet.
+  logic [Inlets*CHANNELS-1:0] wanted, surely_wanted, matched;
   logic [CHANNELS-1:0] unused_taken;
 
-  always_comb begin
-    wanted = '0;
-    for (int b = 0; b < Buffers; b++) begin
-      wanted[b/VCS*CHANNELS+:CHANNELS] = wanted[b/VCS*CHANNELS+:CHANNELS] |
-          outputs_i[b*CHANNELS+:CHANNELS] & {CHANNELS{requests_i[b]}};
-    end
-  end
-
   flitcube_separable_allocator #(
-      .REQUESTERS(CHANNELS),
+      .REQUESTERS(Inlets),
       .RESOURCES(CHANNELS),
+      .INPUT_FIRST(INPUT_FIRST),
       .ARBITER(ARBITER)
   ) u_ports (
       .clk_i,
       .rst_ni,
       .requests_i(wanted),
+      .sure_i(surely_wanted),
       .grants_o(matched),
       .taken_o(unused_taken)
   );
 
-  for (genvar c = 0; c < CHANNELS; c++) begin : g_input
-    logic [VCS-1:0] candidates, sure;
+  for (genvar i = 0; i < Inlets; i++) begin : g_inlet
+    localparam int First = i / INLETS_EACH * VCS + i % INLETS_EACH;
+    localparam int Users = (VCS - i % INLETS_EACH + INLETS_EACH - 1) / INLETS_EACH;
 
-    always_comb begin
-      for (int vc = 0; vc < VCS; vc++) begin
-        candidates[vc] = requests_i[c*VCS+vc] &&
-            |(outputs_i[(c*VCS+vc)*CHANNELS+:CHANNELS] & matched[c*CHANNELS+:CHANNELS]);
-      end
+    logic [Users-1:0] requests, speculates, candidates, sure, grants;
+    logic [Users*CHANNELS-1:0] outputs;
+
+    for (genvar k = 0; k < Users; k++) begin : g_buffer
+      localparam int B = First + k * INLETS_EACH;
+
+      assign {requests[k], speculates[k]} = {requests_i[B], speculates_i[B]};
+      assign outputs[k*CHANNELS+:CHANNELS] = outputs_i[B*CHANNELS+:CHANNELS];
+      assign candidates[k] =
+          requests[k] && |(outputs_i[B*CHANNELS+:CHANNELS] & matched[i*CHANNELS+:CHANNELS]);
+      assign grants_o[B] = grants[k];
     end
 
-    assign sure = candidates & ~speculates_i[c*VCS+:VCS];
+    flitcube_crossbar #(
+        .INPUTS(Users),
+        .WIDTH (CHANNELS)
+    ) u_wanted (
+        .select_i(requests),
+        .words_i (outputs),
+        .word_o  (wanted[i*CHANNELS+:CHANNELS])
+    );
+
+    flitcube_crossbar #(
+        .INPUTS(Users),
+        .WIDTH (CHANNELS)
+    ) u_surely_wanted (
+        .select_i(requests & ~speculates),
+        .words_i (outputs),
+        .word_o  (surely_wanted[i*CHANNELS+:CHANNELS])
+    );
+
+    assign sure = candidates & ~speculates;
 
     flitcube_arbiter #(
-        .REQUESTERS(VCS),
+        .REQUESTERS(Users),
         .ARBITER(ARBITER)
     ) u_vcs (
         .clk_i,
         .rst_ni,
         .request_i(|sure ? sure : candidates),
-        .grant_o  (grants_o[c*VCS+:VCS]),
+        .grant_o  (grants),
         .advance_i(|candidates)
     );
   end

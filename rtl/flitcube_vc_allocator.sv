@@ -2,6 +2,7 @@
 module flitcube_vc_allocator #(
     parameter int CHANNELS = 3,
     parameter int VCS = 2,
+    parameter bit INPUT_FIRST = 1'b0,
     parameter logic [8*20-1:0] ARBITER = "round-robin",
 
     localparam int Buffers = CHANNELS * VCS
@@ -31,11 +32,13 @@ module flitcube_vc_allocator #(
   flitcube_separable_allocator #(
       .REQUESTERS(Buffers),
       .RESOURCES(Buffers),
+      .INPUT_FIRST(INPUT_FIRST),
       .ARBITER(ARBITER)
   ) u_allocator (
       .clk_i,
       .rst_ni,
       .requests_i(requests),
+      .sure_i(requests),
       .grants_o(grants),
       .taken_o(claimed_o)
   );

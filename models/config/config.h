@@ -24,6 +24,7 @@ enum class Arbiter : std::uint8_t {
 enum class Ports : std::uint8_t { kAll, kOne, kNone };
 enum class VcAllocator : std::uint8_t { kCombined, kSpeculative, kSeparate };
 enum class VcRelease : std::uint8_t { kTail, kCredit };
+enum class VcChoice : std::uint8_t { kFree, kKept };
 enum class Crossbar : std::uint8_t { kPerVc, kPerInput };
 enum class Matching : std::uint8_t { kOutputFirst, kInputFirst };
 enum class Loopback : std::uint8_t { kInterface, kRouter };
@@ -45,6 +46,7 @@ struct RouterConfig {
   unsigned input_speedup = 1;
   Matching vc_matching = Matching::kOutputFirst;
   Matching switch_matching = Matching::kOutputFirst;
+  VcChoice vc_choice = VcChoice::kFree;
 
   // A head moves only into a buffer with room for its whole packet.
   bool buffers_whole_packets() const {

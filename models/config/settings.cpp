@@ -61,8 +61,17 @@ Choice vc_releases() {
   return choice_of<VcRelease>({{VcRelease::kTail, "tail"}, {VcRelease::kCredit, "credit"}});
 }
 
+Choice vc_choices() {
+  return choice_of<VcChoice>({{VcChoice::kFree, "free"}, {VcChoice::kKept, "kept"}});
+}
+
 Choice crossbars() {
   return choice_of<Crossbar>({{Crossbar::kPerVc, "per-vc"}, {Crossbar::kPerInput, "per-input"}});
+}
+
+Choice matchings() {
+  using enum Matching;
+  return choice_of<Matching>({{kOutputFirst, "output-first"}, {kInputFirst, "input-first"}});
 }
 
 Choice loopbacks() {
@@ -126,6 +135,12 @@ std::vector<ConfigKey> make_config_keys() {
           "Whether a virtual channel is free once a tail has left, or once its buffer is empty"),
       KEY(router.crossbar, crossbars(),
           "Whether each virtual channel has a crossbar input, or those of an input share one"),
+      KEY(router.input_speedup, from(1, kMaxVcs),
+          "The crossbar inputs that an input's virtual channels share, if it is per-input"),
+      KEY(router.vc_matching, matchings(), "Who chooses first in an allocator of virtual channels"),
+      KEY(router.switch_matching, matchings(), "Who chooses first at a per-input crossbar"),
+      KEY(router.vc_choice, vc_choices(),
+          "Whether a head takes any virtual channel of its class, or one that keeps order"),
       KEY(link.cycles, from(1, kMaxWireCycles), "Cycles that a flit or credit takes over a link"),
       KEY(link.credit_delay, from(0, kMaxWireCycles), "Further cycles for a credit"),
       KEY(node.inject_cycles, from(1, kMaxWireCycles), "Cycles from a node to its router"),

@@ -3,11 +3,19 @@
 #include <bit>
 #include <utility>
 
+#include "models/router/switch_allocator.h"
+
 namespace flitcube {
 namespace {
 
 // What an inlet remembers of its last winner's place.
 constexpr std::uint16_t kRemembered = 0xff << Bid::kPortShift | Bid::kVcBits;
+
+std::uint32_t turn_at_inlet(const RouterPort& inlet, const Bid& bid) {
+  constexpr unsigned kNext = 1U << Bid::kPortShift | 1;
+  return (bid.place + Bid::kSpareBit - kNext - inlet.last_winner) &
+         (kRemembered | Bid::kSpeculates);
+}
 
 template <typename Wins>
 void keep_winners(Batch<Bid*>& bids, Wins wins) {
@@ -26,17 +34,34 @@ Allocators::Allocators(const RouterConfig& config, unsigned channels_per_node, L
     : lanes_(lanes),
       arbiters_(arbiters),
       per_node_(channels_per_node),
-      shares_inlets_(config.crossbar == Crossbar::kPerInput && config.vcs > 1),
+      shares_inlets_(config.shares_crossbar_inputs()),
+      inlets_each_(inlets_per_input(config)),
+      heads_choose_first_(config.vc_matching == Matching::kInputFirst),
+      inlets_choose_first_(shares_inlets_ && config.switch_matching == Matching::kInputFirst),
       goes_by_age_(config.arbiter == Arbiter::kLeastRecent),
       frozen_(config.arbiter == Arbiter::kFixed ? 0xffff : 0),
       outlets_(lanes.count() / config.vcs),
-      inlets_(shares_inlets_ ? outlets_.size() : 0, {.last_winner = kRemembered}),
+      inlets_(shares_inlets_ ? outlets_.size() * inlets_each_ : 0, {.last_winner = kRemembered}),
       vc_turns_(config.vc_allocator == VcAllocator::kCombined ? 0 : lanes.count()),
-      oldest_(goes_by_age_ ? outlets_.size() : 0, UINT64_MAX) {}
+      oldest_(goes_by_age_ ? outlets_.size() : 0, UINT64_MAX) {
+  for (unsigned vc = 0; vc < config.vcs; ++vc) inlet_of_vc_[vc] = vc % inlets_each_;
+}
+
+// The one that the head's own arbiter chooses.
+unsigned Allocators::next_vc(const VcClaim& claim, unsigned among) const {
+  const unsigned first = claim.input->port * lanes_.vcs();
+  const unsigned passed = turn_after(first - 2, vc_turns_[claim.id].last_accepted);
+  const unsigned later = among & ~0U << std::min(passed, kMaxVcs);
+  return std::countr_zero(later | among << kMaxVcs) % kMaxVcs;
+}
 
 // Claims to one output form a chain, from its `best`.
 [[gnu::noinline]] void Allocators::allocate_vcs(Batch<VcClaim>& claims) {
   RouterPort* const outlets = outlets_.data();
+  // With one wish a head, it is all one who chooses first.
+  if (heads_choose_first_) {
+    for (VcClaim& claim : claims) claim.wanted = 1U << next_vc(claim, claim.wanted);
+  }
   std::uint32_t index = 0;
   for (VcClaim& claim : claims) {
     claim.rival = std::exchange(outlets[claim.outlet].best, index++);
@@ -49,13 +74,9 @@ Allocators::Allocators(const RouterConfig& config, unsigned channels_per_node, L
     const std::uint32_t latest = std::exchange(outlet.best, kNoTurn);
     if (latest != kNoTurn && &claims[latest] != &claim) offer_among_rivals(claims, latest);
     if (claim.offered == 0) continue;
-    VcTurns& turns = vc_turns_[claim.id];
-    const unsigned first = claim.input->port * vcs;
-    const unsigned passed = turn_after(first - 2, turns.last_accepted);
-    const unsigned later = claim.offered & ~0U << std::min(passed, kMaxVcs);
-    const unsigned vc = std::countr_zero(later | claim.offered << kMaxVcs) % kMaxVcs;
+    const unsigned vc = next_vc(claim, claim.offered);
     claim.won = claim.outlet * vcs + vc;
-    turns.last_accepted = (first + vc) | frozen_;
+    vc_turns_[claim.id].last_accepted = (claim.input->port * vcs + vc) | frozen_;
     vc_turns_[claim.won].last_offered = buffer_number(*claim.input) | frozen_;
     if (vcs > 1) outlet.held |= 1U << vc;
   }
@@ -82,6 +103,7 @@ Allocators::Allocators(const RouterConfig& config, unsigned channels_per_node, L
 
 [[gnu::flatten, gnu::noinline]] void Allocators::allocate_crossbar(Batch<Bid*>& bids) {
   if (goes_by_age_) return grant_by_age(bids);
+  if (inlets_choose_first_) return match_inlets_first(bids);
   offer_outlets(bids);
   if (shares_inlets_) return accept_offers(bids);
   RouterPort* const outlets = outlets_.data();
@@ -118,24 +140,50 @@ void Allocators::grant_by_age(Batch<Bid*>& bids) {
 }
 
 void Allocators::accept_offers(Batch<Bid*>& bids) {
-  constexpr unsigned kNext = 1U << Bid::kPortShift | 1;
   RouterPort* const outlets = outlets_.data();
   RouterPort* const inlets = inlets_.data();
-  const std::uint16_t frozen = frozen_;
   for (Bid* const bid : bids) {
     RouterPort& inlet = inlets[bid->inlet];
-    const std::uint32_t turn = (bid->place + Bid::kSpareBit - kNext - inlet.last_winner) &
-                               (kRemembered | Bid::kSpeculates);
+    const std::uint32_t turn = turn_at_inlet(inlet, *bid);
     inlet.best = std::min(inlet.best, turn);
     outlets[bid->outlet].best = kNoTurn;
     bid->turn = turn;
   }
   keep_winners(bids, [=](const Bid& bid) { return inlets[bid.inlet].best == bid.turn; });
+  commit_matches(bids);
+}
+
+// Here a bid that speculates comes after all others, at both arbiters.
+void Allocators::match_inlets_first(Batch<Bid*>& bids) {
+  const auto delay = [](const Bid& bid) { return (bid.place & Bid::kSpeculates) << 16; };
+  RouterPort* const outlets = outlets_.data();
+  RouterPort* const inlets = inlets_.data();
+  for (Bid* const bid : bids) {
+    RouterPort& inlet = inlets[bid->inlet];
+    bid->turn = delay(*bid) | turn_at_inlet(inlet, *bid);
+    inlet.best = std::min(inlet.best, bid->turn);
+  }
+  keep_winners(bids, [=](const Bid& bid) { return inlets[bid.inlet].best == bid.turn; });
+  for (Bid* const bid : bids) {
+    RouterPort& outlet = outlets[bid->outlet];
+    inlets[bid->inlet].best = kNoTurn;
+    bid->turn = delay(*bid) | turn_after(outlet.last_winner, bid->number);
+    outlet.best = std::min(outlet.best, bid->turn);
+  }
+  keep_winners(bids, [=](const Bid& bid) { return outlets[bid.outlet].best == bid.turn; });
+  commit_matches(bids);
+}
+
+void Allocators::commit_matches(const Batch<Bid*>& bids) {
+  RouterPort* const outlets = outlets_.data();
+  RouterPort* const inlets = inlets_.data();
+  const std::uint16_t frozen = frozen_;
   for (const Bid* const bid : bids) {
     RouterPort& inlet = inlets[bid->inlet];
-    inlet.best = kNoTurn;
+    RouterPort& outlet = outlets[bid->outlet];
+    inlet.best = outlet.best = kNoTurn;
     inlet.last_winner = (bid->place | frozen) & kRemembered;
-    outlets[bid->outlet].last_winner = bid->number | frozen;
+    outlet.last_winner = bid->number | frozen;
   }
 }
 

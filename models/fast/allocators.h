@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -37,7 +38,7 @@ struct Bid {
   static constexpr unsigned kPortShift = 8;
 
   LaneId id = kNoLane;
-  // Numbered like channels.
+  // Numbered like channels, but that an input may have several inlets.
   std::uint32_t outlet = 0;
   std::uint32_t inlet = 0;
   // Of this tick: its rank at the last arbiter that it has asked.
@@ -70,10 +71,11 @@ class Allocators {
   RouterPort& operator[](std::uint32_t outlet) { return outlets_[outlet]; }
   Bid bid(LaneId id, const Lane& input) const {
     const std::uint32_t first = input.node * per_node_;
+    const std::uint16_t inlet = input.input * inlets_each_ + inlet_of_vc_[input.vc];
     return {.id = id,
             .outlet = first + input.port,
-            .inlet = first + input.input,
-            .number = shares_inlets_ ? std::uint16_t{input.input} : arbiters_.requester(input),
+            .inlet = first * inlets_each_ + inlet,
+            .number = shares_inlets_ ? inlet : arbiters_.requester(input),
             .place = static_cast<std::uint16_t>(input.port << Bid::kPortShift | input.vc)};
   }
 
@@ -92,15 +94,22 @@ class Allocators {
   std::uint16_t buffer_number(const Lane& input) const {
     return input.input * lanes_.vcs() + input.vc;
   }
+  unsigned next_vc(const VcClaim& claim, unsigned among) const;
   void offer_among_rivals(Batch<VcClaim>& claims, std::uint32_t latest);
   void offer_outlets(Batch<Bid*>& bids);
   void grant_by_age(Batch<Bid*>& bids);
   void accept_offers(Batch<Bid*>& bids);
+  void match_inlets_first(Batch<Bid*>& bids);
+  void commit_matches(const Batch<Bid*>& bids);
 
   Lanes& lanes_;
   Arbiters& arbiters_;
   unsigned per_node_;
   bool shares_inlets_;
+  unsigned inlets_each_;
+  std::array<std::uint8_t, kMaxVcs> inlet_of_vc_{};
+  bool heads_choose_first_;
+  bool inlets_choose_first_;
   bool goes_by_age_;
   // All ones under `fixed`, which is a round robin that never moves on.
   std::uint16_t frozen_;

@@ -45,15 +45,15 @@ void Lanes::wire(LaneId channel, const ChannelWiring& wiring) {
   serializing_until_ = std::max(serializing_until_, last - 1);
 }
 
-VcChoice Lanes::choose_vc(LaneId channel, unsigned allowed, std::uint32_t credits) const {
-  VcChoice choice{kNoLane, Stall::kBlocked};
+LaneChoice Lanes::choose_vc(LaneId channel, unsigned allowed, std::uint32_t credits) const {
+  LaneChoice choice{kNoLane, Stall::kBlocked};
   for (unsigned left = allowed; left != 0; left &= left - 1) {
     const LaneId id = channel + std::countr_zero(left);
     Lane& lane = (*this)[id];
     if (!is_free(lane)) continue;
     if (has_credits(lane, buffer_flits_)) return {id};
     if (choice.lane != kNoLane) continue;
-    choice = has_credits(lane, credits) ? VcChoice{id} : VcChoice{kNoLane, Stall::kStarved};
+    choice = has_credits(lane, credits) ? LaneChoice{id} : LaneChoice{kNoLane, Stall::kStarved};
   }
   return choice;
 }

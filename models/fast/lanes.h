@@ -40,8 +40,9 @@ enum class Reader : std::uint8_t { kRouter, kInterface, kNobody };
 enum class Stall : std::uint8_t { kNone, kBlocked, kStarved };
 
 // How far the head at a buffer's front has come. A flit that is no head counts as new. A
-// parked head is looked at again only when its output gives up a virtual channel.
-enum class Head : std::uint8_t { kNew, kRouted, kParked, kClaimed };
+// parked head is looked at again only when its output gives up a virtual channel. Where heads
+// reserve, one that asked for the crossbar in vain in the last tick has lost.
+enum class Head : std::uint8_t { kNew, kRouted, kLost, kParked, kClaimed };
 
 struct ChannelWiring {
   Reader reader = Reader::kNobody;
@@ -113,7 +114,7 @@ struct Visit {
 };
 
 // What a head flit finds on a channel.
-struct VcChoice {
+struct LaneChoice {
   LaneId lane = kNoLane;
   // Why there is no lane.
   Stall stall = Stall::kNone;
@@ -174,7 +175,7 @@ class Lanes {
   }
   bool is_free(const Lane& lane) const { return lane.held_by == kNoLane && lane.free_from <= now_; }
   // `allowed` has a bit for each lane of the channel.
-  VcChoice choose_vc(LaneId channel, unsigned allowed, std::uint32_t credits) const;
+  LaneChoice choose_vc(LaneId channel, unsigned allowed, std::uint32_t credits) const;
 
   // The front flit leaves its buffer in `tick`.
   void pop(Lane& lane, Tick tick) const {

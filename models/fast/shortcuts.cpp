@@ -26,6 +26,10 @@ constexpr auto kKnownSettings = std::to_array<std::string_view>({
     "router.vc_allocator=separate",
     "router.vc_release=credit",
     "router.crossbar=per-input",
+    "router.input_speedup",
+    "router.vc_matching=input-first",
+    "router.switch_matching=input-first",
+    "router.vc_choice=kept",
     "link.cycles",
     "link.credit_delay",
     "node.inject_cycles",
@@ -54,8 +58,7 @@ bool is_known_setting(std::string_view entry) {
 }  // namespace
 
 bool has_separable_allocator(const RouterConfig& router) {
-  return router.vc_allocator != VcAllocator::kCombined ||
-         (router.crossbar == Crossbar::kPerInput && router.vcs > 1);
+  return router.vc_allocator != VcAllocator::kCombined || router.shares_crossbar_inputs();
 }
 
 std::vector<std::string> unknown_settings(const Config& config) {

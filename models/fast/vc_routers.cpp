@@ -14,13 +14,17 @@ VcRouters::VcRouters(const RouterConfig& config, unsigned link_ports, unsigned c
       packets_(packets),
       allocators_(config, channels_per_node, lanes, arbiters_),
       passages_(lanes),
+      reservations_(config.heads_reserve_vcs() ? lanes.count() : 0, config.vcs),
       picks_own_vc_(config.vc_allocator == VcAllocator::kCombined),
+      reserves_(config.heads_reserve_vcs()),
       speculates_(config.vc_allocator == VcAllocator::kSpeculative),
       takes_any_free_(config.vcs > 1 && credits_to_take_vc(config, 1) == 0),
       first_parked_(lanes.count() / config.vcs, kNoLane),
       next_parked_(lanes.count()) {
-  for (unsigned each = 0; each < vcs_of_class_.size(); ++each) {
-    vcs_of_class_[each] = vcs_of_class(static_cast<VcClass>(each), config.vcs);
+  for (unsigned each = 0; each < allowed_vcs_.size(); ++each) {
+    for (unsigned vc = 0; vc < config.vcs; ++vc) {
+      allowed_vcs_[each][vc] = allowed_vcs(config, static_cast<VcClass>(each), vc);
+    }
   }
 }
 
@@ -55,6 +59,7 @@ void VcRouters::tick() {
   passages_.expect(due.size());
   counts_.counters.credit_wait_cycles += passages_.find_ready(bids_, counts_by_lane());
   take_heads(due);
+  reservations_.commit();
   if (!claims_.empty()) settle_claims();
   cross();
   if (!bids_.empty()) move_flits();
@@ -91,18 +96,35 @@ void VcRouters::take_from_wheel(LaneId id) {
 
 // Those of the head's class that no packet holds, with or without credits.
 std::uint16_t VcRouters::free_vcs(const Lane& input) {
-  return vcs_of_class_[static_cast<unsigned>(input.vc_class)] &
+  return allowed_vcs_[static_cast<unsigned>(input.vc_class)][input.vc] &
          ~allocators_[allocators_.outlet_of(input)].held;
 }
 
 void VcRouters::ask_for_vc(LaneId id, Lane& input) {
   const std::uint16_t free = free_vcs(input);
+  if (picks_own_vc_) return pick_vc(id, input, free);
   if (free == 0) return park(id, input);
-  if (!picks_own_vc_) return claim_vcs(id, input, free);
-  const VcChoice choice =
-      lanes_.choose_vc(channel(input, input.port), free, std::max(credits_needed(input), 1U));
-  if (choice.lane == kNoLane) return stall(id, choice.stall, lanes_.now() + 1);
-  attempts_.add({allocators_.bid(id, input), choice.lane});
+  claim_vcs(id, input, free);
+}
+
+void VcRouters::pick_vc(LaneId id, Lane& input, std::uint16_t free) {
+  const std::uint32_t outlet = allocators_.outlet_of(input);
+  const LaneId first = channel(input, input.port);
+  const unsigned credits = std::max(credits_needed(input), 1U);
+  LaneChoice choice = lanes_.choose_vc(first, free, credits);
+  if (reserves_ && choice.lane != kNoLane) {
+    const std::uint16_t barred = reservations_.for_others(id, outlet);
+    if (has_vc(barred, choice.lane - first)) {
+      choice = {lanes_.choose_vc(first, free & ~barred, credits).lane, Stall::kBlocked};
+    }
+  }
+  if (choice.lane != kNoLane) {
+    attempts_.add({allocators_.bid(id, input), choice.lane});
+    return;
+  }
+  if (std::exchange(input.head, Head::kRouted) == Head::kLost) reservations_.reserve(id, outlet);
+  if (free == 0) return park(id, input);
+  stall(id, choice.stall, lanes_.now() + 1);
 }
 
 void VcRouters::claim_vcs(LaneId id, Lane& input, std::uint16_t free) {
@@ -175,8 +197,13 @@ void VcRouters::settle(Attempt& attempt) {
   Lane& input = lanes_[id];
   if (input.holds == kNoLane) {
     if (!attempt.has_won || attempt.output == kNoLane) {
+      if (reserves_) {
+        input.head = Head::kLost;
+        reservations_.note_loss(id, attempt.output - channel(input, input.port));
+      }
       return stall(id, Stall::kBlocked, lanes_.now() + 1);
     }
+    if (reserves_) reservations_.cancel(id, attempt.outlet);
     hold(id, input, attempt.output);
     if (lanes_.vcs() > 1) allocators_[attempt.outlet].held |= 1U << lanes_[attempt.output].vc;
   } else {

@@ -6,6 +6,7 @@
 #include "models/fabric/scoreboard.h"
 #include "models/fast/allocators.h"
 #include "models/fast/passages.h"
+#include "models/fast/reservations.h"
 #include "models/fast/routers.h"
 
 namespace flitcube {
@@ -37,6 +38,7 @@ class VcRouters final : public Routers {
   void take_from_wheel(LaneId id);
   std::uint16_t free_vcs(const Lane& input);
   void ask_for_vc(LaneId id, Lane& input);
+  void pick_vc(LaneId id, Lane& input, std::uint16_t free);
   void claim_vcs(LaneId id, Lane& input, std::uint16_t free);
   void settle(const VcClaim& claim);
   void cross();
@@ -52,12 +54,15 @@ class VcRouters final : public Routers {
   Scoreboard& packets_;
   Allocators allocators_;
   Passages passages_;
+  LaneReservations reservations_;
   bool is_caught_up_ = true;
   bool picks_own_vc_;
+  bool reserves_;
   bool speculates_;
   // Whether a head claims any free virtual channel, whatever its credits.
   bool takes_any_free_;
-  std::array<std::uint16_t, 4> vcs_of_class_{};
+  // By class, and by the virtual channel that the head came in on.
+  std::array<std::array<std::uint16_t, kMaxVcs>, 4> allowed_vcs_{};
   // The heads that are parked at an output form a chain.
   std::vector<LaneId> first_parked_;
   std::vector<LaneId> next_parked_;

@@ -86,9 +86,11 @@ bool ProtocolChecker::awaits_tail(const Buffer& buffer) const {
 bool ProtocolChecker::front_could_go(unsigned index, Room room) const {
   const HeldFlit& front = buffers_[index].flits.front();
   if (awaits_tail(buffers_[index])) return false;
-  const unsigned allowed = vcs_of_class(front.output.vc_class, config_.vcs);
+  const unsigned allowed = allowed_vcs(config_, front.output.vc_class, index % config_.vcs);
   unsigned needed = std::max(front.content.length + (front.follows_spent ? 1U : 0U), 1U);
-  if (room == Room::kWholeBuffer || config_.vc_release == VcRelease::kCredit) {
+  // A channel may be reserved for a longer packet, and no pin says so.
+  const bool may_be_reserved = config_.heads_reserve_vcs() && config_.buffers_whole_packets();
+  if (room == Room::kWholeBuffer || config_.vc_release == VcRelease::kCredit || may_be_reserved) {
     needed = config_.buffer_flits;
   }
   // An allocator may give a head any free virtual channel, even a full one, and no pin says which.

@@ -53,7 +53,7 @@ bool SendDma::begin_packet() {
   flits_ = payload_from_ + payload;
 
   const unsigned credits = std::max(credits_to_take_vc(router_, flits_), 1U);
-  const VcPick pick = pick_vc(far_buffers_, first_class(send), credits);
+  const VcPick pick = pick_vc(far_buffers_, vcs_of_class(first_class(send), router_.vcs), credits);
   vc_ = pick.vc.value_or(0);
   return pick.vc.has_value();
 }

@@ -6,7 +6,8 @@
 
 namespace flitcube {
 
-void RouteStage::compute(const InputBuffer& buffer, std::span<const OutputState> outputs) {
+void RouteStage::compute(const InputBuffer& buffer, std::span<const OutputState> outputs,
+                         const Reservations& reserved) {
   wanted_vcs_ = 0;
   if (buffer.count() == 0) {
     state_ = State::kIdle;
@@ -14,7 +15,7 @@ void RouteStage::compute(const InputBuffer& buffer, std::span<const OutputState>
   }
   front_is_tail_ = buffer.front().tail;
   if (!holding_ && !claimed_) {
-    state_ = route_head(buffer, outputs);
+    state_ = route_head(buffer, outputs, reserved);
     return;
   }
   invariant(outputs[output_].is_held(output_vc_), "a packet keeps its channel until its tail");
@@ -23,7 +24,8 @@ void RouteStage::compute(const InputBuffer& buffer, std::span<const OutputState>
 }
 
 RouteStage::State RouteStage::route_head(const InputBuffer& buffer,
-                                         std::span<const OutputState> outputs) {
+                                         std::span<const OutputState> outputs,
+                                         const Reservations& reserved) {
   const RouterConfig& config = rules_.config;
   const FlitWires& head = buffer.front();
   const unsigned length = std::max<unsigned>(head.length, 1);
@@ -36,15 +38,17 @@ RouteStage::State RouteStage::route_head(const InputBuffer& buffer,
 
   const Hop hop = rules_.decoder.output(input_, head.data[0]);
   const unsigned credits = credits_to_take_vc(config, length);
-  const VcPick to_leave = pick_vc(outputs[hop.port], hop.vc_class, std::max(credits, 1U));
+  const VcMask allowed = allowed_vcs(config, hop.vc_class, vc_);
+  const VcPick to_leave = pick_vc(outputs[hop.port], allowed, std::max(credits, 1U),
+                                  reserved.at(hop.port) & ~reserved_vcs_);
   output_ = hop.port;
   output_vc_ = to_leave.vc.value_or(0);
   if (config.vc_allocator != VcAllocator::kCombined) {
-    wanted_vcs_ = pick_vc(outputs[hop.port], hop.vc_class, credits).usable;
+    wanted_vcs_ = pick_vc(outputs[hop.port], allowed, credits).usable;
   }
   if (to_leave.vc && !is_separate) return State::kRequesting;
   if (wanted_vcs_ != 0) return State::kClaiming;
-  return to_leave.any_free ? State::kStarved : State::kBlocked;
+  return to_leave.any_free && !to_leave.any_room ? State::kStarved : State::kBlocked;
 }
 
 // A head that has asked for the crossbar too may find that it cannot use it.
@@ -76,7 +80,12 @@ void RouteStage::commit(bool granted, std::span<const CreditWires> from_outputs,
   if (lost || state_ == State::kBlocked) to_input.blocked |= vc_bit(vc_);
   if (state_ == State::kStarved) to_input.starved |= vc_bit(vc_);
   if (state_ == State::kRouting) ++stood_;
+  if (rules_.heads_reserve_vcs && !holding_) {
+    if (state_ != State::kRequesting) reserved_vcs_ |= lost_vc_;
+    lost_vc_ = lost ? vc_bit(output_vc_) : 0;
+  }
   if (!granted) return;
+  reserved_vcs_ = 0;
   stood_ = 0;
   claimed_ = false;
   holding_ = !front_is_tail_;

@@ -7,6 +7,7 @@
 #include "models/router/header_decoder.h"
 #include "models/router/input_buffer.h"
 #include "models/router/output_state.h"
+#include "models/router/reservations.h"
 
 namespace flitcube {
 
@@ -14,6 +15,7 @@ namespace flitcube {
 struct RouteRules {
   RouterConfig config;
   HeaderDecoder decoder;
+  bool heads_reserve_vcs = config.heads_reserve_vcs();
 };
 
 // Decides what the front flit of one buffer asks for, and remembers what its packet holds.
@@ -27,7 +29,8 @@ class RouteStage {
     // A head asks for a virtual channel, and not yet for the crossbar.
     kClaiming,
     kRequesting,
-    // Other packets hold every virtual channel that the head may take, or have just won them.
+    // Other packets hold every virtual channel that the head may take, or have won or reserved
+    // them.
     kBlocked,
     // There are too few credits.
     kStarved,
@@ -38,7 +41,8 @@ class RouteStage {
       : rules_(rules), input_(input), vc_(vc) {}
 
   // From the present state alone.
-  void compute(const InputBuffer& buffer, std::span<const OutputState> outputs);
+  void compute(const InputBuffer& buffer, std::span<const OutputState> outputs,
+               const Reservations& reserved);
 
   // With its buffer empty, an edge would change nothing.
   bool is_idle() const { return !holding_; }
@@ -49,6 +53,8 @@ class RouteStage {
   // The virtual channels of that output for which a head asks an allocator, and its answer.
   VcMask wanted_vcs() const { return wanted_vcs_; }
   void on_vc_allocation(std::optional<unsigned> vc, const OutputState& output);
+  // Those that it has reserved there.
+  VcMask reserved_vcs() const { return reserved_vcs_; }
   // Makes a copy of the buffer's front flit into what leaves. A spent header is not `valid`.
   void send_on(FlitWires& flit) const;
 
@@ -56,7 +62,8 @@ class RouteStage {
   void commit(bool granted, std::span<const CreditWires> from_outputs, CreditWires& to_input);
 
  private:
-  State route_head(const InputBuffer& buffer, std::span<const OutputState> outputs);
+  State route_head(const InputBuffer& buffer, std::span<const OutputState> outputs,
+                   const Reservations& reserved);
 
   const RouteRules& rules_;
   unsigned input_;
@@ -70,6 +77,9 @@ class RouteStage {
   bool holding_ = false;
   unsigned output_ = 0;
   unsigned output_vc_ = 0;
+  // Where heads reserve: the channel that the head asked for in vain in the cycle before, if any.
+  VcMask lost_vc_ = 0;
+  VcMask reserved_vcs_ = 0;
 
   // Of this cycle.
   State state_ = State::kIdle;

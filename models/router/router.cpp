@@ -11,6 +11,7 @@ Router::Router(const RouterConfig& config, unsigned links)
     : RouterWires(links + config.local_channels(links)),
       config_(config),
       links_(links),
+      reservations_(flit_i.size()),
       rules_(std::make_unique<RouteRules>(RouteRules{config, {config, links}})) {
   const unsigned channels = flit_i.size();
   if (channels > kMaxChannels) {
@@ -67,7 +68,7 @@ void Router::clock() {
 void Router::request_outputs() {
   for (const unsigned channel : busy_inputs_) {
     for (Input& input : inputs_of(channel)) {
-      input.route.compute(input.buffer, states_);
+      input.route.compute(input.buffer, states_, reservations_);
       if (input.route.state() != RouteStage::State::kRequesting) continue;
       const unsigned output = input.route.output();
       busy_outputs_.insert(output);
@@ -108,6 +109,7 @@ bool Router::has_won(const Input& input) const {
 }
 
 void Router::forward_winners() {
+  reservations_.clear();
   for (const unsigned channel : busy_inputs_) {
     credit_o[channel] = {};
     for (Input& input : inputs_of(channel)) {
@@ -120,6 +122,7 @@ void Router::forward_winners() {
         input.buffer.pop();
       }
       input.route.commit(granted, credit_i, credit_o[channel]);
+      reservations_.add(output, input.route.reserved_vcs());
     }
   }
 }

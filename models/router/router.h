@@ -63,6 +63,7 @@ class Router : public RouterWires {
   // By channel.
   std::vector<OutputStage> stages_;
   std::vector<OutputState> states_;
+  Reservations reservations_;
   // Absent where heads pick their own virtual channels.
   std::unique_ptr<VirtualChannelAllocator> vc_allocator_;
   // Takes the place of the outputs' arbiters where virtual channels share a crossbar input.

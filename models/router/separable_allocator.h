@@ -8,15 +8,18 @@
 
 namespace flitcube {
 
-// Matches requesters with resources in one round of iSLIP: each resource offers itself to one of
-// those that ask for it, and each requester accepts one of its offers. An arbiter moves on only if
-// its choice led to a match, which soon makes the resources offer to different requesters.
+// Matches requesters with resources in one round. Each of one side, the proposers, chooses one of
+// the requests that concern it, and each of the other side accepts one of its proposals. An arbiter
+// moves on only if its choice led to a match, which soon makes the proposers choose differently.
+//
+// Output-first, the resources propose, and that is iSLIP. Input-first, the requesters do, and every
+// arbiter puts requests that speculate last.
 class SeparableAllocator {
  public:
-  SeparableAllocator(Arbiter policy, unsigned requesters, unsigned resources);
+  SeparableAllocator(Arbiter policy, Matching matching, unsigned requesters, unsigned resources);
 
-  // In rising order of requester. A request may be repeated.
-  void request(unsigned requester, unsigned resource);
+  // A request may be repeated.
+  void request(unsigned requester, unsigned resource, bool speculates = false);
   // Once all requests of the cycle are in.
   void allocate();
   std::optional<unsigned> granted(unsigned requester) const;
@@ -26,13 +29,18 @@ class SeparableAllocator {
  private:
   struct Side {
     std::unique_ptr<ArbiterPolicy> arbiter;
-    // Of this cycle: a resource's requests, or a requester's offers.
+    // Of this cycle: its requests or proposals, rising. They speculate only if all do.
     std::vector<unsigned> candidates;
+    bool speculates = true;
     unsigned choice = 0;
+
+    void add(unsigned candidate, bool candidate_speculates);
+    void clear();
   };
 
-  std::vector<Side> requesters_;
-  std::vector<Side> resources_;
+  bool is_input_first_;
+  std::vector<Side> proposers_;
+  std::vector<Side> accepters_;
   bool is_asked_ = false;
 };
 

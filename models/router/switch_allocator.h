@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -7,49 +8,58 @@
 
 namespace flitcube {
 
-// For a crossbar with one input a channel: matches inputs with outputs, and then chooses which of
-// the input's virtual channels that want that output may use it. A head that speculates gives way
+// How many inlets, that is inputs of the crossbar, the virtual channels of one input share. Virtual
+// channel v uses inlet v modulo that.
+inline unsigned inlets_per_input(const RouterConfig& config) {
+  return config.shares_crossbar_inputs() ? std::min(config.input_speedup, config.vcs) : config.vcs;
+}
+
+// For a crossbar whose inlets are shared: matches inlets with outputs, and then chooses which of
+// the inlet's virtual channels that want that output may use it. A head that speculates gives way
 // to flits that are sure to go.
 class SwitchAllocator {
  public:
   SwitchAllocator(const RouterConfig& config, unsigned channels)
-      : ports_(config.arbiter, channels, channels), inputs_(channels) {
-    for (Input& input : inputs_) input.arbiter = make_arbiter(config.arbiter, config.vcs);
+      : inlets_each_(inlets_per_input(config)),
+        ports_(config.arbiter, config.switch_matching, channels * inlets_each_, channels),
+        inlets_(std::size_t{channels} * inlets_each_) {
+    for (Inlet& inlet : inlets_) inlet.arbiter = make_arbiter(config.arbiter, config.vcs);
   }
 
-  // In rising order of input, and then of virtual channel.
+  // In rising order of virtual channel.
   void request(unsigned input, unsigned vc, unsigned output, bool speculates) {
-    ports_.request(input, output);
-    inputs_[input].requests.push_back({vc, output, speculates});
+    ports_.request(inlet_of(input, vc), output, speculates);
+    inlets_[inlet_of(input, vc)].requests.push_back({vc, output, speculates});
   }
 
   // Once all requests of the cycle are in.
   void allocate() {
     ports_.allocate();
-    for (unsigned index = 0; index < inputs_.size(); ++index) {
-      Input& input = inputs_[index];
+    for (unsigned index = 0; index < inlets_.size(); ++index) {
+      Inlet& inlet = inlets_[index];
       for (const bool speculates : {false, true}) {
-        if (!input.candidates.empty()) break;
-        for (const Request request : input.requests) {
+        if (!inlet.candidates.empty()) break;
+        for (const Request request : inlet.requests) {
           if (request.speculates != speculates || request.output != ports_.granted(index)) continue;
-          input.candidates.push_back(request.vc);
+          inlet.candidates.push_back(request.vc);
         }
       }
-      if (!input.candidates.empty()) input.winner = input.arbiter->pick(input.candidates);
+      if (!inlet.candidates.empty()) inlet.winner = inlet.arbiter->pick(inlet.candidates);
     }
   }
 
   bool grants(unsigned input, unsigned vc) const {
-    return !inputs_[input].candidates.empty() && inputs_[input].winner == vc;
+    const Inlet& inlet = inlets_[inlet_of(input, vc)];
+    return !inlet.candidates.empty() && inlet.winner == vc;
   }
 
   // At the clock edge.
   void commit() {
     ports_.commit();
-    for (Input& input : inputs_) {
-      if (!input.candidates.empty()) input.arbiter->commit(input.candidates, input.winner);
-      input.requests.clear();
-      input.candidates.clear();
+    for (Inlet& inlet : inlets_) {
+      if (!inlet.candidates.empty()) inlet.arbiter->commit(inlet.candidates, inlet.winner);
+      inlet.requests.clear();
+      inlet.candidates.clear();
     }
   }
 
@@ -60,7 +70,7 @@ class SwitchAllocator {
     bool speculates;
   };
 
-  struct Input {
+  struct Inlet {
     std::unique_ptr<ArbiterPolicy> arbiter;
     // Of this cycle.
     std::vector<Request> requests;
@@ -68,8 +78,13 @@ class SwitchAllocator {
     unsigned winner = 0;
   };
 
+  unsigned inlet_of(unsigned input, unsigned vc) const {
+    return input * inlets_each_ + vc % inlets_each_;
+  }
+
+  unsigned inlets_each_;
   SeparableAllocator ports_;
-  std::vector<Input> inputs_;
+  std::vector<Inlet> inlets_;
 };
 
 }  // namespace flitcube

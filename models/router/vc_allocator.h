@@ -13,9 +13,9 @@ namespace flitcube {
 class VirtualChannelAllocator {
  public:
   VirtualChannelAllocator(const RouterConfig& config, unsigned channels)
-      : vcs_(config.vcs), allocator_(config.arbiter, channels * vcs_, channels * vcs_) {}
+      : vcs_(config.vcs),
+        allocator_(config.arbiter, config.vc_matching, channels * vcs_, channels * vcs_) {}
 
-  // In rising order of buffer.
   void request(unsigned buffer, unsigned output, VcMask wanted) {
     for (unsigned left = wanted; left != 0; left &= left - 1) {
       allocator_.request(buffer, output * vcs_ + std::countr_zero(left));

@@ -11,22 +11,34 @@ namespace flitcube {
 struct VcPick {
   // Some virtual channel of the class is held by no packet.
   bool any_free = false;
-  // The free ones that have enough credits, and the best of them.
+  // Some free one has enough credits.
+  bool any_room = false;
+  // Those of them that are not reserved for other heads, and the best of these.
   VcMask usable = 0;
   std::optional<unsigned> vc;
 };
 
+// Those that a head may leave on, if it came in on `input_vc`.
+inline VcMask allowed_vcs(const RouterConfig& config, VcClass vc_class, unsigned input_vc) {
+  const unsigned of_class = vcs_of_class(vc_class, config.vcs);
+  if (config.vc_choice == VcChoice::kFree) return static_cast<VcMask>(of_class);
+  return vc_bit(std::countr_zero(of_class) + input_vc % std::popcount(of_class));
+}
+
 // The virtual channel of `output` that a head would take, if it needs `credits`.
-inline VcPick pick_vc(const OutputState& output, VcClass vc_class, unsigned credits) {
-  const auto of_class = static_cast<VcMask>(vcs_of_class(vc_class, output.vcs()));
+inline VcPick pick_vc(const OutputState& output, VcMask allowed, unsigned credits,
+                      VcMask reserved_for_others = 0) {
   VcPick pick;
   VcMask drained = 0;
   for (unsigned vc = 0; vc < output.vcs(); ++vc) {
-    if (!has_vc(of_class, vc) || output.is_held(vc)) continue;
+    if (!has_vc(allowed, vc) || output.is_held(vc)) continue;
     pick.any_free = true;
     if (output.counter(vc).credits() >= credits) pick.usable |= vc_bit(vc);
     if (output.counter(vc).has_all()) drained |= vc_bit(vc);
   }
+  pick.any_room = pick.usable != 0;
+  pick.usable &= ~reserved_for_others;
+  drained &= pick.usable;
   // Behind an empty buffer the packet queues after no other.
   if (pick.usable != 0) pick.vc = std::countr_zero(drained != 0 ? drained : pick.usable);
   return pick;

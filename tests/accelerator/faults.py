@@ -74,9 +74,22 @@ FAULTS = [
     Fault(
         "an inlet that accepts offers out of turn",
         "allocators.cpp",
-        "bid->place + Bid::kSpareBit - kNext - inlet.last_winner",
-        "bid->place",
+        "bid.place + Bid::kSpareBit - kNext - inlet.last_winner",
+        "bid.place",
         "WithAllocators",
+    ),
+    Fault(
+        "a speculation that keeps its turn where inlets choose first",
+        "allocators.cpp",
+        "(bid.place & Bid::kSpeculates) << 16",
+        "0U",
+        "WithAllocators",
+    ),
+    Fault(
+        "a reservation that the first of its heads ends for all",
+        "reservations.h",
+        "--lanes_[outlet * vcs_ + vc].reserved_by == 0",
+        "--lanes_[outlet * vcs_ + vc].reserved_by < 9",
     ),
     Fault(
         "a head that speculates with no credit in sight",

@@ -66,11 +66,13 @@ TEST(Crossbar, ASharedInputSendsOneFlitACycle) {
                                            {0, 0, {{2, kUpper}}, 99},
                                            {0, 1, {{0, kLower}, {1, kLower}}, 15},
                                            {0, 1, {{0, kUpper}, {2, kUpper}}, 15}};
-  const auto last_delivery = [&](Crossbar crossbar) {
-    const Config config{{.buffer_flits = 16, .vcs = 2, .crossbar = crossbar}};
+  const auto last_delivery = [&](Crossbar crossbar, unsigned speedup = 1) {
+    const Config config{
+        {.buffer_flits = 16, .vcs = 2, .crossbar = crossbar, .input_speedup = speedup}};
     return std::ranges::max(run_script(Hypercube(3), config, script).delivered);
   };
   EXPECT_EQ(last_delivery(Crossbar::kPerInput), last_delivery(Crossbar::kPerVc) + 16);
+  EXPECT_EQ(last_delivery(Crossbar::kPerInput, 2), last_delivery(Crossbar::kPerVc));
 }
 
 // A fixed arbiter lets the long packet keep the input, so the short one's output idles meanwhile.
@@ -114,7 +116,7 @@ TEST(InjectVcs, AnyLetsAClassUseAllOfTheInjectionChannel) {
 
 TEST(SeparableAllocator, MatchesEverybodyOnceItsOffersHaveSpread) {
   constexpr unsigned kSide = 4;
-  SeparableAllocator allocator(Arbiter::kRoundRobin, kSide, kSide);
+  SeparableAllocator allocator(Arbiter::kRoundRobin, Matching::kOutputFirst, kSide, kSide);
   std::vector<unsigned> matches;
   for (unsigned cycle = 0; cycle < 6; ++cycle) {
     for (unsigned pair = 0; pair < kSide * kSide; ++pair) {
@@ -126,6 +128,21 @@ TEST(SeparableAllocator, MatchesEverybodyOnceItsOffersHaveSpread) {
     allocator.commit();
   }
   EXPECT_THAT(matches, testing::ElementsAre(1, 2, 3, 4, 4, 4));
+}
+
+// Requester 0 wants resources 0 and 1, and requester 1 only resource 0.
+TEST(SeparableAllocator, InputFirstARequesterAsksForOneThingAndSpeculationComesLast) {
+  const auto grants = [](Matching matching, bool speculates) {
+    SeparableAllocator allocator(Arbiter::kRoundRobin, matching, 2, 2);
+    allocator.request(0, 1, speculates);
+    allocator.request(0, 0, speculates);
+    allocator.request(1, 0);
+    allocator.allocate();
+    return std::pair(allocator.granted(0).value_or(9), allocator.granted(1).value_or(9));
+  };
+  EXPECT_EQ(grants(Matching::kInputFirst, false), std::pair(0U, 9U));
+  EXPECT_EQ(grants(Matching::kInputFirst, true), std::pair(9U, 0U));
+  EXPECT_EQ(grants(Matching::kOutputFirst, true), std::pair(0U, 9U));
 }
 
 }  // namespace

@@ -129,7 +129,7 @@ TEST(Accelerator, EqualsPlainRoutersUnderContention) {
 // Short buffers leave free virtual channels without credits, where the allocators differ most.
 TEST(Accelerator, EqualsPlainRoutersWithAllocators) {
   const Hypercube cube(3);
-  for (std::uint64_t seed = 0; seed < 40 && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < 80 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     Config config;
@@ -143,6 +143,9 @@ TEST(Accelerator, EqualsPlainRoutersWithAllocators) {
     config.router.arbiter =
         one_of(random, {Arbiter::kRoundRobin, Arbiter::kRoundRobin, Arbiter::kFixed});
     config.link.credit_delay = random.below(4);
+    config.router.input_speedup = 1 + random.below(3);
+    config.router.vc_matching = one_of(random, {Matching::kOutputFirst, Matching::kInputFirst});
+    config.router.switch_matching = one_of(random, {Matching::kOutputFirst, Matching::kInputFirst});
     ASSERT_TRUE(settings_without_shortcut(config).empty());
     const auto script = random_script(cube, config, {150, 4, 20}, random);
     EXPECT_TRUE(expect_equal(cube, config, script, {.activity = true}, kNever).verdict.ok());

@@ -53,8 +53,8 @@ FAULTS = [
     Fault(
         "a head that waits for an empty buffer",
         "vc_picker",
-        "free & enough_credits_i",
-        "free & enough_credits_i & all_credits_i",
+        "= free & enough_credits_i",
+        "= free & enough_credits_i & all_credits_i",
         Router(),
         "advances_without_delay",
     ),
@@ -79,7 +79,7 @@ FAULTS = [
         "credit_o <= grant_i && !spent_o",
         refutes="no_credit_lost input_credits_conserved",
     ),
-    Fault("a head that ignores a stall", "vc_picker", "free & enough_credits_i", "free"),
+    Fault("a head that ignores a stall", "vc_picker", "= free & enough_credits_i", "= free"),
     Fault(
         "a header shifted one bit short",
         "header_decoder",
@@ -159,7 +159,7 @@ FAULTS = [
     Fault(
         "the upper class given the lower channels",
         "vc_picker",
-        "of_class = ~Lower",
+        "of_class = Upper",
         "of_class = Lower",
         WITH_VCS,
         "no_flit_out_of_class",
@@ -169,6 +169,13 @@ FAULTS = [
         "vc_picker",
         "|drained ? drained : usable",
         "usable",
+        WITH_VCS,
+    ),
+    Fault(
+        "a reservation that others ignore",
+        "vc_picker",
+        "& ~reserved_for_others_i",
+        "& (reserved_for_others_i | '1)",
         WITH_VCS,
     ),
     Fault(
@@ -246,15 +253,15 @@ FAULTS = [
     Fault(
         "an offer that moves on though it is declined",
         "separable_allocator",
-        ".advance_i(taken_o[r])",
+        ".advance_i(is_matched[p])",
         ".advance_i(|requests)",
         TEXTBOOK,
     ),
     Fault(
         "a shared input that sends to an output it has not won",
         "switch_allocator",
-        "& matched[c*CHANNELS+:CHANNELS]",
-        "& {CHANNELS{|matched[c*CHANNELS+:CHANNELS]}}",
+        "& matched[i*CHANNELS+:CHANNELS]",
+        "& {CHANNELS{|matched[i*CHANNELS+:CHANNELS]}}",
         TEXTBOOK,
         "grants_each_output_once",
     ),

@@ -18,6 +18,7 @@ BOUNDARIES: dict[str, list[Any]] = {
     "stages": [1, 2, 3, 8],
     "vcs": [1, 2, 3, 16],
     "head_cycles": [0, 1, 2, 8],
+    "input_speedup": [1, 2, 16],
 }
 # Too slow to build in every pairing. One field of its header fills a flit.
 MOST_LINKS = Router(links=62, vcs=2, ports="one")
@@ -32,6 +33,18 @@ QUICK = [
     Router(1, 1, 2, 8, 9, arbiter="least-recent").having(
         {"vc_allocator": "speculative", "vc_release": "credit"}
     ),
+    Router(2, 1, 2, 1, 3, ports="one").having(
+        {
+            "vc_allocator": "speculative",
+            "crossbar": "per-input",
+            "input_speedup": 2,
+            "vc_matching": "input-first",
+            "switch_matching": "input-first",
+        }
+    ),
+    # Heads reserve virtual channels in these two.
+    Router(2, 1, 2, 1, 3),
+    Router(2, 1, 5, 1, 5, "cut-through", ports="one").having({"vc_choice": "kept"}),
 ]
 CANDIDATES = 20_000
 MOST_BUILDS = 60
