@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "sw/base/status_line.h"
+#include "sw/planner/congestion_planner.h"
 #include "sw/planner/disjoint_paths.h"
 #include "sw/planner/steps.h"
 #include "sw/planner/symmetric_paths.h"
