@@ -61,9 +61,10 @@ void write_reports(const Invocation& invocation, const Outcome& outcome, const J
     write_file(*file, html_report(result, outcome, invocation.used_topology(),
                                   failed_links_of(invocation)));
     if (!pages_have_charts()) {
-      fmt::print(stderr,
-                 "flitcube: the page has no charts, since this build lacks Plotly; install npm or "
-                 "set FLITCUBE_PLOTLY_JS, and build again\n");
+      fmt::print(
+          stderr,
+          "flitcube: the page has no charts, since this build lacks Plotly; build again with "
+          "-DFLITCUBE_CHARTS=ON\n");
     }
   }
   if (const auto& file = invocation.shared().perfetto) {

@@ -1,4 +1,11 @@
-if(NOT FLITCUBE_HAS_PLOTLY)
+add_test(NAME Pages.AFailedFetchOfPlotlyStopsTheBuild COMMAND sh -c
+  [[rm -rf "$2" && mkdir -p "$2/bin" && ln -s /bin/false "$2/bin/npm" &&
+    ! PATH="$2/bin:$PATH" "$0" -S "$1" -B "$2" -DFLITCUBE_TESTS=OFF 2>"$2/errors" &&
+    grep -q 'npm pack.*failed' "$2/errors" &&
+    PATH="$2/bin:$PATH" "$0" -S "$1" -B "$2" -DFLITCUBE_CHARTS=OFF]]
+  ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/without-npm)
+
+if(NOT FLITCUBE_CHARTS)
   message(STATUS "The tests of pages will be skipped: this build lacks Plotly")
   add_test(NAME Pages.WorkInChromium COMMAND ${CMAKE_COMMAND} -E echo "This build lacks Plotly.")
   set_tests_properties(Pages.WorkInChromium PROPERTIES SKIP_REGULAR_EXPRESSION "lacks Plotly")
