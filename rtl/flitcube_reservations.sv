@@ -14,23 +14,21 @@ module flitcube_reservations #(
     output logic [   CHANNELS*VCS-1:0] reserved_o
 );
   for (genvar c = 0; c < CHANNELS; c++) begin : g_output
-    logic [Buffers-1:0] is_here;
-
+    localparam logic [WayBits-1:0] Way = WayBits'(c < LINKS ? c + 1 : 0);
     // Ejection i of an all-port router is way 0 of link i alone.
+    localparam bit HasOneInput = ALL_PORT && c >= LINKS;
+    localparam int First = HasOneInput ? (c - LINKS) * VCS : 0;
+    localparam int Count = HasOneInput ? VCS : Buffers;
+
+    logic [VCS-1:0] reserved;
+
     always_comb begin
-      for (int b = 0; b < Buffers; b++) begin
-        is_here[b] = ways_i[b*WayBits+:WayBits] == WayBits'(c < LINKS ? c + 1 : 0) &&
-            (c < LINKS || !ALL_PORT || b / VCS == c - LINKS);
+      reserved = '0;
+      for (int b = First; b < First + Count; b++) begin
+        reserved = reserved | vcs_i[b*VCS+:VCS] & {VCS{ways_i[b*WayBits+:WayBits] == Way}};
       end
     end
 
-    flitcube_crossbar #(
-        .INPUTS(Buffers),
-        .WIDTH (VCS)
-    ) u_gather (
-        .select_i(is_here),
-        .words_i (vcs_i),
-        .word_o  (reserved_o[c*VCS+:VCS])
-    );
+    assign reserved_o[c*VCS+:VCS] = reserved;
   end
 endmodule

@@ -46,6 +46,7 @@ module flitcube_switch_allocator #(
 
     logic [Users-1:0] requests, speculates, candidates, sure, grants;
     logic [Users*CHANNELS-1:0] outputs;
+    logic [CHANNELS-1:0] asked, surely_asked;
 
     for (genvar k = 0; k < Users; k++) begin : g_buffer
       localparam int B = First + k * INLETS_EACH;
@@ -57,24 +58,18 @@ module flitcube_switch_allocator #(
       assign grants_o[B] = grants[k];
     end
 
-    flitcube_crossbar #(
-        .INPUTS(Users),
-        .WIDTH (CHANNELS)
-    ) u_wanted (
-        .select_i(requests),
-        .words_i (outputs),
-        .word_o  (wanted[i*CHANNELS+:CHANNELS])
-    );
+    always_comb begin
+      {asked, surely_asked} = '0;
+      for (int k = 0; k < Users; k++) begin
+        if (requests[k]) asked = asked | outputs[k*CHANNELS+:CHANNELS];
+        if (requests[k] && !speculates[k]) begin
+          surely_asked = surely_asked | outputs[k*CHANNELS+:CHANNELS];
+        end
+      end
+    end
 
-    flitcube_crossbar #(
-        .INPUTS(Users),
-        .WIDTH (CHANNELS)
-    ) u_surely_wanted (
-        .select_i(requests & ~speculates),
-        .words_i (outputs),
-        .word_o  (surely_wanted[i*CHANNELS+:CHANNELS])
-    );
-
+    assign wanted[i*CHANNELS+:CHANNELS] = asked;
+    assign surely_wanted[i*CHANNELS+:CHANNELS] = surely_asked;
     assign sure = candidates & ~speculates;
 
     flitcube_arbiter #(
