@@ -112,8 +112,8 @@ std::vector<Energy> toggle_costs(const CellRouter& router) {
         const auto cause =
             std::ranges::find(cell->pins, curve.related_pin, &GateNetlist::Pin::name);
         const Net changed = pin.is_output && cause != cell->pins.end() ? cause->net : pin.net;
-        pj += curve.at(loads[pin.is_output ? pin.net : output_of(*cell)], slews[changed]) /
-              static_cast<double>(kind.curves.size());
+        pj += curve.weight *
+              curve.at(loads[pin.is_output ? pin.net : output_of(*cell)], slews[changed]);
         has_curves = true;
       }
       costs[pin.net].pj[parts[output_of(*cell)]] += pj;

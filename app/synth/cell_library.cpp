@@ -31,12 +31,24 @@ std::string bare(std::string function) {
   return function;
 }
 
-// The place of `value` on `axis`: an index, and the share of the way to the next.
+// The place of `value` on `axis`: an index, and the share of the way to the next. Past the ends,
+// that share is below 0 or above 1.
 std::pair<std::size_t, double> place_on(const std::vector<double>& axis, double value) {
   std::size_t index = 0;
-  while (index + 1 < axis.size() && axis[index + 1] <= value) ++index;
-  if (index + 1 == axis.size() || value <= axis[index]) return {index, 0};
+  while (index + 2 < axis.size() && axis[index + 1] <= value) ++index;
+  if (axis.size() == 1 || axis[index + 1] <= axis[index]) return {index, 0};
   return {index, (value - axis[index]) / (axis[index + 1] - axis[index])};
+}
+
+// The groups of one kind, by supply rail. Those of a rail are alternatives, for different states or
+// causes, while the rails all spend at once.
+std::map<std::string, std::vector<const LibertyGroup*>> by_rail(const LibertyGroup& parent,
+                                                                std::string_view kind) {
+  std::map<std::string, std::vector<const LibertyGroup*>> rails;
+  for (const LibertyGroup& group : parent.groups) {
+    if (group.kind == kind) rails[group.text("related_pg_pin")].push_back(&group);
+  }
+  return rails;
 }
 
 class LibraryReader {
@@ -127,22 +139,25 @@ class LibraryReader {
 
   double leakage(const LibertyGroup& cell) const {
     if (!cell.text("cell_leakage_power").empty()) return number(cell, "cell_leakage_power");
-    double sum = 0, states = 0;
-    for (const LibertyGroup& state : cell.groups) {
-      if (state.kind != "leakage_power") continue;
-      sum += number(state, "value");
-      ++states;
+    const auto rails = by_rail(cell, "leakage_power");
+    double sum = rails.empty() ? number(root_, "default_cell_leakage_power") : 0;
+    for (const auto& [rail, states] : rails) {
+      for (const LibertyGroup* state : states) {
+        sum += number(*state, "value") / static_cast<double>(states.size());
+      }
     }
-    return states == 0 ? number(root_, "default_cell_leakage_power") : sum / states;
+    return sum;
   }
 
   LibraryCell::Pin read_pin(const LibertyGroup& group) const {
     LibraryCell::Pin pin{.capacitance_pf = pf_ * number(group, "capacitance")};
-    for (const LibertyGroup& power : group.groups) {
-      if (power.kind != "internal_power") continue;
-      for (const LibertyGroup& table : power.groups) {
-        pin.curves.push_back(read_curve(table));
-        pin.curves.back().related_pin = power.text("related_pin");
+    for (const auto& [rail, cases] : by_rail(group, "internal_power")) {
+      for (const LibertyGroup* power : cases) {
+        for (const LibertyGroup& table : power->groups) {
+          EnergyCurve& curve = pin.curves.emplace_back(read_curve(table));
+          curve.related_pin = power->text("related_pin");
+          curve.weight = (table.kind == "power" ? 1 : 0.5) / static_cast<double>(cases.size());
+        }
       }
     }
     return pin;

@@ -14,19 +14,21 @@ namespace flitcube {
 struct EnergyCurve {
   // The input that causes the change; empty if the pin is an input itself.
   std::string related_pin;
+  // Of the pin's changes, those that it holds for: the rises or the falls, in one of its cases.
+  double weight = 1;
   std::vector<double> loads_pf{0};
   std::vector<double> slews_ns{0};
   // By load, then by slew.
   std::vector<double> pj;
 
-  // Past the ends of the table, their values hold.
+  // Past the ends of the table, the line through its last two values goes on, as in OpenSTA.
   double at(double load_pf, double slew_ns) const;
 };
 
 struct LibraryCell {
   struct Pin {
     double capacitance_pf = 0;
-    // For a rise and for a fall, under each condition that the library lists.
+    // For a rise and for a fall, under each condition that the library lists, on each rail.
     std::vector<EnergyCurve> curves;
   };
 
