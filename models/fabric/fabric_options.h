@@ -60,6 +60,8 @@ struct FabricOptions {
   std::vector<LinkDeath> link_deaths;
   // For the library's own use: `trace` also has the routers' pins, and `fast` steps plain routers.
   bool trace_pins = false;
+  // With `activity`: also fills ChannelActivity::events.
+  bool energy_events = false;
 };
 
 }  // namespace flitcube

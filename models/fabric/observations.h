@@ -42,6 +42,36 @@ struct Counters {
   }
 };
 
+// What costs energy beyond the flits and their waits, at one channel of one router.
+struct EnergyEvents {
+  // As an input. Cycles in which a buffer is clocked, though no flit leaves it or waits to.
+  std::int64_t wake_cycles = 0;
+  // Flits that had to wait, for however long.
+  std::int64_t delayed_flits = 0;
+  // Packets with more than a head.
+  std::int64_t bodies = 0;
+  // For each flit, the cycles that its output had idled, up to the router's stages.
+  std::int64_t drain_cycles = 0;
+  // The bits that a flit shares with the one ahead in its buffer, less those in which they differ;
+  // and the same of the one whose slot it takes. Payloads stand for random data, which makes that
+  // 0, so only pairs of heads count.
+  std::int64_t like_ahead = 0;
+  std::int64_t like_slot = 0;
+  // As an output: the same of the flit before it on the wires.
+  std::int64_t like_on_wires = 0;
+
+  void add(const EnergyEvents& more, std::int64_t times) {
+    wake_cycles += times * more.wake_cycles;
+    delayed_flits += times * more.delayed_flits;
+    bodies += times * more.bodies;
+    drain_cycles += times * more.drain_cycles;
+    like_ahead += times * more.like_ahead;
+    like_slot += times * more.like_slot;
+    like_on_wires += times * more.like_on_wires;
+  }
+  friend bool operator==(const EnergyEvents&, const EnergyEvents&) = default;
+};
+
 // What one channel of one router has done, over all its virtual channels.
 struct ChannelActivity {
   // As an input.
@@ -57,8 +87,12 @@ struct ChannelActivity {
   std::uint64_t starved_on = 0;
   // As an output: the tails among its flits.
   std::uint64_t packets_sent = 0;
+  // Zeros unless FabricOptions::energy_events asks for them.
+  EnergyEvents events;
 
   ChannelActivity operator-(const ChannelActivity& earlier) const {
+    EnergyEvents since = events;
+    since.add(earlier.events, -1);
     return {buffer_writes - earlier.buffer_writes,
             buffer_reads - earlier.buffer_reads,
             blocked_cycles - earlier.blocked_cycles,
@@ -67,7 +101,8 @@ struct ChannelActivity {
             flits_sent - earlier.flits_sent,
             blocked_on - earlier.blocked_on,
             starved_on - earlier.starved_on,
-            packets_sent - earlier.packets_sent};
+            packets_sent - earlier.packets_sent,
+            since};
   }
   friend bool operator==(const ChannelActivity&, const ChannelActivity&) = default;
 };

@@ -24,6 +24,11 @@ Accelerator::Accelerator(const NetworkContext& context)
                    context.options.eject_stall == 0) {
   for (NodeId node = 0; node < channels_.nodes(); ++node) wire(node);
   if (context.tracer != nullptr) routers_->log_departures(&departures_);
+  if (context.options.energy_events) {
+    events_ = std::make_unique<LaneEvents>(context.config.router, channels_.nodes(),
+                                           channels_.links(), lanes_);
+    routers_->count_events(events_.get());
+  }
   if (books_ahead_ && !context.config.router.buffers_whole_packets() &&
       !has_separable_allocator(context.config.router)) {
     skipper_.emplace(settle_ticks_, lanes_, context.scoreboard, senders_, receivers_, *routers_);
@@ -172,6 +177,7 @@ Activity Accelerator::activity() const {
   for (NodeId node = 0; node < channels_.nodes(); ++node) {
     activity[std::size_t{node} * per_router].flits_sent = flits_sent({node, 0});
   }
+  if (events_) events_->counter().add_to(activity);
   return activity;
 }
 

@@ -58,6 +58,7 @@ class Accelerator final : public Network {
   std::optional<PeriodSkipper> skipper_;
   Counters skipped_;
   std::vector<Departure> departures_;
+  std::unique_ptr<LaneEvents> events_;
 };
 
 }  // namespace flitcube

@@ -82,6 +82,7 @@ void Lanes::rewind() {
     }
   }
   shift(now_);
+  rewound_ += kShift;
   shift(busy_until_);
   shift(serializing_until_);
   std::ranges::for_each(last_arrivals_, shift);

@@ -155,6 +155,8 @@ class Lanes {
   Wheel<Visit>& wheel(Reader reader) { return wheels_[static_cast<std::size_t>(reader)]; }
 
   Tick now() const { return now_; }
+  // A tick as it would be if ticks were never rewound.
+  std::int64_t unwound(Tick tick) const { return rewound_ + tick; }
   void advance() {
     if (++now_ == kRewindTick) [[unlikely]] {
       rewind();
@@ -217,6 +219,7 @@ class Lanes {
   FlitPool pool_;
   std::array<Wheel<Visit>, 2> wheels_;
   Tick now_ = 1;
+  std::int64_t rewound_ = 0;
   Tick busy_until_ = 0;
   Tick serializing_until_ = 0;
   // By channel, if any is narrow: when its latest flit arrives. A time still to come stands in a

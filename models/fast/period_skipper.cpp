@@ -46,6 +46,9 @@ Counters PeriodSkipper::try_skip(Cycle limit) {
   }
   routers_.on_skip();
   repeat_waits(periods);
+  for (const auto& [buffer, earlier] : snapshot_events_) {
+    routers_.events()->counter().repeat(buffer, earlier, periods);
+  }
   Counters period = routers_.counts().counters - snapshot_counters_;
   period.skipped_cycles = snapshot_age_;
   return period * periods;
@@ -82,10 +85,15 @@ void PeriodSkipper::take_snapshot() {
 
   snapshot_.clear();
   snapshot_lane_counts_.clear();
+  snapshot_events_.clear();
   starts_.assign(1, 0);
   for (const LaneId id : watched_) {
     describe(id, snapshot_);
     starts_.push_back(snapshot_.size());
+    if (LaneEvents* events = routers_.events(); events && lanes_[id].reader == Reader::kRouter) {
+      const std::size_t buffer = events->buffer(lanes_[id]);
+      snapshot_events_.emplace_back(buffer, events->counter().events(buffer));
+    }
     if (!routers_.counts_by_lane()) continue;
     routers_.collect_waits(id);
     snapshot_lane_counts_.push_back(routers_.lane_counts(id));
@@ -115,6 +123,7 @@ void PeriodSkipper::describe(LaneId id, std::vector<std::uint32_t>& state) const
   add_future_times(lane.read, lanes_.buffer_flits() - lane.flits());
   if (lane.reader == Reader::kRouter && lane.holds != kNoLane) {
     state.push_back(routers_.standing(lane));
+    if (const LaneEvents* events = routers_.events()) state.push_back(events->memory(lane));
   }
 }
 
@@ -169,6 +178,9 @@ void PeriodSkipper::advance(const Stream& stream, std::uint64_t flits) {
       on_the_way.push_back(lanes_.pool().data(lanes_.slot(lane, position).flit()));
     }
     lanes_.pass(lane, flits);
+    if (LaneEvents* events = routers_.events(); events && lane.reader == Reader::kRouter) {
+      events->counter().pass(events->buffer(lane), flits);
+    }
   }
   for (const std::uint64_t* data : on_the_way) receivers_.accept_early(stream.tag, data);
   const std::uint64_t direct = flits - on_the_way.size();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "models/fast/receivers.h"
@@ -55,6 +56,8 @@ class PeriodSkipper {
   Counters snapshot_counters_;
   // For each of `watched_`, if the routers count by lane.
   std::vector<LaneCounts> snapshot_lane_counts_;
+  // By buffer, if the routers count events.
+  std::vector<std::pair<std::size_t, EnergyEvents>> snapshot_events_;
   std::vector<Stream> streams_;
   std::vector<LaneId> watched_;
   // The state of watched_[i] is snapshot_[starts_[i]] up to snapshot_[starts_[i + 1]].

@@ -195,7 +195,11 @@ bool Routers::is_spent(Lane& input) const {
 }
 
 void Routers::shift_head(Lane& input) {
-  decoder_.shift({lanes_.pool().data(lanes_.front(input).flit()), lanes_.pool().words()});
+  std::uint64_t* const head = lanes_.pool().data(lanes_.front(input).flit());
+  if (events_ != nullptr) [[unlikely]] {
+    events_->counter().on_head(events_->buffer(input), *head);
+  }
+  decoder_.shift({head, lanes_.pool().words()});
   ++counts_.path_changes;
 }
 
@@ -205,6 +209,7 @@ bool Routers::pass_head(Lane& input) {
   shift_head(input);
   input.head = Head::kNew;
   if (!spent) return true;
+  if (events_ != nullptr) events_->on_crossing(input, lanes_.front(input), lanes_.now());
   lanes_.pool().release(lanes_.front(input).flit(), false);
   lanes_.pop(input, lanes_.now());
   lanes_.note_activity(lanes_.now());
@@ -217,6 +222,9 @@ bool Routers::pass_head(Lane& input) {
 void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
   const LaneId output_id = input.holds;
   Burst burst{1, 0};
+  if (events_ != nullptr) [[unlikely]] {
+    events_->before_burst(input, horizon);
+  }
   if (const Tick now = lanes_.now(); horizon == now + 1 || lanes_.front(input).tail()) {
     Slot& place = lanes_.slot(output, output.written++);
     place.flit_and_tail = lanes_.front(input).flit_and_tail;
@@ -224,6 +232,9 @@ void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
     lanes_.pop(input, now);
   } else {
     burst = book(input, output, lanes_.ring_mask(), lanes_.buffer_flits(), horizon);
+  }
+  if (events_ != nullptr) [[unlikely]] {
+    events_->after_burst(input, burst.flits);
   }
   if (output.cycles_per_flit > 1 || log_ != nullptr) [[unlikely]] {
     note_departure(output_id, burst.flits);

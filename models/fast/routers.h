@@ -6,6 +6,7 @@
 #include "models/config/config.h"
 #include "models/fabric/observations.h"
 #include "models/fast/arbiters.h"
+#include "models/fast/lane_events.h"
 #include "models/fast/lanes.h"
 #include "models/router/header_decoder.h"
 
@@ -66,6 +67,9 @@ class Routers {
   Hop wanted_by(Lane& input) const;
   // From now on, step() adds to `log`. It must then book nothing ahead.
   void log_departures(std::vector<Departure>* log) { log_ = log; }
+  // From now on, tells `events` of each flit.
+  void count_events(LaneEvents* events) { events_ = events; }
+  LaneEvents* events() const { return events_; }
   // From now on, counts for each lane too.
   void count_by_lane();
   bool counts_by_lane() const { return !lane_counts_.empty(); }
@@ -107,6 +111,7 @@ class Routers {
   RouterCounts counts_;
   Tick horizon_ = 0;
   std::vector<Departure>* log_ = nullptr;
+  LaneEvents* events_ = nullptr;
 
  private:
   std::uint32_t packet_length(Lane& input) const;

@@ -228,6 +228,12 @@ void VcRouters::settle(Attempt& attempt) {
 [[gnu::flatten, gnu::noinline]] void VcRouters::move_flits() {
   reporting_.clear();
   ended_.clear();
+  if (events_ != nullptr) [[unlikely]] {
+    for (const Bid* const bid : bids_) {
+      const Slot front = lanes_.slots()[static_cast<const Passage*>(bid)->at[Passage::kFront]];
+      events_->on_crossing(lanes_[bid->id], front, lanes_.now());
+    }
+  }
   passages_.move(bids_, reporting_, ended_);
   lanes_.note_activity(lanes_.now());
   for (Passage* const passage : reporting_) report(*passage);

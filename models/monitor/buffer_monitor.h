@@ -20,6 +20,7 @@ class BufferMonitor {
   };
 
   std::size_t flits() const { return entries_.size(); }
+  bool awaits_head() const { return !arriving_; }
 
   void on_flit(const HeaderDecoder& decoder, unsigned input, const FlitWires& flit) {
     Entry entry{.output = arriving_.value_or(Hop{}), .tail = flit.tail};

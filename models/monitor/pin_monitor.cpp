@@ -33,6 +33,15 @@ PinMonitor::PinMonitor(const NetworkContext& context)
     is_hop_[std::size_t{channel.node} * channels_ + channel.port] =
         joins_routers(context.topology, channel);
   });
+  if (!context.options.energy_events) return;
+  events_.emplace(config_, nodes_, links_);
+  arrivals_.resize(buffers_.size());
+}
+
+Activity PinMonitor::activity() const {
+  Activity activity = activity_;
+  if (events_) events_->add_to(activity);
+  return activity;
 }
 
 [[gnu::flatten]] void PinMonitor::on_flit_in(NodeId node, unsigned channel, const FlitWires& flit,
@@ -40,7 +49,12 @@ PinMonitor::PinMonitor(const NetworkContext& context)
   checkers_[node].on_flit_in(channel, flit, cycle);
   if (is_narrow_[std::size_t{node} * channels_ + channel]) signs_.narrow_arrival = true;
   if (flit.vc >= config_.vcs) return;
-  buffers_[index(node, channel, flit.vc)].on_flit(decoder_, channel, flit);
+  const std::size_t buffer = index(node, channel, flit.vc);
+  if (events_) {
+    const bool is_head = buffers_[buffer].awaits_head();
+    arrivals_[buffer].push_back({cycle, is_head ? std::optional(flit.data[0]) : std::nullopt});
+  }
+  buffers_[buffer].on_flit(decoder_, channel, flit);
   ++activity_of(node, channel).buffer_writes;
 }
 
@@ -75,7 +89,20 @@ void PinMonitor::count_waits(NodeId node, unsigned channel, const CreditWires& w
     if (flit.tail) ++output.packets_sent;
     ++(flit.spent ? spent_header_flits_ : output.flits_sent);
     if (!flit.spent && is_hop(node, flit.output.port)) ++counters_.flit_hops;
+    if (events_) {
+      count_events(index(node, channel, std::countr_zero(left)),
+                   events_->channel(node, flit.output.port), flit.tail, cycle);
+    }
   }
+}
+
+[[gnu::noinline]] void PinMonitor::count_events(std::size_t buffer, std::size_t output, bool tail,
+                                                Cycle cycle) {
+  const Arrival arrival = arrivals_[buffer].front();
+  arrivals_[buffer].pop_front();
+  if (arrival.head) events_->on_head(buffer, *arrival.head);
+  events_->on_crossing(buffer, output, EventCounter::Time(arrival.cycle + 1),
+                       EventCounter::Time(cycle), tail);
 }
 
 [[gnu::flatten]] void PinMonitor::on_flit_out(NodeId node, unsigned channel, const FlitWires& flit,

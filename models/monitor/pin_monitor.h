@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "models/fabric/event_counter.h"
 #include "models/fabric/network.h"
 #include "models/monitor/buffer_monitor.h"
 #include "models/monitor/protocol_checker.h"
@@ -46,7 +48,7 @@ class PinMonitor {
   bool are_routers_at_rest() const;
 
   const Counters& counters() const { return counters_; }
-  const Activity& activity() const { return activity_; }
+  Activity activity() const;
   std::uint64_t flits_sent(Channel channel) const {
     return activity_[std::size_t{channel.node} * channels_ + channel.port].flits_sent;
   }
@@ -54,6 +56,11 @@ class PinMonitor {
   std::vector<Wait> waits() const;
 
  private:
+  struct Arrival {
+    Cycle cycle = 0;
+    std::optional<std::uint64_t> head;
+  };
+
   std::size_t index(NodeId node, unsigned channel, unsigned vc) const {
     return (std::size_t{node} * channels_ + channel) * config_.vcs + vc;
   }
@@ -66,6 +73,7 @@ class PinMonitor {
   void on_flit_in(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle);
   void on_credits_out(NodeId node, unsigned channel, const CreditWires& wires, Cycle cycle);
   void count_waits(NodeId node, unsigned channel, const CreditWires& wires);
+  void count_events(std::size_t buffer, std::size_t output, bool tail, Cycle cycle);
   void on_flit_out(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle);
 
   NetworkContext context_;
@@ -85,6 +93,9 @@ class PinMonitor {
   Counters counters_;
   std::uint64_t spent_header_flits_ = 0;
   Signs signs_;
+  // If energy is asked for. Each buffer then has the arrivals of its flits.
+  std::optional<EventCounter> events_;
+  std::vector<Fifo<Arrival>> arrivals_;
 };
 
 }  // namespace flitcube

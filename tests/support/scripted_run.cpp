@@ -72,6 +72,12 @@ std::uint64_t digest_of(const Activity& activity) {
           channel.starved_on}) {
       digest = scramble(digest + count + 1);
     }
+    const EnergyEvents& events = channel.events;
+    for (const std::int64_t count :
+         {events.wake_cycles, events.delayed_flits, events.bodies, events.drain_cycles,
+          events.like_ahead, events.like_slot, events.like_on_wires}) {
+      if (count != 0) digest = scramble(digest + static_cast<std::uint64_t>(count));
+    }
   }
   return digest;
 }

@@ -109,7 +109,8 @@ TEST(Accelerator, EqualsPlainRoutersUnderContention) {
     const auto script = random_script(topology, config, load, random);
     const FabricOptions options{.trace = random.chance(0.1),
                                 .eject_stall = random.chance(0.1) ? 0.4 : 0,
-                                .activity = random.chance(0.5)};
+                                .activity = random.chance(0.5),
+                                .energy_events = seed % 3 != 1};
     const auto stride = one_of<Cycle>(random, {kNever, 7, 100});
 
     const ScriptedRun fast = expect_equal(topology, config, script, options, stride);
@@ -148,7 +149,9 @@ TEST(Accelerator, EqualsPlainRoutersWithAllocators) {
     config.router.switch_matching = one_of(random, {Matching::kOutputFirst, Matching::kInputFirst});
     ASSERT_TRUE(settings_without_shortcut(config).empty());
     const auto script = random_script(cube, config, {150, 4, 20}, random);
-    EXPECT_TRUE(expect_equal(cube, config, script, {.activity = true}, kNever).verdict.ok());
+    EXPECT_TRUE(
+        expect_equal(cube, config, script, {.activity = true, .energy_events = true}, kNever)
+            .verdict.ok());
   }
 }
 
@@ -175,8 +178,9 @@ TEST(Accelerator, EqualsPlainRoutersWhileItSkipsPeriods) {
     const Load load{6, from_memory ? 1500U : 9000U, 40, random.chance(0.2), from_memory ? 1.0 : 0};
     auto script = random_script(square, config, load, random);
     script.back().cycle = random.below(load.longest_flits);
-    const ScriptedRun fast = expect_equal(square, config, script, {.activity = true},
-                                          one_of<Cycle>(random, {kNever, 700}));
+    const ScriptedRun fast =
+        expect_equal(square, config, script, {.activity = true, .energy_events = seed % 4 != 0},
+                     one_of<Cycle>(random, {kNever, 700}));
     runs_that_skipped += fast.verdict.counters.skipped_cycles > 500 ? 1 : 0;
   }
   EXPECT_GT(runs_that_skipped, 30);
@@ -195,7 +199,8 @@ TEST(Accelerator, EqualsPlainRoutersOnUnequalLinks) {
     const Load load = streams ? Load{4, 800, 40, false, 1.0}
                               : Load{40, 20, one_of<Cycle>(random, {1, 400}), random.chance(0.4)};
     const auto script = random_script(*topology, config, load, random);
-    const FabricOptions options{.trace = random.chance(0.1), .activity = true};
+    const FabricOptions options{
+        .trace = random.chance(0.1), .activity = true, .energy_events = seed % 5 != 0};
     const auto stride = one_of<Cycle>(random, {kNever, streams ? 700U : 7U});
 
     const ScriptedRun fast = expect_equal(*topology, config, script, options, stride);
@@ -225,8 +230,10 @@ TEST(Accelerator, EqualsPlainRoutersOnSwitches) {
     const Load load = streams ? Load{3, 600, 40, false, 1.0}
                               : Load{30, 20, one_of<Cycle>(random, {1, 200}), false, 0.2};
     const auto script = random_script(*topology, config, load, random);
-    const FabricOptions options{
-        .trace = random.chance(0.1), .eject_stall = random.chance(0.1) ? 0.4 : 0, .activity = true};
+    const FabricOptions options{.trace = random.chance(0.1),
+                                .eject_stall = random.chance(0.1) ? 0.4 : 0,
+                                .activity = true,
+                                .energy_events = seed % 5 != 0};
     const auto stride = one_of<Cycle>(random, {kNever, streams ? 700U : 7U});
 
     const ScriptedRun fast = expect_equal(*topology, config, script, options, stride);
