@@ -2,7 +2,7 @@
 module flitcube_vc_picker #(
     parameter int VCS = 2,
     parameter bit CLAIMS = 1'b0,  // an allocator chooses, and answers on `won_i`
-    parameter int KEPT_VC = -1,  // unless it is -1, a class of n channels has only its (KEPT_VC % n)th
+    parameter int KEPT_VC = -1,  // if not negative, a class of n channels has only its (KEPT_VC % n)th
 
     localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1
 ) (
@@ -19,9 +19,8 @@ module flitcube_vc_picker #(
     output logic [VcBits-1:0] vc_o
 );
   localparam int Half = VCS / 2;
-  // Yosys may take the -1 for unsigned, so no test of its sign will do.
-  localparam bit Keeps = KEPT_VC != -1 && VCS > 1;
-  localparam logic [VCS-1:0] Any = Keeps ? VCS'(1 << KEPT_VC) : '1;
+  localparam bit Keeps = KEPT_VC >= 0 && VCS > 1;
+  localparam logic [VCS-1:0] Any = Keeps ? VCS'(1 << KEPT_VC) : {VCS{1'b1}};
   localparam logic [VCS-1:0] Lower = VCS'(Keeps ? 1 << KEPT_VC % Half : (1 << Half) - 1);
   localparam logic [VCS-1:0] Upper = Keeps ? VCS'(1 << Half + KEPT_VC % (VCS - Half)) : ~Lower;
 
