@@ -5,7 +5,7 @@
 #include <array>
 
 #include "app/export/network_rtl.h"
-#include "sw/base/files.h"
+#include "app/export/whole_folder.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 
@@ -47,11 +47,19 @@ void use_plain_always(SourceFiles& files) {
 
 FabricFolder::FabricFolder(const Topology& topology, const Config& config,
                            const FabricOptions& options) {
+  if (config.router.vcs > 1 && config.router.vc_choice != VcChoice::kKept) {
+    throw InputError(
+        "routers that choose their virtual channels freely deliver streams out of order: export "
+        "needs router.vc_choice=kept, which is its default");
+  }
   const RtlDesign design(config.router, topology.port_count(), options);
   rtl = shipped_folder("rtl/fabric");
   others.insert(rtl.extract(kTestbench));
   others.insert(rtl.extract("README.md"));
-  rtl.merge(network_rtl(topology, config, design));
+  NetworkRtl network = network_rtl(topology, config, design);
+  rtl.merge(network.files);
+  others["README.md"] += '\n' + network.readme_table;
+  max_beats = network.max_beats;
   auto router = rtl.extract("flitcube_bundled_router.sv");
   rtl.merge(design.with_further_parameters({{router.key(), router.mapped()}}));
   if (!options.rtl_dir.empty()) add_stock_parts(rtl);
@@ -68,13 +76,15 @@ FabricFolder::FabricFolder(const Topology& topology, const Config& config,
 }
 
 void FabricFolder::write(const std::filesystem::path& folder) const {
-  make_folder(folder);
-  if (!std::filesystem::is_empty(folder) && !std::filesystem::exists(folder / kTestbench)) {
+  std::error_code error;
+  if (std::filesystem::is_directory(folder, error) && !std::filesystem::is_empty(folder, error) &&
+      !std::filesystem::exists(folder / kTestbench, error)) {
     throw InputError(fmt::format("{} holds other files than an export; give a new or empty folder",
                                  folder.string()));
   }
-  write_sources(others, folder);
-  write_sources(rtl, folder / "rtl");
+  SourceFiles files = others;
+  for (const auto& [name, text] : rtl) files["rtl/" + name] = text;
+  write_all_or_none(files, folder);
 }
 
 }  // namespace flitcube

@@ -21,13 +21,16 @@ struct FabricFolder {
   // Of `options`, only those for the RTL count. Throws InputError.
   FabricFolder(const Topology& topology, const Config& config, const FabricOptions& options);
 
-  // Throws InputError if `folder` holds anything but an earlier export.
+  // Throws InputError, with `folder` left as it was, if that holds anything but an earlier export
+  // or some file cannot be written.
   void write(const std::filesystem::path& folder) const;
 
   SourceFiles rtl;
   // Of `rtl`, from the folder.
   std::vector<std::string> compiled;
   SourceFiles others;
+  // Of a packet; 0 if there is no limit.
+  unsigned max_beats = 0;
 };
 
 }  // namespace flitcube

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
+#include <vector>
 
 #include "models/config/interface_channels.h"
 #include "models/config/timing.h"
@@ -11,12 +13,14 @@
 #include "models/fabric/scoreboard.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
+#include "sw/topology/endpoints.h"
 
 namespace flitcube {
 namespace {
 
 constexpr unsigned kLoopChannel = 255;
-constexpr unsigned kLongestTestPayload = 8;
+constexpr unsigned kLongestTestPayload = 16;
+constexpr unsigned kTrailerFlits = 1;
 constexpr std::size_t kMaxRouteTableBytes = std::size_t{64} << 20;
 
 struct WrittenRoute {
@@ -25,11 +29,15 @@ struct WrittenRoute {
   std::vector<std::uint8_t> header;
 };
 
-// The headers that the models would give the same packets.
+// The headers that the models would give the same packets, but that all leave the network on
+// virtual channel 0. So packets reach a port one after another.
 class RouteWriter {
  public:
-  RouteWriter(const Topology& topology, const Config& config)
-      : topology_(topology), scoreboard_(topology, config, errors_, nullptr) {}
+  RouteWriter(const Topology& topology, const RouterConfig& router)
+      : topology_(topology),
+        config_{
+            .router = {.flit_bytes = router.flit_bytes, .vcs = router.vcs, .ports = router.ports}},
+        scoreboard_(topology, config_, errors_, nullptr) {}
 
   WrittenRoute route(NodeId source, NodeId target) {
     const PacketFormat& format = scoreboard_.format();
@@ -38,16 +46,32 @@ class RouteWriter {
       format.write_header({}, loop.header);
       return loop;
     }
-    const Route hops = topology_.route(source, target);
+    Route hops = topology_.route(source, target);
+    if (!topology_.has_router(target)) hops.back().vc_class = VcClass::kFirst;
     const Tag tag = scoreboard_.add(nobody_, {source, target, hops, 1}, 0);
     const auto header = scoreboard_[tag].header(format.flit_bytes());
     WrittenRoute written{scoreboard_[tag].channel, hops.size(), {header.begin(), header.end()}};
     scoreboard_.discard(tag);
+    if (config_.router.vcs > 1) {
+      eject_in_first_class(written.header, hops_in_header(topology_, source, hops).size());
+    }
     return written;
   }
 
  private:
+  // The class is the two highest bits of a field, and `first` has both set.
+  void eject_in_first_class(std::vector<std::uint8_t>& header, std::size_t end_mark) const {
+    const PacketFormat& format = scoreboard_.format();
+    const unsigned flit_bits = 8 * format.flit_bytes();
+    const unsigned fields = flit_bits / format.field_bits();
+    const std::size_t end =
+        end_mark / fields * flit_bits + (end_mark % fields + 1) * format.field_bits();
+    for (const std::size_t bit : {end - 2, end - 1}) header[bit / 8] |= 1U << bit % 8;
+  }
+
   const Topology& topology_;
+  // Only what shapes a header, so that no packet is too long.
+  Config config_;
   std::vector<std::string> errors_;
   Workload nobody_;
   Scoreboard scoreboard_;
@@ -56,7 +80,7 @@ class RouteWriter {
 class NetworkText {
  public:
   NetworkText(const Topology& topology, const Config& config)
-      : topology_(topology), config_(config), writer_(topology, config) {
+      : topology_(topology), config_(config), writer_(topology, config.router) {
     for (NodeId source = 0; source < topology.endpoint_count(); ++source) {
       locals_ = std::max(locals_, interface_channels(config.router, topology, source));
       for (NodeId target = 0; target < topology.endpoint_count(); ++target) {
@@ -73,12 +97,23 @@ class NetworkText {
     }
   }
 
-  std::string package(const RtlDesign& design) {
+  std::string package(const RtlDesign& design) const {
     return fmt::format(
         "// What flitcube_fabric is built from: {} nodes and the settings of their routers.\n"
-        "package flitcube_network_pkg;\n  /* verilator lint_off UNUSEDPARAM */\n{}\n{}\n{}\n{}"
+        "package flitcube_network_pkg;\n  /* verilator lint_off UNUSEDPARAM */\n{}\n{}\n{}"
         "  /* verilator lint_on UNUSEDPARAM */\nendpackage\n",
-        topology_.node_count(), settings(design), routers(), wiring(), test_routes());
+        topology_.node_count(), settings(design), routers(), wiring());
+  }
+
+  unsigned max_beats() const {
+    if (!config_.router.buffers_whole_packets()) return 0;
+    return payload_room({.router = config_.router}, overhead_flits());
+  }
+
+  std::string readme_table() const {
+    std::string text = "| Name | Value |\n|---|---|\n";
+    for (const auto& [name, value] : sizes()) text += fmt::format("| `{}` | {} |\n", name, value);
+    return text;
   }
 
   std::string routes() {
@@ -112,8 +147,44 @@ class NetworkText {
   unsigned dest_bits() const {
     return std::max<unsigned>(1, std::bit_width(topology_.endpoint_count() - 1));
   }
+  unsigned vc_bits() const { return std::max<unsigned>(1, std::bit_width(config_.router.vcs - 1)); }
   std::size_t route_bits() const { return 8 + 16 + 8 * header_bytes_; }
   unsigned header_flits() const { return header_bytes_ / config_.router.flit_bytes; }
+  unsigned label_flits() const {
+    return divide_rounding_up(dest_bits() + vc_bits(), 8 * config_.router.flit_bytes);
+  }
+  unsigned overhead_flits() const { return header_flits() + label_flits() + kTrailerFlits; }
+
+  // What it takes to drive the ports.
+  std::vector<std::pair<const char*, unsigned>> sizes() const {
+    const RouterConfig& router = config_.router;
+    return {{"Nodes", topology_.node_count()},
+            {"Endpoints", topology_.endpoint_count()},
+            {"Locals", locals_},
+            {"Links", topology_.port_count()},
+            {"Vcs", router.vcs},
+            {"BufferFlits", router.buffer_flits},
+            {"FlitBits", 8 * router.flit_bytes},
+            {"KeepBits", router.flit_bytes},
+            {"VcBits", vc_bits()},
+            {"DestBits", dest_bits()},
+            {"UserBits", dest_bits() + 1},
+            {"CountBits", std::bit_width(router.buffer_flits)},
+            {"HeaderFlits", header_flits()},
+            {"LabelFlits", label_flits()},
+            {"MaxBeats", max_beats()}};
+  }
+
+  // A circuit crosses the network three times, and a stored packet waits at each router.
+  Cycle test_patience_cycles() const {
+    unsigned cycles_per_flit = 1;
+    for (const LinkTiming& link : kinds_of_link(config_, topology_)) {
+      cycles_per_flit = std::max(cycles_per_flit, link.cycles_per_flit);
+    }
+    const Cycle hop_cycles = settle_cycles(with_longest_link(config_, topology_));
+    return 100 + 3 * (most_hops_ + 2) *
+                     (overhead_flits() * hop_cycles + kLongestTestPayload * cycles_per_flit);
+  }
 
   static std::size_t significant_bytes(const WrittenRoute& route) {
     std::size_t bytes = route.header.size();
@@ -134,21 +205,12 @@ class NetworkText {
   std::string settings(const RtlDesign& design) const {
     const RouterConfig& router = config_.router;
     const NodeConfig& node = config_.node;
-    const unsigned links = topology_.port_count();
-    const unsigned room = payload_room(config_, header_flits());
     std::string text;
     const auto add = [&](const char* type, const char* name, const auto& value) {
       text += fmt::format("  localparam {} {} = {};\n", type, name, value);
     };
-    add("int", "Nodes", topology_.node_count());
-    add("int", "Endpoints", topology_.endpoint_count());
-    add("int", "Locals", locals_);
-    add("int", "Links", links);
-    add("int", "RouterChannels", links + router.local_channels(links));
-    add("int", "FlitBits", 8 * router.flit_bytes);
-    add("int", "BufferFlits", router.buffer_flits);
+    for (const auto& [name, value] : sizes()) add("int", name, value);
     add("int", "Stages", router.stages);
-    add("int", "Vcs", router.vcs);
     add("logic [8*20-1:0]", "Switching", design.parameters.at("SWITCHING"));
     add("logic [8*20-1:0]", "Arbiter", design.parameters.at("ARBITER"));
     add("logic [8*20-1:0]", "Ports", design.parameters.at("PORTS"));
@@ -159,29 +221,10 @@ class NetworkText {
     add("int", "InjectCreditCycles", node.injection_way_back());
     add("int", "EjectCycles", node.eject_cycles);
     add("int", "EjectCreditCycles", node.ejection_way_back());
-    add("int", "HeaderFlits", header_flits());
-    add("int", "DestBits", dest_bits());
-    add("int", "VcBits", "Vcs > 1 ? $clog2(Vcs) : 1");
-    add("int", "CountBits", "$clog2(BufferFlits + 1)");
     add("int", "ForwardBits", "1 + VcBits + 1 + CountBits + FlitBits");
     add("int", "RouteBits", "8 + 16 + HeaderFlits * FlitBits");
-    add("int", "TestPayloadFlits", std::bit_floor(std::min(room, kLongestTestPayload)));
-    // A circuit crosses the network three times, and a stored packet waits at each router.
-    const Cycle hop_cycles = settle_cycles(with_longest_link(config_, topology_)) +
-                             router.head_cycles + header_flits() + kLongestTestPayload;
-    add("int", "TestPatienceCycles", 100 + 3 * (most_hops_ + 2) * hop_cycles);
+    add("int", "TestPatienceCycles", test_patience_cycles());
     return text;
-  }
-
-  // Element 0 comes last, as in any concatenation.
-  static std::string table(const char* meaning, const char* declaration,
-                           std::vector<std::pair<std::string, std::string>> rows) {
-    std::string text = fmt::format("  // {}\n  localparam logic {} = {{\n", meaning, declaration);
-    for (; !rows.empty(); rows.pop_back()) {
-      text += fmt::format("    {}{}  // {}\n", rows.back().first, rows.size() > 1 ? "," : "",
-                          rows.back().second);
-    }
-    return text + "  };\n";
   }
 
   std::string routers() const {
@@ -192,10 +235,13 @@ class NetworkText {
     return fmt::format("  localparam logic [Nodes-1:0] HasRouter = {}'b{};\n", bits.size(), bits);
   }
 
+  // Element 0 comes last, as in any concatenation.
   std::string wiring() const {
-    std::vector<std::pair<std::string, std::string>> rows;
-    for (NodeId node = 0; node < topology_.node_count(); ++node) {
-      for (unsigned number = 0; number < topology_.port_count(); ++number) {
+    std::string text =
+        "  // {far node, far port, cycles, a credit's cycles, cycles a flit}; 0 for no link.\n"
+        "  localparam logic [Nodes*Links*80-1:0] Wiring = {\n";
+    for (NodeId node = topology_.node_count(); node-- > 0;) {
+      for (unsigned number = topology_.port_count(); number-- > 0;) {
         const auto port = static_cast<Port>(number);
         std::string row = "80'd0";
         if (const auto far = topology_.reverse({node, port})) {
@@ -204,30 +250,11 @@ class NetworkText {
                             link.wire.cycles, link.wire.cycles + link.wire.credit_delay,
                             link.cycles_per_flit);
         }
-        rows.emplace_back(row, fmt::format("node {}, port {}", node, port));
+        text += fmt::format("    {}{}  // node {}, port {}\n", row,
+                            node == 0 && port == 0 ? "" : ",", node, port);
       }
     }
-    return table("{far node, far port, cycles, a credit's cycles, cycles a flit}; 0 for no link.",
-                 "[Nodes*Links*80-1:0] Wiring", std::move(rows));
-  }
-
-  std::string test_routes() {
-    std::vector<std::pair<std::string, std::string>> rows;
-    for (NodeId source = 0; source < topology_.endpoint_count(); ++source) {
-      std::vector<std::pair<std::size_t, std::string>> longest(
-          locals_, {0, fmt::format("{}'d0", 16 + route_bits())});
-      for (NodeId target = 0; target < topology_.endpoint_count(); ++target) {
-        const WrittenRoute route = writer_.route(source, target);
-        if (target == source || route.hops <= longest[route.channel].first) continue;
-        longest[route.channel] = {route.hops, fmt::format("{{16'd{}, {}}}", target, fields(route))};
-      }
-      for (unsigned channel = 0; channel < locals_; ++channel) {
-        rows.emplace_back(longest[channel].second,
-                          fmt::format("node {}, channel {}", source, channel));
-      }
-    }
-    return table("For the self-test: {target, route} of the longest route from each local channel.",
-                 "[Endpoints*Locals*(16+RouteBits)-1:0] TestRoutes", std::move(rows));
+    return text + "  };\n";
   }
 
   const Topology& topology_;
@@ -241,7 +268,7 @@ class NetworkText {
 
 }  // namespace
 
-SourceFiles network_rtl(const Topology& topology, const Config& config, const RtlDesign& design) {
+NetworkRtl network_rtl(const Topology& topology, const Config& config, const RtlDesign& design) {
   if (topology.endpoint_count() > kMaxExportedEndpoints ||
       topology.node_count() > kMaxExportedNodes) {
     throw InputError(fmt::format(
@@ -250,7 +277,10 @@ SourceFiles network_rtl(const Topology& topology, const Config& config, const Rt
   }
   require_buildable(topology, config);
   NetworkText text(topology, config);
-  return {{"flitcube_network_pkg.sv", text.package(design)}, {"flitcube_routes.sv", text.routes()}};
+  return {.files = {{"flitcube_network_pkg.sv", text.package(design)},
+                    {"flitcube_routes.sv", text.routes()}},
+          .readme_table = text.readme_table(),
+          .max_beats = text.max_beats()};
 }
 
 }  // namespace flitcube

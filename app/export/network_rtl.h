@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "models/rtl/rtl_design.h"
 #include "sw/topology/topology.h"
 
@@ -9,8 +11,17 @@ namespace flitcube {
 inline constexpr NodeId kMaxExportedEndpoints = 1024;
 inline constexpr NodeId kMaxExportedNodes = 4096;
 
-// The two files that tell rtl/fabric what network to be: its package and its routes. Throws
-// InputError past the limits, or if some route leaves a packet no room for payload.
-SourceFiles network_rtl(const Topology& topology, const Config& config, const RtlDesign& design);
+// What tells rtl/fabric which network to be.
+struct NetworkRtl {
+  // Its package and its routes.
+  SourceFiles files;
+  // The sizes of its ports, in Markdown.
+  std::string readme_table;
+  // Of a packet; 0 if there is no limit.
+  unsigned max_beats = 0;
+};
+
+// Throws InputError past the limits, or if some route leaves a packet no room for payload.
+NetworkRtl network_rtl(const Topology& topology, const Config& config, const RtlDesign& design);
 
 }  // namespace flitcube

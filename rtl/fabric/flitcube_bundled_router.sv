@@ -1,6 +1,8 @@
 // The router with the settings of flitcube_network_pkg, and its wires bundled as on flitcube_link.
 module flitcube_bundled_router #(
-    localparam int Channels = flitcube_network_pkg::RouterChannels,
+    parameter int LOCALS = flitcube_network_pkg::Locals,  // 0 for a switch
+
+    localparam int Channels = flitcube_network_pkg::Links + LOCALS,
     localparam int ForwardBits = flitcube_network_pkg::ForwardBits,
     localparam int Vcs = flitcube_network_pkg::Vcs
 ) (
@@ -30,7 +32,7 @@ module flitcube_bundled_router #(
       .VCS(Vcs),
       .SWITCHING(flitcube_network_pkg::Switching),
       .ARBITER(flitcube_network_pkg::Arbiter),
-      .PORTS(flitcube_network_pkg::Ports),
+      .PORTS(LOCALS == 0 ? 160'("none") : flitcube_network_pkg::Ports),
 `ifdef FLITCUBE_FURTHER_PARAMETERS
       `FLITCUBE_FURTHER_PARAMETERS
 `endif

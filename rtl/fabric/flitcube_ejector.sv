@@ -1,11 +1,10 @@
 // Buffers the flits of one ejection channel, and offers them on an AXI4-Stream port. Packets of
-// different virtual channels interleave. Those of the loop, from the node itself, have TID 0.
+// different virtual channels interleave.
 module flitcube_ejector #(
     parameter int FLIT_BITS = 32,
     parameter int BUFFER_FLITS = 8,
     parameter int VCS = 1,
     parameter bit ACKS = 1'b0,
-    parameter bit HAS_LOOP = 1'b1,
 
     localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1,
     localparam int CountBits = $clog2(BUFFER_FLITS + 1),
@@ -18,20 +17,13 @@ module flitcube_ejector #(
     input  logic [BeatBits:0] forward_i,
     output logic [ 2*VCS-1:0] back_o,
 
-    input  logic                loop_tvalid_i,
-    output logic                loop_tready_o,
-    input  logic [WordBits-1:0] loop_word_i,
-
     // A beat is {tid, tlast, tuser, tdata}.
     output logic                tvalid_o,
     input  logic                tready_i,
     output logic [BeatBits-1:0] beat_o
 );
-  // The buffers are those of the virtual channels, and then the loop's.
-  localparam int Loop = VCS;
-
-  logic [Loop:0] present, requests, grants, chosen, offered_q, popped, open_q;
-  logic [(Loop+1)*BeatBits-1:0] fronts;
+  logic [VCS-1:0] present, grants, chosen, offered_q, popped, open_q;
+  logic [VCS*BeatBits-1:0] fronts;
   logic tail;
 
   for (genvar vc = 0; vc < VCS; vc++) begin : g_vc
@@ -55,57 +47,27 @@ module flitcube_ejector #(
     assign fronts[vc*BeatBits+:BeatBits] = {VcBits'(vc), front};
   end
 
-  if (HAS_LOOP) begin : g_loop
-    logic [1:0] count;
-    logic [WordBits-1:0] front;
-
-    assign loop_tready_o = count != 2'd2;
-
-    flitcube_input_buffer #(
-        .WIDTH(WordBits),
-        .DEPTH(2)
-    ) u_buffer (
-        .clk_i,
-        .rst_ni,
-        .push_i (loop_tvalid_i && loop_tready_o),
-        .word_i (loop_word_i),
-        .pop_i  (popped[Loop]),
-        .front_o(front),
-        .count_o(count)
-    );
-
-    assign present[Loop] = count != '0;
-    assign fronts[Loop*BeatBits+:BeatBits] = BeatBits'(front);
-  end else begin : g_no_loop
-    logic unused_loop;
-    assign unused_loop = ^{loop_tvalid_i, loop_word_i};
-    assign {loop_tready_o, present[Loop], fronts[Loop*BeatBits+:BeatBits]} = '0;
-  end
-
-  // Two packets with one TID must not mix.
-  assign requests = present & ~{open_q[0], VCS'(open_q[Loop])};
-
-  flitcube_round_robin #(Loop + 1) u_arbiter (
+  flitcube_round_robin #(VCS) u_arbiter (
       .clk_i,
       .rst_ni,
-      .request_i(requests),
+      .request_i(present),
       .grant_o  (grants),
-      .advance_i(|requests && offered_q == '0)
+      .advance_i(|present && offered_q == '0)
   );
 
   // A beat that has been offered stays until it is taken.
   assign chosen = offered_q != '0 ? offered_q : grants;
   assign popped = tready_i ? chosen : '0;
-  assign tvalid_o = |requests;
+  assign tvalid_o = |present;
 
-  flitcube_crossbar #(Loop + 1, BeatBits) u_choose (
+  flitcube_crossbar #(VCS, BeatBits) u_choose (
       .select_i(chosen),
       .words_i (fronts),
       .word_o  (beat_o)
   );
 
   assign tail = beat_o[WordBits-1];
-  assign back_o = {ACKS && !tail ? popped[VCS-1:0] & ~open_q[VCS-1:0] : VCS'(0), popped[VCS-1:0]};
+  assign back_o = {ACKS && !tail ? popped & ~open_q : VCS'(0), popped};
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin

@@ -1,221 +1,164 @@
-// The routers, links and network interfaces that flitcube_network_pkg describes. Each port is a
-// vector with element 0 in its lowest bits. Element `node * Locals + channel` of `s_axis` and
-// `m_axis` is that local channel of that node, and `s_routed` has one element a node.
+// The top: AXI4-Stream from any endpoint to any other, over flitcube_raw_fabric. Each port is a
+// vector with element 0 in its lowest bits. `s_routed` has one element a node, and element
+// `node * Locals + channel` of `m_axis` is that local channel of that node. See the README.
 module flitcube_fabric #(
     localparam int Nodes = flitcube_network_pkg::Nodes,
     localparam int Endpoints = flitcube_network_pkg::Endpoints,
     localparam int Locals = flitcube_network_pkg::Locals,
     localparam int FlitBits = flitcube_network_pkg::FlitBits,
+    localparam int KeepBits = flitcube_network_pkg::KeepBits,
     localparam int VcBits = flitcube_network_pkg::VcBits,
-    localparam int CountBits = flitcube_network_pkg::CountBits,
     localparam int DestBits = flitcube_network_pkg::DestBits,
-    localparam int Streams = Endpoints * Locals
+    localparam int UserBits = flitcube_network_pkg::UserBits,
+    localparam int Ports = Endpoints * Locals
 ) (
     input logic clk_i,
     input logic rst_ni,  // synchronous
 
-    // Packets that start with their header.
-    input  logic [          Streams-1:0] s_axis_tvalid,
-    output logic [          Streams-1:0] s_axis_tready,
-    input  logic [ Streams*FlitBits-1:0] s_axis_tdata,
-    input  logic [          Streams-1:0] s_axis_tlast,
-    input  logic [   Streams*VcBits-1:0] s_axis_tid,
-    input  logic [Streams*CountBits-1:0] s_axis_tuser,
+    input  logic [         Endpoints-1:0] s_routed_tvalid,
+    output logic [         Endpoints-1:0] s_routed_tready,
+    input  logic [Endpoints*FlitBits-1:0] s_routed_tdata,
+    input  logic [Endpoints*KeepBits-1:0] s_routed_tkeep,
+    input  logic [         Endpoints-1:0] s_routed_tlast,
+    input  logic [  Endpoints*VcBits-1:0] s_routed_tid,
+    input  logic [Endpoints*DestBits-1:0] s_routed_tdest,
 
-    // Packets of payload alone.
-    input  logic [          Endpoints-1:0] s_routed_tvalid,
-    output logic [          Endpoints-1:0] s_routed_tready,
-    input  logic [ Endpoints*FlitBits-1:0] s_routed_tdata,
-    input  logic [          Endpoints-1:0] s_routed_tlast,
-    input  logic [   Endpoints*VcBits-1:0] s_routed_tid,
-    input  logic [Endpoints*CountBits-1:0] s_routed_tuser,
-    input  logic [ Endpoints*DestBits-1:0] s_routed_tdest,
+    // TUSER is {damaged, sender}.
+    output logic [         Ports-1:0] m_axis_tvalid,
+    input  logic [         Ports-1:0] m_axis_tready,
+    output logic [Ports*FlitBits-1:0] m_axis_tdata,
+    output logic [Ports*KeepBits-1:0] m_axis_tkeep,
+    output logic [         Ports-1:0] m_axis_tlast,
+    output logic [  Ports*VcBits-1:0] m_axis_tid,
+    output logic [Ports*UserBits-1:0] m_axis_tuser,
 
-    // Packets that start with the one flit that is left of their header.
-    output logic [          Streams-1:0] m_axis_tvalid,
-    input  logic [          Streams-1:0] m_axis_tready,
-    output logic [ Streams*FlitBits-1:0] m_axis_tdata,
-    output logic [          Streams-1:0] m_axis_tlast,
-    output logic [   Streams*VcBits-1:0] m_axis_tid,
-    output logic [Streams*CountBits-1:0] m_axis_tuser,
+    // Of the packet whose last beat that node's `s_routed` took in the cycle before.
+    output logic [Endpoints-1:0] no_target_o,
+    output logic [Endpoints-1:0] too_long_o,
+    output logic [Endpoints-1:0] malformed_o,
 
     // A flit in that node's router waited for another packet in the cycle before.
     output logic [Nodes-1:0] blocked_o
 );
-  localparam int Links = flitcube_network_pkg::Links;
-  localparam int Channels = flitcube_network_pkg::RouterChannels;
-  localparam int Vcs = flitcube_network_pkg::Vcs;
-  localparam int ForwardBits = flitcube_network_pkg::ForwardBits;
+  localparam int CountBits = flitcube_network_pkg::CountBits;
   localparam int RouteBits = flitcube_network_pkg::RouteBits;
-  localparam int BeatBits = ForwardBits - 1;
-  localparam int BackBits = 2 * Vcs;
-  localparam logic [Nodes-1:0] HasRouter = flitcube_network_pkg::HasRouter;
-  localparam logic [Nodes*Links*80-1:0] Wiring = flitcube_network_pkg::Wiring;
 
-  // By node, and then by channel of its router. An endpoint without a router has its interface on
-  // channel 0.
-  wire [ForwardBits-1:0] leaving[Nodes*Channels];
-  wire [ForwardBits-1:0] arriving[Nodes*Channels];
-  wire [BackBits-1:0] sent_back[Nodes*Channels];
-  wire [BackBits-1:0] received_back[Nodes*Channels];
+  logic [Endpoints*DestBits-1:0] targets;
   logic [Endpoints*RouteBits-1:0] routes;
+  logic [Ports-1:0] in_valid, in_ready, in_tail, out_valid, out_ready, out_tail;
+  logic [Ports*FlitBits-1:0] in_flits, out_flits;
+  logic [Ports*VcBits-1:0] in_vcs, unused_vcs;
+  logic [Ports*CountBits-1:0] in_lengths, unused_lengths;
+  // The senders count their packets, and their routes follow the links.
+  logic [Ports-1:0] unused_wrong_length;
+  logic [Nodes-1:0] unused_no_link;
 
   flitcube_routes u_routes (
-      .targets_i(s_routed_tdest),
+      .targets_i(targets),
       .routes_o (routes)
   );
 
-  for (genvar n = 0; n < Nodes; n++) begin : g_node
-    localparam int First = n * Channels;
-    localparam int Own = n >= Endpoints ? 0 : HasRouter[n] ? Locals : 1;
+  flitcube_raw_fabric u_raw (
+      .clk_i,
+      .rst_ni,
+      .s_axis_tvalid(in_valid),
+      .s_axis_tready(in_ready),
+      .s_axis_tdata(in_flits),
+      .s_axis_tlast(in_tail),
+      .s_axis_tid(in_vcs),
+      .s_axis_tuser(in_lengths),
+      .m_axis_tvalid(out_valid),
+      .m_axis_tready(out_ready),
+      .m_axis_tdata(out_flits),
+      .m_axis_tlast(out_tail),
+      .m_axis_tid(unused_vcs),
+      .m_axis_tuser(unused_lengths),
+      .wrong_length_o(unused_wrong_length),
+      .no_link_o(unused_no_link),
+      .blocked_o
+  );
 
-    logic [Channels*ForwardBits-1:0] forward_in, forward_out;
-    logic [Channels*BackBits-1:0] back_in, back_out;
+  for (genvar n = 0; n < Endpoints; n++) begin : g_node
+    logic [FlitBits-1:0] flit;
+    logic [VcBits-1:0] tid;
+    logic [CountBits-1:0] flits;
+    logic [7:0] channel;
+    logic [Locals-1:0] loop_ready;
+    logic valid, tail, loops;
 
-    for (genvar c = 0; c < Channels; c++) begin : g_channel
-      assign forward_in[c*ForwardBits+:ForwardBits] = arriving[First+c];
-      assign back_in[c*BackBits+:BackBits] = received_back[First+c];
-      assign leaving[First+c] = forward_out[c*ForwardBits+:ForwardBits];
-      assign sent_back[First+c] = back_out[c*BackBits+:BackBits];
-    end
+    // The route to the node itself names a channel that does not exist.
+    assign loops = channel >= 8'(Locals);
 
-    for (genvar port = 0; port < Links; port++) begin : g_port
-      localparam logic [79:0] Link = Wiring[(n*Links+port)*80+:80];
-      localparam int Far = 32'(Link[64+:16]) * Channels + 32'(Link[48+:16]);
+    flitcube_stream_sender #(
+        .NODE(n),
+        .ENDPOINTS(Endpoints),
+        .FLIT_BITS(FlitBits),
+        .ID_BITS(VcBits),
+        .DEST_BITS(DestBits),
+        .HEADER_FLITS(flitcube_network_pkg::HeaderFlits),
+        .LABEL_FLITS(flitcube_network_pkg::LabelFlits),
+        .BUFFER_FLITS(flitcube_network_pkg::BufferFlits),
+        .MAX_BEATS(flitcube_network_pkg::MaxBeats)
+    ) u_sender (
+        .clk_i,
+        .rst_ni,
+        .tvalid_i(s_routed_tvalid[n]),
+        .tready_o(s_routed_tready[n]),
+        .tdata_i(s_routed_tdata[n*FlitBits+:FlitBits]),
+        .tkeep_i(s_routed_tkeep[n*KeepBits+:KeepBits]),
+        .tlast_i(s_routed_tlast[n]),
+        .tid_i(s_routed_tid[n*VcBits+:VcBits]),
+        .tdest_i(s_routed_tdest[n*DestBits+:DestBits]),
+        .target_o(targets[n*DestBits+:DestBits]),
+        .route_i(routes[n*RouteBits+:RouteBits]),
+        .valid_o(valid),
+        .ready_i(loops ? |loop_ready : |in_ready[n*Locals+:Locals]),
+        .flit_o(flit),
+        .tail_o(tail),
+        .tid_o(tid),
+        .flits_o(flits),
+        .channel_o(channel),
+        .no_target_o(no_target_o[n]),
+        .too_long_o(too_long_o[n]),
+        .malformed_o(malformed_o[n])
+    );
 
-      if (Link != '0) begin : g_linked
-        flitcube_link #(
-            .FORWARD_BITS(ForwardBits),
-            .VCS(Vcs),
-            .CYCLES(32'(Link[32+:16])),
-            .CREDIT_CYCLES(32'(Link[16+:16])),
-            .CYCLES_PER_FLIT(32'(Link[0+:16])),
-            .FAR_FLITS(Vcs * flitcube_network_pkg::BufferFlits)
-        ) u_link (
-            .clk_i,
-            .rst_ni,
-            .forward_i(leaving[First+port]),
-            .forward_o(arriving[Far]),
-            .back_i   (sent_back[Far]),
-            .back_o   (received_back[First+port])
-        );
-      end else begin : g_loose
-        assign arriving[First+port] = '0;
-        assign received_back[First+port] = '0;
-      end
-    end
+    // Icarus is many times slower if `assign` drives a part of so wide a vector.
+    always_comb in_flits[n*Locals*FlitBits+:Locals*FlitBits] = {Locals{flit}};
+    assign in_tail[n*Locals+:Locals] = {Locals{tail}};
+    assign in_vcs[n*Locals*VcBits+:Locals*VcBits] = {Locals{tid}};
+    assign in_lengths[n*Locals*CountBits+:Locals*CountBits] = {Locals{flits}};
 
-    if (HasRouter[n]) begin : g_router
-      flitcube_bundled_router u_router (
-          .clk_i,
-          .rst_ni,
-          .forward_i    (forward_in),
-          .back_o       (back_out),
-          .forward_o    (forward_out),
-          .back_i       (back_in),
-          .any_blocked_o(blocked_o[n])
-      );
-    end else begin : g_plugged
-      assign blocked_o[n] = 1'b0;
-    end
+    for (genvar c = 0; c < Locals; c++) begin : g_channel
+      localparam int P = n * Locals + c;
 
-    if (Own == 0 || !HasRouter[n]) begin : g_no_locals
-      for (genvar c = Links; c < Channels; c++) begin : g_channel
-        assign arriving[First+c] = '0;
-        assign received_back[First+c] = '0;
-      end
-    end
+      logic [FlitBits-1:0] tdata;
 
-    if (Own > 0) begin : g_endpoint
-      localparam int At = HasRouter[n] ? Links : 0;
+      assign in_valid[P] = valid && channel == 8'(c);
+      always_comb m_axis_tdata[P*FlitBits+:FlitBits] = tdata;
 
-      logic [Own*BeatBits-1:0] in_beats, out_beats;
-      logic [Own*ForwardBits-1:0] injected, ejected;
-      logic [Own*BackBits-1:0] injected_back, ejected_back;
-
-      for (genvar c = 0; c < Locals; c++) begin : g_stream
-        localparam int S = n * Locals + c;
-
-        logic [BeatBits-1:0] in_beat, out_beat;
-
-        assign in_beat = {
-          s_axis_tid[S*VcBits+:VcBits],
-          s_axis_tlast[S],
-          s_axis_tuser[S*CountBits+:CountBits],
-          s_axis_tdata[S*FlitBits+:FlitBits]
-        };
-        // Icarus is many times slower if `assign` drives a part of so wide a vector.
-        always_comb begin
-          {
-            m_axis_tid[S*VcBits+:VcBits],
-            m_axis_tlast[S],
-            m_axis_tuser[S*CountBits+:CountBits],
-            m_axis_tdata[S*FlitBits+:FlitBits]
-          } = out_beat;
-        end
-
-        if (c < Own) begin : g_used
-          assign in_beats[c*BeatBits+:BeatBits] = in_beat;
-          assign out_beat = out_beats[c*BeatBits+:BeatBits];
-        end else begin : g_absent
-          logic unused_stream;
-          assign unused_stream = ^{in_beat, s_axis_tvalid[S], m_axis_tready[S]};
-          assign {out_beat, s_axis_tready[S], m_axis_tvalid[S]} = '0;
-        end
-      end
-
-      if (HasRouter[n]) begin : g_to_router
-        for (genvar c = 0; c < Own; c++) begin : g_channel
-          assign arriving[First+At+c] = injected[c*ForwardBits+:ForwardBits];
-          assign received_back[First+At+c] = ejected_back[c*BackBits+:BackBits];
-          assign ejected[c*ForwardBits+:ForwardBits] = leaving[First+At+c];
-          assign injected_back[c*BackBits+:BackBits] = sent_back[First+At+c];
-        end
-      end else begin : g_to_link
-        logic unused_channels;
-        assign unused_channels = ^{forward_in, back_in};
-        assign forward_out = (Channels * ForwardBits)'(injected);
-        assign back_out = (Channels * BackBits)'(ejected_back);
-        assign ejected = arriving[First+At];
-        assign injected_back = received_back[First+At];
-      end
-
-      flitcube_interface #(
-          .LINKS(Links),
-          .CHANNELS(Own),
+      flitcube_stream_receiver #(
           .FLIT_BITS(FlitBits),
-          .BUFFER_FLITS(flitcube_network_pkg::BufferFlits),
-          .VCS(Vcs),
-          .HEADER_FLITS(flitcube_network_pkg::HeaderFlits),
-          .NEEDS_ROOM(flitcube_network_pkg::NeedsRoom),
-          .NEEDS_EMPTY(flitcube_network_pkg::NeedsEmpty),
-          .ACKS(flitcube_network_pkg::Acks),
-          .INJECT_CYCLES(flitcube_network_pkg::InjectCycles),
-          .INJECT_CREDIT_CYCLES(flitcube_network_pkg::InjectCreditCycles),
-          .EJECT_CYCLES(flitcube_network_pkg::EjectCycles),
-          .EJECT_CREDIT_CYCLES(flitcube_network_pkg::EjectCreditCycles)
-      ) u_interface (
+          .ID_BITS(VcBits),
+          .DEST_BITS(DestBits),
+          .LABEL_FLITS(flitcube_network_pkg::LabelFlits),
+          .HAS_LOOP(c == 0)
+      ) u_receiver (
           .clk_i,
           .rst_ni,
-          .in_tvalid_i(s_axis_tvalid[n*Locals+:Own]),
-          .in_tready_o(s_axis_tready[n*Locals+:Own]),
-          .in_beats_i(in_beats),
-          .routed_tvalid_i(s_routed_tvalid[n]),
-          .routed_tready_o(s_routed_tready[n]),
-          .routed_beat_i({
-            s_routed_tid[n*VcBits+:VcBits],
-            s_routed_tlast[n],
-            s_routed_tuser[n*CountBits+:CountBits],
-            s_routed_tdata[n*FlitBits+:FlitBits]
-          }),
-          .route_i(routes[n*RouteBits+:RouteBits]),
-          .out_tvalid_o(m_axis_tvalid[n*Locals+:Own]),
-          .out_tready_i(m_axis_tready[n*Locals+:Own]),
-          .out_beats_o(out_beats),
-          .forward_o(injected),
-          .back_i(injected_back),
-          .forward_i(ejected),
-          .back_o(ejected_back)
+          .valid_i(out_valid[P]),
+          .ready_o(out_ready[P]),
+          .word_i({out_tail[P], out_flits[P*FlitBits+:FlitBits]}),
+          .loop_valid_i(valid && loops),
+          .loop_ready_o(loop_ready[c]),
+          .loop_word_i({tail, flit}),
+          .tvalid_o(m_axis_tvalid[P]),
+          .tready_i(m_axis_tready[P]),
+          .tdata_o(tdata),
+          .tkeep_o(m_axis_tkeep[P*KeepBits+:KeepBits]),
+          .tlast_o(m_axis_tlast[P]),
+          .tid_o(m_axis_tid[P*VcBits+:VcBits]),
+          .tuser_o(m_axis_tuser[P*UserBits+:UserBits])
       );
     end
   end

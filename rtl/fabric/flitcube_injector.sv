@@ -1,5 +1,7 @@
-// Puts the beats of two AXI4-Stream ports on one injection channel, as credits allow. A packet
-// keeps its virtual channel until its last beat.
+// Puts the beats of an AXI4-Stream port on an injection channel, as credits allow.
+//
+// Routers that buffer whole packets trust their lengths, and a wrong one would stop them. So what
+// leaves has the length that its first TUSER gave: the last beat is repeated, or the rest dropped.
 module flitcube_injector #(
     parameter int LINKS = 4,
     parameter int FLIT_BITS = 32,
@@ -17,9 +19,11 @@ module flitcube_injector #(
     input logic rst_ni,
 
     // A beat is {tid, tlast, tuser, tdata}.
-    input  logic [           1:0] tvalid_i,
-    output logic [           1:0] tready_o,
-    input  logic [2*BeatBits-1:0] beats_i,
+    input  logic                tvalid_i,
+    output logic                tready_o,
+    input  logic [BeatBits-1:0] beat_i,
+    // A beat was dropped or repeated in the cycle before.
+    output logic                wrong_length_o,
 
     output logic [BeatBits:0] forward_o,
     input  logic [ 2*VCS-1:0] back_i
@@ -29,68 +33,58 @@ module flitcube_injector #(
   localparam int Fields = FLIT_BITS / FieldBits;
 
   // For each virtual channel.
-  logic [VCS-1:0] open, owner, awaits_ack;
+  logic [VCS-1:0] open, dropping, awaits_ack;
   logic [VCS*CountBits-1:0] credits, flits_left;
 
-  logic [1:0] requests;
-  logic [2*VcBits-1:0] vcs;
   logic [Fields-1:0] end_marks;
-  logic [VcBits-1:0] vc, unused_tid;
-  logic [CountBits-1:0] tuser, length;
+  logic [VcBits-1:0] tid, vc;
+  logic [CountBits-1:0] tuser, length, sent_length, its_credits, needed;
   logic [FLIT_BITS-1:0] data;
-  logic valid, tail;
+  logic tlast, fits, drops, repeats, valid, tail;
 
-  for (genvar port = 0; port < 2; port++) begin : g_port
-    logic [VcBits-1:0] tid, its_vc;
-    logic [CountBits-1:0] its_credits, needed;
+  assign {tid, tlast, tuser, data} = beat_i;
+  assign vc = 32'(tid) < VCS ? tid : '0;
+  assign length = open[vc] ? flits_left[vc*CountBits+:CountBits] : tuser;
+  assign tail = NEEDS_ROOM ? length == CountBits'(1) : tlast;
+  assign fits = length - 1'b1 < CountBits'(BUFFER_FLITS);
+  assign drops = NEEDS_ROOM && tvalid_i && (dropping[vc] || !fits);
 
-    assign tid = beats_i[(port+1)*BeatBits-VcBits+:VcBits];
-    assign its_vc = 32'(tid) < VCS ? tid : '0;
-    assign its_credits = credits[its_vc*CountBits+:CountBits];
-    assign needed = NEEDS_EMPTY ? CountBits'(BUFFER_FLITS) :
-        NEEDS_ROOM ? beats_i[port*BeatBits+FLIT_BITS+:CountBits] : CountBits'(1);
-    assign requests[port] = tvalid_i[port] && its_credits != '0 &&
-        (open[its_vc] ? owner[its_vc] == 1'(port) && !awaits_ack[its_vc] : its_credits >= needed);
-    assign vcs[port*VcBits+:VcBits] = its_vc;
-  end
+  assign its_credits = credits[vc*CountBits+:CountBits];
+  assign needed = NEEDS_EMPTY ? CountBits'(BUFFER_FLITS) : NEEDS_ROOM ? length : CountBits'(1);
+  assign valid = tvalid_i && !drops && its_credits != '0 &&
+      (open[vc] ? !awaits_ack[vc] : its_credits >= needed);
+  assign repeats = valid && tlast && !tail;
+  assign tready_o = drops || valid && !repeats;
+  assign sent_length = NEEDS_ROOM ? length : '0;
+  assign forward_o = {valid, vc, tail, sent_length, data};
 
-  assign valid = |requests;
-
-  flitcube_round_robin #(2) u_arbiter (
-      .clk_i,
-      .rst_ni,
-      .request_i(requests),
-      .grant_o  (tready_o),
-      .advance_i(valid)
-  );
-
-  assign {unused_tid, tail, tuser, data} = beats_i[tready_o[1]*BeatBits+:BeatBits];
-  assign vc = vcs[tready_o[1]*VcBits+:VcBits];
-  assign length = !NEEDS_ROOM ? '0 : open[vc] ? flits_left[vc*CountBits+:CountBits] : tuser;
-  assign forward_o = {valid, vc, tail, length, data};
+  always_ff @(posedge clk_i) wrong_length_o <= rst_ni && (drops || repeats);
 
   for (genvar field = 0; field < Fields; field++) begin : g_field
     assign end_marks[field] = &data[field*FieldBits+:CodeBits];
   end
 
   for (genvar each = 0; each < VCS; each++) begin : g_vc
-    logic used, ends_header, open_q, owner_q, in_payload_q, awaits_ack_q;
+    logic used, acked, ends_header, open_q, dropping_q, in_payload_q, awaits_ack_q;
     logic [CountBits-1:0] flits_left_q;
 
     assign used = valid && vc == VcBits'(each);
-    assign ends_header = ACKS && !in_payload_q && |end_marks;
+    assign acked = open_q && back_i[VCS+each];
+    assign ends_header = ACKS && used && !in_payload_q && |end_marks;
 
     always_ff @(posedge clk_i) begin
-      if (!rst_ni) begin
+      if (!rst_ni || used && tail) begin
         {open_q, in_payload_q, awaits_ack_q} <= '0;
-      end else if (used) begin
-        open_q <= !tail;
-        in_payload_q <= !tail && (in_payload_q || ends_header);
-        awaits_ack_q <= !tail && ends_header;
-      end else if (back_i[VCS+each]) begin
-        awaits_ack_q <= 1'b0;
+      end else begin
+        open_q <= open_q || used;
+        // A header that goes astray is acknowledged before its end.
+        in_payload_q <= in_payload_q || ends_header || acked;
+        awaits_ack_q <= (awaits_ack_q || ends_header) && !acked;
       end
-      if (used) {owner_q, flits_left_q} <= {tready_o[1], length - 1'b1};
+      if (used) flits_left_q <= length - 1'b1;
+
+      if (!rst_ni) dropping_q <= 1'b0;
+      else if (tready_o && vc == VcBits'(each)) dropping_q <= !tlast && (drops || tail);
     end
 
     flitcube_credit_counter #(BUFFER_FLITS) u_counter (
@@ -101,7 +95,7 @@ module flitcube_injector #(
         .credits_o(credits[each*CountBits+:CountBits])
     );
 
-    assign {open[each], owner[each], awaits_ack[each]} = {open_q, owner_q, awaits_ack_q};
+    assign {open[each], dropping[each], awaits_ack[each]} = {open_q, dropping_q, awaits_ack_q};
     assign flits_left[each*CountBits+:CountBits] = flits_left_q;
   end
 endmodule

@@ -1,146 +1,98 @@
-// The fabric with random traffic on every port, and random back-pressure. It is synthesizable, and
+// The fabric with random traffic from every node, and random back-pressure. It is synthesizable, and
 // needs five pins.
 module flitcube_self_test #(
-    // From each port.
-    parameter int PACKETS = 8
+    parameter int SEED = 1,
+    // From each node; up to 255.
+    parameter int PACKETS = 28
 ) (
     input  logic clk_i,
     input  logic rst_ni,
     // Some port has moved a beat.
     output logic busy_o,
-    // All packets are sent, and as many have arrived.
+    // All packets are sent, and as many have arrived as were not to be dropped.
     output logic done_o,
-    // Each came to its target unchanged.
+    // So far each came to its target in order, with its TID, sender and bytes, and the error pins
+    // were right.
     output logic ok_o
 );
   localparam int Endpoints = flitcube_network_pkg::Endpoints;
-  localparam int Locals = flitcube_network_pkg::Locals;
   localparam int FlitBits = flitcube_network_pkg::FlitBits;
-  localparam int Vcs = flitcube_network_pkg::Vcs;
+  localparam int KeepBits = flitcube_network_pkg::KeepBits;
   localparam int VcBits = flitcube_network_pkg::VcBits;
-  localparam int CountBits = flitcube_network_pkg::CountBits;
   localparam int DestBits = flitcube_network_pkg::DestBits;
-  localparam int RouteBits = flitcube_network_pkg::RouteBits;
-  localparam int Streams = Endpoints * Locals;
-  localparam int Sources = Streams + Endpoints;
-  localparam logic [Streams*(16+RouteBits)-1:0] TestRoutes = flitcube_network_pkg::TestRoutes;
+  localparam int UserBits = flitcube_network_pkg::UserBits;
+  localparam int Ports = Endpoints * flitcube_network_pkg::Locals;
+  localparam int UnderwayBits = $clog2(Endpoints * PACKETS + 1);
 
-  // For each source: those of `s_axis`, then those of `s_routed`.
-  logic [Sources-1:0] tvalid, tready, tlast, done;
-  logic [Sources*FlitBits-1:0] tdata;
-  logic [Sources*VcBits-1:0] tid;
-  logic [Sources*CountBits-1:0] tuser;
-  logic [Sources*DestBits-1:0] tdest;
-  logic [Sources*32-1:0] sent;
+  logic [Endpoints-1:0] s_routed_tvalid, s_routed_tready, s_routed_tlast;
+  logic [Endpoints*FlitBits-1:0] s_routed_tdata;
+  logic [Endpoints*KeepBits-1:0] s_routed_tkeep;
+  logic [Endpoints*VcBits-1:0] s_routed_tid;
+  logic [Endpoints*DestBits-1:0] s_routed_tdest;
+  logic [Endpoints-1:0] no_target_o, too_long_o, malformed_o, sent, done, source_failed;
 
-  logic [Streams-1:0] m_axis_tvalid, m_axis_tready, m_axis_tlast;
-  logic [Streams*FlitBits-1:0] m_axis_tdata;
-  logic [Streams*VcBits-1:0] m_axis_tid;
-  logic [Streams*CountBits-1:0] unused_tuser;
-  logic [Streams*32-1:0] received;
+  logic [Ports-1:0] m_axis_tvalid, m_axis_tready, m_axis_tlast, received;
+  logic [Ports*FlitBits-1:0] m_axis_tdata;
+  logic [Ports*KeepBits-1:0] m_axis_tkeep;
+  logic [Ports*VcBits-1:0] m_axis_tid;
+  logic [Ports*UserBits-1:0] m_axis_tuser;
+  logic [Ports*4-1:0] failures;
 
   logic [flitcube_network_pkg::Nodes-1:0] unused_blocked;
-  logic unused_tdest;
-
-  assign unused_tdest = ^tdest[0+:Streams*DestBits];
+  logic [UnderwayBits-1:0] underway_q;
 
   flitcube_fabric u_fabric (
-      .s_axis_tvalid(tvalid[0+:Streams]),
-      .s_axis_tready(tready[0+:Streams]),
-      .s_axis_tdata(tdata[0+:Streams*FlitBits]),
-      .s_axis_tlast(tlast[0+:Streams]),
-      .s_axis_tid(tid[0+:Streams*VcBits]),
-      .s_axis_tuser(tuser[0+:Streams*CountBits]),
-      .s_routed_tvalid(tvalid[Streams+:Endpoints]),
-      .s_routed_tready(tready[Streams+:Endpoints]),
-      .s_routed_tdata(tdata[Streams*FlitBits+:Endpoints*FlitBits]),
-      .s_routed_tlast(tlast[Streams+:Endpoints]),
-      .s_routed_tid(tid[Streams*VcBits+:Endpoints*VcBits]),
-      .s_routed_tuser(tuser[Streams*CountBits+:Endpoints*CountBits]),
-      .s_routed_tdest(tdest[Streams*DestBits+:Endpoints*DestBits]),
-      .m_axis_tuser(unused_tuser),
       .blocked_o(unused_blocked),
       .*
   );
 
-  for (genvar s = 0; s < Sources; s++) begin : g_source
-    localparam logic [16+RouteBits-1:0] Test =
-        s < Streams ? TestRoutes[s%Streams*(16+RouteBits)+:16+RouteBits] : '0;
+  for (genvar n = 0; n < Endpoints; n++) begin : g_source
+    logic [FlitBits-1:0] tdata;
 
-    logic [FlitBits-1:0] data;
-    logic [31:0] tally;
+    always_comb s_routed_tdata[n*FlitBits+:FlitBits] = tdata;
 
-    always_comb tdata[s*FlitBits+:FlitBits] = data;
-    always_comb sent[s*32+:32] = tally;
-
-    flitcube_test_source #(
-        .SEED(s),
-        .PACKETS(s < Streams && Test == '0 ? 0 : PACKETS),
-        .NODE(s - Streams),
-        .TARGET(32'(Test[RouteBits+:16])),
-        .ROUTE(Test[0+:RouteBits])
-    ) u_source (
+    flitcube_test_source #(SEED, PACKETS, n) u_source (
         .clk_i,
         .rst_ni,
-        .tvalid_o(tvalid[s]),
-        .tready_i(tready[s]),
-        .tdata_o (data),
-        .tlast_o (tlast[s]),
-        .tid_o   (tid[s*VcBits+:VcBits]),
-        .tuser_o (tuser[s*CountBits+:CountBits]),
-        .tdest_o (tdest[s*DestBits+:DestBits]),
-        .done_o  (done[s]),
-        .tally_o (tally)
+        .tvalid_o(s_routed_tvalid[n]),
+        .tready_i(s_routed_tready[n]),
+        .tdata_o (tdata),
+        .tkeep_o (s_routed_tkeep[n*KeepBits+:KeepBits]),
+        .tlast_o (s_routed_tlast[n]),
+        .tid_o   (s_routed_tid[n*VcBits+:VcBits]),
+        .tdest_o (s_routed_tdest[n*DestBits+:DestBits]),
+        .errors_i({no_target_o[n], too_long_o[n], malformed_o[n]}),
+        .sent_o  (sent[n]),
+        .done_o  (done[n]),
+        .failed_o(source_failed[n])
     );
   end
 
-  for (genvar s = 0; s < Streams; s++) begin : g_sink
-    logic [15:0] noise;
-    logic [Vcs-1:0] in_payload_q;
-    logic [VcBits-1:0] vc;
-    logic [31:0] tally;
-    logic taken;
-
-    always_comb received[s*32+:32] = tally;
-
-    flitcube_test_noise #(Sources + s) u_noise (
+  for (genvar p = 0; p < Ports; p++) begin : g_sink
+    flitcube_test_sink #(SEED, PACKETS, p) u_sink (
         .clk_i,
         .rst_ni,
-        .noise_o(noise)
-    );
-
-    assign m_axis_tready[s] = noise < 16'ha000;
-    assign taken = m_axis_tvalid[s] && m_axis_tready[s];
-    assign vc = m_axis_tid[s*VcBits+:VcBits];
-
-    always_ff @(posedge clk_i) begin
-      if (!rst_ni) in_payload_q <= '0;
-      else if (taken) in_payload_q[vc] <= !m_axis_tlast[s];
-    end
-
-    flitcube_test_tally #(FlitBits, Vcs) u_tally (
-        .clk_i,
-        .rst_ni,
-        .beat_i  (taken && in_payload_q[vc]),
-        .tid_i   (vc),
-        .tlast_i (m_axis_tlast[s]),
-        .tdata_i (m_axis_tdata[s*FlitBits+:FlitBits]),
-        .target_i(16'(s / Locals)),
-        .tally_o (tally)
+        .tvalid_i  (m_axis_tvalid[p]),
+        .tready_o  (m_axis_tready[p]),
+        .tdata_i   (m_axis_tdata[p*FlitBits+:FlitBits]),
+        .tkeep_i   (m_axis_tkeep[p*KeepBits+:KeepBits]),
+        .tlast_i   (m_axis_tlast[p]),
+        .tid_i     (m_axis_tid[p*VcBits+:VcBits]),
+        .tuser_i   (m_axis_tuser[p*UserBits+:UserBits]),
+        .received_o(received[p]),
+        .failures_o(failures[p*4+:4])
     );
   end
 
-  // Of the packets, for `at` = 16, or of their digests.
-  function automatic logic [15:0] outstanding(input logic [Sources*32-1:0] ours,
-                                              input logic [Streams*32-1:0] theirs, input int at);
-    outstanding = '0;
-    for (int s = 0; s < Sources; s++) outstanding = outstanding + ours[s*32+at+:16];
-    for (int s = 0; s < Streams; s++) outstanding = outstanding - theirs[s*32+at+:16];
+  function automatic logic [UnderwayBits-1:0] ones(input logic [Ports-1:0] bits);
+    ones = '0;
+    for (int p = 0; p < Ports; p++) ones = ones + UnderwayBits'(bits[p]);
   endfunction
 
   always_ff @(posedge clk_i) begin
-    busy_o <= |(tvalid & tready) || |(m_axis_tvalid & m_axis_tready);
-    done_o <= rst_ni && &done && outstanding(sent, received, 16) == '0;
-    ok_o   <= rst_ni && &done && outstanding(sent, received, 0) == '0;
+    underway_q <= rst_ni ? underway_q + ones(Ports'(sent)) - ones(received) : '0;
+    busy_o <= |(s_routed_tvalid & s_routed_tready) || |(m_axis_tvalid & m_axis_tready);
+    done_o <= rst_ni && &done && underway_q == '0;
+    ok_o <= !rst_ni || ok_o && !(|source_failed) && !(|failures);
   end
 endmodule

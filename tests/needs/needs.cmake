@@ -26,7 +26,15 @@ needs("The library osu018"
 needs(nextpnr "command -v nextpnr-ice40" Synth.LeavesTheHarnessOutOfTheArea)
 needs("Icarus Verilog" "command -v iverilog" Rtl.fabric Export.KeepsTheModelsCyclesOnNarrowLinks
   Export.FirmwareMigratesOverItsAxiPortsInTheModelsCycles
-  Export.KeepsTheModelsCyclesWithLongWiresInEverySwitchingMode)
+  Export.KeepsTheModelsCyclesWithLongWiresInEverySwitchingMode
+  ExportedStreams.KeepTheirOrderAndTid
+  ExportedStreams.GiveTheBytesThatWereSentAndTheirSender
+  ExportedStreams.DropAPacketThatFitsNoBufferAndSaySo
+  ExportedStreams.DropAPacketForNoNodeOrForASwitchAndSaySo
+  ExportedStreams.MarkAPacketThatLacksBytesWithinOrChangesItsStream
+  ExportedStreams.ArriveWholeAndInOrderOnRandomFabrics
+  RawFabric.GivesAPacketTheLengthThatItClaimsAndSaysSo
+  RawFabric.DiscardsWhatIsSentToAPortWithNoLinkAndSaysSo)
 needs(Slurm "PATH=$PATH:/usr/sbin:/sbin && command -v slurmctld"
   SweepRun.SlurmGivesTheSameTableWhateverTheUserHasSqueueList)
 needs("The RISC-V compiler"

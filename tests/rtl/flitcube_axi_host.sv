@@ -1,4 +1,4 @@
-// Lets a program drive the `s_axis` and `m_axis` ports of an exported fabric, cycle by cycle,
+// Lets a program drive the `s_axis` and `m_axis` ports of an exported raw fabric, cycle by cycle,
 // through stdin and stdout. Each list of beats comes after its length.
 module flitcube_axi_host;
   localparam int Endpoints = flitcube_network_pkg::Endpoints;
@@ -18,14 +18,9 @@ module flitcube_axi_host;
   wire [Streams*VcBits-1:0] m_axis_tid;
   wire [flitcube_network_pkg::Nodes-1:0] blocked_o;
 
-  flitcube_fabric u_fabric (
-      .s_routed_tvalid({Endpoints{1'b0}}),
-      .s_routed_tready(),
-      .s_routed_tdata({Endpoints * FlitBits{1'b0}}),
-      .s_routed_tlast({Endpoints{1'b0}}),
-      .s_routed_tid({Endpoints * VcBits{1'b0}}),
-      .s_routed_tuser({Endpoints * CountBits{1'b0}}),
-      .s_routed_tdest({Endpoints * flitcube_network_pkg::DestBits{1'b0}}),
+  flitcube_raw_fabric u_fabric (
+      .wrong_length_o(),
+      .no_link_o(),
       .m_axis_tready({Streams{1'b1}}),
       .m_axis_tuser(),
       .*

@@ -11,11 +11,12 @@
 #include "models/node/receive_dma.h"
 #include "models/node/send_dma.h"
 #include "sw/base/invariant.h"
+#include "tests/app/rtl/scripted_fabric.h"
 #include "tests/support/program.h"
 
 namespace flitcube {
 
-// An exported fabric of all-port routers in Icarus Verilog, with DMAs on its AXI ports. Credits and
+// An exported raw fabric of all-port routers in Icarus Verilog, with DMAs on its ports. Credits and
 // circuits are left to the RTL. It carries no tags, so each port must receive from one sender.
 class AxiNetwork final : public Network {
  public:
@@ -110,12 +111,7 @@ class AxiNetwork final : public Network {
   void start_simulator(const NetworkContext& context) {
     const std::string folder = scratch_.path("fabric");
     FabricFolder(context.topology, context.config, {}).write(folder);
-    const ProgramResult built =
-        Process({"iverilog", "-g2012", "-s", "flitcube_axi_host", "-o", "host", "-f", "files.f",
-                 source_path("tests/rtl/flitcube_axi_host.sv")},
-                folder)
-            .wait();
-    if (built.status != 0) throw std::runtime_error(built.err);
+    build_in_icarus("flitcube_axi_host", folder);
     for (const char* pipe : {"to", "from"}) mkfifo(scratch_.path(pipe).c_str(), 0600);
     simulator_.emplace(std::vector<std::string>{"sh", "-c", "exec vvp host <../to >../from"},
                        folder);

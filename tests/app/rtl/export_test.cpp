@@ -1,3 +1,7 @@
+#include <filesystem>
+#include <regex>
+
+#include "sw/base/files.h"
 #include "sw/planner/move_plan.h"
 #include "sw/topology/hypercube.h"
 #include "tb/migration/migration.h"
@@ -35,7 +39,11 @@ TEST(Export, KeepsTheModelsCyclesWithLongWiresInEverySwitchingMode) {
   for (const Switching switching : {Switching::kCircuit, Switching::kStoreAndForward}) {
     expect_same_move_over_axi(
         Hypercube(2), "00", "11",
-        {.router = {.buffer_flits = 5, .stages = 2, .switching = switching, .vcs = 2},
+        {.router = {.buffer_flits = 5,
+                    .stages = 2,
+                    .switching = switching,
+                    .vcs = 2,
+                    .vc_choice = VcChoice::kKept},
          .link = {.cycles = 3, .credit_delay = 1},
          .node = {.inject_cycles = 2, .eject_cycles = 3, .eject_credit_cycles = 4}});
   }
@@ -62,7 +70,61 @@ TEST(Export, ListsItsFilesAndHarmsNoOtherFolder) {
   expect_refusal(run_line("export --topology cube:1", {"--out", scratch.path("")}), "other files");
   EXPECT_EQ(scratch.read("README.md"), "mine");
   expect_refusal(run_line("export --topology cube:11", into), "1,024 endpoints");
-  expect_refusal(run_line("export --topology cube:2 --set node.max_packet_flits=1", into), "flits");
+  expect_refusal(run_line("export --topology cube:2 --set router.switching=cut-through "
+                          "--set router.buffer_flits=3",
+                          into),
+                 "router.buffer_flits to 4");
+}
+
+TEST(Export, HasRoutersThatKeepOrder) {
+  const ScratchFolder scratch;
+  const Words into{"--out", scratch.path("fabric")};
+  const std::string line = "export --topology cube:2 --set router.vcs=2";
+  EXPECT_THAT(run_line(line, into).out, testing::HasSubstr("router.vc_choice=kept"));
+  expect_refusal(run_line(line + " --set router.vc_choice=free", into), "out of order");
+}
+
+TEST(Export, ReadmeNamesEveryPort) {
+  const FabricFolder folder(Hypercube(1), {}, {});
+  const std::regex port(R"(  (?:input |output|input) logic +(?:\[.*\] )?(\w+))");
+  unsigned ports = 0;
+  for (const char* top : {"flitcube_fabric.sv", "flitcube_raw_fabric.sv"}) {
+    const std::string& text = folder.rtl.at(top);
+    for (std::sregex_iterator at(text.begin(), text.end(), port), end; at != end; ++at, ++ports) {
+      EXPECT_THAT(folder.others.at("README.md"), testing::HasSubstr('`' + at->str(1) + '`'));
+    }
+  }
+  EXPECT_EQ(ports, 20U + 17U);
+}
+
+SourceFiles all_below(const std::string& folder) {
+  SourceFiles found;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    found[entry.path()] = entry.is_directory() ? "" : read_own_file(entry.path(), 1 << 20);
+  }
+  return found;
+}
+
+// A limit on the size of files fails a write as a full disk does. Each stops at another file.
+TEST(Export, LeavesNoPartialFolderOnAFullDisk) {
+  const ScratchFolder scratch;
+  ASSERT_EQ(run_line("export --topology cube:1", {"--out", scratch.path("earlier")}).status, 0);
+  scratch.write("earlier/notes.txt", "mine");
+  std::filesystem::create_directory(scratch.path("empty"));
+  const SourceFiles before = all_below(scratch.path(""));
+  for (const char* blocks : {"1", "24", "60"}) {
+    for (const char* folder : {"earlier", "empty", "new/below/"}) {
+      const ProgramResult result =
+          Process({"sh", "-c", R"(trap "" XFSZ; ulimit -f "$0"; exec "$@")", blocks,
+                   flitcube_path(), "export", "--topology", "cube:5", "--out",
+                   scratch.path(folder)})
+              .wait();
+      expect_refusal(result, "File too large");
+      EXPECT_TRUE(all_below(scratch.path("")) == before) << blocks << " blocks, " << folder;
+    }
+  }
+  EXPECT_EQ(run_line("export --topology cube:5", {"--out", scratch.path("earlier")}).status, 0);
+  EXPECT_EQ(all_below(scratch.path("")).size(), before.size());
 }
 
 }  // namespace

@@ -1,36 +1,45 @@
-"""Proves that the network interface of an exported fabric keeps the rules of AXI4-Stream."""
+"""Proves that the ports of an exported fabric keep the rules of AXI4-Stream."""
 
 import shutil
 
 from .bench import ROOT, Bench, CannotCheck, Verdict, all_passed, output_of
 
-INTERFACES = [
-    "-set VCS 2",
-    "-set VCS 1 -set BUFFER_FLITS 3 -set NEEDS_ROOM 1",
-    "-set VCS 3 -set BUFFER_FLITS 1 -set ACKS 1",
-]
+# A module of properties in tests/rtl, and its parameters.
+Proof = tuple[str, str]
 # A module, a piece of it, and what takes its place.
 Edit = tuple[str, str, str]
-FAULTS: list[Edit] = [
-    ("ejector", "offered_q != '0 ? offered_q : grants", "grants"),
-    ("ejector", "tvalid_o = |requests", "tvalid_o = |requests && tready_i"),
-    ("ejector", "present & ~{open_q[0], VCS'(open_q[Loop])}", "present"),
-    ("injector", "owner[its_vc] == 1'(port) && ", ""),
-    ("injector", " && its_credits != '0", ""),
-    ("header_writer", "in_payload_q && tready_i", "in_payload_q"),
+
+RAW: Proof = ("interface", "-set VCS 2")
+RAW_WITH_LENGTHS: Proof = ("interface", "-set VCS 2 -set BUFFER_FLITS 2 -set NEEDS_ROOM 1")
+RAW_CIRCUITS: Proof = ("interface", "-set VCS 3 -set BUFFER_FLITS 1 -set ACKS 1")
+STREAMED: Proof = ("stream", "-set HEADER_FLITS 2")
+STORED: Proof = ("store", "-set MAX_BEATS 2")
+PROOFS = [RAW_WITH_LENGTHS, STREAMED, RAW, RAW_CIRCUITS, STORED]
+FAULTS: list[tuple[Proof, Edit]] = [
+    (RAW, ("ejector", "offered_q != '0 ? offered_q : grants", "grants")),
+    (STREAMED, ("stream_receiver", "open_q ? looped_q : count", "count")),
+    (RAW, ("ejector", "tvalid_o = |present", "tvalid_o = |present && tready_i")),
+    (RAW, ("injector", " && its_credits != '0", "")),
+    (RAW_WITH_LENGTHS, ("injector", "NEEDS_ROOM ? length == CountBits'(1) : tlast", "tlast")),
+    (STREAMED, ("unpacker", "valid_i && has_beat", "valid_i && has_beat && tready_i")),
+    (STREAMED, ("packer", " && (tail_o || !tlast_i)", "")),
+    (STREAMED, ("intake", "tvalid_i && !drops", "tvalid_i")),
+    (STORED, ("packet_store", "taken && !overflows", "taken")),
+    (STORED, ("packet_store", "packets != '0 && !is_dropped", "packets != '0")),
 ]
 SCRIPT = """
 read_verilog -sv -defer {sources}
 read_verilog -sv -defer -formal properties.v
-chparam {parameters} flitcube_interface_properties
-hierarchy -check -top flitcube_interface_properties
+chparam {parameters} {top}
+hierarchy -check -top {top}
 proc -norom; memory_collect; memory_map; flatten; opt_expr -keepdc; opt_clean
 async2sync; dffunmap; techmap; setundef -undriven -anyseq; aigmap; opt_clean
 write_aiger -zinit circuit.aig
 """
 
 
-def holds(bench: Bench, parameters: str, fault: Edit = ("ejector", "", "")) -> bool:
+def holds(bench: Bench, proof: Proof, fault: Edit = ("ejector", "", "")) -> bool:
+    top, parameters = f"flitcube_{proof[0]}_properties", proof[1]
     with bench.copy_of_rtl() as folder:
         for file in (ROOT / "rtl/fabric").glob("*.sv"):
             if "flitcube_network_pkg" not in file.read_text():
@@ -39,9 +48,10 @@ def holds(bench: Bench, parameters: str, fault: Edit = ("ejector", "", "")) -> b
         if fault[1] not in edited.read_text():
             raise CannotCheck(f"`{fault[1]}` is not in {edited.name}")
         edited.write_text(edited.read_text().replace(*fault[1:], 1))
-        shutil.copy(ROOT / "tests/rtl/flitcube_interface_properties.sv", folder / "properties.v")
+        shutil.copy(ROOT / f"tests/rtl/{top}.sv", folder / "properties.v")
         sources = " ".join(file.name for file in folder.glob("*.sv"))
-        (folder / "proof.ys").write_text(SCRIPT.format(sources=sources, parameters=parameters))
+        script = SCRIPT.format(sources=sources, top=top, parameters=parameters)
+        (folder / "proof.ys").write_text(script)
         output_of(["yosys", "-q", "proof.ys"], folder)
         steps = "read_aiger circuit.aig; fold; orpos; scleanup; pdr -T 300; write_status status"
         output_of(["yosys-abc", "-s", "-c", steps], folder)
@@ -52,13 +62,13 @@ def holds(bench: Bench, parameters: str, fault: Edit = ("ejector", "", "")) -> b
 
 
 def check(bench: Bench) -> bool:
-    def prove(parameters: str) -> Verdict:
-        is_proved = holds(bench, parameters)
+    def prove(proof: Proof) -> Verdict:
+        is_proved = holds(bench, proof)
         return Verdict(is_proved, "proved" if is_proved else "refuted")
 
-    def catch(fault: Edit) -> Verdict:
-        is_caught = not holds(bench, INTERFACES[0], fault)
+    def catch(fault: tuple[Proof, Edit]) -> Verdict:
+        is_caught = not holds(bench, *fault)
         return Verdict(is_caught, "refuted, as it must be" if is_caught else "not noticed")
 
-    verdicts = bench.judge_all(INTERFACES[:1] if bench.quick else INTERFACES, prove)
+    verdicts = bench.judge_all(PROOFS[:2] if bench.quick else PROOFS, prove)
     return all_passed(verdicts + bench.judge_all(FAULTS[:2] if bench.quick else FAULTS, catch))

@@ -1,48 +1,131 @@
 """Exports fabrics, and runs the commands of their README in a folder that holds nothing else."""
 
+import random
+import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from .bench import ROOT, Bench, Verdict, all_passed, output_of, run
+from .bench import ROOT, Bench, CannotCheck, Verdict, all_passed, output_of, run
 
-LINT, ICARUS, VERILATOR, FPGA = "verilator --lint", "iverilog", "verilator --binary", "yosys nextpnr"
-FAT_TREE = ROOT / "examples/networks/fat-tree-16.csv"
+# How the lines of the README begin, and a command of our own.
+LINT, ICARUS, VERILATOR = "verilator --lint", "iverilog", "verilator --binary"
+YOSYS, NEXTPNR, AS_YOSYS_READS_IT = "yosys", "nextpnr", "netlist"
+NETLIST_COMMAND = f"""
+yosys -q -p "read_verilog -sv -Irtl $(xargs < files.f); prep -flatten -top flitcube_self_test; \
+write_verilog netlist.v" &&
+iverilog -g2012 -o netlist netlist.v {ROOT}/tests/rtl/flitcube_self_test_host.sv && vvp netlist
+"""
+NETWORKS = ROOT / "examples/networks"
+
+
+class Fault(NamedTuple):
+    """A piece of a module, what takes its place, and a pattern for what the testbench must say."""
+
+    module: str
+    before: str
+    after: str
+    failure: str
 
 
 @dataclass(frozen=True)
 class Export:
     topology: str
     settings: str = ""
-    # How the lines of the README to run begin.
     tools: tuple[str, ...] = (LINT, ICARUS)
     options: str = ""
-    # A piece of the RTL and what takes its place; the testbench must then fail.
-    fault: tuple[str, str] | None = None
+    fault: Fault | None = None
+    # Of the testbench, under Icarus.
+    seed: int = 1
 
     def __str__(self) -> str:
-        return " ".join(filter(None, [self.topology, self.settings, self.options, str(self.fault or "")]))
+        fault = self.fault and f"with `{self.fault.after}`"
+        return " ".join(filter(None, [self.topology, self.settings, self.options, fault]))
 
 
-SMALL = "router.flit_bytes=1 router.buffer_flits=3"
-QUICK = [
+def planted(topology: str, settings: str, *fault: str) -> Export:
+    return Export(topology, settings, (ICARUS,), fault=Fault(*fault))
+
+
+AT_A_PORT = r"node \d, m_axis port \d, cycle \d+: packet \d+ of node \d "
+FAULTS = [
+    planted("cube:2", "router.vcs=2", "router", '"kept" ? vc', '"kept" ? -1',
+            AT_A_PORT + "comes twice, or after a later one"),
+    planted("cube:1", "", "stream_receiver", "label[DEST_BITS+:ID_BITS]", "'0",
+            AT_A_PORT + "has the wrong TID"),
+    planted("cube:2", "", "stream_sender", "DEST_BITS'(NODE)", "DEST_BITS'(NODE == 3 ? 2 : NODE)",
+            "of node 2 has the wrong sender"),
+    planted("cube:2", "", "raw_fabric", "} = out_beat;", "} = out_beat ^ (P == 5) << 20;",
+            "node 2, m_axis port 1, .* has the wrong bytes"),
+    planted("cube:1", "", "stream_receiver", "tlast_o ? flit[KeepBits-1:0] : '1", "'1",
+            AT_A_PORT + "has the wrong bytes"),
+    planted("cube:1", "", "route_stage", "<= grant_i;", "<= grant_i && !tail_i;",
+            r"node \d, (m_axis: packet .* never comes|s_routed: it never takes)"),
+    planted("cube:1", "", "intake", ">= ENDPOINTS", ">= 1",
+            r"node \d, s_routed, cycle \d+: an error pin is wrong"),
+    planted("cube:1", "", "fabric", ".loop_valid_i(valid && loops)", ".loop_valid_i(1'b0)",
+            r"node (\d), m_axis: packet \d+ of node \1 never comes"),
+]
+SMALL = "router.flit_bytes=1 router.buffer_flits=5"
+SMALLEST = "router.flit_bytes=1 router.buffer_flits=2"
+QUICK = FAULTS + [
     Export("cube:2", options="--rtl-param CLOCK_GATING=1"),
-    Export("torus:5", f"{SMALL} router.vcs=3 router.switching=circuit link.cycles=2 node.eject_cycles=2"),
-    Export("mesh:3", f"{SMALL} router.ports=one router.switching=cut-through router.vc_release=credit"),
-    Export("cube:1", tools=(ICARUS,), fault=("holding_q ? data_i", "holding_q ? data_i | 'h100000")),
-    Export("cube:1", tools=(ICARUS,), fault=("credit_o  <= grant_i", "credit_o <= grant_i && !tail_i")),
+    Export("torus:5", f"{SMALL} router.vcs=3 router.switching=circuit link.cycles=2"),
+    Export(f"file:{ROOT}/tests/rtl/switch-and-router.csv",
+           f"{SMALL} router.ports=one router.switching=cut-through router.vc_release=credit",
+           (LINT, ICARUS, AS_YOSYS_READS_IT)),
 ]
 FULL = QUICK + [
     Export("cube:4", tools=(LINT, ICARUS, VERILATOR)),
     Export("bh:3,2,2", tools=(LINT, ICARUS, VERILATOR)),
-    Export("cube:2", "router.flit_bytes=1 router.buffer_flits=2", tuple(FPGA.split())),
-    Export(f"file:{FAT_TREE}", f"{SMALL} router.ports=one"),
+    Export("cube:2", SMALLEST, (AS_YOSYS_READS_IT, YOSYS, NEXTPNR)),
+    Export(f"file:{NETWORKS}/fat-tree-16.csv", f"{SMALL} router.ports=one"),
     Export("cube:2", "router.flit_bytes=9 router.stages=3 router.switching=store-and-forward",
            options="--fail-link 0-1"),
-    Export("cube:2", f"{SMALL} router.vcs=2 router.vc_allocator=speculative router.head_cycles=1 "
-           "router.crossbar=per-input router.arbiter=least-recent"),
-    Export("cube:2", options=f"--rtl-dir {ROOT}/tests/release/0.1.0/rtl", tools=(LINT, VERILATOR)),
+    Export("cube:2", options=f"--rtl-dir {ROOT}/rtl", tools=(LINT, VERILATOR)),
 ]
+TOPOLOGIES = ["cube:1", "cube:3", "bh:2,2,2", "mesh:3x2", "torus:4", "torus:7",
+              f"file:{NETWORKS}/petersen.anynet", f"file:{ROOT}/tests/rtl/switch-and-router.csv"]
+SETTINGS: dict[str, list[object]] = {
+    "router.switching": ["wormhole", "circuit", "cut-through", "store-and-forward"],
+    "router.vcs": [1, 2, 2, 3, 4, 5],
+    "router.ports": ["all", "one"],
+    "router.flit_bytes": [1, 2, 4, 9],
+    "router.buffer_flits": [1, 2, 3, 7, 8],
+    "router.stages": [1, 1, 3],
+    "router.arbiter": ["round-robin", "fixed", "least-recent"],
+    "router.head_cycles": [0, 0, 2],
+    "router.vc_allocator": ["combined", "combined", "speculative", "separate"],
+    "router.vc_release": ["tail", "tail", "credit"],
+    "router.crossbar": ["per-vc", "per-vc", "per-input"],
+    "link.cycles": [1, 1, 4],
+    "node.inject_cycles": [1, 2],
+    "node.eject_cycles": [1, 3],
+}
+
+
+def drawn(generator: random.Random) -> Export:
+    values = {key: generator.choice(choices) for key, choices in SETTINGS.items()}
+    if values["router.switching"] in ("cut-through", "store-and-forward"):
+        values["router.buffer_flits"] = generator.randint(8, 16)
+    settings = " ".join(f"{key}={value}" for key, value in values.items())
+    return Export(generator.choice(TOPOLOGIES), settings, seed=generator.randrange(10_000))
+
+
+def plant(fault: Fault, folder: Path) -> None:
+    file = folder / f"rtl/flitcube_{fault.module}.sv"
+    if fault.before not in file.read_text():
+        raise CannotCheck(f"`{fault.before}` is not in {file.name}")
+    file.write_text(file.read_text().replace(fault.before, fault.after, 1))
+
+
+def command_of(tool: str, export: Export, folder: Path) -> str:
+    if tool == AS_YOSYS_READS_IT:
+        return NETLIST_COMMAND
+    lines = (folder / "README.md").read_text().splitlines()
+    command = next(line for line in lines if line.startswith(tool))
+    return command.replace(ICARUS, f"{ICARUS} -Pflitcube_fabric_tb.SEED={export.seed}")
 
 
 def try_export(bench: Bench, export: Export) -> Verdict:
@@ -51,20 +134,25 @@ def try_export(bench: Bench, export: Export) -> Verdict:
         words: list[object] = [bench.build / "flitcube", "export", "--out", folder]
         words += ["--topology", export.topology, *export.options.split()]
         words += [word for setting in export.settings.split() for word in ("--set", setting)]
-        output_of(words + (["--rtl-dir", bench.rtl_dir] if bench.rtl_dir != ROOT / "rtl" else []))
-        for file in folder.glob("rtl/*.sv") if export.fault else []:
-            file.write_text(file.read_text().replace(*export.fault or ("", "")))
-        lines = (folder / "README.md").read_text().splitlines()
+        is_stock = bench.rtl_dir == ROOT / "rtl" or "--rtl-dir" in export.options
+        output_of(words + ([] if is_stock else ["--rtl-dir", bench.rtl_dir]))
+        if export.fault:
+            plant(export.fault, folder)
         said = []
         for tool in export.tools:
-            result = run(["bash", "-c", next(line for line in lines if line.startswith(tool))], folder)
-            said += [line for line in result.stdout.splitlines() if "PASS" in line or "FAIL" in line]
-            passed = result.returncode == 0 and (tool not in (ICARUS, VERILATOR) or "PASS" in result.stdout)
-            if passed != (export.fault is None) or export.fault and "FAIL" not in result.stdout:
+            result = run(["bash", "-c", command_of(tool, export, folder)], folder)
+            said += re.findall("(?:PASS|FAIL).*", result.stdout)
+            if export.fault:
+                passed = result.returncode != 0 and re.search(export.fault.failure, result.stdout)
+            else:
+                only_builds = tool in (LINT, YOSYS, NEXTPNR)
+                passed = result.returncode == 0 and (only_builds or "PASS" in result.stdout)
+            if not passed:
                 return Verdict(False, f"{tool}: {result.stdout[-2000:]}")
         return Verdict(True, "; ".join(said) or "built")
 
 
 def check(bench: Bench) -> bool:
-    exports = QUICK if bench.quick else FULL
+    generator = random.Random(bench.seed)
+    exports = QUICK if bench.quick else FULL + [drawn(generator) for _ in range(24)]
     return all_passed(bench.judge_all(exports, lambda export: try_export(bench, export)))

@@ -1,0 +1,183 @@
+// The routers, links and network interfaces that flitcube_network_pkg describes, with a beat for
+// each flit. Each port is a vector with element 0 in its lowest bits. Element
+// `node * Locals + channel` is that local channel of that node.
+module flitcube_raw_fabric #(
+    localparam int Nodes = flitcube_network_pkg::Nodes,
+    localparam int Endpoints = flitcube_network_pkg::Endpoints,
+    localparam int Locals = flitcube_network_pkg::Locals,
+    localparam int FlitBits = flitcube_network_pkg::FlitBits,
+    localparam int VcBits = flitcube_network_pkg::VcBits,
+    localparam int CountBits = flitcube_network_pkg::CountBits,
+    localparam int Ports = Endpoints * Locals
+) (
+    input logic clk_i,
+    input logic rst_ni,  // synchronous
+
+    // Packets that start with their header.
+    input  logic [          Ports-1:0] s_axis_tvalid,
+    output logic [          Ports-1:0] s_axis_tready,
+    input  logic [ Ports*FlitBits-1:0] s_axis_tdata,
+    input  logic [          Ports-1:0] s_axis_tlast,
+    input  logic [   Ports*VcBits-1:0] s_axis_tid,
+    input  logic [Ports*CountBits-1:0] s_axis_tuser,
+
+    // Packets that start with the one flit that is left of their header.
+    output logic [          Ports-1:0] m_axis_tvalid,
+    input  logic [          Ports-1:0] m_axis_tready,
+    output logic [ Ports*FlitBits-1:0] m_axis_tdata,
+    output logic [          Ports-1:0] m_axis_tlast,
+    output logic [   Ports*VcBits-1:0] m_axis_tid,
+    output logic [Ports*CountBits-1:0] m_axis_tuser,
+
+    // In the cycle before: that `s_axis` dropped or repeated a beat; that node's router sent a flit
+    // to a port with no link; a flit in that router waited for another packet.
+    output logic [Ports-1:0] wrong_length_o,
+    output logic [Nodes-1:0] no_link_o,
+    output logic [Nodes-1:0] blocked_o
+);
+  localparam int Links = flitcube_network_pkg::Links;
+  localparam int Vcs = flitcube_network_pkg::Vcs;
+  localparam int ForwardBits = flitcube_network_pkg::ForwardBits;
+  localparam int BeatBits = ForwardBits - 1;
+  localparam int BackBits = 2 * Vcs;
+  localparam logic [Nodes-1:0] HasRouter = flitcube_network_pkg::HasRouter;
+  localparam logic [Nodes*Links*80-1:0] Wiring = flitcube_network_pkg::Wiring;
+
+  // The far ends of the links, by node and then by port.
+  wire [ForwardBits-1:0] arriving[Nodes*Links];
+  wire [BackBits-1:0] sent_back[Nodes*Links];
+
+  for (genvar n = 0; n < Nodes; n++) begin : g_node
+    // An endpoint without a router has its interface on the link of its port 0.
+    localparam int OwnLinks = HasRouter[n] ? Links : 1;
+    localparam int OwnLocals = n >= Endpoints ? 0 : HasRouter[n] ? Locals : 1;
+    localparam int Channels = HasRouter[n] ? Links + OwnLocals : 1;
+
+    logic [Channels*ForwardBits-1:0] forward_in, forward_out;
+    logic [Channels*BackBits-1:0] back_in, back_out;
+    logic [OwnLinks-1:0] lost;
+
+    assign no_link_o[n] = |lost;
+
+    for (genvar port = 0; port < OwnLinks; port++) begin : g_port
+      localparam logic [79:0] Link = Wiring[(n*Links+port)*80+:80];
+      localparam int Far = 32'(Link[64+:16]) * Links + 32'(Link[48+:16]);
+
+      assign forward_in[port*ForwardBits+:ForwardBits] = arriving[n*Links+port];
+      assign sent_back[n*Links+port] = back_out[port*BackBits+:BackBits];
+
+      if (Link != '0) begin : g_linked
+        assign lost[port] = 1'b0;
+
+        flitcube_link #(
+            .FORWARD_BITS(ForwardBits),
+            .VCS(Vcs),
+            .CYCLES(32'(Link[32+:16])),
+            .CREDIT_CYCLES(32'(Link[16+:16])),
+            .CYCLES_PER_FLIT(32'(Link[0+:16])),
+            .FAR_FLITS(Vcs * flitcube_network_pkg::BufferFlits)
+        ) u_link (
+            .clk_i,
+            .rst_ni,
+            .forward_i(forward_out[port*ForwardBits+:ForwardBits]),
+            .forward_o(arriving[Far]),
+            .back_i   (sent_back[Far]),
+            .back_o   (back_in[port*BackBits+:BackBits])
+        );
+      end else begin : g_loose
+        assign arriving[n*Links+port] = '0;
+
+        flitcube_dead_end #(ForwardBits, Vcs) u_dead_end (
+            .clk_i,
+            .rst_ni,
+            .forward_i(forward_out[port*ForwardBits+:ForwardBits]),
+            .back_o   (back_in[port*BackBits+:BackBits]),
+            .lost_o   (lost[port])
+        );
+      end
+    end
+
+    if (HasRouter[n]) begin : g_router
+      flitcube_bundled_router #(OwnLocals) u_router (
+          .clk_i,
+          .rst_ni,
+          .forward_i    (forward_in),
+          .back_o       (back_out),
+          .forward_o    (forward_out),
+          .back_i       (back_in),
+          .any_blocked_o(blocked_o[n])
+      );
+    end else begin : g_plugged
+      assign blocked_o[n] = 1'b0;
+    end
+
+    for (genvar c = 0; c < (n < Endpoints ? Locals : 0); c++) begin : g_local
+      localparam int P = n * Locals + c;
+
+      logic [BeatBits-1:0] in_beat, out_beat;
+
+      assign in_beat = {
+        s_axis_tid[P*VcBits+:VcBits],
+        s_axis_tlast[P],
+        s_axis_tuser[P*CountBits+:CountBits],
+        s_axis_tdata[P*FlitBits+:FlitBits]
+      };
+      // Icarus is many times slower if `assign` drives a part of so wide a vector.
+      always_comb begin
+        {
+          m_axis_tid[P*VcBits+:VcBits],
+          m_axis_tlast[P],
+          m_axis_tuser[P*CountBits+:CountBits],
+          m_axis_tdata[P*FlitBits+:FlitBits]
+        } = out_beat;
+      end
+
+      if (c < OwnLocals) begin : g_used
+        logic [ForwardBits-1:0] injected, ejected;
+        logic [BackBits-1:0] injected_back, ejected_back;
+
+        if (HasRouter[n]) begin : g_to_router
+          assign forward_in[(Links+c)*ForwardBits+:ForwardBits] = injected;
+          assign back_in[(Links+c)*BackBits+:BackBits] = ejected_back;
+          assign ejected = forward_out[(Links+c)*ForwardBits+:ForwardBits];
+          assign injected_back = back_out[(Links+c)*BackBits+:BackBits];
+        end else begin : g_to_link
+          assign {forward_out, back_out} = {injected, ejected_back};
+          assign {ejected, injected_back} = {forward_in, back_in};
+        end
+
+        flitcube_interface #(
+            .LINKS(Links),
+            .FLIT_BITS(FlitBits),
+            .BUFFER_FLITS(flitcube_network_pkg::BufferFlits),
+            .VCS(Vcs),
+            .NEEDS_ROOM(flitcube_network_pkg::NeedsRoom),
+            .NEEDS_EMPTY(flitcube_network_pkg::NeedsEmpty),
+            .ACKS(flitcube_network_pkg::Acks),
+            .INJECT_CYCLES(flitcube_network_pkg::InjectCycles),
+            .INJECT_CREDIT_CYCLES(flitcube_network_pkg::InjectCreditCycles),
+            .EJECT_CYCLES(flitcube_network_pkg::EjectCycles),
+            .EJECT_CREDIT_CYCLES(flitcube_network_pkg::EjectCreditCycles)
+        ) u_interface (
+            .clk_i,
+            .rst_ni,
+            .in_tvalid_i(s_axis_tvalid[P]),
+            .in_tready_o(s_axis_tready[P]),
+            .in_beat_i(in_beat),
+            .wrong_length_o(wrong_length_o[P]),
+            .out_tvalid_o(m_axis_tvalid[P]),
+            .out_tready_i(m_axis_tready[P]),
+            .out_beat_o(out_beat),
+            .forward_o(injected),
+            .back_i(injected_back),
+            .forward_i(ejected),
+            .back_o(ejected_back)
+        );
+      end else begin : g_absent
+        logic unused_port;
+        assign unused_port = ^{in_beat, s_axis_tvalid[P], m_axis_tready[P]};
+        assign {out_beat, s_axis_tready[P], m_axis_tvalid[P], wrong_length_o[P]} = '0;
+      end
+    end
+  end
+endmodule
