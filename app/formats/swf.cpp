@@ -34,7 +34,7 @@ SwfRow parse_swf_row(const std::vector<std::string_view>& fields) {
   }
   // `number` counts from 1, as the format does.
   const auto field = [&](std::size_t number, std::string_view what) {
-    return parse_real(fields[number - 1], what, -kMaxSwfValue, kMaxSwfValue);
+    return parse_real(with_decimal_point(fields[number - 1]), what, -kMaxSwfValue, kMaxSwfValue);
   };
   SwfRow row{parse_integer(fields[0], "field 1 (job id)", 0, ~std::uint64_t{0}),
              field(2, "field 2 (submit time)"), field(4, "field 4 (run time)"),

@@ -19,6 +19,7 @@ struct Bzip2Reader::Stream {
   std::array<char, 1 << 16> input{};
   bz_stream state{};
   bool is_inside_stream = false;
+  bool has_ended_stream = false;
 
   [[noreturn]] void refuse(std::string_view cause) const {
     throw InputError(fmt::format("cannot read {}: {}", path, cause));
@@ -52,6 +53,12 @@ std::size_t Bzip2Reader::read(std::span<std::uint8_t> bytes) {
     const bool has_input = stream.refill();
     if (!stream.is_inside_stream) {
       if (!has_input) break;
+      // Tapes and archives pad a file with zeros.
+      if (stream.has_ended_stream && *state.next_in == 0) {
+        ++state.next_in;
+        --state.avail_in;
+        continue;
+      }
       if (BZ2_bzDecompressInit(&state, 0, 0) != BZ_OK) throw std::bad_alloc();
       stream.is_inside_stream = true;
     }
@@ -60,8 +67,10 @@ std::size_t Bzip2Reader::read(std::span<std::uint8_t> bytes) {
     if (status == BZ_STREAM_END) {
       BZ2_bzDecompressEnd(&state);
       stream.is_inside_stream = false;
+      stream.has_ended_stream = true;
     } else if (status == BZ_DATA_ERROR_MAGIC) {
-      stream.refuse("it is not compressed with bzip2");
+      stream.refuse(stream.has_ended_stream ? "other data follows the end of its bzip2 data"
+                                            : "it is not compressed with bzip2");
     } else if (status != BZ_OK) {
       stream.refuse("the bzip2 data is damaged");
     } else if (!has_input && state.avail_out == room) {

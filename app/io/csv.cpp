@@ -20,8 +20,17 @@ std::vector<std::string> names_of(const std::vector<CsvColumn>& columns, bool re
   return names;
 }
 
+// `Length (mm)` and `length_mm` are one heading.
+std::string letters_of(std::string_view heading) {
+  std::string letters;
+  for (const std::string_view word : split(heading, " \n_-()[]")) letters += lower_case(word);
+  return letters;
+}
+
 std::size_t column_named(const std::vector<CsvColumn>& columns, std::string_view heading) {
-  const auto found = std::ranges::find(columns, lower_case(heading), &CsvColumn::name);
+  const auto found = std::ranges::find(columns, letters_of(heading), [](const CsvColumn& column) {
+    return letters_of(column.name);
+  });
   return found == columns.end() ? kAbsent : found - columns.begin();
 }
 
@@ -35,7 +44,7 @@ bool is_for_remarks(std::string_view heading) {
 }  // namespace
 
 CsvReader::CsvReader(LineReader lines, std::vector<CsvColumn> columns)
-    : lines_(std::move(lines)), columns_(std::move(columns)) {
+    : lines_(std::move(lines)), columns_(std::move(columns)), numbers_(columns_.size()) {
   find_header();
 }
 
@@ -154,6 +163,14 @@ bool CsvReader::is_comment(std::string_view line) {
   return true;
 }
 
+void CsvReader::replace_decimal_commas() {
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    if (columns_[column].is_text || cell(column).find(',') == std::string_view::npos) continue;
+    numbers_[column] = with_decimal_point(cell(column));
+    cells_[places_[column]] = numbers_[column];
+  }
+}
+
 bool CsvReader::next() {
   while (const auto line = lines_.next()) {
     if (is_comment(*line)) continue;
@@ -169,6 +186,7 @@ bool CsvReader::next() {
         throw lines_.error(fmt::format("the row has no {}", columns_[column].name));
       }
     }
+    if (separator_ != ',' || !unquoted_.empty()) replace_decimal_commas();
     return true;
   }
   return false;

@@ -12,11 +12,13 @@ namespace flitcube {
 struct CsvColumn {
   std::string name;
   bool required = true;
+  // Its cells are names, and so stay as they are even if they look like numbers.
+  bool is_text = false;
 };
 
 // Streams a table however a spreadsheet saved it: commas, semicolons or tabs, quotes, any letter
-// case and order of columns, title lines, empty rows. An unknown column is an InputError,
-// unless it is one of remarks.
+// case, spacing and order of headings, decimal commas, title lines, empty rows. An unknown column
+// is an InputError, unless it is one of remarks.
 class CsvReader {
  public:
   CsvReader(LineReader lines, std::vector<CsvColumn> columns);
@@ -38,6 +40,7 @@ class CsvReader {
   // False if the line ends inside quotes.
   bool split_row(std::string_view line);
   void read_row(std::string_view line);
+  void replace_decimal_commas();
 
   LineReader lines_;
   std::vector<CsvColumn> columns_;
@@ -50,6 +53,8 @@ class CsvReader {
   // Vectors, since moving them leaves the views of `cells_` valid.
   std::vector<char> long_row_;
   std::vector<char> unquoted_;
+  // By column.
+  std::vector<std::string> numbers_;
 };
 
 // Users' text as one cell that no spreadsheet runs as a formula.

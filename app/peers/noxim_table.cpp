@@ -44,7 +44,7 @@ class NoximRow {
   }
   std::optional<double> chance(NoximColumn column, const char* name) const {
     if (!gives(column)) return std::nullopt;
-    return parse_real(cells_[column], name, 0, 1);
+    return parse_real(with_decimal_point(cells_[column]), name, 0, 1);
   }
   std::optional<Cycle> cycle(NoximColumn column, const char* name) const {
     if (!gives(column)) return std::nullopt;

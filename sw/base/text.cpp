@@ -112,6 +112,21 @@ std::string excerpt(std::string_view text) {
   return fmt::format("'{}{}'", shown, text.size() > kMaxShown ? "..." : "");
 }
 
+std::string with_decimal_point(std::string_view cell) {
+  constexpr std::string_view kDigits = "0123456789";
+  std::string text(cell);
+  const std::size_t comma = text.find(',');
+  if (comma == text.npos || text.find_first_of(",.", comma + 1) != text.npos) return text;
+  const std::size_t start = text.find_first_not_of("+-");
+  const std::size_t decimals =
+      std::min(text.find_first_not_of(kDigits, comma + 1), text.size()) - comma - 1;
+  if (start == comma || text.find_first_not_of(kDigits, start) != comma || decimals == 0)
+    return text;
+  const bool may_be_thousands = decimals == 3 && comma - start <= 3 && text[start] != '0';
+  if (!may_be_thousands) text[comma] = '.';
+  return text;
+}
+
 std::uint64_t parse_integer(std::string_view text, std::string_view what, std::uint64_t min,
                             std::uint64_t max) {
   text = trimmed(text);

@@ -17,6 +17,10 @@ std::string joined(const std::vector<std::string>& pieces, std::string_view sepa
 // Users' text for a message: in quotes, cut short, without control characters.
 std::string excerpt(std::string_view text);
 
+// A cell of a table such as `12,5` or `1,5 KiB`, with a point for its comma. Any other stays as it
+// is, and so does `1,500`, which may group thousands.
+std::string with_decimal_point(std::string_view cell);
+
 // Takes `1000`, `1000.0` and `1e3`.
 std::uint64_t parse_integer(std::string_view text, std::string_view what, std::uint64_t min,
                             std::uint64_t max);

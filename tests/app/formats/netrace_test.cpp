@@ -135,6 +135,17 @@ TEST(NetraceCommand, PlaysARegionOnTheNodesOfAMapping) {
   EXPECT_THAT(send_netrace(trace, {"--region", "2"}).err, testing::HasSubstr("it has 2 regions"));
 }
 
+TEST(NetraceCommand, PassesOverZerosAfterTheEnd) {
+  const ScratchFolder folder;
+  const std::string good = read_file(source_path("examples/traces/reads.tra.bz2"), 1 << 20);
+  const std::string plain = send_netrace(folder.write("trace", good)).out;
+  for (const std::size_t zeros : {1, 512, 100'000}) {
+    const ProgramResult padded = send_netrace(folder.write("trace", good + std::string(zeros, 0)));
+    EXPECT_EQ(padded.status, 0) << padded.err;
+    EXPECT_EQ(padded.out, plain);
+  }
+}
+
 TEST(NetraceCommand, RefusesWhatBzip2CannotRead) {
   const ScratchFolder folder;
   const std::string good = read_file(source_path("examples/traces/reads.tra.bz2"), 1 << 20);
@@ -142,6 +153,7 @@ TEST(NetraceCommand, RefusesWhatBzip2CannotRead) {
            {good.substr(0, good.size() - 3), "truncated"},
            {std::string(good).replace(20, 30, 30, 'x'), "damaged"},
            {trace_of({}), "not compressed with bzip2"},
+           {good + "junk", "other data follows"},
            {good + good, "goes on after"}}) {
     const ProgramResult result = send_netrace(folder.write("trace", bytes));
     EXPECT_EQ(result.status, 2);

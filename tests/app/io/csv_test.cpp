@@ -10,7 +10,8 @@ namespace {
 using Rows = std::vector<std::vector<std::string>>;
 
 Rows rows_of(const std::string& text) {
-  CsvReader reader(LineReader::from_text("a.csv", text), {{"job"}, {"place"}, {"bytes", false}});
+  CsvReader reader(LineReader::from_text("a.csv", text),
+                   {{.name = "job", .is_text = true}, {"place"}, {"bytes", false}});
   Rows rows;
   while (reader.next()) {
     rows.push_back(
@@ -33,6 +34,23 @@ TEST(Csv, ReadsATableHoweverItWasSaved) {
        }) {
     EXPECT_EQ(rows_of(text), (Rows{{"a", "0x", ""}, {"b", "1x", ""}})) << text;
   }
+}
+
+TEST(Csv, TakesHeadingsAsPeopleWriteThem) {
+  for (const std::string header : {"Cycles Per Flit,Length (mm)", "cycles-per-flit,LENGTH [mm]",
+                                   "CyclesPerFlit,\" length  mm\""}) {
+    CsvReader reader(LineReader::from_text("a.csv", header + "\n4,12\n"),
+                     {{"length_mm"}, {"cycles_per_flit"}});
+    ASSERT_TRUE(reader.next()) << header;
+    EXPECT_EQ(reader.cell(0), "12");
+    EXPECT_EQ(reader.cell(1), "4");
+  }
+}
+
+TEST(Csv, ReadsADecimalCommaUnlessItMayGroupThousands) {
+  EXPECT_EQ(rows_of("job;place;bytes\n1,5;12,5;1,5 KiB\nb;0,125;1,500\nc;-2,25e1;1,2,3\n"),
+            (Rows{{"1,5", "12.5", "1.5 KiB"}, {"b", "0.125", "1,500"}, {"c", "-2.25e1", "1,2,3"}}));
+  EXPECT_EQ(rows_of("job,place\na,\"12,5\"\n"), (Rows{{"a", "12.5", ""}}));
 }
 
 TEST(Csv, KeepsWhatIsInsideQuotes) {

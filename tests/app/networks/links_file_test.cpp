@@ -38,6 +38,12 @@ TEST(LinksFile, LetsALinksOwnRowGoBeforeItsDimensions) {
   EXPECT_EQ(traits_between(*cube, 0, 1), LinkTraits{});
 }
 
+TEST(LinksFile, IsReadAsAGermanSpreadsheetSavesIt) {
+  const auto cube =
+      linked(make_topology("cube:1"), "a;b;Cycles Per Flit;length_mm\n0;1;2,0;12,5\n");
+  EXPECT_EQ(traits_between(*cube, 0, 1), (LinkTraits{0, 2, 12.5}));
+}
+
 TEST(LinksFile, FindsADimensionOnEveryKindOfNetwork) {
   const auto expect_only = [](std::unique_ptr<Topology> plain, const std::string& dimension,
                               Edge slow, Edge fast) {
