@@ -62,17 +62,35 @@ TEST(Traffic, BelowSaturationItAcceptsWhatIsOffered) {
   EXPECT_FALSE(result.saturated);
 }
 
+// `blocked` is what the other parts leave, so each is worked out again here, from the trace and the
+// timing contract.
 TEST(Traffic, ThePartsAddUpToTheLatency) {
-  Study study{.rate = 0.8};
-  study.config.node.startup_cycles = 30;
+  constexpr Cycle kStartup = 30;
+  Study study{.rate = 0.8, .options = {.trace = true}};
+  study.config.node.startup_cycles = kStartup;
+  study.spec.cycles = 2000;
   const TrafficResult result = study.run();
+  ASSERT_FALSE(result.trace.truncated);
+  LatencyParts total;
+  double packets = 0;
+  for (const Delivery& packet : result.trace.packets) {
+    const Cycle made = packet.created - kStartup;
+    if (made < study.spec.warmup || made >= study.spec.warmup + study.spec.cycles) continue;
+    const Cycle alone = unloaded_latency({}, PacketFormat(4, 1, 4), packet.hops, 8);
+    total.queue += static_cast<double>(packet.injected - packet.created);
+    total.hops += static_cast<double>(alone - 7);
+    total.blocked += static_cast<double>(packet.delivered - packet.injected - alone);
+    ++packets;
+  }
   const LatencyParts& parts = result.parts;
-  EXPECT_NEAR(parts.startup + parts.queue + parts.hops + parts.blocked + parts.serialization,
-              result.latency.batches.mean(), 1e-9);
-  EXPECT_EQ(parts.startup, 30);
+  EXPECT_EQ(parts.startup, kStartup);
   EXPECT_EQ(parts.serialization, 7);
-  EXPECT_GT(parts.queue, 0);
-  EXPECT_GT(parts.blocked, 0);
+  EXPECT_NEAR(parts.queue, total.queue / packets, 1e-9);
+  EXPECT_NEAR(parts.hops, total.hops / packets, 1e-9);
+  EXPECT_NEAR(parts.blocked, total.blocked / packets, 1e-9);
+  EXPECT_GT(std::min(parts.queue, parts.blocked), 1);
+  EXPECT_NEAR(result.latency.batches.mean(),
+              kStartup + 7 + (total.queue + total.hops + total.blocked) / packets, 1e-9);
 }
 
 TEST(Traffic, TheRateCountsHeadersThatOutgrowThePacket) {
