@@ -28,7 +28,7 @@ std::vector<LinkDeath> failed_links_of(const Invocation& invocation) {
   if (invocation.used_topology() == nullptr) return links;
   for (const std::string& link : invocation.shared().failed_links) {
     if (link.find('@') != std::string::npos) continue;
-    const auto [a, b] = parse_failed_link(link);
+    const auto [a, b] = parse_failed_link(link, *invocation.used_topology());
     links.push_back({a, b, kNever});
   }
   return links;
@@ -53,8 +53,8 @@ void add_coverage(Invocation& invocation, Outcome& outcome) {
 
 void write_reports(const Invocation& invocation, const Outcome& outcome, const Json& result) {
   if (const auto& file = invocation.shared().channels_csv) {
-    write_file(*file, channels_csv(*invocation.used_topology(), outcome.activity,
-                                   outcome.active_cycles, invocation.shared().local_channels));
+    write_file(*file,
+               channels_csv(*invocation.used_topology(), outcome.activity, outcome.active_cycles));
   }
   if (const auto& file = invocation.shared().energy_csv) write_file(*file, energy_csv(outcome));
   if (const auto& file = invocation.shared().html) {

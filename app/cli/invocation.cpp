@@ -112,15 +112,12 @@ void Invocation::open(const std::string& implied, unsigned vcs) {
   topology_name_ = shared_.topology.value_or(implied);
   if (topology_name_.empty()) throw InputError("--topology is needed, such as cube:6 or bh:2,3,2");
   std::vector<std::string> missing_links;
+  std::vector<std::string_view> dying_links;
   for (const std::string& link : shared_.failed_links) {
-    const std::size_t at = link.find('@');
-    if (at == std::string::npos) {
+    if (link.find('@') == std::string::npos) {
       missing_links.push_back(link);
     } else if (shared_.survives_link_deaths) {
-      const auto [a, b] = parse_failed_link(link.substr(0, at));
-      const std::string_view cycle = trimmed(std::string_view(link).substr(at + 1));
-      fabric.link_deaths.push_back(
-          {a, b, parse_integer(cycle, "the cycle of --fail-link", 0, kMaxCycle)});
+      dying_links.emplace_back(link);
     } else {
       throw InputError(fmt::format(
           "--fail-link {} dies during the run, which only migrate and compact can survive",
@@ -128,6 +125,12 @@ void Invocation::open(const std::string& implied, unsigned vcs) {
     }
   }
   topology_ = open_topology(topology_name_, vcs, missing_links, shared_.links_file.value_or(""));
+  for (const std::string_view link : dying_links) {
+    const std::size_t at = link.find('@');
+    const auto [a, b] = parse_failed_link(link.substr(0, at), *topology_);
+    fabric.link_deaths.push_back(
+        {a, b, parse_integer(link.substr(at + 1), "the cycle of --fail-link", 0, kMaxCycle)});
+  }
   require_nodes_exist(fabric.rtl_nodes, "--rtl-nodes", *topology_);
   require_nodes_exist(fabric.vcd_nodes, "--vcd-nodes", *topology_);
 }

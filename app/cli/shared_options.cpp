@@ -110,9 +110,7 @@ void SharedOptions::declare(Options& options, const Abilities& abilities) {
     options.flag("--vcd-internals", vcd_internals, "Also record the signals inside RTL routers")
         .needs("--vcd", "--vcd-internals needs --vcd FILE");
     options.add("--channels-csv", channels_csv, output_file(),
-                "Write each link's use, and the waits for it");
-    options.flag("--local-channels", local_channels, "Also list injection and ejection channels")
-        .needs("--channels-csv", "--local-channels needs --channels-csv FILE");
+                "Write each channel's use, and the waits for it");
     options.add("--energy", energy, energy_source(), "Price the run's activity");
     options.add("--energy-csv", energy_csv, output_file(), "Write each router's energy, by part")
         .needs("--energy", "--energy-csv needs --energy TABLE");

@@ -13,7 +13,7 @@ namespace flitcube {
 
 // Which of the shared options a command can honour, beyond those that all take.
 struct Abilities {
-  // --rtl-nodes, --rtl-dir, --rtl-param, --vcd and --channels-csv with their options,
+  // --rtl-nodes, --rtl-dir, --rtl-param, --vcd with its options, --channels-csv,
   // --energy, --eject-stall and --port-timeout.
   bool simulates = false;
   // --rtl-dir and --rtl-param alone.
@@ -50,7 +50,6 @@ struct SharedOptions {
   double eject_stall = 0;
   Cycle port_timeout = FabricOptions().port_timeout;
   std::optional<std::string> channels_csv;
-  bool local_channels = false;
   std::optional<std::string> energy;
   std::optional<std::string> energy_csv;
   bool energy_netlist = false;

@@ -41,13 +41,14 @@ std::vector<ChannelRow> channel_rows(const Topology& topology,
 }
 
 std::string channels_csv(const Topology& topology, const std::vector<ChannelActivity>& activity,
-                         Cycle cycles, bool lists_locals) {
+                         Cycle cycles) {
   // On equal links, the share of the time for which a channel is busy is its use.
   const bool lists_busy = topology.has_unequal_links();
   std::string text =
       fmt::format("from,to,port,use,blocked,starved,flits,kind{}\n", lists_busy ? ",busy" : "");
-  for (const ChannelRow& row : channel_rows(topology, activity, cycles)) {
-    if (!lists_locals && row.kind != "link") continue;
+  std::vector<ChannelRow> rows = channel_rows(topology, activity, cycles);
+  std::ranges::stable_partition(rows, [](const ChannelRow& row) { return row.kind == "link"; });
+  for (const ChannelRow& row : rows) {
     text += fmt::format("{},{},{},{},{},{},{},{}", row.from, row.to, row.port, row.use, row.blocked,
                         row.starved, row.flits, row.kind);
     text += lists_busy ? fmt::format(",{}\n", row.busy) : "\n";

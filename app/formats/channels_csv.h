@@ -30,9 +30,9 @@ struct ChannelRow {
 std::vector<ChannelRow> channel_rows(const Topology& topology,
                                      const std::vector<ChannelActivity>& activity, Cycle cycles);
 
-// A row for each working link, and with `lists_locals` for each injection and ejection channel.
+// A row for each direction of each working link, then for each injection and ejection channel.
 // `activity` is as Fabric gives it, and covers `cycles`.
 std::string channels_csv(const Topology& topology, const std::vector<ChannelActivity>& activity,
-                         Cycle cycles, bool lists_locals);
+                         Cycle cycles);
 
 }  // namespace flitcube

@@ -6,9 +6,11 @@
 #include <array>
 #include <utility>
 
+#include "app/networks/node_names.h"
 #include "sw/base/named.h"
 #include "sw/base/text.h"
 #include "sw/topology/endpoints.h"
+#include "sw/topology/parallel_links.h"
 #include "tb/send/row_routes.h"
 
 namespace flitcube {
@@ -27,12 +29,15 @@ enum PacketColumn : std::uint8_t {
 };
 
 std::vector<CsvColumn> packet_columns() {
-  return {{"cycle"},     {"source"},       {"target"},         {"bytes"},       {"route", false},
-          {"id", false}, {"after", false}, {"classes", false}, {"delay", false}};
-}
-
-NodeId parse_node(std::string_view text, std::string_view what, const Topology& topology) {
-  return static_cast<NodeId>(parse_integer(text, what, 0, topology.node_count() - 1));
+  return {{"cycle"},
+          {"source"},
+          {"target"},
+          {"bytes"},
+          {"route", false},
+          {.name = "id", .required = false, .is_text = true},
+          {.name = "after", .required = false, .is_text = true},
+          {"classes", false},
+          {"delay", false}};
 }
 
 VcClass parse_class(std::string_view word) {
@@ -44,11 +49,15 @@ VcClass parse_class(std::string_view word) {
 }
 
 // One word stands for every hop.
-void set_classes(std::string_view text, std::optional<Route>& route) {
+void set_classes(std::string_view text, PacketRow& row) {
+  std::optional<Route>& route = row.route;
   const std::vector<std::string_view> words = split(text, " \t");
   if (words.empty()) return;
   if (!route) {
-    throw InputError("classes are for the hops of a route, and this row gives no route");
+    if (words.size() > 1)
+      throw InputError("a row that gives no route takes one class for all hops");
+    row.vc_class = parse_class(words[0]);
+    return;
   }
   if (words.size() != 1 && words.size() != route->size()) {
     throw InputError(fmt::format(
@@ -65,24 +74,33 @@ void set_classes(std::string_view text, std::optional<Route>& route) {
 
 PacketReader::PacketReader(LineReader lines, const Topology& topology,
                            std::optional<PacketSurvey> survey)
-    : csv_(std::move(lines), packet_columns()), topology_(topology), survey_(std::move(survey)) {}
+    : csv_(std::move(lines), packet_columns()),
+      topology_(topology),
+      has_parallel_links_(has_parallel_links(topology)),
+      survey_(std::move(survey)) {}
 
 std::optional<PacketRow> PacketReader::next() {
   if (!csv_.next()) return std::nullopt;
-  return lines().at_line([this] { return parse_row(); });
+  PacketRow row = lines().at_line([this] { return parse_row(); });
+  ++rows_;
+  return row;
+}
+
+NodeId PacketReader::node_in(std::string_view text, std::string_view what) const {
+  return parse_node(text, what, topology_, topology_.node_count() - 1);
 }
 
 PacketRow PacketReader::parse_row() const {
   PacketRow row;
   parse_waits(row);
   row.cycle = parse_integer(csv_.cell(kCycle), "cycle", 0, kMaxCycle);
-  row.source = parse_node(csv_.cell(kSource), "source", topology_);
-  row.target = parse_node(csv_.cell(kTarget), "target", topology_);
+  row.source = node_in(csv_.cell(kSource), "source");
+  row.target = node_in(csv_.cell(kTarget), "target");
   require_endpoint(topology_, row.source);
   require_endpoint(topology_, row.target);
   row.bytes = static_cast<ByteCount>(parse_bytes(csv_.cell(kBytes), "bytes", kMaxImageBytes));
   row.route = parse_route(row.source, row.target);
-  set_classes(csv_.cell(kClasses), row.route);
+  set_classes(csv_.cell(kClasses), row);
   return row;
 }
 
@@ -100,7 +118,7 @@ void PacketReader::parse_waits(PacketRow& row) const {
 std::optional<Route> PacketReader::parse_route(NodeId source, NodeId target) const {
   std::vector<NodeId> nodes;
   for (const std::string_view word : split(csv_.cell(kRoute), " \t")) {
-    nodes.push_back(parse_node(word, "a node of the route", topology_));
+    nodes.push_back(node_in(word, "a node of the route"));
   }
   if (nodes.empty()) return std::nullopt;
   if (nodes.size() - 1 > kMaxRouteHops) {
@@ -116,7 +134,12 @@ std::optional<Route> PacketReader::parse_route(NodeId source, NodeId target) con
     throw InputError(
         fmt::format("the route passes through node {}, which has no router", nodes[step]));
   }
-  return topology_.route_through(nodes);
+  Route route = topology_.route_through(nodes);
+  for (std::size_t hop = 0; has_parallel_links_ && hop < route.size(); ++hop) {
+    const std::vector<Port> ports = ports_between(topology_, nodes[hop], nodes[hop + 1]);
+    route[hop].port = ports[rows_ % ports.size()];
+  }
+  return route;
 }
 
 SendResult send_packet_file(Fabric& fabric, const std::function<LineReader()>& open_file,

@@ -25,13 +25,17 @@ class PacketReader final : public PacketRows {
   const LineReader& lines() const { return csv_.lines(); }
 
  private:
+  NodeId node_in(std::string_view text, std::string_view what) const;
   PacketRow parse_row() const;
   void parse_waits(PacketRow& row) const;
   std::optional<Route> parse_route(NodeId source, NodeId target) const;
 
   CsvReader csv_;
   const Topology& topology_;
+  bool has_parallel_links_;
   std::optional<PacketSurvey> survey_;
+  // Read so far. Routes take parallel links in turn by it.
+  std::uint64_t rows_ = 0;
 };
 
 // Sends the rows of a packet file through a new fabric. It calls `open_file` twice: the first pass

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <compare>
+#include <cstddef>
 #include <map>
 #include <memory>
 #include <string>
@@ -15,11 +17,21 @@ struct FileGraph {
   // Added to the number that the file has for a switch.
   static constexpr NodeId kSwitch = NodeId{1} << 31;
 
+  // One direction of the `nth` link between two nodes, from 0.
+  struct Way {
+    NodeId from = 0;
+    NodeId to = 0;
+    std::size_t nth = 0;
+
+    friend auto operator<=>(const Way&, const Way&) = default;
+  };
+
+  // Each once, and parallel ones the same way round.
   std::vector<Edge> links;
   // As in NodeRoles.
   std::vector<NodeId> plugged;
-  // By direction, for those that have any.
-  std::map<Edge, LinkTraits> traits;
+  // For those that have any.
+  std::map<Way, LinkTraits> traits;
   // What the file writes before the number of a switch.
   std::string_view switch_prefix = "s";
 };

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/networks/link_dimensions.h"
+#include "app/networks/node_names.h"
 #include "models/config/config.h"
 #include "sw/base/text.h"
 #include "sw/topology/endpoints.h"
@@ -79,8 +80,8 @@ class LinksFile {
       const unsigned number = dimension();
       return insert(by_dimension_, number, row, fmt::format("dimension {}", number));
     }
-    const auto a = static_cast<NodeId>(parse_integer(table_.cell(kA), "a", 0, kMaxNodes - 1));
-    const auto b = static_cast<NodeId>(parse_integer(table_.cell(kB), "b", 0, kMaxNodes - 1));
+    const NodeId a = parse_node(table_.cell(kA), "a", topology_);
+    const NodeId b = parse_node(table_.cell(kB), "b", topology_);
     // Refuses a node or a link that is not there.
     topology_.route_through({a, b});
     insert(by_pair_, Edge(std::minmax(a, b)), row, fmt::format("the link {}-{}", a, b));

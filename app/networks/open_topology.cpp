@@ -6,6 +6,7 @@
 
 #include "app/networks/graph_files.h"
 #include "app/networks/links_file.h"
+#include "app/networks/node_names.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/topology/make_topology.h"
@@ -28,15 +29,15 @@ std::unique_ptr<Topology> open_healthy(const std::string& name, unsigned vcs) {
 
 }  // namespace
 
-Edge parse_failed_link(std::string_view text) {
+Edge parse_failed_link(std::string_view text, const Topology& topology) {
   const std::vector<std::string_view> ends = split(text, "-");
   if (ends.size() != 2 || std::count(text.begin(), text.end(), '-') != 1) {
     throw InputError(fmt::format(
         "--fail-link takes the numbers of two nodes, such as 0-4, once for each link; not {}",
         excerpt(text)));
   }
-  const auto node = [](std::string_view end) {
-    return static_cast<NodeId>(parse_integer(end, "a node of --fail-link", 0, kMaxNodes - 1));
+  const auto node = [&](std::string_view end) {
+    return parse_node(end, "a node of --fail-link", topology);
   };
   return {node(ends[0]), node(ends[1])};
 }
@@ -51,10 +52,11 @@ std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
 std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,
                                         const std::vector<std::string>& failed_links,
                                         const std::string& links_file) {
+  std::unique_ptr<Topology> healthy = with_links_file(open_healthy(name, vcs), links_file);
   std::vector<Edge> failed;
   failed.reserve(failed_links.size());
-  for (const std::string& text : failed_links) failed.push_back(parse_failed_link(text));
-  return without_links(with_links_file(open_healthy(name, vcs), links_file), failed);
+  for (const std::string& text : failed_links) failed.push_back(parse_failed_link(text, *healthy));
+  return without_links(std::move(healthy), failed);
 }
 
 }  // namespace flitcube

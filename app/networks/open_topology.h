@@ -15,8 +15,8 @@ inline constexpr std::string_view kGraphFilePrefix = "file:";
 std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
                                           const std::string& path);
 
-// `A-B`.
-Edge parse_failed_link(std::string_view text);
+// `A-B`, where either may name a switch of `topology`.
+Edge parse_failed_link(std::string_view text, const Topology& topology);
 
 // What `--topology` names, `file:` included, less the links `A-B` of `--fail-link`.
 std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,

@@ -1,4 +1,5 @@
 #include "sw/routing/two_legs.h"
+#include "sw/topology/parallel_links.h"
 
 namespace flitcube {
 namespace {
@@ -8,10 +9,12 @@ class Valiant final : public Routing {
  public:
   explicit Valiant(const Topology& topology) : topology_(topology) {}
 
-  // Among switches, the legs are cut short where they meet.
+  // Among switches, the legs are cut short where they meet. Which of several parallel links the
+  // second takes depends on the first.
   Legs legs() const override {
-    return topology_.endpoint_count() == topology_.node_count() ? Legs::kTwoByAnyNode
-                                                                : Legs::kUnknown;
+    const bool are_apart =
+        topology_.endpoint_count() == topology_.node_count() && !has_parallel_links(topology_);
+    return are_apart ? Legs::kTwoByAnyNode : Legs::kUnknown;
   }
 
   void append_route(NodeId source, NodeId target, Random& random, Route& route) const override {

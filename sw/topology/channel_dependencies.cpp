@@ -9,6 +9,7 @@ namespace flitcube {
 
 ChannelDependencies::ChannelDependencies(const Topology& topology, unsigned vcs)
     : topology_(topology),
+      wiring_(topology),
       ports_(topology.port_count()),
       vcs_(vcs),
       awaited_(2 * topology.node_count() * ports_) {}
@@ -30,13 +31,15 @@ void ChannelDependencies::add(NodeId source, const Route& route) {
   for (std::size_t step = 0; step + 1 < route.size(); ++step) {
     const Channel held{node, route[step].port};
     const Hop next = route[step + 1];
+    const unsigned held_halves = halves_of(route[step]);
+    const unsigned next_halves = halves_of(next);
     for (unsigned half = 0; half < 2; ++half) {
-      if ((halves_of(route[step]) >> half & 1) == 0) continue;
+      if ((held_halves >> half & 1) == 0) continue;
       auto& awaited = awaited_[lane(held, half)];
-      awaited[0] |= std::uint64_t{halves_of(next) & 1} << next.port;
-      awaited[1] |= std::uint64_t{halves_of(next) >> 1} << next.port;
+      awaited[0] |= std::uint64_t{next_halves & 1} << next.port;
+      awaited[1] |= std::uint64_t{next_halves >> 1} << next.port;
     }
-    node = topology_.reverse(held).value().node;
+    node = wiring_.far_node(wiring_.id(node, held.port));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "sw/topology/channel_table.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
@@ -34,6 +35,7 @@ class ChannelDependencies {
   unsigned halves_of(Hop hop) const;
 
   const Topology& topology_;
+  ChannelTable wiring_;
   unsigned ports_;
   unsigned vcs_;
   // For each lane and each half: the ports at its far end that it waits for, one bit each.

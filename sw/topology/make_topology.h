@@ -19,11 +19,13 @@ std::unique_ptr<Topology> make_topology(std::string_view name, unsigned vcs = 1)
 // Its route table takes two bytes for each pair of nodes.
 inline constexpr NodeId kMaxGraphNodes = 16'384;
 
-// The network with these links, between nodes numbered from 0; a link given twice counts once.
-// Throws InputError naming a node that is cut off or has too many links.
-std::unique_ptr<Topology> make_graph(std::string name, std::vector<Edge> links);
+// The network with these links, between nodes numbered from 0. A pair that is given again is a
+// parallel link, but {a, b} and {b, a} are the two ends of one. Throws InputError naming a node
+// that is cut off or has too many links.
+std::unique_ptr<Topology> make_graph(std::string name, const std::vector<Edge>& links);
 
-// Throws InputError for a link that does not exist, or naming a node that is cut off.
+// Each entry of `failed` takes one more of any parallel links. Throws InputError for a link that
+// does not exist, or naming a node that is cut off.
 std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
                                         const std::vector<Edge>& failed);
 

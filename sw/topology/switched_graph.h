@@ -14,10 +14,12 @@ struct NodeRoles {
   NodeId endpoints = kMaxNodes;
   // Endpoints without a router, in any order. Each has one link, to a switch.
   std::vector<NodeId> plugged;
+  // As Topology::switch_label() gives them; empty if they count from 0.
+  std::vector<NodeId> switch_labels;
 };
 
 // As make_graph().
-std::unique_ptr<Topology> make_switched_graph(std::string name, std::vector<Edge> links,
+std::unique_ptr<Topology> make_switched_graph(std::string name, const std::vector<Edge>& links,
                                               const NodeRoles& roles);
 
 }  // namespace flitcube

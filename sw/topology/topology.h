@@ -63,6 +63,8 @@ class Topology {
   // that link like any other, but only to start or end there. It is timed as a local channel is,
   // and counts as no hop.
   virtual bool has_router(NodeId /*node*/) const { return true; }
+  // The number by which users know a switch: 7 for the `s7` of a graph file.
+  virtual NodeId switch_label(NodeId node) const { return node - endpoint_count(); }
 
   // The node itself, or the switch that it is plugged into.
   NodeId router_of(NodeId node) const {
@@ -72,7 +74,8 @@ class Topology {
   Route route(NodeId source, NodeId target) const;
   // The nodes visited, ends included. The route must follow working links.
   std::vector<NodeId> nodes_on(NodeId source, const Route& hops) const;
-  // The route that visits `nodes`. Throws InputError, naming the first missing node or link.
+  // The route that visits `nodes`, by the first of any parallel links. Throws InputError, naming
+  // the first missing node or link.
   Route route_through(const std::vector<NodeId>& nodes) const;
 };
 

@@ -24,6 +24,7 @@ class WrappedNetwork : public Topology {
   bool routes_take_classes() const override { return inner_->routes_take_classes(); }
   std::vector<unsigned> sides() const override { return inner_->sides(); }
   bool has_router(NodeId node) const override { return inner_->has_router(node); }
+  NodeId switch_label(NodeId node) const override { return inner_->switch_label(node); }
   LinkTraits link_traits(Channel channel) const override { return inner_->link_traits(channel); }
   bool has_unequal_links() const override { return inner_->has_unequal_links(); }
   std::optional<Channel> reverse(Channel channel) const override {

@@ -2,6 +2,7 @@
 #include <set>
 #include <utility>
 
+#include "sw/topology/parallel_links.h"
 #include "tb/patterns/pattern.h"
 
 namespace flitcube {
@@ -32,7 +33,7 @@ Pattern neighbor_pattern(const PatternRequest& request) {
   const auto neighbours = [&topology](NodeId source) {
     return nearest_endpoints(topology, source);
   };
-  if (request.nodes == topology.node_count()) {
+  if (request.nodes == topology.node_count() && !has_parallel_links(topology)) {
     const auto draw_port = [&topology](NodeId source, Random& random) {
       for (;;) {
         const auto port = static_cast<Port>(random.below(topology.port_count()));

@@ -23,6 +23,8 @@ struct PacketRow {
   std::uint64_t waiters = 0;
   // From the last of those deliveries, or from `cycle` if it waits for none.
   Cycle delay = 0;
+  // Of every hop of the policy's route.
+  VcClass vc_class = VcClass::kAny;
 };
 
 // Packets to send, one row at a time, so that a list of any length costs no memory.

@@ -1,13 +1,32 @@
 #include "tb/send/row_routes.h"
 
 #include "models/config/timing.h"
+#include "sw/base/input_error.h"
 #include "sw/topology/endpoints.h"
 #include "tb/base/routing_for.h"
 
 namespace flitcube {
+namespace {
+
+// A hop may be held to fewer virtual channels than its routing allows, but never to others.
+void keep_to(VcClass wanted, Route& route) {
+  for (Hop& hop : route) {
+    const bool is_within = hop.vc_class == VcClass::kAny || hop.vc_class == wanted ||
+                           (hop.vc_class == VcClass::kLower && wanted == VcClass::kFirst);
+    if (!is_within) {
+      throw InputError(
+          "the routing needs another class on this row's way, or it could deadlock; give the row a "
+          "route, or no class");
+    }
+    hop.vc_class = wanted;
+  }
+}
+
+}  // namespace
 
 RowRoutes::RowRoutes(const Fabric& fabric, const SendOptions& options)
     : routing_(routing_for(fabric, options.routing, options.route_memo)),
+      spread_(fabric.topology()),
       seed_(fabric.config().seed) {}
 
 Route RowRoutes::route_of(const PacketRow& row, std::uint64_t index) const {
@@ -17,6 +36,8 @@ Route RowRoutes::route_of(const PacketRow& row, std::uint64_t index) const {
   Random random(seed_, kFirstStream + index);
   Route route;
   routing_->append_route(row.source, row.target, random, route);
+  spread_.take(index, row.source, route);
+  if (row.vc_class != VcClass::kAny) keep_to(row.vc_class, route);
   return route;
 }
 

@@ -5,6 +5,7 @@
 
 #include "models/fabric/fabric.h"
 #include "sw/routing/routing.h"
+#include "sw/topology/parallel_links.h"
 #include "tb/send/send.h"
 
 namespace flitcube {
@@ -15,11 +16,13 @@ class RowRoutes {
   // `fabric` must outlive this. Throws InputError if it cannot carry the policy's routes.
   RowRoutes(const Fabric& fabric, const SendOptions& options);
 
-  // The row's own route, or else the policy's. `index` counts rows from 0.
+  // The row's own route, or else the policy's. `index` counts rows from 0. Throws InputError if the
+  // policy needs another class than the row's.
   Route route_of(const PacketRow& row, std::uint64_t index) const;
 
  private:
   std::unique_ptr<Routing> routing_;
+  LinkSpread spread_;
   std::uint64_t seed_;
 };
 

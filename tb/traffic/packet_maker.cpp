@@ -67,6 +67,9 @@ unsigned PacketMaker::draw_kind() {
 Packet PacketMaker::make(NodeId source, NodeId target, PacketLength length) {
   route_.clear();
   routing_->append_route(source, target, random_, route_);
+  if (const unsigned ways = spread_.ways(source, route_); ways > 1) {
+    spread_.take(random_.below(ways), source, route_);
+  }
   const unsigned header = format_.header_flits(header_hops(source, route_));
   return {source, target, route_, length.payload_flits(header)};
 }

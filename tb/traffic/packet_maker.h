@@ -7,6 +7,7 @@
 #include "models/fabric/fabric.h"
 #include "sw/base/random.h"
 #include "sw/topology/endpoints.h"
+#include "sw/topology/parallel_links.h"
 #include "tb/traffic/arrivals.h"
 #include "tb/traffic/traffic_spec.h"
 
@@ -59,6 +60,7 @@ class PacketMaker {
   const TrafficSpec& spec_;
   Random random_;
   std::shared_ptr<const Routing> routing_;
+  LinkSpread spread_{topology_};
   double total_weight_ = 0;
   Route route_;
 };

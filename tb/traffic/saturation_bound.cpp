@@ -5,6 +5,7 @@
 #include <map>
 
 #include "sw/topology/endpoints.h"
+#include "sw/topology/parallel_links.h"
 #include "tb/base/routing_for.h"
 #include "tb/traffic/channel_loads.h"
 #include "tb/traffic/packet_maker.h"
@@ -149,6 +150,7 @@ void add_leg(const Leg& leg, const Lengths& lengths, const PacketFormat& format,
   std::vector<std::vector<double>> flits_by_hops;
   Route route;
   Random unused(0);
+  const LinkSpread spread(loads.topology());
   for_each_route(leg, loads, [&](NodeId source, NodeId target, double share, bool alike) {
     route.clear();
     if (leg.planned != nullptr) {
@@ -160,7 +162,11 @@ void add_leg(const Leg& leg, const Lengths& lengths, const PacketFormat& format,
     if (hops >= flits_by_hops.size()) flits_by_hops.resize(hops + 1);
     std::vector<double>& flits = flits_by_hops[hops];
     if (flits.empty()) flits = flits_along(leg, hops, lengths, format);
-    loads.add(source, route, leg.weight * share, flits, leg.parts, alike);
+    const unsigned ways = spread.ways(source, route);
+    for (unsigned way = 0; way < ways; ++way) {
+      spread.take(way, source, route);
+      loads.add(source, route, leg.weight * share / ways, flits, leg.parts, alike);
+    }
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -42,7 +43,8 @@ inline std::unique_ptr<Topology> random_switched_graph(Random& random) {
   std::vector<NodeId> routers;
   const auto add_router = [&](NodeId node) {
     for (auto more = 1 + random.below(3); more > 0 && !routers.empty(); --more) {
-      links.emplace_back(node, routers[random.below(routers.size())]);
+      const Edge link{node, routers[random.below(routers.size())]};
+      if (std::ranges::count(links, link) == 0) links.push_back(link);
     }
     routers.push_back(node);
   };

@@ -21,7 +21,9 @@ function heatColor(ramp, share) {
 
 function describeChannel(channel) {
   const energy = 'link_pj' in channel ? `, ${joules(channel.link_pj)}` : '';
-  return `${channelName(channel)}: ${percent(channel.busy)} busy, ${
+  const links = linksBetween(channel);
+  const which = links > 1 ? `, link ${channel.nth + 1} of ${links}` : '';
+  return `${channelName(channel)}${which}: ${percent(channel.busy)} busy, ${
       counted(channel.flits, 'flit')}, ${counted(MEASURES.stalls[1](channel), 'stall')}${energy}`;
 }
 

@@ -9,6 +9,13 @@ const channelName = ({from, to}) => `${from} → ${to}`;
 const linkName = ({from, to}) => `${from}–${to}`;
 
 let shapeOfNetwork;
+let linksOfPairs;
+
+// How many parallel links join the two nodes.
+function linksBetween({from, to}) {
+  linksOfPairs ??= groupBy(network.links, String);
+  return linksOfPairs.get(`${Math.min(from, to)},${Math.max(from, to)}`)?.length ?? 1;
+}
 
 class Drawing {
   static height = () => network.nodes > 64? 700: network.nodes > 16? 580: 420;
@@ -34,11 +41,14 @@ class Drawing {
     this.lineWidth = Math.max(1, Math.min(3.5, unit / 14));
   }
 
-  // A channel keeps to its right, so the two directions of a link stay apart.
-  pointOn({from, to}, share, keepsRight = true) {
+  // A channel keeps to its right, so the two directions of a link stay apart. Parallel links lie
+  // side by side, and a channel that does not say which it is runs along their middle.
+  pointOn({from, to, nth}, share, keepsRight = true) {
     const [[x0, y0], [x1, y1]] = [this.points[from], this.points[to]];
     const [dx, dy] = [x1 - x0, y1 - y0];
-    const lane = keepsRight ? 0.9 * this.lineWidth / this.unit : 0;
+    const beside = nth === undefined ? 0 : nth - (linksBetween({from, to}) - 1) / 2;
+    const lane =
+        ((keepsRight ? 0.9 : 0) + 5 * beside * Math.sign(to - from)) * this.lineWidth / this.unit;
     const swerve = this.bow(dx, dy) * (1 - Math.abs(2 * share - 1) ** 3);
     const aside = (lane + swerve) / (Math.hypot(dx, dy) || 1);
     return [x0 + share * dx - aside * dy, y0 + share * dy + aside * dx].map((at) => +at.toFixed(3));
@@ -87,7 +97,9 @@ class Drawing {
   idleLinks() {
     const links = network.links.length > MAX_IDLE_LINKS ? [] : network.links;
     const color = links.length > 100 ? this.theme.line : this.theme.idle;
-    return this.lines(links.map(([from, to]) => ({from, to})), {color, width: 1}, {}, false);
+    const each = [...groupBy(links, String).values()].flatMap(
+        (parallel) => parallel.map(([from, to], nth) => ({from, to, nth})));
+    return this.lines(each, {color, width: 1}, {}, false);
   }
 
   // Those that are down in `cycle`.

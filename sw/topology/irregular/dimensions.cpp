@@ -40,12 +40,28 @@ std::map<NodeId, std::vector<TwoHops>> two_hop_ways(const ChannelTable& wiring, 
   return ways_by_end;
 }
 
+// Keeps the first of parallel links, and puts the others into its set.
+ChannelTable without_parallels(const ChannelTable& wiring, ChannelSets& sets) {
+  ChannelTable simple = wiring;
+  for (NodeId node = 0; node < wiring.node_count(); ++node) {
+    wiring.for_each_link(node, [&](ChannelId id, NodeId far) {
+      const ChannelId first = wiring.id(node, port_between(wiring, node, far).value());
+      if (far < node || id == first) return;
+      sets.join(id, first);
+      sets.join(wiring.opposite(id), first);
+      simple.disconnect(wiring.channel(id));
+    });
+  }
+  return simple;
+}
+
 }  // namespace
 
 // In a product, links of two dimensions that meet span exactly one square, without a diagonal, and
 // its opposite sides share a dimension (Imrich and Klavzar, "Product Graphs").
-std::vector<unsigned> find_dimensions(const ChannelTable& wiring) {
-  ChannelSets sets(wiring.id_count());
+std::vector<unsigned> find_dimensions(const ChannelTable& all_links) {
+  ChannelSets sets(all_links.id_count());
+  const ChannelTable wiring = without_parallels(all_links, sets);
   for (NodeId node = 0; node < wiring.node_count(); ++node) {
     wiring.for_each_link(node, [&](ChannelId id, NodeId) { sets.join(id, wiring.opposite(id)); });
     for (const auto& [end, ways] : two_hop_ways(wiring, node)) {
@@ -61,7 +77,7 @@ std::vector<unsigned> find_dimensions(const ChannelTable& wiring) {
   std::map<ChannelId, unsigned> numbers;
   std::vector<unsigned> dimensions(wiring.id_count());
   for (ChannelId id = 0; id < wiring.id_count(); ++id) {
-    if (wiring.works(id))
+    if (all_links.works(id))
       dimensions[id] = numbers.emplace(sets.find(id), numbers.size()).first->second;
   }
   return dimensions;

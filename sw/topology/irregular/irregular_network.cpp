@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "sw/base/input_error.h"
 #include "sw/base/invariant.h"
@@ -9,6 +10,7 @@
 #include "sw/topology/irregular/route_table.h"
 #include "sw/topology/link_table.h"
 #include "sw/topology/make_topology.h"
+#include "sw/topology/port_between.h"
 #include "sw/topology/switched_graph.h"
 
 namespace flitcube {
@@ -22,6 +24,7 @@ struct Description {
   std::vector<unsigned> sides;
   // For each endpoint.
   std::vector<bool> has_router;
+  std::vector<NodeId> switch_labels;
 };
 
 class IrregularNetwork : public Topology {
@@ -37,6 +40,10 @@ class IrregularNetwork : public Topology {
   NodeId endpoint_count() const final { return description_.has_router.size(); }
   bool has_router(NodeId node) const final {
     return node >= endpoint_count() || description_.has_router[node];
+  }
+  NodeId switch_label(NodeId node) const final {
+    const NodeId index = node - endpoint_count();
+    return description_.switch_labels.empty() ? index : description_.switch_labels[index];
   }
 
   std::optional<Channel> reverse(Channel channel) const final { return wiring().reverse(channel); }
@@ -99,6 +106,20 @@ void require_connected(const ChannelTable& wiring, std::string_view cause) {
   throw InputError(fmt::format("{} {} cut off {}", names, lost.size() == 1 ? "is" : "are", cause));
 }
 
+// In order, and from the lower node. A pair has as many links as its commoner direction is listed.
+std::vector<Edge> each_link_once(const std::vector<Edge>& listed) {
+  std::vector<Edge> rising;
+  std::vector<Edge> falling;
+  for (const auto& [one, other] : listed) {
+    (one < other ? rising : falling).emplace_back(std::minmax(one, other));
+  }
+  std::ranges::sort(rising);
+  std::ranges::sort(falling);
+  std::vector<Edge> links;
+  std::ranges::set_union(rising, falling, std::back_inserter(links));
+  return links;
+}
+
 ChannelTable wiring_of(const std::vector<Edge>& links) {
   std::vector<unsigned> degrees;
   for (const auto& [low, high] : links) {
@@ -148,19 +169,14 @@ InputError too_much_damage(const Topology& healthy, std::uint64_t crossings) {
 
 }  // namespace
 
-std::unique_ptr<Topology> make_graph(std::string name, std::vector<Edge> links) {
-  return make_switched_graph(std::move(name), std::move(links), {});
+std::unique_ptr<Topology> make_graph(std::string name, const std::vector<Edge>& links) {
+  return make_switched_graph(std::move(name), links, {});
 }
 
-std::unique_ptr<Topology> make_switched_graph(std::string name, std::vector<Edge> links,
+std::unique_ptr<Topology> make_switched_graph(std::string name, const std::vector<Edge>& links,
                                               const NodeRoles& roles) {
   if (links.empty()) throw InputError("there are no links");
-  for (auto& [one, other] : links) {
-    if (one > other) std::swap(one, other);
-  }
-  std::sort(links.begin(), links.end());
-  links.erase(std::unique(links.begin(), links.end()), links.end());
-  ChannelTable wiring = wiring_of(links);
+  ChannelTable wiring = wiring_of(each_link_once(links));
   require_connected(wiring, "from the rest: nodes are numbered from 0, and all must be connected");
   std::vector<bool> has_router(std::min(roles.endpoints, wiring.node_count()), true);
   for (const NodeId node : roles.plugged) {
@@ -168,8 +184,10 @@ std::unique_ptr<Topology> make_switched_graph(std::string name, std::vector<Edge
               "an endpoint is plugged into one switch");
     has_router[node] = false;
   }
-  return std::make_unique<TableRoutedNetwork>(Description{
-      .name = std::move(name), .wiring = std::move(wiring), .has_router = std::move(has_router)});
+  return std::make_unique<TableRoutedNetwork>(Description{.name = std::move(name),
+                                                          .wiring = std::move(wiring),
+                                                          .has_router = std::move(has_router),
+                                                          .switch_labels = roles.switch_labels});
 }
 
 std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
@@ -181,8 +199,15 @@ std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
   for (NodeId node = 0; node < topology->endpoint_count(); ++node) {
     damaged.has_router.push_back(topology->has_router(node));
   }
+  for (NodeId node = topology->endpoint_count(); node < topology->node_count(); ++node) {
+    damaged.switch_labels.push_back(topology->switch_label(node));
+  }
   for (const auto& [one, other] : failed) {
-    damaged.wiring.disconnect({one, topology->route_through({one, other})[0].port});
+    // Refuses a node or a link that is not there.
+    topology->route_through({one, other});
+    if (const auto port = port_between(damaged.wiring, one, other)) {
+      damaged.wiring.disconnect({one, *port});
+    }
   }
   require_connected(damaged.wiring, "by the failed links");
   const bool may_detour = damaged.geometry && !topology->has_failed_links();

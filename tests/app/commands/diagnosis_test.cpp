@@ -29,14 +29,15 @@ class Reports : public testing::Test {
     return nlohmann::json::parse(result.out);
   }
 
-  // Of a CSV file whose cells are all filled.
-  double sum(const std::string& file, std::string_view column) const {
+  // Of a CSV file whose cells are all filled: over its rows that end in `ending`.
+  double sum(const std::string& file, std::string_view column, std::string_view ending = "") const {
     const std::string text = folder.read(file);
     const std::vector<std::string_view> lines = split(text, "\n");
     const std::vector<std::string_view> names = split(lines.at(0), ",");
     const auto index = std::ranges::find(names, column) - names.begin();
     double total = 0;
     for (std::size_t line = 1; line < lines.size(); ++line) {
+      if (!lines[line].ends_with(ending)) continue;
       total += std::stod(std::string(split(lines[line], ",").at(index)));
     }
     return total;
@@ -52,7 +53,7 @@ TEST_F(Reports, ChargeAWaitToTheChannelThatWasWanted) {
   EXPECT_EQ(result["blocked_cycles"], 3);
   EXPECT_THAT(folder.read("out"), testing::ContainsRegex("\n1,3,1,[0-9.]+,3,0,10,link\n"));
   EXPECT_EQ(sum("out", "blocked"), 3);
-  EXPECT_DOUBLE_EQ(sum("out", "use") * result["cycles"].get<double>(), 15);
+  EXPECT_DOUBLE_EQ(sum("out", "use", "link") * result["cycles"].get<double>(), 15);
 }
 
 TEST_F(Reports, ListChannelsThatAddUpToTheCountersOnEveryCommandAndEngine) {
@@ -65,7 +66,7 @@ TEST_F(Reports, ListChannelsThatAddUpToTheCountersOnEveryCommandAndEngine) {
         "compact --layout @layout.csv --bytes 900", "verify --topology cube:2 --bytes 40",
         ("fragmentation --topology cube:3 --sizes uniform:4 --jobs 100 --compaction serial "
          "--bytes 40")}) {
-    const std::string options = " --set router.buffer_flits=3 --local-channels --channels-csv @";
+    const std::string options = " --set router.buffer_flits=3 --channels-csv @";
     const auto result = json(command + options + "fast");
     EXPECT_EQ(sum("fast", "blocked"), result["blocked_cycles"]) << command;
     EXPECT_EQ(sum("fast", "starved"), result["credit_wait_cycles"]) << command;

@@ -60,9 +60,11 @@ TEST(TrafficCommand, ANoximTableLoadsTheChannelsThatItNames) {
                                   folder.path("use.csv") + " --noxim-table",
                               table);
   EXPECT_EQ(result["accepted"], 0.5);
-  EXPECT_EQ(
-      folder.read("use.csv"),
-      "from,to,port,use,blocked,starved,flits,kind\n0,1,0,1,0,0,10000,link\n1,0,0,0,0,0,0,link\n");
+  EXPECT_EQ(folder.read("use.csv"),
+            "from,to,port,use,blocked,starved,flits,kind\n"
+            "0,1,0,1,0,0,10000,link\n1,0,0,0,0,0,0,link\n"
+            "0,0,0,1,0,0,10000,injection\n0,0,0,0,0,0,0,ejection\n"
+            "1,1,0,0,0,0,0,injection\n1,1,0,1,0,0,10000,ejection\n");
 }
 
 TEST(TrafficOptions, RefuseMalformedMixesAndBursts) {

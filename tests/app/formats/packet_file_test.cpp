@@ -158,9 +158,42 @@ TEST(Send, ADatelineInTheClassesFreesTheSquare) {
   EXPECT_EQ(one_class.dependency_cycle.size(), 4U);
 }
 
+TEST(Send, KeepsARowWithoutARouteToItsClass) {
+  const auto delivery_of_second = [](const char* its_class) {
+    return send_file(
+               fmt::format("cycle,source,target,bytes,classes\n0,0,3,4KiB,lower\n5,1,3,8,{}\n",
+                           its_class),
+               {{.vcs = 2}})
+        .packets[1]
+        .delivered;
+  };
+  EXPECT_LT(delivery_of_second("upper"), 30U);
+  EXPECT_GT(delivery_of_second("lower"), 1024U);
+}
+
+TEST(SendCommand, RefusesAClassThatTheRoutingCannotGive) {
+  const ScratchFolder scratch;
+  const ProgramResult result = run_flitcube(
+      {"send", "--topology", "torus:8", "--packets",
+       scratch.write("p.csv",
+                     "cycle,source,target,bytes,classes\n0,7,1,8,upper\n0,7,1,8,lower\n")});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("p.csv:3: the routing needs another class"));
+}
+
+TEST(SendCommand, GivesTheWaitAtTheSource) {
+  const ScratchFolder scratch;
+  const ProgramResult result =
+      run_flitcube({"send", "--topology", "cube:1", "--set", "router.vcs=2", "--packets",
+                    scratch.write("p.csv",
+                                  "cycle,source,target,bytes,route,classes\n"
+                                  "0,0,1,4KiB,0 1,lower\n1,0,1,8,0 1,upper\n")});
+  EXPECT_THAT(result.out, testing::ContainsRegex("waits at sources +1,024 cycles"));
+}
+
 TEST(PacketFile, NamesTheCauseOfBadClasses) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {",lower", ":2: classes are for the hops of a route"},
+      {",lower upper", ":2: a row that gives no route takes one class"},
       {"0 1 3,any any any", ":2: there are 3 classes for a route of 2 hops"},
       {"0 1 3,lower 1", ":2: a class is '1'"},
   };

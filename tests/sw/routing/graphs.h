@@ -14,8 +14,8 @@ namespace flitcube {
 // A graph whose nodes from `endpoints` on are switches; a test may give it links of its choice.
 class TestGraph final : public Topology {
  public:
-  explicit TestGraph(std::vector<Edge> links, NodeId endpoints = 0)
-      : graph_(make_graph("the graph", std::move(links))),
+  explicit TestGraph(const std::vector<Edge>& links, NodeId endpoints = 0)
+      : graph_(make_graph("the graph", links)),
         endpoints_(endpoints != 0 ? endpoints : graph_->node_count()) {}
 
   std::string name() const override { return graph_->name(); }
@@ -98,7 +98,7 @@ inline std::vector<Edge> dragonfly_links(NodeId size, NodeId reach) {
   return links;
 }
 
-// A random tree, and as many random links again as make `count`, less any drawn twice.
+// A random tree, and as many random links again as make `count`. Some may be parallel.
 inline std::vector<Edge> random_graph_links(NodeId nodes, std::size_t count, Random& random) {
   std::vector<Edge> links;
   for (NodeId node = 1; node < nodes; ++node) links.emplace_back(random.below(node), node);
