@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <queue>
 #include <tuple>
+#include <unordered_set>
 #include <utility>
 
 #include "models/fabric/network.h"
@@ -67,7 +68,16 @@ class Fabric::Parts {
     return RunEnd::kFailed;
   }
 
-  void wake_at(Cycle cycle, Workload& workload) { alarms_.push({cycle, alarms_set_++, &workload}); }
+  AlarmId set_alarm(Cycle cycle, Workload& workload) {
+    const AlarmId id{alarms_set_++};
+    alarms_.push({cycle, id, &workload});
+    return id;
+  }
+
+  void cancel_alarm(AlarmId alarm) {
+    cancelled_.insert(alarm);
+    drop_cancelled();
+  }
 
   const Topology& topology;
   const Config config;
@@ -86,13 +96,20 @@ class Fabric::Parts {
  private:
   struct Alarm {
     Cycle cycle;
-    std::uint64_t order;
+    AlarmId order;
     Workload* workload;
 
     bool operator>(const Alarm& other) const {
       return std::tie(cycle, order) > std::tie(other.cycle, other.order);
     }
   };
+
+  // So the first alarm is always one that will ring.
+  void drop_cancelled() {
+    while (!cancelled_.empty() && !alarms_.empty() && cancelled_.erase(alarms_.top().order) != 0) {
+      alarms_.pop();
+    }
+  }
 
   Cycle next_event(Cycle until) const {
     return alarms_.empty() ? until : std::max(now, std::min(until, alarms_.top().cycle));
@@ -129,6 +146,7 @@ class Fabric::Parts {
     while (!alarms_.empty() && alarms_.top().cycle <= now) {
       Workload& workload = *alarms_.top().workload;
       alarms_.pop();
+      drop_cancelled();
       network->on_interruption();
       workload.on_wake(now);
     }
@@ -138,6 +156,7 @@ class Fabric::Parts {
 
   std::priority_queue<Alarm, std::vector<Alarm>, std::greater<>> alarms_;
   std::uint64_t alarms_set_ = 0;
+  std::unordered_set<AlarmId> cancelled_;
 };
 
 Fabric::Fabric(const Topology& topology, const Config& config, const FabricOptions& options)
@@ -166,7 +185,10 @@ void Fabric::start(const Transfer& transfer) {
 }
 
 void Fabric::discard_queued() { parts_->network->discard_queued(); }
-void Fabric::wake_at(Cycle cycle, Workload& workload) { parts_->wake_at(cycle, workload); }
+AlarmId Fabric::set_alarm(Cycle cycle, Workload& workload) {
+  return parts_->set_alarm(cycle, workload);
+}
+void Fabric::cancel_alarm(AlarmId alarm) { parts_->cancel_alarm(alarm); }
 RunEnd Fabric::run(Cycle until) { return parts_->run(until); }
 
 void Fabric::audit() {

@@ -18,6 +18,8 @@ namespace flitcube {
 struct SendQueue;
 struct Transfer;
 
+enum class AlarmId : std::uint64_t {};
+
 enum class RunEnd : std::uint8_t {
   // The clock reached the given cycle.
   kReachedCycle,
@@ -56,7 +58,10 @@ class Fabric {
   // Empties each source queue but for its first send, which may be under way. No owner is told.
   void discard_queued();
   // `cycle` is now() or later. Calls for one cycle come in the order of asking.
-  void wake_at(Cycle cycle, Workload& workload);
+  void wake_at(Cycle cycle, Workload& workload) { set_alarm(cycle, workload); }
+  // The same, for a call that may be taken back before it comes. No run() then waits for it.
+  AlarmId set_alarm(Cycle cycle, Workload& workload);
+  void cancel_alarm(AlarmId alarm);
 
   // Simulates the cycles before `until`, or stops sooner for one of the other reasons. Cycles in
   // which nothing can happen cost no time.

@@ -7,6 +7,8 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <optional>
+#include <utility>
 
 #include "models/fabric/transfer.h"
 #include "sw/base/input_error.h"
@@ -26,13 +28,11 @@ std::uint64_t total_memory(const std::vector<NodeSetup>& nodes) {
     }
     total += setup.memory_bytes + kGapBytes;
   }
-  if (total > kMaxMachineBytes) {
-    throw InputError(fmt::format("the nodes need {} GiB of memory in all, and the limit is {}",
-                                 divide_rounding_up(total, std::uint64_t{1} << 30),
-                                 kMaxMachineBytes >> 30));
-  }
   return total;
 }
+
+// An action that waits for its cycle. Keys sort as the fabric's calls come.
+using ActionKey = std::pair<Cycle, AlarmId>;
 
 }  // namespace
 
@@ -69,11 +69,16 @@ class Machine::Nodes final : public TransferOwner {
         throw InputError(
             fmt::format("the timer of node {} takes at most {} cycles", id_, kMaxCycle));
       }
-      all_.after(delay, [this, setting = ++timer_settings_] {
-        if (setting == timer_settings_) program.on_timer(*this);
+      stop_timer();
+      timer_ = all_.after(delay, [this] {
+        timer_.reset();
+        program.on_timer(*this);
       });
     }
-    void stop_timer() override { ++timer_settings_; }
+    void stop_timer() override {
+      if (timer_) all_.cancel(*timer_);
+      timer_.reset();
+    }
 
     void take_command(Address address, std::span<const std::uint8_t> bytes) {
       require_in_memory(address, bytes.size());
@@ -95,15 +100,25 @@ class Machine::Nodes final : public TransferOwner {
     Nodes& all_;
     NodeId id_;
     std::span<std::uint8_t> memory_;
-    std::uint64_t timer_settings_ = 0;
+    std::optional<ActionKey> timer_;
   };
 
-  Nodes(Fabric& fabric, const std::vector<NodeSetup>& setups, MachineMonitor* monitor)
+  Nodes(Fabric& fabric, MachineMonitor* monitor)
       : fabric_(fabric),
         monitor_(monitor != nullptr ? *monitor : no_monitor_),
-        memory_(total_memory(setups), ZeroedBlock::Use::kDense),
-        by_id_(fabric.topology().endpoint_count()) {
-    std::uint8_t* base = memory_.data();
+        by_id_(fabric.topology().endpoint_count()) {}
+
+  void add(const std::vector<NodeSetup>& setups) {
+    const std::uint64_t bytes = total_memory(setups);
+    if (memory_bytes_ + bytes > kMaxMachineBytes) {
+      throw InputError(
+          fmt::format("the nodes need {} GiB of memory in all, and the limit is {}",
+                      divide_rounding_up(memory_bytes_ + bytes, std::uint64_t{1} << 30),
+                      kMaxMachineBytes >> 30));
+    }
+    memory_bytes_ += bytes;
+    std::uint8_t* base = memory_.emplace_back(bytes, ZeroedBlock::Use::kDense).data();
+    const std::size_t first = nodes_.size();
     for (const NodeSetup& setup : setups) {
       if (setup.node >= by_id_.size() || by_id_[setup.node] != nullptr) {
         throw InputError(
@@ -112,8 +127,8 @@ class Machine::Nodes final : public TransferOwner {
       by_id_[setup.node] = &nodes_.emplace_back(*this, setup, base);
       base += setup.memory_bytes + kGapBytes;
     }
-    after(0, [this] {
-      for (Node& node : nodes_) node.program.on_start(node);
+    after(0, [this, first, end = nodes_.size()] {
+      for (std::size_t at = first; at < end; ++at) nodes_[at].program.on_start(nodes_[at]);
     });
   }
 
@@ -157,7 +172,7 @@ class Machine::Nodes final : public TransferOwner {
   }
 
   void on_wake(Cycle /*now*/) override {
-    auto due = timers_.extract(timers_.begin());
+    auto due = actions_.extract(actions_.begin());
     due.mapped()();
   }
 
@@ -173,9 +188,16 @@ class Machine::Nodes final : public TransferOwner {
     ByteCount bytes;
   };
 
-  void after(Cycle delay, std::function<void()> action) {
-    timers_.emplace(fabric_.now() + delay, std::move(action));
-    fabric_.wake_at(fabric_.now() + delay, *this);
+  ActionKey after(Cycle delay, std::function<void()> action) {
+    const Cycle cycle = fabric_.now() + delay;
+    const ActionKey key{cycle, fabric_.set_alarm(cycle, *this)};
+    actions_.emplace(key, std::move(action));
+    return key;
+  }
+
+  void cancel(ActionKey key) {
+    actions_.erase(key);
+    fabric_.cancel_alarm(key.second);
   }
 
   void begin_send(Node& node, const Send& send) {
@@ -210,18 +232,23 @@ class Machine::Nodes final : public TransferOwner {
   Fabric& fabric_;
   MachineMonitor no_monitor_;
   MachineMonitor& monitor_;
-  ZeroedBlock memory_;
+  std::deque<ZeroedBlock> memory_;
+  std::uint64_t memory_bytes_ = 0;
   std::deque<Node> nodes_;
   std::vector<Node*> by_id_;
   // By label.
   std::vector<ActiveSend> sends_;
-  std::multimap<Cycle, std::function<void()>> timers_;
+  std::map<ActionKey, std::function<void()>> actions_;
 };
 
 Machine::Machine(Fabric& fabric, const std::vector<NodeSetup>& nodes, MachineMonitor* monitor)
-    : nodes_(std::make_unique<Nodes>(fabric, nodes, monitor)) {}
+    : nodes_(std::make_unique<Nodes>(fabric, monitor)) {
+  add(nodes);
+}
 
 Machine::~Machine() = default;
+
+void Machine::add(const std::vector<NodeSetup>& nodes) { nodes_->add(nodes); }
 
 Hal& Machine::hal(NodeId node) { return (*nodes_)[node]; }
 std::span<std::uint8_t> Machine::memory(NodeId node) { return hal(node).memory(); }

@@ -38,6 +38,9 @@ class Machine {
   Machine(Fabric& fabric, const std::vector<NodeSetup>& nodes, MachineMonitor* monitor = nullptr);
   ~Machine();
 
+  // More nodes, at any time. They start in the fabric's current cycle.
+  void add(const std::vector<NodeSetup>& nodes);
+
   Hal& hal(NodeId node);
   std::span<std::uint8_t> memory(NodeId node);
   // Writes `bytes` to the node's memory at `address`, and calls its program's on_command(). The
