@@ -64,8 +64,8 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
   sc_clock clock("clock", sc_time(1.25, SC_NS));
 
   const auto cube = flitcube::make_topology("cube:3");
-  const flitcube::TlmOptions options{.address_map = {{.base = kMemoryBase, .size = 256, .node = 7}},
-                                     .concurrent = true};
+  const flitcube::TlmOptions options{
+      .address_map = {{.base = kMemoryBase, .size = 256, .node = 7}}};
   flitcube::TlmFabric network("network", *cube, {.router = {.flit_bytes = 8}}, options);
   Processor processor("processor");
   Memory memory("memory");

@@ -68,7 +68,7 @@ void TlmBridge::step() {
     fault = fmt::format("the network is stuck in cycle {}; packets that never arrive: {}",
                         fabric_.now(), fabric_.packets_in_flight());
   }
-  if (fault.empty()) return targets_.on_cycle();
+  if (fault.empty()) return targets_.on_cycle(fabric_.packets_in_flight() == 0);
   has_failed_ = true;
   SC_REPORT_ERROR("flitcube", fault.c_str());
 }

@@ -2,8 +2,10 @@
 
 #include <deque>
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
+#include <string>
 #include <systemc>
 #include <tlm>
 #include <vector>
@@ -31,7 +33,9 @@ class TargetSide {
   // In the caller's thread, as the request is posted.
   void expect(const std::shared_ptr<Call>& call);
   void on_request(const std::shared_ptr<Call>& call);
-  void on_cycle();
+  void on_cycle(bool network_is_empty);
+  // Warns, once, if a target has not returned from a call.
+  void on_end();
 
  private:
   using Calls = std::deque<std::shared_ptr<Call>>;
@@ -43,22 +47,46 @@ class TargetSide {
     std::map<NodeId, Calls> expected;
 
     // The rest is for calls that are served one at a time.
-    sc_core::sc_event filled;
+    bool is_served = false;
     // The last call that the target made from inside b_transport.
     std::weak_ptr<Call> nested;
     bool has_warned = false;
   };
 
+  // A thread that calls targets. Making one costs more than a call does, so they are kept.
+  struct Server {
+    NodeId node = 0;
+    sc_core::sc_event needed;
+  };
+
+  // A call from which its target has not returned.
+  struct OpenCall {
+    NodeId source = 0;
+    NodeId target = 0;
+    Cycle since = 0;
+    // For how long it has kept another from the target.
+    Cycle held_up = 0;
+  };
+
+  void serve(NodeId node);
   void serve_next(NodeId node);
   void report_circle(NodeId start) const;
+  void watch_hold_ups();
+  std::string describe_oldest_call() const;
 
   bool is_concurrent_;
   Cycle timeout_;
   Answer answer_;
   std::vector<Node> nodes_;
-  std::map<sc_core::sc_process_handle, NodeId> servers_;
-  // The nodes whose one thread is inside its target, and for how long that has held a call up.
-  std::map<NodeId, Cycle> held_;
+  std::deque<Server> servers_;
+  std::vector<Server*> idle_servers_;
+  std::map<sc_core::sc_process_handle, const Server*> server_of_;
+  // The oldest first.
+  std::list<OpenCall> open_calls_;
+  Cycle now_ = 0;
+  // In a row, with an open call and an empty network.
+  Cycle silent_cycles_ = 0;
+  bool has_ended_ = false;
 };
 
 }  // namespace flitcube

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <iostream>
 #include <utility>
 
 #include "models/tlm/bridge.h"
@@ -36,7 +37,15 @@ TlmFabric::TlmFabric(const sc_core::sc_module_name& module_name, const Topology&
   dont_initialize();
 }
 
-TlmFabric::~TlmFabric() = default;
+// Only sc_stop() leads to end_of_simulation().
+TlmFabric::~TlmFabric() {
+  try {
+    end_of_simulation();
+  } catch (const sc_core::sc_report& report) {
+    // The user has warnings thrown, which a destructor cannot.
+    std::cerr << report.what() << '\n';
+  }
+}
 
 const Fabric& TlmFabric::fabric() const { return parts_->bridge.fabric(); }
 
@@ -76,5 +85,7 @@ void TlmFabric::end_of_elaboration() {
     if (port->size() != 0) parts_->bridge.targets().attach(node, *port);
   }
 }
+
+void TlmFabric::end_of_simulation() { parts_->bridge.targets().on_end(); }
 
 }  // namespace flitcube

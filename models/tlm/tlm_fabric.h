@@ -97,6 +97,7 @@ class TlmFabric final : public sc_core::sc_module {
   using SC_CURRENT_USER_MODULE = TlmFabric;
   void on_clock();
   void end_of_elaboration() override;
+  void end_of_simulation() override;
 
   bool is_concurrent_;
   std::vector<std::unique_ptr<sc_core::sc_module>> holders_;

@@ -20,9 +20,10 @@ struct TlmOptions {
   // Empty means that the upper 32 bits of an address name the node.
   std::vector<TlmRegion> address_map;
   // A target gets a call while it is still in others, and a non-blocking initiator gets END_REQ
-  // once its request has left the node.
-  bool concurrent = false;
-  // Otherwise it is an error if a target that waits holds up another call for this many cycles.
+  // once its request has left the node. Without this, a target gets one call at a time.
+  bool concurrent = true;
+  // It is an error if a target waits for this many cycles while it holds up another call, or while
+  // the network has no work.
   Cycle call_timeout = 1'000'000;
   FabricOptions fabric;
 };

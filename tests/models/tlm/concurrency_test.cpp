@@ -1,5 +1,6 @@
 #include <deque>
 
+#include "sw/base/random.h"
 #include "tests/models/tlm/platform.h"
 
 // What a deadlocked thread owns is never freed, since SystemC does not unwind its stack.
@@ -11,41 +12,103 @@ namespace {
 
 using testing::HasSubstr;
 
-// A read of node 3 waits until there has been a write, which node 1 sends later.
-std::string try_mailbox(const TlmOptions& options) {
-  System system({}, options);
+// With a tile on node 7 too.
+struct FullSystem : System {
+  explicit FullSystem(const TlmOptions& options) : System({}, options) {
+    join<32>(last.socket, network.target_socket[7]);
+    join<32>(network.initiator_socket[7], last.memory_socket);
+  }
+
+  Tile<32> last{"last"};
+};
+
+constexpr int kNobodyWrites = -1;
+
+// A read of node 7 waits until there has been a write, which node 1 sends later. Gives the error,
+// or else the time at which the read ended.
+std::string try_mailbox(const TlmOptions& options, int write_ns = 100) {
+  FullSystem system(options);
   sc_core::sc_event written;
-  system.tiles[3].on_call = [&](Payload& payload) {
+  system.last.on_call = [&](Payload& payload) {
     payload.is_read() ? sc_core::wait(written) : written.notify(sc_core::SC_ZERO_TIME);
   };
-  return system.try_to_run(
+  sc_time read_at;
+  const std::string error = system.try_to_run(
       {[&] {
-         EXPECT_EQ(system.transport(0, {tlm::TLM_READ_COMMAND, 3, 0, {0}}), Bytes{42});
+         EXPECT_EQ(system.transport(0, {tlm::TLM_READ_COMMAND, 7, 0, Bytes(4)}), Bytes(4, 42));
+         read_at = sc_time_stamp();
        },
        [&] {
-         system.transport(1, {tlm::TLM_WRITE_COMMAND, 3, 0, {42}}, sc_time(50, SC_NS));
+         if (write_ns == kNobodyWrites) return;
+         system.transport(1, {tlm::TLM_WRITE_COMMAND, 7, 0, Bytes(4, 42)},
+                          sc_time(write_ns, SC_NS));
        }});
+  return error.empty() ? read_at.to_string() : error;
 }
 
-TEST(TlmCalls, AMailboxWorksConcurrentlyAndIsOtherwiseReported) {
-  EXPECT_EQ(try_mailbox({.concurrent = true}), "");
-  const int warnings = sc_core::sc_report_handler::get_count(sc_core::SC_WARNING);
-  EXPECT_THAT(try_mailbox({.call_timeout = 2000}),
-              HasSubstr("node 3 waits inside b_transport, and has held up a call from node 1 for "
+int warnings() { return sc_core::sc_report_handler::get_count(sc_core::SC_WARNING); }
+
+TEST(TlmCalls, AMailboxWorksByDefault) {
+  const int before = warnings();
+  EXPECT_EQ(try_mailbox({}), "125 ns");
+  EXPECT_EQ(try_mailbox({}, 50'100), "50125 ns");
+  EXPECT_EQ(warnings(), before);
+}
+
+TEST(TlmCalls, AMailboxThatIsServedOneCallAtATimeIsReported) {
+  const int before = warnings();
+  EXPECT_THAT(try_mailbox({.concurrent = false, .call_timeout = 2000}),
+              HasSubstr("node 7 waits inside b_transport, and has held up a call from node 1 for "
                         "2000 cycles"));
-  EXPECT_EQ(sc_core::sc_report_handler::get_count(sc_core::SC_WARNING), warnings + 1);
+  EXPECT_GT(warnings(), before);
+}
+
+TEST(TlmCalls, AReadThatNobodyAnswersIsAnErrorOrElseAWarningAtTheEnd) {
+  for (const bool concurrent : {false, true}) {
+    EXPECT_THAT(try_mailbox({.concurrent = concurrent, .call_timeout = 2000}, kNobodyWrites),
+                HasSubstr("node 7 has waited inside b_transport, with a call from node 0"));
+    const int before = warnings();
+    EXPECT_EQ(try_mailbox({.concurrent = concurrent}, kNobodyWrites), "it hangs");
+    EXPECT_EQ(warnings(), before + 1);
+  }
+}
+
+// The time at which so many initiators have all read node 7's memory.
+sc_time time_of_reads(const TlmOptions& options, NodeId readers, const sc_time& latency) {
+  FullSystem system(options);
+  system.last.latency = latency;
+  std::vector<std::function<void()>> threads;
+  threads.reserve(readers);
+  for (NodeId node = 0; node < readers; ++node) {
+    threads.emplace_back([&, node] {
+      system.transport(node, {tlm::TLM_READ_COMMAND, 7, 0, Bytes(4)}, sc_time(1, SC_NS));
+    });
+  }
+  system.run(threads);
+  return sc_time_stamp();
+}
+
+TEST(TlmCalls, TheDelaysThatAMemoryAnnotatesOverlapByDefault) {
+  EXPECT_EQ(time_of_reads({}, 7, sc_time(500, SC_NS)), sc_time(535, SC_NS));
+  EXPECT_EQ(time_of_reads({.concurrent = false}, 7, sc_time(500, SC_NS)), sc_time(3523, SC_NS));
+  Random random(1);
+  for (int trial = 0; trial < 10; ++trial) {
+    const auto readers = static_cast<NodeId>(1 + random.below(7));
+    const sc_time latency(static_cast<double>(random.below(2000)), SC_NS);
+    EXPECT_EQ(time_of_reads({}, readers, latency), time_of_reads({}, readers, {}) + latency);
+  }
 }
 
 TEST(TlmCalls, ASlowTargetIsNoError) {
-  System system({}, {.call_timeout = 100});
+  System system({}, {.concurrent = false, .call_timeout = 100});
   system.tiles[3].on_call = [](Payload&) { sc_core::wait(90, SC_NS); };
   system.tiles[3].latency = sc_time(500, SC_NS);
   system.run({4, [&] { system.transport(0, {tlm::TLM_READ_COMMAND, 3, 0, {0}}); }});
 }
 
 // Each write lists the nodes that are to pass it on, from inside b_transport.
-std::string try_chains(const std::vector<Bytes>& chains, const TlmOptions& options = {},
-                       double apart_ns = 0) {
+std::string try_chains(const std::vector<Bytes>& chains,
+                       const TlmOptions& options = {.concurrent = false}, double apart_ns = 0) {
   System system({}, options);
   const auto pass_on = [&](NodeId from, const std::uint8_t* first, const std::uint8_t* last) {
     system.transport(from, {tlm::TLM_WRITE_COMMAND, *first, 0, Bytes(first, last)});
@@ -74,14 +137,14 @@ TEST(TlmCalls, NestedCallsAreReportedOnlyIfTheyFormACircle) {
   EXPECT_THAT(try_chains({{1, 1}}), HasSubstr("b_transport: 1 -> 1;"));
   EXPECT_THAT(try_chains({{1, 2, 4, 1}}), HasSubstr("b_transport: 4 -> 1 -> 2 -> 4;"));
   EXPECT_THAT(try_chains({{1, 2}, {2, 1}}), HasSubstr("deadlock"));
-  EXPECT_EQ(try_chains({{1, 1}, {1, 2, 4, 1}, {2, 1}}, {.concurrent = true}), "");
+  EXPECT_EQ(try_chains({{1, 1}, {1, 2, 4, 1}, {2, 1}}, {}), "");
 }
 
 TEST(TlmCalls, ACallWhoseReplyIsOnItsWayClosesNoCircle) {
   // Node 6 has answered node 1 by the time that the call from node 0, behind it, arrives.
   int finished = 0;
   for (int apart_ns = 0; apart_ns < 40; ++apart_ns) {
-    const std::string error = try_chains({{1, 6}, {6, 1}}, {}, apart_ns);
+    const std::string error = try_chains({{1, 6}, {6, 1}}, {.concurrent = false}, apart_ns);
     finished += int{error.empty()};
     EXPECT_EQ(error.empty(), finished != 0) << apart_ns;
     EXPECT_NE(error, "it hangs");

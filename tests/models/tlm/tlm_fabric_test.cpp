@@ -117,7 +117,7 @@ TEST(TlmFabric, CarriesByteEnablesAndStreams) {
 }
 
 TEST(TlmFabric, JoinsSocketsOfOtherWidthsToTheSameNetwork) {
-  System system({}, {.concurrent = true});
+  System system;
   Tile<64> wide("wide");
   // Node 0 then has two initiators.
   system.join<64>(wide.socket, system.network.add_target_socket<64>(0));
