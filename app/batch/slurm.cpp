@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <initializer_list>
 
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
@@ -31,6 +32,17 @@ InputError slurm_error(const char* program, const ProgramResult& result) {
 
 bool complains_of(const ProgramResult& result, std::string_view words) {
   return lower_case(result.err).find(words) != std::string::npos;
+}
+
+// A limit on waiting jobs, of a user, an account, a group or a QOS, shows only when it is met.
+bool is_refused_for_its_size(const ProgramResult& result) {
+  const auto says_any = [&](std::initializer_list<std::string_view> phrases) {
+    return std::ranges::any_of(phrases,
+                               [&](std::string_view words) { return complains_of(result, words); });
+  };
+  if (says_any({"job array", "submitjob", "temporarily unavailable"})) return true;
+  // Slurm says this for limits of every kind, and only some sites name the one that was met.
+  return says_any({"job submit limit"}) && !says_any({"error: assoc", "error: qos", "error: max"});
 }
 
 bool is_slurm_id(std::string_view word) {
@@ -144,10 +156,7 @@ void submit_to_slurm(const std::vector<SlurmRun>& runs, const std::filesystem::p
       return write_file(folder / kArrayFile, result.out);
     }
     remove_task_files(folder);
-    // An account's limit on waiting jobs shows only when it is met.
-    const bool is_too_large =
-        complains_of(result, "job array") || complains_of(result, "maxsubmit");
-    if (!is_too_large || tasks == 1) throw slurm_error("sbatch", result);
+    if (!is_refused_for_its_size(result) || tasks == 1) throw slurm_error("sbatch", result);
   }
 }
 
