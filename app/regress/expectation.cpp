@@ -30,6 +30,15 @@ bool holds(const Claim& claim, const Json& value) {
                                              : value.get<double>() >= bound;
 }
 
+// Latencies are those of the packets that arrived, and so bound no others. Empty if that is all.
+std::string why_latencies_prove_nothing(const RunRecord& record) {
+  const auto count = [&](const char* key) { return record.fields.value(key, std::uint64_t{0}); };
+  if (record.fields.contains("rows") && count("delivered") == 0) return "no packet arrived";
+  const std::uint64_t left_out = count("undelivered_packets") + count("refused_packets");
+  if (left_out == 0) return "";
+  return fmt::format("it leaves out {} packets that had not arrived when the run ended", left_out);
+}
+
 std::optional<Shortfall> shortfall_of(const Claim& claim, const RunRecord& record) {
   if (!record.fields.contains(claim.key)) {
     std::vector<std::string> keys;
@@ -38,7 +47,15 @@ std::optional<Shortfall> shortfall_of(const Claim& claim, const RunRecord& recor
                                             suggestion(claim.key, keys))};
   }
   const Json& value = record.fields[claim.key];
-  if (holds(claim, value)) return std::nullopt;
+  if (holds(claim, value)) {
+    if (claim.relation != Relation::kAtMost || !claim.key.starts_with("latency.")) {
+      return std::nullopt;
+    }
+    const std::string flaw = why_latencies_prove_nothing(record);
+    if (flaw.empty()) return std::nullopt;
+    return Shortfall{"unproved",
+                     fmt::format("{} is {}, but {}", claim.key, plain_text(value), flaw)};
+  }
   const char* relation = claim.relation == Relation::kAtMost    ? "at most "
                          : claim.relation == Relation::kAtLeast ? "at least "
                                                                 : "";

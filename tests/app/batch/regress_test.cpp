@@ -79,6 +79,17 @@ TEST_F(Regress, EachExpectationCanHoldAndCanFail) {
   EXPECT_THAT(first_reason(shared + "expect.deadlock = true"), HasSubstr("there was none"));
 }
 
+TEST_F(Regress, ALimitOnLatencyIsNotMetByPacketsThatNeverArrived) {
+  const std::string scenario =
+      "[[scenario]]\nname = 'a'\ntopology = 'cube:2'\nexpect.max_latency = 1000000\n";
+  const std::string traffic = scenario + "command = 'traffic'\ncycles = 500\ncoverage = false\n";
+  EXPECT_EQ(first_reason(traffic + "rate = 0.1"), "");
+  EXPECT_THAT(first_reason(traffic + "rate = 8"), HasSubstr("packets that had not arrived"));
+  folder_.write("none.csv", "cycle,source,target,bytes\n");
+  EXPECT_THAT(first_reason(scenario + "command = 'send'\npackets = 'none.csv'"),
+              HasSubstr("no packet arrived"));
+}
+
 TEST_F(Regress, ADeadlockPassesOnlyWhereItIsExpected) {
   EXPECT_EQ(first_reason(sending(kSquare) + "expect.deadlock = true"), "");
   EXPECT_THAT(lower_case(first_reason(sending(kSquare))), HasSubstr("deadlock"));
