@@ -1,5 +1,6 @@
 """Collectives beside their bounds, moves that lose a link, and compactions among busy jobs."""
 
+import itertools
 import random
 from pathlib import Path
 
@@ -27,16 +28,16 @@ def collectives(bench: Bench) -> None:
 
 
 def deaths(bench: Bench) -> None:
-    """Reliable moves with five paths a node, over plain ones: median (least to most)"""
+    """Reliable moves with five paths a node or one, over plain ones: median (least to most)"""
     draw = random.Random(1)
-    print_header("Image", "Nothing fails", "One link dies")
-    for size in ("4KiB", "64KiB", "256KiB"):
+    print_header("Strategy", "Image", "Nothing fails", "One link dies")
+    for strategy, size in itertools.product(("multipath", "single"), ("4KiB", "64KiB", "256KiB")):
         healthy, hurt = [], []
         for _ in range(bench.scaled(20)):
             stars = draw.randint(0, 1)
             places = ["".join(draw.sample(["x"] * stars + draw.choices("01", k=5), 5 + stars))
                       for _ in range(2)]
-            move = f"--from {places[0]} --to {places[1]} --bytes {size}"
+            move = f"--from {places[0]} --to {places[1]} --bytes {size} --strategy {strategy}"
             moves = bench.once(f"paths {move}").field("moves")
             if not moves:
                 continue
@@ -46,7 +47,7 @@ def deaths(bench: Bench) -> None:
             run = bench.once(f"migrate {move} --fail-link {path[hop]}-{path[hop + 1]}@{cycle}")
             healthy.append(run.field("reliable_cost", "ratio"))
             hurt.append(run.field("cycles") / run.field("reliable_cost", "cycles_plain"))
-        print_row(size, spread(tuple(healthy), 2), spread(tuple(hurt), 2))
+        print_row(f"`{strategy}`", size, spread(tuple(healthy), 2), spread(tuple(hurt), 2))
 
 
 def neighbours(bench: Bench) -> None:

@@ -171,6 +171,9 @@ Json compaction_detail(const Fabric& fabric, const Layout& layout, const Compact
 
 Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
   const LayoutFile file{LineReader(arguments.layout)};
+  if (!file.has_jobs() && !invocation.shared().topology) {
+    throw InputError(arguments.layout + " lists no jobs, so there is nothing to compact");
+  }
   const Topology& topology = invocation.topology_for_moves(file.implied_topology());
   const Geometry geometry = geometry_of(topology);
   const Layout layout = file.layout(geometry, arguments.bytes);
@@ -196,7 +199,7 @@ Outcome run_compact(const CompactArguments& arguments, Invocation& invocation) {
   audit_credits(fabric, compaction.verdict);
   Outcome outcome;
   describe_compaction(outcome, fabric, layout, compaction, options.strategy);
-  add_transport(outcome, options.transport, compaction.bytes_resent);
+  add_transport(outcome, options.transport, compaction.bytes_resent, compaction.detours);
   if (options.transport.reliable) {
     const auto cycles = [&](bool is_reliable) {
       const Transport transport{options.transport.pace, is_reliable};

@@ -109,11 +109,11 @@ Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocat
 
   Outcome outcome{plan_summary(plan)};
   add_phases(outcome, invocation.config, 0, result.cycles);
-  const double load = plan.bound == 0 ? 0 : move.bytes / plan.bound;
-  outcome.fields["bound_cycles"] = ChannelBound(topology, invocation.config).cycles_at_least(load);
+  outcome.fields["bound_cycles"] =
+      ChannelBound(topology, invocation.config).cycles_at_least(plan, move.bytes);
   outcome.fields["bytes_verified"] = result.bytes_verified;
   outcome.fields["bytes_copied"] = result.bytes_copied;
-  add_transport(outcome, migration.transport, result.bytes_resent);
+  add_transport(outcome, migration.transport, result.bytes_resent, result.detours);
   if (migration.transport.reliable) {
     outcome.text = add_reliable_cost(outcome, cycles_if_nothing_fails(fabric, migration, true),
                                      cycles_if_nothing_fails(fabric, migration, false));

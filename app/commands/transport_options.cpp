@@ -25,20 +25,27 @@ FabricOptions options_for_move_at(Cycle cycle, const Invocation& invocation) {
   return options;
 }
 
-void add_transport(Outcome& outcome, const Transport& transport, std::uint64_t bytes_resent) {
+void add_transport(Outcome& outcome, const Transport& transport, std::uint64_t bytes_resent,
+                   std::uint64_t detours) {
   outcome.fields["pace"] = transport.pace;
   outcome.fields["reliable"] = transport.reliable;
   outcome.fields["bytes_resent"] = bytes_resent;
+  if (transport.reliable) outcome.fields["detours"] = detours;
 }
 
 std::string add_reliable_cost(Outcome& outcome, Cycle reliable, Cycle plain) {
   const double ratio = plain == 0 ? 1 : static_cast<double>(reliable) / static_cast<double>(plain);
   outcome.fields["reliable_cost"] = {
       {"cycles_healthy", reliable}, {"cycles_plain", plain}, {"ratio", ratio}};
+  const std::uint64_t detours = outcome.fields["detours"];
+  const std::string rerouted = detours == 0
+                                   ? ""
+                                   : fmt::format(", and the move took {} detour{}",
+                                                 with_commas(detours), detours == 1 ? "" : "s");
   return fmt::format(
-      "{} bytes were sent again. If nothing fails, --reliable costs {:.1f}%: {} cycles for {}.\n",
-      with_commas(outcome.fields["bytes_resent"]), 100 * (ratio - 1), with_commas(reliable),
-      with_commas(plain));
+      "{} bytes were sent again{}. If nothing fails, --reliable costs {:.1f}%: {} cycles for {}.\n",
+      with_commas(outcome.fields["bytes_resent"]), rerouted, 100 * (ratio - 1),
+      with_commas(reliable), with_commas(plain));
 }
 
 }  // namespace flitcube

@@ -16,7 +16,8 @@ Transport transport_for(Transport asked, const Invocation& invocation);
 FabricOptions options_for_move_at(Cycle cycle, const Invocation& invocation);
 
 // Adds `pace`, `reliable` and `bytes_resent`.
-void add_transport(Outcome& outcome, const Transport& transport, std::uint64_t bytes_resent);
+void add_transport(Outcome& outcome, const Transport& transport, std::uint64_t bytes_resent,
+                   std::uint64_t detours);
 // Adds `reliable_cost`, from the cycles of the same move on a healthy, empty network: with
 // `--reliable` and without. Returns a line of text.
 std::string add_reliable_cost(Outcome& outcome, Cycle reliable, Cycle plain);

@@ -24,6 +24,7 @@ class LayoutFile {
 
   explicit LayoutFile(LineReader lines);
 
+  bool has_jobs() const { return !rows_.empty(); }
   // `cube:N`, if a subcube with a star or a leading zero shows N; otherwise empty.
   std::string implied_topology() const;
 

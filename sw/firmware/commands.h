@@ -13,7 +13,7 @@
 // the start of the latest command.
 namespace flitcube {
 
-enum class Opcode : std::uint8_t { kSetUp, kMove, kPlanned, kTransport };
+enum class Opcode : std::uint8_t { kSetUp, kMove, kPlanned, kTransport, kDetour };
 
 enum class Reply : std::uint8_t {
   kDone,
@@ -21,6 +21,8 @@ enum class Reply : std::uint8_t {
   kImageIsParked,
   // In a reliable move. The node keeps its image.
   kLostAllPaths,
+  // In a reliable move. The node goes on trying them, and replies again.
+  kAllPathsAreSilent,
 };
 
 // The first command, which has no reply. A node's image is at address 0.
@@ -65,6 +67,12 @@ struct SendDescriptor {
   ByteCount offset = 0;
   ByteCount bytes = 0;
   std::uint64_t hops = 0;
+};
+
+// To a node in a reliable move: its paths are dead, and the rest of its frames go from node to node
+// by the ports that follow. With none, it gives up.
+struct DetourCommand {
+  std::uint8_t hops = 0;
 };
 
 // Takes one record after another from a command.

@@ -36,13 +36,12 @@ class Hal {
   // Tells the host that the node has done what it was asked to.
   virtual void signal_done() = 0;
 
-  // These have defaults, those of a node with neither, so that a stand-in need not define them.
   // The clock counts cycles, and is the same on all nodes.
-  virtual Cycle read_clock() const { return 0; }
+  virtual Cycle read_clock() const = 0;
   // Has Program::on_timer() called once, `delay` cycles from now. There is one timer, so this
   // replaces any earlier setting.
-  virtual void start_timer(Cycle /*delay*/) {}
-  virtual void stop_timer() {}
+  virtual void start_timer(Cycle delay) = 0;
+  virtual void stop_timer() = 0;
 
  protected:
   ~Hal() = default;

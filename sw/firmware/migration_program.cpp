@@ -13,6 +13,7 @@ void MigrationProgram::on_command(Hal& hal, Address address, ByteCount /*bytes*/
     case Opcode::kMove:
       return run(hal, reader.take<MoveCommand>());
     case Opcode::kTransport:
+    case Opcode::kDetour:
       return;
     case Opcode::kPlanned:
       const auto command = reader.take<PlannedCommand>();

@@ -121,6 +121,7 @@ MovePlan plan_move(const Topology& topology, const Partition& from, const Partit
   } else {
     plan_on_host(topology, plan, movers);
   }
+  plan.bound_in_paths = plan.bound;
   plan.paths_per_node = fewest_routes(plan.moves);
   return plan;
 }

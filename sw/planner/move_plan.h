@@ -52,6 +52,8 @@ struct MovePlan {
   // No plan has more paths a node; below 1, the move needs rounds. On unequal links a path counts
   // as the flits a cycle that it carries.
   double bound = 0;
+  // The same with each path counted as one, whatever its links.
+  double bound_in_paths = 0;
 };
 
 // `topology` is a hypercube or BH. Throws InputError if the partitions differ in shape, or if it

@@ -1,6 +1,7 @@
 #include "tb/compaction/compaction.h"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -37,7 +38,9 @@ class CompactionRun {
         wiring_(fabric.topology(), timing_.rates),
         layout_(layout),
         options_(options),
-        strategy_(options.strategy) {}
+        strategy_(options.strategy) {
+    if (!timing_.rates.empty()) without_rates_.emplace(fabric.topology());
+  }
 
   Candidate serial(const Targets& targets) const {
     Candidate candidate = unscheduled(targets);
@@ -88,12 +91,14 @@ class CompactionRun {
     return {candidate.targets,
             candidate.scheduling,
             migrated.cycles,
-            bound_.cycles_at_least(cut_load(wiring_, layout_, candidate.targets)),
+            cycles_at_least(
+                [&](const Wiring& wiring) { return cut_load(wiring, layout_, candidate.targets); }),
             job_spans(candidate.targets, migrated.images),
             migrated.bytes_verified,
             migrated.bytes_copied,
             std::move(migrated.verdict),
             migrated.bytes_resent,
+            migrated.detours,
             std::move(neighbours)};
   }
 
@@ -133,13 +138,19 @@ class CompactionRun {
     return candidate;
   }
 
+  Cycle cycles_at_least(const std::function<double(const Wiring&)>& load_on) const {
+    const double load = load_on(wiring_);
+    return bound_.cycles_at_least(without_rates_ ? load_on(*without_rates_) : load, load);
+  }
+
   Cycle serial_cycles_at_least(const Targets& targets) const {
     const bool spreads = strategy_ == Strategy::kMultipath;
     Cycle cycles = 0;
     for (const JobIndex index : movers(targets)) {
       const Job& job = layout_[index];
-      const double load = spreads ? load_alone(wiring_, job, targets[index]) : job.bytes;
-      cycles += bound_.cycles_at_least(load);
+      cycles += cycles_at_least([&](const Wiring& wiring) {
+        return spreads ? load_alone(wiring, job, targets[index]) : job.bytes;
+      });
     }
     return cycles;
   }
@@ -176,6 +187,7 @@ class CompactionRun {
   SendTiming timing_;
   ChannelBound bound_;
   Wiring wiring_;
+  std::optional<Wiring> without_rates_;
   const Layout& layout_;
   const CompactionOptions& options_;
   Strategy strategy_;

@@ -47,6 +47,7 @@ struct Compaction {
   std::uint64_t bytes_copied = 0;
   Verdict verdict;
   std::uint64_t bytes_resent = 0;
+  std::uint64_t detours = 0;
   // If the jobs have loads.
   std::optional<NeighbourCosts> neighbours;
 };

@@ -5,6 +5,7 @@
 
 #include "models/config/timing.h"
 #include "sw/base/invariant.h"
+#include "sw/firmware/sending.h"
 #include "sw/topology/link_table.h"
 #include "tb/migration/timing_of.h"
 
@@ -49,6 +50,10 @@ Framing::Framing(const Fabric& fabric, const Migration& migration)
   size_frames(migration.transport);
   set_timeouts(migration.has_company);
   const Topology& topology = fabric.topology();
+  // Where no link dies, that memory would never be used.
+  if (command_.is_reliable && !fabric.options().link_deaths.empty()) {
+    command_.detour_hops = std::min<std::size_t>(topology.node_count(), kMaxFirmwareHops);
+  }
   for_each_channel(topology, [&](Channel channel) {
     command_.way_back[channel.port] = topology.reverse(channel).value().port;
   });
@@ -67,7 +72,7 @@ void Framing::survey(const Schedule& schedule) {
       command_.paths = std::max<std::uint32_t>(command_.paths, image.sends.size());
       for (const PlannedSend& send : image.sends) {
         longest_send_ = std::max(longest_send_, send.bytes);
-        command_.hops = std::max<std::uint32_t>(command_.hops, send.route.size());
+        command_.hops = std::max<std::uint16_t>(command_.hops, send.route.size());
         if (!command_.is_reliable) continue;
         const std::vector<NodeId> nodes = fabric_.topology().nodes_on(image.from, send.route);
         passed_nodes_.insert(nodes.begin(), nodes.end());
@@ -108,7 +113,8 @@ void Framing::set_timeouts(bool has_company) {
     return static_cast<double>(
         transfer_cycles_at_most(config, fabric_.format(), slowest_path(fabric_, hops), bytes));
   };
-  const double frame = cycles(command_.hops, command_.frame_room());
+  const double frame = cycles(
+      command_.hops, command_.ack_room() + (command_.is_reliable ? command_.frame_bytes : 0));
   double patience = (has_company ? kPatienceInCompany : 1) / (1 - fabric_.options().eject_stall);
   if (config.router.ports == Ports::kOne) patience *= 2 * command_.paths;
   command_.timeout = static_cast<Cycle>(patience * 2 * frame);
@@ -116,12 +122,11 @@ void Framing::set_timeouts(bool has_company) {
       static_cast<Cycle>(patience * (frame + cycles(1, command_.ack_room())));
 }
 
-void Framing::make_room(std::map<NodeId, NodePlan>& plans) const {
-  for (const NodeId node : passed_nodes_) plans[node];
-  for (auto& [node, plan] : plans) {
-    plan.frames_bytes = command_.end();
-    plan.mailbox_bytes = std::max<ByteCount>(plan.mailbox_bytes, sizeof(Opcode) + sizeof command_);
-  }
+void Framing::make_room(NodePlan& plan) const {
+  plan.frames_bytes = command_.end();
+  const std::size_t longest =
+      std::max(sizeof command_, sizeof(DetourCommand) + command_.detour_hops);
+  plan.mailbox_bytes = std::max<ByteCount>(plan.mailbox_bytes, sizeof(Opcode) + longest);
 }
 
 Cycle Framing::cycles_of(NodeId source, const PlannedSend& send) const {

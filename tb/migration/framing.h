@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <set>
 
 #include "sw/firmware/transport/transport_command.h"
@@ -19,8 +18,10 @@ class Framing {
 
   // All but the node's own address, and the epoch.
   const TransportCommand& command() const { return command_; }
-  // Adds the nodes that only pass acknowledgements on, and each node's memory for frames.
-  void make_room(std::map<NodeId, NodePlan>& plans) const;
+  // These pass acknowledgements on, though they may have no image.
+  const std::set<NodeId>& passed_nodes() const { return passed_nodes_; }
+  // Adds the memory for frames.
+  void make_room(NodePlan& plan) const;
   // About how long a send holds its route, if it has that to itself.
   Cycle cycles_of(NodeId source, const PlannedSend& send) const;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "models/node/machine.h"
 #include "sw/base/status_line.h"
@@ -14,6 +15,7 @@
 #include "tb/migration/framing.h"
 #include "tb/migration/images.h"
 #include "tb/migration/node_plan.h"
+#include "tb/migration/rerouter.h"
 #include "tb/migration/waves.h"
 
 namespace flitcube {
@@ -34,7 +36,11 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
       for (const Leg& leg : wave.legs) bytes_to_send_ += leg.has_begun ? 0 : leg.bytes;
     }
     if (migration.transport.uses_frames()) framing_.emplace(fabric, migration);
-    set_up_nodes();
+    std::map<NodeId, NodePlan> plans = plan_nodes(images_, waves_);
+    if (framing_) {
+      for (const NodeId node : framing_->passed_nodes()) plans[node];
+    }
+    set_up_nodes(plans);
     for (const Image& image : images_) {
       image.load(machine_->memory(image.from));
       add_image(image.from, image.bytes);
@@ -46,6 +52,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
 
   MigrationResult finish(RunEnd end) const {
     MigrationResult result{done() ? last_wake_ : elapsed(), 0, machine_->bytes_copied(), phases_};
+    result.detours = detours_;
     result.verdict = judge(fabric_, end);
     std::vector<std::string>& failures = result.verdict.failures;
     failures.insert(failures.end(), machine_->errors().begin(), machine_->errors().end());
@@ -74,19 +81,22 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   Cycle elapsed() const { return fabric_.now() - start_; }
   bool is_reliable() const { return framing_ && framing_->command().is_reliable; }
 
-  void set_up_nodes() {
-    std::map<NodeId, NodePlan> plans = plan_nodes(images_, waves_);
-    if (framing_) framing_->make_room(plans);
+  void set_up_nodes(const std::map<NodeId, NodePlan>& plans) {
     std::vector<NodeSetup> setups;
-    for (const auto& [id, plan] : plans) {
+    for (auto [id, plan] : plans) {
+      if (framing_) framing_->make_room(plan);
       Node& node = nodes_.emplace(id, Node{plan}).first->second;
       setups.push_back({id, &node.program, plan.mailbox() + plan.mailbox_bytes});
       if (!framing_) continue;
       node.transport = std::make_unique<TransportProgram>(node.program);
       setups.back().program = node.transport.get();
     }
-    machine_ = std::make_unique<Machine>(fabric_, setups, this);
-    for (const auto& [id, node] : nodes_) command(id, {Opcode::kSetUp, node.plan.set_up()});
+    if (machine_) {
+      machine_->add(setups);
+    } else {
+      machine_ = std::make_unique<Machine>(fabric_, setups, this);
+    }
+    for (const auto& [id, plan] : plans) command(id, {Opcode::kSetUp, plan.set_up()});
   }
 
   void command(NodeId id, const CommandBytes& command) {
@@ -124,6 +134,27 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     busy_nodes_ = wave.orders.size();
     if (wave.orders.empty()) return fabric_.wake_at(fabric_.now(), *this);
     for (const Order& order : wave.orders) command(order.node, order.command);
+    if (!rerouter_) return;
+    for (const Leg& leg : wave.legs) reroute_if_cut_off(leg);
+  }
+
+  const Wave& current_wave() const { return waves_[next_wave_ - 1]; }
+  const Leg& leg_from(NodeId id) const {
+    return *std::ranges::find(current_wave().legs, id, &Leg::from);
+  }
+
+  void reroute_if_cut_off(const Leg& leg) {
+    if (!rerouter_->is_cut_off(leg)) return;
+    const Route route = rerouter_->detour_for(current_wave(), leg);
+    std::map<NodeId, NodePlan> newcomers;
+    for (const NodeId node : fabric_.topology().nodes_on(leg.from, route)) {
+      if (!nodes_.contains(node)) newcomers[node];
+    }
+    if (!newcomers.empty()) set_up_nodes(newcomers);
+    detours_ += route.empty() ? 0 : 1;
+    CommandBytes detour(Opcode::kDetour, DetourCommand{static_cast<std::uint8_t>(route.size())});
+    for (const Hop hop : route) detour.append(hop.port);
+    machine_->command(leg.from, nodes_.at(leg.from).plan.mailbox(), detour.bytes());
   }
 
   // In a reliable move the DMAs see only frames, so it is the last check of each byte that counts.
@@ -141,9 +172,14 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   void on_done(NodeId id) override {
     Node& node = nodes_.at(id);
     const auto reply = static_cast<Reply>(machine_->memory(id)[node.plan.mailbox()]);
+    if (reply == Reply::kAllPathsAreSilent) {
+      if (!rerouter_) rerouter_.emplace(fabric_);
+      rerouter_->ask_the_links();
+      return reroute_if_cut_off(leg_from(id));
+    }
     if (reply == Reply::kLostAllPaths) {
       last_wake_ = elapsed();
-      stranded_.push_back(*std::ranges::find(waves_[next_wave_ - 1].legs, id, &Leg::from));
+      stranded_.push_back(leg_from(id));
       return;
     }
     if (node.awaits_image && reply == Reply::kDone) {
@@ -161,7 +197,8 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
       fate = own->first_difference(machine_->memory(leg.from)) ? "its image is damaged"
                                                                : "still holds its image";
     }
-    return fmt::format("node {} lost all of its paths to node {}, and {}", leg.from, leg.to, fate);
+    return fmt::format("node {} lost all of its paths to node {}, and {}: {}", leg.from, leg.to,
+                       fate, rerouter_.value().why_stranded(leg));
   }
 
   void check_memories(MigrationResult& result) const {
@@ -192,6 +229,9 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   Fabric& fabric_;
   MigrationWatcher* watcher_;
   std::optional<Framing> framing_;
+  // From the first time that a node's paths are all silent.
+  std::optional<Rerouter> rerouter_;
+  std::uint64_t detours_ = 0;
   // The legs of the nodes that gave up.
   std::vector<Leg> stranded_;
   std::vector<Image> images_;

@@ -70,6 +70,8 @@ struct MigrationResult {
   std::vector<std::uint8_t> content;
   // By a reliable move.
   std::uint64_t bytes_resent = 0;
+  // That the host gave to nodes whose paths were all dead.
+  std::uint64_t detours = 0;
 };
 
 // Hears of a migration while it runs. Cycles are the fabric's.

@@ -57,19 +57,29 @@ SendTiming timing_of(const Topology& topology, const Config& config) {
 }
 
 ChannelBound::ChannelBound(const Topology& topology, const Config& config) : config_(config) {
-  if (has_links_of_its_own(topology, config)) {
-    head_start_ = credit_round_trip(config, kinds_of_link(config, topology));
+  const std::vector<LinkTiming> kinds = kinds_of_link(config, topology);
+  for (const LinkTiming& link : kinds) {
+    shortest_credit_loop_ = std::min(shortest_credit_loop_, credit_loop(config, link));
   }
+  if (has_links_of_its_own(topology, config)) head_start_ = credit_round_trip(config, kinds);
 }
 
-Cycle ChannelBound::cycles_at_least(double load) const {
+Cycle ChannelBound::cycles_at_least(double load, double load_by_rates) const {
   if (load == 0) return 0;
   const auto flits = static_cast<Cycle>(load / config_.router.flit_bytes);
-  if (head_start_) return config_.node.startup_cycles + flits - std::min(flits, *head_start_);
   // A link has this many credits, and waits a round trip for each.
   const Cycle window = config_.router.buffer_flits * config_.router.vcs;
   const Cycle waits = flits == 0 ? 0 : (flits - 1) / window;
-  return config_.node.startup_cycles + std::max(flits, waits * credit_loops(config_).link);
+  Cycle cycles = std::max(flits, waits * shortest_credit_loop_);
+  if (head_start_) {
+    const auto by_rates = static_cast<Cycle>(load_by_rates / config_.router.flit_bytes);
+    cycles = std::max(cycles, by_rates - std::min(by_rates, *head_start_));
+  }
+  return config_.node.startup_cycles + cycles;
+}
+
+Cycle ChannelBound::cycles_at_least(const MovePlan& plan, ByteCount bytes) const {
+  return plan.bound == 0 ? 0 : cycles_at_least(bytes / plan.bound_in_paths, bytes / plan.bound);
 }
 
 }  // namespace flitcube

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+
 #include "models/config/config.h"
+#include "sw/planner/move_plan.h"
 #include "sw/planner/send_timing.h"
 
 namespace flitcube {
@@ -14,12 +16,17 @@ class ChannelBound {
  public:
   ChannelBound(const Topology& topology, const Config& config);
 
-  // `load` is in bytes of images. Where timing_of() has rates, it is that of a channel of rate 1.
-  Cycle cycles_at_least(double load) const;
+  // Both are in bytes of images: what the busiest channel must carry, and, with the rates of
+  // timing_of(), what a channel of rate 1 carries in the time that the slowest needs.
+  Cycle cycles_at_least(double load, double load_by_rates) const;
+  // For any plan of this move whose sends share no channel.
+  Cycle cycles_at_least(const MovePlan& plan, ByteCount bytes) const;
 
  private:
   Config config_;
-  // Only then: the first bufferful waits for no credit, and may beat its rate by this much.
+  Cycle shortest_credit_loop_ = kNever;
+  // If there are rates: the first bufferful waits for no credit, and may beat its rate by this
+  // much.
   std::optional<Cycle> head_start_;
 };
 

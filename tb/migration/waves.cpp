@@ -93,7 +93,8 @@ Wave planned_wave(const PlannedMove& move) {
       }
     }
     wave.legs.push_back({image.from, image.to, image.bytes, move.step == 0,
-                         move.step + 1 == move.steps, delay, image.has_begun, image.goes_on});
+                         move.step + 1 == move.steps, delay, image.has_begun, image.goes_on,
+                         image.sends});
   }
   return wave;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "sw/planner/schedule.h"
@@ -19,6 +20,8 @@ struct Leg {
   // As in PlannedImage.
   bool has_begun = false;
   bool goes_on = false;
+  // In the schedule. None if the node routes itself.
+  std::span<const PlannedSend> sends;
 };
 
 struct Order {
@@ -34,7 +37,7 @@ struct Wave {
   std::vector<Order> orders;
 };
 
-// Throws InputError for a route longer than the firmware takes.
+// `schedule` must outlive them. Throws InputError for a route longer than the firmware takes.
 std::vector<Wave> waves_of(const Geometry& geometry, const Schedule& schedule);
 
 }  // namespace flitcube

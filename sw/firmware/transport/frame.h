@@ -21,7 +21,9 @@ struct FrameHeader {
   // Tells the frames of one command from the late ones of another.
   std::uint16_t epoch = 0;
   // In an acknowledgement, those that it has still to go back.
-  std::uint16_t hops = 0;
+  std::uint8_t hops = 0;
+  // On a detour, those that a frame has still to go. Otherwise 0.
+  std::uint8_t hops_ahead = 0;
 
   ByteCount payload_start() const { return sizeof(FrameHeader) + hops; }
   ByteCount length() const { return payload_start() + bytes; }

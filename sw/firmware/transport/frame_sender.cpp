@@ -17,6 +17,11 @@ constexpr Carrier kAcknowledged = 0xffff;
 
 constexpr unsigned kMostPatience = 12;
 
+// So the nodes on a detour have room for all its frames, and for those of another.
+constexpr unsigned kOpenFramesOfADetour = TransportCommand::kLongOutboxes / 2;
+// At each of them, a frame waits for its own tail and for the frames before it.
+constexpr unsigned kPatienceOnADetour = 4;
+
 }  // namespace
 
 PathState FrameSender::path_at(Hal& hal, unsigned index) const {
@@ -46,6 +51,28 @@ void FrameSender::add_path(Hal& hal, const Send& send) {
   keep(hal, paths_++, path);
 }
 
+void FrameSender::take_detour(Hal& hal, std::span<const Port> ports) {
+  if (finished_frames_ == frames()) return;
+  Cycle due = kNever;
+  for (unsigned index = 0; index < paths_; ++index) {
+    PathState path = path_at(hal, index);
+    due = std::min(due, path.due);
+    take_frames_back(hal, index, path, PathState::Health::kDead);
+  }
+  trials_ = ports.empty() ? kMostTrials + 1 : 0;
+  if (ports.empty()) return;
+
+  // One detour takes another's place, though a frame may still be leaving from there.
+  if (!path_at(hal, paths_ - 1).is_detour) keep(hal, paths_++, {.is_detour = true});
+  PathState detour = path_at(hal, paths_ - 1);
+  detour.due = due;
+  detour.health = PathState::Health::kLive;
+  detour.hops = static_cast<std::uint8_t>(ports.size());
+  keep(hal, paths_ - 1, detour);
+  std::memcpy(&hal.memory()[settings_.frame_out(paths_ - 1) + sizeof(FrameHeader)], ports.data(),
+              ports.size());
+}
+
 Cycle FrameSender::pump(Hal& hal) {
   note_silences(hal);
   Cycle next = kNever;
@@ -63,32 +90,37 @@ Cycle FrameSender::pump(Hal& hal) {
   return next;
 }
 
+void FrameSender::take_frames_back(Hal& hal, unsigned index, PathState& path,
+                                   PathState::Health health) {
+  for (std::uint32_t frame = 0; frame < first_new_; ++frame) {
+    if (load<Carrier>(hal, settings_.sent_table(), frame) != index + 1) continue;
+    store(hal, settings_.sent_table(), frame, kWaiting);
+    first_waiting_ = std::min(first_waiting_, frame);
+  }
+  path.deadline = kNever;
+  path.open_frames = 0;
+  path.health = health;
+  keep(hal, index, path);
+  has_lost_a_path_ = true;
+}
+
 void FrameSender::note_silences(Hal& hal) {
+  using enum PathState::Health;
   unsigned silent_paths = 0;
   for (unsigned index = 0; index < paths_; ++index) {
     PathState path = path_at(hal, index);
-    if (path.deadline <= hal.read_clock()) {
-      for (std::uint32_t frame = 0; frame < first_new_; ++frame) {
-        if (load<Carrier>(hal, settings_.sent_table(), frame) != index + 1) continue;
-        store(hal, settings_.sent_table(), frame, kWaiting);
-        first_waiting_ = std::min(first_waiting_, frame);
-      }
-      path.deadline = kNever;
-      path.open_frames = 0;
-      path.health = PathState::Health::kSilent;
-      keep(hal, index, path);
-      has_lost_a_path_ = true;
-    }
-    silent_paths += path.health == PathState::Health::kSilent ? 1 : 0;
+    if (path.deadline <= hal.read_clock()) take_frames_back(hal, index, path, kSilent);
+    silent_paths += path.health == kSilent || path.health == kDead ? 1 : 0;
   }
   if (silent_paths < paths_ || finished_frames_ == frames() || has_given_up()) return;
 
   // Other traffic may only have slowed them, so each gets one more frame, and longer for it.
   ++trials_;
   patience_ = std::min(patience_ + 1, kMostPatience);
+  has_met_silence_ = !has_given_up();
   for (unsigned index = 0; index < paths_ && !has_given_up(); ++index) {
     PathState path = path_at(hal, index);
-    path.health = PathState::Health::kOnTrial;
+    if (path.health == kSilent) path.health = kOnTrial;
     keep(hal, index, path);
   }
 }
@@ -96,7 +128,8 @@ void FrameSender::note_silences(Hal& hal) {
 bool FrameSender::may_take_a_frame(Hal& hal, const PathState& path) {
   using enum PathState::Health;
   if (path.is_busy || (path.quota == 0 && !has_lost_a_path_)) return false;
-  if (path.health == kSilent || (path.health == kOnTrial && path.open_frames != 0)) return false;
+  if (path.health != kLive && (path.health != kOnTrial || path.open_frames != 0)) return false;
+  if (path.is_detour && path.open_frames >= kOpenFramesOfADetour) return false;
   for (; first_waiting_ < frames(); ++first_waiting_) {
     if (load<Carrier>(hal, settings_.sent_table(), first_waiting_) == kWaiting) return true;
   }
@@ -111,7 +144,8 @@ void FrameSender::send_frame(Hal& hal, unsigned index, PathState& path) {
       .bytes = static_cast<std::uint16_t>(std::min(settings_.frame_bytes, bytes_ - start)),
       .path = static_cast<std::uint16_t>(index),
       .epoch = settings_.epoch,
-      .hops = path.hops};
+      .hops = path.hops,
+      .hops_ahead = static_cast<std::uint8_t>(path.is_detour ? path.hops - 1 : 0)};
   store(hal, settings_.sent_table(), frame, static_cast<Carrier>(index + 1));
   if (frame < first_new_) {
     const auto resent = load<std::uint64_t>(hal, settings_.bytes_resent());
@@ -121,13 +155,15 @@ void FrameSender::send_frame(Hal& hal, unsigned index, PathState& path) {
 
   const Address out = settings_.frame_out(index);
   const std::span<std::uint8_t> memory = hal.memory();
+  const auto ports = memory.subspan(out + sizeof header, header.hops - header.hops_ahead);
   Send send{.from = image_ + header.offset, .bytes = header.bytes, .offset = header.offset};
   if (settings_.is_reliable) {
     std::memcpy(&memory[out + header.payload_start()], &memory[send.from], header.bytes);
     seal_frame(hal, out, header);
     send = {.from = out,
             .bytes = header.length(),
-            .offset = settings_.frame_in(index) - settings_.ack_in(0)};
+            .offset = path.is_detour ? settings_.offset_beyond(ports[0])
+                                     : settings_.frame_in(index) - settings_.inbox(0)};
     ++path.open_frames;
   }
   path.due = hal.read_clock() + settings_.period;
@@ -135,14 +171,14 @@ void FrameSender::send_frame(Hal& hal, unsigned index, PathState& path) {
   path.leaving = send.from;
   path.is_busy = true;
   ++busy_paths_;
-  send_over(hal, route_in_order(memory.subspan(out + sizeof header, path.hops)), send);
+  send_over(hal, route_in_order(ports), send);
 }
 
 // The time runs only for frames that have left.
 Cycle FrameSender::deadline_for(Hal& hal, const PathState& path) const {
   if (path.open_frames <= (path.is_busy ? 1U : 0U)) return kNever;
   const Cycle timeout = settings_.timeout + path.hops * settings_.timeout_per_hop;
-  return hal.read_clock() + (timeout << patience_);
+  return hal.read_clock() + (timeout << patience_) * (path.is_detour ? kPatienceOnADetour : 1);
 }
 
 void FrameSender::on_left(Hal& hal, Address from) {
@@ -170,6 +206,7 @@ void FrameSender::on_ack(Hal& hal, const FrameHeader& ack) {
     keep(hal, carrier - 1, path);
   }
   PathState path = path_at(hal, ack.path);
+  if (path.health == PathState::Health::kDead) return;
   if (path.health == PathState::Health::kSilent) patience_ = std::min(patience_ + 1, kMostPatience);
   path.health = PathState::Health::kLive;
   path.deadline = deadline_for(hal, path);

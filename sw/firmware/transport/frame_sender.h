@@ -1,13 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <utility>
 
 #include "sw/firmware/transport/transport_command.h"
 
 namespace flitcube {
 
 // Deals the bytes of one command's sends to their paths, a frame at a time. In a reliable move,
-// what a path leaves unacknowledged goes to the others.
+// what a path leaves unacknowledged goes to the others, or to a detour.
 class FrameSender {
  public:
   explicit FrameSender(const TransportCommand& settings) : settings_(settings) {}
@@ -15,6 +17,8 @@ class FrameSender {
   // The sends of a command must together cover one range of an image.
   void begin(Hal& hal);
   void add_path(Hal& hal, const Send& send);
+  // As a DetourCommand says.
+  void take_detour(Hal& hal, std::span<const Port> ports);
 
   // Starts the frames that are due, and notes the paths that have fallen silent. Returns the cycle
   // in which to call again, if nothing happens sooner.
@@ -24,15 +28,22 @@ class FrameSender {
 
   // Once all frames are through, returns their bytes a single time. Otherwise 0.
   ByteCount take_finished_bytes();
-  // No path has answered, even after several trials.
+  Address first_byte() const { return image_ + offset_; }
+  // Whether all paths have fallen silent since the last call.
+  bool take_silence() { return std::exchange(has_met_silence_, false); }
+  // No path has answered, even after many trials, or the host has none to offer.
   bool has_given_up() const { return trials_ > kMostTrials; }
 
  private:
-  static constexpr unsigned kMostTrials = 6;
+  // Together they outlast any other move that may keep a link from this one.
+  static constexpr unsigned kMostTrials = 32;
 
-  std::uint32_t frames() const { return divide_rounding_up(bytes_, settings_.frame_bytes); }
+  std::uint32_t frames() const {
+    return bytes_ == 0 ? 0 : divide_rounding_up(bytes_, settings_.frame_bytes);
+  }
   Cycle deadline_for(Hal& hal, const PathState& path) const;
   void note_silences(Hal& hal);
+  void take_frames_back(Hal& hal, unsigned index, PathState& path, PathState::Health health);
   bool may_take_a_frame(Hal& hal, const PathState& path);
   void send_frame(Hal& hal, unsigned index, PathState& path);
   PathState path_at(Hal& hal, unsigned index) const;
@@ -51,6 +62,7 @@ class FrameSender {
   std::uint32_t first_new_ = 0;
   // Once a path has fallen silent, the others go past their quotas.
   bool has_lost_a_path_ = false;
+  bool has_met_silence_ = false;
   unsigned trials_ = 0;
   // Timeouts have doubled this often.
   unsigned patience_ = 0;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sw/firmware/commands.h"
 #include "sw/firmware/transport/frame_sender.h"
 
 namespace flitcube {
@@ -11,12 +12,13 @@ namespace flitcube {
 //
 // An acknowledgement goes back along its frame's path, and each node on the way takes it in and
 // sends it on. A packet of one hop holds no channel while it waits for another, so it can close no
-// deadlock.
+// deadlock. On a detour the frames travel so too, and any route will do.
 class TransportProgram final : public Program, private Hal {
  public:
-  // `inner` may send only from on_command(), and may not use the timer.
+  // `inner` may send only from on_command(). It hears of those sends as of one.
   explicit TransportProgram(Program& inner) : inner_(inner) {}
 
+  void on_start(Hal& hal) override;
   void on_command(Hal& hal, Address address, ByteCount bytes) override;
   void on_sent_from(Hal& hal, Address from, ByteCount bytes) override;
   void on_received(Hal& hal, ByteCount offset, ByteCount bytes) override;
@@ -31,10 +33,17 @@ class TransportProgram final : public Program, private Hal {
   void receive_into(Address base, ByteCount bytes) override;
   void copy(Address to, Address from, ByteCount bytes) override { hal_->copy(to, from, bytes); }
   void signal_done() override { hal_->signal_done(); }
+  Cycle read_clock() const override { return hal_->read_clock(); }
+  void start_timer(Cycle delay) override;
+  void stop_timer() override;
 
+  void set_up(const TransportCommand& settings);
   void accept(Address frame, const FrameHeader& header);
   void pass_back(Address frame, FrameHeader ack);
+  void pass_on(Address frame, FrameHeader header, Port port);
   void carry_on();
+  void reply(Reply state);
+  void wind_timer();
 
   Program& inner_;
   Hal* hal_ = nullptr;
@@ -43,8 +52,11 @@ class TransportProgram final : public Program, private Hal {
   Address mailbox_ = 0;
   // Where the inner program wants what arrives.
   Address buffer_ = 0;
+  // The sender and the inner program share the node's one timer.
   Cycle alarm_ = kNever;
-  std::array<bool, TransportCommand::kQueuedAcks> ack_is_leaving_{};
+  Cycle inner_alarm_ = kNever;
+  std::array<bool, TransportCommand::kShortOutboxes + TransportCommand::kLongOutboxes>
+      outbox_is_full_{};
   bool has_reported_failure_ = false;
 };
 

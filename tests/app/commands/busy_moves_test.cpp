@@ -123,7 +123,44 @@ TEST_F(BusyMoves, ALinkThatDiesMakesAMoveReliable) {
   EXPECT_GT(result["cycles"], result["reliable_cost"]["cycles_healthy"]);
   EXPECT_THAT(
       json("migrate --from 0 --to 1 --fail-link 0-1@200", 1)["failed_checks"][0].get<std::string>(),
-      testing::HasSubstr("lost all of its paths"));
+      testing::HasSubstr("still holds its image: dead links have cut the network"));
+}
+
+TEST_F(BusyMoves, AMoveOverASlowLinkSurvivesEachLink) {
+  const std::string move = "migrate --from 0x0 --to 11x --bytes 4KiB --links " +
+                           folder_.write("links.csv", "a,b,cycles_per_flit\n0,4,8\n");
+  unsigned with_detours = 0;
+  for (const char* link :
+       {"0-1", "0-2", "0-4", "1-3", "1-5", "2-3", "2-6", "3-7", "4-5", "4-6", "5-7", "6-7"}) {
+    const auto result = json(move + " --fail-link " + link + "@10");
+    EXPECT_EQ(result["bytes_verified"], 8192) << link;
+    with_detours += result["detours"] > 0 ? 1 : 0;
+  }
+  EXPECT_EQ(with_detours, 6);
+}
+
+TEST_F(BusyMoves, ACompactionSurvivesTheOnlyPathOfANode) {
+  const std::string compact = "compact --bytes 1000 --layout ";
+  const auto on_one_port =
+      json(compact + folder_.write("four.csv", "job,partition\na,1110\nb,10**\nc,0111\nd,001*\n") +
+           " --set router.ports=one --fail-link 7-15@1");
+  EXPECT_GT(on_one_port["detours"], 0);
+  const auto small_images = json(
+      compact +
+      folder_.write("small.csv", "job,partition,bytes\na,1110,50\nb,10**,\nc,0111,\nd,001*,50\n") +
+      " --fail-link 2-10@1");
+  EXPECT_GT(small_images["detours"], 0);
+}
+
+TEST_F(BusyMoves, ALongLinkLowersNoBound) {
+  const std::string links = " --links " + folder_.write("links.csv", "a,b,cycles\n0,1,12\n");
+  for (const std::string& move : {std::string("migrate --from 111 --to 101 --bytes 100"),
+                                  layout("a,111,\nb,00x,\nc,100,\n") + "--bytes 100"}) {
+    const auto unequal = json(move + links);
+    EXPECT_GT(unequal["bound_cycles"], 0) << move;
+    EXPECT_EQ(unequal["bound_cycles"], json(move)["bound_cycles"]) << move;
+    EXPECT_LE(unequal["bound_cycles"], unequal["cycles"]) << move;
+  }
 }
 
 TEST_F(BusyMoves, RefuseBadInputByItsCause) {
@@ -131,6 +168,7 @@ TEST_F(BusyMoves, RefuseBadInputByItsCause) {
   expect_refused("migrate --from 00 --to 11 --fail-link 0-1@soon", "the cycle of --fail-link");
   expect_refused("traffic --topology cube:2 --fail-link 0-1@5", "only migrate and compact");
   expect_refused("migrate --from 00 --to 11 --pace 0", "--pace");
+  expect_refused(layout(""), "layout.csv lists no jobs");
   expect_refused(layout("a,00x,uniform\n"),
                  "layout.csv:2: traffic is 'uniform'; it must be PATTERN:RATE");
   expect_refused(layout("a,00x,\nb,111,unifrom:0.1\n"), "layout.csv:3: the traffic of job 'b'");

@@ -4,6 +4,7 @@
 
 #include "models/config/timing.h"
 #include "sw/base/input_error.h"
+#include "sw/firmware/transport/transport_program.h"
 #include "sw/topology/hypercube.h"
 #include "tests/support/random_config.h"
 
@@ -106,6 +107,42 @@ TEST(Machine, GivesFirmwareCommandsAClockAndOneTimer) {
   machine.command(1, 6, std::vector<std::uint8_t>{5, 0});
   fabric.run();
   EXPECT_THAT(program.rang, testing::ElementsAre(200, start + 9));
+}
+
+TEST(Machine, RunsNoLongerForATimerThatWasStoppedOrReplaced) {
+  const auto end_of = [](const std::vector<std::uint8_t>& settings, Engine engine) {
+    const Hypercube cube(1);
+    Fabric fabric(cube, {.engine = engine});
+    AlarmClock program;
+    Machine machine(fabric, {{1, &program, 8}});
+    machine.command(1, 0, settings);
+    EXPECT_EQ(fabric.run(), RunEnd::kIdle);
+    return fabric.now();
+  };
+  Random random(1);
+  for (int trial = 0; trial < 40; ++trial) {
+    std::vector<std::uint8_t> settings(2 + random.below(6));
+    for (std::uint8_t& delay : settings) delay = random.below(3) == 0 ? 0 : random.below(256);
+    const Engine engine = one_of(random, {Engine::kFast, Engine::kPins});
+    EXPECT_EQ(end_of(settings, engine), end_of({settings.back()}, engine));
+  }
+}
+
+TEST(TransportProgram, GivesItsProgramTheClockAndATimer) {
+  const Hypercube cube(1);
+  Fabric fabric(cube, {});
+  AlarmClock program;
+  TransportProgram transport(program);
+  Machine machine(fabric, {{1, &transport, 1024}});
+  machine.command(1, 0, std::vector<std::uint8_t>{50, 200});
+  fabric.run();
+  const Cycle start = fabric.now();
+  machine.command(1, 0, std::vector<std::uint8_t>{9});
+  fabric.run();
+  machine.command(1, 0, std::vector<std::uint8_t>{90, 0});
+  fabric.run();
+  EXPECT_THAT(program.rang, testing::ElementsAre(200, start + 9));
+  EXPECT_LT(fabric.now(), start + 90);
 }
 
 }  // namespace

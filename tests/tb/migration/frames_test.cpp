@@ -49,11 +49,9 @@ MigrationResult move_despite(const std::vector<LinkDeath>& deaths, const Topolog
   return move_in_frames(fabric, plan, bytes, kReliable);
 }
 
-// Those whose death leaves every node a path.
-std::set<Edge> links_to_spare(const Topology& topology, const MovePlan& plan) {
+std::set<Edge> links_in_use(const Topology& topology, const MovePlan& plan) {
   std::set<Edge> links;
   for (const NodeMove& move : plan.moves) {
-    if (move.routes.size() == 1) return {};
     for (const Route& route : move.routes) {
       const std::vector<NodeId> nodes = topology.nodes_on(move.from, route);
       for (std::size_t hop = 1; hop < nodes.size(); ++hop)
@@ -138,7 +136,7 @@ TEST(Reliable, SurvivesTheDeathOfEachLinkInUse) {
     config.link.cycles = std::min(config.link.cycles, 3U);
     const MovePlan plan = plan_at_random(*cube, 4, Strategy::kMultipath, random);
     const ByteCount bytes = 200 * config.router.flit_bytes;
-    for (const auto& [a, b] : links_to_spare(*cube, plan)) {
+    for (const auto& [a, b] : links_in_use(*cube, plan)) {
       SCOPED_TRACE(testing::Message() << seed << " " << a << "-" << b);
       const MigrationResult result =
           move_despite({{a, b, random.below(150)}}, *cube, config, plan, bytes);
@@ -153,8 +151,12 @@ TEST(Reliable, SurvivesTheDeathOfEachLinkInUse) {
 TEST(Reliable, TakesTheSameCyclesOnEveryEngine) {
   const auto cube = make_topology("cube:4");
   const MovePlan plan = plan_between(*cube, "00xx", "1x1x");
-  for (const std::vector<LinkDeath>& deaths : std::vector<std::vector<LinkDeath>>{
-           {}, {{0, 8, 3}}, {{0, 8, 4}}, {{0, 8, 20}, {3, 7, 61}}}) {
+  for (const std::vector<LinkDeath>& deaths :
+       std::vector<std::vector<LinkDeath>>{{},
+                                           {{0, 8, 3}},
+                                           {{0, 8, 4}},
+                                           {{0, 8, 20}, {3, 7, 61}},
+                                           {{0, 8, 9}, {0, 4, 30}, {0, 1, 0}}}) {
     const MigrationResult fast = move_despite(deaths, *cube, {}, plan, 1000);
     const MigrationResult both =
         move_despite(deaths, *cube, {.engine = Engine::kCosim}, plan, 1000);
@@ -178,9 +180,9 @@ TEST(Reliable, LosesOneOfFivePathsWithinHalfAsLongAgain) {
   }
 }
 
-// The two swap places, so the image from node 1 arrives at node 0, and must not take the other's
+// The two swap places, so the image from node 3 arrives at node 0, and must not take the other's
 // place.
-TEST(Reliable, ANodeThatLosesAllItsPathsSaysSoAndKeepsItsImage) {
+TEST(Reliable, ANodeThatIsCutOffSaysSoAndKeepsItsImage) {
   const auto cube = make_topology("cube:2");
   const Geometry geometry = cube->geometry().value();
   const Partition zero = parse_partition(geometry, "00");
@@ -191,11 +193,56 @@ TEST(Reliable, ANodeThatLosesAllItsPathsSaysSoAndKeepsItsImage) {
                       .targets = {three, zero},
                       .schedule = {swap},
                       .transport = kReliable};
-  Fabric fabric(*cube, {}, {.link_deaths = {{0, 1, 50}}});
+  Fabric fabric(*cube, {}, {.link_deaths = {{0, 1, 50}, {1, 3, 60}, {0, 2, 400}}});
   replan(fabric, migration);
   EXPECT_THAT(
       migrate(fabric, migration).verdict.failures,
-      testing::ElementsAre("node 0 lost all of its paths to node 3, and still holds its image"));
+      testing::ElementsAre("node 0 lost all of its paths to node 3, and still holds its image: "
+                           "dead links have cut the network between them"));
+}
+
+TEST(Reliable, TakesADetourWithinAQuarterAsLongAgain) {
+  const auto cube = make_topology("cube:5");
+  const MovePlan plan = plan_between(*cube, "00000", "00111", Strategy::kEcube);
+  Fabric healthy(*cube, {});
+  const Cycle plain = move_in_frames(healthy, plan, 65536, {}).cycles;
+  for (const Cycle cycle : {Cycle{0}, plain / 2, plain}) {
+    const MigrationResult result = move_despite({{1, 3, cycle}}, *cube, {}, plan, 65536);
+    EXPECT_TRUE(result.verdict.ok());
+    EXPECT_EQ(result.detours, 1);
+    EXPECT_LE(result.cycles, 1.25 * static_cast<double>(plain)) << cycle;
+  }
+}
+
+TEST(Reliable, TakesAnotherDetourWhenOneDies) {
+  const auto cube = make_topology("cube:3");
+  const MovePlan plan = plan_between(*cube, "000", "001", Strategy::kSingle);
+  std::uint64_t detours = 0;
+  for (const NodeId next : {2, 4}) {
+    const MigrationResult result =
+        move_despite({{0, 1, 0}, {0, next, 1500}}, *cube, {}, plan, 8192);
+    EXPECT_THAT(result.verdict.failures, testing::IsEmpty());
+    detours += result.detours;
+  }
+  EXPECT_EQ(detours, 3);
+}
+
+// Node 0 sends to node 1 in each of two phases.
+TEST(Reliable, GoesRoundAKnownDeadLinkAtOnceInALaterPhase) {
+  const auto cube = make_topology("cube:2");
+  const Geometry geometry = cube->geometry().value();
+  const PlannedImage first{0, 1, 200, {{{{0}}, 0, 100}}, false, false, true};
+  const PlannedImage second{0, 1, 200, {{{{0}}, 100, 100}}, false, true, false};
+  Migration migration{.jobs = {{"a", parse_partition(geometry, "00"), 200}},
+                      .targets = {parse_partition(geometry, "01")},
+                      .schedule = {PlannedMove{{first}}, PlannedMove{{second}}},
+                      .transport = kReliable};
+  Fabric fabric(*cube, {}, {.link_deaths = {{0, 1, 0}}});
+  replan(fabric, migration);
+  const MigrationResult result = migrate(fabric, migration);
+  EXPECT_THAT(result.verdict.failures, testing::IsEmpty());
+  EXPECT_EQ(result.detours, 2);
+  EXPECT_LT(result.phases[1].end - result.phases[1].start, result.phases[0].end * 2 / 3);
 }
 
 TEST(Reliable, SendsAFrameAgainWhoseChecksumIsWrong) {

@@ -132,7 +132,7 @@ TEST(UnequalLinks, LetALargeImageComeWithinATenthOfItsBound) {
           plan_move(*network, from, to, Strategy::kMultipath, timing_of(*network, config), kBytes);
       Fabric fabric(*network, config);
       const MigrationResult result = migrate(fabric, migration_of(plan, kBytes));
-      const Cycle bound = ChannelBound(*network, config).cycles_at_least(kBytes / plan.bound);
+      const Cycle bound = ChannelBound(*network, config).cycles_at_least(plan, kBytes);
       EXPECT_THAT(result.verdict.failures, testing::IsEmpty());
       EXPECT_EQ(result.verdict.counters.blocked_cycles, 0);
       EXPECT_GE(result.cycles, bound);
@@ -159,8 +159,30 @@ TEST(UnequalLinks, KeepEveryStrategySoundOnAnyRouter) {
       Fabric fabric(*network, config);
       const MigrationResult result = migrate(fabric, migration);
       EXPECT_THAT(result.verdict.failures, testing::IsEmpty());
-      EXPECT_GE(result.cycles, ChannelBound(*network, config).cycles_at_least(bytes / plan.bound));
+      EXPECT_GE(result.cycles, ChannelBound(*network, config).cycles_at_least(plan, bytes));
       EXPECT_TRUE(!migration.promises_no_blocking || check_disjoint(*network, plan).empty());
+    });
+  }
+}
+
+TEST(UnequalLinks, LowerNoBoundUnlessSomeAreFaster) {
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const char* const name = seed % 3 ? "cube:3" : "bh:2,2,2";
+    Config config = quick_config(random);
+    config.link.cycles = 1;
+    const auto bytes = one_of<ByteCount>(random, {1, 7, 100, 2000});
+    const auto equal = make_topology(name);
+    const auto unequal = with_random_links(make_topology(name), random);
+    for_random_pairs(*equal->geometry(), 1, seed, [&](Partition from, Partition to) {
+      const auto bound_on = [&](const Topology& network) {
+        return ChannelBound(network, config)
+            .cycles_at_least(plan_move(network, from, to, Strategy::kMultipath,
+                                       timing_of(network, config), bytes),
+                             bytes);
+      };
+      EXPECT_GE(bound_on(*unequal), bound_on(*equal));
     });
   }
 }
