@@ -9,6 +9,7 @@
 #include "app/commands/common_options.h"
 #include "app/commands/energy_output.h"
 #include "app/commands/move_fields.h"
+#include "app/commands/notices.h"
 #include "app/io/display.h"
 #include "sw/base/text.h"
 #include "tb/base/routing_for.h"
@@ -110,7 +111,8 @@ Outcome run_collective_command(const CollectiveArguments& arguments, Invocation&
       arguments.routing, arguments.place ? cube_implied_by("--on", *arguments.place) : "");
   const Topology& topology = invocation.topology();
   const CollectiveJob job(topology, invocation.config, nodes_of_job(arguments, topology));
-  const auto routing = idle_routing(topology, invocation.config, policy, {});
+  const RouteMemo memo;
+  const auto routing = idle_routing(topology, invocation.config, policy, memo);
   const Algorithm chosen =
       arguments.algorithm.value_or(job.is_cube() ? Algorithm::kCube : Algorithm::kRing);
 
@@ -126,6 +128,10 @@ Outcome run_collective_command(const CollectiveArguments& arguments, Invocation&
     outcome.fields["algorithms"] = runs;
   }
   outcome.fields["routing"] = policy;
+  const bool stays_among_neighbours =
+      job.is_cube() && chosen == Algorithm::kCube && !arguments.compare;
+  if (!stays_among_neighbours)
+    notice_long_routes(outcome, topology, invocation.config, policy, memo);
   outcome.text = algorithms_table(runs) + outcome.text;
   return outcome;
 }

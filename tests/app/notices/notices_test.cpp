@@ -34,6 +34,7 @@ TEST(Notices, NameRoutesThatAreNotShortest) {
   EXPECT_THAT(notices_of("traffic --routing dor", ring), detours);
   EXPECT_THAT(notices_of("traffic --routing minimal --set router.vcs=1", ring),
               ElementsAre(HasSubstr("6.67% more hops; --routing minimal with router.vcs=2")));
+  EXPECT_THAT(notices_of("collective --op all-to-all --bytes 8 --routing dor", ring), detours);
   const std::string packets = scratch.write("packets.csv", "cycle,source,target,bytes\n0,0,2,4\n");
   EXPECT_THAT(notices_of("send --routing dor", {"--packets", packets, ring[0], ring[1]}), detours);
 }
