@@ -50,7 +50,10 @@ JobLoad parse_job_load(std::string_view text, std::string_view what) {
 }
 
 LayoutFile::LayoutFile(LineReader lines) : name_(lines.name()) {
-  CsvReader table(std::move(lines), {{"job"}, {"partition"}, {"bytes", false}, {"traffic", false}});
+  CsvReader table(std::move(lines), {{.name = "job", .is_text = true},
+                                     {.name = "partition", .is_text = true},
+                                     {"bytes", false},
+                                     {"traffic", false}});
   std::unordered_map<std::string, std::uint64_t> first_lines;
   while (table.next()) {
     Row row{table.lines().line(), std::string(table.cell(kJobColumn)),
