@@ -78,7 +78,9 @@ int run_command(const std::vector<Command>& commands, const Command& command,
   if (!vcd_failure.empty()) throw InputError(vcd_failure);
   if (invocation.shared().coverage) add_coverage(invocation, outcome);
   add_energy(invocation, outcome);
-  if (invocation.energy) outcome.text += energy_text(outcome.fields["energy"]);
+  if (invocation.energy) {
+    outcome.text += energy_text(outcome.fields["energy"], invocation.config.clock.mhz);
+  }
   if (command.abilities.simulates) {
     notice_short_buffers(outcome, invocation.used_topology(), invocation.config, invocation.fabric);
   }

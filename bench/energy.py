@@ -6,6 +6,22 @@ from collections.abc import Callable
 from measure import Bench, print_header, print_row
 
 PATTERNS = ["uniform", "bitcomp", "bitrev", "transpose", "shuffle", "randperm", "neighbor", "hotspot"]
+OPERATIONS = ["broadcast", "scatter", "gather", "all-gather", "reduce-scatter", "all-reduce",
+              "all-to-all"]
+SMALL = "flit_bytes=2 buffer_flits=4"
+# For the 4-cube. The first is the default.
+ROUTERS = [
+    "",
+    f"{SMALL} vcs=2",
+    f"{SMALL} vcs=2 ports=one stages=2 crossbar=per-input vc_allocator=speculative",
+    "flit_bytes=8 buffer_flits=2 stages=3 head_cycles=1 arbiter=least-recent",
+    f"{SMALL} switching=circuit",
+    "flit_bytes=2 switching=store-and-forward",
+]
+
+
+def settings(router: str) -> str:
+    return "".join(f" --set router.{setting}" for setting in router.split())
 
 
 def random_move(draw: random.Random) -> str:
@@ -14,28 +30,58 @@ def random_move(draw: random.Random) -> str:
     while len(set(places)) < 2:
         places = ["".join(draw.sample([draw.choice("01") for _ in range(4 - free)] + ["x"] * free, 4))
                   for _ in range(2)]
-    return f"migrate --from {places[0]} --to {places[1]} --bytes {draw.randint(1, 16)}KiB"
+    return f"migrate --from {places[0]} --to {places[1]} --bytes {draw.randint(100, 2000)}"
 
 
 def energy(bench: Bench) -> None:
-    """The table's energy over the simulated netlist's, on random work for default 4-cube routers"""
-    draw = random.Random(1)
+    """The table's energy over the simulated netlist's, on random work and routers for 16 nodes"""
+    draw = random.Random(2)
+    packets, links, tree = (bench.scratch / f"{name}.csv" for name in ("packets", "links", "tree"))
+    tree.write_text("a,b\n" + "".join(f"{node},s{node // 4}\n" for node in range(16))
+                    + "".join(f"s{leaf},s{4 + spine}\n" for leaf in range(4) for spine in range(2)))
 
-    def traffic(shortest: int, longest: int) -> str:
-        return (f"traffic --topology cube:4 --pattern {draw.choice(PATTERNS)} --cycles 2000 "
+    def traffic(router: str, shortest: int, longest: int) -> str:
+        flits = draw.randint(shortest, min(longest, 8) if "forward" in router else longest)
+        return (f"traffic --pattern {draw.choice(PATTERNS)} --warmup 200 --cycles 600 "
                 f"--rate {0.02 * 50 ** draw.random():.3f} --seed {draw.randrange(1000)} "
-                f"--packet-flits {draw.randint(shortest, longest)}")
+                f"--packet-flits {flits}")
+
+    def send(router: str) -> str:
+        longest = draw.choice([0, 4, 12] if "forward" in router else [0, 4, 12, 72])
+        cycles = sorted(draw.randrange(600) for _ in range(draw.randint(20, 600)))
+        packets.write_text("cycle,source,target,bytes\n" + "".join(
+            f"{cycle},{draw.randrange(16)},{draw.randrange(16)},{draw.randint(0, longest)}\n"
+            for cycle in cycles))
+        return f"send --packets {packets}"
+
+    def hindrance() -> str:
+        links.write_text(f"dimension,cycles_per_flit\n{draw.randrange(4)},{draw.randint(2, 4)}\n")
+        stall = f"--eject-stall {0.9 * draw.random():.2f}"
+        return draw.choice(["", "", stall, stall, f"--set link.cycles={draw.randint(2, 8)}",
+                            f"--links {links}"])
+
+    def on_cube(work: Callable[[str], str]) -> Callable[[], str]:
+        def command() -> str:
+            router = draw.choice(ROUTERS)
+            return f"{work(router)} --topology cube:4 {hindrance()}{settings(router)}"
+        return command
 
     print_header("Work", "Runs", "Least", "Most")
     kinds: dict[str, Callable[[], str]] = {
-        "packets of 4 to 32 flits": lambda: traffic(4, 32),
-        "migrations": lambda: random_move(draw),
-        "packets of 2 or 3 flits": lambda: traffic(2, 3),
-        "packets that are all header": lambda: traffic(1, 1),
+        "traffic, packets of 4 to 32 flits": on_cube(lambda router: traffic(router, 4, 32)),
+        "traffic, 2 or 3 flits": on_cube(lambda router: traffic(router, 2, 3)),
+        "traffic, all header": on_cube(lambda router: traffic(router, 1, 1)),
+        "lists of packets": on_cube(send),
+        "migrations": on_cube(lambda _: random_move(draw)),
+        "collectives": on_cube(lambda _: f"collective --op {draw.choice(OPERATIONS)} "
+                                         f"--bytes {16 * draw.randint(1, 8)}"),
+        "traffic through switches": lambda: (
+            f"{traffic('', 1, draw.choice([1, 4, 32]))} --topology file:{tree} "
+            f"--eject-stall {draw.choice([0, 0.9 * draw.random()]):.2f}{settings(SMALL)}"),
     }
     for name, command in kinds.items():
         ratios = []
         for _ in range(bench.scaled(20)):
             priced = bench.once(f"{command()} --energy osu018 --energy-netlist").field("energy")
             ratios.append(priced["routers_pj"] / priced["netlist_pj"])
-        print_row(name, len(ratios), min(ratios), max(ratios))
+        print_row(name, len(ratios), f"{min(ratios):.3f}", f"{max(ratios):.3f}")

@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "app/cli/arguments.h"
+#include "app/cli/clock.h"
 #include "app/cli/exit_status.h"
 #include "app/io/csv.h"
 #include "sw/base/text.h"
@@ -52,25 +54,72 @@ Arguments synth_arguments(Arguments words, const Arguments& run, const Json& fie
   return words;
 }
 
+// Of the slower of the router and the switch; 0 if either has none.
+double fmax_of(const Json& fields) {
+  const double mhz = fields.value("fmax_mhz", 0.0);
+  return fields.contains("switch.device") ? std::min(mhz, fields.value("switch.fmax_mhz", 0.0))
+                                          : mhz;
+}
+
 void add_synthesis(RunRecord& point, const RunRecord& synthesis) {
+  if (!point.has_result()) return;
   if (synthesis.status != 0 && point.status == 0) {
     point.status = kCheckFailed;
     point.failures = {"synth: " + synthesis.error()};
   }
-  for (const char* key : {"luts", "area_um2", "flip_flops", "fmax_mhz", "no_fmax_reason"}) {
-    if (synthesis.fields.contains(key)) point.fields[key] = synthesis.fields[key];
+  for (const std::string kind : {"", "switch."}) {
+    for (const char* name : {"luts", "area_um2", "flip_flops", "fmax_mhz", "no_fmax_reason"}) {
+      const std::string key = kind + name;
+      if (synthesis.fields.contains(key)) point.fields[key] = synthesis.fields[key];
+    }
   }
   // The time of a packet if the command measures one, or else of the whole run.
   const char* cycles = point.fields.contains("latency.mean") ? "latency.mean" : "cycles";
-  const double mhz = synthesis.fields.value("fmax_mhz", 0.0);
+  const double mhz = fmax_of(synthesis.fields);
   if (mhz > 0 && point.fields.contains(cycles)) {
     point.fields["latency_ns"] = point.fields[cycles].get<double>() * 1000 / mhz;
   }
 }
 
-std::vector<RunRecord> with_synthesis(const Arguments& synth, const std::vector<Run>& runs,
-                                      const std::vector<RunRecord>& points,
-                                      const RunnerOptions& options, const Checkpoint& checkpoint) {
+// Cells that --energy has priced have brought their own.
+bool needs_clock(const RunRecord& point) {
+  const auto fields = point.fields.items();
+  return !point.fields.contains("energy.fmax_mhz") &&
+         std::any_of(fields.begin(), fields.end(), [](const auto& field) {
+           return field.key().ends_with("seconds") || field.key() == "energy.power_mw";
+         });
+}
+
+// The router is known only once a point has run. So one whose results depend on the clock runs
+// again, at that router's `fmax_mhz`.
+void run_at_fmax(const Command& command, const std::vector<Run>& runs,
+                 const std::vector<double>& fmax_mhz, const RunnerOptions& options,
+                 std::vector<RunRecord>& points) {
+  std::vector<Run> again;
+  std::vector<std::size_t> places;
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    if (fmax_mhz[point] == 0) continue;
+    Arguments words = runs[point].arguments;
+    const double mhz = points[point].fields.at(std::string("config.") + kClockKey);
+    if (sets_clock(
+            parse_arguments(command, {words.begin() + 1, words.end()}).shared->overrides())) {
+      if (mhz > fmax_mhz[point])
+        points[point] = {kBadInput, {too_fast_a_clock(mhz, fmax_mhz[point])}};
+    } else if (needs_clock(points[point])) {
+      words.insert(words.begin() + 1, {"--set", fmt::format("{}={}", kClockKey, fmax_mhz[point])});
+      again.push_back({words});
+      places.push_back(point);
+    }
+  }
+  if (again.empty()) return;
+  const std::vector<RunRecord> records = run_all(again, options, "at fmax");
+  for (std::size_t run = 0; run < places.size(); ++run) points[places[run]] = records[run];
+}
+
+std::vector<RunRecord> with_synthesis(const Sweep& sweep, const std::vector<Run>& runs,
+                                      std::vector<RunRecord> points, const RunnerOptions& options,
+                                      const Checkpoint& checkpoint) {
+  const Arguments& synth = sweep.synth.value();
   std::map<Arguments, std::vector<std::size_t>> users;
   for (std::size_t point = 0; point < points.size(); ++point) {
     if (!points[point].has_result()) continue;
@@ -87,9 +136,16 @@ std::vector<RunRecord> with_synthesis(const Arguments& synth, const std::vector<
     }
     return rows;
   };
-  return combined(run_all(routers, options, "synthesis", [&](const std::vector<RunRecord>& so_far) {
-    checkpoint(combined(so_far));
-  }));
+  const std::vector<RunRecord> syntheses =
+      run_all(routers, options, "synthesis",
+              [&](const std::vector<RunRecord>& so_far) { checkpoint(combined(so_far)); });
+  std::vector<double> fmax_mhz(points.size());
+  for (std::size_t router = 0; router < routers.size(); ++router) {
+    for (const std::size_t point : users[routers[router].arguments])
+      fmax_mhz[point] = fmax_of(syntheses[router].fields);
+  }
+  run_at_fmax(sweep.matrix.command(), runs, fmax_mhz, options, points);
+  return combined(syntheses);
 }
 
 // A number if that loses nothing, as it would of the subcube `0110`.
@@ -215,10 +271,10 @@ SweepTable run_sweep(const Sweep& sweep, const RunnerOptions& options,
       save(tabulate(sweep.matrix, points, so_far));
   };
   std::vector<RunRecord> records = run_all(runs, options, "sweep", checkpoint);
+  if (sweep.synth) records = with_synthesis(sweep, runs, records, options, checkpoint);
   if (std::ranges::all_of(records, [](const RunRecord& run) { return run.status == kBadInput; })) {
     throw InputError("every point was refused; the first: " + records.front().error());
   }
-  if (sweep.synth) records = with_synthesis(*sweep.synth, runs, records, options, checkpoint);
   SweepTable table = tabulate(sweep.matrix, points, records);
   save(table);
   table.settings = settings_that_ran(points, records);

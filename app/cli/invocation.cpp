@@ -73,6 +73,7 @@ const Topology& Invocation::topology(const std::string& implied) {
 
 const Topology& Invocation::topology_for_moves(const std::string& implied) {
   if (!topology_) open(implied, config.router.vcs);
+  if (on_network) std::exchange(on_network, nullptr)(*this);
   return *topology_;
 }
 
@@ -95,12 +96,14 @@ void Invocation::open_with_suitable_vcs(const std::string& implied, bool may_pla
   if (topology_) return;
   const auto sets_vcs = [](const Setting& setting) { return setting.key == "router.vcs"; };
   if (std::ranges::any_of(defaults_, sets_vcs) || std::ranges::any_of(overrides_, sets_vcs)) {
-    return open(implied, config.router.vcs);
+    open(implied, config.router.vcs);
+  } else {
+    open(implied, 2);
+    if (topology_->routes_take_classes() || (may_plan && needs_planned_routes())) {
+      set_defaults({{"router.vcs", "2"}});
+    }
   }
-  open(implied, 2);
-  if (topology_->routes_take_classes() || (may_plan && needs_planned_routes())) {
-    set_defaults({{"router.vcs", "2"}});
-  }
+  if (on_network) std::exchange(on_network, nullptr)(*this);
 }
 
 bool Invocation::needs_planned_routes() {

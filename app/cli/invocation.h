@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,6 +29,8 @@ class Invocation {
   FabricOptions fabric;
   // From --energy; null without it.
   std::shared_ptr<EnergySource> energy;
+  // If set, called once, when the network is open and the router's settings are final.
+  std::function<void(Invocation&)> on_network;
 
   // Its `topology`, `failed_links` and `links_file` include what settings gave.
   const SharedOptions& shared() const { return shared_; }

@@ -4,19 +4,25 @@
 
 #include <algorithm>
 
+#include "app/cli/clock.h"
 #include "app/energy/measure.h"
 #include "app/energy/pricing.h"
 #include "app/io/display.h"
+#include "app/synth/router_kinds.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 #include "sw/topology/endpoints.h"
 
 namespace flitcube {
 
-// One of the two is there.
 struct EnergySource {
-  std::optional<EnergyTable> table;
+  // Read at once, or else measured from `library` when they are first needed.
+  std::optional<EnergyTables> tables;
   std::optional<CellLibrary> library;
+  // Once the network is known.
+  std::optional<NetworkCells> cells;
+  // 0 if a table does not say.
+  double fmax_mhz = 0;
 };
 
 namespace {
@@ -36,13 +42,32 @@ std::uint64_t hops_in(const Topology& topology, const std::vector<ChannelActivit
   return hops;
 }
 
-Json energy_fields(const EnergyTable& table, const Topology& topology, const Config& config,
+double area_of(const EnergyTables& tables, const Topology& topology, const RouterConfig& router) {
+  double area = 0;
+  for (NodeId node = 0; node < topology.node_count(); ++node) {
+    if (topology.has_router(node)) area += tables.of(router_at(topology, node, router)).area_um2;
+  }
+  return area;
+}
+
+// Beside a run of random flits alone.
+double share_of_toggles(const std::vector<ChannelActivity>& activity, const RouterConfig& router) {
+  double bits = 0, like = 0;
+  for (const ChannelActivity& channel : activity) {
+    bits += 8.0 * router.flit_bytes * static_cast<double>(channel.grants);
+    like += static_cast<double>(channel.events.like_on_wires);
+  }
+  return bits > 0 ? 1 - like / bits : 1;
+}
+
+Json energy_fields(const EnergySource& source, const Topology& topology, const Config& config,
                    Outcome& outcome) {
+  const EnergyTables& tables = source.tables.value();
   Energy sum;
   Json by_router = Json::array();
   Json& by_part = outcome.detail["energy_by_part"] = Json::array();
   for (const Energy& node :
-       price_activity(table, topology, config, outcome.activity, outcome.active_cycles)) {
+       price_activity(tables, topology, config, outcome.activity, outcome.active_cycles)) {
     sum += node;
     by_router.push_back(node.total());
     by_part.push_back(node.pj);
@@ -55,24 +80,70 @@ Json energy_fields(const EnergyTable& table, const Topology& topology, const Con
   fields["routers_pj"] = sum.total() - sum.pj[Energy::kLink];
   fields["cycles"] = outcome.active_cycles;
   fields["power_mw"] = seconds > 0 ? Json(sum.total() * 1e-9 / seconds) : Json();
-  if (table.toggle_rate > 0) fields["toggle_rate"] = table.toggle_rate;
-  double routers = 0;
-  for (NodeId node = 0; node < topology.node_count(); ++node) routers += topology.has_router(node);
-  if (table.area_um2 > 0) fields["area_um2"] = routers * table.area_um2;
+  if (source.fmax_mhz > 0) fields["fmax_mhz"] = source.fmax_mhz;
+  if (const double rate = tables.first.toggle_rate; rate > 0) {
+    fields["toggle_rate"] = rate * share_of_toggles(outcome.activity, config.router);
+  }
+  if (const double area = area_of(tables, topology, config.router); area > 0) {
+    fields["area_um2"] = area;
+  }
   fields["by_router_pj"] = std::move(by_router);
   return fields;
 }
 
-std::vector<double> link_energies(const EnergyTable& table, const Topology& topology,
+std::vector<double> link_energies(const EnergyTables& tables, const Topology& topology,
+                                  const RouterConfig& router,
                                   const std::vector<ChannelActivity>& activity) {
   std::vector<double> pj(activity.size());
   const std::size_t channels = activity.size() / topology.node_count();
   for (std::size_t index = 0; index < activity.size(); ++index) {
     const Channel link{static_cast<NodeId>(index / channels), static_cast<Port>(index % channels)};
     if (link.port >= topology.port_count()) continue;
-    pj[index] = link_energy(table, topology, link, activity[index].flits_sent);
+    pj[index] = link_energy(tables, topology, router, activity, link);
   }
   return pj;
+}
+
+// Unless the user gives a clock, that of the slowest router.
+void take_clock_of_cells(Invocation& invocation) {
+  EnergySource& source = *invocation.energy;
+  const Topology& topology = *invocation.used_topology();
+  const RouterConfig router = invocation.config.router;
+  if (source.library) {
+    source.fmax_mhz =
+        source.cells.emplace(topology, router, invocation.fabric, *source.library).fmax_mhz();
+  } else {
+    for (const RouterConfig& kind : router_kinds(topology, router)) {
+      const double mhz = source.tables.value().of(kind).fmax_mhz;
+      if (mhz > 0 && (source.fmax_mhz == 0 || mhz < source.fmax_mhz)) source.fmax_mhz = mhz;
+    }
+  }
+  if (source.fmax_mhz == 0) return;
+  invocation.set_defaults({{kClockKey, fmt::format("{}", source.fmax_mhz)}});
+  if (invocation.config.clock.mhz <= source.fmax_mhz) return;
+  throw InputError(too_fast_a_clock(invocation.config.clock.mhz, source.fmax_mhz));
+}
+
+// Of a table that the user has named.
+void notice_unfit_table(const Invocation& invocation, Outcome& outcome) {
+  const EnergyTables& tables = invocation.energy->tables.value();
+  const Topology& topology = *invocation.used_topology();
+  for (const RouterConfig& kind : router_kinds(topology, invocation.config.router)) {
+    const std::string& named = tables.of(kind).router;
+    const std::string used = router_description(kind, topology.port_count());
+    if (named.empty() || named == used) continue;
+    outcome.notices.push_back(fmt::format(
+        "The energy table is for another router: {}, and not {}. Give --energy a library to "
+        "measure this one.",
+        excerpt(named), excerpt(used)));
+  }
+  if (!tables.first.router.empty() && invocation.energy->fmax_mhz == 0 &&
+      !sets_clock(invocation.overrides())) {
+    outcome.notices.push_back(fmt::format(
+        "The energy table has no fmax_mhz, so time and power are at {} MHz. Write it again with "
+        "synth --energy-table, or set clock.mhz.",
+        invocation.config.clock.mhz));
+  }
 }
 
 }  // namespace
@@ -81,6 +152,8 @@ void open_energy_source(Invocation& invocation) {
   const std::optional<std::string>& name = invocation.shared().energy;
   if (!name) return;
   invocation.energy = std::make_shared<EnergySource>();
+  invocation.fabric.energy_events = true;
+  invocation.on_network = take_clock_of_cells;
   if (lower_case(*name) == kStockLibrary) {
     invocation.energy->library.emplace(LineReader(stock_library_file()));
   } else if (lower_case(*name).ends_with(".lib") || lower_case(*name).ends_with(".lib.gz")) {
@@ -89,34 +162,27 @@ void open_energy_source(Invocation& invocation) {
     throw InputError(
         "--energy-netlist needs cells to simulate: give --energy a library, not a table");
   } else {
-    invocation.energy->table = read_energy_table(LineReader(*name));
+    invocation.energy->tables = read_energy_tables(LineReader(*name));
   }
 }
 
 void add_energy(Invocation& invocation, Outcome& outcome) {
   if (!invocation.energy || outcome.fields.contains("energy")) return;
   const Topology& topology = *invocation.used_topology();
-  const RouterConfig& router = invocation.config.router;
-  const unsigned links = topology.port_count();
-  std::optional<CellRouter> cells;
-  if (const auto& library = invocation.energy->library) {
-    cells.emplace(router, links, invocation.fabric, *library);
-  }
-  const EnergyTable table = cells ? measure_energy_table(*cells, router, links, invocation.fabric)
-                                  : invocation.energy->table.value();
-  if (!table.router.empty() && table.router != router_description(router, links)) {
-    outcome.notices.push_back(fmt::format("The energy table is for another router: {}, and not {}.",
-                                          excerpt(table.router),
-                                          excerpt(router_description(router, links))));
-  }
-  Json fields = energy_fields(table, topology, invocation.config, outcome);
-  if (cells && outcome.ok && outcome.trace.pins) {
-    fields["netlist_pj"] = fields["leakage_pj"].get<double>() +
-                           measure_run(*cells, router, topology, *outcome.trace.pins,
-                                       outcome.first_active_cycle, outcome.active_cycles);
+  EnergySource& source = *invocation.energy;
+  if (!source.tables) source.tables = source.cells.value().tables();
+  if (!source.library) notice_unfit_table(invocation, outcome);
+  Json fields = energy_fields(source, topology, invocation.config, outcome);
+  if (source.cells && outcome.ok && outcome.trace.pins) {
+    fields["netlist_pj"] =
+        fields["leakage_pj"].get<double>() + source.cells->measure_run(*outcome.trace.pins,
+                                                                       outcome.first_active_cycle,
+                                                                       outcome.active_cycles);
   }
   outcome.fields["energy"] = std::move(fields);
-  if (invocation.shared().html) outcome.link_pj = link_energies(table, topology, outcome.activity);
+  if (!invocation.shared().html) return;
+  outcome.link_pj =
+      link_energies(*source.tables, topology, invocation.config.router, outcome.activity);
 }
 
 std::string format_joules(double picojoules) {
@@ -127,7 +193,7 @@ std::string format_joules(double picojoules) {
   return fmt::format("{:.3g} J", picojoules);
 }
 
-std::string energy_text(const Json& energy) {
+std::string energy_text(const Json& energy, double mhz) {
   const double total = energy.at("total_pj");
   std::vector<std::vector<std::string>> rows;
   for (unsigned part = 0; part < Energy::kParts; ++part) {
@@ -146,6 +212,9 @@ std::string energy_text(const Json& energy) {
   const auto most = std::max_element(routers.begin(), routers.end());
   text += fmt::format(". Node {} spends most: {}.\n{}", most - routers.begin(),
                       format_joules(*most), format_table(rows));
+  if (const Json& power = energy.at("power_mw"); !power.is_null()) {
+    text += fmt::format("Power: {:.4g} mW at {} MHz.\n", power.get<double>(), mhz);
+  }
   if (!energy.contains("netlist_pj")) return text;
   const double netlist = energy.at("netlist_pj");
   return text + fmt::format("Without links, that is {}; the simulated netlist spends {}.\n",

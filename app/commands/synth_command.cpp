@@ -7,6 +7,7 @@
 #include "app/commands/commands.h"
 #include "app/energy/measure.h"
 #include "app/io/display.h"
+#include "app/synth/router_kinds.h"
 #include "app/synth/standard_cells.h"
 #include "app/synth/synthesis.h"
 #include "sw/base/files.h"
@@ -66,11 +67,13 @@ void add_frequency(Outcome& outcome, Rows rows, const Frequency& frequency) {
   outcome.text += '\n' + format_table(steps);
 }
 
-Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, unsigned links) {
-  if (arguments.energy_table) {
-    throw InputError("--energy-table needs standard cells: --device osu018, or --liberty FILE");
-  }
-  const RtlDesign design(invocation.config.router, links, invocation.fabric);
+std::string heading(const RouterConfig& kind, unsigned links) {
+  return fmt::format("A {} with {} links", kind.ports == Ports::kNone ? "switch" : "router", links);
+}
+
+Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, const RouterConfig& kind) {
+  const unsigned links = invocation.topology().port_count();
+  const RtlDesign design(kind, links, invocation.fabric);
   if (design.gates_its_clock) {
     throw InputError(
         fmt::format("{} is for standard cells; an FPGA has clock enables", kClockGating));
@@ -87,7 +90,7 @@ Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, unsigne
                    {"luts", router.area.luts},
                    {"flip_flops", router.area.flip_flops},
                    {"block_rams", router.area.block_rams}},
-                  fmt::format("A router with {} links, on the {}\n", links, device.name)};
+                  fmt::format("{}, on the {}\n", heading(kind, links), device.name)};
   add_frequency(outcome,
                 {{"LUTs", with_commas(router.area.luts)},
                  {"flip-flops", with_commas(router.area.flip_flops)},
@@ -96,44 +99,66 @@ Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, unsigne
   return outcome;
 }
 
-Outcome in_cells(const SynthArguments& arguments, Invocation& invocation, unsigned links) {
-  const CellLibrary library(LineReader(arguments.liberty ? std::filesystem::path(*arguments.liberty)
-                                                         : stock_library_file()));
+Outcome in_cells(const SynthArguments& arguments, Invocation& invocation, const RouterConfig& kind,
+                 const CellLibrary& library) {
+  const unsigned links = invocation.topology().port_count();
   const std::string device = arguments.liberty ? library.name : arguments.device;
-  const CellRouter router(invocation.config.router, links, invocation.fabric, library);
+  const CellRouter router(kind, links, invocation.fabric, library);
   Frequency frequency{.why_not = "--area-only leaves out the timing"};
   if (!arguments.area_only) {
     const CellTiming timing = time_cells(router);
-    frequency = {.mhz = 1000 / timing.period_ns, .critical_path = timing.critical_path};
+    frequency = {.mhz = timing.mhz(), .critical_path = timing.critical_path};
   }
-  Outcome outcome{
-      {{"device", device},
-       {"link_ports", links},
-       {"area_um2", hundredths(router.area_um2)},
-       {"cells", router.cells.size()},
-       {"flip_flops", router.flip_flops},
-       {"latches", router.latches}},
-      fmt::format("A router with {} links, in {} without wires\n", links, excerpt(device))};
+  Outcome outcome{{{"device", device},
+                   {"link_ports", links},
+                   {"area_um2", hundredths(router.area_um2)},
+                   {"cells", router.cells.size()},
+                   {"flip_flops", router.flip_flops},
+                   {"latches", router.latches}},
+                  fmt::format("{}, in {} without wires\n", heading(kind, links), excerpt(device))};
   add_frequency(outcome,
                 {{"area in um2", with_commas(std::llround(router.area_um2))},
                  {"cells", with_commas(router.cells.size())},
                  {"flip-flops", with_commas(router.flip_flops)},
                  {"latches", with_commas(router.latches)}},
                 frequency);
-  if (arguments.energy_table) {
-    const std::string table = energy_table_text(
-        measure_energy_table(router, invocation.config.router, links, invocation.fabric));
-    write_file(*arguments.energy_table, table);
-    outcome.text += '\n' + table;
-  }
   if (arguments.netlist) write_file(*arguments.netlist, read_cached(router.verilog()));
   return outcome;
 }
 
 Outcome run_synth(const SynthArguments& arguments, Invocation& invocation) {
-  const unsigned links = invocation.topology().port_count();
-  const bool takes_cells = arguments.liberty || arguments.device == kStockLibrary;
-  return (takes_cells ? in_cells : on_fpga)(arguments, invocation, links);
+  const Topology& topology = invocation.topology();
+  std::optional<CellLibrary> library;
+  if (arguments.liberty || arguments.device == kStockLibrary) {
+    library.emplace(LineReader(arguments.liberty ? std::filesystem::path(*arguments.liberty)
+                                                 : stock_library_file()));
+  } else if (arguments.energy_table) {
+    throw InputError("--energy-table needs standard cells: --device osu018, or --liberty FILE");
+  }
+  const auto build = [&](const SynthArguments& wishes, const RouterConfig& kind) {
+    return library ? in_cells(wishes, invocation, kind, *library)
+                   : on_fpga(wishes, invocation, kind);
+  };
+  std::string table;
+  if (arguments.energy_table) {
+    table = energy_tables_text(
+        NetworkCells(topology, invocation.config.router, invocation.fabric, library.value())
+            .tables());
+  }
+  const std::vector<RouterConfig> kinds = router_kinds(topology, invocation.config.router);
+  Outcome outcome = build(arguments, kinds.front());
+  if (kinds.size() > 1) {
+    SynthArguments for_switch = arguments;
+    for_switch.netlist.reset();
+    const Outcome of_switch = build(for_switch, kinds.back());
+    outcome.fields["switch"] = of_switch.fields;
+    outcome.text += '\n' + of_switch.text;
+  }
+  if (arguments.energy_table) {
+    write_file(*arguments.energy_table, table);
+    outcome.text += '\n' + table;
+  }
+  return outcome;
 }
 
 }  // namespace

@@ -1,20 +1,45 @@
 #pragma once
 
+#include <deque>
+#include <optional>
+
 #include "app/energy/energy_table.h"
+#include "app/energy/gate_model.h"
 #include "app/synth/standard_cells.h"
 #include "models/fabric/pin_trace.h"
 #include "sw/topology/topology.h"
 
-// Both simulate the router's netlist, and throw InputError if it differs from the router.
 namespace flitcube {
 
-// Under random traffic of its own. The result is kept in the cache. Of `options`, only those for
-// the RTL count.
-EnergyTable measure_energy_table(const CellRouter& cells, const RouterConfig& router,
-                                 unsigned link_ports, const FabricOptions& options);
+// The routers of a network in standard cells. Whatever simulates them throws InputError if they
+// differ from the routers of a fabric.
+class NetworkCells {
+ public:
+  // `topology` and `library` must outlive it. Of `options`, only those for the RTL count.
+  NetworkCells(const Topology& topology, const RouterConfig& router, FabricOptions options,
+               const CellLibrary& library);
 
-// What all the routers of a run spent on switching in `cycles` from `first` on, in picojoules.
-double measure_run(const CellRouter& cells, const RouterConfig& router, const Topology& topology,
-                   const PinTrace& pins, Cycle first, Cycle cycles);
+  // Of the slowest.
+  double fmax_mhz() const;
+  // Under random traffic of their own. The result is kept in the cache.
+  EnergyTables tables();
+  // What all of them spent on switching in `cycles` of a run from `first` on, in picojoules.
+  double measure_run(const PinTrace& pins, Cycle first, Cycle cycles);
+
+ private:
+  struct Kind {
+    RouterConfig router;
+    CellRouter cells;
+    std::optional<GateModel> built_model;
+
+    const GateModel& model() { return built_model ? *built_model : built_model.emplace(cells); }
+  };
+
+  EnergyTable table_of(Kind& kind) const;
+
+  const Topology& topology_;
+  FabricOptions options_;
+  std::deque<Kind> kinds_;
+};
 
 }  // namespace flitcube

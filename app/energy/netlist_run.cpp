@@ -106,8 +106,6 @@ NetlistRun::Reading NetlistRun::run_alone(Cycle cycles) {
   return take_reading();
 }
 
-unsigned NetlistRun::waiting() const { return count_high("blocked_o") + count_high("starved_o"); }
-
 std::vector<std::pair<const PinSample*, unsigned>> NetlistRun::due(
     const std::vector<PinSample>& samples, std::size_t& next) const {
   std::vector<std::pair<const PinSample*, unsigned>> found;
@@ -175,7 +173,8 @@ void NetlistRun::check_outputs() {
     high += (flit.valid ? 1 : 0) + std::popcount(back.credit) + std::popcount(back.ack) +
             std::popcount(back.blocked) + std::popcount(back.starved);
   }
-  if (high != count_high("valid_o") + count_high("credit_o") + count_high("ack_o") + waiting()) {
+  if (high != count_high("valid_o") + count_high("credit_o") + count_high("ack_o") +
+                  count_high("blocked_o") + count_high("starved_o")) {
     fail(", on a channel that should be silent");
   }
 }

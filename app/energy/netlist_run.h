@@ -31,8 +31,6 @@ class NetlistRun {
   Reading run_to(Cycle until);
   // Cycles with no flit or credit coming in, and no check.
   Reading run_alone(Cycle cycles);
-  // Buffers whose front flits wait.
-  unsigned waiting() const;
 
  private:
   void half_cycles();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -36,6 +37,9 @@ struct CellTiming {
   std::vector<PathStep> critical_path;
   // By net.
   std::vector<double> slews_ns;
+
+  // To the hundredth, as it is printed, so that users can give it back as their clock.
+  double mhz() const { return std::round(100'000 / period_ns) / 100; }
 };
 
 // By OpenSTA, with an ideal clock and no wires.

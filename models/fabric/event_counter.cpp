@@ -43,6 +43,8 @@ void EventCounter::on_crossing(std::size_t buffer, std::size_t output, Time due,
   if (is_head) {
     count_head(from, to);
     from.events.bodies += tail ? 0 : 1;
+    from.events.turns += from.last_output.value_or(output) != output ? 1 : 0;
+    from.last_output = output;
     from.head_ready = ready;
   }
   if (tail && router_.switching == Switching::kStoreAndForward) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "models/config/config.h"
@@ -50,6 +51,7 @@ class EventCounter {
     EnergyEvents events;
     Time last_left = kLongAgo;
     Time head_ready = 0;
+    std::optional<std::uint32_t> last_output;
     std::uint64_t head = 0;
     // The bits in which that differs from the head before.
     int head_changes = 0;

@@ -50,6 +50,8 @@ struct EnergyEvents {
   std::int64_t delayed_flits = 0;
   // Packets with more than a head.
   std::int64_t bodies = 0;
+  // Packets that take another output than the one before them in their buffer.
+  std::int64_t turns = 0;
   // For each flit, the cycles that its output had idled, up to the router's stages.
   std::int64_t drain_cycles = 0;
   // The bits that a flit shares with the one ahead in its buffer, less those in which they differ;
@@ -64,6 +66,7 @@ struct EnergyEvents {
     wake_cycles += times * more.wake_cycles;
     delayed_flits += times * more.delayed_flits;
     bodies += times * more.bodies;
+    turns += times * more.turns;
     drain_cycles += times * more.drain_cycles;
     like_ahead += times * more.like_ahead;
     like_slot += times * more.like_slot;

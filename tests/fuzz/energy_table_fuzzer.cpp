@@ -4,7 +4,7 @@
 namespace flitcube {
 
 void fuzz_energy_table(const std::string& text) {
-  read_energy_table(LineReader::from_text("fuzz", text));
+  read_energy_tables(LineReader::from_text("fuzz", text));
 }
 
 }  // namespace flitcube

@@ -74,8 +74,8 @@ std::uint64_t digest_of(const Activity& activity) {
     }
     const EnergyEvents& events = channel.events;
     for (const std::int64_t count :
-         {events.wake_cycles, events.delayed_flits, events.bodies, events.drain_cycles,
-          events.like_ahead, events.like_slot, events.like_on_wires}) {
+         {events.wake_cycles, events.delayed_flits, events.bodies, events.turns,
+          events.drain_cycles, events.like_ahead, events.like_slot, events.like_on_wires}) {
       if (count != 0) digest = scramble(digest + static_cast<std::uint64_t>(count));
     }
   }

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "app/cli/settings.h"
+
+// A run that is priced or synthesized has the clock that its routers reach, unless the user gives
+// a slower one.
+namespace flitcube {
+
+inline constexpr const char* kClockKey = "clock.mhz";
+
+inline bool sets_clock(const std::vector<Setting>& settings) {
+  return std::ranges::count(settings, kClockKey, &Setting::key) != 0;
+}
+
+inline std::string too_fast_a_clock(double mhz, double fmax_mhz) {
+  return fmt::format("{} is {}, but the router reaches only {} MHz; give no more, or leave it out",
+                     kClockKey, mhz, fmax_mhz);
+}
+
+}  // namespace flitcube
