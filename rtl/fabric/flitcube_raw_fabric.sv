@@ -29,8 +29,8 @@ module flitcube_raw_fabric #(
     output logic [   Ports*VcBits-1:0] m_axis_tid,
     output logic [Ports*CountBits-1:0] m_axis_tuser,
 
-    // In the cycle before: that `s_axis` dropped or repeated a beat; that node's router sent a flit
-    // to a port with no link; a flit in that router waited for another packet.
+    // In the cycle before: that `s_axis` dropped or repeated a beat; a header named no link of that
+    // node's router where it had to; a flit in that router waited for another packet.
     output logic [Ports-1:0] wrong_length_o,
     output logic [Nodes-1:0] no_link_o,
     output logic [Nodes-1:0] blocked_o
@@ -40,6 +40,7 @@ module flitcube_raw_fabric #(
   localparam int ForwardBits = flitcube_network_pkg::ForwardBits;
   localparam int BeatBits = ForwardBits - 1;
   localparam int BackBits = 2 * Vcs;
+  localparam bit AllPort = flitcube_network_pkg::Ports == "all";
   localparam logic [Nodes-1:0] HasRouter = flitcube_network_pkg::HasRouter;
   localparam logic [Nodes*Links*80-1:0] Wiring = flitcube_network_pkg::Wiring;
 
@@ -56,8 +57,23 @@ module flitcube_raw_fabric #(
     logic [Channels*ForwardBits-1:0] forward_in, forward_out;
     logic [Channels*BackBits-1:0] back_in, back_out;
     logic [OwnLinks-1:0] lost;
+    logic [Channels-1:0] astray;
 
-    assign no_link_o[n] = |lost;
+    assign no_link_o[n] = |lost || |astray;
+
+    // A switch cannot eject, nor can the injection channels of an all-port router.
+    for (genvar c = 0; c < Channels; c++) begin : g_input
+      if (n >= Endpoints || AllPort && c >= Links) begin : g_watched
+        flitcube_header_watch #(Links, ForwardBits, Vcs) u_watch (
+            .clk_i,
+            .rst_ni,
+            .forward_i(forward_in[c*ForwardBits+:ForwardBits]),
+            .astray_o (astray[c])
+        );
+      end else begin : g_may_eject
+        assign astray[c] = 1'b0;
+      end
+    end
 
     for (genvar port = 0; port < OwnLinks; port++) begin : g_port
       localparam logic [79:0] Link = Wiring[(n*Links+port)*80+:80];
@@ -85,6 +101,8 @@ module flitcube_raw_fabric #(
             .back_o   (back_in[port*BackBits+:BackBits])
         );
       end else begin : g_loose
+        logic unused_back;
+        assign unused_back = ^sent_back[n*Links+port];
         assign arriving[n*Links+port] = '0;
 
         flitcube_dead_end #(ForwardBits, Vcs) u_dead_end (

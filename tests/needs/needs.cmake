@@ -34,7 +34,8 @@ needs("Icarus Verilog" "command -v iverilog" Rtl.fabric Export.KeepsTheModelsCyc
   ExportedStreams.MarkAPacketThatLacksBytesWithinOrChangesItsStream
   ExportedStreams.ArriveWholeAndInOrderOnRandomFabrics
   RawFabric.GivesAPacketTheLengthThatItClaimsAndSaysSo
-  RawFabric.DiscardsWhatIsSentToAPortWithNoLinkAndSaysSo)
+  RawFabric.DiscardsWhatIsSentToAPortWithNoLinkAndSaysSo
+  RawFabric.ReportsAHeaderThatEndsWhereNoPacketCanLeave)
 needs(Slurm "PATH=$PATH:/usr/sbin:/sbin && command -v slurmctld"
   SweepRun.SlurmGivesTheSameTableWhateverTheUserHasSqueueList)
 needs("The RISC-V compiler"

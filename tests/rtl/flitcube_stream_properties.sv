@@ -2,7 +2,10 @@
 // is node 2 of three. Its packets for itself take the loop, and the others a network of one register
 // that stalls at will. Each beat's data says what the receiver must see with it.
 module flitcube_stream_properties #(
-    parameter int HEADER_FLITS = 1
+    parameter int HEADER_FLITS = 1,
+    parameter int DEST_BITS = 2,
+
+    localparam int LabelFlits = DEST_BITS / 8 + 1
 ) (
     input logic clk_i,
     input logic tvalid_i, tkeep_i, tlast_i, tid_i,
@@ -45,7 +48,8 @@ module flitcube_stream_properties #(
   // The network, which spends all of a header but one flit.
   logic [7:0] flit_o, channel_o;
   logic [8:0] word_q;
-  logic [1:0] target_o, header_q;
+  logic [DEST_BITS-1:0] target_o;
+  logic [1:0] header_q;
   logic valid_o, tail_o, tid_o, loops, ready_i, loop_ready, receiver_ready, full_q, goes;
 
   assign loops = channel_o != 0;
@@ -62,8 +66,11 @@ module flitcube_stream_properties #(
   flitcube_stream_sender #(
       .NODE(2),
       .FLIT_BITS(8),
-      .HEADER_FLITS(HEADER_FLITS)
+      .DEST_BITS(DEST_BITS),
+      .HEADER_FLITS(HEADER_FLITS),
+      .LABEL_FLITS(LabelFlits)
   ) u_sender (
+      .tdest_i(DEST_BITS'(tdest_i)),
       .flits_o(),
       .route_i({target_o == 2 ? {8'd255, 16'd1} : {8'd0, 16'(HEADER_FLITS)}, {HEADER_FLITS{8'h5a}}}),
       .*
@@ -71,15 +78,17 @@ module flitcube_stream_properties #(
 
   // The slave.
   logic [7:0] m_tdata;
-  logic [2:0] m_tuser;
-  logic [13:0] m_beat, m_beat_q;
+  logic [DEST_BITS:0] m_tuser;
+  logic [DEST_BITS+11:0] m_beat, m_beat_q;
   logic [3:0] received_q;
   logic [1:0] m_count_q;
   logic m_tvalid, m_tkeep, m_tlast, m_tid, m_waits_q, m_open_q, m_looped_q, m_has_hole_q;
   logic after_reset_q;
 
   flitcube_stream_receiver #(
-      .FLIT_BITS(8)
+      .FLIT_BITS(8),
+      .DEST_BITS(DEST_BITS),
+      .LABEL_FLITS(LabelFlits)
   ) u_receiver (
       .clk_i,
       .rst_ni,
@@ -128,7 +137,7 @@ module flitcube_stream_properties #(
         packets_do_not_mix : assert (!m_open_q || m_tdata[7] == m_looped_q);
         in_order_and_once : assert (m_tdata[3:0] == {received_q[m_tdata[7]*2+:2], m_count_q});
         as_it_was_sent : assert ({m_tid, m_tlast, m_tkeep} == {m_tdata[6:5], m_tdata[4] || !m_tlast});
-        sender_and_damage_are_told : assert (m_tuser == {m_tlast && m_has_hole_q, 2'd2});
+        sender_and_damage_are_told : assert (m_tuser == {m_tlast && m_has_hole_q, DEST_BITS'(2)});
       end
     end
   end

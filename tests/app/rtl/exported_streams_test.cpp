@@ -111,6 +111,7 @@ Config config_to_export(const Topology& topology, std::uint64_t seed, Random& ra
   config.router.vcs =
       std::max(one_of(random, {1U, 2U, 3U, 4U}), 1U + topology.routes_take_classes());
   config.router.vc_choice = VcChoice::kKept;
+  if (topology.port_count() > 3) config.router.vc_allocator = VcAllocator::kCombined;
   config.router.flit_bytes = std::min(config.router.flit_bytes, 9U);
   if (config.router.buffers_whole_packets()) config.router.buffer_flits = 10 + random.below(6);
   config.link.cycles = std::min(config.link.cycles, 5U);
@@ -184,6 +185,17 @@ TEST(RawFabric, DiscardsWhatIsSentToAPortWithNoLinkAndSaysSo) {
     const ScriptedFabric::Outcome outcome = fabric.run(0, 0);
     EXPECT_EQ(outcome.streams.at({0, 1, 0}), (std::vector<ScriptedFabric::Bytes>{{0, 7}}));
     EXPECT_EQ(outcome.errors, (ErrorCounts{{"no_link 1", 6}}));
+  }
+}
+
+TEST(RawFabric, ReportsAHeaderThatEndsWhereNoPacketCanLeave) {
+  const auto star = make_switched_graph("star", {{0, 2}, {1, 2}}, {2, {0, 1}});
+  const auto pair = make_topology("cube:1");
+  for (const Topology* topology : {star.get(), pair.get()}) {
+    ScriptedFabric fabric(*topology, {.router = {.flit_bytes = 1}}, ScriptedFabric::Top::kRaw);
+    fabric.add(0, {0b11}, 0, 0);
+    const NodeId router = topology->router_of(0);
+    EXPECT_EQ(fabric.run(0, 0).errors, (ErrorCounts{{fmt::format("no_link {}", router), 1}}));
   }
 }
 

@@ -13,8 +13,9 @@ RAW: Proof = ("interface", "-set VCS 2")
 RAW_WITH_LENGTHS: Proof = ("interface", "-set VCS 2 -set BUFFER_FLITS 2 -set NEEDS_ROOM 1")
 RAW_CIRCUITS: Proof = ("interface", "-set VCS 3 -set BUFFER_FLITS 1 -set ACKS 1")
 STREAMED: Proof = ("stream", "-set HEADER_FLITS 2")
+LONG_LABELS: Proof = ("stream", "-set DEST_BITS 8")
 STORED: Proof = ("store", "-set MAX_BEATS 2")
-PROOFS = [RAW_WITH_LENGTHS, STREAMED, RAW, RAW_CIRCUITS, STORED]
+PROOFS = [RAW_WITH_LENGTHS, STREAMED, RAW, RAW_CIRCUITS, LONG_LABELS, STORED]
 FAULTS: list[tuple[Proof, Edit]] = [
     (RAW, ("ejector", "offered_q != '0 ? offered_q : grants", "grants")),
     (STREAMED, ("stream_receiver", "open_q ? looped_q : count", "count")),

@@ -143,7 +143,8 @@ def try_export(bench: Bench, export: Export) -> Verdict:
             result = run(["bash", "-c", command_of(tool, export, folder)], folder)
             said += re.findall("(?:PASS|FAIL).*", result.stdout)
             if export.fault:
-                passed = result.returncode != 0 and re.search(export.fault.failure, result.stdout)
+                is_named = re.search(export.fault.failure, result.stdout) is not None
+                passed = result.returncode != 0 and is_named
             else:
                 only_builds = tool in (LINT, YOSYS, NEXTPNR)
                 passed = result.returncode == 0 and (only_builds or "PASS" in result.stdout)
