@@ -1,5 +1,5 @@
-// The fabric with random traffic from every node, and random back-pressure. It is synthesizable, and
-// needs five pins.
+// The fabric with random traffic from every node, and random back-pressure. It is synthesizable,
+// and needs five pins.
 module flitcube_self_test #(
     parameter int SEED = 1,
     // From each node; up to 255.

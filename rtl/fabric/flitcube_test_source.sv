@@ -1,5 +1,5 @@
-// Sends the packets of flitcube_test_plan on one `s_routed` port, with random pauses, and checks the
-// node's error pins.
+// Sends the packets of flitcube_test_plan on one `s_routed` port, with random pauses, and checks
+// the node's error pins.
 module flitcube_test_source #(
     parameter int SEED = 1,
     parameter int PACKETS = 1,

@@ -57,6 +57,8 @@ module flitcube_script_host;
   logic [InBits+VcBits+1+KeepBits+FlitBits-1:0] beats[MostBeats];
   int next[Inputs], past[Inputs];
   int pauses, stalls, file, port, last, id, side, count = 0, seed = 1, cycle = 0, silent = 0;
+  // Packets of the script that have neither arrived nor been dropped.
+  int open = 0;
   logic [FlitBits-1:0] data;
   logic [KeepBits-1:0] keep;
   logic [Inputs-1:0] taken = '0;
@@ -68,15 +70,18 @@ module flitcube_script_host;
       if (past[port] == 0) next[port] = count;
       beats[count] = {side[InBits-1:0], id[VcBits-1:0], last[0], keep, data};
       count++;
+      open += last;
       past[port] = count;
     end
 
     #1 clk_i = 1'b1;
-    for (cycle = 0; silent < TestPatienceCycles; cycle++) begin
+    for (cycle = 0; silent < (open == 0 ? 30 : TestPatienceCycles); cycle++) begin
       #1{clk_i, rst_ni} = 2'b01;
       for (int i = 0; i < Inputs; i++) begin
         if (taken[i]) next[i] = next[i] + 1;
-        if (taken[i] || !tvalid[i]) tvalid[i] = next[i] < past[i] && {$random(seed)} % 100 >= pauses;
+        if (taken[i] || !tvalid[i]) begin
+          tvalid[i] = next[i] < past[i] && {$random(seed)} % 100 >= pauses;
+        end
         // A port that offers nothing may carry anything.
         {
           aside[i*InBits+:InBits],
@@ -95,10 +100,12 @@ module flitcube_script_host;
           $display("beat %0d %h %b %0d %0d %0d %0d", i, m_axis_tdata[i*FlitBits+:FlitBits],
                    m_axis_tkeep[i*KeepBits+:KeepBits], m_axis_tlast[i],
                    m_axis_tid[i*VcBits+:VcBits], m_axis_tuser[i*OutBits+:OutBits], cycle);
+          if (m_axis_tlast[i]) open--;
         end
         if (wrong_length_o[i]) $display("wrong_length %0d", i);
       end
       for (int n = 0; n < Nodes; n++) begin
+        if (no_target_o[n] || too_long_o[n]) open--;
         if (no_target_o[n]) $display("no_target %0d", n);
         if (too_long_o[n]) $display("too_long %0d", n);
         if (malformed_o[n]) $display("malformed %0d", n);

@@ -1,6 +1,6 @@
 // A sender and a receiver between any lawful AXI4-Stream master and any back-pressure. The sender
-// is node 2 of three. Its packets for itself take the loop, and the others a network of one register
-// that stalls at will. Each beat's data says what the receiver must see with it.
+// is node 2 of three. Its packets for itself take the loop, and the others a network of one
+// register that stalls at will. Each beat's data says what the receiver must see with it.
 module flitcube_stream_properties #(
     parameter int HEADER_FLITS = 1,
     parameter int DEST_BITS = 2,
@@ -72,7 +72,9 @@ module flitcube_stream_properties #(
   ) u_sender (
       .tdest_i(DEST_BITS'(tdest_i)),
       .flits_o(),
-      .route_i({target_o == 2 ? {8'd255, 16'd1} : {8'd0, 16'(HEADER_FLITS)}, {HEADER_FLITS{8'h5a}}}),
+      .route_i({
+        target_o == 2 ? {8'd255, 16'd1} : {8'd0, 16'(HEADER_FLITS)}, {HEADER_FLITS{8'h5a}}
+      }),
       .*
   );
 
@@ -136,8 +138,10 @@ module flitcube_stream_properties #(
       if (m_tvalid) begin
         packets_do_not_mix : assert (!m_open_q || m_tdata[7] == m_looped_q);
         in_order_and_once : assert (m_tdata[3:0] == {received_q[m_tdata[7]*2+:2], m_count_q});
-        as_it_was_sent : assert ({m_tid, m_tlast, m_tkeep} == {m_tdata[6:5], m_tdata[4] || !m_tlast});
-        sender_and_damage_are_told : assert (m_tuser == {m_tlast && m_has_hole_q, DEST_BITS'(2)});
+        as_it_was_sent :
+        assert ({m_tid, m_tlast, m_tkeep} == {m_tdata[6:5], m_tdata[4] || !m_tlast});
+        sender_and_damage_are_told :
+        assert (m_tuser == {m_tlast && m_has_hole_q, DEST_BITS'(2)});
       end
     end
   end

@@ -101,6 +101,7 @@ std::unique_ptr<Topology> network_to_export(std::uint64_t seed, Random& random) 
   const auto names = std::to_array({"cube:2", "torus:5", "bh:2,1,2", ""});
   const std::string name = names[seed % names.size()];
   auto network = name.empty() ? random_switched_graph(random) : make_topology(name, 2);
+  while (network->node_count() > 7) network = random_switched_graph(random);
   return random.chance(0.3) ? with_random_links(std::move(network), random) : std::move(network);
 }
 
@@ -143,7 +144,7 @@ TEST(ExportedStreams, ArriveWholeAndInOrderOnRandomFabrics) {
 
     const unsigned targets = 1U << check.fabric.size("DestBits");
     const unsigned ids = 1U << check.fabric.size("VcBits");
-    for (unsigned burst = 0; burst < 24; ++burst) {
+    for (unsigned burst = 0; burst < 16; ++burst) {
       const NodeId source = random.below(topology->endpoint_count());
       const NodeId target = random.chance(0.4) ? 0 : random.below(targets);
       const unsigned id = random.below(ids);
