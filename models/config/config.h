@@ -29,6 +29,8 @@ enum class Crossbar : std::uint8_t { kPerVc, kPerInput };
 enum class Matching : std::uint8_t { kOutputFirst, kInputFirst };
 enum class Loopback : std::uint8_t { kInterface, kRouter };
 enum class InjectVcs : std::uint8_t { kClass, kAny };
+enum class InjectChoice : std::uint8_t { kEmptyFirst, kInTurn };
+enum class EjectVcs : std::uint8_t { kAny, kClass };
 enum class Engine : std::uint8_t { kFast, kPins, kRtl, kCosim };
 
 struct RouterConfig {
@@ -85,6 +87,8 @@ struct NodeConfig {
   unsigned inject_credit_cycles = 0;
   unsigned eject_credit_cycles = 0;
   InjectVcs inject_vcs = InjectVcs::kClass;
+  InjectChoice inject_choice = InjectChoice::kEmptyFirst;
+  EjectVcs eject_vcs = EjectVcs::kAny;
 
   // What a packet may take on its injection channel. Those that must keep their order keep to one.
   VcClass injection_class(VcClass of_first_hop) const {

@@ -83,6 +83,15 @@ Choice injection_vcs() {
   return choice_of<InjectVcs>({{InjectVcs::kClass, "class"}, {InjectVcs::kAny, "any"}});
 }
 
+Choice injection_choices() {
+  using enum InjectChoice;
+  return choice_of<InjectChoice>({{kEmptyFirst, "empty-first"}, {kInTurn, "in-turn"}});
+}
+
+Choice ejection_vcs() {
+  return choice_of<EjectVcs>({{EjectVcs::kAny, "any"}, {EjectVcs::kClass, "class"}});
+}
+
 template <typename Member>
 std::uint64_t to_bits(Member member) {
   if constexpr (std::is_same_v<Member, double>) {
@@ -151,6 +160,8 @@ std::vector<ConfigKey> make_config_keys() {
           "Cycles for a credit from a node to its router; 0 is node.eject_cycles"),
       KEY(node.inject_vcs, injection_vcs(),
           "The virtual channels of its injection channel that a packet may take"),
+      KEY(node.inject_choice, injection_choices(), "Which of those it takes"),
+      KEY(node.eject_vcs, ejection_vcs(), "Those that it may take on a one-port ejection channel"),
       KEY(node.loopback, loopbacks(), "What a packet to its own source passes through"),
       KEY(node.max_packet_flits, packet_limits, "Longer sends are split; 0 sets no limit"),
       KEY(node.startup_cycles, overhead, "Software's cost before each send"),

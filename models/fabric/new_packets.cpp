@@ -29,8 +29,10 @@ Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
   PacketRecord& record = records_[tag];
   record.delivery = {
       packet.label, packet.source, packet.target, hops, static_cast<std::uint32_t>(flits), now};
+  record.delivery.created -= packet.waited;
   record.owner = &owner;
   record.from_memory = false;
+  record.tells_of_tail = packet.tells_of_tail;
   record.header_flits = header_flits;
   format_.write_header(route, record.header(format_.flit_bytes()));
   record.flits_sent = 0;

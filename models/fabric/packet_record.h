@@ -19,6 +19,7 @@ struct alignas(64) PacketRecord {
   // Spent header flits count as received with the one that arrives.
   std::uint32_t flits_received = 0;
   bool from_memory = false;
+  bool tells_of_tail = false;
   // The local channel by which it leaves, or after those the loop; and its class there.
   std::uint8_t channel = 0;
   VcClass first_class = VcClass::kAny;

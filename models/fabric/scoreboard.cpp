@@ -14,7 +14,7 @@ Scoreboard::Scoreboard(const Topology& topology, const Config& config,
       has_switches_(topology.endpoint_count() < nodes_),
       config_(config),
       format_(topology.port_count(), config.router.vcs, config.router.flit_bytes,
-              config.router.ports == Ports::kAll),
+              config.router.ports == Ports::kAll || config.node.eject_vcs == EjectVcs::kClass),
       pattern_(format_),
       errors_(errors),
       tracer_(tracer) {}

@@ -43,6 +43,7 @@ class Scoreboard {
   const PacketRecord* find(Tag tag) const {
     return tag < records_.size() ? &records_[tag] : nullptr;
   }
+  const Config& config() const { return config_; }
   const PacketFormat& format() const { return format_; }
   const PayloadPattern& pattern() const { return pattern_; }
 
@@ -58,8 +59,12 @@ class Scoreboard {
   }
   // The bytes of a transfer's next `flits`.
   std::span<const std::uint8_t> read_memory(PacketRecord& packet, std::uint64_t flits) const;
-  // Returns the transfer's next packet, if there is one.
-  Tag on_tail_sent(Tag tag) { return records_[tag].from_memory ? continue_transfer(tag) : kNoTag; }
+  // The tail leaves in `cycle`, which may lie ahead. Returns the transfer's next packet, if any.
+  Tag on_tail_sent(Tag tag, Cycle cycle) {
+    const PacketRecord& packet = records_[tag];
+    if (packet.tells_of_tail) packet.owner->on_tail_leaves(packet.delivery.source, cycle);
+    return packet.from_memory ? continue_transfer(tag) : kNoTag;
+  }
 
   // Each reports a fault, and then returns false.
   bool check_head(NodeId node, Tag tag) {

@@ -15,6 +15,9 @@ class Workload {
   virtual ~Workload() = default;
   virtual void on_wake(Cycle /*now*/) {}
   virtual void on_delivery(const Delivery& /*delivery*/) {}
+  // For a packet that asks: its tail leaves `source` in `cycle`. An engine may tell of that ahead
+  // of time, so the call should only take note, and ask to be woken after that cycle.
+  virtual void on_tail_leaves(NodeId /*source*/, Cycle /*cycle*/) {}
 };
 
 // A packet whose payload is a pattern that the target's interface checks.
@@ -25,6 +28,10 @@ struct Packet {
   std::span<const Hop> route;
   std::uint32_t payload_flits = 0;
   std::uint64_t label = 0;
+  // Cycles since it was made, if its workload has held it back.
+  Cycle waited = 0;
+  // Asks for Workload::on_tail_leaves().
+  bool tells_of_tail = false;
 };
 
 }  // namespace flitcube

@@ -79,7 +79,7 @@ void Senders::acknowledge(LaneId lane, Tick tick) {
     // The channel's first lane keeps the tick of its next flit.
     const Tick free_from = lanes_[dma.channel].free_from;
     if (free_from <= now && (dma.lane != kNoLane || begin_packet(dma, cycle))) {
-      send_flits(due[next], horizon);
+      send_flits(due[next], horizon, cycle);
     } else {
       wheel_.add(due[next], free_from > now ? free_from : next_credit(dma), now);
     }
@@ -102,9 +102,9 @@ Tick Senders::next_credit(const Dma& dma) const {
 bool Senders::begin_packet(Dma& dma, Cycle cycle) {
   PacketRecord& packet = packets_[dma.front];
   const std::uint32_t credits = std::max(credits_to_take_vc(config_, packet.delivery.flits), 1U);
-  dma.lane =
-      lanes_.choose_vc(dma.channel, vcs_of_class(packet.first_class, config_.vcs), credits).lane;
+  dma.lane = choose_lane(dma, vcs_of_class(packet.first_class, config_.vcs), credits);
   if (dma.lane == kNoLane) return false;
+  dma.vc = dma.lane - dma.channel;
   packets_.on_head_sent(packet, cycle);
   // A record that has stood in a long queue has left the cache.
   if (dma.front != dma.back) {
@@ -116,7 +116,20 @@ bool Senders::begin_packet(Dma& dma, Cycle cycle) {
   return true;
 }
 
-void Senders::send_flits(DmaId id, Tick horizon) {
+LaneId Senders::choose_lane(const Dma& dma, unsigned allowed, std::uint32_t credits) const {
+  if (packets_.config().node.inject_choice == InjectChoice::kEmptyFirst) {
+    return lanes_.choose_vc(dma.channel, allowed, credits).lane;
+  }
+  while (allowed != 0) {
+    const unsigned one = 1U << next_vc_in_turn(allowed, dma.vc);
+    const LaneId lane = lanes_.choose_vc(dma.channel, one, credits).lane;
+    if (lane != kNoLane) return lane;
+    allowed &= ~one;
+  }
+  return kNoLane;
+}
+
+void Senders::send_flits(DmaId id, Tick horizon, Cycle cycle) {
   Dma& dma = dmas_[id];
   PacketRecord& packet = packets_[dma.front];
   Lane& lane = lanes_[dma.lane];
@@ -140,7 +153,7 @@ void Senders::send_flits(DmaId id, Tick horizon) {
   }
 
   if (packet.flits_sent == flits) {
-    end_packet(dma);
+    end_packet(dma, cycle + (next - 1 - now));
   } else if (packet.flits_sent == stop) {
     // The DMA stays off the wheel until acknowledge().
     return;
@@ -226,10 +239,10 @@ std::span<const std::uint8_t> Senders::take_payload(PacketRecord& packet, std::u
   return packet.from_memory ? packets_.read_memory(packet, flits) : std::span<const std::uint8_t>{};
 }
 
-void Senders::end_packet(Dma& dma) {
+void Senders::end_packet(Dma& dma, Cycle tail_cycle) {
   const Tag sent = dma.front;
   const Tag behind = sent == dma.back ? kNoTag : next_in_queue_[sent];
-  dma.front = packets_.on_tail_sent(sent);
+  dma.front = packets_.on_tail_sent(sent, tail_cycle);
   if (dma.front == kNoTag) {
     dma.front = behind;
   } else {

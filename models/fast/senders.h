@@ -21,6 +21,8 @@ class Senders {
     FlitId last_sent = FlitPool::kNoFlit;
     Tag front = kNoTag;
     Tag back = kNoTag;
+    // Of the last packet that it began.
+    unsigned vc = 0;
   };
 
   Senders(const RouterConfig& config, const ChannelMap& channels, Lanes& lanes,
@@ -56,11 +58,12 @@ class Senders {
   void queue_behind(Tag ahead, Tag tag);
   Tick next_credit(const Dma& dma) const;
   bool begin_packet(Dma& dma, Cycle cycle);
-  void send_flits(DmaId id, Tick horizon);
+  LaneId choose_lane(const Dma& dma, unsigned allowed, std::uint32_t credits) const;
+  void send_flits(DmaId id, Tick horizon, Cycle cycle);
   Tick book_slots(Lane& lane, std::uint64_t most, Tick horizon) const;
   void fill_slots(Dma& dma, Lane& lane, std::uint64_t first);
   void write_flit(PacketRecord& packet, std::uint32_t index, std::uint64_t* data) const;
-  void end_packet(Dma& dma);
+  void end_packet(Dma& dma, Cycle tail_cycle);
 
   RouterConfig config_;
   PacketFormat format_;

@@ -37,6 +37,8 @@ constexpr auto kKnownSettings = std::to_array<std::string_view>({
     "node.inject_credit_cycles",
     "node.eject_credit_cycles",
     "node.inject_vcs=any",
+    "node.inject_choice=in-turn",
+    "node.eject_vcs=class",
     "node.loopback=router",
     "node.max_packet_flits",
     // These act above the network.

@@ -58,7 +58,7 @@ void NodeProbe::on_flit_sent(unsigned channel, FlitWires& flit) {
   if (channel == 0) ++flits_on_first_channel_;
   shared_.saw_activity = true;
   if (!flit.tail) return;
-  queue.front() = scoreboard_.on_tail_sent(flit.tag);
+  queue.front() = scoreboard_.on_tail_sent(flit.tag, shared_.now);
   if (queue.front() == kNoTag) queue.pop_front();
 }
 

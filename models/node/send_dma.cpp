@@ -54,8 +54,9 @@ bool SendDma::begin_packet() {
 
   const unsigned credits = std::max(credits_to_take_vc(router_, flits_), 1U);
   const VcPick pick = pick_vc(far_buffers_, vcs_of_class(first_class(send), router_.vcs), credits);
-  vc_ = pick.vc.value_or(0);
-  return pick.vc.has_value();
+  if (!pick.vc) return false;
+  vc_ = node_.inject_choice == InjectChoice::kInTurn ? next_vc_in_turn(pick.usable, vc_) : *pick.vc;
+  return true;
 }
 
 // A route with no hop names no class. In the loop, and from memory, such packets keep their order.

@@ -44,6 +44,12 @@ inline VcPick pick_vc(const OutputState& output, VcMask allowed, unsigned credit
   return pick;
 }
 
+// Of `usable`, which is not empty: the lowest above `last`, or else the lowest.
+inline unsigned next_vc_in_turn(unsigned usable, unsigned last) {
+  const unsigned above = usable >> (last + 1) << (last + 1);
+  return std::countr_zero(above != 0 ? above : usable);
+}
+
 // The credits that a virtual channel must have before a packet of `length` flits may take it.
 // 0 if any will do.
 inline unsigned credits_to_take_vc(const RouterConfig& config, unsigned length) {

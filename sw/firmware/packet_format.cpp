@@ -11,11 +11,10 @@ std::span<const std::uint8_t> PacketFormat::write_header(std::span<const Hop> ro
   const auto code = [format](Hop hop) {
     return format.field((hop.port + 1U) | static_cast<unsigned>(hop.vc_class) << format.port_bits_);
   };
-  // An ejection channel that serves one link keeps that link's classes apart, which costs nothing.
-  // One that all links share only keeps packets in order, if the last link did.
+  // An ejection channel always keeps packets in order, if the last link did.
   const VcClass last = route.empty() ? VcClass::kAny : route.back().vc_class;
   const Hop end{static_cast<Port>(end_mark_ - 1),
-                all_port_ || last == VcClass::kFirst ? last : VcClass::kAny};
+                ejects_in_class_ || last == VcClass::kFirst ? last : VcClass::kAny};
 
   out = out.first(header_bytes(route.size()));
   std::ranges::fill(out, 0);

@@ -30,9 +30,10 @@ struct Placement {
 // The layout of a packet, as docs/router.md gives it.
 class PacketFormat {
  public:
-  // On an all-port router each link has an ejection channel of its own.
-  constexpr PacketFormat(unsigned ports, unsigned vcs, unsigned flit_bytes, bool all_port = false)
-      : all_port_(all_port),
+  // With `ejects_in_class`, a packet keeps the class of its last hop on the ejection channel.
+  constexpr PacketFormat(unsigned ports, unsigned vcs, unsigned flit_bytes,
+                         bool ejects_in_class = false)
+      : ejects_in_class_(ejects_in_class),
         ports_(ports),
         flit_bytes_(flit_bytes),
         port_bits_(std::bit_width(ports + 1)),
@@ -84,7 +85,7 @@ class PacketFormat {
   Hop hop_at(std::span<const std::uint8_t> header, std::size_t index) const;
 
  private:
-  bool all_port_;
+  bool ejects_in_class_;
   unsigned ports_;
   unsigned flit_bytes_;
   unsigned port_bits_;

@@ -114,6 +114,18 @@ TEST(InjectVcs, AnyLetsAClassUseAllOfTheInjectionChannel) {
   EXPECT_EQ(cycles(InjectVcs::kAny, VcClass::kFirst), on_one);
 }
 
+TEST(EjectVcs, ClassKeepsAPacketToItsHalfOfTheEjectionChannel) {
+  const auto cycles = [](EjectVcs eject_vcs) {
+    Config config{{.buffer_flits = 1, .vcs = 2, .ports = Ports::kOne}};
+    config.node.eject_credit_cycles = 20;
+    config.node.eject_vcs = eject_vcs;
+    const std::vector<ScriptedPacket> script(20, {0, 0, {{0, VcClass::kUpper}}, 0});
+    return static_cast<double>(
+        std::ranges::max(run_script(Hypercube(1), config, script).delivered));
+  };
+  EXPECT_NEAR(cycles(EjectVcs::kAny) / cycles(EjectVcs::kClass), 0.5, 0.1);
+}
+
 TEST(SeparableAllocator, MatchesEverybodyOnceItsOffersHaveSpread) {
   constexpr unsigned kSide = 4;
   SeparableAllocator allocator(Arbiter::kRoundRobin, Matching::kOutputFirst, kSide, kSide);
