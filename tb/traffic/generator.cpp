@@ -11,7 +11,7 @@ namespace {
 struct Ticket {
   static constexpr unsigned kUnmeasured = 15;
 
-  // When the request entered the fabric.
+  // When the request joined its source queue.
   std::uint64_t cycle : 47;
   std::uint64_t queue : 6;
   std::uint64_t kind : 6;
@@ -51,6 +51,7 @@ TrafficGenerator::TrafficGenerator(Fabric& fabric, const TrafficSpec& spec,
       queues_(std::size_t{fabric.topology().endpoint_count()} * queues_per_node_),
       queue_share_(std::max<std::uint64_t>(kBacklogPackets / queues_.size(), 8)) {
   tally_.sources.resize(fabric.topology().endpoint_count());
+  if (spec.replies_go_first || !spec.counts_queueing) held_.emplace(tally_.sources.size());
   if (next_.cycle != kNever) fabric_.wake_at(next_.cycle + config_.node.startup_cycles, *this);
 }
 
@@ -60,6 +61,22 @@ void TrafficGenerator::on_wake(Cycle now) {
        pending_replies_.pop_front()) {
     send_reply(pending_replies_.front());
   }
+  offer_arrivals(now);
+  if (!held_) return;
+  held_->release(now, [&](Packet& packet) {
+    if (!spec_.counts_queueing && !std::bit_cast<Ticket>(packet.label).is_reply) {
+      start_latency(packet, now);
+    }
+    fabric_.inject(*this, packet);
+  });
+}
+
+void TrafficGenerator::on_tail_leaves(NodeId source, Cycle cycle) {
+  held_.value().free_from(source, cycle + 1);
+  fabric_.wake_at(cycle + 1, *this);
+}
+
+void TrafficGenerator::offer_arrivals(Cycle now) {
   const Cycle startup = config_.node.startup_cycles;
   if (now < startup || next_.cycle != now - startup) return;
 
@@ -78,22 +95,34 @@ void TrafficGenerator::offer(const Arrival& arrival, Cycle now) {
   const unsigned kind = requests_.draw_kind();
   const PacketLength length = spec_.kinds[kind].length(false);
   Packet packet = requests_.make(arrival.source, *target, length);
-  const bool measured = in_window(now);
-  if (measured) count_offered(packet, length);
+  if (in_window(now)) count_offered(packet, length);
 
   // Refusing by queue keeps a jammed port from starving the others of work.
   const unsigned queue = queues_per_node_ > 1 && !packet.route.empty() ? packet.route[0].port : 0;
   std::uint32_t& waiting = queue_of(arrival.source, queue).backlog;
-  if (waiting >= queue_share_ && fabric_.packets_in_flight() >= kBacklogPackets) {
+  if (waiting >= queue_share_ &&
+      fabric_.packets_in_flight() + (held_ ? held_->size() : 0) >= kBacklogPackets) {
     if (now < window_end_) ++tally_.refused_packets;
     return;
   }
   ++waiting;
-  const Cycle batch =
-      measured ? (now - window_start_) * BatchMeans::kBatches / spec_.cycles : Ticket::kUnmeasured;
-  if (measured) ++tally_.under_way;
-  packet.label = std::bit_cast<std::uint64_t>(Ticket{now, queue, kind, batch, 0});
-  if (measured) unloaded_.on_sent(packet);
+  packet.label = std::bit_cast<std::uint64_t>(Ticket{now, queue, kind, Ticket::kUnmeasured, 0});
+  if (spec_.counts_queueing) start_latency(packet, now);
+  send(packet, false, now);
+}
+
+void TrafficGenerator::start_latency(Packet& request, Cycle now) {
+  request.waited = 0;
+  if (!in_window(now)) return;
+  auto ticket = std::bit_cast<Ticket>(request.label);
+  ticket.batch = (now - window_start_) * BatchMeans::kBatches / spec_.cycles;
+  request.label = std::bit_cast<std::uint64_t>(ticket);
+  ++tally_.under_way;
+  unloaded_.on_sent(request);
+}
+
+void TrafficGenerator::send(const Packet& packet, bool is_urgent, Cycle now) {
+  if (held_) return held_->add(packet, is_urgent, now);
   fabric_.inject(*this, packet);
 }
 
@@ -102,9 +131,10 @@ void TrafficGenerator::send_reply(const PendingReply& reply) {
   const PacketLength length = spec_.kinds[ticket.kind].length(true);
   Packet packet = replies_.make(reply.source, reply.target, length);
   packet.label = reply.label;
+  packet.waited = reply_pause();
   if (in_window(reply.due)) count_offered(packet, length);
   if (ticket.batch != Ticket::kUnmeasured) unloaded_.on_sent(packet);
-  fabric_.inject(*this, packet);
+  send(packet, spec_.replies_go_first, reply.due);
 }
 
 void TrafficGenerator::on_delivery(const Delivery& delivery) {
@@ -122,7 +152,7 @@ void TrafficGenerator::on_delivery(const Delivery& delivery) {
 
   if (!ticket.is_reply && spec_.kinds[ticket.kind].reply_flits > 0) {
     ticket.is_reply = 1;
-    const Cycle due = delivery.delivered + startup;
+    const Cycle due = delivery.delivered + startup + reply_pause();
     if (pending_replies_.empty() || pending_replies_.back().due != due) fabric_.wake_at(due, *this);
     pending_replies_.push_back(
         {due, delivery.target, delivery.source, std::bit_cast<std::uint64_t>(ticket)});
@@ -173,7 +203,10 @@ void TrafficGenerator::measure(const Delivery& delivery, unsigned batch, SourceQ
   parts.blocked += static_cast<double>(delivery.delivered - delivery.injected) - unloaded;
   if (batch < BatchMeans::kBatches / 2) return;
   ++queue.late_packets;
-  queue.late_waits += static_cast<double>(delivery.delivered - delivery.created) - unloaded;
+  // A growing queue must show here even if the latency leaves it out.
+  const auto ticket = std::bit_cast<Ticket>(delivery.label);
+  const Cycle made = ticket.is_reply ? delivery.created : ticket.cycle;
+  queue.late_waits += static_cast<double>(delivery.delivered - made) - unloaded;
 }
 
 double TrafficGenerator::longest_wait() const {

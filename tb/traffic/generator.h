@@ -4,11 +4,13 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "models/fabric/fabric.h"
 #include "tb/traffic/arrivals.h"
 #include "tb/traffic/flows.h"
+#include "tb/traffic/held_packets.h"
 #include "tb/traffic/packet_maker.h"
 #include "tb/traffic/statistics.h"
 #include "tb/traffic/traffic_spec.h"
@@ -65,6 +67,7 @@ class TrafficGenerator final : public Workload {
 
   void on_wake(Cycle now) override;
   void on_delivery(const Delivery& delivery) override;
+  void on_tail_leaves(NodeId source, Cycle cycle) override;
 
   // In the fabric's cycles, which node.startup_cycles puts after those of the arrivals.
   Cycle window_start() const { return window_start_; }
@@ -101,7 +104,11 @@ class TrafficGenerator final : public Workload {
   SourceQueue& queue_of(NodeId source, unsigned queue) {
     return queues_[source * queues_per_node_ + queue];
   }
+  Cycle reply_pause() const { return spec_.replies_go_first ? 1 : 0; }
+  void offer_arrivals(Cycle now);
   void offer(const Arrival& arrival, Cycle now);
+  void start_latency(Packet& request, Cycle now);
+  void send(const Packet& packet, bool is_urgent, Cycle now);
   void send_reply(const PendingReply& reply);
   void count_offered(const Packet& packet, PacketLength length);
   void count_accepted(const Delivery& delivery, PacketLength length);
@@ -123,6 +130,8 @@ class TrafficGenerator final : public Workload {
   unsigned queues_per_node_;
   std::vector<SourceQueue> queues_;
   std::uint64_t queue_share_;
+  // Only if the spec has nodes choose one packet at a time.
+  std::optional<HeldPackets> held_;
   TrafficTally tally_;
   std::vector<TrafficWatcher*> watchers_;
   bool is_stopped_ = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <memory>
 
 #include "sw/topology/endpoints.h"
 #include "sw/topology/parallel_links.h"
@@ -185,7 +186,7 @@ Lengths lengths_of(const std::vector<PacketKind>& kinds, double packets, bool of
 }  // namespace
 
 std::optional<double> saturation_bound(const Fabric& fabric, const TrafficSpec& spec) {
-  if (spec.flows || spec.own_routing) return std::nullopt;
+  if (spec.flows) return std::nullopt;
   const NodeId nodes = fabric.topology().endpoint_count();
   const double packets_a_flit = 1 / mean_real_flits(fabric, spec);
   const Mix hops = hops_to_any_node(fabric.topology());
@@ -200,9 +201,11 @@ std::optional<double> saturation_bound(const Fabric& fabric, const TrafficSpec& 
   for (const bool of_replies : {false, true}) {
     const Lengths lengths = lengths_of(spec.kinds, packets_a_flit, of_replies);
     if (lengths.empty()) continue;
-    const auto routing =
-        routing_for(fabric, spec.routing, spec.route_memo,
-                    of_replies && spec.reply_vc_class ? spec.reply_vc_class : spec.vc_class);
+    const std::shared_ptr<const Routing> routing =
+        spec.own_routing
+            ? spec.own_routing
+            : routing_for(fabric, spec.routing, spec.route_memo,
+                          of_replies && spec.reply_vc_class ? spec.reply_vc_class : spec.vc_class);
     if (routing->legs() == Routing::Legs::kUnknown) return std::nullopt;
     for (const Leg& leg : legs_of(demand_of(spec.pattern, nodes, of_replies), *routing, hops)) {
       routes_left -= for_each_route(leg, loads, nullptr);

@@ -103,6 +103,13 @@ struct TrafficSpec {
   std::optional<VcClass> reply_vc_class;
   // Takes the place of `routing`, for routes that no policy gives, such as another simulator's.
   std::shared_ptr<const Routing> own_routing;
+
+  // With either of these changed, a node chooses its next packet once the last one's tail has left.
+  // That is for nodes with one queue: a one-port router that they loop through.
+  // A reply can leave from the cycle after its request arrived, ahead of all requests that wait.
+  bool replies_go_first = false;
+  // Without it, a request's latency starts when it is chosen, and that must be inside the window.
+  bool counts_queueing = true;
 };
 
 // Of a packet and its reply together, before any grows to fit its header.
