@@ -35,6 +35,7 @@ struct TrafficArguments {
   Defaulted<Cycle> cycles{TrafficSpec().cycles};
   bool find_saturation = false;
   std::optional<std::string> booksim;
+  bool nearest = false;
   std::optional<std::string> noxim_table;
   std::optional<std::string> flows_csv;
   std::optional<std::string> sources_csv;
@@ -74,6 +75,8 @@ struct TrafficArguments {
                   "of its own");
     options.add("--booksim", booksim, input_file(),
                 "Take the network, routers and traffic from a BookSim configuration");
+    options.flag("--nearest", nearest, "Run a BookSim file even if its result may not be BookSim's")
+        .needs("--booksim", "--nearest needs --booksim FILE");
     options.add("--noxim-table", noxim_table, input_file(), "Take the traffic from a Noxim table")
         .excludes(
             {"--booksim", "--pattern", "--burst", "--rate-bytes", "--find-saturation"},
@@ -188,6 +191,7 @@ BookSimOptions booksim_options(const TrafficArguments& arguments) {
   if (arguments.routing) options.given.insert("--routing");
   if (arguments.warmup.given) options.given.insert("--warmup");
   if (arguments.cycles.given) options.given.insert("--cycles");
+  if (arguments.nearest) options.given.insert("--nearest");
   return options;
 }
 

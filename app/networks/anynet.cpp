@@ -25,19 +25,10 @@ std::vector<std::string_view> anynet_words(std::string_view line) {
 // holds both ways for a node, but only outwards from one router to another. The last one counts.
 class Anynet {
  public:
-  void add_line(const std::vector<std::string_view>& words, std::uint64_t line) {
-    const auto mention = [&](Item item) {
-      if (item.is_router) routers_.try_emplace(item.number, Router{line});
-      return item;
-    };
-    const Item head = mention(item_at(words, 0));
-    if (!head.is_router && words.size() == 2) throw InputError("a node needs a router");
-    for (std::size_t at = 2; at < words.size();) {
-      const Item other = mention(item_at(words, at));
-      at += 2;
-      const bool has_latency = at < words.size() && starts_with_digit(words[at]);
-      join(head, other,
-           has_latency ? parse_integer(words[at++], "a latency", 1, kMaxWireCycles) : 1);
+  explicit Anynet(LineReader& lines) {
+    while (const auto line = lines.next()) {
+      const std::vector<std::string_view> words = anynet_words(*line);
+      if (!words.empty()) lines.at_line([&] { add_line(words, lines.line()); });
     }
   }
 
@@ -65,6 +56,17 @@ class Anynet {
     return graph;
   }
 
+  // Switches are numbered as make_file_graph() does.
+  AnynetDetails details() const {
+    AnynetDetails details{.misread_line = misread_line_};
+    NodeId next_switch = router_of_node_.empty() ? 0 : router_of_node_.rbegin()->first + 1;
+    for (const auto& [number, router] : routers_) {
+      const NodeId node = node_for(number);
+      details.routers.push_back({number, node < FileGraph::kSwitch ? node : next_switch++});
+    }
+    return details;
+  }
+
  private:
   struct Item {
     bool is_router = false;
@@ -79,11 +81,35 @@ class Anynet {
     std::map<NodeId, unsigned> links;
   };
 
+  void add_line(const std::vector<std::string_view>& words, std::uint64_t line) {
+    const auto mention = [&](Item item) {
+      if (item.is_router) routers_.try_emplace(item.number, Router{line});
+      return item;
+    };
+    const Item head = mention(item_at(words, 0));
+    if (!head.is_router && words.size() == 2) throw InputError("a node needs a router");
+    for (std::size_t at = 2; at < words.size();) {
+      const Item other = mention(item_at(words, at));
+      at += 2;
+      const bool has_latency = at < words.size() && starts_with_digit(words[at]);
+      const unsigned latency =
+          has_latency ? parse_integer(words[at++], "a latency", 1, kMaxWireCycles) : 1;
+      join(head, other, latency);
+      if (misread_line_ == 0 && latency != 1 && is_misread(head, other)) misread_line_ = line;
+    }
+  }
+
   static Item item_at(const std::vector<std::string_view>& words, std::size_t at) {
     const bool is_router = parse_choice(words[at], "an anynet item", {"router", "node"}) == 0;
     if (at + 1 == words.size()) throw InputError(excerpt(words[at]) + " needs a number");
     if (!is_router) return {false, parse_graph_node(words[at + 1])};
     return {true, parse_graph_switch(words[at + 1], "a router")};
+  }
+
+  // BookSim files a latency under the line's kind of item and the two numbers, and looks a node's
+  // up by router and then node. So it finds only that of `node N router N`.
+  static bool is_misread(Item head, Item other) {
+    return head.is_router ? !other.is_router : head.number != other.number;
   }
 
   void join(Item one, Item other, unsigned latency) {
@@ -112,6 +138,7 @@ class Anynet {
 
   std::map<NodeId, Router> routers_;
   std::map<NodeId, NodeId> router_of_node_;
+  std::uint64_t misread_line_ = 0;
 };
 
 }  // namespace
@@ -125,13 +152,8 @@ bool is_anynet_line(std::string_view line) {
   return words.size() >= 4 && is_item(0) && is_item(2);
 }
 
-FileGraph read_anynet(LineReader lines) {
-  Anynet network;
-  while (const auto line = lines.next()) {
-    const std::vector<std::string_view> words = anynet_words(*line);
-    if (!words.empty()) lines.at_line([&] { network.add_line(words, lines.line()); });
-  }
-  return network.graph(lines.name());
-}
+FileGraph read_anynet(LineReader lines) { return Anynet(lines).graph(lines.name()); }
+
+AnynetDetails read_anynet_details(LineReader lines) { return Anynet(lines).details(); }
 
 }  // namespace flitcube

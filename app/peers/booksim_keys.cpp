@@ -15,7 +15,6 @@
 namespace flitcube {
 namespace {
 
-constexpr std::int64_t kMaxBookSimInteger = std::numeric_limits<std::int32_t>::max();
 constexpr std::size_t kMaxListedCauses = 30;
 
 // With BookSim's defaults.
@@ -32,14 +31,13 @@ constexpr std::string_view kPlainKeys =
     "read_request_begin_vc=0 read_request_end_vc=5 write_request_begin_vc=2 "
     "write_request_end_vc=7 read_reply_begin_vc=8 read_reply_end_vc=13 write_reply_begin_vc=10 "
     "write_reply_end_vc=15 sim_type=latency warmup_periods=3 sample_period=1000 max_samples=10 "
-    "sim_count=1 include_queuing=1 seed=0 sim_power=0";
+    "include_queuing=1 seed=0";
 
 // These take a list, with a value for each class of traffic.
 constexpr std::string_view kPerClassKeys =
     "traffic=uniform injection_rate=0.1 injection_process=bernoulli packet_size=1 "
     "packet_size_rate=1 use_read_write=0 write_fraction=0.5 read_request_size=1 read_reply_size=1 "
-    "write_request_size=1 write_reply_size=1 measure_stats=1 latency_thres=500 warmup_thres=0.05 "
-    "acc_warmup_thres=0.05 stopping_thres=0.05 acc_stopping_thres=0.05";
+    "write_request_size=1 write_reply_size=1";
 
 struct IdleKeys {
   std::string_view keys;
@@ -47,7 +45,7 @@ struct IdleKeys {
 };
 
 // None of these changes a cycle of any BookSim run that we take.
-constexpr std::array<IdleKeys, 9> kIdleKeys{{
+constexpr std::array<IdleKeys, 10> kIdleKeys{{
     {"channel_file in_ports out_ports output_delay", "BookSim never reads it"},
     {"arb_type alloc_iters",
      "BookSim's router never reads it; an allocator takes this as its argument, as in islip(2)"},
@@ -60,12 +58,15 @@ constexpr std::array<IdleKeys, 9> kIdleKeys{{
      "there is one subnet"},
     {"batch_size batch_count max_outstanding_requests sent_packets_out",
      "it belongs to batch mode"},
-    {"channel_width channel_sweep tech_file power_output_file",
-     "it only feeds BookSim's power model"},
-    {"deadlock_warn_timeout pair_stats print_activity print_csv_results viewer_trace watch_file "
-     "watch_flits watch_packets watch_transactions watch_out stats_out injected_flits_out "
-     "received_flits_out stored_flits_out sent_flits_out outstanding_credits_out "
-     "ejected_flits_out active_packets_out used_credits_out free_credits_out max_credits_out",
+    {"latency_thres warmup_thres acc_warmup_thres stopping_thres acc_stopping_thres sim_count",
+     "it only steers how long BookSim measures"},
+    {"sim_power channel_width channel_sweep tech_file power_output_file",
+     "it belongs to BookSim's power model, which is not run here"},
+    {"deadlock_warn_timeout measure_stats pair_stats print_activity print_csv_results viewer_trace "
+     "watch_file watch_flits watch_packets watch_transactions watch_out stats_out "
+     "injected_flits_out received_flits_out stored_flits_out sent_flits_out "
+     "outstanding_credits_out ejected_flits_out active_packets_out used_credits_out "
+     "free_credits_out max_credits_out",
      "it only shapes what BookSim prints"},
 }};
 
@@ -284,18 +285,16 @@ void BookSimKeys::not_modelled(const std::string& key, const std::string& instea
   entries_.at(key).reason = instead;
 }
 
-void BookSimKeys::notice_unless_default(const Names& keys, const std::string& instead) {
+void BookSimKeys::only_default(const Names& keys, const std::string& instead) {
   for (const std::string& key : keys) {
     mark(key, Use::kHonoured);
     if (!has_default(key)) not_modelled(key, instead);
   }
 }
 
-void BookSimKeys::refuse_unless_default(const Names& keys, const std::string& reason) {
-  for (const std::string& key : keys) {
-    mark(key, Use::kHonoured);
-    if (!has_default(key)) refuse(key, reason);
-  }
+void BookSimKeys::approximated(const std::string& key, const std::string& instead) {
+  mark(key, Use::kApproximated);
+  entries_.at(key).reason = instead;
 }
 
 void BookSimKeys::refuse(const std::string& key, const std::string& reason) {
@@ -320,9 +319,8 @@ void BookSimKeys::fault_at(const std::string& key, std::string_view cause) {
 void BookSimKeys::add_cause(const std::string& key, std::string cause) {
   Entry& entry = entries_.at(key);
   if (std::exchange(entry.is_refused, true)) return;
-  const std::uint64_t line = entry.line != 0 ? entry.line : ~std::uint64_t{0};
   const bool is_network = key == "topology" || key == "k" || key == "n" || key == "network_file";
-  keep_cause(is_network ? 0 : line, std::move(cause));
+  keep_cause(is_network ? 0 : entry.rank(), std::move(cause));
 }
 
 void BookSimKeys::keep_cause(std::uint64_t rank, std::string cause) {
@@ -340,23 +338,51 @@ void BookSimKeys::throw_causes() const {
   throw InputError(joined(causes, "\n"));
 }
 
-BookSimAccount BookSimKeys::account() const {
+// In the order of the file, and those that it leaves out last.
+std::map<std::string, BookSimKeys::Names> BookSimKeys::keys_by_reason(Use use) const {
+  std::map<std::string, Names> groups;
+  for (const auto& [key, entry] : entries_) {
+    if (entry.use == use && !entry.is_refused) groups[entry.reason].push_back(key);
+  }
+  for (auto& [reason, keys] : groups) {
+    std::ranges::stable_sort(keys, {},
+                             [&](const std::string& key) { return entries_.at(key).rank(); });
+  }
+  return groups;
+}
+
+std::string BookSimKeys::statements(const Names& keys) const {
+  Names each;
+  for (const std::string& key : keys) {
+    each.push_back(entries_.at(key).spelling + " = " + excerpt(entries_.at(key).value));
+  }
+  return in_words(each);
+}
+
+void BookSimKeys::refuse_what_is_not_modelled() {
+  for (const auto& [instead, keys] : keys_by_reason(Use::kNotModelled)) {
+    fault_at(keys.front(), fmt::format("{}: not modelled, so the result would not be BookSim's. "
+                                       "--nearest runs the file anyway: {}",
+                                       statements(keys), instead));
+  }
+}
+
+BookSimAccount BookSimKeys::account() {
+  if (!overrides_.contains("--nearest")) refuse_what_is_not_modelled();
   if (!causes_.empty()) throw_causes();
   BookSimAccount account{.notices = notices_, .drew_seed = !timed_keys_.empty()};
-  std::map<std::string, Names> unmodelled_by_reason;
   for (const auto& [key, entry] : entries_) {
-    if (entry.use == Use::kNotModelled) {
-      unmodelled_by_reason[entry.reason].push_back(entry.spelling + " = " + excerpt(entry.value));
-    }
     if (entry.line == 0) continue;
     if (entry.use == Use::kNoEffect) account.without_effect.push_back({key, entry.reason});
     if (entry.use == Use::kOverridden) account.overridden.push_back(key);
     if (entry.use == Use::kHonoured) account.honoured.push_back(key);
-    if (entry.use == Use::kNotModelled) account.not_modelled.push_back(key);
+    if (entry.use > Use::kHonoured) account.not_modelled.push_back(key);
   }
-  for (const auto& [instead, keys] : unmodelled_by_reason) {
-    account.notices.push_back(
-        fmt::format("BookSim's result may differ, for {}: {}.", in_words(keys), instead));
+  for (const Use use : {Use::kNotModelled, Use::kApproximated}) {
+    for (const auto& [instead, keys] : keys_by_reason(use)) {
+      account.notices.push_back(
+          fmt::format("BookSim's result may differ, for {}: {}.", statements(keys), instead));
+    }
   }
   if (account.drew_seed) {
     account.notices.push_back(

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <map>
 #include <optional>
 #include <set>
@@ -14,6 +15,8 @@
 #include "app/peers/booksim_syntax.h"
 
 namespace flitcube {
+
+inline constexpr std::int64_t kMaxBookSimInteger = std::numeric_limits<std::int32_t>::max();
 
 struct IdleKey {
   std::string key;
@@ -39,7 +42,7 @@ class BookSimKeys {
  public:
   using Names = std::vector<std::string>;
 
-  // `options` are those of the command's own that the user gave, such as `--rate`.
+  // `options` are those of the command's own that the user gave, such as `--rate` or `--nearest`.
   BookSimKeys(LineReader lines, Invocation& invocation, std::set<std::string> options);
 
   const std::string& file_name() const { return file_name_; }
@@ -56,7 +59,7 @@ class BookSimKeys {
   BookSimCall call(const std::string& key);
   // `time` is the run's seed, which is then drawn unless the user gave one.
   std::uint64_t seed(const std::string& key);
-  // Like integer(), but a bad value costs only a notice.
+  // Like integer(), but with --nearest a bad value reads as the default.
   std::int64_t lenient_integer(const std::string& key, std::int64_t min);
   // Any InputError of `judge` becomes a cause, at the key's line. False if there was one.
   bool judged(const std::string& key, const std::function<void()>& judge);
@@ -73,23 +76,26 @@ class BookSimKeys {
   void set(const std::string& setting, const std::string& value);
 
   void no_effect(const Names& keys, const std::string& reason);
-  // The key changes BookSim's result. `instead` says what happens here.
+  // The key changes BookSim's result and not ours, so only --nearest runs the file. `instead` says
+  // what happens then.
   void not_modelled(const std::string& key, const std::string& instead);
+  // The same, for keys of which we model the default alone.
+  void only_default(const Names& keys, const std::string& instead);
+  // The file runs all the same, with a notice.
+  void approximated(const std::string& key, const std::string& instead);
+  // Not even --nearest runs the file.
   void refuse(const std::string& key, const std::string& reason);
-  // For keys of which we model the default alone.
-  void notice_unless_default(const Names& keys, const std::string& instead);
-  void refuse_unless_default(const Names& keys, const std::string& reason);
   void notice(std::string sentence);
   // A cause that names its own file, or none. It is listed where `key` would be.
   void add_cause(const std::string& key, std::string cause);
   bool is_refused(const std::string& key) const { return entries_.at(key).is_refused; }
 
   // Throws InputError with every cause, if there is any.
-  BookSimAccount account() const;
+  BookSimAccount account();
 
  private:
   // A later one outweighs an earlier one.
-  enum class Use : std::uint8_t { kNoEffect, kOverridden, kHonoured, kNotModelled };
+  enum class Use : std::uint8_t { kNoEffect, kOverridden, kHonoured, kApproximated, kNotModelled };
 
   struct Entry {
     std::string spelling;
@@ -102,10 +108,15 @@ class BookSimKeys {
     Use use = Use::kNoEffect;
     std::string reason = "BookSim does not use it, given the file's other keys";
     bool is_refused = false;
+
+    std::uint64_t rank() const { return line != 0 ? line : ~std::uint64_t{0}; }
   };
 
   void assign(const BookSimStatement& statement);
   void mark(const std::string& key, Use use);
+  std::map<std::string, Names> keys_by_reason(Use use) const;
+  std::string statements(const Names& keys) const;
+  void refuse_what_is_not_modelled();
   void fault_at(const std::string& key, std::string_view cause);
   void keep_cause(std::uint64_t rank, std::string cause);
   void throw_causes() const;

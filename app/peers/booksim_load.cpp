@@ -177,6 +177,8 @@ void translate_vc_ranges(BookSimKeys& keys, const Topology& topology, TrafficSpe
   const VcClass replies = class_of_ranges(keys, spec, "reply", are_classes_free);
   // Even kAny would take the place of the classes in a network's own routes.
   if (requests == VcClass::kAny && replies == VcClass::kAny) return;
+  keys.set("node.inject_vcs", "class");
+  keys.set("node.eject_vcs", "class");
   spec.vc_class = requests;
   spec.reply_vc_class = replies;
 }

@@ -5,15 +5,17 @@
 #include <algorithm>
 #include <filesystem>
 #include <numeric>
+#include <optional>
 
+#include "app/networks/anynet.h"
 #include "app/networks/open_topology.h"
+#include "app/peers/booksim_anynet.h"
 #include "app/peers/booksim_torus.h"
 #include "sw/base/inputs.h"
 #include "sw/base/text.h"
 #include "sw/firmware/packet_format.h"
 #include "sw/topology/channel_table.h"
 #include "sw/topology/make_topology.h"
-#include "tb/base/routing_for.h"
 
 namespace flitcube {
 namespace {
@@ -25,19 +27,19 @@ struct BookSimNetwork {
   std::string name;
   unsigned side = 0;
   unsigned dimensions = 0;
+  // Of an anynet.
+  std::string file;
 };
 
-std::string anynet_name(BookSimKeys& keys) {
+void find_anynet(BookSimKeys& keys, BookSimNetwork& network) {
   const std::filesystem::path file = keys.text("network_file");
-  if (file.empty()) {
-    keys.refuse("topology", "it needs a network_file");
-    return "";
-  }
+  if (file.empty()) return keys.refuse("topology", "it needs a network_file");
   // BookSim looks in the working directory; examples are usually run from their own.
   const auto beside = std::filesystem::path(keys.file_name()).parent_path() / file;
   note_input(file);
   std::error_code unreadable;
-  return std::string(kGraphFilePrefix) + (exists(file, unreadable) ? file : beside).string();
+  network.file = (exists(file, unreadable) ? file : beside).string();
+  network.name = std::string(kGraphFilePrefix) + network.file;
 }
 
 void read_grid(BookSimKeys& keys, BookSimNetwork& network) {
@@ -57,14 +59,16 @@ void read_grid(BookSimKeys& keys, BookSimNetwork& network) {
 BookSimNetwork read_network(BookSimKeys& keys) {
   BookSimNetwork network{keys.choice("topology", {"mesh", "torus", "anynet"})};
   if (network.kind == "anynet") {
-    network.name = anynet_name(keys);
+    find_anynet(keys, network);
   } else if (!network.kind.empty()) {
     read_grid(keys, network);
   } else {
-    keys.refuse_unless_default({"c", "xr", "yr"},
-                               "only an anynet here can have several nodes on a router");
+    for (const char* key : {"c", "xr", "yr"}) {
+      if (keys.has_default(key)) continue;
+      keys.refuse(key, "only an anynet here can have several nodes on a router");
+    }
   }
-  keys.refuse_unless_default({"subnets"}, "there is one network here");
+  keys.only_default({"subnets"}, "one network carries all packets");
   return network;
 }
 
@@ -111,10 +115,10 @@ void fail_links(BookSimKeys& keys, const BookSimNetwork& network) {
   keys.judged("link_failures", [&] {
     const std::vector<std::string> links = draw_failed_links(*healthy, count, random);
     keys.set("failed_links", joined(links, ","));
-    keys.notice(
-        fmt::format("For link_failures = {}, these links were drawn to fail, and routes go round "
-                    "them: {}. BookSim would not draw the same.",
-                    count, joined(links, ", ")));
+    keys.not_modelled("link_failures",
+                      "BookSim has no routes round a failed link. Here they go round these, drawn "
+                      "at random: " +
+                          joined(links, ", "));
   });
 }
 
@@ -137,7 +141,8 @@ void require_two_classes(BookSimKeys& keys, const std::string& user) {
   const unsigned vcs = keys.config().router.vcs;
   if (vcs > 1 && vcs % 2 == 1) {
     keys.not_modelled(
-        "num_vcs", "its two classes share the middle virtual channel, which here is the upper's");
+        "num_vcs",
+        "the middle virtual channel is the upper class's here, and both share it in BookSim");
   }
   if (vcs > 1) return;
   const std::string reason = user + " needs two classes of virtual channel";
@@ -148,16 +153,51 @@ void require_two_classes(BookSimKeys& keys, const std::string& user) {
   }
 }
 
-// The routes are planned here, and kept for the run, to learn whether the network is too large.
-void route_by_least_delay(BookSimKeys& keys, const Topology& topology, TrafficSpec& spec) {
-  constexpr const char* kPolicy = "least-delay";
-  try {
-    idle_routing(topology, keys.config(), kPolicy, spec.route_memo);
-    spec.routing = kPolicy;
-  } catch (const InputError&) {
-    keys.not_modelled("routing_function",
-                      "this network is too large to plan shortest routes, and takes its safe ones");
+void notice_cycle(BookSimKeys& keys, const std::vector<NodeId>& routers) {
+  if (routers.empty()) return;
+  keys.notice(fmt::format(
+      "BookSim's routes can deadlock, there and here: they form a cycle through routers {}. "
+      "--routing least-delay takes routes that cannot.",
+      fmt::join(routers, ", ")));
+}
+
+// Returns the most hops that a header names, if the routes are BookSim's.
+std::optional<std::size_t> route_anynet(BookSimKeys& keys, const std::string& file,
+                                        const Topology& topology, TrafficSpec& spec) {
+  AnynetDetails details;
+  if (!keys.judged("network_file", [&] { details = read_anynet_details(LineReader(file)); })) {
+    return std::nullopt;
   }
+  if (details.misread_line != 0) {
+    keys.notice(fmt::format(
+        "Line {} of {} gives a node a latency, which counts here. BookSim ignores it, against its "
+        "own format, so its result differs.",
+        details.misread_line, file));
+  }
+  if (keys.overridden("--routing", {})) return std::nullopt;
+  if (details.routers.size() > kMaxAnynetRouters) {
+    keys.not_modelled("routing_function",
+                      fmt::format("a network of over {} routers takes the routes of --routing {}",
+                                  with_commas(kMaxAnynetRouters), spec.routing));
+    return std::nullopt;
+  }
+  const auto routing =
+      std::make_shared<const AnynetRouting>(topology, keys.config(), std::move(details.routers));
+  notice_cycle(keys, routing->cycle());
+  spec.own_routing = routing;
+  // The way out to a node that is plugged in counts too.
+  return routing->most_hops() + 1;
+}
+
+// Empty if BookSim's function is none of `ours`. Of its `others`, --nearest makes dimension order.
+std::string routing_function(BookSimKeys& keys, const BookSimKeys::Names& ours,
+                             std::string_view others) {
+  const std::string name = lower_case(keys.text("routing_function"));
+  if (std::ranges::count(split(others, " "), name) == 0) {
+    return keys.choice("routing_function", ours);
+  }
+  keys.not_modelled("routing_function", "packets here go in dimension order");
+  return "";
 }
 
 void translate_routing(BookSimKeys& keys, const BookSimNetwork& network, const Topology* topology,
@@ -165,15 +205,17 @@ void translate_routing(BookSimKeys& keys, const BookSimNetwork& network, const T
   if (keys.overridden("--routing", {"routing_function"})) return;
   if (network.kind == "anynet") {
     keys.choice("routing_function", {"min"});
-    if (topology != nullptr) route_by_least_delay(keys, *topology, spec);
   } else if (network.kind == "torus") {
-    keys.choice("routing_function", {"dor", "dim_order"});
+    routing_function(keys, {"dor", "dim_order"},
+                     "dim_order_ni dim_order_bal min_adapt valiant valiant_ni chaos");
     if (topology != nullptr && topology->has_failed_links()) return;
     require_two_classes(keys, "a torus");
     spec.own_routing = booksim_torus_routing(network.side);
   } else if (network.kind.empty()) {
     keys.choice("routing_function", {"dor", "dim_order", "valiant", "min"});
-  } else if (keys.choice("routing_function", {"dor", "dim_order", "valiant"}) == "valiant") {
+  } else if (routing_function(keys, {"dor", "dim_order", "valiant"},
+                              "xy_yx adaptive_xy_yx dim_order_ni dim_order_pni romm romm_ni "
+                              "min_adapt planar_adapt chaos") == "valiant") {
     require_two_classes(keys, "valiant routing");
     spec.routing = "valiant";
   }
@@ -208,10 +250,10 @@ void widen_flits(BookSimKeys& keys, const Topology& topology, std::size_t hops) 
   while (bytes < kMaxFlitBytes && !fits(bytes)) bytes *= 2;
   keys.set("router.flit_bytes", std::to_string(bytes));
   if (fits(bytes)) return;
-  keys.notice(
-      fmt::format("A route of {} hops does not fit the widest flit, so the header of a packet that "
-                  "goes far takes several flits. BookSim's packets have no header.",
-                  hops));
+  keys.not_modelled("topology",
+                    fmt::format("a route of {} hops does not fit the widest flit, so a packet that "
+                                "goes far has several flits of header",
+                                hops));
 }
 
 }  // namespace
@@ -221,8 +263,10 @@ const Topology* translate_network(BookSimKeys& keys, Invocation& invocation, Tra
   const Topology* const topology = open_network(keys, invocation, network);
   translate_routing(keys, network, topology, spec);
   if (topology == nullptr) return nullptr;
+  std::optional<std::size_t> hops;
+  if (network.kind == "anynet") hops = route_anynet(keys, network.file, *topology, spec);
   const bool may_detour = spec.routing != kDefaultRouting;
-  widen_flits(keys, *topology, most_hops(network, *topology) * (may_detour ? 2 : 1));
+  widen_flits(keys, *topology, hops ? *hops : most_hops(network, *topology) * (may_detour ? 2 : 1));
   return topology;
 }
 

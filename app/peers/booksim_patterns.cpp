@@ -78,7 +78,7 @@ Pattern shifted_digits(BookSimKeys& keys, const BookSimCall& call, NodeId nodes)
 }
 
 Pattern random_permutation(BookSimKeys& keys, const BookSimCall& call, const Topology& topology) {
-  keys.not_modelled("traffic", "a seed draws another permutation here");
+  keys.approximated("traffic", "a seed draws another permutation here");
   return make_pattern(call.name, topology,
                       call.arguments.empty() ? keys.seed("perm_seed")
                                              : parse_integer(call.arguments[0], "randperm's seed",

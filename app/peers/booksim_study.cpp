@@ -8,13 +8,13 @@
 #include "app/peers/booksim_network.h"
 #include "app/peers/booksim_patterns.h"
 #include "app/peers/booksim_router.h"
+#include "models/config/timing.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
 
-constexpr const char* kFixedLength = "a run here has a fixed length, which no threshold ends";
-
+// BookSim ends a run, and a warm-up of 0 periods, once its figures settle. Ours have fixed lengths.
 void translate_window(BookSimKeys& keys, TrafficSpec& spec) {
   constexpr std::int64_t kMaxPeriods = 1000;
   constexpr std::int64_t kUsualWarmupPeriods = 3;
@@ -22,43 +22,32 @@ void translate_window(BookSimKeys& keys, TrafficSpec& spec) {
   const bool has_cycles = keys.overridden("--cycles", {"max_samples", "sample_period"});
   if (has_warmup && has_cycles) return;
   const Cycle period = keys.integer("sample_period", 1, kMaxTrafficCycles / kMaxPeriods);
-  std::int64_t warmup = keys.integer("warmup_periods", 0, kMaxPeriods - 1);
-  if (warmup == 0) {
-    warmup = kUsualWarmupPeriods;
-    if (!has_warmup) {
-      keys.not_modelled("warmup_periods", "warm-up here is 3 periods, settled or not");
-      keys.notice_unless_default({"warmup_thres", "acc_warmup_thres"}, kFixedLength);
-    }
-  }
+  std::int64_t warmup = keys.integer("warmup_periods", -kMaxBookSimInteger, kMaxBookSimInteger);
+  warmup = warmup > 0 ? std::min(warmup, kMaxPeriods) : kUsualWarmupPeriods;
   spec.warmup = warmup * period;
   if (has_cycles) return;
-  spec.cycles =
-      std::max<std::int64_t>(keys.integer("max_samples", 1, kMaxPeriods) - warmup, 1) * period;
+  const std::int64_t periods = keys.integer("max_samples", 1, kMaxBookSimInteger) - warmup;
+  spec.cycles = std::clamp<std::int64_t>(periods, 1, kMaxPeriods) * period;
 }
 
-void judge_measurement(BookSimKeys& keys) {
-  if (keys.choice("sim_type", {"latency", "throughput"}) == "latency") {
-    keys.notice_unless_default({"latency_thres", "stopping_thres"}, kFixedLength);
-  }
-  keys.notice_unless_default({"acc_stopping_thres"}, kFixedLength);
-  keys.notice_unless_default({"sim_count"}, "there is one run here; a sweep makes several");
-  keys.notice_unless_default(
-      {"include_queuing"},
-      "latency here includes the wait at the source, which is its part `queue`");
-  keys.notice_unless_default({"measure_stats"}, "all traffic here is measured");
-  constexpr const char* kNoPower = "its power model is not run here";
-  keys.notice_unless_default({"sim_power"}, kNoPower);
-  if (!keys.has_default("sim_power")) {
-    keys.notice_unless_default({"channel_width", "tech_file"}, kNoPower);
+// BookSim's terminal takes its next packet in the cycle after the last one's tail has left.
+void translate_sources(BookSimKeys& keys, TrafficSpec& spec) {
+  const bool counts_queueing = keys.lenient_integer("include_queuing", -kMaxBookSimInteger) == 1;
+  if (loops_through_router(keys.config())) {
+    spec.counts_queueing = counts_queueing;
+    spec.replies_go_first = spec.kinds.front().reply_flits > 0;
+  } else if (!counts_queueing) {
+    keys.not_modelled("include_queuing",
+                      "with several queues at a source, latency includes the wait in them");
   }
 }
 
 void judge_classes(BookSimKeys& keys) {
-  keys.refuse_unless_default({"classes"}, "there is one class of traffic here");
+  keys.only_default({"classes"}, "only the first class of traffic runs");
   if (lower_case(keys.text("priority")) == "class" && keys.has_default("classes")) {
     keys.no_effect({"priority"}, "there is one class of traffic");
   } else {
-    keys.refuse_unless_default({"priority"}, "packets here have no priority");
+    keys.only_default({"priority"}, "packets here have no priority");
   }
 }
 
@@ -83,7 +72,9 @@ BookSimStudy read_booksim(LineReader lines, Invocation& invocation, BookSimOptio
   translate_load(keys, options.rate, spec);
   if (topology != nullptr) translate_vc_ranges(keys, *topology, spec);
   translate_window(keys, spec);
-  judge_measurement(keys);
+  translate_sources(keys, spec);
+  judge_switch_holding(keys, spec.kinds);
+  keys.choice("sim_type", {"latency", "throughput"});
   judge_classes(keys);
   BookSimAccount account = keys.account();
   return {*topology, std::move(spec), std::move(account)};

@@ -54,6 +54,8 @@ struct Reading {
   BookSimStudy study;
 };
 
+BookSimOptions nearest() { return {.given = {"--nearest"}}; }
+
 auto share(NodeId target, double part) {
   return testing::Pair(target, testing::DoubleNear(part, 0.04));
 }
@@ -174,29 +176,93 @@ TEST(BookSimOverrides, ATorusStillNeedsTwoClasses) {
 TEST(BookSimKeysAccount, EachKeyStandsInOneList) {
   const Reading reading(
       "sw_allocator = wavefront; vc_allocator = islip; burst_beta = 0.2; c = 4; arb_type = matrix;"
-      "channel_width = 8; spec_check_cred = 0; hold_switch_for_packet = 1; use_noc_latency = 0;");
+      "channel_width = 8; spec_check_cred = 0; vc_busy_when_full = 1; use_noc_latency = 0;",
+      {}, nearest());
   EXPECT_THAT(reading.study.account.honoured,
               ElementsAre("k", "n", "num_vcs", "routing_function", "topology", "vc_allocator"));
   EXPECT_THAT(reading.idle_keys(), ElementsAre("arb_type", "burst_beta", "c", "channel_width",
                                                "spec_check_cred", "use_noc_latency"));
-  EXPECT_THAT(reading.study.account.not_modelled,
-              ElementsAre("hold_switch_for_packet", "sw_allocator"));
+  EXPECT_THAT(reading.study.account.not_modelled, ElementsAre("sw_allocator", "vc_busy_when_full"));
   EXPECT_THAT(reading.notices(), HasSubstr("sw_allocator = 'wavefront'"));
 }
 
-TEST(BookSimKeysAccount, WhatChangesBookSimsResultAndNotOursGetsANotice) {
-  for (const std::string text :
-       {"vc_allocator = piggyback;", "sw_allocator = islip(2);", "input_speedup = 2; num_vcs = 4;",
-        "spec_mask_by_reqs = 1; speculative = 1;", "vc_busy_when_full = 1;", "sim_count = 3;",
-        "output_buffer_size = 2;", "traffic = randperm;", "warmup_periods = 0;", "sim_power = 1;",
-        "latency_thres = 20.0;", "include_queuing = 0;", "wait_for_tail_credit = yes;",
-        "num_vcs = 3; topology = torus;", "routing_delay = 2;", "vc_alloc_delay = 2;",
-        "sw_alloc_delay = 3;", "st_prepare_delay = 1;", "st_final_delay = 2;"}) {
-    const std::string key = text.substr(0, text.find(' '));
-    const Reading reading(text);
+std::string first_key(const std::string& text) { return text.substr(0, text.find(' ')); }
+
+TEST(BookSimKeysAccount, WhatChangesBookSimsResultAndNotOursNeedsNearest) {
+  for (const std::string text : {"vc_allocator = piggyback;",
+                                 "vc_allocator = piggyback; speculative = 1;",
+                                 "vc_allocator = select;",
+                                 "sw_allocator = islip(2);",
+                                 "sw_allocator = pim;",
+                                 "sw_allocator = separable_input_first(matrix);",
+                                 "sw_allocator = separable_output_first; speculative = 1;",
+                                 "spec_check_cred = 0; speculative = 1;",
+                                 "spec_sw_allocator = islip; speculative = 1;",
+                                 "hold_switch_for_packet = 1; packet_size = {{1,2}};",
+                                 "vc_busy_when_full = 1;",
+                                 "vc_shuffle_requests = 1;",
+                                 "vc_prioritize_empty = 1; vc_allocator = separable_input_first;",
+                                 "output_buffer_size = 0;",
+                                 "wait_for_tail_credit = yes;",
+                                 "num_vcs = 3; topology = torus;",
+                                 "num_vcs = 64;",
+                                 "internal_speedup = 1.7;",
+                                 "output_speedup = 2;",
+                                 "buffer_policy = shared;",
+                                 "priority = age;",
+                                 "classes = 2;",
+                                 "subnets = 2;",
+                                 "routing_function = romm;",
+                                 "link_failures = 1;"}) {
+    const std::string key = first_key(text);
+    EXPECT_THAT(causes_for(text), ElementsAre(testing::AllOf(HasSubstr("file:2: "), HasSubstr(key),
+                                                             HasSubstr("--nearest"))));
+    const Reading reading(text, {}, nearest());
     EXPECT_THAT(reading.study.account.not_modelled, ElementsAre(key));
     EXPECT_THAT(reading.notices(), HasSubstr(key));
   }
+}
+
+TEST(BookSimKeysAccount, NearestDoesNotExcuseWhatHasNoNearest) {
+  for (const char* text : {"num_vc = 2;", "topology = fly;", "routing_function = rom;"}) {
+    EXPECT_THROW(Reading(text, {}, nearest()), InputError) << text;
+    EXPECT_THAT(causes_for(text), ElementsAre(testing::Not(HasSubstr("--nearest"))));
+  }
+}
+
+TEST(BookSimKeysAccount, LongStagesAndRandomDrawsRunWithANotice) {
+  for (const std::string text :
+       {"traffic = randperm;", "routing_delay = 2;", "vc_alloc_delay = 2;", "sw_alloc_delay = 3;",
+        "st_prepare_delay = 1;", "st_final_delay = 2;"}) {
+    const Reading reading(text);
+    EXPECT_THAT(reading.study.account.not_modelled, ElementsAre(first_key(text)));
+    EXPECT_THAT(reading.notices(), HasSubstr(first_key(text)));
+  }
+}
+
+TEST(BookSimKeysAccount, WhatChangesNoCycleOfBookSimsRunsWithoutANotice) {
+  for (const std::string text :
+       {"sim_count = 3;", "latency_thres = 20.0;", "stopping_thres = {0.1};", "sim_power = 1;",
+        "measure_stats = 0;", "hold_switch_for_packet = 1;", "output_buffer_size = 2;",
+        "hold_switch_for_packet = 1; packet_size = 4; num_vcs = 1;", "vc_prioritize_empty = 1;",
+        "vc_shuffle_requests = 1; num_vcs = 1;", "spec_mask_by_reqs = 1; speculative = 1;",
+        "vc_busy_when_full = 1; wait_for_tail_credit = 1;"}) {
+    const Reading reading(text);
+    EXPECT_THAT(reading.idle_keys(), ElementsAre(first_key(text)));
+    EXPECT_THAT(reading.notices(), IsEmpty());
+  }
+  EXPECT_THAT(Reading("warmup_periods = 0; max_samples = 100000;").notices(), IsEmpty());
+  EXPECT_THAT(Reading("sw_allocator = islip(4); input_speedup = 2;").notices(), IsEmpty());
+}
+
+TEST(BookSimRouter, EachAllocatorHasItsOwnMatching) {
+  const RouterConfig router =
+      Reading("sw_allocator = separable_input_first; num_vcs = 8; input_speedup = 2;").router();
+  EXPECT_EQ(router.switch_matching, Matching::kInputFirst);
+  EXPECT_EQ(router.vc_matching, Matching::kOutputFirst);
+  EXPECT_EQ(router.input_speedup, 2U);
+  EXPECT_EQ(Reading("vc_allocator = separable_input_first(round_robin);").router().vc_matching,
+            Matching::kInputFirst);
 }
 
 TEST(BookSimRouter, OnlyAHeadWaitsForRoutingAndAVirtualChannel) {
@@ -217,7 +283,7 @@ TEST(BookSimRouter, AHeaderNeverAddsAFlit) {
     const RouterConfig router = Reading(text).router();
     EXPECT_EQ(PacketFormat(4, router.vcs, router.flit_bytes).header_flits(hops), 1U) << text;
   }
-  EXPECT_THAT(Reading("k = 500; n = 1;").notices(), HasSubstr("does not fit the widest flit"));
+  EXPECT_REFUSED(Reading("k = 500; n = 1;"), "does not fit the widest flit");
 }
 
 TEST(BookSimLoad, TheRateCountsPacketsUnlessItSaysFlits) {
@@ -225,7 +291,8 @@ TEST(BookSimLoad, TheRateCountsPacketsUnlessItSaysFlits) {
       "packet_size = {{1,6}}; packet_size_rate = {{4,1}}; injection_rate = .1;";
   EXPECT_DOUBLE_EQ(Reading(sizes).study.spec.rate, 0.2);
   EXPECT_DOUBLE_EQ(Reading(sizes + "injection_rate_uses_flits = 1;").study.spec.rate, 0.1);
-  EXPECT_DOUBLE_EQ(Reading("use_read_write = 1; read_reply_size = 5;").study.spec.rate, 0.4);
+  EXPECT_DOUBLE_EQ(
+      Reading("use_read_write = 1; read_reply_size = 5;", {}, nearest()).study.spec.rate, 0.4);
 }
 
 TEST(BookSimLoad, TheMissingBurstChanceFollowsFromTheRate) {
@@ -250,11 +317,11 @@ TEST(BookSimLoad, RequestsAndRepliesTakeTheClassesThatHoldTheirRanges) {
   EXPECT_THAT(halves.notices(), IsEmpty());
   EXPECT_THAT(halves.idle_keys(), Contains("write_reply_end_vc"));
 
-  const Reading defaults("use_read_write = 1; num_vcs = 16;");
+  const Reading defaults("use_read_write = 1; num_vcs = 16;", {}, nearest());
   EXPECT_EQ(defaults.study.spec.reply_vc_class, VcClass::kUpper);
   EXPECT_THAT(defaults.notices(), HasSubstr("every reply here may take virtual channels 8 to 15"));
 
-  const Reading torus("use_read_write = 1; num_vcs = 16; topology = torus;");
+  const Reading torus("use_read_write = 1; num_vcs = 16; topology = torus;", {}, nearest());
   EXPECT_EQ(torus.study.spec.vc_class, std::nullopt);
   EXPECT_THAT(torus.notices(), HasSubstr("every reply here may take virtual channels 0 to 15"));
 }
@@ -308,7 +375,7 @@ TEST(BookSimTorus, RoutesArriveAndCannotDeadlock) {
 
 TEST(BookSimFailures, TheSeedChoosesLinksThatCutNoNodeOff) {
   const auto links = [](const std::string& more) {
-    return Reading("k = 2; n = 3;" + more).invocation.shared().failed_links;
+    return Reading("k = 2; n = 3;" + more, {}, nearest()).invocation.shared().failed_links;
   };
   std::set<std::vector<std::string>> draws;
   for (int seed = 0; seed < 10; ++seed) {
@@ -323,7 +390,7 @@ TEST(BookSimFailures, TheSeedChoosesLinksThatCutNoNodeOff) {
 
 TEST(BookSimFailures, AreNamedAndGiveWayToTheUsersOwn) {
   const std::string file = "k = 2; n = 3; link_failures = 2;";
-  const Reading drawn(file);
+  const Reading drawn(file, {}, nearest());
   EXPECT_TRUE(drawn.study.topology.has_failed_links());
   EXPECT_THAT(drawn.notices(), HasSubstr(joined(drawn.invocation.shared().failed_links, ", ")));
   EXPECT_THAT(Reading(file, {{"failed_links", "0-1"}}).invocation.shared().failed_links,

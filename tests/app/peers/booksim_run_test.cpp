@@ -16,6 +16,19 @@ constexpr const char* kMesh4 = "topology = mesh; k = 4; n = 2; routing_function 
 constexpr const char* kLookahead = "num_vcs = 4; routing_delay = 0; speculative = 1;\n";
 constexpr const char* kFullLoad = "--rate 1 --warmup 500 --cycles 1500";
 
+const std::string kSmall = std::string(kMesh4) +
+                           "num_vcs = 4; vc_buf_size = 4; packet_size = 4; sample_period = 2000;"
+                           "injection_rate_uses_flits = 1; max_samples = 6;\n";
+
+std::string ring_of(int nodes) {
+  std::string ring;
+  for (int node = 0; node < nodes; ++node) {
+    ring += "router " + std::to_string(node) + " node " + std::to_string(node) + " router " +
+            std::to_string((node + 1) % nodes) + "\n";
+  }
+  return ring;
+}
+
 class BookSimRun : public testing::Test {
  protected:
   ProgramResult attempt(const std::string& keys, const std::string& options = "") const {
@@ -131,16 +144,98 @@ TEST_F(BookSimRun, ARefusalHasStatus2AndEveryCause) {
 }
 
 TEST_F(BookSimRun, AnAnynetTakesShortestRoutes) {
-  std::string ring;
-  for (int node = 0; node < 7; ++node) {
-    ring += "router " + std::to_string(node) + " node " + std::to_string(node) + " router " +
-            std::to_string((node + 1) % 7) + "\n";
-  }
-  const auto run = result(anynet(ring, "num_vcs = 4; injection_rate = 0.02;"), "--cycles 40000");
+  const auto run =
+      result(anynet(ring_of(7), "num_vcs = 4; injection_rate = 0.02;"), "--cycles 40000");
   EXPECT_NEAR(run["hops_mean"], 12.0 / 7, 0.04);
   EXPECT_NEAR(run["latency"]["mean"], 15.6, 0.3);
-  EXPECT_THAT(result(anynet(ring, "num_vcs = 1;"), "--cycles 100")["notices"].dump(),
-              HasSubstr("not all shortest"));
+}
+
+TEST_F(BookSimRun, RoutesThatFormACycleAreNamedAndDeadlockUnlessReplaced) {
+  const std::string keys = anynet(ring_of(7), "num_vcs = 1; packet_size = 8; vc_buf_size = 2;");
+  const ProgramResult run = attempt(keys, kFullLoad);
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err,
+              testing::ContainsRegex("can deadlock.*routers [0-9].*--routing least-delay"));
+  EXPECT_EQ(nlohmann::json::parse(run.out)["deadlock"], true);
+  const auto safe = result(keys, std::string(kFullLoad) + " --routing least-delay");
+  EXPECT_THAT(safe["notices"].dump(), testing::Not(HasSubstr("can deadlock")));
+}
+
+TEST_F(BookSimRun, EveryLeafTakesTheFirstSpine) {
+  std::string leaves;
+  for (int leaf = 0; leaf < 4; ++leaf) {
+    leaves += "router " + std::to_string(leaf);
+    for (int node = 4 * leaf; node < 4 * leaf + 4; ++node)
+      leaves += " node " + std::to_string(node);
+    leaves += " router 4 router 5 router 6 router 7\n";
+  }
+  const auto run = result(anynet(leaves, "num_vcs = 4; injection_rate = 1.0;"), "--cycles 3000");
+  EXPECT_NEAR(run["accepted"], 0.233, 0.01);
+  EXPECT_NEAR(run["saturation_bound"], 1.0 / 3, 1e-6);
+  EXPECT_THAT(run["notices"].dump(), testing::Not(HasSubstr("deadlock")));
+}
+
+// BookSim gives 16.4, as it does without the latencies.
+TEST_F(BookSimRun, ANodesLatencyCountsWithANotice) {
+  const auto run =
+      result(kSmall + anynet("router 0 node 0 10 router 1\nrouter 1 node 1 10 router 2\n"
+                             "router 2 node 2 10 router 3\nrouter 3 node 3 10\n",
+                             "injection_rate = 0.05;"));
+  EXPECT_NEAR(run["latency"]["mean"], 34.6, 1);
+  EXPECT_THAT(run["notices"].dump(), testing::ContainsRegex("Line 1 of .* BookSim ignores it"));
+}
+
+TEST_F(BookSimRun, LatencyCanLeaveTheSourceQueueOut) {
+  const std::string keys = kSmall + "injection_rate = 0.55; include_queuing = 0;";
+  EXPECT_NEAR(result(keys)["latency"]["mean"], 31.3, 0.8);
+}
+
+TEST_F(BookSimRun, AnInputMayHaveTwoWaysIntoTheCrossbar) {
+  const std::string keys = kSmall + "input_speedup = 2; num_vcs = 8; packet_size = 1;";
+  EXPECT_NEAR(result(keys, "--rate 1 --cycles 3000")["accepted"], 0.883, 0.02);
+}
+
+// A source that fills its lowest virtual channel first gives 45.
+TEST_F(BookSimRun, ASourceTakesItsVirtualChannelsInTurn) {
+  expect_latency(kSmall + "num_vcs = 2; vc_buf_size = 16; packet_size = 1; injection_rate = 0.466;",
+                 24.6);
+}
+
+// BookSim's seeds accept 0.15 to 0.28. If replies waited their turn, it would be 0.57.
+TEST_F(BookSimRun, RepliesGoBeforeWaitingRequests) {
+  const std::string keys =
+      kSmall +
+      "use_read_write = 1; write_fraction = 0.0; read_reply_size = 5; write_request_size = 5;"
+      "read_request_end_vc = 1; read_reply_begin_vc = 2; read_reply_end_vc = 3;";
+  EXPECT_NEAR(result(keys + "injection_rate = 1.0;", "--cycles 4000")["accepted"], 0.215, 0.065);
+  EXPECT_NEAR(result(keys + "injection_rate = 0.125;")["latency"]["mean"], 23.8, 0.4);
+}
+
+TEST_F(BookSimRun, WhatIsNotModelledIsRefusedUnlessNearest) {
+  for (const std::string more :
+       {"hold_switch_for_packet = 1; packet_size = 16;", "sw_allocator = max_size;",
+        "sw_allocator = wavefront; vc_allocator = wavefront;"}) {
+    const ProgramResult refusal = attempt(kSmall + more);
+    EXPECT_EQ(refusal.status, 2);
+    EXPECT_THAT(refusal.err, testing::ContainsRegex("file:3: .*--nearest"));
+    EXPECT_THAT(result(kSmall + more, "--nearest --cycles 100")["notices"].dump(),
+                HasSubstr(more.substr(0, more.find(' '))));
+  }
+  EXPECT_EQ(run_flitcube({"traffic", "--topology", "cube:2", "--nearest"}).status, 2);
+}
+
+TEST_F(BookSimRun, SweepsAndRegressionsTakeNearest) {
+  const std::string file = folder_.write("file", kSmall + "sw_allocator = wavefront;");
+  const std::string point = "command = 'traffic'\ncycles = 200\nbooksim = '" + file + "'\n";
+  const std::string sweep = folder_.write("sweep.toml", point + "nearest = true\n");
+  EXPECT_EQ(run_flitcube({"sweep", sweep, "--out", folder_.path("out")}).status, 0);
+  EXPECT_THAT(folder_.read("out/results.csv"), HasSubstr("one round of iSLIP"));
+  const auto regress = [&](const std::string& more) {
+    const std::string suite = "[[scenario]]\nname = 'wavefront'\n" + point + more;
+    return run_flitcube({"regress", folder_.write("suite.toml", suite)}).status;
+  };
+  EXPECT_EQ(regress("nearest = true\n"), 0);
+  EXPECT_NE(regress(""), 0);
 }
 
 TEST_F(BookSimRun, AnAnynetMayHaveSharedRoutersBareRoutersAndSlowLinks) {

@@ -24,7 +24,8 @@ TEST(NoximTable, MissingColumnsTakeNoximsDefaults) {
 TEST(NoximTable, ReadsTheSameHoweverItWasSaved) {
   for (const char* text :
        {"\xef\xbb\xbf 4\t5  0.1 -1 10 % late\r\n", "My table\nsrc,dst,pir\n,,\n4,5,0.1,,10,,\n",
-        "\"4\";\"5\";0.1;;10", "4 , 5 , 0.1 , 0.1 , 10", "4\t5\t\t0.1\t0.1\t10\t\t"}) {
+        "\"4\";\"5\";0.1;;10", "4 , 5 , 0.1 , 0.1 , 10", "4 5 0,1 0,1 10",
+        "4\t5\t\t0.1\t0.1\t10\t\t"}) {
     EXPECT_THAT(table_of(text).flows,
                 testing::ElementsAre(testing::FieldsAre(4, 5, 0.1, 0.1, 10, kNever, kNever)))
         << text;
@@ -52,7 +53,7 @@ TEST(NoximTable, ABadLineIsNamedAndCrashesNothing) {
       {"-1 2", "table:2: src"},
       {"x y", "table:2: src"},
       {"0 1 n/a 0.5 10", "table:2: pir"},
-      {"0 1 0,5", "table:2: pir"},
+      {"0 1 1,5", "table:2: pir"},
       {"0 1 1.5", "table:2: pir"},
       {"0 1 0.1 0.1 20 10", "table:2: t_off"},
       {"0 1 0.1 0.1 0 20 10", "table:2: t_period"},
