@@ -9,133 +9,129 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from measure import Bench, print_header, print_row, run
+from booksim_cases import Configuration, random_anynet, random_grid, statements
+from measure import Bench, Run, print_header, print_row, run
 
-Keys = dict[str, str | int]
+Draw = Callable[[random.Random, int], Configuration]
 
-LATENCY_TOLERANCE = 0.05
-THROUGHPUT_TOLERANCE = 0.10
+STORED = Path(__file__).parent / "booksim-figures"
+TOLERANCES = {"Latency": 0.05, "Latency near the limit": 0.10, "Throughput": 0.10}
 # A figure on which BookSim's two seeds differ by more than this is no fair target.
 SEED_TOLERANCE = 0.04
 SEEDS = (1, 2)
-# Of the throughput at full load. Latency is taken at the first at which BookSim is steady.
+# Of the throughput at full load. Each latency is taken at the first at which BookSim is steady.
 SHARES = (0.5, 0.3, 0.15)
-NETWORKS = (("mesh", 2, 4), ("mesh", 2, 5), ("mesh", 2, 6), ("mesh", 3, 3), ("mesh", 4, 2),
-            ("mesh", 6, 2), ("mesh", 8, 2), ("torus", 4, 2), ("torus", 5, 2), ("torus", 6, 2),
-            ("torus", 8, 2))
+HEAVY_SHARES = (0.8,)
+# For a network that deadlocks at full load, and so has no such throughput.
+FALLING_RATES = [round(0.7 * 0.8**step, 3) for step in range(14)]
+BOOKSIM_DEADLOCK = "WARNING: Possible network deadlock"
+DEADLOCK_NOTICE = "routes can deadlock"
 
 
-@dataclass(frozen=True)
-class Case:
+@dataclass(frozen=True, kw_only=True)
+class Case(Configuration):
     """A configuration and BookSim's figures for it: one row of a stored matrix."""
 
-    keys: Keys
     rate: float
     latency: float
-    accepted_at_full_load: float
+    heavy_rate: float | None = None
+    heavy_latency: float | None = None
+    # None if it deadlocks there.
+    accepted_at_full_load: float | None
 
 
 @dataclass(frozen=True)
 class Miss:
-    """Our figures over BookSim's, less 1."""
-
     case: Case
-    latency: float
-    throughput: float
+    # Our figures over BookSim's, less 1, by the names of TOLERANCES. None if we gave none.
+    figures: dict[str, float | None]
+    # BookSim deadlocked, and we did not say that its routes can.
+    is_unwarned: bool
+
+    @property
+    def has_failed(self) -> bool:
+        return self.is_unwarned or None in self.figures.values()
 
     @property
     def worst(self) -> float:
-        return max(abs(self.latency), abs(self.throughput))
+        return max(abs(miss or 0) for miss in self.figures.values())
 
     @property
     def agrees(self) -> bool:
-        return (abs(self.latency) <= LATENCY_TOLERANCE and
-                abs(self.throughput) <= THROUGHPUT_TOLERANCE)
+        return not self.has_failed and all(abs(miss or 0) <= TOLERANCES[name]
+                                           for name, miss in self.figures.items())
 
 
-def random_keys(draw: random.Random, longest_stage: int) -> Keys:
-    topology, k, n = draw.choice(NETWORKS)
-    bits = (k**n).bit_length() - 1
-    patterns = ["uniform"] * 5 + (["tornado", "neighbor"] if k > 2 else [])
-    if k**n == 2**bits:
-        patterns += ["bitcomp", "bitcomp", "bitrev", "shuffle"]
-        patterns += ["transpose"] * 2 if bits % 2 == 0 else []
-    seldom_long = [1] * 7 + [longest_stage]
-    return {
-        "topology": topology, "k": k, "n": n, "routing_function": "dim_order",
-        "num_vcs": draw.choice([2, 4, 8, 16] + ([1] if topology == "mesh" else [])),
-        "vc_buf_size": draw.choice([2, 4, 8, 8, 16]),
-        "routing_delay": draw.choice([0, 0, 1, 1, longest_stage]),
-        "vc_alloc_delay": draw.choice(seldom_long),
-        "sw_alloc_delay": draw.choice(seldom_long),
-        "st_final_delay": draw.choice(seldom_long),
-        "speculative": draw.choice([0, 1]),
-        "wait_for_tail_credit": draw.choice([0, 0, 1]),
-        "credit_delay": draw.choice([0, 1, 2, 3]),
-        "packet_size": draw.choice([1, 1, 1, 2, 4, 5, 8, 20]),
-        "traffic": draw.choice(patterns),
-        "injection_rate_uses_flits": 1,
-    }
-
-
-def statements(keys: Keys) -> str:
-    return " ".join(f"{key} = {value};" for key, value in keys.items())
-
-
-def write_case(bench: Bench, keys: Keys, rate: float, seed: int) -> Path:
+def write_case(bench: Bench, configuration: Configuration, rate: float, seed: int) -> Path:
     """One file for both simulators: a period of warm-up, and three that are measured."""
-    packets_a_cycle = int(keys["k"])**int(keys["n"]) * rate / int(keys["packet_size"])
-    period = min(max(2000, 2000 / packets_a_cycle), 20_000)
+    keys = dict(configuration.keys)
+    if configuration.network:
+        network = bench.scratch / "case.anynet"
+        network.write_text("\n".join(configuration.network) + "\n")
+        keys["network_file"] = str(network)
+    packets_a_cycle = configuration.nodes * rate / int(keys["packet_size"])
     path = bench.scratch / "case.booksim"
     path.write_text(statements({
         **keys, "injection_rate": f"{rate:.3f}", "seed": seed,
         "sim_type": "throughput" if rate >= 1 else "latency", "warmup_periods": 1,
-        "max_samples": 4, "sample_period": max(round(period * min(bench.scale, 1)), 200)}))
+        "max_samples": 4, "sample_period": round(min(max(2000, 2000 / packets_a_cycle), 20_000))}))
     return path
 
 
-def over_seeds(figure: Callable[[int], float | None]) -> list[float]:
-    """Empty if any seed gives no figure."""
-    figures = []
-    for seed in SEEDS:
-        if not (value := figure(seed)):
-            return []
-        figures.append(value)
-    return figures
+class BookSim:
+    """The real program, on one configuration."""
 
+    def __init__(self, bench: Bench, program: Path, configuration: Configuration) -> None:
+        self.bench = bench
+        self.program = program
+        self.configuration = configuration
+        self.has_deadlocked = False
 
-def booksim_figure(bench: Bench, program: Path, keys: Keys, rate: float) -> float | None:
-    """The accepted flits at a rate of 1, and else the latency. None unless the seeds agree."""
-    label = "Accepted flit rate" if rate >= 1 else "Packet latency"
-
-    def once(seed: int) -> float | None:
-        output = run([program, write_case(bench, keys, rate, seed)]).output
+    def once(self, rate: float, seed: int) -> float | None:
+        file = write_case(self.bench, self.configuration, rate, seed)
+        output = run([self.program, file], stop_at=BOOKSIM_DEADLOCK).output
+        self.has_deadlocked |= BOOKSIM_DEADLOCK in output
+        label = "Accepted flit rate" if rate >= 1 else "Packet latency"
         # Only the summary of a run that ended well counts its samples.
         found = re.search(label + r" average = (\S+) \(1 samples\)", output)
         return float(found[1]) if found else None
 
-    figures = over_seeds(once)
-    if not figures or max(figures) > min(figures) * (1 + SEED_TOLERANCE):
-        return None
-    return statistics.mean(figures)
+    def figure(self, rate: float) -> float | None:
+        """The accepted flits at a rate of 1, and else the latency. None unless the seeds agree."""
+        figures = []
+        for seed in SEEDS:
+            if not (figure := self.once(rate, seed)):
+                return None
+            figures.append(figure)
+        if max(figures) > min(figures) * (1 + SEED_TOLERANCE):
+            return None
+        return round(statistics.mean(figures), 4 if rate >= 1 else 2)
+
+    def first_steady(self, rates: list[float]) -> tuple[float, float] | tuple[None, None]:
+        for rate in (max(round(rate, 3), 0.001) for rate in rates):
+            if latency := self.figure(rate):
+                return rate, latency
+        return None, None
+
+    def case(self) -> Case | None:
+        accepted = self.figure(1)
+        if accepted is None and not self.has_deadlocked:
+            return None
+        heavy_rate, heavy_latency = self.first_steady(
+            [share * accepted for share in HEAVY_SHARES] if accepted else FALLING_RATES)
+        limit = accepted or heavy_rate
+        rate, latency = self.first_steady([share * limit for share in SHARES] if limit else [])
+        if rate is None or latency is None:
+            return None
+        return Case(**asdict(self.configuration), rate=rate, latency=latency, heavy_rate=heavy_rate,
+                    heavy_latency=heavy_latency, accepted_at_full_load=accepted)
 
 
-def measure_booksim(bench: Bench, program: Path, keys: Keys) -> Case | None:
-    accepted = booksim_figure(bench, program, keys, 1)
-    if accepted is None:
-        return None
-    for share in SHARES:
-        rate = max(round(share * accepted, 3), 0.001)
-        if latency := booksim_figure(bench, program, keys, rate):
-            return Case(keys, rate, round(latency, 2), round(accepted, 4))
-    return None
-
-
-def draw_cases(bench: Bench, program: Path, count: int) -> Iterator[Case]:
+def draw_cases(bench: Bench, program: Path, draw_one: Draw, count: int) -> Iterator[Case]:
     draw = random.Random(bench.matrix_seed)
     found = 0
     for _ in range(4 * count):
-        if case := measure_booksim(bench, program, random_keys(draw, bench.longest_stage)):
+        if case := BookSim(bench, program, draw_one(draw, bench.longest_stage)).case():
             yield case
             found += 1
         if found == count:
@@ -155,62 +151,82 @@ def load_matrix(path: Path) -> list[Case]:
     return cases or sys.exit(f"{path} holds no configuration")
 
 
-def our_figure(bench: Bench, keys: Keys, rate: float) -> float | None:
-    """As booksim_figure(). None if the file is refused or the run fails."""
-    def once(seed: int) -> float | None:
-        file = write_case(bench, keys, rate, seed)
-        result = run([bench.flitcube, "traffic", "--booksim", file, "--json"])
-        path = ("accepted",) if rate >= 1 else ("latency", "mean")
-        return float(result.field(*path) or 0) if result.status == 0 else None
-
-    figures = over_seeds(once)
-    return statistics.mean(figures) if figures else None
+def our_run(bench: Bench, case: Case, rate: float, seed: int) -> Run:
+    return run([bench.flitcube, "traffic", "--json", "--booksim",
+                write_case(bench, case, rate, seed)])
 
 
-def miss_of(bench: Bench, case: Case) -> Miss | None:
-    latency = our_figure(bench, case.keys, case.rate)
-    accepted = our_figure(bench, case.keys, 1)
-    if latency is None or accepted is None:
-        return None
-    return Miss(case, latency / case.latency - 1, accepted / case.accepted_at_full_load - 1)
+def our_figure(bench: Bench, case: Case, rate: float) -> float | None:
+    """As BookSim.figure(). None if the file is refused or the run fails.
+
+    Near its limit a network deadlocks with some seeds only. BookSim's figures are of runs that did
+    not, so ours get as many tries again."""
+    figures = []
+    for seed in range(1, 2 * len(SEEDS) + 1):
+        result = our_run(bench, case, rate, seed)
+        if result.status == 0:
+            path = ("accepted",) if rate >= 1 else ("latency", "mean")
+            figures.append(float(result.field(*path) or 0))
+        elif not (result.status == 1 and DEADLOCK_NOTICE in result.output and
+                  result.field("deadlock")):
+            return None
+        if len(figures) == len(SEEDS):
+            return statistics.mean(figures)
+    return None
 
 
-def print_agreement(bench: Bench, cases: list[Case]) -> None:
-    results = [miss_of(bench, case) for case in cases]
-    misses = sorted((miss for miss in results if miss), key=lambda miss: -miss.worst)
-    agreeing = sum(miss.agrees for miss in misses)
-    print_header("Configurations",
-                 f"Within {LATENCY_TOLERANCE:.0%} on latency and {THROUGHPUT_TOLERANCE:.0%} on throughput",
-                 "Refused or failed", "Median miss", "Worst miss")
-    sizes = [miss.worst for miss in misses]
-    print_row(len(cases), f"{agreeing} ({agreeing / len(cases):.0%})", len(cases) - len(misses),
-              *((f"{statistics.median(sizes):.1%}", f"{sizes[0]:.1%}") if sizes else (None, None)))
+def miss_of(bench: Bench, case: Case) -> Miss:
+    figures: dict[str, float | None] = {}
+    for name, rate, theirs in zip(TOLERANCES, (case.rate, case.heavy_rate, 1),
+                                  (case.latency, case.heavy_latency, case.accepted_at_full_load)):
+        if rate and theirs:
+            ours = our_figure(bench, case, rate)
+            figures[name] = ours and ours / theirs - 1
+    return Miss(case, figures, case.accepted_at_full_load is None and
+                DEADLOCK_NOTICE not in our_run(bench, case, case.rate, SEEDS[0]).output)
+
+
+def print_agreement(misses: list[Miss]) -> None:
+    print_header("Configurations", "Agree", "Refused or failed", "Deadlock in BookSim at full load")
+    print_row(len(misses), sum(miss.agrees for miss in misses),
+              sum(miss.has_failed for miss in misses),
+              sum(miss.case.accepted_at_full_load is None for miss in misses))
     print()
-    print_header("The worst", "Rate", "Latency", "Throughput")
-    for case, result in zip(cases, results):
-        if result is None:
-            print_row(f"`{statements(case.keys)}`", case.rate, None, None)
-    for place, miss in enumerate(misses):
+    print_header("Figure", "Compared", "Tolerance", "Median miss", "Worst miss")
+    for name, tolerance in TOLERANCES.items():
+        sizes = [abs(size) for miss in misses if (size := miss.figures.get(name)) is not None]
+        if sizes:
+            print_row(name, len(sizes), f"{tolerance:.0%}", f"{statistics.median(sizes):.1%}",
+                      f"{max(sizes):.1%}")
+    print()
+    print_header("The worst", "Rate", *TOLERANCES)
+    for place, miss in enumerate(sorted(misses, key=lambda miss: -miss.worst)):
         if place < 3 or not miss.agrees:
-            print_row(f"`{statements(miss.case.keys)}`", miss.case.rate, f"{miss.latency:+.1%}",
-                      f"{miss.throughput:+.1%}")
+            cells = {name: "failed" if size is None else f"{size:+.1%}"
+                     for name, size in miss.figures.items()}
+            print_row(f"`{miss.case}`", miss.case.rate, *map(cells.get, TOLERANCES))
+
+
+def compare(bench: Bench, draw_one: Draw, stored: Path) -> None:
+    """A new draw only reports. Stored figures are a check, which fails if any is missed."""
+    is_new = bench.booksim is not None and bench.matrix is None
+    if bench.booksim and is_new:
+        cases = list(draw_cases(bench, bench.booksim, draw_one, bench.scaled(40)))
+    else:
+        cases = load_matrix(bench.matrix or stored)
+    if bench.save_matrix:
+        save_matrix(bench.save_matrix, cases)
+    misses = [miss_of(bench, case) for case in cases]
+    print_agreement(misses)
+    if not is_new and (wrong := sum(not miss.agrees for miss in misses)):
+        sys.exit(f"{wrong} of {len(cases)} configurations disagree with BookSim")
 
 
 def agreement(bench: Bench) -> None:
-    """Latency and throughput of random configurations, beside BookSim's"""
-    if bench.matrix:
-        cases = load_matrix(bench.matrix)
-    elif bench.booksim:
-        cases = list(draw_cases(bench, bench.booksim, bench.scaled(40)))
-    else:
-        draw = random.Random(bench.matrix_seed)
-        figures = [our_figure(bench, random_keys(draw, bench.longest_stage), 1)
-                   for _ in range(bench.scaled(40))]
-        print("There is nothing to compare with: give --booksim or --matrix.",
-              f"{sum(figure is not None for figure in figures)} of {len(figures)} configurations run.")
-        if None in figures:
-            sys.exit(1)
-        return
-    if bench.save_matrix:
-        save_matrix(bench.save_matrix, cases)
-    print_agreement(bench, cases)
+    """Latency and throughput of random meshes and tori, beside BookSim's"""
+    compare(bench, random_grid, STORED / "grids.json")
+
+
+def anynets(bench: Bench) -> None:
+    """The same for random graphs, up to the load at which they deadlock"""
+    compare(bench, random_anynet, STORED / "anynets.json")
