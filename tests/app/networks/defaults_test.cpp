@@ -60,7 +60,7 @@ TEST(Defaults, RouteARandomGraphAsMinimalDoesInEveryCommand) {
     for (const std::string& command :
          Words{"traffic --cycles 500", "send --packets " + packets,
                "collective --op all-to-all --bytes 8", "topology --check-routes"}) {
-      const std::string line = command + " " + network;
+      const std::string line = fmt::format("{} {}", command, network);
       EXPECT_EQ(figures_of(json_of_line(line)),
                 figures_of(json_of_line(line + " --routing minimal --set router.vcs=2")))
           << line;
