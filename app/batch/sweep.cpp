@@ -81,17 +81,13 @@ void add_synthesis(RunRecord& point, const RunRecord& synthesis) {
   }
 }
 
-// Cells that --energy has priced have brought their own.
-bool needs_clock(const RunRecord& point) {
-  const auto fields = point.fields.items();
-  return !point.fields.contains("energy.fmax_mhz") &&
-         std::any_of(fields.begin(), fields.end(), [](const auto& field) {
-           return field.key().ends_with("seconds") || field.key() == "energy.power_mw";
-         });
+// Leakage, and compactions that hold up jobs, make more than `seconds` depend on the clock.
+bool depends_on_clock(const Json& fields) {
+  return fields.contains("energy.power_mw") || fields.contains("compactions");
 }
 
-// The router is known only once a point has run. So one whose results depend on the clock runs
-// again, at that router's `fmax_mhz`.
+// The router is known only once a point has run, so its clock is put right afterwards. Cells that
+// --energy has priced have brought their own.
 void run_at_fmax(const Command& command, const std::vector<Run>& runs,
                  const std::vector<double>& fmax_mhz, const RunnerOptions& options,
                  std::vector<RunRecord>& points) {
@@ -100,12 +96,18 @@ void run_at_fmax(const Command& command, const std::vector<Run>& runs,
   for (std::size_t point = 0; point < points.size(); ++point) {
     if (fmax_mhz[point] == 0) continue;
     Arguments words = runs[point].arguments;
-    const double mhz = points[point].fields.at(std::string("config.") + kClockKey);
-    if (sets_clock(
-            parse_arguments(command, {words.begin() + 1, words.end()}).shared->overrides())) {
-      if (mhz > fmax_mhz[point])
-        points[point] = {kBadInput, {too_fast_a_clock(mhz, fmax_mhz[point])}};
-    } else if (needs_clock(points[point])) {
+    Json& fields = points[point].fields;
+    Json& clock = fields.at(std::string("config.") + kClockKey);
+    const double mhz = clock;
+    const BoundCommand bound = parse_arguments(command, {words.begin() + 1, words.end()});
+    if (sets_clock(bound.shared->overrides())) {
+      if (mhz <= fmax_mhz[point]) continue;
+      points[point] = {kBadInput, {too_fast_a_clock(mhz, fmax_mhz[point])}};
+    } else if (!depends_on_clock(fields)) {
+      clock = fmax_mhz[point];
+      if (!fields.contains("seconds")) continue;
+      fields["seconds"] = fields["seconds"].get<double>() * mhz / fmax_mhz[point];
+    } else if (!fields.contains("energy.fmax_mhz")) {
       words.insert(words.begin() + 1, {"--set", fmt::format("{}={}", kClockKey, fmax_mhz[point])});
       again.push_back({words});
       places.push_back(point);

@@ -376,6 +376,10 @@ TEST(Energy, ASweepWithSynthRunsAtItsRoutersClock) {
   };
   const auto own = sweep("", 0).at(0);
   EXPECT_NEAR(mhz_of(own), std::stod(own.at("fmax_mhz")), 1e-6);
+  scratch.write("t.toml", kRoundTable);
+  const auto priced = sweep("energy = 't.toml'\n", 0).at(0);
+  EXPECT_NEAR(std::stod(priced.at("energy.leakage_pj")), 4 * 3e9 * std::stod(own.at("seconds")),
+              1e-3);
   const auto given = sweep("clock.mhz = [100, 1000]\n", 1);
   EXPECT_NEAR(mhz_of(given.at(0)), 100, 1e-6);
   EXPECT_EQ(given.at(1).at("status"), "refused");
