@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from measure import Bench, print_header, print_row
 
-PATTERNS = ["uniform", "bitcomp", "bitrev", "transpose", "shuffle", "randperm", "neighbor", "hotspot"]
+PATTERNS = ["uniform", "bitcomp", "bitrev", "transpose", "shuffle", "randperm", "neighbor",
+            "hotspot"]
 OPERATIONS = ["broadcast", "scatter", "gather", "all-gather", "reduce-scatter", "all-reduce",
               "all-to-all"]
 SMALL = "flit_bytes=2 buffer_flits=4"
@@ -28,8 +29,8 @@ def random_move(draw: random.Random) -> str:
     free = draw.randint(1, 3)
     places: list[str] = []
     while len(set(places)) < 2:
-        places = ["".join(draw.sample([draw.choice("01") for _ in range(4 - free)] + ["x"] * free, 4))
-                  for _ in range(2)]
+        places = ["".join(draw.sample([draw.choice("01") for _ in range(4 - free)] + ["x"] * free,
+                                      4)) for _ in range(2)]
     return f"migrate --from {places[0]} --to {places[1]} --bytes {draw.randint(100, 2000)}"
 
 
