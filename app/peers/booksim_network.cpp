@@ -1,6 +1,7 @@
 #include "app/peers/booksim_network.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -39,6 +40,9 @@ void find_anynet(BookSimKeys& keys, BookSimNetwork& network) {
   note_input(file);
   std::error_code unreadable;
   network.file = (exists(file, unreadable) ? file : beside).string();
+  if (std::filesystem::is_fifo(network.file, unreadable)) {
+    return keys.refuse("network_file", "it is read twice, so it cannot be a pipe");
+  }
   network.name = std::string(kGraphFilePrefix) + network.file;
 }
 

@@ -130,6 +130,10 @@ void translate_vc_allocator(BookSimKeys& keys) {
 void translate_switch_allocator(BookSimKeys& keys) {
   const RouterConfig& router = keys.config().router;
   keys.set("router.crossbar", "per-input");
+  if (router.crossbar == Crossbar::kPerVc) {
+    keys.overridden("router.crossbar", {"input_speedup", "sw_allocator"});
+    return;
+  }
   keys.set_number("router.input_speedup", {"input_speedup"}, [&] {
     return std::min<std::int64_t>(keys.lenient_integer("input_speedup", 1), router.vcs);
   });

@@ -169,6 +169,11 @@ TEST(BookSimOverrides, AKeyThatIsOverriddenIsNotJudged) {
   EXPECT_THAT(options.study.account.overridden, testing::SizeIs(6));
 }
 
+TEST(BookSimOverrides, ACrossbarInputForEachVirtualChannelNeedsNoAllocator) {
+  const Reading reading("input_speedup = 2; sw_allocator = pim;", {{"router.crossbar", "per-vc"}});
+  EXPECT_THAT(reading.study.account.overridden, ElementsAre("input_speedup", "sw_allocator"));
+}
+
 TEST(BookSimOverrides, ATorusStillNeedsTwoClasses) {
   EXPECT_REFUSED(Reading("topology = torus;", {{"router.vcs", "1"}}), "cannot take router.vcs=1");
 }

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
 #include <nlohmann/json.hpp>
 
@@ -159,6 +160,14 @@ TEST_F(BookSimRun, RoutesThatFormACycleAreNamedAndDeadlockUnlessReplaced) {
   EXPECT_EQ(nlohmann::json::parse(run.out)["deadlock"], true);
   const auto safe = result(keys, std::string(kFullLoad) + " --routing least-delay");
   EXPECT_THAT(safe["notices"].dump(), testing::Not(HasSubstr("can deadlock")));
+}
+
+TEST_F(BookSimRun, ANetworkFileCannotBeAPipe) {
+  const std::string pipe = folder_.path("pipe");
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  const ProgramResult run = attempt(anynet("", "network_file = pipe;"));
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("cannot be a pipe"));
 }
 
 TEST_F(BookSimRun, EveryLeafTakesTheFirstSpine) {
