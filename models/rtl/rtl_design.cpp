@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::string_view kRouterPrefix = "router.";
 
-// The wrappers declare these, and every copy of the router has them.
+// The wrappers declare these, and pass the rest by a macro.
 constexpr auto kWrapperParameters = std::to_array<std::string_view>(
     {"FLIT_BYTES", "BUFFER_FLITS", "STAGES", "VCS", "SWITCHING", "ARBITER", "PORTS"});
 
@@ -40,10 +40,26 @@ void require_own_parameter(const std::string& name, const SourceFiles& sources,
       excerpt(name), own.empty() ? "" : "; beside the settings it has " + joined(own, ", ")));
 }
 
+void require_given_parameters(const RtlDesign& design,
+                              const std::map<std::string, std::string>& givers) {
+  const std::vector<std::string> declared = declared_parameters(design.sources);
+  std::vector<std::string> missing;
+  for (const auto& giver : givers) {
+    if (std::ranges::count(declared, giver.first) == 0) missing.push_back(giver.first);
+  }
+  if (missing.empty()) return;
+  throw InputError(fmt::format(
+      "{}: flitcube_router lacks the parameter{} {}. Every router.* setting is passed to it, so "
+      "make your edit again in a copy of this version's rtl/, or declare {} as that does",
+      (std::filesystem::path(design.rtl_dir.empty() ? "rtl" : design.rtl_dir) /
+       "flitcube_router.sv")
+          .string(),
+      missing.size() == 1 ? "" : "s", joined(missing, ", "), missing.size() == 1 ? "it" : "them"));
+}
+
 }  // namespace
 
-// Each `router.*` setting is the parameter of its name. One that the wrappers lack is passed only
-// if it is not at its default, so that a copy of the RTL from before it still builds.
+// Each `router.*` setting is the parameter of its name.
 RtlDesign::RtlDesign(const RouterConfig& router, unsigned link_ports, const FabricOptions& options)
     : rtl_dir(options.rtl_dir),
       sources(router_sources(rtl_dir)),
@@ -57,12 +73,10 @@ RtlDesign::RtlDesign(const RouterConfig& router, unsigned link_ports, const Fabr
     std::string name = key.name.substr(kRouterPrefix.size());
     for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
     givers[name] = "the setting " + key.name;
-    if (std::ranges::count(kWrapperParameters, name) != 0) {
-      parameters[name] = verilog_literal(key, config);
-    } else if (!key.has_default(config)) {
-      further_parameters[name] = verilog_literal(key, config);
-    }
+    const bool is_the_wrappers = std::ranges::count(kWrapperParameters, name) != 0;
+    (is_the_wrappers ? parameters : further_parameters)[name] = verilog_literal(key, config);
   }
+  require_given_parameters(*this, givers);
   for (const auto& [name, value] : options.rtl_parameters) {
     require_own_parameter(name, sources, givers);
     further_parameters[name] = parameter_literal(name, value);
@@ -76,7 +90,7 @@ SourceFiles RtlDesign::with_further_parameters(SourceFiles tops) const {
   for (const auto& [name, value] : further_parameters)
     list += fmt::format(" .{}({}),", name, value);
   for (auto& [file, text] : tops) {
-    if (list.empty() || !file.ends_with(".sv")) continue;
+    if (!file.ends_with(".sv")) continue;
     text.insert(0, "`define FLITCUBE_FURTHER_PARAMETERS" + list + '\n');
   }
   return tops;

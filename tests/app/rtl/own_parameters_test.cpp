@@ -91,6 +91,16 @@ TEST_F(RtlWithOwnParameters, RefusesOthers) {
   expect_refusal(migrate("--rtl-param MASK=1;"), "must be a number");
 }
 
+TEST(OwnParameters, MustIncludeEverySettingEvenAtItsDefault) {
+  const ScratchFolder scratch;
+  const std::string folder =
+      edited_rtl(scratch, "flitcube_router.sv", "parameter int HEAD_CYCLES = 0,", "");
+  for (const char* command : {"traffic", "prove", "synth"}) {
+    expect_refusal(run_line(command, {"--topology", "cube:1", "--rtl-dir", folder}),
+                   "flitcube_router.sv: flitcube_router lacks the parameter HEAD_CYCLES");
+  }
+}
+
 TEST(OwnParameters, NeedTheRtl) {
   expect_refusal(run_line("migrate --from 0 --to 1 --rtl-param A=1"), "name that with --rtl-dir");
   expect_refusal(run_line("migrate --from 0 --to 1 --rtl-param A=1 --engine fast"),
