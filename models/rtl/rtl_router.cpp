@@ -3,6 +3,9 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <string>
+
+#include "models/rtl/output_difference.h"
 #include "models/rtl/verilate.h"
 #include "sw/base/input_error.h"
 
@@ -67,7 +70,8 @@ RtlLibrary::RtlLibrary(const RouterConfig& config, unsigned link_ports,
     : RtlLibrary(config, link_ports, RtlDesign(config, link_ports, options)) {}
 
 RtlLibrary::RtlLibrary(const RouterConfig& config, unsigned link_ports, const RtlDesign& design)
-    : channels_(link_ports + config.local_channels(link_ports)),
+    : link_ports_(link_ports),
+      channels_(link_ports + config.local_channels(link_ports)),
       data_words_(divide_rounding_up(config.flit_bytes, 8U)),
       is_traced_(design.is_traced),
       gates_its_clock_(design.gates_its_clock),
@@ -79,6 +83,7 @@ std::unique_ptr<VerilatedRouter> RtlLibrary::instantiate(const char* name) const
 
 RtlRouter::RtlRouter(const sc_core::sc_module_name& module_name, const RtlLibrary& library)
     : RouterPins(module_name, library.channels()),
+      link_ports_(library.link_ports()),
       data_words_(library.data_words()),
       verilated_(library.instantiate("verilated")),
       bus_(library.channels() * record_words(data_words_)),
@@ -101,6 +106,7 @@ RtlRouter::RtlRouter(const sc_core::sc_module_name& module_name, const RtlLibrar
 // trace must show them in their own cycle, and a clock gate must see them before the edge, so then
 // they also go in whenever they change.
 void RtlRouter::on_inputs() {
+  if (is_off_its_wires_) return;
   if (clk_i.event()) verilated_->set_clock(clk_i.read());
   const bool is_edge = clk_i.posedge();
   if (!is_edge && !follows_inputs_) return;
@@ -109,6 +115,7 @@ void RtlRouter::on_inputs() {
          &bus_[channel * record_words(data_words_)]);
   }
   verilated_->set_inputs(rst_ni.read(), bus_.data());
+  if (is_edge) check_and_clock_built(rst_ni.read());
   was_clocked_ |= is_edge;
   if (is_edge && follows_inputs_) {
     last_driving_delta_ = sc_core::sc_delta_count() + kDeltasToOutputs;
@@ -121,18 +128,41 @@ void RtlRouter::clock_alone(RouterWires& wires) {
   const sc_core::sc_time settling = sc_core::sc_get_time_resolution();
   const std::size_t stride = record_words(data_words_);
   last_driving_delta_ = UINT64_MAX;
+  is_off_its_wires_ = true;
   verilated_->set_clock(false);
   for (std::size_t channel = 0; channel < flit_i.size(); ++channel) {
     pack(wires.flit_i[channel], wires.credit_i[channel], data_words_, &bus_[channel * stride]);
   }
   verilated_->set_inputs(true, bus_.data());
+  check_and_clock_built(true);
   sc_core::sc_start(settling);
   verilated_->set_clock(true);
   sc_core::sc_start(settling);
+  is_off_its_wires_ = false;
   for (std::size_t channel = 0; channel < flit_o.size(); ++channel) {
     wires.flit_o[channel] = flit_o[channel].read();
     wires.credit_o[channel] = credit_o[channel].read();
   }
+}
+
+// Just before an edge, when the pins still show the cycle that it ends and `bus_` holds its inputs.
+void RtlRouter::check_and_clock_built(bool reset_n) {
+  for (unsigned channel = 0; was_clocked_ && channel < flit_o.size(); ++channel) {
+    const std::uint32_t* record = verilated_->built_outputs() + channel * record_words(data_words_);
+    const FlitWires& tagged = flit_o[channel].read();
+    FlitWires built = unpack_flit(record, data_words_);
+    built.tag = tagged.tag;
+    const auto mismatch = output_difference(
+        channel, link_ports_, {tagged, credit_o[channel].read()}, {built, unpack_credits(record)});
+    if (!mismatch) continue;
+    const std::string text = fmt::format(
+        "the router that is built differs from the simulated one at {}, port {}, field {}: "
+        "simulated {}, built {}. Look for logic that depends on TAG_BITS or SYNTHESIS, or a "
+        "register without a reset",
+        name(), mismatch->port, mismatch->field, mismatch->model, mismatch->rtl);
+    SC_REPORT_ERROR("/flitcube/built", text.c_str());
+  }
+  verilated_->clock_built(reset_n, bus_.data());
 }
 
 void RtlRouter::on_outputs() {

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <iterator>
+#include <regex>
 #include <sstream>
 
 #include "sw/base/input_error.h"
@@ -27,14 +28,18 @@ Words operator+(Words first, const Words& second) {
 
 // Rolled loops and short functions keep the compiler's time in step with the router's size.
 constexpr const char* kVerilatorFlags =
-    "--sc --pins-bv 2 --prefix Vrouter --top-module flitcube_sim_top -Mdir verilated "
-    "-I./user_rtl --no-timing --assert -Wno-fatal -Wno-lint -Werror-USERERROR --x-assign fast "
-    "--unroll-count 8 --output-split-cfuncs 2000 wrappers/flitcube_sim_top.sv";
+    "--top-module flitcube_sim_top -Mdir verilated --no-timing -Wno-fatal -Wno-lint "
+    "-Werror-USERERROR --x-assign fast --unroll-count 8 --output-split-cfuncs 2000 "
+    "wrappers/flitcube_sim_top.sv";
+constexpr const char* kTaggedFlags = "--sc --pins-bv 2 --prefix Vrouter --assert";
+// With the macros that Yosys defines, and without Verilator's.
+constexpr const char* kBuiltFlags =
+    "--cc --prefix Vbuilt -GTAG_BITS=0 -DSYNTHESIS -DYOSYS -UVERILATOR -Uverilator -Uverilator3";
 // These slow a small router down, and cut the C++ of a large one to a quarter.
 constexpr const char* kLargeRouterFlags = " --expand-limit 4 --unroll-stmts 1";
 // Noise at power-up would count as toggles.
 constexpr const char* kCoverageFlags =
-    "--coverage-line --coverage-toggle --x-initial 0 -GSPREAD_TAGS=1";
+    " --coverage-line --coverage-toggle --x-initial 0 -GSPREAD_TAGS=1";
 // By default Verilator leaves out wide vectors, deep buffers and names that start with `_`.
 constexpr const char* kTraceFlags =
     " --trace --no-trace-params --trace-underscore --trace-max-array 4096 --trace-max-width 65536";
@@ -43,8 +48,21 @@ constexpr const char* kCompilerFlags = "-std=c++17 -fPIC -fvisibility=hidden -w 
 std::string verilator_flags(const RtlDesign& design) {
   const auto number = [&](const char* name) { return std::stoul(design.parameters.at(name)); };
   const bool is_large = number("LINKS") * number("VCS") * (8 + number("FLIT_BYTES")) > 200;
-  return std::string(kVerilatorFlags) + (is_large ? kLargeRouterFlags : "") +
-         (design.is_traced ? kTraceFlags : "");
+  return std::string(kVerilatorFlags) + (is_large ? kLargeRouterFlags : "");
+}
+
+// Synthesis skips what these comments enclose, and Verilator does not.
+SourceFiles as_synthesis_reads(SourceFiles files) {
+  const auto comment = [](const std::string& word) {
+    const std::string pragma = R"([ \t]*(synopsys|synthesis)[ \t]*)" + word;
+    return std::regex("//" + pragma + R"(.*|/\*)" + pragma + R"([ \t]*\*/)");
+  };
+  const std::regex off = comment("translate_off"), on = comment("translate_on");
+  for (auto& [name, text] : files) {
+    if (text.find("translate_off") == text.npos) continue;
+    text = std::regex_replace(std::regex_replace(text, off, " `ifndef SYNTHESIS "), on, " `endif ");
+  }
+  return files;
 }
 
 class Recipe {
@@ -54,8 +72,8 @@ class Recipe {
 
   // All that the result depends on but the tools.
   std::string identity() const {
-    return design_.identity() + fingerprint(shim_) + verilator_flags(design_) + compiler_flags_ +
-           (coverage_ ? kCoverageFlags : "");
+    return design_.identity() + fingerprint(shim_) + verilator_flags(design_) + tagged_flags() +
+           kBuiltFlags + compiler_flags_;
   }
 
   std::filesystem::path build() const {
@@ -81,22 +99,33 @@ class Recipe {
                                   design_.parameters.at("LINKS"), text));
   }
 
+  std::string tagged_flags() const {
+    return std::string(kTaggedFlags) + (design_.is_traced ? kTraceFlags : "") +
+           (coverage_ ? kCoverageFlags : "");
+  }
+
   void verilate(const Tools& tools, const std::filesystem::path& folder) const {
     const StatusLine status = step("verilating (step 1 of 3)");
-    write_sources(design_.sources, folder / "user_rtl");
     write_sources(design_.wrappers, folder / "wrappers");
-    Words arguments =
-        compile_order(design_.sources, "user_rtl") + words_of(verilator_flags(design_));
+    verilate_one(tools, folder, design_.sources, tagged_flags(), "the RTL");
+    verilate_one(tools, folder, as_synthesis_reads(design_.sources), kBuiltFlags,
+                 "the RTL as it is built, with TAG_BITS=0 and SYNTHESIS defined");
+  }
+
+  void verilate_one(const Tools& tools, const std::filesystem::path& folder,
+                    const SourceFiles& sources, const std::string& flags, const char* what) const {
+    write_sources(sources, folder / "user_rtl");
+    Words arguments = words_of(flags + " -I./user_rtl") + compile_order(sources, "user_rtl") +
+                      words_of(verilator_flags(design_));
     for (const auto& [name, value] : design_.parameters) {
       arguments.push_back(fmt::format("-G{}={}", name, value));
     }
-    if (coverage_) arguments = arguments + words_of(kCoverageFlags);
     // A Verilator that was built without SystemC demands these. Only its makefile, which we do not
     // use, takes their values.
     const ToolResult result =
         tools.verilator.run(arguments, folder, {"SYSTEMC_INCLUDE=unused", "SYSTEMC_LIBDIR=unused"});
     if (!result.ok) {
-      throw InputError("Verilator cannot compile the RTL:" +
+      throw InputError(fmt::format("Verilator cannot compile {}:", what) +
                        naming_originals(first_errors(result.output), "user_rtl", design_.rtl_dir));
     }
   }

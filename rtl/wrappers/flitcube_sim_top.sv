@@ -14,6 +14,8 @@ module flitcube_sim_top #(
     parameter logic [8*20-1:0] SWITCHING = "wormhole",
     parameter logic [8*20-1:0] ARBITER = "round-robin",
     parameter logic [8*20-1:0] PORTS = "all",
+    // 0 for the copy that stands for the router as it is built.
+    parameter int TAG_BITS = 32,
     // For coverage: tags are small numbers, so they cross the router times an odd constant.
     parameter int SPREAD_TAGS = 0,
 
@@ -28,6 +30,7 @@ module flitcube_sim_top #(
 );
   localparam logic [31:0] TagFactor = SPREAD_TAGS != 0 ? 32'h9e3779b9 : 1;
   localparam logic [31:0] TagInverse = SPREAD_TAGS != 0 ? 32'h144cbc89 : 1;
+  localparam int TagWires = TAG_BITS > 0 ? TAG_BITS : 1;
   localparam int FlitBits = 8 * FLIT_BYTES;
   localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1;
   localparam int CountBits = $clog2(BUFFER_FLITS + 1);
@@ -36,7 +39,7 @@ module flitcube_sim_top #(
   logic [Channels*VcBits-1:0] vc_i, vc_o;
   logic [Channels*FlitBits-1:0] data_i, data_o;
   logic [Channels*CountBits-1:0] length_i, length_o;
-  logic [Channels*32-1:0] tag_i, tag_o;
+  logic [Channels*TagWires-1:0] tag_i, tag_o;
   logic [Channels*VCS-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, starved_o;
 
   flitcube_router #(
@@ -51,7 +54,7 @@ module flitcube_sim_top #(
 `ifdef FLITCUBE_FURTHER_PARAMETERS
       `FLITCUBE_FURTHER_PARAMETERS
 `endif
-      .TAG_BITS(32)
+      .TAG_BITS(TAG_BITS)
   ) u_router (
       .*
   );
@@ -62,7 +65,8 @@ module flitcube_sim_top #(
       tail_i[c] = bus_i[c*RecordBits+1];
       vc_i[c*VcBits+:VcBits] = bus_i[c*RecordBits+8+:VcBits];
       length_i[c*CountBits+:CountBits] = bus_i[c*RecordBits+16+:CountBits];
-      tag_i[c*32+:32] = bus_i[c*RecordBits+32+:32] * TagFactor;
+      tag_i[c*TagWires+:TagWires] =
+          TAG_BITS > 0 ? TagWires'(bus_i[c*RecordBits+32+:32] * TagFactor) : '0;
       credit_i[c*VCS+:VCS] = bus_i[c*RecordBits+64+:VCS];
       ack_i[c*VCS+:VCS] = bus_i[c*RecordBits+80+:VCS];
       data_i[c*FlitBits+:FlitBits] = bus_i[c*RecordBits+128+:FlitBits];
@@ -78,7 +82,7 @@ module flitcube_sim_top #(
         tail_o[c],
         valid_o[c]
       };
-      bus_o[c*RecordBits+32+:32] = tag_o[c*32+:32] * TagInverse;
+      bus_o[c*RecordBits+32+:32] = 32'(tag_o[c*TagWires+:TagWires]) * TagInverse;
       bus_o[c*RecordBits+64+:32] = {16'(ack_o[c*VCS+:VCS]), 16'(credit_o[c*VCS+:VCS])};
       bus_o[c*RecordBits+96+:32] = {16'(starved_o[c*VCS+:VCS]), 16'(blocked_o[c*VCS+:VCS])};
       bus_o[c*RecordBits+128+:PaddedBits] = PaddedBits'(data_o[c*FlitBits+:FlitBits]);

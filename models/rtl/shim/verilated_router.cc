@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -15,6 +16,9 @@
 #if VM_COVERAGE
 #include <verilated_cov.cpp>
 #endif
+
+// Of runtime.cc.
+extern bool is_silenced;
 
 namespace flitcube {
 namespace {
@@ -56,7 +60,8 @@ struct Trace {
 
 class Instance : public VerilatedRouter {
  public:
-  explicit Instance(const char* name) : router_(name) {
+  explicit Instance(const char* name)
+      : router_(name), built_((std::string(name) + "_built").c_str()) {
     router_.clk_i(clock_);
     router_.rst_ni(reset_n_);
     router_.bus_i(inputs_);
@@ -90,6 +95,19 @@ class Instance : public VerilatedRouter {
     for (int word = 0; word < outputs.size(); ++word) bus[word] = outputs.get_word(word);
   }
 
+  void clock_built(bool reset_n, const std::uint32_t* bus) override {
+    is_silenced = true;
+    std::memcpy(built_.bus_i.data(), bus, sizeof built_.bus_i);
+    built_.rst_ni = reset_n;
+    for (const bool level : {false, true}) {
+      built_.clk_i = level;
+      built_.eval();
+    }
+    is_silenced = false;
+  }
+
+  const std::uint32_t* built_outputs() const override { return built_.bus_o.data(); }
+
   std::string take_trace() override { return trace_.take(router_); }
 
  private:
@@ -99,6 +117,7 @@ class Instance : public VerilatedRouter {
   sc_core::sc_signal<Bus> outputs_;
   Bus next_;
   Vrouter router_;
+  Vbuilt built_;
   Trace trace_;
 };
 

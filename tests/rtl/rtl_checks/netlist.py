@@ -15,7 +15,11 @@ ROUTERS = [
     # Its buffers become block RAM.
     Router(2, 2, 32, 1, 1, "store-and-forward", "round-robin", "one"),
 ]
-CHECKER = "flitcube_netlist_check #(Channels, FlitBits, VCS, VcBits, CountBits) u_check (.*);"
+# Once is enough, so the copy that simulations run as the built router gets none.
+CHECKER = """`ifndef SYNTHESIS
+flitcube_netlist_check #(Channels, FlitBits, VCS, VcBits, CountBits) u_check (.*);
+`endif
+"""
 DIFFERS = "the netlist differs from the RTL"
 
 
@@ -31,7 +35,7 @@ def simulate(bench: Bench, router: Router, fault: tuple[str, str] = ("", "")) ->
         output_of(["yosys", "-q", "-p", "write_file cells.vh +/ice40/cells_sim.v"], folder)
         shutil.copy(ROOT / "tests/rtl/flitcube_netlist_check.sv", folder)
         top = folder / "flitcube_router.sv"
-        top.write_text(top.read_text().replace("endmodule", f"{CHECKER}\nendmodule"))
+        top.write_text(top.read_text().replace("endmodule", f"{CHECKER}endmodule"))
         return compare_copy(bench, folder, router)
 
 

@@ -13,6 +13,7 @@ HARMLESS = {
     "a turn that moves on while nobody asks",
     "a winner that stays ahead of the rest",
     "no preference for an empty channel",
+    "a reservation that others ignore",
     "a packet forwarded before its tail is stored",
     "a wait for credits counted as blocked",
     "a head that stands a cycle too long",
