@@ -3,7 +3,8 @@
 #include "app/cli/invocation.h"
 #include "app/commands/commands.h"
 #include "app/prove/proof_report.h"
-#include "models/config/timing.h"
+#include "app/prove/shrink.h"
+#include "app/synth/router_kinds.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
@@ -11,67 +12,91 @@
 namespace flitcube {
 namespace {
 
-// Yosys needs gigabytes for more, and no solver would get anywhere.
-constexpr std::uint64_t kMostBufferBits = 1 << 17;
+// Without --seconds. Our own routers finish far sooner, even on a busy machine.
+constexpr double kSecondsInAll = 3600;
+constexpr double kSecondsOfSearch = 60;
 
 struct ProveArguments {
-  std::uint64_t seconds = 60;
-  std::uint64_t quiet_cycles = 24;
+  std::optional<std::uint64_t> seconds;
+  bool allow_bounded = false;
+  std::uint64_t quiet_cycles = ProofSubject().quiet_cycles;
+  std::optional<std::uint64_t> max_wait;
   std::optional<std::string> vcd;
 
   void declare(Options& options) {
     options.add("--seconds", seconds, whole_number(1, 1'000'000),
-                "Stop after this long, and say how far the proofs got");
+                "Stop after this long, and say how far the proofs got; by default an hour, with a "
+                "minute for what induction leaves open");
+    options.flag("--allow-bounded", allow_bounded,
+                 "Pass if nothing is refuted, though not all is proved for all time");
     options.add("--quiet-cycles", quiet_cycles, whole_number(1, 4096),
                 "A router whose ports are still for this long has done all that it will");
+    options.add("--max-wait", max_wait, whole_number(1, 4096),
+                "Also prove that a flit which could move is passed over for at most this many "
+                "cycles in a row");
     options.add("--vcd", vcd, output_file(), "Write the waveform of a counterexample");
   }
 };
 
-void require_provable_size(const RouterConfig& router, unsigned links) {
-  const std::uint64_t bits = std::uint64_t{8} * router.flit_bytes * router.buffer_flits *
-                             router.vcs * (links + router.local_channels(links));
-  if (bits <= kMostBufferBits) return;
+void require_provable_size(const ProofSubject& subject) {
+  if (subject.buffer_bits() <= kMostBufferBits) return;
   throw InputError(fmt::format(
       "this router's buffers hold {} bits, and a proof takes up to {}; try fewer links, or lower "
       "router.flit_bytes, router.buffer_flits or router.vcs",
-      with_commas(bits), with_commas(kMostBufferBits)));
+      with_commas(subject.buffer_bits()), with_commas(kMostBufferBits)));
 }
 
-Outcome run_prove(const ProveArguments& arguments, Invocation& invocation) {
-  const Deadline deadline(arguments.seconds);
-  const RouterConfig& router = invocation.config.router;
-  const unsigned links = invocation.topology("cube:2").port_count();
-  require_provable_size(router, links);
-  const RtlDesign design(router, links, invocation.fabric);
-  const Tool needed_later("yosys-abc", "yosys");
-
-  ProofReport report{.is_shipped_rtl = design.sources == shipped_folder("rtl"),
-                     .link_ports = links,
-                     .quiet_cycles = static_cast<unsigned>(arguments.quiet_cycles)};
-  const ProofModel model = router_model(design, router, links, report.quiet_cycles, deadline);
-  report.has_our_registers = model.has_lemmas;
-  // A phase can use up a receiver's credits and then fill a buffer; the silence outlasts a drain.
-  const ProofEffort effort{{.longest_phase = 2 * router.buffer_flits + 8,
-                            .silence = router.buffer_flits * router.vcs + 2 * report.quiet_cycles},
-                           router.stages + static_cast<unsigned>(head_wait(router)),
-                           invocation.config.seed};
-  if (design.parameters.at("ARBITER") != "\"fixed\"") {
-    const Deadline soon = deadline.share(0.25);
-    if (const auto arbiter = arbiter_model(design, (links + 1) * router.vcs, soon)) {
-      report.arbiter = prove(*arbiter, effort, soon);
-    }
+std::vector<ProofSubject> subjects_of(const ProveArguments& arguments, Invocation& invocation) {
+  const Topology& topology = invocation.topology("cube:2");
+  std::vector<ProofSubject> subjects;
+  for (const RouterConfig& kind : router_kinds(topology, invocation.config.router)) {
+    subjects.push_back({kind, topology.port_count(), static_cast<unsigned>(arguments.quiet_cycles),
+                        static_cast<unsigned>(arguments.max_wait.value_or(0))});
+    require_provable_size(subjects.back());
   }
-  report.router = prove(model, effort, deadline);
+  return subjects;
+}
 
-  if (Finding* refuted = first_refuted(report.router)) {
-    refuted->witness = shrunk(model, refuted->witness, refuted->alarm, deadline);
-    report.watched = watched_flit(model, refuted->witness, router, links);
+Outcome prove_one(const ProofSubject& subject, const ProveArguments& arguments,
+                  const Invocation& invocation, Deadline deadline) {
+  const RtlDesign design(subject.router, subject.link_ports, invocation.fabric);
+  const Tool needed_later("yosys-abc", "yosys");
+  const ProofModel model = router_model(design, subject, deadline);
+  const ProofEffort effort{invocation.config.seed, deadline,
+                           arguments.seconds ? deadline.seconds_left() : kSecondsOfSearch};
+  ProofReport report{.subject = subject,
+                     .findings = prove(model, subject, effort),
+                     .is_shipped_rtl = design.sources == shipped_folder("rtl"),
+                     .has_our_registers = model.has_lemmas,
+                     .gates_its_clock = design.gates_its_clock,
+                     .allows_bounded = arguments.allow_bounded};
+  if (Finding* refuted = first_refuted(report.findings)) {
+    const Stimulus& witness = refuted->witness =
+        shrunk(model, refuted->witness, refuted->alarm, deadline);
+    if (!refuted->is(Property::Kind::kBuilt)) {
+      report.watched = watched_flit(model, witness, subject.router, subject.link_ports);
+    }
     if (arguments.vcd) {
-      write_file(*arguments.vcd, counterexample_vcd(model, refuted->witness, router, links));
+      write_file(*arguments.vcd,
+                 counterexample_vcd(model, witness, subject.router, subject.link_ports));
     }
   }
   return outcome_of(report);
+}
+
+// The text tells of each router up to the first that fails, and the JSON of the one that did worst.
+Outcome run_prove(const ProveArguments& arguments, Invocation& invocation) {
+  const Deadline deadline(arguments.seconds ? *arguments.seconds : kSecondsInAll);
+  const std::vector<ProofSubject> subjects = subjects_of(arguments, invocation);
+  Outcome all;
+  for (std::size_t index = 0; index < subjects.size() && all.ok; ++index) {
+    const Outcome one = prove_one(subjects[index], arguments, invocation,
+                                  deadline.share(1.0 / (subjects.size() - index)));
+    all.text += (index == 0 ? "" : "\n") + one.text;
+    all.ok = one.ok;
+    if (index == 0 || !one.ok || !one.fields.at("bounded").empty()) all.fields = one.fields;
+  }
+  return all;
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include "app/commands/commands.h"
 #include "app/energy/measure.h"
 #include "app/io/display.h"
+#include "app/prove/built_check.h"
+#include "app/synth/cell_design.h"
 #include "app/synth/router_kinds.h"
 #include "app/synth/standard_cells.h"
 #include "app/synth/synthesis.h"
@@ -96,6 +98,7 @@ Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, const R
                  {"flip-flops", with_commas(router.area.flip_flops)},
                  {"block RAMs", with_commas(router.area.block_rams)}},
                 frequency);
+  check_built_router(design, kind, links, invocation.config.seed, outcome);
   return outcome;
 }
 
@@ -123,6 +126,8 @@ Outcome in_cells(const SynthArguments& arguments, Invocation& invocation, const 
                  {"latches", with_commas(router.latches)}},
                 frequency);
   if (arguments.netlist) write_file(*arguments.netlist, read_cached(router.verilog()));
+  check_built_router(cell_design(kind, links, invocation.fabric), kind, links,
+                     invocation.config.seed, outcome);
   return outcome;
 }
 
@@ -153,6 +158,8 @@ Outcome run_synth(const SynthArguments& arguments, Invocation& invocation) {
     const Outcome of_switch = build(for_switch, kinds.back());
     outcome.fields["switch"] = of_switch.fields;
     outcome.text += '\n' + of_switch.text;
+    if (!of_switch.ok) outcome.fields["ok"] = outcome.ok = false;
+    if (outcome.notices.empty()) outcome.notices = of_switch.notices;
   }
   if (arguments.energy_table) {
     write_file(*arguments.energy_table, table);

@@ -29,10 +29,17 @@ struct Circuit {
   void mark_fan_in(std::vector<bool>& marked) const;
 };
 
+// Two registers that hold the same in every cycle.
+struct Twin {
+  Literal built, tagged;
+};
+
 // The alarms that a solver is asked to raise, and those that are known never to ring.
 struct Question {
   std::vector<Literal> goals;
   std::vector<Literal> silent;
+  // For induction: that two of these differ is one more goal.
+  std::vector<Twin> twins;
 };
 
 // Binary AIGER. Throws InputError if it is damaged.

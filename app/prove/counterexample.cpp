@@ -50,7 +50,8 @@ Shown shown_signals(const ProofModel& model, const RouterConfig& router, unsigne
   Shown shown = shown_ports(model, router, link_ports);
   shown[{"router", "rst_n"}] = model.signals.at("rst_ni");
   for (const auto& [name, bits] : model.signals) {
-    if (!name.starts_with("u_router.") || name.ends_with(".clk_i")) continue;
+    const bool is_inside = name.starts_with("u_router.") || name.starts_with("u_built.u_router.");
+    if (!is_inside || name.ends_with(".clk_i")) continue;
     std::vector<std::string> path{"router"};
     for (const std::string_view part : split(name, ".")) {
       // Viewers would take a number in brackets for a bit of a vector.

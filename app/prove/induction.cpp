@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstdint>
+#include <unordered_map>
 #include <utility>
 
 namespace flitcube {
@@ -16,6 +19,9 @@ std::vector<std::vector<bool>> needed_nodes(const Circuit& circuit, const Questi
   for (unsigned cycle = cycles; cycle-- > 0;) {
     for (const Literal goal : question.goals) needed[cycle][goal / 2] = true;
     for (const Literal alarm : question.silent) needed[cycle][alarm / 2] = true;
+    for (const auto [built, tagged] : question.twins) {
+      needed[cycle][built / 2] = needed[cycle][tagged / 2] = true;
+    }
     circuit.mark_fan_in(needed[cycle]);
     for (std::size_t index = 0; cycle > 0 && index < circuit.registers.size(); ++index) {
       if (!needed[cycle][circuit.first_register() + index]) continue;
@@ -29,13 +35,24 @@ class Formula {
  public:
   int new_variable() { return ++variables_; }
 
+  // Equal gates share a variable, so that what two routers do alike costs the solver nothing.
   int both(int first, int second) {
-    const int result = new_variable();
+    if (first == kFalseVariable || second == kFalseVariable || first == -second) {
+      return kFalseVariable;
+    }
+    if (first == -kFalseVariable || first == second) return second;
+    if (second == -kFalseVariable) return first;
+    int& result = gates_[std::int64_t{std::min(first, second)} * (std::int64_t{1} << 32) +
+                         std::max(first, second)];
+    if (result != 0) return result;
+    result = new_variable();
     require_any({-result, first});
     require_any({-result, second});
     require_any({result, -first, -second});
     return result;
   }
+
+  int differ(int first, int second) { return -both(-both(first, -second), -both(-first, second)); }
 
   void require_any(const std::vector<int>& terms) {
     for (const int term : terms) clauses_ += std::to_string(term) + ' ';
@@ -49,6 +66,7 @@ class Formula {
   int variables_ = kFalseVariable;
   std::size_t count_ = 0;
   std::string clauses_;
+  std::unordered_map<std::int64_t, int> gates_;
 };
 
 int term_of(const std::vector<int>& variables, Literal literal) {
@@ -64,23 +82,31 @@ std::string unrolled(const Circuit& circuit, const Question& question, bool from
   const std::vector<std::vector<bool>> needed = needed_nodes(circuit, question, cycles);
   for (unsigned cycle = 0; cycle < cycles; ++cycle) {
     std::vector<int> now(circuit.nodes(), kFalseVariable);
-    for (std::size_t node = 1; node < circuit.nodes(); ++node) {
+    for (std::size_t node = 1; node < circuit.first_gate(); ++node) {
       if (!needed[cycle][node]) continue;
-      if (node >= circuit.first_gate()) {
-        const auto [first, second] = circuit.gates[node - circuit.first_gate()];
-        now[node] = formula.both(term_of(now, first), term_of(now, second));
-      } else if (node < circuit.first_register() || (cycle == 0 && !from_reset)) {
+      if (node < circuit.first_register() || (cycle == 0 && !from_reset)) {
         now[node] = formula.new_variable();
       } else if (cycle > 0) {
         now[node] = term_of(before, circuit.registers[node - circuit.first_register()]);
       }
     }
+    std::vector<int> goals;
+    for (const auto [built, tagged] : question.twins) {
+      goals.push_back(formula.differ(now[built / 2], now[tagged / 2]));
+      now[built / 2] = now[tagged / 2];
+    }
+    for (std::size_t node = circuit.first_gate(); node < circuit.nodes(); ++node) {
+      if (!needed[cycle][node]) continue;
+      const auto [first, second] = circuit.gates[node - circuit.first_gate()];
+      now[node] = formula.both(term_of(now, first), term_of(now, second));
+    }
     for (const Literal alarm : question.silent) formula.require_any({-term_of(now, alarm)});
-    for (const Literal goal : question.goals) {
+    for (const Literal goal : question.goals) goals.push_back(term_of(now, goal));
+    for (const int goal : goals) {
       if (cycle < calm) {
-        formula.require_any({-term_of(now, goal)});
+        formula.require_any({-goal});
       } else {
-        raised.push_back(term_of(now, goal));
+        raised.push_back(goal);
       }
     }
     before = std::move(now);

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <stdexcept>
+#include <utility>
 
+#include "app/prove/twins.h"
 #include "sw/base/input_error.h"
 #include "sw/base/status_line.h"
 #include "sw/base/text.h"
@@ -14,33 +15,49 @@ namespace flitcube {
 namespace {
 
 // The design is read as for synthesis, without FORMAL, and what it asserts or assumes for itself is
-// left out. A circuit has one clock, so a register on any other would be misread.
+// left out. A circuit has one clock, so a register on any but that or a gate's would be misread.
 constexpr const char* kProofScript = R"(
 read_verilog -sv -defer -Iuser_rtl {sources}
 read_verilog -sv -defer -formal {defines} {properties}
-chparam {parameters} {top}
-hierarchy -check -top {top}
-proc -norom; memory_collect; memory_map; flatten
-chformal -remove c:*u_router.* c:*u_arbiter.*
+chparam {parameters} flitcube_proof_top
+hierarchy -check -top flitcube_proof_top
+proc -norom; memory_collect; memory_map
+{keep_gates}
+flatten
+cd flitcube_proof_top
+chformal -remove c:*u_router.*
 {connections}
 opt_expr -keepdc; opt_clean; wreduce; async2sync; dffunmap
-select -set other_clocks t:$dff %ci1:+[CLK] t:* %d w:clk_i %d t:$dff r:CLK_POLARITY<1 %i
+select -set clocks t:flitcube_clock_gate %co1:+[clk_o] w:clk_i %u
+select -set clocked t:$dff t:flitcube_clock_gate %u
+select -set other_clocks @clocked %ci1:+[CLK,clk_i] t:* %d @clocks %d t:$dff r:CLK_POLARITY<1 %i
 select -assert-none @other_clocks
+{model_gates}
 select -write covers.txt t:$cover
 techmap -map formal/cover_as_assert.v t:$cover
 aigmap; techmap; setundef -undriven -anyseq; aigmap
+cd
+hierarchy -top flitcube_proof_top
 write_aiger -zinit -vmap names.txt circuit.aig
 select -write alarms.txt t:$assert
 )";
+constexpr const char* kKeepGates =
+    "setattr -set keep_hierarchy 1 t:flitcube_clock_gate c:u_real_gate %d";
+// Gates are for standard cells, whose flip-flops take no initial value.
+constexpr const char* kModelGates = R"(
+setattr -unset init w:u_built.*
+setattr -unset keep_hierarchy t:flitcube_clock_gate
+techmap -map formal/clocks_as_pulses.v
+delete -input w:clk_i
+connect -nounset -set clk_i 1'b1
+opt_expr -keepdc
+)";
 
 struct Top {
-  std::string module;
   std::map<std::string, std::string> parameters;
   std::string defines;
   std::string connections;
 };
-
-struct OutOfTime : std::exception {};
 
 // Each name once for each value of `placeholder`, highest first, as in a concatenation.
 std::vector<std::string> expanded(const std::vector<std::string>& names,
@@ -57,31 +74,58 @@ std::vector<std::string> expanded(const std::vector<std::string>& names,
 }
 
 // Yosys has no hierarchical references, so its script makes them.
-std::string lemma_connections(const RouterConfig& router, unsigned link_ports) {
+std::string lemma_connections(const ProofSubject& subject,
+                              const std::map<std::string, std::string>& parameters) {
   const std::string table = shipped_folder("rtl/formal").at("lemma_inputs.txt");
-  const unsigned channels = link_ports + router.local_channels(link_ports);
   std::string commands;
   for (const std::string_view line : split(table, "\n")) {
     if (line.starts_with('#')) continue;
     const std::vector<std::string_view> cells = split(line, " ");
-    if (cells.back() == "if-claims" && router.vc_allocator == VcAllocator::kCombined) continue;
-    std::vector<std::string> names = expanded({std::string(cells.at(1))}, "{c}", channels);
-    names = expanded(expanded(names, "{v}", router.vcs), "{s}", router.buffer_flits);
+    if (cells.size() > 2 && parameters.at(std::string(cells[2])) == "0") continue;
+    std::vector<std::string> names =
+        expanded({std::string(cells.at(1))}, "{c}", subject.channels());
+    names =
+        expanded(expanded(names, "{v}", subject.router.vcs), "{s}", subject.router.buffer_flits);
     commands += fmt::format("connect -nounset -set u_lemmas.{} {}\n", cells[0], joined(names, ","));
   }
   return commands;
 }
 
-Top with_lemmas(Top top, const RouterConfig& router, unsigned link_ports) {
-  top.defines = "-DFLITCUBE_LEMMAS";
-  top.connections = lemma_connections(router, link_ports);
-  const auto tell = [&](const char* name, bool value) { top.parameters[name] = value ? "1" : "0"; };
+Top top_for(const RtlDesign& design, const ProofSubject& subject) {
+  Top top{design.parameters};
+  top.parameters["QUIET_CYCLES"] = std::to_string(subject.quiet_cycles);
+  top.parameters["MAX_WAIT"] = std::to_string(subject.max_wait);
+  top.parameters["GATED"] = design.gates_its_clock ? "1" : "0";
+  return top;
+}
+
+Top with_lemmas(Top top, const ProofSubject& subject) {
+  const RouterConfig& router = subject.router;
+  const auto tell = [&](const char* name, unsigned value) {
+    top.parameters[name] = std::to_string(value);
+  };
   tell("CLAIMS", router.vc_allocator != VcAllocator::kCombined);
   tell("SPECULATES", router.vc_allocator == VcAllocator::kSpeculative);
   tell("HEADS_WAIT", router.head_cycles != 0);
   tell("NEEDS_EMPTY", router.vc_release == VcRelease::kCredit);
-  tell("SHARED_INPUTS", router.crossbar == Crossbar::kPerInput && router.vcs > 1);
+  tell("SHARED_INPUTS", router.shares_crossbar_inputs());
+  tell("INLETS_EACH", router.input_speedup);
+  tell("RESERVES", router.heads_reserve_vcs());
+  tell("KEEPS_VC", router.vc_choice == VcChoice::kKept);
+  top.defines = "-DFLITCUBE_LEMMAS";
+  top.connections = lemma_connections(subject, top.parameters);
   return top;
+}
+
+// The tagged router is the one that simulations run, so only the built one gets clock gates.
+SourceFiles formal_sources(const RtlDesign& design) {
+  constexpr const char* kBuilt = "flitcube_built_router.sv";
+  RtlDesign tagged = design;
+  if (design.gates_its_clock) tagged.further_parameters[kClockGating] = "0";
+  const SourceFiles shipped = shipped_folder("rtl/formal");
+  SourceFiles files = tagged.with_further_parameters(shipped);
+  files[kBuilt] = design.with_further_parameters(shipped).at(kBuilt);
+  return files;
 }
 
 std::vector<std::string> labels_in(const std::filesystem::path& list) {
@@ -94,15 +138,16 @@ std::vector<std::string> labels_in(const std::filesystem::path& list) {
 }
 
 void read_names(const std::string& text, ProofModel& model) {
-  std::map<std::string, std::vector<std::size_t>> ports;
-  for (const auto& [kind, number, bit, name] : read_aiger_names(text)) {
-    if (kind == "input") ports[name].push_back(number);
+  const std::vector<AigerName> names = read_aiger_names(text);
+  for (const auto& [kind, number, bit, name] : names) {
+    if (kind == "input") model.ports[name].push_back(number);
     if (kind != "wire" || name.find('$') != name.npos) continue;
     auto& bits = model.signals[name];
     bits.resize(std::max(bits.size(), bit + 1));
     bits[bit] = number;
   }
-  for (auto& port : ports) model.ports.push_back(std::move(port.second));
+  power_up_alike(model.circuit, names);
+  model.namesakes = twin_registers(model.circuit, names);
 }
 
 ProofModel read_model(const std::filesystem::path& folder) {
@@ -120,18 +165,19 @@ ProofModel read_model(const std::filesystem::path& folder) {
   return model;
 }
 
-// Throws InputError or OutOfTime.
 ProofModel elaborate(const RtlDesign& design, const Top& top, Deadline deadline) {
   const Tool yosys("yosys", "yosys");
-  const SourceFiles formal = design.with_further_parameters(shipped_folder("rtl/formal"));
+  const SourceFiles formal = formal_sources(design);
   std::vector<std::string> properties = compile_order(formal, "formal");
-  std::erase(properties, "formal/cover_as_assert.v");
+  std::erase_if(properties, [](const std::string& file) { return !file.ends_with(".sv"); });
   const std::string script =
       fmt::format(fmt::runtime(kProofScript),
                   fmt::arg("sources", joined(compile_order(design.sources, "user_rtl"), " ")),
                   fmt::arg("defines", top.defines), fmt::arg("properties", joined(properties, " ")),
                   fmt::arg("parameters", yosys_parameters(top.parameters)),
-                  fmt::arg("top", top.module), fmt::arg("connections", top.connections));
+                  fmt::arg("keep_gates", design.gates_its_clock ? kKeepGates : ""),
+                  fmt::arg("model_gates", design.gates_its_clock ? kModelGates : ""),
+                  fmt::arg("connections", top.connections));
   const std::string key =
       fingerprint(design.sources) + fingerprint(formal) + script + yosys.identity();
   return read_model(cached_folder("proof", key, [&](const std::filesystem::path& folder) {
@@ -141,9 +187,15 @@ ProofModel elaborate(const RtlDesign& design, const Top& top, Deadline deadline)
     write_sources({{"proof.ys", script}}, folder);
     const ToolResult result = deadline.run({"yosys", "-q", "proof.ys"}, folder);
     if (result.ok) return;
-    if (deadline.has_passed()) throw OutOfTime();
+    if (deadline.has_passed()) {
+      throw InputError(
+          "the time ran out before Yosys had read the router; raise --seconds, or try fewer links, "
+          "or lower router.flit_bytes, router.buffer_flits or router.vcs");
+    }
     if (result.output.find("@other_clocks") != std::string::npos) {
-      throw InputError("a proof needs every register on the rising edge of clk_i, with no gating");
+      throw InputError(
+          "a proof needs every register on the rising edge of clk_i or, with CLOCK_GATING, of a "
+          "flitcube_clock_gate");
     }
     throw InputError("Yosys cannot read the RTL:" +
                      naming_originals(first_errors(result.output), "user_rtl", design.rtl_dir));
@@ -152,36 +204,18 @@ ProofModel elaborate(const RtlDesign& design, const Top& top, Deadline deadline)
 
 }  // namespace
 
-ProofModel router_model(const RtlDesign& design, const RouterConfig& router, unsigned link_ports,
-                        unsigned quiet_cycles, Deadline deadline) {
-  Top top{"flitcube_proof_top", design.parameters};
-  top.parameters["QUIET_CYCLES"] = std::to_string(quiet_cycles);
-  try {
-    try {
-      ProofModel model = elaborate(design, with_lemmas(top, router, link_ports), deadline);
-      model.has_lemmas = true;
-      return model;
-    } catch (const InputError&) {
-      return elaborate(design, top, deadline);
-    }
-  } catch (const OutOfTime&) {
-    throw InputError(
-        "the time ran out before Yosys had read the router; raise --seconds, or try fewer links, "
-        "or lower router.flit_bytes, router.buffer_flits or router.vcs");
-  }
+ProofModel model_without_lemmas(const RtlDesign& design, const ProofSubject& subject,
+                                Deadline deadline) {
+  return elaborate(design, top_for(design, subject), deadline);
 }
 
-std::optional<ProofModel> arbiter_model(const RtlDesign& design, unsigned requesters,
-                                        Deadline deadline) {
-  const Top top{
-      "flitcube_arbiter_properties",
-      {{"REQUESTERS", std::to_string(requesters)}, {"ARBITER", design.parameters.at("ARBITER")}}};
+ProofModel router_model(const RtlDesign& design, const ProofSubject& subject, Deadline deadline) {
   try {
-    return elaborate(design, top, deadline);
+    ProofModel model = elaborate(design, with_lemmas(top_for(design, subject), subject), deadline);
+    model.has_lemmas = true;
+    return model;
   } catch (const InputError&) {
-    return std::nullopt;
-  } catch (const OutOfTime&) {
-    return std::nullopt;
+    return model_without_lemmas(design, subject, deadline);
   }
 }
 

@@ -10,6 +10,7 @@
 namespace flitcube {
 namespace {
 
+using Kind = Property::Kind;
 using Names = std::vector<std::string>;
 
 // Findings of one kind, by what became of them.
@@ -40,7 +41,8 @@ struct Tallies {
 
 Tallies tally(const ProofReport& report) {
   Tallies tallies;
-  for (const Finding& each : report.router.all) {
+  for (const Finding& each : report.findings.all) {
+    if (each.is(Kind::kSearchedFor) && each.is_open()) continue;
     (!each.property       ? tallies.covers
      : each.is_at_ports() ? tallies.ports
                           : tallies.lemmas)
@@ -52,49 +54,81 @@ Tallies tally(const ProofReport& report) {
       tallies.bounded.push_back({{"name", each.name}, {"depth", each.depth}});
     }
     tallies.progress_is_untested |=
-        each.property->kind == Property::Kind::kProgress && each.depth <= report.quiet_cycles;
-  }
-  for (const Finding& each : report.arbiter.all) {
-    if (each.property != nullptr) tallies.lemmas.add(each);
+        each.is(Kind::kProgress) && each.depth <= report.subject.quiet_cycles;
   }
   return tallies;
 }
 
-std::string lemma_text(const Tally& lemmas, const ProofReport& report) {
+std::string heading(const ProofReport& report) {
+  const unsigned links = report.subject.link_ports;
+  return fmt::format("At the ports of a {} with {} link{}, built {} clock gates\n",
+                     report.subject.router.ports == Ports::kNone ? "switch" : "router", links,
+                     links == 1 ? "" : "s", report.gates_its_clock ? "with" : "without");
+}
+
+std::string lemma_text(const Tallies& tallies, const ProofReport& report) {
   if (!report.has_our_registers) {
     return "This RTL lacks some of our registers, so the lemmas about them cannot help.\n";
   }
-  if (lemmas.raised.empty() || report.is_shipped_rtl) return {};
-  return fmt::format("This RTL departs from ours in {}, which is no fault in itself.\n",
-                     joined(lemmas.raised, ", "));
+  const Tally& ports = tallies.ports;
+  if (tallies.lemmas.raised.empty() || !ports.raised.empty() || !ports.open.empty() ||
+      report.is_shipped_rtl) {
+    return {};
+  }
+  return fmt::format("This RTL departs from ours in {}, which does no harm at its ports.\n",
+                     joined(tallies.lemmas.raised, ", "));
+}
+
+// A lemma speaks of few registers, so one that is refuted says where to look.
+std::string pointer_text(const ProofReport& report) {
+  std::string text;
+  for (const Finding& each : report.findings.all) {
+    if (!each.is(Kind::kLemma) || each.witness.empty()) continue;
+    text += fmt::format("The lemma {} is refuted: look in {}.\n", each.name, each.property->where);
+  }
+  return text;
 }
 
 std::string bounded_text(const ProofReport& report, const Tallies& tallies) {
   std::string text = fmt::format(
-      "Nothing is refuted, but {} of the {} port properties are not proved for all time. They "
-      "also held in {} random runs.\n",
-      tallies.ports.open.size(), tallies.ports.rows.size(), with_commas(report.router.random_runs));
+      "{} of the {} port properties {} not proved for all time. Nothing was refuted in {} random "
+      "runs of up to {} cycles.\n",
+      tallies.ports.open.size(), tallies.ports.rows.size(),
+      tallies.ports.open.size() == 1 ? "is" : "are", with_commas(report.findings.random_runs),
+      with_commas(report.findings.longest_run));
   if (tallies.progress_is_untested) {
     text += fmt::format(
         "Only those runs test progress, since the depth is within the {} quiet cycles.\n",
-        report.quiet_cycles);
+        report.subject.quiet_cycles);
   }
-  return text + "More --seconds, or a smaller router, gets further.\n";
+  return text + "More --seconds, or a smaller router, gets further." +
+         (report.allows_bounded ? "\n" : " --allow-bounded accepts this result.\n");
+}
+
+std::string advice_on(const Finding& refuted, const ProofSubject& subject) {
+  if (refuted.is(Kind::kProgress)) {
+    return fmt::format(
+        "No port had moved for {} cycles. If your router may take longer over a flit or a credit, "
+        "raise --quiet-cycles.\n",
+        subject.quiet_cycles);
+  }
+  if (refuted.is(Kind::kWait)) {
+    return fmt::format("It could move, and was passed over for more than {} cycles in a row.\n",
+                       subject.max_wait);
+  }
+  if (refuted.name != "no_change_when_built") return {};
+  return "Look for logic that depends on TAG_BITS or CLOCK_GATING, or on an undefined value.\n";
 }
 
 std::string refutation_text(const Finding& refuted, const ProofReport& report) {
   std::string text =
       fmt::format("FAILED: {} is refuted in cycle {}", refuted.name, refuted.witness.size() - 1);
   if (report.watched) {
-    text += fmt::format(", by the flit with tag 0 from {}, virtual channel {}, to {}",
-                        report.watched->input, report.watched->vc, report.watched->output);
+    text += fmt::format(", by the flit with tag 0{} from {}, virtual channel {}, to {}",
+                        refuted.is(Kind::kWait) ? " or 1" : "", report.watched->input,
+                        report.watched->vc, report.watched->output);
   }
-  text += ".\n";
-  if (refuted.property->kind != Property::Kind::kProgress) return text;
-  return text + fmt::format(
-                    "No port had moved for {} cycles. If your router may take longer over a flit "
-                    "or a credit, raise --quiet-cycles.\n",
-                    report.quiet_cycles);
+  return text + ".\n" + advice_on(refuted, report.subject);
 }
 
 }  // namespace
@@ -113,14 +147,13 @@ Outcome outcome_of(ProofReport report) {
   const auto& [ports, lemmas, covers] = std::tie(tallies.ports, tallies.lemmas, tallies.covers);
   Names unreached = covers.open;
   unreached.insert(unreached.end(), covers.never.begin(), covers.never.end());
-  const Finding* refuted = first_refuted(report.router);
+  const Finding* refuted = first_refuted(report.findings);
 
   Outcome outcome{.ok = false};
-  outcome.text = fmt::format("At the ports of a router with {} link{}\n{}", report.link_ports,
-                             report.link_ports == 1 ? "" : "s", format_table(ports.rows));
+  outcome.text = heading(report) + format_table(ports.rows);
   if (!lemmas.rows.empty())
     outcome.text += "\nLemmas about our insides\n" + format_table(lemmas.rows);
-  outcome.text += '\n' + lemma_text(lemmas, report);
+  outcome.text += '\n' + lemma_text(tallies, report);
   if (refuted != nullptr) {
     outcome.text += refutation_text(*refuted, report);
   } else if (report.is_shipped_rtl && !lemmas.raised.empty()) {
@@ -130,28 +163,35 @@ Outcome outcome_of(ProofReport report) {
   } else if (!unreached.empty()) {
     outcome.text += fmt::format("FAILED: the proofs may be empty, since no run reached {}.\n",
                                 joined(unreached, ", "));
+  } else if (!ports.open.empty()) {
+    outcome.ok = report.allows_bounded;
+    outcome.text += (outcome.ok ? "" : "FAILED: ") + bounded_text(report, tallies);
   } else {
     outcome.ok = true;
-    outcome.text += ports.open.empty()
-                        ? "Every port property is proved for all time, and every cover reached.\n"
-                        : bounded_text(report, tallies);
+    outcome.text += "Every port property is proved for all time, and every cover reached.\n";
   }
+  if (!outcome.ok || !ports.open.empty()) outcome.text += pointer_text(report);
 
-  outcome.fields = {{"ok", outcome.ok},
-                    {"link_ports", report.link_ports},
-                    {"quiet_cycles", report.quiet_cycles},
-                    {"proved", ports.never},
-                    {"bounded", tallies.bounded},
-                    {"refuted", ports.raised},
-                    {"undecided", tallies.undecided},
-                    {"counterexample", nullptr},
-                    {"random_runs", report.router.random_runs},
-                    {"covers", {{"reached", covers.raised}, {"unreached", unreached}}},
-                    {"lemmas",
-                     {{"apply", report.has_our_registers},
-                      {"proved", lemmas.never},
-                      {"refuted", lemmas.raised},
-                      {"undecided", lemmas.open}}}};
+  outcome.fields = {
+      {"ok", outcome.ok},
+      {"link_ports", report.subject.link_ports},
+      {"switch", report.subject.router.ports == Ports::kNone},
+      {"clock_gating", report.gates_its_clock},
+      {"quiet_cycles", report.subject.quiet_cycles},
+      {"max_wait", report.subject.max_wait != 0 ? Json(report.subject.max_wait) : Json()},
+      {"proved", ports.never},
+      {"bounded", tallies.bounded},
+      {"refuted", ports.raised},
+      {"undecided", tallies.undecided},
+      {"counterexample", nullptr},
+      {"random_runs", report.findings.random_runs},
+      {"longest_run", report.findings.longest_run},
+      {"covers", {{"reached", covers.raised}, {"unreached", unreached}}},
+      {"lemmas",
+       {{"apply", report.has_our_registers},
+        {"proved", lemmas.never},
+        {"refuted", lemmas.raised},
+        {"undecided", lemmas.open}}}};
   if (refuted != nullptr) {
     outcome.fields["counterexample"] = {{"property", refuted->name},
                                         {"cycle", refuted->witness.size() - 1}};

@@ -9,16 +9,16 @@
 namespace flitcube {
 
 struct ProofReport {
-  Findings router;
-  // Lemmas and covers only.
-  Findings arbiter;
+  ProofSubject subject;
+  Findings findings;
   // In the counterexample.
   std::optional<WatchedFlit> watched;
   // Lemmas bind only the RTL that they were written for.
   bool is_shipped_rtl = false;
   bool has_our_registers = false;
-  unsigned link_ports = 0;
-  unsigned quiet_cycles = 0;
+  bool gates_its_clock = false;
+  // Properties that hold for some cycles, but are not proved for all time, are enough.
+  bool allows_bounded = false;
 };
 
 // The port property that is refuted soonest; null if none is.

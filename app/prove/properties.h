@@ -13,6 +13,13 @@ struct Property {
     kSafety,
     // Likewise, but it speaks only after the quiet cycles.
     kProgress,
+    // Likewise, but it is about the router as it is built, and not about a flit.
+    kBuilt,
+    // At the ports, if the user bounds the wait.
+    kWait,
+    // Likewise, but its wait has no bound in cycles, so induction cannot prove it. It is never
+    // claimed, and still fails the run if the search refutes it.
+    kSearchedFor,
     // About the insides of our own router.
     kLemma,
   };
@@ -20,13 +27,25 @@ struct Property {
   std::string_view name;
   Kind kind;
   std::string_view meaning;
+  // Of a lemma: the modules that it is about. Of a wait: the signal that counts it.
+  std::string_view where = {};
 };
 
 // Properties that are proved together, with the help of those of the steps before.
 struct ProofStep {
+  enum class Method : std::uint8_t {
+    kInduction,
+    // What makes it true is up to the arbiter, so a solver has to find the invariant.
+    kReachability,
+    // Induction that also shows the built router's registers to equal the tagged one's.
+    kCorrespondence,
+    // Induction over as many cycles as a flit can wait.
+    kLongInduction,
+    kNone,
+  };
+
   std::vector<Property> properties;
-  // What makes it true is up to the arbiter, so a solver has to find the invariant.
-  bool is_about_arbiters = false;
+  Method method = Method::kInduction;
 };
 
 const std::vector<ProofStep>& proof_steps();

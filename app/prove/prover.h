@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "app/prove/proof_model.h"
 #include "app/prove/properties.h"
-#include "app/prove/random_search.h"
+#include "app/prove/simulator.h"
 
 namespace flitcube {
 
@@ -23,24 +25,25 @@ struct Finding {
   Stimulus witness;
 
   bool is_open() const { return !never && witness.empty(); }
-  bool is_at_ports() const {
-    return property != nullptr && property->kind != Property::Kind::kLemma;
-  }
+  bool is(Property::Kind kind) const { return property != nullptr && property->kind == kind; }
+  bool is_at_ports() const { return property != nullptr && !is(Property::Kind::kLemma); }
 };
 
 struct Findings {
   std::vector<Finding> all;
   std::uint64_t random_runs = 0;
+  // In cycles.
+  std::uint64_t longest_run = 0;
 };
 
 struct ProofEffort {
-  RunShape shape;
-  // How many cycles a flit takes from the front of its buffer to the wires.
-  unsigned stages = 1;
   std::uint64_t seed = 0;
+  Deadline deadline;
+  // What induction leaves open is seldom proved at all, so the search gets no more than this.
+  double search_seconds = 0;
 };
 
 // Ends when all is settled, when a port property is refuted, or when the time is up.
-Findings prove(const ProofModel& model, const ProofEffort& effort, Deadline deadline);
+Findings prove(const ProofModel& model, const ProofSubject& subject, const ProofEffort& effort);
 
 }  // namespace flitcube

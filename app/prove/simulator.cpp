@@ -3,7 +3,7 @@
 namespace flitcube {
 
 Simulator::Simulator(const Circuit& circuit, const std::vector<Literal>& observed)
-    : values_(circuit.nodes()) {
+    : inputs_(circuit.inputs), values_(circuit.nodes()) {
   std::vector<bool> needed(circuit.nodes());
   for (std::vector<Literal> open = observed; !open.empty();) {
     const std::size_t node = open.back() / 2;
@@ -23,6 +23,17 @@ Simulator::Simulator(const Circuit& circuit, const std::vector<Literal>& observe
     if (needed[node]) gates_.push_back({node, first, second});
     ++node;
   }
+}
+
+Simulator::State Simulator::state() const {
+  State state;
+  state.reserve(registers_.size());
+  for (const Register& each : registers_) state.push_back(each.next);
+  return state;
+}
+
+void Simulator::restore(const State& state) {
+  for (std::size_t index = 0; index < state.size(); ++index) registers_[index].next = state[index];
 }
 
 void Simulator::restart() {

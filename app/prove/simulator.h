@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "app/prove/circuit.h"
@@ -17,8 +18,14 @@ class Simulator {
   // Only what `observed` depends on is worked out.
   Simulator(const Circuit& circuit, const std::vector<Literal>& observed);
 
+  // What its registers will hold in the next cycle.
+  using State = std::vector<std::uint64_t>;
+  State state() const;
+  void restore(const State& state);
   void restart();
+
   std::uint64_t& input(std::size_t index) { return values_[1 + index]; }
+  std::span<std::uint64_t> inputs() { return std::span(values_).subspan(1, inputs_); }
   // Ends the cycle before, if there was one, and works out the next from the inputs.
   void step();
   // The same inputs for every run.
@@ -42,6 +49,7 @@ class Simulator {
     Literal first, second;
   };
 
+  std::size_t inputs_;
   std::vector<Register> registers_;
   std::vector<Gate> gates_;
   std::vector<std::uint64_t> values_;

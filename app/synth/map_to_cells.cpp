@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
+#include <utility>
 
+#include "app/synth/cell_design.h"
 #include "app/synth/standard_cells.h"
 #include "app/synth/synthesis.h"
-#include "models/rtl/own_parameters.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/host/build_cache.h"
@@ -61,10 +61,7 @@ std::string latch_map(const std::optional<CellLibrary::Latch>& latch) {
 
 std::filesystem::path map_to_cells(const RouterConfig& router, unsigned link_ports,
                                    FabricOptions options, const CellLibrary& library) {
-  if (std::ranges::count(declared_parameters(router_sources(options.rtl_dir)), kClockGating) != 0) {
-    options.rtl_parameters.try_emplace(kClockGating, "1");
-  }
-  const RtlDesign design(router, link_ports, options);
+  const RtlDesign design = cell_design(router, link_ports, std::move(options));
   if (design.gates_its_clock && !library.latch) {
     throw InputError(
         fmt::format("{}: the clock gates need a latch, which this library lacks; --rtl-param {}=0 "

@@ -49,6 +49,7 @@ module flitcube_buffer_lemmas #(
     output logic                 tags_in_order_o,
     output logic                 watched_intact_o,
     output logic                 watched_on_its_way_o,
+    output logic                 has_spent_o,
     output logic [CountBits-1:0] earlier_o,
     // {as a spent header, as a flit to send}
     output logic [          1:0] has_watched_o,
@@ -110,7 +111,7 @@ module flitcube_buffer_lemmas #(
     assign counts_down = (oldest[i] || heads[i] ||
         length == lengths[Before*CountBits+:CountBits] - 1'b1) &&
         (!newest[i] || tails[i] || flits_left_i == length - 1'b1);
-    assign in_range[i] = length - 1'b1 < CountBits'(N);
+    assign in_range[i] = HAS_LENGTHS ? length - 1'b1 < CountBits'(N) : length == '0;
     assign framed[i] = !HAS_LENGTHS || tails[i] == (length == 1) && counts_down;
 
     assign follows = earlier[Before] ? earlier[i] || watched[i] :
@@ -157,10 +158,11 @@ module flitcube_buffer_lemmas #(
   assign empty = count_i == '0;
   assign awaits_watched = is_watched_i && watched_state == `AWAITED;
 
+  assign has_spent_o = unseen_i || |(live & spent);
   assign has_watched_o = {|(watched & spent), |(watched & ~spent)};
   assign has_next_o = {|(next & spent), |(next & ~spent)};
-  assign lengths_in_range_o = !HAS_LENGTHS ||
-      &(in_range | ~live) && (!in_a_packet_i || flits_left_i - 1'b1 < CountBits'(N));
+  assign lengths_in_range_o = &(in_range | ~live) &&
+      (!HAS_LENGTHS || !in_a_packet_i || flits_left_i - 1'b1 < CountBits'(N));
   assign framed_o = &(framed | ~live) &&
       in_a_packet_i == (empty ? holding_i : |(newest & ~tails)) &&
       after_spent_i == (empty ? unseen_i : |(newest & spent));

@@ -20,6 +20,11 @@ module flitcube_lemmas #(
     parameter bit HEADS_WAIT = 1'b0,
     parameter bit NEEDS_EMPTY = 1'b0,
     parameter bit SHARED_INPUTS = 1'b0,
+    parameter int INLETS_EACH = 1,
+    parameter bit RESERVES = 1'b0,
+    parameter bit KEEPS_VC = 1'b0,
+    parameter bit GATED = 1'b0,
+    parameter bit BOUNDS_WAITS = 1'b0,
 
     localparam int Lanes = CHANNELS * VCS,
     localparam int CountBits = $clog2(BUFFER_FLITS + 1),
@@ -38,7 +43,8 @@ module flitcube_lemmas #(
     input logic [Lanes*CountBits-1:0] counts,
     input logic [Lanes*WayBits-1:0] held_ways, ways,
     input logic [Lanes*VcBits-1:0] held_vcs,
-    input logic [Lanes-1:0] holding, claimed, requests, grants, returning,
+    input logic [Lanes-1:0] holding, claimed, lost, requests, grants, returning,
+    input logic [Lanes*VCS-1:0] reserved,
     // Its outputs.
     input logic [Lanes-1:0] held,
     input logic [Lanes*CountBits-1:0] credits,
@@ -46,12 +52,17 @@ module flitcube_lemmas #(
     input logic [CHANNELS*WordBits-1:0] crossing,
     input logic [CHANNELS*WordStages*WordBits-1:0] word_stages,
 
+    // The front flits of both routers, and what the built one holds.
+    input logic [Lanes*FLIT_BITS-1:0] fronts, built_fronts,
+    input logic [Lanes*WayBits-1:0] built_ways,
+    input logic [Lanes*VcBits-1:0] built_vcs,
+
     // The neighbours.
     input logic [Lanes*CountBits-1:0] credits_spent, flits_left, room,
     input logic [Lanes-1:0] sending, receiving,
 
     // The port properties.
-    input logic [Lanes-1:0] watched_lane, after_spent, watched_left, next_left,
+    input logic [Lanes-1:0] watched_lane, after_spent, may_hide, watched_left, next_left,
     input logic [1:0] watched_state, next_state,
     input logic [WordBits-3:0] watched_word,
     input logic [CHANNELS-1:0] watched_output,
@@ -65,6 +76,18 @@ module flitcube_lemmas #(
   function automatic logic [CHANNELS-1:0] output_of(input logic [WayBits-1:0] way, input int from);
     output_of = CHANNELS'(way == '0) << (ALL_PORT ? LINKS + from % LINKS : LINKS);
     for (int link = 0; link < LINKS; link++) output_of[link] = way == WayBits'(link + 1);
+  endfunction
+
+  // Of the n virtual channels of a class, a head that keeps its own takes number `vc` % n.
+  function automatic logic [VCS-1:0] choices_in(input logic [VCS-1:0] its_class, input int vc);
+    logic [VCS-1:0] lower;
+    lower = VCS'((1 << VCS / 2) - 1);
+    choices_in = its_class;
+    if (KEEPS_VC && VCS > 1) begin
+      if (&its_class) choices_in = VCS'(1) << vc;
+      if (its_class == lower) choices_in = VCS'(1) << vc % (VCS / 2);
+      if (its_class == ~lower) choices_in = VCS'(1) << VCS / 2 + vc % (VCS - VCS / 2);
+    end
   endfunction
 
   // What the ports will have shown once the flits that were granted have left the pipelines.
@@ -106,6 +129,7 @@ module flitcube_lemmas #(
 
   logic [Lanes-1:0] counted, repaid, in_range, has_vc, claim_fits, ready, can_go;
   logic [Lanes-1:0] lengths_in_range, framed, tags_in_order, watched_intact, watched_on_its_way;
+  logic [Lanes-1:0] reservation_fits, has_spent, built_alike;
   // A row for each buffer.
   logic [Lanes*Lanes-1:0] holds;
   logic [Lanes*CHANNELS-1:0] wanted, asked;
@@ -117,9 +141,10 @@ module flitcube_lemmas #(
 
     logic [SumBits-1:0] count, read, write, spent;
     logic [CHANNELS-1:0] held_output, front_output;
-    logic [VCS-1:0] held_vc, front_class;
+    logic [VCS-1:0] held_vc, front_class, choices;
     logic [CountBits-1:0] front_length, needs;
     logic [Lanes-1:0] usable;
+    logic has_lost, same_front, same_way;
 
     assign count = SumBits'(counts[b*CountBits+:CountBits]);
     assign read = SumBits'(reads[b*SlotBits+:SlotBits]);
@@ -136,11 +161,22 @@ module flitcube_lemmas #(
     assign claim_fits[b] = !CLAIMS || !claimed[b] ||
         !holding[b] && ready[b] && held_output == front_output && (held_vc & ~front_class) == '0 &&
         (holds[b*Lanes+:Lanes] & will_be_receiving) == '0;
+    assign choices = choices_in(front_class, b % VCS);
+    assign has_lost = RESERVES && (lost[b] || reserved[b*VCS+:VCS] != '0);
+    assign reservation_fits[b] = !has_lost ||
+        !holding[b] && ready[b] && held_output == front_output &&
+        (reserved[b*VCS+:VCS] & ~choices) == '0 && (!lost[b] || |(held_vc & choices));
+    // Without a clock, an empty buffer's registers go stale.
+    assign same_front = fronts[b*FLIT_BITS+:FLIT_BITS] == built_fronts[b*FLIT_BITS+:FLIT_BITS];
+    assign same_way = {held_ways[b*WayBits+:WayBits], held_vcs[b*VcBits+:VcBits]} ==
+        {built_ways[b*WayBits+:WayBits], built_vcs[b*VcBits+:VcBits]};
+    assign built_alike[b] =
+        (count == '0 ? !has_lost : same_front) && (same_way || !has_vc[b] && !has_lost);
     assign needs = has_vc[b] ? 1 :
         NEEDS_EMPTY ? CountBits'(BUFFER_FLITS) : HAS_LENGTHS ? front_length : 1;
     for (genvar o = 0; o < Lanes; o++) begin : g_output
       assign holds[b*Lanes+o] = has_vc[b] && held_output[o/VCS] && held_vc[o%VCS];
-      assign usable[o] = front_output[o/VCS] && (has_vc[b] ? held_vc[o%VCS] : front_class[o%VCS]) &&
+      assign usable[o] = front_output[o/VCS] && (has_vc[b] ? held_vc[o%VCS] : choices[o%VCS]) &&
           credits[o*CountBits+:CountBits] >= needs;
     end
 
@@ -177,6 +213,7 @@ module flitcube_lemmas #(
         .tags_in_order_o(tags_in_order[b]),
         .watched_intact_o(watched_intact[b]),
         .watched_on_its_way_o(watched_on_its_way[b]),
+        .has_spent_o(has_spent[b]),
         .earlier_o(earlier_counts[b*CountBits+:CountBits]),
         .has_watched_o(has_watched[b*2+:2]),
         .has_next_o(has_next[b*2+:2]),
@@ -246,8 +283,10 @@ module flitcube_lemmas #(
       (SHARED_INPUTS ? |granted_once == |asked_once : granted_once == asked_once);
   always_comb begin
     inputs_send_once = 1'b1;
-    for (int c = 0; c < CHANNELS && SHARED_INPUTS; c++) begin
-      inputs_send_once &= (grants[c*VCS+:VCS] & grants[c*VCS+:VCS] - 1'b1) == '0;
+    for (int b = 0; b < Lanes && SHARED_INPUTS; b++) begin
+      for (int step = INLETS_EACH; b % VCS + step < VCS; step += INLETS_EACH) begin
+        inputs_send_once &= !(grants[b] && grants[b+step]);
+      end
     end
   end
 
@@ -269,6 +308,10 @@ module flitcube_lemmas #(
       stores_flits_unchanged : assert (&watched_intact);
       remembers_the_route : assert (&watched_on_its_way);
       body_follows_its_head : assert (!continues || watched_holds == watched_will_have_left);
+
+      if (GATED) gating_keeps_each_front : assert (&built_alike);
+      if (RESERVES) reserves_for_a_head : assert (&reservation_fits);
+      if (BOUNDS_WAITS) hides_no_header : assert ((has_spent & ~may_hide) == '0);
 
       advances_without_delay : assert (!delayed);
     end

@@ -15,6 +15,8 @@ module flitcube_port_properties #(
     parameter bit NEEDS_TAIL = 1'b0,
     parameter bit ONE_FLIT_PACKETS = 1'b0,
     parameter int QUIET_CYCLES = 12,
+    parameter int STAGES = 1,
+    parameter int MAX_WAIT = 0,  // 0 for no bound
 
     localparam int Lanes = CHANNELS * VCS
 ) (
@@ -186,7 +188,7 @@ module flitcube_port_properties #(
   // Progress. Once nothing has crossed its ports for QUIET_CYCLES, a router has done all it will.
 
   logic [QuietBits-1:0] quiet_q;
-  logic settled, head_can_go, body_can_go, body_has_all_credits, lane_is_empty;
+  logic settled, head_is_first, head_can_go, body_can_go, body_has_all_credits, lane_is_empty;
 
   assign settled = quiet_q == QuietBits'(QUIET_CYCLES);
   always_ff @(posedge clk_i) begin
@@ -194,13 +196,45 @@ module flitcube_port_properties #(
     else if (!settled) quiet_q <= quiet_q + 1'b1;
   end
 
+  assign head_is_first =
+      watched_q == `INSIDE && first_q && earlier_q == '0 && (whole_q || !NEEDS_TAIL);
   // A router may insist on any one lane of the class, and on an empty buffer behind it.
-  assign head_can_go = watched_q == `INSIDE && first_q && earlier_q == '0 &&
-      (whole_q || !NEEDS_TAIL) && (after_spent_q & ~lane) == '0 &&
+  assign head_can_go = head_is_first && (after_spent_q & ~lane) == '0 &&
       (of_output & of_class & (held | ~all_credits)) == '0;
   assign body_can_go = next_q == `INSIDE && earlier_q == '0 && |(reserved & any_credit);
   assign body_has_all_credits = |(reserved & all_credits);
   assign lane_is_empty = |watched_left_q && next_q == `AWAITED && earlier_q == '0;
+
+  if (MAX_WAIT > 0) begin : g_waits
+    logic [Lanes-1:0] spent_arrives, as_long;
+
+    always_comb begin
+      for (int b = 0; b < Lanes; b++) begin
+        spent_arrives[b] = arrives[b] && spent[b/VCS];
+        as_long[b] = length_o[b/VCS*COUNT_BITS+:COUNT_BITS] >= word_q[WordBits-1-:COUNT_BITS];
+      end
+    end
+
+    flitcube_wait_properties #(
+        .LANES(Lanes),
+        .VCS(VCS),
+        .STAGES(STAGES),
+        .MAX_WAIT(MAX_WAIT)
+    ) u_waits (
+        .clk_i,
+        .rst_ni,
+        .spent_arrives_i(spent_arrives),
+        .after_spent_i(after_spent_q),
+        .owes_i(owes),
+        .head_can_go_i(head_can_go),
+        .body_can_go_i(body_can_go),
+        .watched_leaves_i(|watched_leaves),
+        .next_leaves_i(|next_leaves),
+        .head_is_first_i(head_is_first && head_q),
+        .class_i(class_q),
+        .rival_begins_i(|(leaves & of_output & of_class & ~held & as_long))
+    );
+  end
 
   always_comb begin
     if (rst_ni) begin

@@ -10,12 +10,17 @@ module flitcube_proof_top #(
     parameter logic [8*20-1:0] ARBITER = "round-robin",
     parameter logic [8*20-1:0] PORTS = "all",
     parameter int QUIET_CYCLES = 12,
+    parameter int MAX_WAIT = 0,
+    parameter bit GATED = 1'b0,  // the built router has clock gates
 `ifdef FLITCUBE_LEMMAS
     parameter bit CLAIMS = 1'b0,
     parameter bit SPECULATES = 1'b0,
     parameter bit HEADS_WAIT = 1'b0,
     parameter bit NEEDS_EMPTY = 1'b0,
     parameter bit SHARED_INPUTS = 1'b0,
+    parameter int INLETS_EACH = 1,
+    parameter bit RESERVES = 1'b0,
+    parameter bit KEEPS_VC = 1'b0,
 `endif
 
     localparam int Channels = LINKS + (PORTS == "all" ? LINKS : PORTS == "none" ? 0 : 1),
@@ -35,6 +40,7 @@ module flitcube_proof_top #(
     input logic [             Lanes-1:0] free_ack_i,
     input logic [     $clog2(Lanes)-1:0] free_lane_i,
     input logic                          free_watch_i,
+    input logic [                   1:0] free_gate_i,
 
     // For a waveform: the wires of each channel's input, then those of its output.
     output logic [Channels*2*ShownBits-1:0] shown_o
@@ -73,6 +79,31 @@ module flitcube_proof_top #(
   ) u_router (
       .*
   );
+
+  flitcube_built_router #(
+      .LINKS(LINKS),
+      .CHANNELS(Channels),
+      .FLIT_BYTES(FLIT_BYTES),
+      .BUFFER_FLITS(BUFFER_FLITS),
+      .STAGES(STAGES),
+      .VCS(VCS),
+      .SWITCHING(SWITCHING),
+      .ARBITER(ARBITER),
+      .PORTS(PORTS)
+  ) u_built (
+      .*
+  );
+
+  if (GATED) begin : g_gate
+    flitcube_gate_properties u_gate (
+        .clk_i,
+        .free_clock_i (free_gate_i[0]),
+        .free_enable_i(free_gate_i[1])
+    );
+  end else begin : g_no_gate
+    logic unused_gate;
+    assign unused_gate = ^free_gate_i;
+  end
 
   logic [Channels-1:0] head;
   logic [Lanes-1:0] arrives, owes, leaves, any_credit, all_credits, held;
@@ -132,7 +163,9 @@ module flitcube_proof_top #(
       .ALL_PORT(PORTS == "all"),
       .NEEDS_TAIL(NeedsTail),
       .ONE_FLIT_PACKETS(HasLengths && BUFFER_FLITS == 1),
-      .QUIET_CYCLES(QUIET_CYCLES)
+      .QUIET_CYCLES(QUIET_CYCLES),
+      .STAGES(STAGES),
+      .MAX_WAIT(MAX_WAIT)
   ) u_properties (
       .tags(tag_i),
       .*
@@ -154,11 +187,12 @@ module flitcube_proof_top #(
       .SPECULATES(SPECULATES),
       .HEADS_WAIT(HEADS_WAIT),
       .NEEDS_EMPTY(NEEDS_EMPTY),
-      .SHARED_INPUTS(SHARED_INPUTS)
+      .SHARED_INPUTS(SHARED_INPUTS),
+      .INLETS_EACH(INLETS_EACH),
+      .RESERVES(RESERVES),
+      .KEEPS_VC(KEEPS_VC),
+      .GATED(GATED),
+      .BOUNDS_WAITS(MAX_WAIT > 0)
   ) u_lemmas ();
 `endif
-
-  // No property reads these.
-  logic unused_status;
-  assign unused_status = ^{blocked_o, starved_o};
 endmodule

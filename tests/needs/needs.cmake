@@ -21,7 +21,8 @@ set(timed_cells Energy.TheTableIsWithinATenthOfTheNetlistOnOtherTraffic
 needs(OpenSTA "command -v sta" ${timed_cells})
 needs("The library osu018"
   "ls /usr/share/qflow/tech/osu018/*.lib || ls /usr/local/share/qflow/tech/osu018/*.lib"
-  ${timed_cells} Cells.CurvesFollowTheirTemplatesAndUnits
+  ${timed_cells} AsBuilt.AFaultOfTheClockGatesFailsWhatUsesThem
+  Cells.CurvesFollowTheirTemplatesAndUnits
   Cells.ALibraryThatLacksACellOrIsDamagedSaysSo Cells.AFailedToolIsNeitherCachedNorAFigure)
 needs(nextpnr "command -v nextpnr-ice40" Synth.LeavesTheHarnessOutOfTheArea)
 needs("Icarus Verilog" "command -v iverilog" Rtl.fabric Export.KeepsTheModelsCyclesOnNarrowLinks

@@ -41,6 +41,11 @@ struct Edit {
   std::string module, before, after;
 };
 
+// Faults that only a router which is built has: without tags, and with clock gates.
+inline const Edit kTailLostWithoutTags{"router", "CountBits : 0) + 1 + FlitBits",
+                                       "CountBits : 0) + FlitBits"};
+inline const Edit kCreditOnASleepingClock{"router", " || credit_o[B] ||", " ||"};
+
 inline SourceFiles with_edits(const std::vector<Edit>& edits,
                               SourceFiles files = shipped_folder("rtl")) {
   for (const auto& [module, before, after] : edits) {

@@ -1,7 +1,9 @@
-#include <chrono>
+#include <fmt/format.h>
+
 #include <filesystem>
 
 #include "app/prove/proof_report.h"
+#include "sw/base/random.h"
 #include "tests/app/rtl/vcd.h"
 
 namespace flitcube {
@@ -9,10 +11,12 @@ namespace {
 
 using testing::Contains;
 using testing::ElementsAre;
+using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::IsSupersetOf;
+using testing::Not;
 
-constexpr std::size_t kPortProperties = 12;
+constexpr std::size_t kPortProperties = 13;
 
 class Prove : public testing::Test {
  protected:
@@ -39,13 +43,19 @@ class Prove : public testing::Test {
   SourceFiles files_ = shipped_folder("rtl");
 };
 
-TEST_F(Prove, ProvesTheReleasedRtlForAllTime) {
-  files_ = router_sources(source_path("tests/release/0.1.0/rtl"));
+TEST_F(Prove, ProvesOurRtlForAllTime) {
   const nlohmann::json json = prove(0);
   EXPECT_EQ(json.at("proved").size(), kPortProperties);
-  EXPECT_THAT(json.at("refuted"), IsEmpty());
-  EXPECT_THAT(json.at("lemmas").at("proved"), Contains("grants_fairly"));
+  EXPECT_THAT(json.at("lemmas").at("undecided"), IsEmpty());
   EXPECT_FALSE(std::filesystem::exists(scratch_.path("w.vcd")));
+}
+
+TEST_F(Prove, ProvesTheSwitchOfANetworkThatHasOnlySwitches) {
+  const std::string star = scratch_.write("star.csv", "a,b\n0,s0\n1,s0\n");
+  const nlohmann::json json = json_of_line(
+      "prove --set router.flit_bytes=1 --set router.buffer_flits=1 --topology file:" + star);
+  EXPECT_EQ(json.at("switch"), true);
+  EXPECT_EQ(json.at("proved").size(), kPortProperties);
 }
 
 TEST_F(Prove, DoesNotHoldALemmaAgainstACorrectRedesign) {
@@ -69,13 +79,19 @@ class ProveSlowCredits : public Prove {
   }
 };
 
-TEST_F(ProveSlowCredits, SaysHowFarItGotInItsTime) {
-  const auto start = std::chrono::steady_clock::now();
-  const nlohmann::json json = prove(0, "--rtl-param DELAY=5 --seconds 10");
-  EXPECT_LT(std::chrono::steady_clock::now() - start, std::chrono::seconds(15));
-  EXPECT_EQ(json.at("lemmas").at("apply"), false);
-  EXPECT_EQ(json.at("proved").size() + json.at("bounded").size(), kPortProperties);
-  for (const nlohmann::json& each : json.at("bounded")) EXPECT_GT(each.at("depth"), 2);
+// How far it gets depends on the machine, but no machine proves it all without the lemmas.
+TEST_F(ProveSlowCredits, IsNotOkWithoutAProof) {
+  const ProofSubject subject{{.flit_bytes = 1, .buffer_flits = 2}, 1};
+  write_sources(files_, scratch_.path("rtl"));
+  const RtlDesign design(subject.router, 1,
+                         {.rtl_dir = scratch_.path("rtl"), .rtl_parameters = {{"DELAY", "5"}}});
+  const Deadline an_hour(3600);
+  const ProofModel model = router_model(design, subject, an_hour);
+  EXPECT_FALSE(model.has_lemmas);
+  const Outcome outcome =
+      outcome_of({subject, flitcube::prove(model, subject, {1, an_hour, /*search_seconds=*/2})});
+  EXPECT_FALSE(outcome.ok);
+  EXPECT_THAT(outcome.fields.at("refuted"), IsEmpty());
 }
 
 TEST_F(ProveSlowCredits, HoldsThemToTheQuietCycles) {
@@ -129,7 +145,7 @@ TEST_F(Prove, RefutesABufferThatMuddlesItsFlits) {
 TEST_F(Prove, RefutesAHeaderThatIsMisread) {
   edit({{"header_decoder", "data_i >> FieldBits", "data_i >> FieldBits | 8'h80"},
         {"header_decoder", "code <= CodeBits", "code < CodeBits"},
-        {"vc_picker", "of_class = ~Lower", "of_class = '1"}});
+        {"vc_picker", "of_class = Upper", "of_class = '1"}});
   EXPECT_THAT(refuted("--set router.vcs=2 --set router.buffer_flits=1"),
               IsSupersetOf({"no_flit_changed", "no_flit_misrouted", "no_flit_out_of_class"}));
 }
@@ -143,20 +159,107 @@ TEST_F(Prove, RefutesPacketsThatMixWhateverTheRtlAssumes) {
 TEST_F(Prove, FindsAFaultTooRareForRandomTraffic) {
   edit({{"route_stage",
          "holding_q ? data_i :", "holding_q ? data_i ^ (data_i == 40'h9c6a35d2b4) :"}});
-  EXPECT_THAT(refuted("--set router.flit_bytes=5 --set router.buffer_flits=1"),
+  EXPECT_THAT(refuted("--set router.flit_bytes=5 --set router.buffer_flits=1 --seconds 900"),
               ElementsAre("no_flit_changed"));
 }
 
-TEST(ProofVerdict, NeedsEveryCoverReachedAndEveryPropertyChecked) {
+class ProveLateFault : public Prove {
+ protected:
+  // Each buffer inverts one bit of every 2^bits-th word.
+  void plant(unsigned bits, unsigned bit) {
+    files_ = shipped_folder("rtl");
+    edit({{"input_buffer", "  assign count_o",
+           fmt::format("logic [{}:0] pushes_q;\n assign count_o", bits - 1)},
+          {"input_buffer", "write_q] <= word_i;",
+           fmt::format("write_q] <= word_i ^ WIDTH'(&pushes_q) << {};\n"
+                       "pushes_q <= rst_ni ? pushes_q + push_i : 0;",
+                       bit)}});
+  }
+};
+
+TEST_F(ProveLateFault, IsRefutedEvenIfABoundIsAllowedAndItsModuleIsNamed) {
+  plant(10, 7);
+  const ProgramResult result = run("--allow-bounded");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, HasSubstr("FAILED: no_flit_changed is refuted"));
+  EXPECT_THAT(result.out,
+              HasSubstr("stores_flits_unchanged is refuted: look in flitcube_input_buffer"));
+  EXPECT_THAT(result.out, Not(HasSubstr("no harm")));
+}
+
+TEST_F(ProveLateFault, IsRefutedWhateverItsPeriod) {
+  Random random(1);
+  for (unsigned trial = 0; trial < 2; ++trial) {
+    const unsigned bits = 7 + random.below(6), bit = 4 + random.below(4);
+    plant(bits, bit);
+    const nlohmann::json json = prove(1, fmt::format("--seed {}", trial));
+    EXPECT_THAT(json.at("refuted"), Contains("no_flit_changed")) << bits << ' ' << bit;
+    EXPECT_GE(json.at("counterexample").at("cycle"), 1U << bits);
+  }
+}
+
+class ProveWaits : public Prove {
+ protected:
+  // An output has four requesters.
+  const std::string two_vcs_ = "--set router.vcs=2 --max-wait ";
+};
+
+TEST_F(ProveWaits, HoldsOurRouterToItsTrueBound) {
+  const nlohmann::json json = prove(0, two_vcs_ + "3");
+  EXPECT_THAT(json.at("proved"), Contains("no_flit_passed_over"));
+  EXPECT_THAT(json.at("proved"), Not(Contains("no_head_starved")));
+  EXPECT_THAT(refuted(two_vcs_ + "2"), ElementsAre("no_flit_passed_over"));
+}
+
+TEST_F(ProveWaits, RefutesAPriorityInFrontOfAFairArbiter) {
+  edit({{"output_stage", ".request_i(requests)", ".request_i(|urgent ? urgent : requests)"},
+        {"output_stage", "  assign granted_o", R"(
+            logic [REQUESTERS-1:0] urgent;
+            for (genvar i = 0; i < REQUESTERS; i++)
+              assign urgent[i] = requests[i] && !controls_i[i*ControlBits+3];
+            assign granted_o)"}});
+  EXPECT_THAT(refuted("--set router.buffer_flits=4 " + two_vcs_ + "200"),
+              ElementsAre("no_flit_passed_over"));
+}
+
+TEST_F(ProveWaits, FindsAHeadThatLosesEveryFreedChannel) {
+  edit({{"vc_picker", " & ~reserved_for_others_i", ""}});
+  EXPECT_THAT(refuted(two_vcs_ + "8"), ElementsAre("no_head_starved"));
+}
+
+TEST_F(Prove, RefutesARouterThatIsWrongOnlyWithoutTags) {
+  edit({kTailLostWithoutTags});
+  EXPECT_THAT(refuted(), ElementsAre("no_change_when_built"));
+  EXPECT_THAT(scratch_.read("w.vcd"), HasSubstr("$scope module u_built"));
+}
+
+TEST_F(Prove, ProvesThatClockGatesChangeNothing) {
+  const nlohmann::json json = prove(0, "--rtl-param CLOCK_GATING=1 --set router.stages=2");
+  EXPECT_THAT(json.at("proved").get<Words>(),
+              IsSupersetOf({"no_change_when_built", "no_clock_glitch"}));
+}
+
+TEST_F(Prove, RefutesAClockThatSleepsTooSoonAndAGateThatGlitches) {
+  edit({kCreditOnASleepingClock, {"clock_gate", "clk_i && enabled", "clk_i && enable_i"}});
+  EXPECT_THAT(refuted("--rtl-param CLOCK_GATING=1"),
+              ElementsAre("no_change_when_built", "no_clock_glitch"));
+}
+
+TEST(ProofVerdict, NeedsEveryCoverReachedAndEveryPropertyProvedUnlessABoundIsAllowed) {
   const Property property{"safe", Property::Kind::kSafety};
-  const auto is_ok = [&](unsigned depth, const Stimulus& cover_witness) {
-    const Findings findings{{{.name = "safe", .property = &property, .depth = depth},
-                             {.name = "busy", .witness = cover_witness}}};
-    return outcome_of({.router = findings}).ok;
-  };
-  EXPECT_TRUE(is_ok(5, {{true}}));
-  EXPECT_FALSE(is_ok(5, {}));
-  EXPECT_FALSE(is_ok(0, {{true}}));
+  const Finding proved{.name = "safe", .property = &property, .never = true};
+  const Finding bounded{.name = "safe", .property = &property, .depth = 5};
+  const Finding undecided{.name = "safe", .property = &property};
+  const Finding reached{.name = "busy", .witness = {{true}}}, unreached{.name = "busy"};
+  for (const bool allows_bounded : {false, true}) {
+    const auto is_ok = [&](const Finding& finding, const Finding& cover) {
+      return outcome_of({.findings = {{finding, cover}}, .allows_bounded = allows_bounded}).ok;
+    };
+    EXPECT_TRUE(is_ok(proved, reached));
+    EXPECT_EQ(is_ok(bounded, reached), allows_bounded);
+    EXPECT_FALSE(is_ok(undecided, reached));
+    EXPECT_FALSE(is_ok(proved, unreached));
+  }
 }
 
 TEST_F(Prove, RefusesWhatItCannotRead) {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .bench import Bench, CannotCheck, Router, Verdict, all_passed
 from .lockstep import compare_copy
-from .proofs import SECONDS_FOR_OTHERS, prove, summary
+from .proofs import Proof, prove, summary
 
 PLAIN = Router(links=2, buffer_flits=3)
 WITH_VCS = Router(links=1, vcs=3, ports="one")
@@ -48,7 +48,7 @@ FAULTS = [
         "round_robin",
         "<= above_last_d",
         "<= above_last_d | grant_o",
-        refutes="grants_fairly",
+        refutes="no_head_starved",
     ),
     Fault(
         "a head that waits for an empty buffer",
@@ -147,14 +147,14 @@ FAULTS = [
         "(after_q[i*N+:N] | grant_o)",
         "after_q[i*N+:N]",
         LEAST_RECENT,
-        "grants_fairly",
+        "no_head_starved",
     ),
     Fault(
         "two grants at once",
         "lowest",
         "level < $clog2(WIDTH)",
         "level < 0",
-        refutes="grants_one_requester grants_each_output_once",
+        refutes="grants_each_output_once",
     ),
     Fault(
         "the upper class given the lower channels",
@@ -286,7 +286,8 @@ def catch(bench: Bench, fault: Fault) -> Verdict:
         caught = "model and RTL differ" in lockstep.text
         if not fault.refutes:
             return Verdict(caught, lockstep.text)
-        proof = prove(bench, folder, fault.router, SECONDS_FOR_OTHERS)
+        is_fair = fault.refutes == "no_head_starved"
+        proof = prove(bench, folder, Proof(fault.router, is_fair))
         refuted = {*proof["refuted"], *proof["lemmas"]["refuted"]}
         caught = caught and refuted.issuperset(fault.refutes.split())
         return Verdict(caught, f"{lockstep.text}; {summary(proof)}")

@@ -1,52 +1,76 @@
 """`flitcube prove` on routers that have, between them, every mode and arbiter."""
 
 import json
+import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from .bench import ROOT, Bench, CannotCheck, Router, Verdict, all_passed, run
 
-# The arbiter of a link has (links + 1) * vcs requesters: here 2, 3, 4 and 6 for both fair ones.
+
+@dataclass(frozen=True)
+class Proof:
+    router: Router
+    # A flit waits for each other buffer of its output at most once.
+    is_fair: bool = False
+    is_gated: bool = False
+
+    def options(self) -> list[object]:
+        rivals = (self.router.links + 1) * self.router.vcs - 1
+        words: list[object] = ["--max-wait", rivals] if self.is_fair else []
+        return words + (["--rtl-param", "CLOCK_GATING=1"] if self.is_gated else [])
+
+    def __str__(self) -> str:
+        return " ".join(str(word) for word in [self.router, *self.options()])
+
+
+SMALL = Router(links=1, vcs=2, ports="one")
+SHARED = SMALL.having({"crossbar": "per-input"})
 QUICK = [
-    Router(links=2),
-    Router(links=1, vcs=2, switching="store-and-forward", arbiter="least-recent", ports="one"),
-    Router(links=1, vcs=2, ports="one").having(
-        {"head_cycles": 2, "vc_allocator": "separate", "crossbar": "per-input"}
+    Proof(Router(links=2), is_fair=True, is_gated=True),
+    Proof(
+        SMALL.having({"switching": "store-and-forward", "arbiter": "least-recent"}), is_fair=True
     ),
+    Proof(SHARED.having({"head_cycles": 2, "vc_allocator": "separate"})),
 ]
 FULL = QUICK + [
-    Router(links=2).having({"head_cycles": 8, "vc_release": "credit"}),
-    Router(links=2, vcs=2, ports="one").having({"crossbar": "per-input"}),
-    Router(links=1, vcs=2, stages=2, ports="one").having(
-        {"head_cycles": 1, "vc_allocator": "speculative", "crossbar": "per-input"}
-    ),
-    Router(links=1, switching="store-and-forward").having({"vc_allocator": "separate"}),
-    Router(links=1, buffer_flits=1, stages=8, ports="one"),
-    Router(links=1, buffer_flits=3, stages=2, ports="one", arbiter="least-recent"),
-    Router(links=1, buffer_flits=1, vcs=2, switching="circuit", arbiter="fixed"),
-    Router(links=2, buffer_flits=3, vcs=2, switching="cut-through", ports="one"),
-    Router(links=3, buffer_flits=1, stages=4, switching="circuit"),
-    Router(links=1, buffer_flits=1, switching="cut-through"),
-    Router(links=2, buffer_flits=1, arbiter="least-recent"),
-    Router(links=1, buffer_flits=1, vcs=3, stages=3, arbiter="least-recent"),
-    Router(links=4, flit_bytes=4, buffer_flits=8),
+    Proof(Router(links=2).having({"head_cycles": 8, "vc_release": "credit"})),
+    Proof(SHARED.having({"links": 2})),
+    Proof(SHARED.having({"stages": 2, "head_cycles": 1, "vc_allocator": "speculative"})),
+    Proof(SHARED.having({"vcs": 3, "input_speedup": 2, "switch_matching": "input-first"})),
+    Proof(SMALL.having({"vc_allocator": "separate", "vc_matching": "input-first"}), is_gated=True),
+    Proof(SMALL.having({"vc_choice": "kept"}), is_fair=True, is_gated=True),
+    Proof(Router(links=2, vcs=2, ports="none"), is_fair=True),
+    Proof(Router(links=1, switching="store-and-forward").having({"vc_allocator": "separate"})),
+    Proof(Router(links=1, buffer_flits=1, stages=8, ports="one")),
+    Proof(Router(1, buffer_flits=3, stages=2, ports="one", arbiter="least-recent"), is_gated=True),
+    Proof(Router(1, buffer_flits=1, vcs=2, switching="circuit", arbiter="fixed"), is_gated=True),
+    Proof(Router(links=2, buffer_flits=3, vcs=2, switching="cut-through", ports="one")),
+    Proof(Router(links=3, buffer_flits=1, stages=4, switching="circuit")),
+    Proof(Router(links=1, buffer_flits=1, switching="cut-through")),
+    Proof(Router(links=2, buffer_flits=1, arbiter="least-recent"), is_fair=True),
+    Proof(Router(links=1, buffer_flits=1, vcs=3, stages=3, arbiter="least-recent")),
+    Proof(Router(links=2, flit_bytes=2, buffer_flits=4, vcs=2), is_fair=True),
+    Proof(Router(links=4, flit_bytes=4, buffer_flits=8), is_gated=True),
 ]
-# Our own routers finish long before this. An edited one that the lemmas do not fit uses it all.
-SECONDS_FOR_OURS = 900
-SECONDS_FOR_OTHERS = 60
 
 
-def prove(bench: Bench, folder: Path, router: Router, seconds: int) -> Any:
+def prove(bench: Bench, folder: Path, proof: Proof) -> Any:
     """The command's JSON."""
-    words: list[object] = [bench.build / "flitcube", "prove", "--json"]
-    words += ["--topology", f"cube:{router.links}"]
-    words += ["--rtl-dir", folder, "--seconds", seconds, "--seed", bench.seed]
+    router = proof.router
+    words: list[object] = [bench.build / "flitcube", "prove", "--json", *proof.options()]
+    words += ["--rtl-dir", folder, "--seed", bench.seed]
     for setting in router.settings():
-        words += ["--set", setting]
-    result = run(words)
+        words += [] if setting == "router.ports=none" else ["--set", setting]
+    with tempfile.NamedTemporaryFile("w", suffix=".csv") as star:
+        star.write("a,b\n" + "".join(f"{node},s0\n" for node in range(router.links)))
+        star.flush()
+        topology = f"file:{star.name}" if router.ports == "none" else f"cube:{router.links}"
+        result = run([*words, "--topology", topology])
     lines = [line for line in result.stdout.splitlines() if line.startswith("{")]
     if result.returncode not in (0, 1) or not lines:
-        raise CannotCheck(f"{router}: {result.stdout}")
+        raise CannotCheck(f"{proof}: {result.stdout}")
     return json.loads(lines[0])
 
 
@@ -67,13 +91,10 @@ def summary(result: Any) -> str:
 def check(bench: Bench) -> bool:
     is_ours = bench.rtl_dir == ROOT / "rtl"
 
-    def judge(router: Router) -> Verdict:
-        seconds = SECONDS_FOR_OURS if is_ours else SECONDS_FOR_OTHERS
-        result = prove(bench, bench.rtl_dir, router, seconds)
+    def judge(proof: Proof) -> Verdict:
+        result = prove(bench, bench.rtl_dir, proof)
         lemmas = result["lemmas"]
-        left_over = result["bounded"] + lemmas["refuted"] + lemmas["undecided"]
-        is_complete = lemmas["apply"] and not left_over
-        is_fair = router.arbiter == "fixed" or "grants_fairly" in lemmas["proved"]
-        return Verdict(result["ok"] and (not is_ours or is_complete and is_fair), summary(result))
+        is_complete = lemmas["apply"] and not lemmas["refuted"] + lemmas["undecided"]
+        return Verdict(result["ok"] and (not is_ours or is_complete), summary(result))
 
     return all_passed(bench.judge_all(QUICK if bench.quick else FULL, judge))
