@@ -15,7 +15,10 @@ function(needs tool probe)
   set_tests_properties(${ARGN} PROPERTIES DISABLED ON)
 endfunction()
 
-set(timed_cells Energy.TheTableIsWithinATenthOfTheNetlistOnOtherTraffic
+set(timed_cells Energy.TheTableIsWithinATwentiethOfTheNetlist
+  Energy.IsTheSameOnEveryEngineAndFromAWrittenTable Energy.TimeAndPowerAreAtTheCellsOwnClock
+  Energy.ATableOfSchemaOneStillPricesItsRouter Energy.ASwitchHasNoLocalPorts
+  Energy.ASweepWithSynthRunsAtItsRoutersClock
   Energy.ClockGatesSaveAreaAndEnergy Energy.ANetlistThatDiffersFromItsRouterGivesNoTable
   Energy.SweepsCarryAreaAndEnergy Rtl.gates)
 needs(OpenSTA "command -v sta" ${timed_cells})
