@@ -13,7 +13,7 @@ from planner import cpu_seconds, partitions_by_shape
 
 # Each as h, k and log2(s). With one level it is the k-cube.
 NETWORKS = [(1, 4, 1), (1, 6, 1), (1, 8, 1), (4, 3, 1), (3, 2, 2), (4, 6, 1)]
-# As `cycles,cycles_per_flit`. With the default buffers they carry from 1/8 to 4/5 of a flit a cycle.
+# As `cycles,cycles_per_flit`. With default buffers they carry from 1/8 to 4/5 of a flit a cycle.
 SLOW_LINKS = ["1,2", "1,3", "1,4", "2,8", "4,1", "8,1", "6,2"]
 
 

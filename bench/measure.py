@@ -77,7 +77,7 @@ class Bench:
 
     def in_turns(self, one: Callable[[], Speed],
                  other: Callable[[], Speed | None]) -> tuple[Speed, Speed | None]:
-        """The round with the median ratio. A shared machine's speed drifts, but little within a round."""
+        """The round with the median ratio. A machine's speed drifts little within a round."""
         rounds = [(one(), other()) for _ in range(self.repeats)]
         rounds.sort(key=lambda pair: pair[0].millions / (pair[1].millions if pair[1] else 1))
         return rounds[len(rounds) // 2]

@@ -2,7 +2,7 @@
 """Measures flitcube, beside BookSim, CNSim and Noxim if their programs are given.
 
 Speeds are million flit-hops a CPU second, of the whole process. Each time is the median of
---repeats runs. Two programs that are compared take turns, and the round with the median ratio counts.
+--repeats runs. Compared programs take turns, and the round with the median ratio counts.
 """
 
 import argparse
@@ -33,7 +33,8 @@ def intervals(bench: Bench) -> None:
             point = f"{traffic} --rate {share * saturation}"
             long_run = bench.once(f"{point} --seed 0 --cycles {bench.scaled(2e6)}")
             mean = long_run.field("latency", "mean")
-            runs = (bench.once(f"{point} --seed {seed + 1}").field("latency") for seed in range(seeds))
+            runs = (bench.once(f"{point} --seed {seed + 1}").field("latency")
+                    for seed in range(seeds))
             covered = sum(abs(latency["mean"] - mean) <= latency["ci95"] for latency in runs)
             print_row(f"{ports}-port", f"{share:.0%}", share * saturation, f"{covered} of {seeds}")
 
@@ -85,8 +86,9 @@ def engines(bench: Bench) -> None:
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
-    for section in (booksim, cnsim, drawn, noxim, signals, planning, overlapping, scaling, migration,
-                    verify, engines, agreement, anynets, intervals, verdicts, minimal, ugal,
+    for section in (booksim, cnsim, drawn, noxim, signals, planning, overlapping, scaling,
+                    migration, verify, engines, agreement, anynets, intervals, verdicts, minimal,
+                    ugal,
                     collectives, deaths, neighbours, energy)
 }
 
@@ -101,8 +103,9 @@ def parse_arguments() -> argparse.Namespace:
                         default=Path(__file__).parent.parent / "build" / "flitcube")
     parser.add_argument("--booksim", type=Path, help="a built BookSim 2")
     parser.add_argument("--cnsim", type=Path, help="a built CNSim (ChipletNetworkSim)")
-    parser.add_argument("--noxim", type=Path, help="a built Noxim, in the bin folder of its sources")
-    parser.add_argument("--netrace", type=Path, metavar="FILE", help="a trace of 64 nodes, for cnsim")
+    parser.add_argument("--noxim", type=Path, help="a built Noxim, in its sources' bin folder")
+    parser.add_argument("--netrace", type=Path, metavar="FILE",
+                        help="a trace of 64 nodes, for cnsim")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the work; default: 1")
     parser.add_argument("--repeats", type=int, default=3, help="default: 3")
     parser.add_argument("--matrix", type=Path, metavar="FILE",
@@ -131,7 +134,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    peers = [peer and peer.resolve() for peer in (arguments.booksim, arguments.cnsim, arguments.noxim)]
+    peers = [peer and peer.resolve()
+             for peer in (arguments.booksim, arguments.cnsim, arguments.noxim)]
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.flitcube.resolve(), peers[0], peers[1], peers[2], Path(scratch),
                       arguments.scale, arguments.repeats, arguments.matrix, arguments.save_matrix,

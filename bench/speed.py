@@ -13,7 +13,8 @@ ONE_PORT = "--set router.ports=one --set router.stages=2 --set router.flit_bytes
 STOCK = Work(8, 2, 0.2, vcs=4, packet_flits=4, speculates=False)
 
 
-def print_beside(bench: Bench, name: str, one: Callable[[], Speed], other: Callable[[], Speed | None]) -> None:
+def print_beside(bench: Bench, name: str, one: Callable[[], Speed],
+                 other: Callable[[], Speed | None]) -> None:
     ours, peer = bench.in_turns(one, other)
     print_row(name, ours.millions, peer and peer.millions, peer and ours.millions / peer.millions)
 
@@ -28,10 +29,12 @@ def accelerated(bench: Bench, arguments: str, *more: str) -> Speed:
 def beside_booksim(bench: Bench, work: Work) -> None:
     """BookSim gets a shorter run, as it would take minutes."""
     def file_for(flit_hops: float) -> str:
-        return str(booksim_file(bench, replace(work, cycles=work.cycles_for(bench.scaled(flit_hops)))))
+        cycles = work.cycles_for(bench.scaled(flit_hops))
+        return str(booksim_file(bench, replace(work, cycles=cycles)))
 
     print_beside(bench, str(work), lambda: accelerated(bench, "traffic --booksim", file_for(1e7)),
-                 lambda: booksim_speed(bench.booksim, file_for(1e6), work) if bench.booksim else None)
+                 lambda: booksim_speed(bench.booksim, file_for(1e6), work)
+                 if bench.booksim else None)
 
 
 def booksim(bench: Bench) -> None:
@@ -40,7 +43,8 @@ def booksim(bench: Bench) -> None:
     for work in (STOCK, replace(STOCK, load=1), replace(STOCK, packet_flits=1),
                  replace(STOCK, load=0.1, long_link_cycles=8), Work(2, 6, 0.3), Work(2, 10, 0.3)):
         beside_booksim(bench, work)
-    print("\nBookSim builds 2N+1 ports a router for an N-cube and leaves N idle, which costs it time.")
+    print("\nBookSim builds 2N+1 ports a router for an N-cube and leaves N idle, "
+          "which costs it time.")
 
 
 def drawn(bench: Bench) -> None:
@@ -63,7 +67,8 @@ def print_replay(bench: Bench, netrace: Path) -> None:
     # Our packets have a header flit more, so both are credited with the same work.
     flit_hops = replay().flit_hops
     print_beside(bench, f"`{netrace.name}` on the 8 by 8 mesh, 2 VCs", replay,
-                 lambda: Speed(flit_hops, cnsim_replay(bench, bench.cnsim, netrace)) if bench.cnsim else None)
+                 lambda: Speed(flit_hops, cnsim_replay(bench, bench.cnsim, netrace))
+                 if bench.cnsim else None)
 
 
 def cnsim(bench: Bench) -> None:
@@ -73,8 +78,9 @@ def cnsim(bench: Bench) -> None:
                  Work(8, 2, 0.1, vcs=2, packet_flits=1)):
         work = replace(work, buffer_flits=16, cycles=work.cycles_for(bench.scaled(2e7)))
         traffic = (f"traffic --topology mesh:{work.k}x{work.k} --rate {work.load} {ONE_PORT} "
-                   f"--warmup {work.cycles // 2} --cycles {work.cycles // 2} --set router.vcs={work.vcs} "
-                   f"--set router.buffer_flits={work.buffer_flits} --packet-flits {work.packet_flits}")
+                   f"--warmup {work.cycles // 2} --cycles {work.cycles // 2} "
+                   f"--set router.vcs={work.vcs} --set router.buffer_flits={work.buffer_flits} "
+                   f"--packet-flits {work.packet_flits}")
         print_beside(bench, work.traffic, lambda: accelerated(bench, traffic),
                      lambda: cnsim_speed(bench, bench.cnsim, work) if bench.cnsim else None)
     if bench.netrace:

@@ -29,7 +29,8 @@ def noxim_speed(program: Path, work: Work, cycles: int) -> Speed:
     """Noxim counts no hops, so each flit is credited with the mean distance of the mesh."""
     config = program.parent.parent / "config_examples" / "default_config.yaml"
     options = (f"-dimx {work.k} -dimy {work.k} -buffer {work.buffer_flits} -seed 1 -warmup 0 "
-               f"-size {work.packet_flits} {work.packet_flits} -pir {work.load / work.packet_flits} poisson -sim")
+               f"-size {work.packet_flits} {work.packet_flits} "
+               f"-pir {work.load / work.packet_flits} poisson -sim")
     words = [str(program), "-config", str(config), "-power", str(program.parent / "power.yaml"),
              *options.split()]
     start, whole = run([*words, "1"]), run([*words, str(cycles)])
@@ -40,11 +41,14 @@ def noxim(bench: Bench) -> None:
     """The pins engine on uniform traffic, beside Noxim"""
     work = Work(16, 2, 0.05, buffer_flits=16)
     cycles = work.cycles_for(bench.scaled(2e6))
-    print_header("Network", "Load", "Cycles", "pins", "Its start, s", "Noxim", "Its start, s", "Ratio")
+    print_header("Network", "Load", "Cycles", "pins", "Its start, s", "Noxim", "Its start, s",
+                 "Ratio")
     ours, peer = bench.in_turns(lambda: pins_speed(bench, "mesh:16x16", work, 2e6),
-                                lambda: noxim_speed(bench.noxim, work, cycles) if bench.noxim else None)
-    print_row(work.name, work.load, cycles, ours.millions, ours.start_seconds, peer and peer.millions,
-              peer and peer.start_seconds, peer and ours.millions / peer.millions)
+                                lambda: noxim_speed(bench.noxim, work, cycles)
+                                if bench.noxim else None)
+    print_row(work.name, work.load, cycles, ours.millions, ours.start_seconds,
+              peer and peer.millions, peer and peer.start_seconds,
+              peer and ours.millions / peer.millions)
 
 
 def signals(bench: Bench) -> None:
@@ -52,7 +56,8 @@ def signals(bench: Bench) -> None:
     print_header("Load", "6-cube", "10-cube", "10-cube over 6-cube")
     for load in (0.05, 0.1, 0.3):
         def speed_on(dimensions: int) -> Speed:
-            return pins_speed(bench, f"cube:{dimensions}", Work(2, dimensions, load, buffer_flits=16), 2e6)
+            work = Work(2, dimensions, load, buffer_flits=16)
+            return pins_speed(bench, f"cube:{dimensions}", work, 2e6)
 
         small, large = bench.in_turns(lambda: speed_on(6), lambda: speed_on(10))
         assert large is not None

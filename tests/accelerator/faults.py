@@ -1,6 +1,6 @@
 """Plants faults in the accelerator, and has the differential tests catch each.
 
-  faults.py write FOLDER    copies models/fast to FOLDER/models/fast, with every fault behind a switch
+  faults.py write FOLDER    copies models/fast to FOLDER/models/fast, each fault behind a switch
   faults.py catch PROGRAM   runs the differential tests, built on that copy, once for each fault
 
 The switch is read when the program starts, so all faults share one build.

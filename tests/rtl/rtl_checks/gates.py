@@ -9,7 +9,8 @@ HARDEST = Router(1, 1, 3, 3, 2, "circuit")
 
 
 def compare(bench: Bench, router: Router) -> Verdict:
-    words: list[object] = [bench.build / "flitcube", "traffic", "--topology", f"cube:{router.links}"]
+    words: list[object] = [bench.build / "flitcube", "traffic"]
+    words += ["--topology", f"cube:{router.links}"]
     words += ["--rate", 0.4 * router.links, "--cycles", 5_000, "--seed", bench.seed]
     words += ["--packet-flits", f"1:1,{router.buffer_flits}:1", "--eject-stall", 0.3]
     words += [word for setting in router.settings() for word in ("--set", setting)]

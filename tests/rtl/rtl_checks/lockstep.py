@@ -9,7 +9,7 @@ from typing import Any
 
 from .bench import Bench, CannotCheck, Router, Verdict, all_passed, output_of, run
 
-# At 3 and 7 links the port code gains a bit; past 8 bytes a flit gains a word; 3 is no power of two.
+# At 3 and 7 links the port code gains a bit; past 8 bytes a flit gains a word; 3 is no power of 2.
 # Every other setting takes the values that the program's own table gives.
 BOUNDARIES: dict[str, list[Any]] = {
     "links": [1, 2, 3, 7],

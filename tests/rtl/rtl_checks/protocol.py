@@ -25,7 +25,7 @@ RING_NODES = 9
 
 
 def failure_of(bench: Bench, folder: Path, router: Router, rate: float) -> str:
-    """The first failed check. Two links make a ring, whose long routes need several header flits."""
+    """The first failed check. Two links make a ring, whose long routes need long headers."""
     ring = folder.parent / "ring.csv"
     links = (f"{node},{(node + 1) % RING_NODES}\n" for node in range(RING_NODES))
     ring.write_text("a,b\n" + "".join(links))
@@ -47,7 +47,8 @@ def failure_of(bench: Bench, folder: Path, router: Router, rate: float) -> str:
 
 def catch(bench: Bench, fault: Fault) -> Verdict:
     with planted(bench, fault) as folder:
-        found = {load: failure_of(bench, folder, fault.router, rate) for load, rate in LOADS.items()}
+        found = {load: failure_of(bench, folder, fault.router, rate)
+                 for load, rate in LOADS.items()}
     loads = [load for load, failure in found.items() if failure]
     if not loads:
         return Verdict(fault.name in HARMLESS, "passes")
