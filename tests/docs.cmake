@@ -3,7 +3,7 @@ set(check_docs ${CMAKE_COMMAND} -E env FLITCUBE=$<TARGET_FILE:flitcube>
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(page IN LISTS pages)
-  file(STRINGS ${page} blocks REGEX "^```sh( fails)?$")
+  file(STRINGS ${page} blocks REGEX "^```sh( fails| refused .+)?$")
   if(blocks)
     cmake_path(GET page STEM name)
     add_test(NAME Docs.CommandsRun.${name} COMMAND ${check_docs} ${page})

@@ -96,6 +96,22 @@ class CheckDocs(ScriptTest):
     def test_a_skip_hides_no_earlier_failure(self) -> None:
         self.expect_of_page(1, "status 2 from", "exit 2", "flitcube synth")
 
+    def test_a_block_must_fail_for_the_reason_that_it_gives(self):
+        body = 'case $1 in check) exit 1;; *) echo "no command $1"; exit 2;; esac'
+        self.write("flitcube", f"#!/bin/sh\n{body}").chmod(0o755)
+        for status, mark, block in [
+            (0, "fails", "flitcube check"),
+            (1, "fails", "flitcube chekc"),
+            (1, "fails", "cp missing copy\nflitcube check"),
+            (1, "fails", "true"),
+            (0, "refused no command go", "flitcube go"),
+            (1, "refused no command go", "flitcube og"),
+            (1, "refused no command go", "flitcube check"),
+        ]:
+            with self.subTest(mark=mark, block=block):
+                page = self.write("page.md", f"```sh {mark}\n{block}\n```")
+                self.expect(status, "", "check-docs", str(page))
+
 
 class CompareEngines(ScriptTest):
     def expect_of_program(self, status: int, part: str, body: str) -> None:
