@@ -131,11 +131,17 @@ def record(commands: list[Command], folder: Path, programs: Path, results: Path)
         {"run": command.text, "gave": to_record(run(command, folder, programs)[0], command)}
         for command in commands
     ]
-    results.write_text("".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines))
+    write_results(results, lines)
     return 0
 
 
-def compare(commands: list[Command], folder: Path, programs: Path, results: Path) -> int:
+def write_results(results: Path, lines: list[dict[str, Any]]) -> None:
+    results.write_text("".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines))
+
+
+def compare(
+    commands: list[Command], folder: Path, programs: Path, results: Path, renew: bool
+) -> int:
     recorded = [json.loads(line) for line in results.read_text().splitlines()]
     if not commands or [line["run"] for line in recorded] != [c.text for c in commands]:
         sys.exit(f"{results} does not hold the results of these commands")
@@ -145,7 +151,10 @@ def compare(commands: list[Command], folder: Path, programs: Path, results: Path
         if found := list(differences(line["gave"], now)):
             changed += 1
             print(command.text, *found[:10], *errors.splitlines()[:10], sep="\n  ")
+            line["gave"] = to_record(now, command)
     print(f"{changed} of {len(commands)} commands differ from the release")
+    if renew:
+        write_results(results, recorded)
     return 1 if changed else 0
 
 
@@ -154,15 +163,18 @@ def main() -> int:
     parser.add_argument("commands", type=Path, help="a file NAME.commands")
     parser.add_argument("programs", type=Path, help="the folder of the programs that it names")
     parser.add_argument("--record", action="store_true", help="write NAME.results")
+    parser.add_argument("--renew", action="store_true", help="also record what differs again")
     options = parser.parse_args()
 
     lines = options.commands.read_text().splitlines()
     commands = [Command.parse(line) for line in lines if line and not line.startswith("#")]
     with tempfile.TemporaryDirectory() as scratch:
         folder = shutil.copytree(options.commands.parent, Path(scratch) / "release")
-        act = record if options.record else compare
         results = options.commands.with_suffix(".results")
-        return act(commands, folder, options.programs.resolve(), results)
+        programs = options.programs.resolve()
+        if options.record:
+            return record(commands, folder, programs, results)
+        return compare(commands, folder, programs, results, options.renew)
 
 
 if __name__ == "__main__":

@@ -57,6 +57,12 @@ class CheckTest(unittest.TestCase):
         self.gave["exit_status"] = 1
         self.expect(1, "exit_status was 1, and is 0")
 
+    def test_a_changed_result_can_be_renewed(self):
+        self.gave["flit_hops"] += 1
+        self.expect(1, "flit_hops was")
+        self.assertEqual(self.check("--renew").returncode, 1)
+        self.assertEqual(self.check().returncode, 0)
+
     def test_results_are_not_recorded_twice(self) -> None:
         self.assertIn("never recorded again", self.check("--record").stderr)
 
