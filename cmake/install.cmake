@@ -30,6 +30,7 @@ install(TARGETS flitcube flitcube_library flitcube_tb flitcube_models flitcube_s
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_INCLUDEDIR}/flitcube)
 install(DIRECTORY examples rtl DESTINATION ${CMAKE_INSTALL_DATADIR}/flitcube)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/flitcube)
 install(EXPORT flitcube NAMESPACE flitcube:: FILE flitcube-targets.cmake
