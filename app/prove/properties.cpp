@@ -15,7 +15,7 @@ const std::vector<ProofStep>& proof_steps() {
         {"input_credits_conserved", kLemma, "each credit of a sender is somewhere",
          "flitcube_input_buffer or flitcube_route_stage"},
         {"no_credit_invented", kSafety, "each credit answers a flit"}}},
-      {{{"gating_keeps_each_front", kLemma, "clock gates leave each front flit and its way alone",
+      {{{"builds_the_same_fronts", kLemma, "the built router has the same front flits and ways",
          "flitcube_input_buffer, or what wakes its clock"},
         {"no_change_when_built", kBuilt, "the router that is built gives the same outputs"}},
        kCorrespondence},

@@ -103,8 +103,7 @@ class Prover {
     for (const Finding* finding : group) question.goals.push_back(finding->alarm);
     for (const Finding& finding : all_) {
       // What is known of the built router says nothing of the tagged one, and doubles the circuit.
-      const bool is_of_built =
-          finding.is(Kind::kBuilt) || finding.name == "gating_keeps_each_front";
+      const bool is_of_built = finding.is(Kind::kBuilt) || finding.name == "builds_the_same_fronts";
       if (finding.never && !is_of_built) question.silent.push_back(finding.alarm);
     }
     return question;

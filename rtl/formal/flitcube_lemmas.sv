@@ -23,7 +23,6 @@ module flitcube_lemmas #(
     parameter int INLETS_EACH = 1,
     parameter bit RESERVES = 1'b0,
     parameter bit KEEPS_VC = 1'b0,
-    parameter bit GATED = 1'b0,
     parameter bit BOUNDS_WAITS = 1'b0,
 
     localparam int Lanes = CHANNELS * VCS,
@@ -166,7 +165,7 @@ module flitcube_lemmas #(
     assign reservation_fits[b] = !has_lost ||
         !holding[b] && ready[b] && held_output == front_output &&
         (reserved[b*VCS+:VCS] & ~choices) == '0 && (!lost[b] || |(held_vc & choices));
-    // Without a clock, an empty buffer's registers go stale.
+    // An empty buffer's registers may differ: they go stale without a clock, or start undefined.
     assign same_front = fronts[b*FLIT_BITS+:FLIT_BITS] == built_fronts[b*FLIT_BITS+:FLIT_BITS];
     assign same_way = {held_ways[b*WayBits+:WayBits], held_vcs[b*VcBits+:VcBits]} ==
         {built_ways[b*WayBits+:WayBits], built_vcs[b*VcBits+:VcBits]};
@@ -309,7 +308,7 @@ module flitcube_lemmas #(
       remembers_the_route : assert (&watched_on_its_way);
       body_follows_its_head : assert (!continues || watched_holds == watched_will_have_left);
 
-      if (GATED) gating_keeps_each_front : assert (&built_alike);
+      builds_the_same_fronts : assert (&built_alike);
       if (RESERVES) reserves_for_a_head : assert (&reservation_fits);
       if (BOUNDS_WAITS) hides_no_header : assert ((has_spent & ~may_hide) == '0);
 

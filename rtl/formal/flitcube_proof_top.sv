@@ -191,7 +191,6 @@ module flitcube_proof_top #(
       .INLETS_EACH(INLETS_EACH),
       .RESERVES(RESERVES),
       .KEEPS_VC(KEEPS_VC),
-      .GATED(GATED),
       .BOUNDS_WAITS(MAX_WAIT > 0)
   ) u_lemmas ();
 `endif
