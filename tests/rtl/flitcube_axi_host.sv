@@ -16,18 +16,23 @@ module flitcube_axi_host;
   wire [Streams-1:0] s_axis_tready, m_axis_tvalid, m_axis_tlast;
   wire [Streams*FlitBits-1:0] m_axis_tdata;
   wire [Streams*VcBits-1:0] m_axis_tid;
-  wire [flitcube_network_pkg::Nodes-1:0] blocked_o;
+  wire [flitcube_network_pkg::Nodes-1:0] blocked_o, unused_no_link;
+  wire [Streams-1:0] unused_wrong_length;
+  wire [Streams*CountBits-1:0] unused_tuser;
 
   flitcube_raw_fabric u_fabric (
-      .wrong_length_o(),
-      .no_link_o(),
+      .wrong_length_o(unused_wrong_length),
+      .no_link_o(unused_no_link),
       .m_axis_tready({Streams{1'b1}}),
-      .m_axis_tuser(),
+      .m_axis_tuser(unused_tuser),
       .*
   );
 
-  int beats, s, tid, tlast, tuser, fields;
-  logic [63:0] tdata;
+  int beats, s;
+  logic tlast;
+  logic [VcBits-1:0] tid;
+  logic [CountBits-1:0] tuser;
+  logic [FlitBits-1:0] tdata;
 
   initial begin
     forever begin
@@ -44,8 +49,8 @@ module flitcube_axi_host;
       if ($fscanf(Stdin, "%d", beats) != 1) $finish;
       s_axis_tvalid = '0;
       repeat (beats) begin
-        fields = $fscanf(Stdin, "%d %d %d %d %d", s, tid, tlast, tuser, tdata);
-        {s_axis_tvalid[s], s_axis_tlast[s]} = {1'b1, tlast[0]};
+        if ($fscanf(Stdin, "%d %d %d %d %d", s, tid, tlast, tuser, tdata) != 5) $fatal(1);
+        {s_axis_tvalid[s], s_axis_tlast[s]} = {1'b1, tlast};
         s_axis_tid[s*VcBits+:VcBits] = tid;
         s_axis_tuser[s*CountBits+:CountBits] = tuser;
         s_axis_tdata[s*FlitBits+:FlitBits] = tdata;

@@ -17,6 +17,9 @@ module flitcube_interface_properties #(
     input logic [BeatBits:0] forward_i,
     input logic [2*VCS-1:0] back_i
 );
+  localparam int SumBits = CountBits + 1;
+  localparam logic [CountBits:0] Full = SumBits'(BUFFER_FLITS);
+
   logic rst_ni = 1'b0;
   logic in_tready_o, out_tvalid_o, wrong_length_o;
   logic [BeatBits-1:0] out_beat_o;
@@ -38,11 +41,11 @@ module flitcube_interface_properties #(
 
   logic in_waits_q, out_waits_q, after_reset_q, differed_q;
   logic [BeatBits-1:0] in_q, out_q;
-  logic [CountBits-1:0] length;
+  logic [CountBits:0] length;
   logic sent, taken;
 
   assign sent = forward_o[BeatBits];
-  assign length = forward_o[8+:CountBits];
+  assign length = SumBits'(forward_o[8+:CountBits]);
   assign taken = out_tvalid_o && out_tready_i;
 
   always_ff @(posedge clk_i) begin
@@ -55,7 +58,7 @@ module flitcube_interface_properties #(
 
   always_comb begin
     if (rst_ni) begin
-      assume (forward_i[Tail+1+:VcBits] < VCS);
+      assume (32'(forward_i[Tail+1+:VcBits]) < VCS);
       assume (!in_waits_q || in_tvalid_i && in_beat_i == in_q);
 
       silent_after_reset : assert (!after_reset_q || !out_tvalid_o);
@@ -80,8 +83,8 @@ module flitcube_interface_properties #(
       if (!rst_ni) begin
         {downstream_q, inside_q, to_follow_q, arrived_q, left_q} <= '0;
       end else begin
-        downstream_q <= downstream_q + goes - back_i[vc];
-        inside_q <= inside_q + comes - leaves;
+        downstream_q <= downstream_q + SumBits'(goes) - SumBits'(back_i[vc]);
+        inside_q <= inside_q + SumBits'(comes) - SumBits'(leaves);
         arrived_q <= arrived_q + comes;
         left_q <= left_q + leaves;
         if (goes) to_follow_q <= length - 1;
@@ -91,14 +94,15 @@ module flitcube_interface_properties #(
     always_comb begin
       if (rst_ni) begin
         assume (!back_i[vc] || downstream_q != 0);
-        assume (!comes || inside_q < BUFFER_FLITS && forward_i[1:0] == arrived_q);
+        assume (!comes || inside_q < Full && forward_i[1:0] == arrived_q);
 
-        assert (!goes || downstream_q < BUFFER_FLITS);  // no flit without a credit
+        assert (!goes || downstream_q < Full);  // no flit without a credit
         // Whatever TUSER says, lengths count down to the tail, and the packet fits the buffer.
         assert (!goes || !NEEDS_ROOM || length != 0 && forward_o[Tail] == (length == 1) &&
-                (to_follow_q == 0 ? downstream_q + length <= BUFFER_FLITS : length == to_follow_q));
+                (to_follow_q == 0 ? downstream_q + length <= Full : length == to_follow_q));
         assert (!leaves || inside_q != 0 && out_beat_o[1:0] == left_q);  // in order, once
         assert (back_o[vc] == leaves);
+        assert (!back_o[VCS+vc] || ACKS && leaves && !out_beat_o[Tail]);
         assert (inside_q == 0 || out_tvalid_o);  // TVALID does not wait for TREADY
       end
     end

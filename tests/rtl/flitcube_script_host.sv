@@ -28,10 +28,12 @@ module flitcube_script_host;
   wire [Outputs*OutBits-1:0] m_axis_tuser;
   wire [Endpoints-1:0] no_target_o, too_long_o, malformed_o;
   wire [Outputs-1:0] wrong_length_o;
-  wire [Nodes-1:0] no_link_o, blocked_o;
+  wire [Nodes-1:0] no_link_o, unused_blocked;
 
 `ifdef RAW
+  wire unused_tkeep = ^tkeep;
   assign m_axis_tkeep = '1;
+  assign {no_target_o, too_long_o, malformed_o} = '0;
   flitcube_raw_fabric u_fabric (
       .s_axis_tvalid(tvalid),
       .s_axis_tready(tready),
@@ -39,9 +41,11 @@ module flitcube_script_host;
       .s_axis_tlast (tlast),
       .s_axis_tid   (tid),
       .s_axis_tuser (aside),
+      .blocked_o(unused_blocked),
       .*
   );
 `else
+  assign {wrong_length_o, no_link_o} = '0;
   flitcube_fabric u_fabric (
       .s_routed_tvalid(tvalid),
       .s_routed_tready(tready),
@@ -50,15 +54,20 @@ module flitcube_script_host;
       .s_routed_tlast (tlast),
       .s_routed_tid   (tid),
       .s_routed_tdest (aside),
+      .blocked_o(unused_blocked),
       .*
   );
 `endif
 
   logic [InBits+VcBits+1+KeepBits+FlitBits-1:0] beats[MostBeats];
   int next[Inputs], past[Inputs];
-  int pauses, stalls, file, port, last, id, side, count = 0, seed = 1, cycle = 0, silent = 0;
+  int pauses, stalls, file, count = 0, cycle = 0, silent = 0;
   // Packets of the script that have neither arrived nor been dropped.
   int open = 0;
+  logic [(Inputs > 1 ? $clog2(Inputs) : 1)-1:0] port;
+  logic last;
+  logic [VcBits-1:0] id;
+  logic [InBits-1:0] side;
   logic [FlitBits-1:0] data;
   logic [KeepBits-1:0] keep;
   logic [Inputs-1:0] taken = '0;
@@ -68,9 +77,9 @@ module flitcube_script_host;
     file = $fopen("script", "r");
     while ($fscanf(file, "%d %h %b %d %d %d", port, data, keep, last, id, side) == 6) begin
       if (past[port] == 0) next[port] = count;
-      beats[count] = {side[InBits-1:0], id[VcBits-1:0], last[0], keep, data};
+      beats[count] = {side, id, last, keep, data};
       count++;
-      open += last;
+      if (last) open++;
       past[port] = count;
     end
 
@@ -80,7 +89,7 @@ module flitcube_script_host;
       for (int i = 0; i < Inputs; i++) begin
         if (taken[i]) next[i] = next[i] + 1;
         if (taken[i] || !tvalid[i]) begin
-          tvalid[i] = next[i] < past[i] && {$random(seed)} % 100 >= pauses;
+          tvalid[i] = next[i] < past[i] && $urandom % 100 >= pauses;
         end
         // A port that offers nothing may carry anything.
         {
@@ -91,7 +100,7 @@ module flitcube_script_host;
           tdata[i*FlitBits+:FlitBits]
         } = tvalid[i] ? beats[next[i]] : 'x;
       end
-      for (int i = 0; i < Outputs; i++) m_axis_tready[i] = {$random(seed)} % 100 >= stalls;
+      for (int i = 0; i < Outputs; i++) m_axis_tready[i] = $urandom % 100 >= stalls;
 
       #1 taken = tvalid & tready;
       silent = taken != '0 || m_axis_tvalid != '0 ? 0 : silent + 1;
@@ -104,13 +113,13 @@ module flitcube_script_host;
         end
         if (wrong_length_o[i]) $display("wrong_length %0d", i);
       end
-      for (int n = 0; n < Nodes; n++) begin
+      for (int n = 0; n < Endpoints; n++) begin
         if (no_target_o[n] || too_long_o[n]) open--;
         if (no_target_o[n]) $display("no_target %0d", n);
         if (too_long_o[n]) $display("too_long %0d", n);
         if (malformed_o[n]) $display("malformed %0d", n);
-        if (no_link_o[n]) $display("no_link %0d", n);
       end
+      for (int n = 0; n < Nodes; n++) if (no_link_o[n]) $display("no_link %0d", n);
       clk_i = 1'b1;
     end
     for (int i = 0; i < Inputs; i++) if (next[i] < past[i]) $display("hangs %0d", i);

@@ -1,9 +1,12 @@
 // Watches the five pins of flitcube_self_test, as on a board.
 module flitcube_self_test_host;
   logic clk_i = 1'b0, rst_ni = 1'b0;
-  wire busy_o, done_o, ok_o;
+  wire unused_busy, done_o, ok_o;
 
-  flitcube_self_test u_test (.*);
+  flitcube_self_test u_test (
+      .busy_o(unused_busy),
+      .*
+  );
 
   initial begin
     for (int cycle = 0; cycle < 10000; cycle++) begin

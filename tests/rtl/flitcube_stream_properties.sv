@@ -46,11 +46,14 @@ module flitcube_stream_properties #(
   end
 
   // The network, which spends all of a header but one flit.
+  localparam logic [1:0] LastHeader = 2'(HEADER_FLITS - 1);
+
+  logic [3:0] unused_flits;
   logic [7:0] flit_o, channel_o;
   logic [8:0] word_q;
   logic [DEST_BITS-1:0] target_o;
   logic [1:0] header_q;
-  logic valid_o, tail_o, tid_o, loops, ready_i, loop_ready, receiver_ready, full_q, goes;
+  logic valid_o, tail_o, unused_tid, loops, ready_i, loop_ready, receiver_ready, full_q, goes;
 
   assign loops = channel_o != 0;
   assign ready_i = loops ? loop_ready : network_goes && !full_q;
@@ -58,9 +61,9 @@ module flitcube_stream_properties #(
 
   always_ff @(posedge clk_i) begin
     if (!full_q) word_q <= {tail_o, flit_o};
-    full_q <= rst_ni && (full_q ? !receiver_ready : goes && !loops && header_q + 1 == HEADER_FLITS);
+    full_q <= rst_ni && (full_q ? !receiver_ready : goes && !loops && header_q == LastHeader);
     if (!rst_ni || goes && tail_o) header_q <= '0;
-    else if (goes && header_q + 1 < HEADER_FLITS) header_q <= header_q + 1'b1;
+    else if (goes && header_q != LastHeader) header_q <= header_q + 1'b1;
   end
 
   flitcube_stream_sender #(
@@ -71,7 +74,8 @@ module flitcube_stream_properties #(
       .LABEL_FLITS(LabelFlits)
   ) u_sender (
       .tdest_i(DEST_BITS'(tdest_i)),
-      .flits_o(),
+      .flits_o(unused_flits),
+      .tid_o(unused_tid),
       .route_i({
         target_o == 2 ? {8'd255, 16'd1} : {8'd0, 16'(HEADER_FLITS)}, {HEADER_FLITS{8'h5a}}
       }),

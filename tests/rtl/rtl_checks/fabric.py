@@ -9,13 +9,21 @@ from typing import NamedTuple
 
 from .bench import ROOT, Bench, CannotCheck, Verdict, all_passed, output_of, run
 
-# How the lines of the README begin, and a command of our own.
+# How the lines of the README begin, and two commands of our own.
 LINT, ICARUS, VERILATOR = "verilator --lint", "iverilog", "verilator --binary"
-YOSYS, NEXTPNR, AS_YOSYS_READS_IT = "yosys", "nextpnr", "netlist"
+YOSYS, NEXTPNR = "yosys", "nextpnr"
+AS_YOSYS_READS_IT, LINT_HOSTS = "netlist", "hosts"
 NETLIST_COMMAND = f"""
 yosys -q -p "read_verilog -sv -Irtl $(xargs < files.f); prep -flatten -top flitcube_self_test; \
 write_verilog netlist.v" &&
 iverilog -g2012 -o netlist netlist.v {ROOT}/tests/rtl/flitcube_self_test_host.sv && vvp netlist
+"""
+HOSTS_COMMAND = f"""
+set -e
+lint() {{ verilator --lint-only --timing -Wall -Irtl --top-module "$(basename "$1" .sv)" \\
+  -f files.f "$@"; }}
+for host in flitcube_fabric_tb.sv {ROOT}/tests/rtl/*_host.sv; do lint "$host"; done
+lint {ROOT}/tests/rtl/flitcube_script_host.sv -DRAW
 """
 NETWORKS = ROOT / "examples/networks"
 
@@ -70,6 +78,7 @@ FAULTS = [
 SMALL = "router.flit_bytes=1 router.buffer_flits=5"
 SMALLEST = "router.flit_bytes=1 router.buffer_flits=2"
 QUICK = FAULTS + [
+    Export("cube:1", tools=(LINT_HOSTS,)),
     Export("cube:2", options="--rtl-param CLOCK_GATING=1"),
     Export("torus:5", f"{SMALL} router.vcs=3 router.switching=circuit link.cycles=2"),
     Export(f"file:{ROOT}/tests/rtl/switch-and-router.csv",
@@ -123,6 +132,8 @@ def plant(fault: Fault, folder: Path) -> None:
 def command_of(tool: str, export: Export, folder: Path) -> str:
     if tool == AS_YOSYS_READS_IT:
         return NETLIST_COMMAND
+    if tool == LINT_HOSTS:
+        return HOSTS_COMMAND
     lines = (folder / "README.md").read_text().splitlines()
     command = next(line for line in lines if line.startswith(tool))
     return command.replace(ICARUS, f"{ICARUS} -Pflitcube_fabric_tb.SEED={export.seed}")
@@ -146,7 +157,7 @@ def try_export(bench: Bench, export: Export) -> Verdict:
                 is_named = re.search(export.fault.failure, result.stdout) is not None
                 passed = result.returncode != 0 and is_named
             else:
-                only_builds = tool in (LINT, YOSYS, NEXTPNR)
+                only_builds = tool in (LINT, LINT_HOSTS, YOSYS, NEXTPNR)
                 passed = result.returncode == 0 and (only_builds or "PASS" in result.stdout)
             if not passed:
                 return Verdict(False, f"{tool}: {result.stdout[-2000:]}")
