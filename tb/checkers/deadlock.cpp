@@ -4,20 +4,22 @@
 #include <map>
 #include <tuple>
 
+#include "models/router/vc_picker.h"
+
 namespace flitcube {
 
 // In a deadlock every way forward is held by a packet that waits too, so any walk meets itself.
-std::vector<Link> find_deadlock(const Topology& topology, unsigned vcs,
+std::vector<Link> find_deadlock(const Topology& topology, const RouterConfig& router,
                                 const std::vector<Wait>& waits) {
   std::map<std::tuple<NodeId, Port, unsigned>, std::size_t> by_lane;
   for (std::size_t index = 0; index < waits.size(); ++index) {
     by_lane[{waits[index].holds.node, waits[index].holds.port, waits[index].vc}] = index;
   }
   const auto awaited = [&](const Wait& wait) {
-    for (unsigned vc = 0; vc < vcs; ++vc) {
+    const VcMask allowed = allowed_vcs(router, wait.vc_class, wait.vc);
+    for (unsigned vc = 0; vc < router.vcs; ++vc) {
       const auto found = by_lane.find({wait.wants.node, wait.wants.port, vc});
-      const bool allowed = (vcs_of_class(wait.vc_class, vcs) >> vc & 1) != 0;
-      if (allowed && found != by_lane.end()) return found->second;
+      if (has_vc(allowed, vc) && found != by_lane.end()) return found->second;
     }
     return waits.size();
   };

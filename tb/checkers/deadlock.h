@@ -7,7 +7,7 @@
 namespace flitcube {
 
 // A cycle among the waits of a fabric that is stuck; empty if there is none.
-std::vector<Link> find_deadlock(const Topology& topology, unsigned vcs,
+std::vector<Link> find_deadlock(const Topology& topology, const RouterConfig& router,
                                 const std::vector<Wait>& waits);
 
 }  // namespace flitcube

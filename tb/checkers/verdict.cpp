@@ -22,7 +22,7 @@ void check_conservation(const Census& census, Verdict& verdict) {
 }
 
 void explain_standstill(const Fabric& fabric, Verdict& verdict) {
-  verdict.deadlock = find_deadlock(fabric.topology(), fabric.config().router.vcs, fabric.waits());
+  verdict.deadlock = find_deadlock(fabric.topology(), fabric.config().router, fabric.waits());
   if (verdict.deadlock.empty()) {
     verdict.failures.push_back(fmt::format("packets that never arrive, without a deadlock: {}",
                                            fabric.packets_in_flight()));
