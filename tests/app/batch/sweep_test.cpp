@@ -154,8 +154,8 @@ TEST_F(SweepRun, ARowHoldsWhatItsCommandPrints) {
   const std::string table = table_of("out");
   const auto rows = split(table, "\n");
   ASSERT_EQ(rows.size(), 5U);
-  EXPECT_THAT(rows[0], HasSubstr("topology,packets,router.buffer_flits,status,cycles,"));
-  EXPECT_THAT(rows[2], HasSubstr("cube:2,a.csv,8,ok," + alone["cycles"].dump() + ","));
+  EXPECT_THAT(rows[0], HasSubstr("topology,packets,router.buffer_flits,status,routing,cycles,"));
+  EXPECT_THAT(rows[2], HasSubstr("cube:2,a.csv,8,ok,dor," + alone["cycles"].dump() + ","));
 }
 
 TEST_F(SweepRun, TheTableHasAColumnOfNoticesOnlyIfSomeRunHasOne) {
