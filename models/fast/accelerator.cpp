@@ -198,7 +198,8 @@ std::vector<Wait> Accelerator::waits() const {
     Lane& lane = lanes_[id];
     if (!lane.is_link || (lane.holds == kNoLane && lane.flits() == 0)) continue;
     const bool has_head = lane.holds == kNoLane || lane.head == Head::kClaimed;
-    const Hop hop = has_head ? routers_->wanted_by(lane) : Hop{channels_.writer(lane.holds).port};
+    const Hop hop = has_head ? routers_->wanted_by(lane)
+                             : Hop{channels_.writer(lane.holds).port, lane.vc_class};
     if (hop.port >= channels_.links()) continue;
     result.push_back({channels_.writer(id), lane.vc, {lane.node, hop.port}, hop.vc_class});
   }

@@ -29,7 +29,7 @@ class BufferMonitor {
       entry.spent = decoder.is_spent(input, flit.data[0], flit.tail);
     }
     entries_.push_back(entry);
-    arriving_ = flit.tail ? std::nullopt : std::optional(Hop{entry.output.port});
+    arriving_ = flit.tail ? std::nullopt : std::optional(entry.output);
   }
 
   // The flit that has left. The buffer must not be empty.
