@@ -62,7 +62,7 @@ void write_all_or_none(const SourceFiles& files, const fs::path& folder) {
     write_file(draft_of(path), text);
   }
   // A new name may yet find the disk full, and can be taken back. An old one needs no room.
-  std::ranges::partition(paths, [](const fs::path& path) { return !is_there(path); });
+  std::partition(paths.begin(), paths.end(), [](const fs::path& path) { return !is_there(path); });
   for (const fs::path& path : paths) {
     made.add(path);
     std::error_code error;

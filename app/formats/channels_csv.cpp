@@ -47,7 +47,8 @@ std::string channels_csv(const Topology& topology, const std::vector<ChannelActi
   std::string text =
       fmt::format("from,to,port,use,blocked,starved,flits,kind{}\n", lists_busy ? ",busy" : "");
   std::vector<ChannelRow> rows = channel_rows(topology, activity, cycles);
-  std::ranges::stable_partition(rows, [](const ChannelRow& row) { return row.kind == "link"; });
+  std::stable_partition(rows.begin(), rows.end(),
+                        [](const ChannelRow& row) { return row.kind == "link"; });
   for (const ChannelRow& row : rows) {
     text += fmt::format("{},{},{},{},{},{},{},{}", row.from, row.to, row.port, row.use, row.blocked,
                         row.starved, row.flits, row.kind);

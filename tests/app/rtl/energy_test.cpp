@@ -150,8 +150,9 @@ TEST(Energy, TheTableIsWithinATwentiethOfTheNetlist) {
                                square));
   }
   for (unsigned draw = 0; draw < 4; ++draw) {
-    runs.push_back(random_traffic(random) + star + kSmallRouter);
-    runs.push_back(random_traffic(random) + mixed + kSmallRouter + " --set router.vcs=1");
+    runs.push_back(random_traffic(random).append(star).append(kSmallRouter));
+    runs.push_back(random_traffic(random).append(mixed).append(kSmallRouter) +
+                   " --set router.vcs=1");
   }
   for (const std::string& run : runs) EXPECT_NEAR(over_netlist(run), 1, 0.05) << run;
 }
@@ -179,7 +180,7 @@ TEST(Energy, TimeAndPowerAreAtTheCellsOwnClock) {
   for (const std::string& source : {std::string("osu018"), scratch.path("t.toml")}) {
     for (std::string line : {"send --packets " + packets, std::string("migrate --from 00 --to 11"),
                              std::string("collective --op gather")}) {
-      line += " --topology cube:2 --energy " + source + kSmallRouter;
+      line.append(" --topology cube:2 --energy ").append(source).append(kSmallRouter);
       for (const auto& [clock, mhz] : {std::pair{"", fmax}, {" --set clock.mhz=100", 100.0}}) {
         const nlohmann::json run = json_of_line(line + clock);
         const double seconds = run.at("cycles").get<double>() / mhz / 1e6;

@@ -70,7 +70,7 @@ bool waits_for_the_flows_to_end(std::uint64_t seed, Arbiter arbiter) {
                  .arbiter = arbiter,
                  .ports = one_of(random, {Ports::kAll, Ports::kOne})}};
   std::array<Port, 4> inputs{0, 1, 2, 4};
-  std::ranges::rotate(inputs, inputs.begin() + random.below(4));
+  std::rotate(inputs.begin(), inputs.begin() + random.below(4), inputs.end());
   std::vector<ScriptedPacket> kinds;
   for (const Port input : inputs) {
     kinds.push_back(through_node_0(0, input, static_cast<VcClass>(random.below(4)),
