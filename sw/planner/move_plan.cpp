@@ -6,6 +6,7 @@
 #include "sw/base/status_line.h"
 #include "sw/planner/congestion_planner.h"
 #include "sw/planner/disjoint_paths.h"
+#include "sw/planner/flow/flow_bound.h"
 #include "sw/planner/steps.h"
 #include "sw/planner/symmetric_paths.h"
 #include "sw/planner/unequal_links.h"
