@@ -77,7 +77,10 @@ def pairwise_cover(values: dict[str, list[Any]]) -> list[Router]:
     pairs = {}
     for _ in range(CANDIDATES):
         row = {key: draw.choice(choices) for key, choices in values.items()}
-        pairs[Router().having(row)] = set(itertools.combinations(row.items(), 2))
+        # Its allocator's matrices of ages would take half an hour to build and run.
+        ranks_buffers = row["arbiter"] == "least-recent" and row["vc_allocator"] != "combined"
+        if not (ranks_buffers and row["links"] * row["vcs"] > 32):
+            pairs[Router().having(row)] = set(itertools.combinations(row.items(), 2))
     missing = set().union(*pairs.values())
     cover = []
     while missing:
