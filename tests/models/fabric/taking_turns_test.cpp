@@ -72,6 +72,7 @@ bool waits_for_the_flows_to_end(std::uint64_t seed, Arbiter arbiter) {
   std::array<Port, 4> inputs{0, 1, 2, 4};
   std::rotate(inputs.begin(), inputs.begin() + random.below(4), inputs.end());
   std::vector<ScriptedPacket> kinds;
+  kinds.reserve(inputs.size());
   for (const Port input : inputs) {
     kinds.push_back(through_node_0(0, input, static_cast<VcClass>(random.below(4)),
                                    random.chance(0.5), one_of(random, {0U, 1U, 3U, 9U})));
