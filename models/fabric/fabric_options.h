@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "sw/base/context.h"
 #include "sw/base/types.h"
 
 namespace flitcube {
@@ -62,6 +63,8 @@ struct FabricOptions {
   bool trace_pins = false;
   // With `activity`: also fills ChannelActivity::events.
   bool energy_events = false;
+  // Hears how building goes, and which RTL is read. It must outlive the fabric.
+  const Context* context = &kNoContext;
 };
 
 }  // namespace flitcube
