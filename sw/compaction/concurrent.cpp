@@ -23,7 +23,7 @@ using ImageIndex = std::uint32_t;
 constexpr ImageIndex kNoImage = ~ImageIndex{0};
 
 // That a route of rate 1 takes in a slot.
-unsigned pieces_a_slot(const Wiring& wiring) { return wiring.rates.empty() ? 1 : 256; }
+unsigned pieces_a_slot(const CompactionNetwork& network) { return network.rates.empty() ? 1 : 256; }
 
 struct Images {
   std::vector<PlannedImage> list;
@@ -33,15 +33,16 @@ struct Images {
   std::vector<ImageIndex> leaving;
 };
 
-Images images_to_move(const Wiring& wiring, const Layout& layout, const Targets& targets) {
+Images images_to_move(const CompactionNetwork& network, const Layout& layout,
+                      const Targets& targets) {
   Images images;
-  images.leaving.assign(wiring.geometry.node_count(), kNoImage);
+  images.leaving.assign(network.geometry.node_count(), kNoImage);
   for (JobIndex index = 0; index < layout.size(); ++index) {
     const Job& job = layout[index];
     if (job.partition == targets[index]) continue;
-    const double load = load_alone(wiring, job, targets[index]);
-    const std::vector<NodeId> from = nodes_of(wiring.geometry, job.partition);
-    const std::vector<NodeId> to = targets_of(wiring.geometry, job.partition, targets[index]);
+    const double load = load_alone(network, job, targets[index]);
+    const std::vector<NodeId> from = nodes_of(network.geometry, job.partition);
+    const std::vector<NodeId> to = targets_of(network.geometry, job.partition, targets[index]);
     for (std::size_t rank = 0; rank < from.size(); ++rank) {
       if (from[rank] == to[rank]) continue;
       images.leaving[from[rank]] = images.list.size();
@@ -79,9 +80,10 @@ struct Booking {
 
 class SlotFiller {
  public:
-  SlotFiller(const Wiring& wiring, const Images& images, const std::vector<unsigned>& pieces,
-             const SendTiming& timing, std::size_t typical_hops)
-      : wiring_(wiring), images_(images), progress_(pieces.size()) {
+  SlotFiller(const CompactionNetwork& network, const Images& images,
+             const std::vector<unsigned>& pieces, const SendTiming& timing,
+             std::size_t typical_hops)
+      : network_(network), images_(images), progress_(pieces.size()) {
     for (ImageIndex image = 0; image < pieces.size(); ++image) {
       const auto load =
           static_cast<ByteCount>(std::min<double>(images.loads[image], kMaxImageBytes));
@@ -131,8 +133,8 @@ class SlotFiller {
       std::optional<Route> route = slot.book(images_.list[image].from, images_.list[image].to);
       if (!route) continue;
       const double rate =
-          route_rate(wiring_.channels, wiring_.rates, images_.list[image].from, *route);
-      const unsigned pieces = std::clamp<unsigned>(std::lround(rate * pieces_a_slot(wiring_)), 1,
+          route_rate(network_.channels, network_.rates, images_.list[image].from, *route);
+      const unsigned pieces = std::clamp<unsigned>(std::lround(rate * pieces_a_slot(network_)), 1,
                                                    progress_[image].pieces_left);
       record(image, std::move(*route), pieces);
       progress_[image].pieces_left -= pieces;
@@ -152,7 +154,7 @@ class SlotFiller {
     bookings_.push_back({image, std::move(route), pieces, slot_number_});
   }
 
-  const Wiring& wiring_;
+  const CompactionNetwork& network_;
   const Images& images_;
   std::vector<Progress> progress_;
   std::vector<Booking> bookings_;
@@ -162,10 +164,10 @@ class SlotFiller {
 // When each channel is next free.
 class Timetable {
  public:
-  Timetable(const Wiring& wiring, bool one_port)
-      : wiring_(wiring),
+  Timetable(const CompactionNetwork& network, bool one_port)
+      : network_(network),
         one_port_(one_port),
-        free_at_(wiring.channels.id_count() + 2 * wiring.geometry.node_count()) {}
+        free_at_(network.channels.id_count() + 2 * network.geometry.node_count()) {}
 
   // Returns the start.
   Cycle append(const PlannedImage& image, const Route& route, Cycle duration) {
@@ -179,18 +181,18 @@ class Timetable {
  private:
   template <typename Visit>
   void for_each_need(const PlannedImage& image, const Route& route, const Visit& visit) const {
-    wiring_.channels.for_each_hop(image.from, route, visit);
+    network_.channels.for_each_hop(image.from, route, visit);
     if (!one_port_) return;
-    visit(wiring_.channels.id_count() + 2 * image.from);
-    visit(wiring_.channels.id_count() + 2 * image.to + 1);
+    visit(network_.channels.id_count() + 2 * image.from);
+    visit(network_.channels.id_count() + 2 * image.to + 1);
   }
 
-  const Wiring& wiring_;
+  const CompactionNetwork& network_;
   bool one_port_;
   std::vector<Cycle> free_at_;
 };
 
-ConcurrentPlan timed_plan(const Wiring& wiring, const Images& images,
+ConcurrentPlan timed_plan(const CompactionNetwork& network, const Images& images,
                           const std::vector<unsigned>& pieces, std::vector<Booking> bookings,
                           const SendTiming& timing) {
   struct Span {
@@ -200,7 +202,7 @@ ConcurrentPlan timed_plan(const Wiring& wiring, const Images& images,
   };
   ConcurrentPlan plan{{images.list}};
   std::vector<Span> spans(images.list.size());
-  Timetable timetable(wiring, timing.one_port);
+  Timetable timetable(network, timing.one_port);
   for (Booking& booking : bookings) {
     PlannedImage& image = plan.move.images[booking.image];
     Span& span = spans[booking.image];
@@ -228,16 +230,17 @@ ConcurrentPlan timed_plan(const Wiring& wiring, const Images& images,
 
 }  // namespace
 
-ConcurrentPlan plan_concurrent(const Wiring& wiring, const Layout& layout, const Targets& targets,
-                               const SendTiming& timing, bool splits_images) {
+ConcurrentPlan plan_concurrent(const CompactionNetwork& network, const Layout& layout,
+                               const Targets& targets, const SendTiming& timing,
+                               bool splits_images) {
   const StatusPhase phase("scheduling the moves");
-  const Images images = images_to_move(wiring, layout, targets);
+  const Images images = images_to_move(network, layout, targets);
   const std::size_t typical_hops =
-      std::min<std::size_t>(wiring.geometry.address_bits() / 2 + 1, timing.max_hops);
+      std::min<std::size_t>(network.geometry.address_bits() / 2 + 1, timing.max_hops);
   const double piece_bytes = splits_images && !timing.one_port
-                                 ? piece_bytes_for(cut_load(wiring, layout, targets),
+                                 ? piece_bytes_for(cut_load(network, layout, targets),
                                                    images.list.size(), timing, typical_hops) /
-                                       pieces_a_slot(wiring)
+                                       pieces_a_slot(network)
                                  : kMaxImageBytes;
   std::vector<unsigned> pieces;
   pieces.reserve(images.list.size());
@@ -246,9 +249,9 @@ ConcurrentPlan plan_concurrent(const Wiring& wiring, const Layout& layout, const
     pieces.push_back(std::min(std::max(nearest, 1U), image.bytes));
   }
 
-  Slot slot(wiring, timing.max_hops, timing.one_port);
-  return timed_plan(wiring, images, pieces,
-                    SlotFiller(wiring, images, pieces, timing, typical_hops).book_all(slot),
+  Slot slot(network, timing.max_hops, timing.one_port);
+  return timed_plan(network, images, pieces,
+                    SlotFiller(network, images, pieces, timing, typical_hops).book_all(slot),
                     timing);
 }
 

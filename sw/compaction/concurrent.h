@@ -1,7 +1,7 @@
 #pragma once
 
+#include "sw/compaction/compaction_network.h"
 #include "sw/compaction/targets.h"
-#include "sw/compaction/wiring.h"
 #include "sw/planner/send_timing.h"
 
 namespace flitcube {
@@ -14,7 +14,8 @@ struct ConcurrentPlan {
 
 // Moves all jobs in one phase, with no channel booked by two sends at once. Unless `splits_images`,
 // each image is one send over one route.
-ConcurrentPlan plan_concurrent(const Wiring& wiring, const Layout& layout, const Targets& targets,
-                               const SendTiming& timing, bool splits_images);
+ConcurrentPlan plan_concurrent(const CompactionNetwork& network, const Layout& layout,
+                               const Targets& targets, const SendTiming& timing,
+                               bool splits_images);
 
 }  // namespace flitcube

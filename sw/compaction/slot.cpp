@@ -18,14 +18,14 @@ constexpr double kNearRate = 0.7;
 
 }  // namespace
 
-Slot::Slot(const Wiring& wiring, std::size_t max_hops, bool one_port)
-    : wiring_(wiring),
-      distances_(wiring.geometry),
+Slot::Slot(const CompactionNetwork& network, std::size_t max_hops, bool one_port)
+    : network_(network),
+      distances_(network.geometry),
       max_hops_(max_hops),
       one_port_(one_port),
-      nodes_(wiring.geometry.node_count()),
+      nodes_(network.geometry.node_count()),
       frontier_(kGreed * (kMaxDimensions + kMaxDetour) + 1) {
-  std::set<double, std::greater<>> rates(wiring.rates.begin(), wiring.rates.end());
+  std::set<double, std::greater<>> rates(network.rates.begin(), network.rates.end());
   // Rates that are near each other share a search.
   for (double fastest = 0; const double rate : rates) {
     if (rate == 0) break;
@@ -50,7 +50,7 @@ std::optional<Route> Slot::book(NodeId source, NodeId target) {
     if (!route) route = search(source, target, least_rate);
   }
   // Failed links can force a longer way round than the search allows.
-  if (!route && touched_.empty()) route = wiring_.topology.route(source, target);
+  if (!route && touched_.empty()) route = network_.topology.route(source, target);
   if (route) take(source, *route);
   return route;
 }
@@ -60,7 +60,7 @@ void Slot::take(NodeId source, const Route& route) {
   for (const Hop hop : route) {
     touched_.push_back(node);
     nodes_[node].taken |= std::uint64_t{1} << hop.port;
-    node = wiring_.channels.far_node(wiring_.channels.id(node, hop.port));
+    node = network_.channels.far_node(network_.channels.id(node, hop.port));
   }
   touched_.push_back(node);
   nodes_[source].sends = nodes_[node].receives = true;
@@ -86,9 +86,9 @@ std::optional<Route> Slot::search(NodeId source, NodeId target, double least_rat
     ++expansions;
     const std::uint64_t taken = nodes_[node].taken;
     const auto hops = static_cast<std::uint8_t>(nodes_[node].hops + 1);
-    wiring_.channels.for_each_link(node, [&](ChannelId channel, NodeId next) {
-      const auto port = static_cast<Port>(channel - wiring_.channels.id(node, 0));
-      if ((taken >> port & 1) != 0 || wiring_.rate(channel) < least_rate) return;
+    network_.channels.for_each_link(node, [&](ChannelId channel, NodeId next) {
+      const auto port = static_cast<Port>(channel - network_.channels.id(node, 0));
+      if ((taken >> port & 1) != 0 || network_.rate(channel) < least_rate) return;
       const unsigned to_go = distances_.between(next, target);
       NodeState& state = nodes_[next];
       if (hops + to_go > longest || (state.search == searches_ && state.hops <= hops)) return;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sw/compaction/wiring.h"
+#include "sw/compaction/compaction_network.h"
 #include "sw/topology/healthy_distances.h"
 
 namespace flitcube {
@@ -13,7 +13,7 @@ namespace flitcube {
 class Slot {
  public:
   // With `one_port`, a node also sends at most once and receives at most once.
-  Slot(const Wiring& wiring, std::size_t max_hops, bool one_port);
+  Slot(const CompactionNetwork& network, std::size_t max_hops, bool one_port);
 
   // Frees every channel.
   void begin_next();
@@ -39,7 +39,7 @@ class Slot {
   void take(NodeId source, const Route& route);
   Route route_found(NodeId target) const;
 
-  const Wiring& wiring_;
+  const CompactionNetwork& network_;
   HealthyDistances distances_;
   std::size_t max_hops_;
   bool one_port_;

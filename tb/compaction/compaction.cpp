@@ -91,8 +91,9 @@ class CompactionRun {
     return {candidate.targets,
             candidate.scheduling,
             migrated.cycles,
-            cycles_at_least(
-                [&](const Wiring& wiring) { return cut_load(wiring, layout_, candidate.targets); }),
+            cycles_at_least([&](const CompactionNetwork& wiring) {
+              return cut_load(wiring, layout_, candidate.targets);
+            }),
             job_spans(candidate.targets, migrated.images),
             migrated.bytes_verified,
             migrated.bytes_copied,
@@ -138,7 +139,7 @@ class CompactionRun {
     return candidate;
   }
 
-  Cycle cycles_at_least(const std::function<double(const Wiring&)>& load_on) const {
+  Cycle cycles_at_least(const std::function<double(const CompactionNetwork&)>& load_on) const {
     const double load = load_on(wiring_);
     return bound_.cycles_at_least(without_rates_ ? load_on(*without_rates_) : load, load);
   }
@@ -148,7 +149,7 @@ class CompactionRun {
     Cycle cycles = 0;
     for (const JobIndex index : movers(targets)) {
       const Job& job = layout_[index];
-      cycles += cycles_at_least([&](const Wiring& wiring) {
+      cycles += cycles_at_least([&](const CompactionNetwork& wiring) {
         return spreads ? load_alone(wiring, job, targets[index]) : job.bytes;
       });
     }
@@ -186,8 +187,8 @@ class CompactionRun {
   Fabric& fabric_;
   SendTiming timing_;
   ChannelBound bound_;
-  Wiring wiring_;
-  std::optional<Wiring> without_rates_;
+  CompactionNetwork wiring_;
+  std::optional<CompactionNetwork> without_rates_;
   const Layout& layout_;
   const CompactionOptions& options_;
   Strategy strategy_;

@@ -76,7 +76,7 @@ TEST(ConcurrentPlan, BooksNoChannelTwiceAndOverwritesNothing) {
   Random random(1);
   for (unsigned trial = 0; trial < 150; ++trial) {
     const Topology& topology = *networks[trial % networks.size()];
-    const Wiring wiring(topology);
+    const CompactionNetwork wiring(topology);
     Layout layout = random_layout(wiring.geometry, random, trial % 23, 16, Subcubes::kAny);
     for (Job& job : layout) job.bytes = random.below(ByteCount{1} << random.below(18));
     const Targets targets = packed_targets(wiring.geometry, layout);
@@ -100,7 +100,7 @@ TEST(ConcurrentPlan, IsCaughtIfASendStartsEarly) {
 
 TEST(ConcurrentPlan, SendsEachImageWholeUnlessItMaySplitThem) {
   const auto cube = make_topology("cube:4");
-  const Wiring wiring(*cube);
+  const CompactionNetwork wiring(*cube);
   const Layout layout = layout_at(wiring.geometry, {"111*", "1000"}, 10'000);
   const Targets targets = packed_targets(wiring.geometry, layout);
   for (const bool splits : {false, true}) {
@@ -112,7 +112,7 @@ TEST(ConcurrentPlan, SendsEachImageWholeUnlessItMaySplitThem) {
 
 TEST(ConcurrentPlan, TakesNoDetourThatAHeaderCannotHold) {
   const auto cube = make_topology("cube:4");
-  const Wiring wiring(*cube);
+  const CompactionNetwork wiring(*cube);
   const Layout layout = layout_at(wiring.geometry, {"1100"}, 10'000);
   SendTiming timing = plain_timing();
   timing.max_hops = 3;
@@ -124,7 +124,7 @@ TEST(ConcurrentPlan, TakesNoDetourThatAHeaderCannotHold) {
 
 TEST(ConcurrentPlan, StaysNearTheCutBoundForAThousandJobs) {
   const auto cube = make_topology("cube:12");
-  const Wiring wiring(*cube);
+  const CompactionNetwork wiring(*cube);
   Random random(2);
   const Layout layout = random_layout(wiring.geometry, random, 1900, 2, Subcubes::kAligned, 65536);
   ASSERT_GT(layout.size(), 1000);
@@ -135,7 +135,7 @@ TEST(ConcurrentPlan, StaysNearTheCutBoundForAThousandJobs) {
 
 TEST(CutBound, IsTheSlowestJobAloneOrTheBusiestCut) {
   const auto cube = make_topology("cube:3");
-  const Wiring wiring(*cube);
+  const CompactionNetwork wiring(*cube);
   const auto load = [&](const std::vector<std::string>& from, const std::vector<std::string>& to) {
     return cut_load(wiring, layout_at(wiring.geometry, from, 1200),
                     places_of(layout_at(wiring.geometry, to)));

@@ -9,11 +9,11 @@
 namespace flitcube {
 
 // A hypercube or BH, with the table of its working channels.
-struct Wiring {
+struct CompactionNetwork {
   // Each address bit, and then each boundary between levels, cuts the network in two.
   static constexpr unsigned kCuts = 2 * kMaxDimensions;
 
-  explicit Wiring(const Topology& network, ChannelRates link_rates = {});
+  explicit CompactionNetwork(const Topology& network, ChannelRates link_rates = {});
 
   unsigned level_of(NodeId node) const { return node >> geometry.address_bits(); }
   double rate(ChannelId id) const { return rates.empty() ? 1 : rates[id]; }

@@ -1,11 +1,11 @@
-#include "sw/compaction/wiring.h"
+#include "sw/compaction/compaction_network.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace flitcube {
 
-Wiring::Wiring(const Topology& network, ChannelRates link_rates)
+CompactionNetwork::CompactionNetwork(const Topology& network, ChannelRates link_rates)
     : topology(network),
       geometry(network.geometry().value()),
       channels(network),
@@ -18,7 +18,7 @@ Wiring::Wiring(const Topology& network, ChannelRates link_rates)
   }
 }
 
-double Wiring::path_rate_at_most(NodeId from, NodeId to) const {
+double CompactionNetwork::path_rate_at_most(NodeId from, NodeId to) const {
   double most = 1;
   if (rates.empty()) return most;
   for_each_cut(from, to, [&](unsigned cut, bool) { most = std::min(most, fastest_across[cut]); });
