@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/io/program_context.h"
 #include "app/networks/open_topology.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
@@ -39,6 +40,7 @@ Invocation::Invocation(SharedOptions shared)
   if (shared_.vcd && config.engine == Engine::kFast) {
     throw InputError("--vcd needs the engine pins, rtl or cosim; fast has no wires to record");
   }
+  fabric.context = &program_context();
   fabric.rtl_nodes = shared_.rtl_nodes;
   fabric.rtl_dir = shared_.rtl_dir.value_or("");
   for (const auto& [name, value] : shared_.rtl_parameters) fabric.rtl_parameters[name] = value;

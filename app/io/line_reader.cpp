@@ -47,7 +47,7 @@ struct LineReader::Source {
           status == Z_ERRNO ? std::strerror(errno) : "the gzip data is damaged or truncated"));
     }
     if (count <= 0) phase.reset();
-    if (phase && phase->is_shown()) phase->advance(gzoffset(file.get()), file_bytes);
+    if (phase) phase->advance(gzoffset(file.get()), file_bytes);
     return count > 0;
   }
 

@@ -8,7 +8,6 @@ namespace flitcube {
 
 Progress progress_bar(std::string label) {  // NOLINT(performance-unnecessary-value-param)
   const auto phase = std::make_shared<StatusPhase>(label);
-  if (!phase->is_shown()) return ignore_progress;
   return [phase](std::uint64_t done, std::uint64_t total) { phase->advance(done, total); };
 }
 

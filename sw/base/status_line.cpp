@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <condition_variable>
 #include <csignal>
 #include <system_error>
@@ -21,13 +22,18 @@ using StatusClock = std::chrono::steady_clock;
 // Work that ends in a blink needs no mention.
 constexpr std::chrono::milliseconds kStatusTick(200);
 
+struct ShownPhase {
+  const WorkPhase* phase;
+  StatusClock::time_point start;
+};
+
 // The process has one terminal, so this is global.
 struct StatusBoard {
   std::mutex mutex;
   std::condition_variable stopped;
   std::atomic<bool> is_ticking = false;
   // The oldest first.
-  std::vector<const StatusPhase*> phases;
+  std::vector<ShownPhase> phases;
   std::string drawn;
 };
 
@@ -62,18 +68,16 @@ std::string share_bar(std::uint64_t done, std::uint64_t total, bool with_bar) {
 
 }  // namespace
 
-StatusPhase::StatusPhase(std::string_view text) : is_shown_(status_board().is_ticking) {
-  if (!is_shown_) return;
-  text_ = text;
-  start_ = StatusClock::now();
+void StatusContext::on_begin(const WorkPhase& phase) const {
+  if (!status_board().is_ticking) return;
   const std::lock_guard lock(status_board().mutex);
-  status_board().phases.push_back(this);
+  status_board().phases.push_back({&phase, StatusClock::now()});
 }
 
-StatusPhase::~StatusPhase() {
-  if (!is_shown_) return;
+void StatusContext::on_end(const WorkPhase& phase) const {
+  if (!status_board().is_ticking) return;
   const std::lock_guard lock(status_board().mutex);
-  std::erase(status_board().phases, this);
+  std::erase_if(status_board().phases, [&](ShownPhase shown) { return shown.phase == &phase; });
 }
 
 StatusTicker::StatusTicker() {
@@ -97,6 +101,7 @@ StatusTicker::~StatusTicker() {
   {
     const auto hidden = hide_status_line();
     status_board().is_ticking = false;
+    status_board().phases.clear();
   }
   status_board().stopped.notify_all();
   thread_.join();
@@ -112,21 +117,21 @@ void StatusTicker::draw_until_stopped() {
 
 // Such as `jobs [#####     ] 25%, moving images 80%, 12 s`.
 std::string StatusTicker::describe_phases() {
-  const std::vector<const StatusPhase*>& phases = status_board().phases;
+  const std::vector<ShownPhase>& phases = status_board().phases;
   const StatusClock::time_point now = StatusClock::now();
   std::vector<std::string> parts;
   bool has_bar = false;
-  for (const StatusPhase* phase : phases) {
-    if (now - phase->start_ < kStatusTick) break;
-    std::string& part = parts.emplace_back(phase->text_);
-    const std::uint64_t total = phase->total_;
-    if (total != 0) part += share_bar(phase->done_, total, !std::exchange(has_bar, true));
+  for (const auto& [phase, start] : phases) {
+    if (now - start < kStatusTick) break;
+    std::string& part = parts.emplace_back(phase->text());
+    const std::uint64_t total = phase->total();
+    if (total != 0) part += share_bar(phase->done(), total, !std::exchange(has_bar, true));
   }
   if (parts.empty()) return "";
   // The outermost only names the whole.
   if (parts.size() > 1) parts.erase(parts.begin());
   return fmt::format("{}, {} s", joined(parts, ", "),
-                     (now - phases.front()->start_) / std::chrono::seconds(1));
+                     (now - phases.front().start) / std::chrono::seconds(1));
 }
 
 std::unique_lock<std::mutex> hide_status_line() {

@@ -164,7 +164,6 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
 
   void on_read(NodeId node, Address address, ByteCount bytes) override {
     if (!is_reliable()) DeliveryChecker::on_read(node, address, bytes);
-    if (!status_.is_shown()) return;
     bytes_read_ += bytes;
     status_.advance(bytes_read_ - std::min(bytes_read_, machine_->bytes_copied()), bytes_to_send_);
   }
