@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "models/config/interface_channels.h"
+#include "models/config/wiring_of.h"
 
 namespace flitcube {
 namespace {

@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
-#include "models/config/interface_channels.h"
 #include "models/config/timing.h"
+#include "models/config/wiring_of.h"
 #include "models/fabric/network.h"
-#include "models/fabric/scoreboard.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
+#include "sw/firmware/packet_format.h"
 #include "sw/topology/endpoints.h"
 
 namespace flitcube {
@@ -29,65 +29,48 @@ struct WrittenRoute {
   std::vector<std::uint8_t> header;
 };
 
+std::size_t significant_bytes(const WrittenRoute& route) {
+  std::size_t bytes = route.header.size();
+  while (bytes > 1 && route.header[bytes - 1] == 0) --bytes;
+  return bytes;
+}
+
 // The headers that the models would give the same packets, but that all leave the network on
 // virtual channel 0. So packets reach a port one after another.
-class RouteWriter {
- public:
-  RouteWriter(const Topology& topology, const RouterConfig& router)
-      : topology_(topology),
-        config_{
-            .router = {.flit_bytes = router.flit_bytes, .vcs = router.vcs, .ports = router.ports}},
-        scoreboard_(topology, config_, errors_, nullptr) {}
-
-  WrittenRoute route(NodeId source, NodeId target) {
-    const PacketFormat& format = scoreboard_.format();
-    if (source == target) {
-      WrittenRoute loop{.header = std::vector<std::uint8_t>(format.header_bytes(0))};
-      format.write_header({}, loop.header);
-      return loop;
-    }
-    Route hops = topology_.route(source, target);
-    if (!topology_.has_router(target)) hops.back().vc_class = VcClass::kFirst;
-    const Tag tag = scoreboard_.add(nobody_, {source, target, hops, 1}, 0);
-    const auto header = scoreboard_[tag].header(format.flit_bytes());
-    WrittenRoute written{scoreboard_[tag].channel, hops.size(), {header.begin(), header.end()}};
-    scoreboard_.discard(tag);
-    if (config_.router.vcs > 1) {
-      eject_in_first_class(written.header, hops_in_header(topology_, source, hops).size());
-    }
-    return written;
+WrittenRoute write_route(const Wiring& wiring, const PacketFormat& format, bool has_classes,
+                         NodeId source, NodeId target) {
+  const Topology& topology = wiring.topology();
+  Route route = source == target ? Route{} : topology.route(source, target);
+  if (!route.empty() && !topology.has_router(target)) route.back().vc_class = VcClass::kFirst;
+  const std::span<const Hop> hops = hops_in_header(topology, source, route);
+  WrittenRoute written{.hops = route.size(),
+                       .header = std::vector<std::uint8_t>(format.header_bytes(hops.size()))};
+  format.write_header(hops, written.header);
+  if (route.empty()) return written;
+  written.channel = route[0].port % wiring.interface_channels(source);
+  // The end mark is the header's highest field, and `first` sets the two bits above its port.
+  if (has_classes && format.hop_at(written.header, hops.size()).vc_class != VcClass::kFirst) {
+    const std::size_t last = significant_bytes(written) - 1;
+    const std::size_t end = 8 * last + std::bit_width(written.header[last]);
+    for (const std::size_t bit : {end, end + 1}) written.header[bit / 8] |= 1U << bit % 8;
   }
-
- private:
-  // The class is the two highest bits of a field, and `first` has both set.
-  void eject_in_first_class(std::vector<std::uint8_t>& header, std::size_t end_mark) const {
-    const PacketFormat& format = scoreboard_.format();
-    const unsigned flit_bits = 8 * format.flit_bytes();
-    const unsigned fields = flit_bits / format.field_bits();
-    const std::size_t end =
-        end_mark / fields * flit_bits + (end_mark % fields + 1) * format.field_bits();
-    for (const std::size_t bit : {end - 2, end - 1}) header[bit / 8] |= 1U << bit % 8;
-  }
-
-  const Topology& topology_;
-  // Only what shapes a header, so that no packet is too long.
-  Config config_;
-  std::vector<std::string> errors_;
-  Workload nobody_;
-  Scoreboard scoreboard_;
-};
+  return written;
+}
 
 class NetworkText {
  public:
   NetworkText(const Topology& topology, const Config& config)
-      : topology_(topology), config_(config), writer_(topology, config.router) {
+      : topology_(topology),
+        config_(config),
+        wiring_(wiring_of(topology, config)),
+        format_(topology.port_count(), config.router.vcs, config.router.flit_bytes) {
     for (NodeId source = 0; source < topology.endpoint_count(); ++source) {
-      locals_ = std::max(locals_, interface_channels(config.router, topology, source));
+      locals_ = std::max(locals_, wiring_.interface_channels(source));
       for (NodeId target = 0; target < topology.endpoint_count(); ++target) {
-        const WrittenRoute route = writer_.route(source, target);
-        header_bytes_ = std::max(header_bytes_, route.header.size());
-        most_hops_ = std::max(most_hops_, route.hops);
-        table_bytes_ += significant_bytes(route);
+        const WrittenRoute written = route(source, target);
+        header_bytes_ = std::max(header_bytes_, written.header.size());
+        most_hops_ = std::max(most_hops_, written.hops);
+        table_bytes_ += significant_bytes(written);
       }
       if (table_bytes_ > kMaxRouteTableBytes) {
         throw InputError(
@@ -116,7 +99,7 @@ class NetworkText {
     return text;
   }
 
-  std::string routes() {
+  std::string routes() const {
     const NodeId endpoints = topology_.endpoint_count();
     std::string text = fmt::format(
         "// The route from each node to each target, as {{channel, header flits, header}}.\n"
@@ -131,12 +114,12 @@ class NetworkText {
       for (NodeId target = 0; target < endpoints; ++target) {
         if (target == source) continue;
         text += fmt::format("      {}'d{}: from_{} = {{{}}};\n", dest_bits(), target, source,
-                            fields(writer_.route(source, target)));
+                            fields(route(source, target)));
       }
       text += fmt::format(
           "      default: from_{0} = {{{1}}};\n    endcase\n  endfunction\n"
           "  assign routes_o[{2}+:{3}] = from_{0}(targets_i[{4}+:{5}]);\n\n",
-          source, fields(writer_.route(source, source)), source * route_bits(), route_bits(),
+          source, fields(route(source, source)), source * route_bits(), route_bits(),
           source * dest_bits(), dest_bits());
     }
     text.pop_back();
@@ -186,10 +169,8 @@ class NetworkText {
                      (overhead_flits() * hop_cycles + kLongestTestPayload * cycles_per_flit);
   }
 
-  static std::size_t significant_bytes(const WrittenRoute& route) {
-    std::size_t bytes = route.header.size();
-    while (bytes > 1 && route.header[bytes - 1] == 0) --bytes;
-    return bytes;
+  WrittenRoute route(NodeId source, NodeId target) const {
+    return write_route(wiring_, format_, config_.router.vcs > 1, source, target);
   }
 
   std::string fields(const WrittenRoute& route) const {
@@ -230,7 +211,7 @@ class NetworkText {
   std::string routers() const {
     std::string bits;
     for (NodeId node = topology_.node_count(); node-- > 0;) {
-      bits += topology_.has_router(node) ? '1' : '0';
+      bits += wiring_.router_channels(node) != 0 ? '1' : '0';
     }
     return fmt::format("  localparam logic [Nodes-1:0] HasRouter = {}'b{};\n", bits.size(), bits);
   }
@@ -244,11 +225,11 @@ class NetworkText {
       for (unsigned number = topology_.port_count(); number-- > 0;) {
         const auto port = static_cast<Port>(number);
         std::string row = "80'd0";
-        if (const auto far = topology_.reverse({node, port})) {
-          const LinkTiming link = link_timing(config_, topology_, {node, port});
-          row = fmt::format("{{16'd{}, 16'd{}, 16'd{}, 16'd{}, 16'd{}}}", far->node, far->port,
-                            link.wire.cycles, link.wire.cycles + link.wire.credit_delay,
-                            link.cycles_per_flit);
+        if (const auto wire = wiring_.link_from({node, port})) {
+          const LinkTiming& link = wire->timing;
+          row = fmt::format("{{16'd{}, 16'd{}, 16'd{}, 16'd{}, 16'd{}}}", wire->to.node,
+                            wire->to.channel, link.wire.cycles,
+                            link.wire.cycles + link.wire.credit_delay, link.cycles_per_flit);
         }
         text += fmt::format("    {}{}  // node {}, port {}\n", row,
                             node == 0 && port == 0 ? "" : ",", node, port);
@@ -259,7 +240,8 @@ class NetworkText {
 
   const Topology& topology_;
   const Config& config_;
-  RouteWriter writer_;
+  Wiring wiring_;
+  PacketFormat format_;
   unsigned locals_ = 1;
   std::size_t header_bytes_ = 0;
   std::size_t most_hops_ = 0;
@@ -276,7 +258,7 @@ NetworkRtl network_rtl(const Topology& topology, const Config& config, const Rtl
         with_commas(kMaxExportedEndpoints), with_commas(kMaxExportedNodes)));
   }
   require_buildable(topology, config);
-  NetworkText text(topology, config);
+  const NetworkText text(topology, config);
   return {.files = {{"flitcube_network_pkg.sv", text.package(design)},
                     {"flitcube_routes.sv", text.routes()}},
           .readme_table = text.readme_table(),

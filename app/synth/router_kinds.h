@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "models/config/interface_channels.h"
+#include "models/config/wiring_of.h"
 
 namespace flitcube {
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "sw/base/types.h"
+#include "sw/topology/link_timing.h"
 
 namespace flitcube {
 
@@ -11,7 +12,6 @@ inline constexpr unsigned kMaxBufferFlits = 4096;
 inline constexpr unsigned kMaxStages = 8;
 inline constexpr unsigned kMaxHeadCycles = 8;
 inline constexpr unsigned kMaxVcs = 16;
-inline constexpr unsigned kMaxWireCycles = 1000;
 inline constexpr Cycle kMaxOverheadCycles = 1'000'000'000'000;
 
 enum class Switching : std::uint8_t { kWormhole, kCircuit, kCutThrough, kStoreAndForward };
@@ -66,11 +66,6 @@ struct RouterConfig {
   bool heads_reserve_vcs() const {
     return vcs > 1 && arbiter == Arbiter::kRoundRobin && vc_allocator == VcAllocator::kCombined;
   }
-};
-
-struct LinkConfig {
-  unsigned cycles = 1;
-  unsigned credit_delay = 0;
 };
 
 struct NodeConfig {

@@ -1,29 +1,13 @@
 #include "models/config/link_timing.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-
 #include <map>
 #include <utility>
-#include "sw/base/input_error.h"
-#include "sw/topology/endpoints.h"
-#include "sw/topology/link_table.h"
 
 namespace flitcube {
 
 LinkTiming link_timing(const Config& config, const Topology& topology, Channel channel) {
-  const LinkTraits traits = topology.link_traits(channel);
-  if (traits.cycles > kMaxWireCycles || traits.cycles_per_flit == 0 ||
-      traits.cycles_per_flit > kMaxCyclesPerFlit) {
-    throw InputError(fmt::format(
-        "the link at port {} of node {} must take at most {} cycles, and 1 to {} cycles a flit",
-        channel.port, channel.node, kMaxWireCycles, kMaxCyclesPerFlit));
-  }
-  LinkTiming timing{joins_routers(topology, channel) ? config.link : LinkConfig{},
-                    traits.cycles_per_flit};
-  if (traits.cycles != 0) timing.wire.cycles = traits.cycles;
-  return timing;
+  return wiring_of(topology, config).link_from(channel).value().timing;
 }
 
 std::vector<LinkTiming> links_on(const Config& config, const Topology& topology, NodeId source,
@@ -39,9 +23,9 @@ std::vector<LinkTiming> links_on(const Config& config, const Topology& topology,
 std::vector<LinkTiming> kinds_of_link(const Config& config, const Topology& topology) {
   std::map<std::pair<unsigned, unsigned>, LinkTiming> found;
   if (topology.has_unequal_links()) {
-    for_each_channel(topology, [&](Channel channel) {
-      const LinkTiming link = link_timing(config, topology, channel);
-      found.try_emplace({link.wire.cycles, link.cycles_per_flit}, link);
+    wiring_of(topology, config).for_each_wire([&](const Wire& wire) {
+      const LinkTiming& link = wire.timing;
+      if (wire.link) found.try_emplace({link.wire.cycles, link.cycles_per_flit}, link);
     });
   }
   if (found.empty()) return {{config.link}};
@@ -55,9 +39,9 @@ Config with_longest_link(Config config, const Topology& topology) {
   if (!topology.has_unequal_links()) return config;
   unsigned longest = 1;
   unsigned longest_plug = 1;
-  for_each_channel(topology, [&](Channel channel) {
-    unsigned& most = joins_routers(topology, channel) ? longest : longest_plug;
-    most = std::max(most, link_timing(config, topology, channel).flit_cycles());
+  wiring_of(topology, config).for_each_wire([&](const Wire& wire) {
+    unsigned& most = wire.is_hop() ? longest : longest_plug;
+    most = std::max(most, wire.timing.flit_cycles());
   });
   config.link.cycles = longest;
   NodeConfig& node = config.node;

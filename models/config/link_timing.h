@@ -1,22 +1,12 @@
 #pragma once
 
 #include <vector>
-#include "models/config/config.h"
-#include "sw/topology/topology.h"
+
+#include "models/config/wiring_of.h"
 
 namespace flitcube {
 
-// One direction of a link, as the settings and the link's own traits make it.
-struct LinkTiming {
-  LinkConfig wire;
-  unsigned cycles_per_flit = 1;
-
-  // Until a flit that finds the link idle has arrived whole.
-  unsigned flit_cycles() const { return wire.cycles + cycles_per_flit - 1; }
-};
-
-// The link of an endpoint without a router lengthens its local channels: it is a wire, whatever
-// `config.link` says, unless it has traits. Throws InputError for traits out of their range.
+// Of a channel with a working link.
 LinkTiming link_timing(const Config& config, const Topology& topology, Channel channel);
 
 // Of each link of a route, which must follow working links.

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "models/config/link_timing.h"
 #include "models/node/link.h"
 #include "models/pins/gated_module.h"
 #include "models/pins/saboteur.h"

@@ -2,19 +2,18 @@
 
 #include <string>
 
-#include "models/config/interface_channels.h"
 #include "models/pins/link_module.h"
 
 namespace flitcube {
 
-Netlist::Netlist(const sc_core::sc_module_name& module_name, const Topology& topology,
+Netlist::Netlist(const sc_core::sc_module_name& module_name, const Wiring& wiring,
                  const Config& config, const std::optional<Fault>& fault, BrokenLinks& broken_links,
                  RouterSource& source, IndexSet& awake_interfaces)
     : sc_module(module_name),
       bundle_(keep(std::make_unique<WireBundle>(FlitWidth(config.router.flit_bytes)))),
-      routers_(awake_routers_, bundle_, topology.node_count()),
-      interfaces_(awake_interfaces, bundle_, topology.node_count()),
-      links_(awake_links_, bundle_, std::size_t{topology.node_count()} * topology.port_count()) {
+      routers_(awake_routers_, bundle_, wiring.node_count()),
+      interfaces_(awake_interfaces, bundle_, wiring.node_count()),
+      links_(awake_links_, bundle_, std::size_t{wiring.node_count()} * wiring.link_ports()) {
   SC_METHOD(on_rising_edge);
   sensitive << clk_i.pos();
   dont_initialize();
@@ -22,41 +21,23 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const Topology& top
   sensitive << clk_i.neg();
   dont_initialize();
 
-  const unsigned links = topology.port_count();
   no_flit_.connect(bundle_, loose_flits_[0], {&loose_flits_[0]});
   no_credit_.connect(bundle_, loose_credits_[0], {&loose_credits_[0]});
 
-  for (NodeId node = 0; node < topology.node_count(); ++node) {
+  for (NodeId node = 0; node < wiring.node_count(); ++node) {
     const std::string number = std::to_string(node);
-    routers_.add(topology.has_router(node)
+    routers_.add(wiring.router_channels(node) != 0
                      ? place(source.make_router(("node" + number).c_str(), node))
                      : nullptr);
     interface_modules_.push_back(place(
-        std::make_unique<InterfaceModule>(("interface" + number).c_str(), config, links,
-                                          interface_channels(config.router, topology, node))));
+        std::make_unique<InterfaceModule>(("interface" + number).c_str(), config,
+                                          wiring.link_ports(), wiring.interface_channels(node))));
     interfaces_.add(interface_modules_.back());
   }
-
-  const auto end_of = [&](Channel channel) {
-    if (has_router(channel.node)) return End{routers_, channel.node, channel.port};
-    return End{interfaces_, channel.node, 0};
-  };
-  for (NodeId node = 0; node < topology.node_count(); ++node) {
-    const unsigned locals = interface_channels(config.router, topology, node);
-    for (unsigned local = 0; has_router(node) && local < locals; ++local) {
-      add_wire({interfaces_, node, local}, {routers_, node, links + local});
-      add_wire({routers_, node, links + local}, {interfaces_, node, local});
-    }
-    for (Port port = 0; port < links; ++port) {
-      if (const auto far = topology.reverse({node, port})) {
-        add_link(end_of({node, port}), end_of(*far), link_timing(config, topology, {node, port}),
-                 fault && fault->channel == Channel{node, port} ? fault : std::nullopt,
-                 broken_links.breaker_of({node, port}));
-      } else if (has_router(node)) {
-        tie_off({routers_, node, port});
-      }
-    }
-  }
+  wiring.for_each_terminal([&](Terminal from) {
+    const std::optional<Wire> wire = wiring.wire_from(from);
+    wire ? add_wire(*wire, fault, broken_links) : tie_off(end_of(from));
+  });
 }
 
 // SystemC searches its lists for each object that goes: ports from the back, the rest from the
@@ -95,6 +76,10 @@ WireSignal<CreditWires>& Netlist::drive_credits(End end, const WireEnd<CreditWir
   return signal;
 }
 
+Netlist::End Netlist::end_of(Terminal terminal) {
+  return {terminal.is_router ? routers_ : interfaces_, terminal.node, terminal.channel};
+}
+
 void Netlist::tie_off(End end) {
   drive_flits(end, {&loose_flits_.emplace_back()});
   drive_credits(end, {&loose_credits_.emplace_back()});
@@ -102,7 +87,7 @@ void Netlist::tie_off(End end) {
   end.member().pins->credit_i[end.channel](no_credit_);
 }
 
-void Netlist::add_wire(End from, End to) {
+void Netlist::join(End from, End to) {
   ClockDomain::Member& sender = from.member();
   ClockDomain::Member& receiver = to.member();
   receiver.pins->flit_i[to.channel](
@@ -111,16 +96,19 @@ void Netlist::add_wire(End from, End to) {
       drive_credits(to, from.input(sender.wires->credit_i, sender.inputs.credits)));
 }
 
-void Netlist::add_link(End from, End to, const LinkTiming& timing,
-                       const std::optional<Fault>& fault,
-                       const std::optional<LinkBreaker>& breaker) {
-  if (timing.flit_cycles() == 1 && timing.wire.credit_delay == 0 && !fault && !breaker)
-    return add_wire(from, to);
-  links_.add(place(
-      std::make_unique<LinkModule>(sc_core::sc_gen_unique_name("link"), timing, fault, breaker)));
+void Netlist::add_wire(const Wire& wire, const std::optional<Fault>& fault,
+                       BrokenLinks& broken_links) {
+  const LinkTiming& timing = wire.timing;
+  const bool is_faulty = fault && wire.link == fault->channel;
+  const auto breaker = wire.link ? broken_links.breaker_of(*wire.link) : std::nullopt;
+  if (timing.flit_cycles() == 1 && timing.wire.credit_delay == 0 && !is_faulty && !breaker) {
+    return join(end_of(wire.from), end_of(wire.to));
+  }
+  links_.add(place(std::make_unique<LinkModule>(sc_core::sc_gen_unique_name("link"), timing,
+                                                is_faulty ? fault : std::nullopt, breaker)));
   const End link{links_, links_.size() - 1, 0};
-  add_wire(from, link);
-  add_wire(link, to);
+  join(end_of(wire.from), link);
+  join(link, end_of(wire.to));
 }
 
 template <typename Part>

@@ -7,24 +7,21 @@
 #include <systemc>
 #include <vector>
 
-#include "models/config/link_timing.h"
 #include "models/fabric/fabric_options.h"
 #include "models/monitor/broken_links.h"
 #include "models/pins/clock_domain.h"
 #include "models/pins/interface_module.h"
 #include "models/pins/router_source.h"
-#include "sw/topology/topology.h"
+#include "sw/topology/wiring.h"
 
 namespace flitcube {
 
-// The fabric's block diagram: the routers, a network interface for each node, and a link for each
-// direction between two nodes. The interface of a switch has no channels. Each kind of module
-// has its clock gated.
+// A wiring as SystemC modules on signals. Each kind of module has its clock gated.
 class Netlist final : public sc_core::sc_module {
  public:
-  Netlist(const sc_core::sc_module_name& module_name, const Topology& topology,
-          const Config& config, const std::optional<Fault>& fault, BrokenLinks& broken_links,
-          RouterSource& source, IndexSet& awake_interfaces);
+  Netlist(const sc_core::sc_module_name& module_name, const Wiring& wiring, const Config& config,
+          const std::optional<Fault>& fault, BrokenLinks& broken_links, RouterSource& source,
+          IndexSet& awake_interfaces);
   ~Netlist() override;
 
   NodeId nodes() const { return routers_.size(); }
@@ -67,10 +64,10 @@ class Netlist final : public sc_core::sc_module {
   // Each connects the signal of an output, and binds that port to it.
   WireSignal<FlitWires>& drive_flits(End end, const WireEnd<FlitWires>& reader);
   WireSignal<CreditWires>& drive_credits(End end, const WireEnd<CreditWires>& reader);
+  End end_of(Terminal terminal);
   void tie_off(End end);
-  void add_wire(End from, End to);
-  void add_link(End from, End to, const LinkTiming& timing, const std::optional<Fault>& fault,
-                const std::optional<LinkBreaker>& breaker);
+  void join(End from, End to);
+  void add_wire(const Wire& wire, const std::optional<Fault>& fault, BrokenLinks& broken_links);
 
   // The bundle and the modules, in the order of their making.
   std::vector<std::shared_ptr<void>> parts_;

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "models/config/interface_channels.h"
+#include "models/config/wiring_of.h"
 #include "models/pins/gated_router.h"
 #include "sw/base/input_error.h"
 

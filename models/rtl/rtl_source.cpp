@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/config/interface_channels.h"
+#include "models/config/wiring_of.h"
 #include "sw/base/input_error.h"
 
 namespace flitcube {

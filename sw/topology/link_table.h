@@ -3,11 +3,10 @@
 #include <memory>
 #include <vector>
 
+#include "sw/topology/link_timing.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
-
-inline constexpr unsigned kMaxCyclesPerFlit = 255;
 
 // The traits of every channel of a network. The two directions of a link may differ.
 class LinkTable {
