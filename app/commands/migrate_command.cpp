@@ -131,17 +131,16 @@ Outcome migrate_by(Strategy strategy, const MigrateArguments& arguments, Invocat
   }
   add_verdict(outcome, result.verdict);
   if (invocation.shared().html) {
-    const Geometry geometry = geometry_of(topology);
     outcome.detail = {{"moves", moves_json(topology, plan)},
                       {"bytes", move.bytes},
                       {"places",
-                       {{{"partition", to_string(geometry, plan.from)}},
-                        {{"partition", to_string(geometry, plan.to)}}}}};
+                       {{{"partition", to_string(topology, plan.from)}},
+                        {{"partition", to_string(topology, plan.to)}}}}};
   }
   outcome.moves_began = start;
   add_observations(outcome, fabric, arguments.background ? fabric.now() : result.cycles);
   add_energy(invocation, outcome);
-  outcome.moves = {{plan.from, plan.to}};
+  outcome.moves = {{plan.from.partition.value(), plan.to.partition.value()}};
   return outcome;
 }
 

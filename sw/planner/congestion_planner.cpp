@@ -1,16 +1,37 @@
 #include "sw/planner/congestion_planner.h"
 
-#include <utility>
+#include <algorithm>
+#include <optional>
+
 #include "sw/planner/negotiation.h"
 #include "sw/planner/path_search.h"
 
 namespace flitcube {
 
-CongestionPlanner::CongestionPlanner(const Topology& topology)
-    : CongestionPlanner(ChannelTable(topology), topology.geometry().value()) {}
-
-CongestionPlanner::CongestionPlanner(ChannelTable wiring, const Geometry& geometry)
-    : wiring_(std::move(wiring)), distances_(geometry) {}
+unsigned CongestionPlanner::fit_in_turn(std::vector<Connection>& connections) const {
+  // For each channel, the rounds in which it is taken.
+  std::vector<std::vector<unsigned>> bookings(wiring_.id_count());
+  unsigned rounds = 0;
+  for (Connection& connection : connections) {
+    std::vector<bool> is_free(rounds + 1, true);
+    for (NodeId node = connection.from; node != connection.to;) {
+      std::optional<ChannelId> idlest;
+      wiring_.for_each_link(node, [&](ChannelId id, NodeId far) {
+        if (distances_.between(far, connection.to) >= distances_.between(node, connection.to))
+          return;
+        if (!idlest || bookings[id].size() < bookings[*idlest].size()) idlest = id;
+      });
+      for (const unsigned round : bookings[idlest.value()]) is_free[round] = false;
+      connection.route.push_back({wiring_.channel(idlest.value()).port});
+      node = wiring_.far_node(idlest.value());
+    }
+    connection.round = std::find(is_free.begin(), is_free.end(), true) - is_free.begin();
+    wiring_.for_each_hop(connection.from, connection.route,
+                         [&](ChannelId id) { bookings[id].push_back(connection.round); });
+    rounds = std::max(rounds, connection.round + 1);
+  }
+  return rounds;
+}
 
 // Each round is a copy of the network.
 bool CongestionPlanner::separate(std::vector<Connection>& connections, unsigned rounds) const {
@@ -48,15 +69,17 @@ bool CongestionPlanner::separate(std::vector<Connection>& connections, unsigned 
       connections[index].route.push_back({wiring_.channel(resource % channels).port});
     }
   }
-  return separated;
+  return separated &&
+         std::ranges::all_of(claims, [&](const Claim& claim) { return claim.size() <= max_hops_; });
 }
 
 void CongestionPlanner::mend(std::vector<Connection>& connections, unsigned rounds) const {
   std::vector<std::vector<bool>> taken(rounds, std::vector<bool>(wiring_.id_count()));
   // A broken route keeps its channels until its turn, since it may need those at its ends.
   const auto set_taken = [&](const Connection& connection, bool is_taken) {
-    distances_.wiring().for_each_hop(connection.from, connection.route,
-                                     [&](ChannelId id) { taken[connection.round][id] = is_taken; });
+    distances_.healthy().value().wiring().for_each_hop(
+        connection.from, connection.route,
+        [&](ChannelId id) { taken[connection.round][id] = is_taken; });
   };
   for (const Connection& connection : connections) set_taken(connection, true);
   PathSearch search(wiring_.node_count());

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
-#include "sw/topology/healthy_distances.h"
+#include "sw/planner/distances.h"
 
 namespace flitcube {
 
@@ -14,27 +15,33 @@ struct Connection {
   unsigned round = 0;
 };
 
-// Finds channel-disjoint routes on a hypercube or BH, failed links or not.
+// Finds channel-disjoint routes.
 class CongestionPlanner {
  public:
-  explicit CongestionPlanner(const Topology& topology);
-  // `wiring` has some of the links of `geometry`.
-  CongestionPlanner(ChannelTable wiring, const Geometry& geometry);
+  // `wiring` has some of the links that `distances` knows, which must outlive the planner.
+  CongestionPlanner(ChannelTable wiring, const Distances& distances,
+                    std::size_t max_hops = ~std::size_t{0})
+      : wiring_(std::move(wiring)), distances_(distances), max_hops_(max_hops) {}
+
+  // Gives each connection a shortest route, and the first round in which that is free. Returns the
+  // number of rounds. The distances must be exact.
+  unsigned fit_in_turn(std::vector<Connection>& connections) const;
 
   // Gives each connection a route and one of `rounds`, so that no two in a round share a channel.
   // If it finds no such routes, it returns false and leaves its last attempt.
   bool separate(std::vector<Connection>& connections, unsigned rounds = 1) const;
 
   // For connections that share no channel within a round: replaces each route that crosses a failed
-  // link, if there is another that is in no one's way.
+  // link, if there is another that is in no one's way. The distances must be the healthy ones.
   void mend(std::vector<Connection>& connections, unsigned rounds) const;
 
   const ChannelTable& wiring() const { return wiring_; }
-  const HealthyDistances& distances() const { return distances_; }
+  const Distances& distances() const { return distances_; }
 
  private:
   ChannelTable wiring_;
-  HealthyDistances distances_;
+  const Distances& distances_;
+  std::size_t max_hops_;
 };
 
 }  // namespace flitcube

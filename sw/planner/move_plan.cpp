@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <bit>
 
-#include "sw/base/status_line.h"
+#include "sw/firmware/sending.h"
 #include "sw/planner/congestion_planner.h"
 #include "sw/planner/disjoint_paths.h"
 #include "sw/planner/flow/flow_bound.h"
+#include "sw/planner/fractional_flow.h"
 #include "sw/planner/steps.h"
 #include "sw/planner/symmetric_paths.h"
 #include "sw/planner/unequal_links.h"
@@ -19,24 +20,17 @@ using Movers = std::vector<NodeMove*>;
 // For a smaller job the search is quick enough by itself, and its paths are a hop or two shorter.
 constexpr std::size_t kFewestForSymmetry = 1024;
 
-// With the routes that the nodes would choose, if the job keeps its levels.
-MovePlan own_plan(const Geometry& geometry, const Partition& from, const Partition& to,
-                  Strategy strategy) {
-  const std::vector<NodeId> nodes = nodes_of(geometry, from);
-  const std::vector<NodeId> targets = targets_of(geometry, from, to);
-  const CubeMove level_move(geometry.address_bits(), from.block, to.block);
-  MovePlan plan{from, to, strategy};
-  plan.self_routed = from.base_level == to.base_level;
-  for (std::size_t rank = 0; rank < nodes.size(); ++rank) {
-    NodeMove& move = plan.moves.emplace_back(NodeMove{nodes[rank], targets[rank]});
-    if (!plan.self_routed) continue;
+// The routes that the nodes would choose, for a job that keeps its levels.
+void take_own_routes(const Geometry& geometry, Subcube from, Subcube to, MovePlan& plan) {
+  const CubeMove level_move(geometry.address_bits(), from, to);
+  plan.self_routed = true;
+  for (NodeMove& move : plan.moves) {
     const NodeId address = move.from % (NodeId{1} << geometry.address_bits());
-    for (const Path& path : migration_paths(level_move, address, strategy)) {
+    for (const Path& path : migration_paths(level_move, address, plan.strategy)) {
       Route& route = move.routes.emplace_back();
       for (const Port port : path) route.push_back({port});
     }
   }
-  return plan;
 }
 
 // The flow bound of a healthy hypercube. The tightest cut lies around the nodes that the job gives
@@ -69,7 +63,8 @@ void start_from_symmetry(const Geometry& geometry, const CongestionPlanner& plan
   if (geometry.is_hypercube() || plan.moves.size() < kFewestForSymmetry) return;
   const unsigned wanted = std::clamp(static_cast<unsigned>(plan.bound), 1U, most_paths);
   if (fewest_routes(plan.moves) >= wanted) return;
-  std::vector<NodeMove> moves = symmetric_paths(geometry, planner.distances(), plan, most_paths);
+  std::vector<NodeMove> moves =
+      symmetric_paths(geometry, planner.distances().healthy().value(), plan, most_paths);
   // The search finds more paths from scratch than it can add to too few of these.
   if (moves.empty() || fewest_routes(moves) < wanted) return;
   std::vector<Connection> paths;
@@ -85,55 +80,102 @@ void start_from_symmetry(const Geometry& geometry, const CongestionPlanner& plan
   std::ranges::move(moves, plan.moves.begin());
 }
 
-void plan_on_host(const Topology& topology, MovePlan& plan, const Movers& movers) {
-  const StatusPhase phase("planning paths");
+// A flow lets any sender feed any taker, so it misses that images must cross, as when two halves of
+// a job change places. Tolls see that, but only come near the truth.
+double bound_for_crossing_pairs(const ChannelTable& wiring, const std::vector<Edge>& pairs,
+                                double by_flow) {
+  constexpr unsigned kPasses = 64;
+  constexpr double kRoundingError = 1e-9;
+  const ChannelRates equal(wiring.id_count(), 1);
+  const double by_tolls = fractional_flow(wiring, equal, pairs, by_flow, kPasses).bound;
+  return std::min(by_flow, by_tolls * (1 + kRoundingError));
+}
+
+void plan_on_host(const Topology& topology, const CongestionPlanner& planner, MovePlan& plan,
+                  const Movers& movers, WorkPhase& phase) {
   const std::vector<NodeMove> own_moves = plan.moves;
-  const CongestionPlanner planner(topology);
-  plan.bound = flow_bound_of(planner.wiring(), movers);
+  const bool joins_partitions = planner.distances().healthy().has_value();
+  plan.bound = flow_bound(planner.wiring(), pairs_of(movers));
+  if (!joins_partitions) {
+    plan.bound = bound_for_crossing_pairs(planner.wiring(), pairs_of(movers), plan.bound);
+  }
   if (plan.strategy == Strategy::kEcube) {
+    if (!joins_partitions) require_routes_without_classes(topology, "ecube");
     for (NodeMove* const move : movers) move->routes = {topology.route(move->from, move->to)};
   } else if (plan.strategy != Strategy::kStepwise) {
     const unsigned most_paths = plan.strategy == Strategy::kSingle ? 1 : kMaxPorts;
-    start_from_symmetry(topology.geometry().value(), planner, plan, most_paths);
+    if (joins_partitions)
+      start_from_symmetry(topology.geometry().value(), planner, plan, most_paths);
     drop_broken_routes(planner.wiring(), movers);
-    plan.rounds = plan_disjoint_paths(planner, movers, plan.bound, most_paths);
+    plan.rounds = plan_disjoint_paths(planner, movers, plan.bound, most_paths, phase);
   } else {
     drop_broken_routes(planner.wiring(), movers);
     if (!plan.self_routed || plan.moves != own_moves) {
-      plan_steps(topology, planner.distances(), movers);
+      plan_steps(topology, planner.distances(), movers, phase);
     }
   }
   plan.self_routed = plan.self_routed && plan.moves == own_moves;
 }
 
+Distances distances_for(const Topology& topology, const ChannelTable& wiring, const MovePlan& plan,
+                        const Movers& movers, WorkPhase& phase) {
+  if (plan.from.partition && plan.to.partition) return Distances(topology.geometry().value());
+  return {pairs_of(movers), wiring.node_count(), [&](NodeId target) {
+            phase.advance(0, 0);
+            return wiring.distances_from(target);
+          }};
+}
+
+// Between lists, no detour may make a header too long for its packet or for the firmware.
+std::size_t longest_detour(const Distances& distances, const SendTiming& timing) {
+  if (distances.healthy()) return ~std::size_t{0};
+  return std::clamp<std::size_t>(timing.max_hops, distances.longest(), kMaxFirmwareHops);
+}
+
 }  // namespace
 
-MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
-                   Strategy strategy) {
-  const Geometry geometry = topology.geometry().value();
-  MovePlan plan = own_plan(geometry, from, to, strategy);
+MovePlan plan_move(const Topology& topology, const Place& from, const Place& to, Strategy strategy,
+                   const SendTiming& timing, ByteCount bytes, const Context& context) {
+  const std::vector<NodeId> targets = targets_of(topology, from, to);
+  MovePlan plan{from, to, strategy};
+  plan.moves.reserve(targets.size());
   Movers movers;
-  for (NodeMove& move : plan.moves) {
+  for (std::size_t rank = 0; rank < targets.size(); ++rank) {
+    NodeMove& move = plan.moves.emplace_back(NodeMove{from.nodes[rank], targets[rank]});
     if (move.from != move.to) movers.push_back(&move);
   }
-  if (movers.empty()) return plan;
-  if (geometry.is_hypercube() && !topology.has_failed_links()) {
-    plan.bound = hypercube_bound(geometry.address_bits(), from.block, to.block);
-  } else {
-    plan_on_host(topology, plan, movers);
+  bool is_known = false;
+  if (from.partition && to.partition && from.partition->base_level == to.partition->base_level) {
+    const Geometry geometry = topology.geometry().value();
+    take_own_routes(geometry, from.partition->block, to.partition->block, plan);
+    is_known = !movers.empty() && geometry.is_hypercube() && !topology.has_failed_links();
+    if (is_known) {
+      plan.bound =
+          hypercube_bound(geometry.address_bits(), from.partition->block, to.partition->block);
+    }
   }
   plan.bound_in_paths = plan.bound;
+  if (movers.empty()) return plan;
+  if (!is_known || !timing.rates.empty()) {
+    WorkPhase phase(context, "planning paths");
+    ChannelTable wiring(topology);
+    const Distances distances = distances_for(topology, wiring, plan, movers, phase);
+    const CongestionPlanner planner(std::move(wiring), distances,
+                                    longest_detour(distances, timing));
+    if (!is_known) plan_on_host(topology, planner, plan, movers, phase);
+    plan.bound_in_paths = plan.bound;
+    if (!timing.rates.empty()) adapt_to_links(topology, distances, timing, bytes, plan);
+  }
   plan.paths_per_node = fewest_routes(plan.moves);
   return plan;
 }
 
 MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
-                   Strategy strategy, const SendTiming& timing, ByteCount bytes) {
-  MovePlan plan = plan_move(topology, from, to, strategy);
-  if (timing.rates.empty() || plan.paths_per_node == 0) return plan;
-  adapt_to_links(topology, timing, bytes, plan);
-  plan.paths_per_node = fewest_routes(plan.moves);
-  return plan;
+                   Strategy strategy, const SendTiming& timing, ByteCount bytes,
+                   const Context& context) {
+  const Geometry geometry = topology.geometry().value();
+  return plan_move(topology, place_of(geometry, from), place_of(geometry, to), strategy, timing,
+                   bytes, context);
 }
 
 }  // namespace flitcube

@@ -2,10 +2,11 @@
 
 #include <vector>
 
+#include "sw/base/context.h"
 #include "sw/firmware/cube_paths.h"
 #include "sw/planner/schedule.h"
 #include "sw/planner/send_timing.h"
-#include "sw/topology/topology.h"
+#include "sw/topology/place.h"
 
 namespace flitcube {
 
@@ -17,6 +18,14 @@ struct RouteShare {
   friend bool operator==(const RouteShare&, const RouteShare&) = default;
 };
 
+// Where an image is after a step, and how many hops of its route took it there: none if it waited.
+struct StepEnd {
+  NodeId node = 0;
+  std::size_t hops = 0;
+
+  friend bool operator==(const StepEnd&, const StepEnd&) = default;
+};
+
 struct NodeMove {
   NodeId from = 0;
   NodeId to = 0;
@@ -24,8 +33,8 @@ struct NodeMove {
   std::vector<Route> routes;
   // The first in which it sends. No two routes of a round share a channel.
   unsigned round = 0;
-  // For a `stepwise` move that the host planned: where the image is after each step. It may wait.
-  std::vector<NodeId> stops;
+  // For a `stepwise` move that the host planned, one for each step.
+  std::vector<StepEnd> stops;
   // One for each route, in the order of their rounds; none if they carry equal shares in `round`.
   std::vector<RouteShare> shares;
 
@@ -39,10 +48,10 @@ struct NodeMove {
 
 // The routes of one job's move.
 struct MovePlan {
-  Partition from;
-  Partition to;
+  Place from;
+  Place to;
   Strategy strategy = Strategy::kMultipath;
-  // One for each of nodes_of(from), in that order.
+  // One for each of `from.nodes`, in that order.
   std::vector<NodeMove> moves;
   // The nodes can work these routes out for themselves, level by level, from a CubeMove.
   bool self_routed = false;
@@ -56,14 +65,15 @@ struct MovePlan {
   double bound_in_paths = 0;
 };
 
-// `topology` is a hypercube or BH. Throws InputError if the partitions differ in shape, or if it
-// finds no steps for `stepwise`.
+// On any network; the places may overlap. Only where links are unequal does the best plan depend on
+// the images' size. Throws InputError if the places differ in size or shape, or if the strategy
+// cannot serve them.
+MovePlan plan_move(const Topology& topology, const Place& from, const Place& to, Strategy strategy,
+                   const SendTiming& timing = {}, ByteCount bytes = 0,
+                   const Context& context = kNoContext);
 MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
-                   Strategy strategy);
-
-// The same, for links that may be unequal. The best plan for those depends on the images' size.
-MovePlan plan_move(const Topology& topology, const Partition& from, const Partition& to,
-                   Strategy strategy, const SendTiming& timing, ByteCount bytes);
+                   Strategy strategy, const SendTiming& timing = {}, ByteCount bytes = 0,
+                   const Context& context = kNoContext);
 
 // The phases that carry `plan` out for images of `bytes`.
 Schedule schedule_of(const MovePlan& plan, ByteCount bytes);

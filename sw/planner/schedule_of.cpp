@@ -44,8 +44,9 @@ void add_steps(std::vector<PlannedMove>& phases, const NodeMove& move, ByteCount
   auto hop = move.routes[0].begin();
   NodeId node = move.from;
   for (unsigned step = 0; step < move.stops.size(); ++step) {
-    const NodeId next = move.stops[step];
-    const Route route = next == node ? Route{} : Route{*hop++};
+    const auto [next, hops] = move.stops[step];
+    const Route route(hop, hop + static_cast<std::ptrdiff_t>(hops));
+    hop += std::ssize(route);
     phases[step].images.push_back({node, next, bytes, {{route, 0, bytes}}});
     phases[step].step = step;
     phases[step].steps = move.stops.size();
@@ -56,7 +57,10 @@ void add_steps(std::vector<PlannedMove>& phases, const NodeMove& move, ByteCount
 }  // namespace
 
 Schedule schedule_of(const MovePlan& plan, ByteCount bytes) {
-  if (plan.self_routed) return {SelfRoutedMove{plan.from, plan.to, plan.strategy, bytes}};
+  if (plan.self_routed) {
+    return {SelfRoutedMove{plan.from.partition.value(), plan.to.partition.value(), plan.strategy,
+                           bytes}};
+  }
   std::vector<PlannedMove> phases(plan.rounds);
   for (const NodeMove& move : plan.moves) {
     if (!move.stops.empty()) {

@@ -1,15 +1,19 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
+#include "sw/planner/distances.h"
 #include "sw/planner/move_plan.h"
-#include "sw/topology/healthy_distances.h"
 
 namespace flitcube {
 
-// Gives each mover one route and its stops: in a step an image takes one hop or waits, and no node
-// ever holds two. Throws InputError if it finds no such steps.
-void plan_steps(const Topology& topology, const HealthyDistances& distances,
-                const std::vector<NodeMove*>& movers);
+// For a strategy that sends on the network's own routes. Throws InputError if they take classes.
+void require_routes_without_classes(const Topology& topology, std::string_view strategy);
+
+// Gives each mover one route and its stops: in a step an image goes on to the next endpoint or
+// waits, and no node ever holds two. Throws InputError if it finds no such steps.
+void plan_steps(const Topology& topology, const Distances& hops,
+                const std::vector<NodeMove*>& movers, WorkPhase& phase);
 
 }  // namespace flitcube

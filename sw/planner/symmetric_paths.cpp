@@ -60,7 +60,7 @@ class BlockRouter {
   BlockRouter(const Geometry& geometry, const HealthyDistances& distances, const MovePlan& plan)
       : distances_(distances),
         wiring_(distances.wiring()),
-        stars_(plan.from.block.dimension()),
+        stars_(plan.from.partition.value().block.dimension()),
         low_stars_(std::min(stars_, (geometry.levels - 1) * geometry.digit_bits)),
         blocks_(wiring_.node_count() >> stars_),
         ways_(ways_to_rotate(stars_, low_stars_,
@@ -225,7 +225,7 @@ class SymmetricRound {
 std::vector<NodeMove> symmetric_paths(const Geometry& geometry, const HealthyDistances& distances,
                                       const MovePlan& plan, unsigned most_paths) {
   const BlockRouter router(geometry, distances, plan);
-  const std::size_t block = plan.from.block.size();
+  const std::size_t block = plan.from.partition.value().block.size();
   std::vector<NodeMove> moves;
   std::vector<Edge> leaders;
   for (const NodeMove& move : plan.moves) {

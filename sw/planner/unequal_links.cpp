@@ -6,7 +6,6 @@
 #include <set>
 #include <utility>
 
-#include "sw/base/status_line.h"
 #include "sw/planner/congestion_planner.h"
 #include "sw/planner/flow/flow_bound.h"
 #include "sw/planner/round_packing.h"
@@ -26,9 +25,9 @@ constexpr double kMostPasses = 400;
 
 class LinkAwarePlanner {
  public:
-  LinkAwarePlanner(const Topology& topology, const SendTiming& timing, ByteCount bytes,
-                   MovePlan& plan)
-      : geometry_(topology.geometry().value()),
+  LinkAwarePlanner(const Topology& topology, const Distances& distances, const SendTiming& timing,
+                   ByteCount bytes, MovePlan& plan)
+      : distances_(distances),
         wiring_(topology),
         timing_(timing),
         bytes_(bytes),
@@ -116,7 +115,7 @@ class LinkAwarePlanner {
       for (Connection& path : paths) {
         if (fast.working_hops(path.from, path.route) < path.route.size()) path.route.clear();
       }
-      if (flow_bound(fast, pairs_) < 1 || !CongestionPlanner(fast, geometry_).separate(paths))
+      if (flow_bound(fast, pairs_) < 1 || !CongestionPlanner(fast, distances_).separate(paths))
         return;
       consider(rerouted(
           1, [&](std::size_t pair, NodeMove& move) { move.routes = {paths[pair].route}; }));
@@ -151,7 +150,7 @@ class LinkAwarePlanner {
   // Each round pays the fixed time of a send, and the last piece of an image is half wasted. The
   // sum of the two losses is least at about the square root of their ratio.
   double pieces_of_an_image() const {
-    const std::size_t hops = std::min<std::size_t>(geometry_.address_bits(), timing_.max_hops);
+    const std::size_t hops = std::min<std::size_t>(distances_.longest(), timing_.max_hops);
     const double fixed = static_cast<double>(timing_.send_cycles(hops, 1));
     const double streaming = static_cast<double>(timing_.send_cycles(hops, bytes_)) - fixed;
     return std::min(std::sqrt(streaming / fixed / 2), kMostPieces);
@@ -170,7 +169,7 @@ class LinkAwarePlanner {
     }));
   }
 
-  Geometry geometry_;
+  const Distances& distances_;
   ChannelTable wiring_;
   const SendTiming& timing_;
   ByteCount bytes_;
@@ -182,10 +181,9 @@ class LinkAwarePlanner {
 
 }  // namespace
 
-void adapt_to_links(const Topology& topology, const SendTiming& timing, ByteCount bytes,
-                    MovePlan& plan) {
-  const StatusPhase phase("planning for unequal links");
-  LinkAwarePlanner(topology, timing, bytes, plan).plan();
+void adapt_to_links(const Topology& topology, const Distances& distances, const SendTiming& timing,
+                    ByteCount bytes, MovePlan& plan) {
+  LinkAwarePlanner(topology, distances, timing, bytes, plan).plan();
 }
 
 }  // namespace flitcube

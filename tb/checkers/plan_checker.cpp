@@ -22,7 +22,7 @@ std::string check_mapping(const Topology& topology, const MovePlan& plan) {
     targets.push_back(move.to);
   }
   std::sort(targets.begin(), targets.end());
-  if (targets != nodes_of(geometry, plan.to)) {
+  if (targets != plan.to.nodes) {
     return "the job's nodes do not fill its target";
   }
   for (const NodeMove& move : plan.moves) {
@@ -39,13 +39,13 @@ std::string check_mapping(const Topology& topology, const MovePlan& plan) {
 }
 
 std::string check_disjoint(const Topology& topology, const MovePlan& plan) {
-  std::vector<std::tuple<unsigned, NodeId, NodeId>> bookings;
+  std::vector<std::tuple<unsigned, NodeId, NodeId, Port>> bookings;
   for (const NodeMove& move : plan.moves) {
     for (std::size_t index = 0; index < move.routes.size(); ++index) {
       const Route& route = move.routes[index];
       const std::vector<NodeId> nodes = topology.nodes_on(move.from, route);
       for (std::size_t hop = 0; hop < route.size(); ++hop) {
-        bookings.emplace_back(move.share(index).round, nodes[hop], nodes[hop + 1]);
+        bookings.emplace_back(move.share(index).round, nodes[hop], nodes[hop + 1], route[hop].port);
       }
     }
   }

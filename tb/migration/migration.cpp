@@ -268,8 +268,8 @@ MigrationResult migrate(Fabric& fabric, const Migration& migration) {
 }
 
 Migration migration_of(const MovePlan& plan, ByteCount bytes) {
-  return {{{"job", plan.from, bytes}},
-          {plan.to},
+  return {{{"job", plan.from.partition.value(), bytes}},
+          {plan.to.partition.value()},
           schedule_of(plan, bytes),
           plan.strategy == Strategy::kMultipath || plan.strategy == Strategy::kSingle};
 }

@@ -26,7 +26,7 @@ void expect_same_move_over_axi(const Topology& cube, const std::string& from, co
                   }});
   const MigrationResult result = migrate(exported, migration_of(plan, kBytes));
   EXPECT_THAT(result.verdict.failures, testing::IsEmpty());
-  EXPECT_EQ(result.bytes_verified, kBytes * plan.from.size());
+  EXPECT_EQ(result.bytes_verified, kBytes * plan.from.nodes.size());
   EXPECT_EQ(result.verdict.counters.blocked_cycles, 0U);
   EXPECT_EQ(result.cycles, migrate(model, migration_of(plan, kBytes)).cycles);
 }

@@ -287,7 +287,9 @@ TEST(PlannedSends, CoverTheImageAndAreNeverEmpty) {
 }
 
 TEST(CongestionPlanner, MendsARouteOnlyWithChannelsThatAreFree) {
-  const CongestionPlanner planner(*without_links(make_topology("cube:2"), {{0, 1}}));
+  const Distances distances(Geometry{1, 2, 1});
+  const CongestionPlanner planner(ChannelTable(*without_links(make_topology("cube:2"), {{0, 1}})),
+                                  distances);
   const Route broken{{0}};
   std::vector<Connection> connections{{0, 1, broken}, {2, 3, {{0}}}};
   planner.mend(connections, 1);
@@ -298,7 +300,8 @@ TEST(CongestionPlanner, MendsARouteOnlyWithChannelsThatAreFree) {
 }
 
 TEST(CongestionPlanner, GivesUpWhereThereIsNoRoom) {
-  const CongestionPlanner planner(*make_topology("cube:2"));
+  const Distances distances(Geometry{1, 2, 1});
+  const CongestionPlanner planner(ChannelTable(*make_topology("cube:2")), distances);
   std::vector<Connection> connections(3, {0, 3});
   EXPECT_FALSE(planner.separate(connections));
   EXPECT_TRUE(planner.separate(connections, 2));
