@@ -1,6 +1,7 @@
 #include "models/fabric/fabric.h"
 
 #include <algorithm>
+#include <limits>
 #include <queue>
 #include <tuple>
 #include <unordered_set>
@@ -20,6 +21,9 @@ const Config& validated(const Topology& topology, const Config& config,
   }
   if (options.port_timeout == 0 || options.port_timeout > kMaxPortTimeout) {
     throw InputError("the timeout of a port must be from 1 to 1,000,000 cycles");
+  }
+  if (options.accounts == 0 || options.accounts - 1 > std::numeric_limits<Account>::max()) {
+    throw InputError("a fabric has from 1 to 65,536 accounts");
   }
   return config;
 }
@@ -49,7 +53,7 @@ class Fabric::Parts {
         config(validated(wiring, settings, wishes)),
         options(std::move(wishes)),
         tracer(topology, options.trace_pins),
-        scoreboard(topology, config, errors, options.trace ? &tracer : nullptr),
+        scoreboard(topology, config, errors, options.trace ? &tracer : nullptr, options.accounts),
         network(maker.make(
             {topology, config, options, scoreboard, errors, options.trace ? &tracer : nullptr})) {}
 
@@ -90,7 +94,7 @@ class Fabric::Parts {
   bool is_audited = false;
   bool counts_activity = false;
   // What the cycles that were jumped over add: flits in a deadlock go on waiting.
-  Counters jumped;
+  std::vector<Counters> jumped{options.accounts};
   Activity jumped_activity;
 
  private:
@@ -117,19 +121,26 @@ class Fabric::Parts {
 
   // If a cycle of a quiet fabric moves nothing, neither will any other before the next event.
   std::optional<RunEnd> step_or_jump(Cycle until) {
-    if (scoreboard.packets() == 0 && alarms_.empty()) return RunEnd::kIdle;
-    const Counters before = network->counters();
-    const Activity activity_before =
-        counts_activity && scoreboard.packets() != 0 ? network->activity() : Activity{};
+    const bool may_wait = scoreboard.packets() != 0;
+    if (!may_wait && alarms_.empty()) return RunEnd::kIdle;
+    const std::vector<Counters> before = may_wait ? network->shares() : std::vector<Counters>{};
+    const Activity activity_before = may_wait && counts_activity ? network->activity() : Activity{};
     step(until);
     if (!network->is_quiet()) return std::nullopt;
     if (alarms_.empty()) return scoreboard.packets() == 0 ? RunEnd::kIdle : RunEnd::kStuck;
     const Cycle gap = next_event(until) - now;
-    jumped += (network->counters() - before) * gap;
+    if (may_wait) repeat_waits(before, gap);
     if (!activity_before.empty()) repeat_waits(activity_before, gap);
     network->idle(gap);
     now += gap;
     return std::nullopt;
+  }
+
+  void repeat_waits(const std::vector<Counters>& before, Cycle times) {
+    const std::vector<Counters> after = network->shares();
+    for (std::size_t account = 0; account < after.size(); ++account) {
+      jumped[account] += (after[account] - before[account]) * times;
+    }
   }
 
   void repeat_waits(const Activity& before, Cycle times) {
@@ -199,6 +210,9 @@ void Fabric::audit() {
 }
 
 std::uint64_t Fabric::packets_in_flight() const { return parts_->scoreboard.packets(); }
+std::uint64_t Fabric::packets_in_flight(Account account) const {
+  return parts_->scoreboard.balance(account).packets;
+}
 
 SendQueue Fabric::send_queue(Channel first_hop) const {
   return parts_->scoreboard.send_queue(first_hop, now());
@@ -206,8 +220,18 @@ SendQueue Fabric::send_queue(Channel first_hop) const {
 
 Counters Fabric::counters() const {
   Counters counters = parts_->network->counters();
-  counters += parts_->jumped;
-  counters.injection_wait_cycles = parts_->scoreboard.totals.queued_cycles;
+  for (unsigned account = 0; account < options().accounts; ++account) {
+    counters += parts_->jumped[account];
+    counters.injection_wait_cycles += parts_->scoreboard.balance(account).queued_cycles;
+  }
+  return counters;
+}
+
+Counters Fabric::counters(Account account) const {
+  const std::uint64_t queued_cycles = parts_->scoreboard.balance(account).queued_cycles;
+  Counters counters = parts_->network->shares()[account];
+  counters += parts_->jumped[account];
+  counters.injection_wait_cycles = queued_cycles;
   return counters;
 }
 

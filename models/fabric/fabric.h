@@ -72,12 +72,16 @@ class Fabric {
 
   // Queued or on their way.
   std::uint64_t packets_in_flight() const;
+  std::uint64_t packets_in_flight(Account account) const;
   // For the library's own use: the queue that a packet with this first hop joins. Its counts start
   // with the first call.
   SendQueue send_queue(Channel first_hop) const;
 
   // The rest is exact between calls of run().
   Counters counters() const;
+  // That account's share: a wait counts for the packet whose flit waited. `skipped_cycles` are the
+  // whole fabric's. With several accounts, a call looks at every channel.
+  Counters counters(Account account) const;
   std::uint64_t flits_sent(Channel channel) const;
   // By node, and for each its links and then its local channels. Empty unless the options ask.
   std::vector<ChannelActivity> activity() const;

@@ -65,6 +65,8 @@ struct FabricOptions {
   bool energy_events = false;
   // Hears how building goes, and which RTL is read. It must outlive the fabric.
   const Context* context = &kNoContext;
+  // How many accounts the packets may go on, up to 65,536.
+  unsigned accounts = 1;
 };
 
 }  // namespace flitcube

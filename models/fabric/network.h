@@ -58,6 +58,8 @@ class Network {
 
   // All but the waits in source queues.
   virtual Counters counters() const = 0;
+  // The same, for each account.
+  virtual std::vector<Counters> shares() const { return {counters()}; }
   virtual std::uint64_t flits_sent(Channel channel) const = 0;
   // Activity is wanted from now on.
   virtual void count_activity() {}

@@ -25,12 +25,13 @@ Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
     throw InputError(
         fmt::format("a packet starts at a node or port that {} does not have", topology_.name()));
   }
-  const Tag tag = new_record();
+  const Tag tag = new_record(packet.account);
   PacketRecord& record = records_[tag];
   record.delivery = {
       packet.label, packet.source, packet.target, hops, static_cast<std::uint32_t>(flits), now};
   record.delivery.created -= packet.waited;
   record.owner = &owner;
+  record.account = packet.account;
   record.from_memory = false;
   record.tells_of_tail = packet.tells_of_tail;
   record.header_flits = header_flits;
@@ -53,6 +54,7 @@ Tag Scoreboard::add(const Transfer& transfer, Cycle now) {
   PacketRecord record;
   record.delivery = {transfer.label, source, target, hops_of(source, target, written), 0, now};
   record.owner = transfer.owner;
+  record.account = transfer.account;
   record.from_memory = true;
   record.header_flits = format_.header_flits(route.size());
   const std::span<std::uint8_t> header = record.header(format_.flit_bytes());
@@ -65,7 +67,7 @@ Tag Scoreboard::add(const Transfer& transfer, Cycle now) {
   record.placement_sent = Placement{transfer.offset}.encode();
   size_packet(record);
   choose_channel(record, route);
-  const Tag tag = new_record();
+  const Tag tag = new_record(transfer.account);
   records_[tag] = std::move(record);
   return tag;
 }
@@ -117,7 +119,13 @@ Route Scoreboard::read_header(const Transfer& transfer) const {
   }
 }
 
-Tag Scoreboard::new_record() {
+void Scoreboard::refuse(Account account) const {
+  throw InputError(
+      fmt::format("a fabric with {} accounts has no account {}", balances_.size(), account));
+}
+
+Tag Scoreboard::new_record(Account account) {
+  balances_[account].packets = balance(account).packets + 1;
   if (free_.empty()) {
     records_.emplace_back();
     return records_.size() - 1;
@@ -144,7 +152,7 @@ Tag Scoreboard::continue_transfer(Tag tag) {
         {sent.delivery.source, sent.channel, &sent.memory(), sent.delivery.label});
     return kNoTag;
   }
-  const Tag next = new_record();
+  const Tag next = new_record(records_[tag].account);
   PacketRecord& rest = records_[next];
   rest = records_[tag];
   const std::uint32_t payload = rest.delivery.flits - rest.header_flits - format_.placement_flits();

@@ -10,6 +10,9 @@
 // What can be seen of a fabric from outside. Every engine gives the same values.
 namespace flitcube {
 
+// Workloads that share a fabric each have an account, on which their packets are counted.
+using Account = std::uint16_t;
+
 struct Counters {
   // Flits times links crossed.
   std::uint64_t flit_hops = 0;

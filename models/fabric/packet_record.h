@@ -23,6 +23,7 @@ struct alignas(64) PacketRecord {
   // The local channel by which it leaves, or after those the loop; and its class there.
   std::uint8_t channel = 0;
   VcClass first_class = VcClass::kAny;
+  Account account = 0;
   // From memory only. `bytes_left` includes those of the transfer's later packets.
   ByteCount position = 0;
   ByteCount bytes_left = 0;

@@ -8,7 +8,7 @@
 namespace flitcube {
 
 Scoreboard::Scoreboard(const Topology& topology, const Config& config,
-                       std::vector<std::string>& errors, Tracer* tracer)
+                       std::vector<std::string>& errors, Tracer* tracer, unsigned accounts)
     : topology_(topology),
       nodes_(topology.node_count()),
       has_switches_(topology.endpoint_count() < nodes_),
@@ -17,7 +17,8 @@ Scoreboard::Scoreboard(const Topology& topology, const Config& config,
               config.router.ports == Ports::kAll || config.node.eject_vcs == EjectVcs::kClass),
       pattern_(format_),
       errors_(errors),
-      tracer_(tracer) {}
+      tracer_(tracer),
+      balances_(accounts) {}
 
 std::span<const std::uint8_t> Scoreboard::read_memory(PacketRecord& packet,
                                                       std::uint64_t flits) const {

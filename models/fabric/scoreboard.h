@@ -24,13 +24,17 @@ class Scoreboard {
   struct Totals {
     std::uint64_t flits_sent = 0;
     std::uint64_t flits_received = 0;
+  };
+  // Of one account.
+  struct Balance {
+    std::uint64_t packets = 0;
     // Over all sends, in the source queues.
     std::uint64_t queued_cycles = 0;
   };
 
   // `tracer` may be null.
   Scoreboard(const Topology& topology, const Config& config, std::vector<std::string>& errors,
-             Tracer* tracer);
+             Tracer* tracer, unsigned accounts = 1);
 
   // Both throw InputError for what cannot be sent, and then change nothing. A transfer gets the
   // record of its first packet. New records invalidate references to the others.
@@ -38,6 +42,11 @@ class Scoreboard {
   Tag add(const Transfer& transfer, Cycle now);
 
   std::size_t packets() const { return records_.size() - free_.size(); }
+  // Throws InputError for an account that the fabric lacks.
+  const Balance& balance(Account account) const {
+    if (account >= balances_.size()) refuse(account);
+    return balances_[account];
+  }
   PacketRecord& operator[](Tag tag) { return records_[tag]; }
   // Null for a tag that was never given out.
   const PacketRecord* find(Tag tag) const {
@@ -54,7 +63,7 @@ class Scoreboard {
     if (send_queues_) send_queues_->on_head_sent(packet, now);
     packet.delivery.injected = now;
     if (!packet.from_memory || packet.position == 0) {
-      totals.queued_cycles += now - packet.delivery.created;
+      balances_[packet.account].queued_cycles += now - packet.delivery.created;
     }
   }
   // The bytes of a transfer's next `flits`.
@@ -90,6 +99,7 @@ class Scoreboard {
   }
   void discard(Tag tag) {
     records_[tag].owner = nullptr;
+    --balances_[records_[tag].account].packets;
     free_.push_back(tag);
   }
   // A link that dies leaves a packet in two parts, each with a tail. Neither is checked, and only a
@@ -112,7 +122,8 @@ class Scoreboard {
     std::uint64_t label;
   };
 
-  Tag new_record();
+  [[noreturn]] void refuse(Account account) const;
+  Tag new_record(Account account);
   std::span<const Hop> route_for_header(NodeId source, NodeId target, std::span<const Hop> route,
                                         VcClass loop_class);
   std::uint32_t hops_of(NodeId source, NodeId target, std::span<const Hop> route) const;
@@ -134,6 +145,7 @@ class Scoreboard {
   Tracer* tracer_;
   std::vector<PacketRecord, HugePageAllocator<PacketRecord>> records_;
   std::vector<Tag> free_;
+  std::vector<Balance> balances_;
   // Of each packet that was cut, those still on their way.
   std::unordered_map<Tag, unsigned> tails_;
   std::vector<SentTransfer> sent_transfers_;

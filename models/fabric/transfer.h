@@ -33,6 +33,7 @@ struct Transfer {
   ByteCount bytes = 0;
   // Of the first byte, at the target. With `bytes`, at most kMaxImageBytes.
   ByteCount offset = 0;
+  Account account = 0;
 };
 
 }  // namespace flitcube

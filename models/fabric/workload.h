@@ -32,6 +32,8 @@ struct Packet {
   Cycle waited = 0;
   // Asks for Workload::on_tail_leaves().
   bool tells_of_tail = false;
+  // Below FabricOptions::accounts.
+  Account account = 0;
 };
 
 }  // namespace flitcube

@@ -24,6 +24,7 @@ Accelerator::Accelerator(const NetworkContext& context)
                    context.options.eject_stall == 0) {
   for (NodeId node = 0; node < channels_.nodes(); ++node) wire(node);
   if (context.tracer != nullptr) routers_->log_departures(&departures_);
+  if (context.options.accounts > 1) routers_->count_by_account(context.options.accounts);
   if (context.options.energy_events) {
     events_ = std::make_unique<LaneEvents>(context.config.router, channels_.nodes(),
                                            channels_.links(), lanes_);
@@ -38,7 +39,8 @@ Accelerator::Accelerator(const NetworkContext& context)
 std::unique_ptr<Routers> Accelerator::make_routers() {
   const RouterConfig& router = context_.config.router;
   if (router.vcs == 1 && !has_separable_allocator(router)) {
-    return std::make_unique<SimpleRouters>(router, channels_.links(), channels_.per_node(), lanes_);
+    return std::make_unique<SimpleRouters>(router, channels_.links(), channels_.per_node(), lanes_,
+                                           context_.scoreboard);
   }
   return std::make_unique<VcRouters>(router, channels_.links(), channels_.per_node(), lanes_,
                                      context_.scoreboard);
@@ -138,6 +140,15 @@ Counters Accelerator::counters() const {
   return counters += skipped_;
 }
 
+std::vector<Counters> Accelerator::shares() const {
+  if (routers_->shares().empty()) return {counters()};
+  routers_->catch_up();
+  routers_->collect_all_waits();
+  std::vector<Counters> shares = routers_->shares();
+  for (Counters& share : shares) share.skipped_cycles = skipped_.skipped_cycles;
+  return shares;
+}
+
 std::uint64_t Accelerator::flits_sent(Channel channel) const {
   routers_->catch_up();
   const bool is_plug = channel.port == 0 && !context_.topology.has_router(channel.node);
@@ -197,9 +208,8 @@ std::vector<Wait> Accelerator::waits() const {
   for (LaneId id = 0; id < lanes_.count(); ++id) {
     Lane& lane = lanes_[id];
     if (!lane.is_link || (lane.holds == kNoLane && lane.flits() == 0)) continue;
-    const bool has_head = lane.holds == kNoLane || lane.head == Head::kClaimed;
-    const Hop hop = has_head ? routers_->wanted_by(lane)
-                             : Hop{channels_.writer(lane.holds).port, lane.vc_class};
+    const Hop hop = lane.awaits_crossing() ? routers_->wanted_by(lane)
+                                           : Hop{channels_.writer(lane.holds).port, lane.vc_class};
     if (hop.port >= channels_.links()) continue;
     result.push_back({channels_.writer(id), lane.vc, {lane.node, hop.port}, hop.vc_class});
   }

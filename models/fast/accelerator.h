@@ -34,6 +34,7 @@ class Accelerator final : public Network {
   }
 
   Counters counters() const override;
+  std::vector<Counters> shares() const override;
   std::uint64_t flits_sent(Channel channel) const override;
   void count_activity() override { routers_->count_by_lane(); }
   Activity activity() const override;

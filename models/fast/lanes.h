@@ -94,6 +94,8 @@ struct alignas(64) Lane {
   std::uint32_t contest = 0;
 
   std::uint64_t flits() const { return written - read; }
+  // Of a lane that a router reads: no packet is part of the way through.
+  bool awaits_crossing() const { return holds == kNoLane || head == Head::kClaimed; }
 };
 static_assert(sizeof(Lane) == 64, "one cache line");
 static_assert(kMaxNodes <= 1 << 16);

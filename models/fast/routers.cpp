@@ -65,9 +65,10 @@ struct Burst {
 }  // namespace
 
 Routers::Routers(const RouterConfig& config, unsigned link_ports, unsigned channels_per_node,
-                 Lanes& lanes)
+                 Lanes& lanes, Scoreboard& packets)
     : config_(config),
       lanes_(lanes),
+      packets_(packets),
       arbiters_(config, link_ports, lanes),
       decoder_(config, link_ports),
       channels_per_node_(channels_per_node),
@@ -157,17 +158,33 @@ void Routers::stall(LaneId id, Stall reason, Tick until) {
 }
 
 void Routers::count_by_lane() {
+  if (counts_by_lane()) return;
   catch_up();
   lane_counts_.resize(lanes_.count());
-  packet_counts_.resize(lanes_.count());
+  outputs_.resize(lanes_.count());
   for (LaneId id = 0; id < lanes_.count(); ++id) {
     count_parked_ticks(lanes_[id], lanes_.now());
     lanes_[id].blocked = lanes_[id].starved = 0;
   }
 }
 
+void Routers::count_by_account(unsigned accounts) {
+  count_by_lane();
+  shares_.resize(accounts);
+  watches_heads_ = true;
+}
+
+Account Routers::account_of_front(Lane& input) const {
+  return packets_[lanes_.pool().tag(lanes_.front(input).flit())].account;
+}
+
 void Routers::charge_waits(LaneId id, std::uint64_t blocked, std::uint64_t starved) {
-  const LaneId output = channel(lanes_[id], lanes_[id].port);
+  Lane& input = lanes_[id];
+  if (!shares_.empty()) {
+    shares_[input.awaits_crossing() ? account_of_front(input) : outputs_[input.holds].account] +=
+        {.blocked_cycles = blocked, .credit_wait_cycles = starved};
+  }
+  const LaneId output = channel(input, input.port);
   lane_counts_[id].blocked += blocked;
   lane_counts_[id].starved += starved;
   lane_counts_[output].blocked_on += blocked;
@@ -176,6 +193,12 @@ void Routers::charge_waits(LaneId id, std::uint64_t blocked, std::uint64_t starv
 
 void Routers::collect_waits(LaneId id) {
   Lane& input = lanes_[id];
+  if (!shares_.empty() && input.reader == Reader::kRouter && input.holds != kNoLane &&
+      lanes_[input.holds].is_link) {
+    Output& output = outputs_[input.holds];
+    const std::uint64_t written = lanes_[input.holds].written;
+    shares_[output.account].flit_hops += written - std::exchange(output.charged_flits, written);
+  }
   count_parked_ticks(input, lanes_.now());
   if ((input.blocked | input.starved) == 0) return;
   charge_waits(id, std::exchange(input.blocked, 0), std::exchange(input.starved, 0));
@@ -196,11 +219,16 @@ bool Routers::is_spent(Lane& input) const {
 
 void Routers::shift_head(Lane& input) {
   std::uint64_t* const head = lanes_.pool().data(lanes_.front(input).flit());
-  if (events_ != nullptr) [[unlikely]] {
-    events_->counter().on_head(events_->buffer(input), *head);
+  if (watches_heads_) [[unlikely]] {
+    watch_head(input, *head);
   }
   decoder_.shift({head, lanes_.pool().words()});
   ++counts_.path_changes;
+}
+
+[[gnu::noinline]] void Routers::watch_head(Lane& input, std::uint64_t bits) {
+  if (events_ != nullptr) events_->counter().on_head(events_->buffer(input), bits);
+  if (!shares_.empty()) outputs_[input.holds].account = account_of_front(input);
 }
 
 // For a head that has won the crossbar. Returns false if it was spent, and has gone.
@@ -259,7 +287,7 @@ void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
 
 void Routers::end_packet(LaneId id, Lane& input) {
   if (counts_by_lane()) {
-    ++packet_counts_[input.holds];
+    ++outputs_[input.holds].packets;
     collect_waits(id);
   }
   Lane& output = lanes_[std::exchange(input.holds, kNoLane)];

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/config/config.h"
-#include "models/fabric/observations.h"
+#include "models/fabric/scoreboard.h"
 #include "models/fast/arbiters.h"
 #include "models/fast/lane_events.h"
 #include "models/fast/lanes.h"
@@ -45,8 +45,8 @@ struct Departure {
 // horizon. A horizon of now + 1 books nothing ahead, and gives the same times.
 class Routers {
  public:
-  Routers(const RouterConfig& config, unsigned link_ports, unsigned channels_per_node,
-          Lanes& lanes);
+  Routers(const RouterConfig& config, unsigned link_ports, unsigned channels_per_node, Lanes& lanes,
+          Scoreboard& packets);
   Routers(const Routers&) = delete;
   virtual ~Routers() = default;
 
@@ -68,17 +68,23 @@ class Routers {
   // From now on, step() adds to `log`. It must then book nothing ahead.
   void log_departures(std::vector<Departure>* log) { log_ = log; }
   // From now on, tells `events` of each flit.
-  void count_events(LaneEvents* events) { events_ = events; }
+  void count_events(LaneEvents* events) {
+    events_ = events;
+    watches_heads_ = true;
+  }
   LaneEvents* events() const { return events_; }
   // From now on, counts for each lane too.
   void count_by_lane();
   bool counts_by_lane() const { return !lane_counts_.empty(); }
-  // These lack the waits that still stand in the lanes.
+  // Before the first tick: counts for each lane, and charges each count to an account as well.
+  void count_by_account(unsigned accounts);
+  // These lack what still stands in the lanes.
+  const std::vector<Counters>& shares() const { return shares_; }
   const LaneCounts& lane_counts(LaneId id) const { return lane_counts_[id]; }
-  std::uint64_t packets_written(LaneId id) const { return packet_counts_[id]; }
+  std::uint64_t packets_written(LaneId id) const { return outputs_[id].packets; }
   // Adds waits of the packet at the front of a lane to that lane, and to the output that it needs.
   void charge_waits(LaneId id, std::uint64_t blocked, std::uint64_t starved);
-  // Charges those that stand in the lane.
+  // Charges those that stand in the lane, and the hops of its packet.
   void collect_waits(LaneId id);
   void collect_all_waits();
 
@@ -107,6 +113,7 @@ class Routers {
 
   RouterConfig config_;
   Lanes& lanes_;
+  Scoreboard& packets_;
   Arbiters arbiters_;
   RouterCounts counts_;
   Tick horizon_ = 0;
@@ -114,14 +121,27 @@ class Routers {
   LaneEvents* events_ = nullptr;
 
  private:
+  // What has been written to a lane.
+  struct Output {
+    std::uint64_t packets = 0;
+    std::uint64_t charged_flits = 0;
+    // Of the packet that holds it, once its head has crossed.
+    Account account = 0;
+  };
+
   std::uint32_t packet_length(Lane& input) const;
+  Account account_of_front(Lane& input) const;
+  void watch_head(Lane& input, std::uint64_t bits);
 
   HeaderDecoder decoder_;
   unsigned channels_per_node_;
   // That a head stands before it asks for anything.
   Tick routing_ticks_;
   std::vector<LaneCounts> lane_counts_;
-  std::vector<std::uint64_t> packet_counts_;
+  std::vector<Output> outputs_;
+  // By account, if there are several.
+  std::vector<Counters> shares_;
+  bool watches_heads_ = false;
 };
 
 }  // namespace flitcube

@@ -10,8 +10,7 @@ namespace flitcube {
 
 VcRouters::VcRouters(const RouterConfig& config, unsigned link_ports, unsigned channels_per_node,
                      Lanes& lanes, Scoreboard& packets)
-    : Routers(config, link_ports, channels_per_node, lanes),
-      packets_(packets),
+    : Routers(config, link_ports, channels_per_node, lanes, packets),
       allocators_(config, channels_per_node, lanes, arbiters_),
       passages_(lanes),
       reservations_(config.heads_reserve_vcs() ? lanes.count() : 0, config.vcs),

@@ -3,7 +3,6 @@
 #include <array>
 #include <vector>
 
-#include "models/fabric/scoreboard.h"
 #include "models/fast/allocators.h"
 #include "models/fast/passages.h"
 #include "models/fast/reservations.h"
@@ -51,7 +50,6 @@ class VcRouters final : public Routers {
   void park(LaneId id, Lane& input);
   void wake_parked(std::uint32_t outlet);
 
-  Scoreboard& packets_;
   Allocators allocators_;
   Passages passages_;
   LaneReservations reservations_;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "models/fabric/observations.h"
 #include "models/router/fifo.h"
 #include "models/router/header_decoder.h"
 #include "models/router/wires.h"
@@ -17,13 +18,17 @@ class BufferMonitor {
     Hop output;
     bool spent = false;
     bool tail = false;
+    Account account = 0;
   };
 
   std::size_t flits() const { return entries_.size(); }
+  // Of the flit at the front.
+  Account account() const { return entries_.empty() ? 0 : entries_.front().account; }
   bool awaits_head() const { return !arriving_; }
 
-  void on_flit(const HeaderDecoder& decoder, unsigned input, const FlitWires& flit) {
-    Entry entry{.output = arriving_.value_or(Hop{}), .tail = flit.tail};
+  void on_flit(const HeaderDecoder& decoder, unsigned input, const FlitWires& flit,
+               Account account) {
+    Entry entry{.output = arriving_.value_or(Hop{}), .tail = flit.tail, .account = account};
     if (!arriving_) {
       entry.output = decoder.output(input, flit.data[0]);
       entry.spent = decoder.is_spent(input, flit.data[0], flit.tail);

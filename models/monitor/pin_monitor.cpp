@@ -54,7 +54,8 @@ Activity PinMonitor::activity() const {
     const bool is_head = buffers_[buffer].awaits_head();
     arrivals_[buffer].push_back({cycle, is_head ? std::optional(flit.data[0]) : std::nullopt});
   }
-  buffers_[buffer].on_flit(decoder_, channel, flit);
+  const PacketRecord* const packet = context_.scoreboard.find(flit.tag);
+  buffers_[buffer].on_flit(decoder_, channel, flit, packet != nullptr ? packet->account : 0);
   ++activity_of(node, channel).buffer_writes;
 }
 
@@ -62,11 +63,12 @@ void PinMonitor::count_waits(NodeId node, unsigned channel, const CreditWires& w
   ChannelActivity& input = activity_of(node, channel);
   input.blocked_cycles += std::popcount(wires.blocked);
   input.starved_cycles += std::popcount(wires.starved);
-  counters_.blocked_cycles += std::popcount(wires.blocked);
-  counters_.credit_wait_cycles += std::popcount(wires.starved);
   for (unsigned vc = 0; vc < config_.vcs; ++vc) {
     if (!has_vc(wires.blocked | wires.starved, vc)) continue;
-    const auto hop = buffers_[index(node, channel, vc)].wanted();
+    const BufferMonitor& buffer = buffers_[index(node, channel, vc)];
+    shares_[buffer.account()].blocked_cycles += has_vc(wires.blocked, vc) ? 1 : 0;
+    shares_[buffer.account()].credit_wait_cycles += has_vc(wires.starved, vc) ? 1 : 0;
+    const auto hop = buffer.wanted();
     if (!hop) continue;
     activity_of(node, hop->port).blocked_on += has_vc(wires.blocked, vc) ? 1 : 0;
     activity_of(node, hop->port).starved_on += has_vc(wires.starved, vc) ? 1 : 0;
@@ -88,7 +90,7 @@ void PinMonitor::count_waits(NodeId node, unsigned channel, const CreditWires& w
     ++output.grants;
     if (flit.tail) ++output.packets_sent;
     ++(flit.spent ? spent_header_flits_ : output.flits_sent);
-    if (!flit.spent && is_hop(node, flit.output.port)) ++counters_.flit_hops;
+    if (!flit.spent && is_hop(node, flit.output.port)) ++shares_[flit.account].flit_hops;
     if (events_) {
       count_events(index(node, channel, std::countr_zero(left)),
                    events_->channel(node, flit.output.port), flit.tail, cycle);

@@ -47,7 +47,7 @@ class PinMonitor {
   Signs take_signs() { return std::exchange(signs_, {}); }
   bool are_routers_at_rest() const;
 
-  const Counters& counters() const { return counters_; }
+  const std::vector<Counters>& shares() const { return shares_; }
   Activity activity() const;
   std::uint64_t flits_sent(Channel channel) const {
     return activity_[std::size_t{channel.node} * channels_ + channel.port].flits_sent;
@@ -90,7 +90,8 @@ class PinMonitor {
   std::vector<std::uint8_t> is_narrow_;
   // For each output: it has a link to another router.
   std::vector<std::uint8_t> is_hop_;
-  Counters counters_;
+  // By account.
+  std::vector<Counters> shares_{context_.options.accounts};
   std::uint64_t spent_header_flits_ = 0;
   Signs signs_;
   // If energy is asked for. Each buffer then has the arrivals of its flits.

@@ -95,6 +95,12 @@ void WatchedNetwork::send(Cycle now, Cycle /*until*/) {
                monitor_.are_routers_at_rest());
 }
 
+Counters WatchedNetwork::counters() const {
+  Counters sum;
+  for (const Counters& share : monitor_.shares()) sum += share;
+  return sum;
+}
+
 // No router's pins show when a flit has left an endpoint that is plugged in.
 std::uint64_t WatchedNetwork::flits_sent(Channel channel) const {
   if (shared_.context.topology.has_router(channel.node)) return monitor_.flits_sent(channel);

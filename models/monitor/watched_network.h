@@ -25,7 +25,8 @@ class WatchedNetwork : public Network {
   bool is_quiet() const final { return is_quiet_; }
   void audit(Cycle now) override;
 
-  Counters counters() const final { return monitor_.counters(); }
+  Counters counters() const final;
+  std::vector<Counters> shares() const final { return monitor_.shares(); }
   std::uint64_t flits_sent(Channel channel) const final;
   Activity activity() const final;
   Census census() const final { return monitor_.census(); }

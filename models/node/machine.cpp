@@ -103,8 +103,9 @@ class Machine::Nodes final : public TransferOwner {
     std::optional<ActionKey> timer_;
   };
 
-  Nodes(Fabric& fabric, MachineMonitor* monitor)
+  Nodes(Fabric& fabric, MachineMonitor* monitor, Account account)
       : fabric_(fabric),
+        account_(account),
         monitor_(monitor != nullptr ? *monitor : no_monitor_),
         by_id_(fabric.topology().endpoint_count()) {}
 
@@ -201,7 +202,8 @@ class Machine::Nodes final : public TransferOwner {
   }
 
   void begin_send(Node& node, const Send& send) {
-    const Transfer transfer{this, sends_.size(), node.node(), send.header, send.bytes, send.offset};
+    const Transfer transfer{this,       sends_.size(), node.node(), send.header,
+                            send.bytes, send.offset,   account_};
     sends_.push_back({&node, send.from, send.bytes});
     const Cycle delay = send.delay + fabric_.config().node.startup_cycles;
     if (delay == 0) return fabric_.start(transfer);
@@ -230,6 +232,7 @@ class Machine::Nodes final : public TransferOwner {
   }
 
   Fabric& fabric_;
+  Account account_;
   MachineMonitor no_monitor_;
   MachineMonitor& monitor_;
   std::deque<ZeroedBlock> memory_;
@@ -241,8 +244,9 @@ class Machine::Nodes final : public TransferOwner {
   std::map<ActionKey, std::function<void()>> actions_;
 };
 
-Machine::Machine(Fabric& fabric, const std::vector<NodeSetup>& nodes, MachineMonitor* monitor)
-    : nodes_(std::make_unique<Nodes>(fabric, monitor)) {
+Machine::Machine(Fabric& fabric, const std::vector<NodeSetup>& nodes, MachineMonitor* monitor,
+                 Account account)
+    : nodes_(std::make_unique<Nodes>(fabric, monitor, account)) {
   add(nodes);
 }
 

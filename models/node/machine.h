@@ -34,8 +34,9 @@ struct NodeSetup {
 class Machine {
  public:
   // The caller then runs the fabric, in whose first cycle each program's on_start() is called.
-  // Throws InputError past kMaxMachineBytes.
-  Machine(Fabric& fabric, const std::vector<NodeSetup>& nodes, MachineMonitor* monitor = nullptr);
+  // All sends go on `account`. Throws InputError past kMaxMachineBytes.
+  Machine(Fabric& fabric, const std::vector<NodeSetup>& nodes, MachineMonitor* monitor = nullptr,
+          Account account = 0);
   ~Machine();
 
   // More nodes, at any time. They start in the fabric's current cycle.

@@ -70,6 +70,12 @@ FAULTS = [
         "lanes_.slot(input, input.read + length - 1).arrival() > now",
         "false",
     ),
+    Fault(
+        "a head's wait on the account of the packet before it",
+        "routers.cpp",
+        "input.awaits_crossing()",
+        "input.holds == kNoLane",
+    ),
     Fault("a head that stands a cycle short", "routers.cpp", "now + routing_ticks_", "now + 1"),
     Fault(
         "an inlet that accepts offers out of turn",

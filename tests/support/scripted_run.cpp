@@ -1,6 +1,7 @@
 #include "tests/support/scripted_run.h"
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 
 #include <algorithm>
 #include <deque>
@@ -20,8 +21,10 @@ class PacketPlayer final : public TransferOwner {
 
   void on_wake(Cycle /*now*/) override {
     const NodeId target = fabric_.topology().nodes_on(packet_.source, packet_.route).back();
+    const auto account = static_cast<Account>(index_ % fabric_.options().accounts);
     if (!packet_.memory_bytes) {
-      fabric_.inject(*this, {packet_.source, target, packet_.route, packet_.payload_flits, index_});
+      fabric_.inject(*this, {packet_.source, target, packet_.route, packet_.payload_flits, index_,
+                             0, false, account});
       return;
     }
     Random random(index_);
@@ -31,7 +34,7 @@ class PacketPlayer final : public TransferOwner {
     std::vector<std::uint8_t> header(fabric_.format().header_bytes(packet_.route.size()));
     fabric_.start({this, index_, packet_.source,
                    fabric_.format().write_header(packet_.route, header), *packet_.memory_bytes,
-                   packet_.offset});
+                   packet_.offset, account});
   }
 
   std::span<const std::uint8_t> read(std::uint64_t /*label*/, ByteCount position,
@@ -82,14 +85,29 @@ std::uint64_t digest_of(const Activity& activity) {
   return digest;
 }
 
+std::string text_of(const Counters& counters, std::uint64_t packets) {
+  return fmt::format("{} hops, {} blocked, {} starved, {} queued, {} in flight", counters.flit_hops,
+                     counters.blocked_cycles, counters.credit_wait_cycles,
+                     counters.injection_wait_cycles, packets);
+}
+
 std::string counters_line(const Fabric& fabric) {
-  const Counters counters = fabric.counters();
-  return fmt::format(
-      "cycle {}: {} hops, {} blocked, {} starved, {} queued, {} on 0:0, {} in flight, activity "
-      "{:x}\n",
-      fabric.now(), counters.flit_hops, counters.blocked_cycles, counters.credit_wait_cycles,
-      counters.injection_wait_cycles, fabric.flits_sent({0, 0}), fabric.packets_in_flight(),
-      digest_of(fabric.activity()));
+  const Counters all = fabric.counters();
+  std::string line = fmt::format("cycle {}: {}, {} on 0:0, activity {:x}\n", fabric.now(),
+                                 text_of(all, fabric.packets_in_flight()),
+                                 fabric.flits_sent({0, 0}), digest_of(fabric.activity()));
+  Counters sum;
+  std::uint64_t packets = 0;
+  for (unsigned account = 0; account < fabric.options().accounts; ++account) {
+    const Counters share = fabric.counters(account);
+    line +=
+        fmt::format("account {}: {}\n", account, text_of(share, fabric.packets_in_flight(account)));
+    EXPECT_EQ(share.skipped_cycles, all.skipped_cycles);
+    sum += share;
+    packets += fabric.packets_in_flight(account);
+  }
+  EXPECT_EQ(text_of(sum, packets), text_of(all, fabric.packets_in_flight()));
+  return line;
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ struct ScriptedRun {
   std::string log;
 };
 
-// Stops to look at the counters every `stride` cycles.
+// Stops to look at the counters every `stride` cycles. Packets take the options' accounts in turn.
 ScriptedRun run_script(const Topology& topology, const Config& config,
                        const std::vector<ScriptedPacket>& script, const FabricOptions& options = {},
                        Cycle stride = kNever, const Fabric::NetworkMaker& maker = {make_network});

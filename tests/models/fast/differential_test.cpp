@@ -84,6 +84,9 @@ ScriptedRun expect_equal(const Topology& topology, Config config,
   return fast;
 }
 
+// With one, the accelerator keeps no accounts.
+unsigned accounts_for(std::uint64_t seed) { return seed % 7 < 2 ? 1 : seed % 7; }
+
 // Routers with allocators skip no period.
 Config random_config_without_allocators(Random& random) {
   Config config = random_config(random);
@@ -110,7 +113,8 @@ TEST(Accelerator, EqualsPlainRoutersUnderContention) {
     const FabricOptions options{.trace = random.chance(0.1),
                                 .eject_stall = random.chance(0.1) ? 0.4 : 0,
                                 .activity = random.chance(0.5),
-                                .energy_events = seed % 3 != 1};
+                                .energy_events = seed % 3 != 1,
+                                .accounts = accounts_for(seed)};
     const auto stride = one_of<Cycle>(random, {kNever, 7, 100});
 
     const ScriptedRun fast = expect_equal(topology, config, script, options, stride);
@@ -150,7 +154,9 @@ TEST(Accelerator, EqualsPlainRoutersWithAllocators) {
     ASSERT_TRUE(settings_without_shortcut(config).empty());
     const auto script = random_script(cube, config, {150, 4, 20}, random);
     EXPECT_TRUE(
-        expect_equal(cube, config, script, {.activity = true, .energy_events = true}, kNever)
+        expect_equal(cube, config, script,
+                     {.activity = true, .energy_events = true, .accounts = accounts_for(seed)},
+                     kNever)
             .verdict.ok());
   }
 }
@@ -162,7 +168,8 @@ TEST(Accelerator, EqualsPlainRoutersWhileFlitsWaitLong) {
   config.router.crossbar = Crossbar::kPerInput;
   const std::vector<ScriptedPacket> script{
       {0, 0, {{0}, {1}}, 70'000}, {0, 1, {{1}}, 70'000}, {9, 3, {{1}, {1}}, 5}};
-  const ScriptedRun fast = expect_equal(Hypercube(2), config, script, {.activity = true}, kNever);
+  const ScriptedRun fast =
+      expect_equal(Hypercube(2), config, script, {.activity = true, .accounts = 3}, kNever);
   EXPECT_GT(fast.delivered[2], 2 << 16);
 }
 
@@ -178,9 +185,10 @@ TEST(Accelerator, EqualsPlainRoutersWhileItSkipsPeriods) {
     const Load load{6, from_memory ? 1500U : 9000U, 40, random.chance(0.2), from_memory ? 1.0 : 0};
     auto script = random_script(square, config, load, random);
     script.back().cycle = random.below(load.longest_flits);
-    const ScriptedRun fast =
-        expect_equal(square, config, script, {.activity = true, .energy_events = seed % 4 != 0},
-                     one_of<Cycle>(random, {kNever, 700}));
+    const ScriptedRun fast = expect_equal(
+        square, config, script,
+        {.activity = true, .energy_events = seed % 4 != 0, .accounts = accounts_for(seed)},
+        one_of<Cycle>(random, {kNever, 700}));
     runs_that_skipped += fast.verdict.counters.skipped_cycles > 500 ? 1 : 0;
   }
   EXPECT_GT(runs_that_skipped, 30);
@@ -199,8 +207,10 @@ TEST(Accelerator, EqualsPlainRoutersOnUnequalLinks) {
     const Load load = streams ? Load{4, 800, 40, false, 1.0}
                               : Load{40, 20, one_of<Cycle>(random, {1, 400}), random.chance(0.4)};
     const auto script = random_script(*topology, config, load, random);
-    const FabricOptions options{
-        .trace = random.chance(0.1), .activity = true, .energy_events = seed % 5 != 0};
+    const FabricOptions options{.trace = random.chance(0.1),
+                                .activity = true,
+                                .energy_events = seed % 5 != 0,
+                                .accounts = accounts_for(seed)};
     const auto stride = one_of<Cycle>(random, {kNever, streams ? 700U : 7U});
 
     const ScriptedRun fast = expect_equal(*topology, config, script, options, stride);
@@ -233,7 +243,8 @@ TEST(Accelerator, EqualsPlainRoutersOnSwitches) {
     const FabricOptions options{.trace = random.chance(0.1),
                                 .eject_stall = random.chance(0.1) ? 0.4 : 0,
                                 .activity = true,
-                                .energy_events = seed % 5 != 0};
+                                .energy_events = seed % 5 != 0,
+                                .accounts = accounts_for(seed)};
     const auto stride = one_of<Cycle>(random, {kNever, streams ? 700U : 7U});
 
     const ScriptedRun fast = expect_equal(*topology, config, script, options, stride);
@@ -262,7 +273,8 @@ TEST(Accelerator, EqualsPlainRoutersOnANineCubeAtHighLoad) {
     config.router.buffer_flits = std::max(config.router.buffer_flits, 4U);
     const unsigned packets = config.router.ports == Ports::kAll ? 12'000 : 3'000;
     const auto script = random_script(cube, config, {packets, 8, 20}, random);
-    const ScriptedRun fast = expect_equal(cube, config, script, {.activity = true}, 50);
+    const ScriptedRun fast =
+        expect_equal(cube, config, script, {.activity = true, .accounts = accounts_for(seed)}, 50);
     EXPECT_TRUE(fast.verdict.ok());
     EXPECT_GT(fast.verdict.counters.blocked_cycles, packets);
   }
