@@ -12,6 +12,7 @@ include(cmake/layers.cmake)
 # Libraries that are only headers are kept out of the installed package, whose users need none.
 flitcube_layer(flitcube_sw sw)
 target_link_libraries(flitcube_sw PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
+target_include_directories(flitcube_sw SYSTEM PRIVATE ${xxHash_INCLUDE_DIRS})
 
 flitcube_layer(flitcube_models models)
 target_link_libraries(flitcube_models PUBLIC flitcube_sw flitcube_systemc

@@ -23,5 +23,6 @@ dependencies:
   - rapidcheck
   - tomlplusplus
   - verilator
+  - xxhash
   - yosys
   - zlib

@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "app/cli/exit_status.h"
+#include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
-#include "sw/base/random.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -107,12 +107,6 @@ std::string run_name(const Arguments& arguments) {
   std::string identity = program;
   for (const std::string& word : arguments) identity += '\0' + word;
   return text_digest(identity);
-}
-
-std::string text_digest(std::string_view text) {
-  std::uint64_t digest = 1;
-  for (const unsigned char byte : text) digest = scramble(digest + byte + 1);
-  return fmt::format("{:016x}", digest);
 }
 
 }  // namespace flitcube

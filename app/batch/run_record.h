@@ -65,7 +65,5 @@ std::optional<RunRecord> load_record(const std::filesystem::path& file);
 
 // Names a run: it changes with the arguments and with the program.
 std::string run_name(const Arguments& arguments);
-// Sixteen hexadecimal digits.
-std::string text_digest(std::string_view text);
 
 }  // namespace flitcube

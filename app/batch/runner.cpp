@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "app/batch/slurm.h"
+#include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/held_signals.h"
 #include "sw/base/input_error.h"

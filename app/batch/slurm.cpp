@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <initializer_list>
 
+#include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"

@@ -7,6 +7,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/invocation.h"
 #include "app/regress/baselines.h"
+#include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/status_line.h"
 #include "sw/base/text.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/inputs.h"
@@ -95,7 +96,7 @@ std::string naming_originals(std::string message, const std::string& folder,
 std::string fingerprint(const SourceFiles& files) {
   std::string lines;
   for (const auto& [name, text] : files) {
-    lines += fmt::format("{} {:x}\n", name, std::hash<std::string>{}(text));
+    lines += fmt::format("{} {}\n", name, text_digest(text));
   }
   return lines;
 }

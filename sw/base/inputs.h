@@ -7,10 +7,6 @@
 // Which files a run's result depends on, so that a stored result can be told from a stale one.
 namespace flitcube {
 
-// Differs whenever the bytes of a file do, or the names in a folder, or whether there is anything
-// at `path`. Empty for a pipe or device, which cannot be read twice.
-std::string content_stamp(const std::filesystem::path& path);
-
 // For whoever is about to open, list or look for `path`. read_file() and LineReader call it.
 void note_input(const std::filesystem::path& path);
 

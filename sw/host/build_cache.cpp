@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/inputs.h"
@@ -91,7 +92,7 @@ void fill_entry(const std::filesystem::path& entry,
 }  // namespace
 
 std::string cache_entry_name(const std::string& kind, const std::string& key) {
-  return fmt::format("{}-{:016x}", kind, std::hash<std::string>{}(key));
+  return kind + '-' + text_digest(key);
 }
 
 std::filesystem::path cached_folder(const std::string& kind, const std::string& key,
