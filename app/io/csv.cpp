@@ -9,7 +9,6 @@
 namespace flitcube {
 namespace {
 
-constexpr std::string_view kSeparators = ",;\t|";
 constexpr std::size_t kAbsent = ~std::size_t{0};
 
 std::vector<std::string> names_of(const std::vector<CsvColumn>& columns, bool required_only) {
@@ -34,6 +33,13 @@ std::size_t column_named(const std::vector<CsvColumn>& columns, std::string_view
   return found == columns.end() ? kAbsent : found - columns.begin();
 }
 
+// No heading holds a separator. A tab may be only a blank beside another.
+char separator_in(std::string_view header) {
+  const std::size_t first = header.find_first_of(",;|");
+  if (first != std::string_view::npos) return header[first];
+  return trimmed(header).find('\t') != std::string_view::npos ? '\t' : ',';
+}
+
 // A column that the user keeps for people. Any other unknown one may be a slip that would matter.
 bool is_for_remarks(std::string_view heading) {
   std::string name = lower_case(heading);
@@ -48,8 +54,8 @@ CsvReader::CsvReader(LineReader lines, std::vector<CsvColumn> columns)
   find_header();
 }
 
-// The header is the first line that names every required column. Trying each separator on it
-// also makes a spreadsheet's `sep=;` line one more title.
+// The header is the first line that names every required column. A spreadsheet's `sep=;` line is
+// one more title.
 void CsvReader::find_header() {
   constexpr std::uint64_t kMaxTitleLines = 1000;
   const bool requires_any = std::ranges::any_of(columns_, &CsvColumn::required);
@@ -59,17 +65,15 @@ void CsvReader::find_header() {
   std::ptrdiff_t most_known = 0;
   for (auto line = lines_.next(); line && lines_.line() <= kMaxTitleLines; line = lines_.next()) {
     if (trimmed(*line).starts_with('#')) line = trimmed(*line).substr(1);
-    for (const char separator : kSeparators) {
-      separator_ = separator;
-      if (!split_row(*line)) continue;
-      const auto known = std::ranges::count_if(
-          cells_, [&](std::string_view cell) { return column_named(columns_, cell) != kAbsent; });
-      if (known == 0) continue;
-      const std::string missing = place_columns();
-      if (missing.empty()) return check_headings();
-      if (known > most_known) problem = lines_.error(missing).what();
-      most_known = std::max(most_known, known);
-    }
+    separator_ = separator_in(*line);
+    if (!split_row(*line)) continue;
+    const auto known = std::ranges::count_if(
+        cells_, [&](std::string_view cell) { return column_named(columns_, cell) != kAbsent; });
+    if (known == 0) continue;
+    const std::string missing = place_columns();
+    if (missing.empty()) return check_headings();
+    if (known > most_known) problem = lines_.error(missing).what();
+    most_known = std::max(most_known, known);
   }
   throw InputError(problem);
 }
