@@ -89,7 +89,7 @@ void save_record(const std::filesystem::path& file, const RunRecord& record) {
 std::optional<RunRecord> load_record(const std::filesystem::path& file) {
   constexpr std::uint64_t kMaxBytes = 1 << 24;
   try {
-    Json saved = parse_json(read_own_file(file, kMaxBytes), file);
+    Json saved = parse_json(read_file(file, kMaxBytes, kNoContext), file);
     const std::string digest = saved.at("digest");
     saved.erase("digest");
     if (digest != text_digest(json_text(saved))) return std::nullopt;

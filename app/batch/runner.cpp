@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "app/batch/slurm.h"
+#include "app/io/program_context.h"
 #include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/held_signals.h"
@@ -44,7 +45,7 @@ class Batch {
         folder_(options.folder / "runs"),
         records_(runs.size()),
         pending_(runs.size()),
-        phase_(label) {
+        phase_(program_context(), label) {
     if (options.resume || options.slurm) make_folder(folder_);
     std::iota(pending_.begin(), pending_.end(), 0);
     for (const std::size_t run : pending_) {
@@ -188,7 +189,7 @@ class Batch {
   // How many had finished at the last checkpoint, if there was one.
   std::optional<std::size_t> saved_;
   BatchClock::time_point next_checkpoint_ = BatchClock::now() + kCheckpointInterval;
-  StatusPhase phase_;
+  WorkPhase phase_;
 };
 
 }  // namespace
@@ -204,6 +205,19 @@ RunnerOptions RunnerArguments::into(const std::filesystem::path& folder) const {
   RunnerOptions options{.folder = folder, .slurm = slurm};
   if (jobs) options.jobs = jobs->up_to(slurm ? kMaxSlurmTasks : kMaxParallelRuns);
   return options;
+}
+
+// The lock is on a file, since over NFS one on the folder would not reach other hosts.
+FileLock lock_results(const std::filesystem::path& folder) {
+  make_folder(folder);
+  try {
+    return FileLock(folder / ".lock", folder.string() +
+                                          " is in use by another sweep or regression that is still "
+                                          "running; wait for it, or give another --out");
+  } catch (const std::filesystem::filesystem_error& error) {
+    throw InputError(
+        fmt::format("cannot write in {}: {}", folder.string(), error.code().message()));
+  }
 }
 
 std::vector<RunRecord> run_all(const std::vector<Run>& runs, const RunnerOptions& options,

@@ -8,6 +8,7 @@
 
 #include "app/batch/run_record.h"
 #include "app/cli/options.h"
+#include "sw/host/file_lock.h"
 
 namespace flitcube {
 
@@ -29,6 +30,10 @@ struct RunnerArguments {
   void declare(Options& options);
   RunnerOptions into(const std::filesystem::path& folder) const;
 };
+
+// Makes the folder, and keeps other sweeps and regressions out of it. Throws InputError if one has
+// it.
+FileLock lock_results(const std::filesystem::path& folder);
 
 // Gets a record for each run, though only some have ended.
 using Checkpoint = std::function<void(const std::vector<RunRecord>&)>;

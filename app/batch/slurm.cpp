@@ -124,7 +124,7 @@ void forget_squeue_variables() {
 // Empty if no array is on record. The name guards against an old id that has been given out again.
 std::vector<std::string> squeue_command(const std::filesystem::path& folder) {
   if (!exists(folder / kArrayFile)) return {};
-  const std::string stored = read_own_file(folder / kArrayFile, 1 << 20);
+  const std::string stored = read_file(folder / kArrayFile, 1 << 20, kNoContext);
   const std::vector<std::string_view> array = id_and_cluster(stored);
   if (array.empty()) return {};
   std::vector<std::string> words{"squeue",
@@ -182,7 +182,7 @@ void await_slurm(const std::filesystem::path& folder,
 }
 
 void run_slurm_task(const std::filesystem::path& file) {
-  for (const Json& run : parse_json(read_own_file(file, UINT64_MAX), file)) {
+  for (const Json& run : parse_json(read_file(file, UINT64_MAX, kNoContext), file)) {
     const RunRecord record =
         RunProcess(run.at("arguments"), run.at("input").get<std::string>()).wait();
     save_record(run.at("record").get<std::string>(), record);

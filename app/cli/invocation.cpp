@@ -91,7 +91,7 @@ std::string Invocation::routing(const std::optional<std::string>& given,
 }
 
 std::unique_ptr<Topology> Invocation::routed_topology(const std::string& routing) const {
-  return with_routing(topology_, routing, config.router.vcs, config.link.cycles);
+  return with_routing(topology_, routing, config.router.vcs, config.link.cycles, program_context());
 }
 
 void Invocation::open_with_suitable_vcs(const std::string& implied, bool may_plan) {

@@ -112,7 +112,8 @@ Outcome run_collective_command(const CollectiveArguments& arguments, Invocation&
   const Topology& topology = invocation.topology();
   const CollectiveJob job(topology, invocation.config, nodes_of_job(arguments, topology));
   const RouteMemo memo;
-  const auto routing = idle_routing(topology, invocation.config, policy, memo);
+  const auto routing =
+      idle_routing(topology, invocation.config, policy, memo, *invocation.fabric.context);
   const Algorithm chosen =
       arguments.algorithm.value_or(job.is_cube() ? Algorithm::kCube : Algorithm::kRing);
 

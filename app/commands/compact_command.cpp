@@ -12,6 +12,7 @@
 #include "app/commands/transport_options.h"
 #include "app/formats/layout_file.h"
 #include "app/io/display.h"
+#include "app/io/program_context.h"
 #include "sw/base/text.h"
 #include "tb/base/reference_fabric.h"
 #include "tb/compaction/compaction.h"
@@ -142,6 +143,7 @@ void describe_compaction(Outcome& outcome, const Fabric& fabric, const Layout& b
 }
 
 Room room_for_waiting_job(const Geometry& geometry, const Layout& layout, NodeId nodes) {
+  const WorkPhase phase(program_context(), "making room");
   if (auto room = make_room(geometry, layout, nodes, Subcubes::kAny)) return *room;
   const NodeId most = largest_free(geometry, moved_to(layout, frugal_targets(geometry, layout)));
   throw InputError(fmt::format(

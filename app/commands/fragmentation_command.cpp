@@ -6,7 +6,7 @@
 #include "app/commands/job_stream_options.h"
 #include "app/formats/swf.h"
 #include "app/io/display.h"
-#include "app/io/progress_bar.h"
+#include "app/io/program_context.h"
 #include "sw/base/text.h"
 #include "tb/replay/fragmentation.h"
 
@@ -32,7 +32,7 @@ FragmentationExperiment experiment_of(const FragmentationArguments& arguments,
   const NodeId nodes = machine.geometry().node_count();
   std::vector<JobSizes> sizes;
   for (const std::string& text : arguments.sizes) {
-    sizes.push_back(parse_job_sizes(text, nodes));
+    sizes.push_back(parse_job_sizes(text, "--sizes", nodes));
   }
   return {.geometry = machine.geometry(),
           .allocator = machine.allocator(),
@@ -60,8 +60,12 @@ std::vector<std::string> estimate_row(const std::string& name,
 Outcome run_fragmentation(const FragmentationArguments& arguments, Invocation& invocation) {
   JobStreamMachine machine(arguments.stream, invocation);
   const FragmentationExperiment experiment = experiment_of(arguments, invocation, machine);
-  const FragmentationResult result =
-      measure_fragmentation(experiment, machine.compactor(), progress_bar("jobs"));
+  FragmentationResult result;
+  try {
+    result = measure_fragmentation(experiment, machine.compactor(), program_context());
+  } catch (const TooFewJobs& cause) {
+    throw InputError(fmt::format("{}; raise --jobs", cause.what()));
+  }
 
   Json runs = Json::array();
   std::vector<std::vector<std::string>> rows = {{"sizes", "internal", "external", "total"}};

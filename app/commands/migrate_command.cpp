@@ -14,6 +14,7 @@
 #include "app/commands/traffic_values.h"
 #include "app/commands/transport_options.h"
 #include "app/io/display.h"
+#include "app/io/program_context.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 #include "tb/base/reference_fabric.h"
@@ -166,7 +167,8 @@ Outcome run_migrate(const MigrateArguments& arguments, Invocation& invocation) {
   if (arguments.image) {
     const Topology& topology = topology_of_move(arguments.move, invocation);
     const std::uint64_t nodes = place_of("--from", arguments.move.from, topology).size();
-    file = read_file(*arguments.image, std::min(nodes * kMaxImageBytes, kMaxTotalImageBytes));
+    file = read_file(*arguments.image, std::min(nodes * kMaxImageBytes, kMaxTotalImageBytes),
+                     program_context());
   }
 
   std::string read_back;

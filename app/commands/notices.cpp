@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/io/program_context.h"
 #include "models/config/timing.h"
 #include "models/engines/engines.h"
 #include "sw/routing/stretch.h"
@@ -43,7 +44,8 @@ void notice_short_buffers(Outcome& outcome, const Topology* topology, const Conf
 
 void notice_long_routes(Outcome& outcome, const Topology& topology, const Config& config,
                         std::string_view routing, const RouteMemo& memo) {
-  const Stretch stretch = stretch_of(topology, *idle_routing(topology, config, routing, memo));
+  const Stretch stretch =
+      stretch_of(topology, *idle_routing(topology, config, routing, memo, program_context()));
   if (stretch.extra_hops == 0) return;
   const bool has_classes = config.router.vcs > 1;
   std::string remedy;

@@ -2,6 +2,7 @@
 
 #include "app/cli/invocation.h"
 #include "app/commands/commands.h"
+#include "app/io/program_context.h"
 #include "app/prove/proof_report.h"
 #include "app/prove/shrink.h"
 #include "app/synth/router_kinds.h"
@@ -60,7 +61,7 @@ std::vector<ProofSubject> subjects_of(const ProveArguments& arguments, Invocatio
 Outcome prove_one(const ProofSubject& subject, const ProveArguments& arguments,
                   const Invocation& invocation, Deadline deadline) {
   const RtlDesign design(subject.router, subject.link_ports, invocation.fabric);
-  const Tool needed_later("yosys-abc", "yosys");
+  const Tool needed_later("yosys-abc", "yosys", program_context());
   const ProofModel model = router_model(design, subject, deadline);
   const ProofEffort effort{invocation.config.seed, deadline,
                            arguments.seconds ? deadline.seconds_left() : kSecondsOfSearch};

@@ -9,7 +9,7 @@
 #include "app/formats/jobs_csv.h"
 #include "app/formats/swf.h"
 #include "app/io/display.h"
-#include "app/io/progress_bar.h"
+#include "app/io/program_context.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 
@@ -126,7 +126,7 @@ Outcome run_replay(const ReplayArguments& arguments, Invocation& invocation) {
   SwfLog log = read_swf(LineReader(arguments.log), geometry.node_count(), arguments.procs_per_node);
   speed_up(log.jobs, arguments.speedup);
   const Replay replayed =
-      replay(log.jobs, geometry, machine.allocator(), machine.compactor(), progress_bar("jobs"));
+      replay(log.jobs, geometry, machine.allocator(), machine.compactor(), program_context());
   const ReplaySummary summary = summarize(log.jobs, replayed, geometry.node_count());
 
   Outcome outcome = machine.begin_outcome();

@@ -13,6 +13,7 @@
 #include "app/formats/packet_file.h"
 #include "app/io/bzip2_reader.h"
 #include "app/io/display.h"
+#include "app/io/program_context.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 
@@ -56,8 +57,9 @@ struct SendArguments {
 std::function<LineReader()> packet_file_opener(const std::string& path) {
   std::error_code unreadable;
   if (!std::filesystem::is_other(path, unreadable)) return [path] { return LineReader(path); };
-  return
-      [path, text = read_file(path, kMaxPipedBytes)] { return LineReader::from_text(path, text); };
+  return [path, text = read_file(path, kMaxPipedBytes, program_context())] {
+    return LineReader::from_text(path, text);
+  };
 }
 
 Json packets_json(std::span<const SentPacket> packets) {

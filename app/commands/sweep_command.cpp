@@ -9,7 +9,6 @@
 #include "app/io/display.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
-#include "sw/host/folder_lock.h"
 
 namespace flitcube {
 namespace {
@@ -46,7 +45,7 @@ Outcome run_sweep_command(const SweepArguments& arguments, Invocation& invocatio
   RunnerOptions options = arguments.runner.into(arguments.out);
   options.resume = true;
   const std::string file = options.folder / "results.csv";
-  const FolderLock lock(options.folder);
+  const FileLock lock = lock_results(options.folder);
   require_writable(file);
 
   SweepTable table =

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "app/io/program_context.h"
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 #include "sw/host/build_cache.h"
 #include "sw/host/tool.h"
 
@@ -45,15 +45,18 @@ endmodule
 )";
 
 std::filesystem::path reduce_to_circuit(const CellRouter& router) {
-  const Tool yosys("yosys", "yosys");
+  const Tool yosys("yosys", "yosys", program_context());
   const SourceFiles inputs{
       {"steps.v", kRegistersInSteps},
       {"gates.ys", fmt::format(fmt::runtime(kGateScript), router.folder.filename().string())}};
-  return cached_folder("gates", fingerprint(inputs), [&](const std::filesystem::path& folder) {
-    const StatusLine status("preparing the netlist for simulation");
-    write_sources(inputs, folder);
-    yosys.run_or_throw({"-q", "gates.ys"}, folder, "the router's cells cannot be simulated");
-  });
+  return cached_folder(
+      "gates", fingerprint(inputs),
+      [&](const std::filesystem::path& folder) {
+        const WorkPhase status(program_context(), "preparing the netlist for simulation");
+        write_sources(inputs, folder);
+        yosys.run_or_throw({"-q", "gates.ys"}, folder, "the router's cells cannot be simulated");
+      },
+      program_context());
 }
 
 // By net; 0, the constant, for one that drives nothing.

@@ -9,10 +9,10 @@
 
 #include "app/energy/calibration.h"
 #include "app/energy/netlist_run.h"
+#include "app/io/program_context.h"
 #include "app/synth/router_kinds.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 #include "sw/base/text.h"
 #include "sw/host/build_cache.h"
 
@@ -47,17 +47,20 @@ EnergyTables NetworkCells::tables() {
 
 EnergyTable NetworkCells::table_of(Kind& kind) const {
   const std::string key = kind.cells.folder.filename().string() + kMethodVersion;
-  const auto entry = cached_folder("energy", key, [&](const std::filesystem::path& folder) {
-    const StatusLine status("measuring the router's energy, once");
-    const unsigned links = topology_.port_count();
-    EnergyTable table =
-        calibrate(kind.model(), kind.cells.library.volts, kind.router, links, options_);
-    table.leakage_mw = kind.cells.leakage_mw;
-    table.area_um2 = kind.cells.area_um2;
-    table.fmax_mhz = time_cells(kind.cells).mhz();
-    table.router = router_description(kind.router, links);
-    write_file(folder / "table.toml", energy_tables_text({table}));
-  });
+  const auto entry = cached_folder(
+      "energy", key,
+      [&](const std::filesystem::path& folder) {
+        const WorkPhase status(program_context(), "measuring the router's energy, once");
+        const unsigned links = topology_.port_count();
+        EnergyTable table =
+            calibrate(kind.model(), kind.cells.library.volts, kind.router, links, options_);
+        table.leakage_mw = kind.cells.leakage_mw;
+        table.area_um2 = kind.cells.area_um2;
+        table.fmax_mhz = time_cells(kind.cells).mhz();
+        table.router = router_description(kind.router, links);
+        write_file(folder / "table.toml", energy_tables_text({table}));
+      },
+      program_context());
   return read_energy_tables(LineReader::from_text("table.toml", read_cached(entry / "table.toml")))
       .first;
 }
@@ -80,7 +83,7 @@ double NetworkCells::measure_run(const PinTrace& pins, Cycle first, Cycle cycles
         with_commas(kMaxNetlistCycles), NetlistRun::kMostRouters,
         with_commas(PinTrace::kMaxSamples)));
   }
-  const StatusLine status("simulating the netlist");
+  const WorkPhase status(program_context(), "simulating the netlist");
   double pj = 0;
   for (const auto& [kind, nodes] : groups) {
     NetlistRun run(kind->model(), kind->router, topology_.port_count(), pins, nodes);

@@ -1,15 +1,10 @@
 #include "app/export/whole_folder.h"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <string>
+#include <list>
 #include <vector>
 
 #include "sw/base/files.h"
 #include "sw/base/held_signals.h"
-#include "sw/base/input_error.h"
 
 namespace flitcube {
 namespace {
@@ -44,31 +39,21 @@ class NewPaths {
   std::vector<fs::path> paths_;
 };
 
-fs::path draft_of(const fs::path& path) {
-  return fmt::format("{}.{}.part", path.string(), getpid());
-}
-
 }  // namespace
 
 void write_all_or_none(const SourceFiles& files, const fs::path& folder) {
   const HeldSignals held;
   NewPaths made;
-  std::vector<fs::path> paths;
+  std::list<Draft> drafts;
   for (const auto& [name, text] : files) {
-    const fs::path& path = paths.emplace_back(folder / name);
-    made.add(draft_of(path));
+    const fs::path path = folder / name;
+    made.add(path);
     make_folder(path.parent_path());
     require_writable(path);
-    write_file(draft_of(path), text);
+    // A new name may yet find the disk full, and can be taken back. An old one needs no room.
+    drafts.emplace(is_there(path) ? drafts.end() : drafts.begin(), path, text);
   }
-  // A new name may yet find the disk full, and can be taken back. An old one needs no room.
-  std::partition(paths.begin(), paths.end(), [](const fs::path& path) { return !is_there(path); });
-  for (const fs::path& path : paths) {
-    made.add(path);
-    std::error_code error;
-    fs::rename(draft_of(path), path, error);
-    if (error) throw InputError(fmt::format("cannot write {}: {}", path.string(), error.message()));
-  }
+  for (const Draft& draft : drafts) draft.commit();
   made.keep();
 }
 

@@ -8,8 +8,8 @@
 #include <cstdio>
 #include <cstring>
 
+#include "app/io/program_context.h"
 #include "sw/base/input_error.h"
-#include "sw/base/inputs.h"
 
 namespace flitcube {
 
@@ -36,7 +36,7 @@ struct Bzip2Reader::Stream {
 };
 
 Bzip2Reader::Bzip2Reader(const std::string& path) : stream_(std::make_unique<Stream>()) {
-  note_input(path);
+  program_context().on_input(path);
   stream_->path = path;
   stream_->file.reset(std::fopen(path.c_str(), "rb"));
   if (!stream_->file) stream_->refuse(std::strerror(errno));

@@ -7,8 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "sw/base/inputs.h"
-#include "sw/base/status_line.h"
+#include "app/io/program_context.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -26,7 +25,7 @@ struct LineReader::Source {
   std::size_t start = 0;
   std::uint64_t line = 0;
   bool after_carriage_return = false;
-  std::optional<StatusPhase> phase;
+  std::optional<WorkPhase> phase;
   // As stored; 0 if unknown.
   std::uint64_t file_bytes = 0;
 
@@ -68,9 +67,9 @@ LineReader::LineReader(LineReader&&) noexcept = default;
 LineReader::~LineReader() = default;
 
 LineReader::LineReader(const std::filesystem::path& path) : source_(std::make_unique<Source>()) {
-  note_input(path);
+  program_context().on_input(path);
   source_->name = path.string();
-  source_->phase.emplace("reading " + excerpt(path.filename().string()));
+  source_->phase.emplace(program_context(), "reading " + excerpt(path.filename().string()));
   std::error_code has_no_size;
   if (const auto size = file_size(path, has_no_size); !has_no_size) source_->file_bytes = size;
   source_->file.reset(gzopen(path.c_str(), "rbe"));

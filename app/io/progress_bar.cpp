@@ -2,12 +2,12 @@
 
 #include <memory>
 
-#include "sw/base/status_line.h"
+#include "app/io/program_context.h"
 
 namespace flitcube {
 
-Progress progress_bar(std::string label) {  // NOLINT(performance-unnecessary-value-param)
-  const auto phase = std::make_shared<StatusPhase>(label);
+Progress progress_bar(std::string label) {
+  const auto phase = std::make_shared<WorkPhase>(program_context(), std::move(label));
   return [phase](std::uint64_t done, std::uint64_t total) { phase->advance(done, total); };
 }
 

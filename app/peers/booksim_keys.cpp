@@ -9,7 +9,7 @@
 #include <random>
 #include <utility>
 
-#include "sw/base/inputs.h"
+#include "app/io/program_context.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -223,7 +223,7 @@ std::uint64_t BookSimKeys::seed(const std::string& key) {
     // Not the clock, which would give the runs of one second one seed. As an input that cannot be
     // read twice, it also keeps a sweep from taking up a stored result.
     constexpr const char* kEntropy = "/dev/urandom";
-    note_input(kEntropy);
+    program_context().on_input(kEntropy);
     set("seed", std::to_string(std::random_device(kEntropy)() % kMaxBookSimInteger));
     if (key != "seed") entries_.at("seed").use = Use::kOverridden;
   }

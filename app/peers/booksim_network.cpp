@@ -8,11 +8,11 @@
 #include <numeric>
 #include <optional>
 
+#include "app/io/program_context.h"
 #include "app/networks/anynet.h"
 #include "app/networks/open_topology.h"
 #include "app/peers/booksim_anynet.h"
 #include "app/peers/booksim_torus.h"
-#include "sw/base/inputs.h"
 #include "sw/base/text.h"
 #include "sw/firmware/packet_format.h"
 #include "sw/topology/channel_table.h"
@@ -37,7 +37,7 @@ void find_anynet(BookSimKeys& keys, BookSimNetwork& network) {
   if (file.empty()) return keys.refuse("topology", "it needs a network_file");
   // BookSim looks in the working directory; examples are usually run from their own.
   const auto beside = std::filesystem::path(keys.file_name()).parent_path() / file;
-  note_input(file);
+  program_context().on_input(file);
   std::error_code unreadable;
   network.file = (exists(file, unreadable) ? file : beside).string();
   if (std::filesystem::is_fifo(network.file, unreadable)) {

@@ -26,7 +26,7 @@ class NamelessFile {
   }
 
   std::string path() const { return fmt::format("/dev/fd/{}", fileno(file_.get())); }
-  std::string text() const { return read_file(path(), UINT64_MAX); }
+  std::string text() const { return read_file(path(), UINT64_MAX, kNoContext); }
 
  private:
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "app/io/program_context.h"
 #include "app/prove/random_search.h"
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 
 namespace flitcube {
 namespace {
@@ -18,7 +18,7 @@ std::size_t cycles_to_differ(const RtlDesign& design, const ProofSubject& subjec
                              std::uint64_t seed) {
   if (subject.buffer_bits() > kMostBufferBits) throw InputError("its buffers are too large");
   const ProofModel model = model_without_lemmas(design, subject, Deadline(kSecondsForYosys));
-  const StatusLine status("comparing the built router with the simulated one");
+  const WorkPhase status(program_context(), "comparing the built router with the simulated one");
   RandomSearch search(model, {model.assertions.at("no_change_when_built")}, run_shape(subject),
                       seed);
   while (search.witnesses()[0].empty() && search.longest_run() < kCycles) {

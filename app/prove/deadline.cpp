@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "app/io/program_context.h"
+
 namespace flitcube {
 
 Deadline::Deadline(double seconds_from_now)
@@ -18,7 +20,7 @@ ToolResult Deadline::run(const std::vector<std::string>& words,
   // Rounded up: to `timeout`, 0 is no limit.
   std::vector<std::string> arguments{"--foreground", fmt::format("{:.3f}", seconds + 0.001)};
   arguments.insert(arguments.end(), words.begin(), words.end());
-  return Tool("timeout", "coreutils").run(arguments, folder);
+  return Tool("timeout", "coreutils", program_context()).run(arguments, folder);
 }
 
 }  // namespace flitcube

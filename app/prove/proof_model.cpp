@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/io/program_context.h"
 #include "app/prove/twins.h"
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 #include "sw/base/text.h"
 #include "sw/host/build_cache.h"
 
@@ -166,7 +166,7 @@ ProofModel read_model(const std::filesystem::path& folder) {
 }
 
 ProofModel elaborate(const RtlDesign& design, const Top& top, Deadline deadline) {
-  const Tool yosys("yosys", "yosys");
+  const Tool yosys("yosys", "yosys", program_context());
   const SourceFiles formal = formal_sources(design);
   std::vector<std::string> properties = compile_order(formal, "formal");
   std::erase_if(properties, [](const std::string& file) { return !file.ends_with(".sv"); });
@@ -180,26 +180,31 @@ ProofModel elaborate(const RtlDesign& design, const Top& top, Deadline deadline)
                   fmt::arg("connections", top.connections));
   const std::string key =
       fingerprint(design.sources) + fingerprint(formal) + script + yosys.identity();
-  return read_model(cached_folder("proof", key, [&](const std::filesystem::path& folder) {
-    const StatusLine status("reducing the RTL to gates with Yosys");
-    write_sources(design.sources, folder / "user_rtl");
-    write_sources(formal, folder / "formal");
-    write_sources({{"proof.ys", script}}, folder);
-    const ToolResult result = deadline.run({"yosys", "-q", "proof.ys"}, folder);
-    if (result.ok) return;
-    if (deadline.has_passed()) {
-      throw InputError(
-          "the time ran out before Yosys had read the router; raise --seconds, or try fewer links, "
-          "or lower router.flit_bytes, router.buffer_flits or router.vcs");
-    }
-    if (result.output.find("@other_clocks") != std::string::npos) {
-      throw InputError(
-          "a proof needs every register on the rising edge of clk_i or, with CLOCK_GATING, of a "
-          "flitcube_clock_gate");
-    }
-    throw InputError("Yosys cannot read the RTL:" +
-                     naming_originals(first_errors(result.output), "user_rtl", design.rtl_dir));
-  }));
+  return read_model(cached_folder(
+      "proof", key,
+      [&](const std::filesystem::path& folder) {
+        const WorkPhase status(program_context(), "reducing the RTL to gates with Yosys");
+        write_sources(design.sources, folder / "user_rtl");
+        write_sources(formal, folder / "formal");
+        write_sources({{"proof.ys", script}}, folder);
+        const ToolResult result = deadline.run({"yosys", "-q", "proof.ys"}, folder);
+        if (result.ok) return;
+        if (deadline.has_passed()) {
+          throw InputError(
+              "the time ran out before Yosys had read the router; raise --seconds, or try fewer "
+              "links, "
+              "or lower router.flit_bytes, router.buffer_flits or router.vcs");
+        }
+        if (result.output.find("@other_clocks") != std::string::npos) {
+          throw InputError(
+              "a proof needs every register on the rising edge of clk_i or, with CLOCK_GATING, of "
+              "a "
+              "flitcube_clock_gate");
+        }
+        throw InputError("Yosys cannot read the RTL:" +
+                         naming_originals(first_errors(result.output), "user_rtl", design.rtl_dir));
+      },
+      program_context()));
 }
 
 }  // namespace

@@ -6,12 +6,12 @@
 #include <functional>
 #include <set>
 
+#include "app/io/program_context.h"
 #include "app/prove/abc.h"
 #include "app/prove/induction.h"
 #include "app/prove/random_search.h"
 #include "models/config/timing.h"
 #include "sw/base/invariant.h"
-#include "sw/base/status_line.h"
 
 namespace flitcube {
 namespace {
@@ -109,9 +109,9 @@ class Prover {
     return question;
   }
 
-  StatusLine status(const std::string& work) const {
-    return StatusLine(
-        fmt::format("{} ({:.0f} s left at most)", work, effort_.deadline.seconds_left()));
+  WorkPhase status(const std::string& work) const {
+    return WorkPhase(program_context(), fmt::format("{} ({:.0f} s left at most)", work,
+                                                    effort_.deadline.seconds_left()));
   }
 
   Search search_for(const Group& group, const std::vector<Literal>& observed = {}) {
@@ -122,7 +122,7 @@ class Prover {
   // Until `step` says to stop.
   void repeat(Search& search, Deadline deadline, const char* work,
               const std::function<bool()>& step) {
-    const StatusLine line = status(work);
+    const WorkPhase line = status(work);
     const std::uint64_t runs_before = search.random.runs();
     for (bool goes_on = true; goes_on && !deadline.has_passed();) {
       goes_on = step();
@@ -187,7 +187,7 @@ class Prover {
 
     Question question = question_on(group);
     if (step.method == Method::kCorrespondence) question.twins = likely_twins(deadline);
-    const StatusLine line = status(fmt::format("proving {} by induction", group.back()->name));
+    const WorkPhase line = status(fmt::format("proving {} by induction", group.back()->name));
     for (const unsigned cycles : spans_for(step.method)) {
       if (deadline.has_passed()) return;
       if (!is_unsatisfiable(induction_step(model_.circuit, question, cycles), deadline)) continue;
@@ -217,7 +217,7 @@ class Prover {
   }
 
   void search_exhaustively(Deadline deadline) {
-    const StatusLine line = status("trying all traffic, to ever greater depth");
+    const WorkPhase line = status("trying all traffic, to ever greater depth");
     for (Group group; !(group = unsettled()).empty();) {
       // Lemmas would only weigh this search down.
       const Answer answer = bounded_search(model_.circuit, {question_on(group).goals}, deadline);
@@ -227,7 +227,7 @@ class Prover {
   }
 
   void find_invariant(const Group& group, Deadline deadline) {
-    const StatusLine line = status(fmt::format("looking for a proof of {}", group.back()->name));
+    const WorkPhase line = status(fmt::format("looking for a proof of {}", group.back()->name));
     take_answer(group, reachability(model_.circuit, question_on(group), deadline));
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/io/program_context.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 
@@ -55,8 +56,9 @@ std::string baseline_label(Point point) {
 }
 
 Baselines::Baselines(const std::filesystem::path& file)
-    : Baselines(file, std::filesystem::exists(file) ? read_file(file, kMaxBaselineBytes)
-                                                    : baselines_text({})) {}
+    : Baselines(file, std::filesystem::exists(file)
+                          ? read_file(file, kMaxBaselineBytes, program_context())
+                          : baselines_text({})) {}
 
 Baselines::Baselines(std::filesystem::path file, const std::string& text) : file_(std::move(file)) {
   const Json stored = parse_json(text, file_);

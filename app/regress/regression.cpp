@@ -6,12 +6,11 @@
 
 #include "app/cli/arguments.h"
 #include "app/cli/invocation.h"
+#include "app/io/program_context.h"
 #include "app/regress/baselines.h"
 #include "sw/base/digest.h"
 #include "sw/base/files.h"
-#include "sw/base/status_line.h"
 #include "sw/base/text.h"
-#include "sw/host/folder_lock.h"
 
 namespace flitcube {
 namespace {
@@ -93,7 +92,7 @@ std::vector<PlannedRun> plan_runs(const std::vector<Scenario>& suite,
 // Shrinks `packets`, and gives those of `shortfalls` that the few still have, in their own figures.
 std::vector<Shortfall> shrink_run(const PlannedRun& run, const std::vector<Shortfall>& shortfalls,
                                   RandomPackets& packets) {
-  const StatusPhase phase("shrinking a failure");
+  const WorkPhase phase(program_context(), "shrinking a failure");
   const auto try_packets = [&](const RandomPackets& trial) {
     return shortfalls_of(run.scenario->expectation,
                          RunProcess(run.arguments(), random_packets_csv(trial)).wait());
@@ -200,9 +199,11 @@ std::vector<RunRecord> carry_out(const std::vector<PlannedRun>& plan,
   }
   if (!options.slurm) return run_all(runs, options, "regress");
   const bool folder_is_new = !exists(options.folder);
-  std::optional<FolderLock> lock(options.folder);
-  std::vector<RunRecord> records = run_all(runs, options, "regress");
-  lock.reset();
+  std::vector<RunRecord> records;
+  {
+    const FileLock lock = lock_results(options.folder);
+    records = run_all(runs, options, "regress");
+  }
   std::error_code still_holds_logs;
   if (folder_is_new) std::filesystem::remove(options.folder, still_holds_logs);
   return records;

@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "app/io/program_context.h"
 #include "app/synth/cell_design.h"
 #include "app/synth/standard_cells.h"
 #include "app/synth/synthesis.h"
@@ -68,7 +69,7 @@ std::filesystem::path map_to_cells(const RouterConfig& router, unsigned link_por
                     "leaves them out",
                     library.file, kClockGating));
   }
-  const Tool yosys("yosys", "yosys");
+  const Tool yosys("yosys", "yosys", program_context());
   const SourceFiles inputs{
       {"cells.lib", library.text},
       {"latch.v", latch_map(library.latch)},
@@ -79,10 +80,13 @@ std::filesystem::path map_to_cells(const RouterConfig& router, unsigned link_por
                    fmt::arg("parameters", yosys_parameters(design.parameters) +
                                               yosys_parameters(design.further_parameters)))}};
   const std::string key = design.identity() + fingerprint(inputs) + yosys.identity();
-  return cached_folder("cells", key, [&](const std::filesystem::path& folder) {
-    write_sources(inputs, folder);
-    run_yosys_on(design, yosys, folder);
-  });
+  return cached_folder(
+      "cells", key,
+      [&](const std::filesystem::path& folder) {
+        write_sources(inputs, folder);
+        run_yosys_on(design, yosys, folder);
+      },
+      program_context());
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "app/io/json.h"
+#include "app/io/program_context.h"
 #include "app/synth/synthesis.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
@@ -108,7 +109,7 @@ Frequency place_and_route(const MappedRouter& router, const Device& device, std:
                                          with_commas(router.area.block_rams), device.block_rams));
   }
 
-  const Tool nextpnr("nextpnr-ice40", "nextpnr-ice40");
+  const Tool nextpnr("nextpnr-ice40", "nextpnr-ice40", program_context());
   const std::vector<std::string> arguments{device.flag,
                                            "--package",
                                            device.package,
@@ -126,10 +127,13 @@ Frequency place_and_route(const MappedRouter& router, const Device& device, std:
                                            "--quiet"};
   const std::string key = joined(arguments, " ") + nextpnr.identity();
   try {
-    const auto entry = cached_folder("placed", key, [&](const std::filesystem::path& folder) {
-      const StatusLine status("placing and routing with nextpnr");
-      run_nextpnr(nextpnr, arguments, device, folder);
-    });
+    const auto entry = cached_folder(
+        "placed", key,
+        [&](const std::filesystem::path& folder) {
+          const WorkPhase status(program_context(), "placing and routing with nextpnr");
+          run_nextpnr(nextpnr, arguments, device, folder);
+        },
+        program_context());
     const std::uint64_t cells = packed_cells(entry);
     if (!has_room(device, cells)) return too_many_cells(device, cells);
     const Json report = read_json(entry / "report.json");

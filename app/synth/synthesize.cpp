@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/io/json.h"
+#include "app/io/program_context.h"
 #include "app/synth/synthesis.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
@@ -62,7 +63,7 @@ Area area_in(const std::filesystem::path& statistics) {
 }  // namespace
 
 void run_yosys_on(const RtlDesign& design, const Tool& yosys, const std::filesystem::path& folder) {
-  const StatusLine status("synthesizing with Yosys");
+  const WorkPhase status(program_context(), "synthesizing with Yosys");
   write_sources(design.sources, folder / "user_rtl");
   const ToolResult result = yosys.run({"-q", "synth.ys"}, folder);
   if (result.ok) return;
@@ -71,14 +72,17 @@ void run_yosys_on(const RtlDesign& design, const Tool& yosys, const std::filesys
 }
 
 MappedRouter synthesize(const RtlDesign& design) {
-  const Tool yosys("yosys", "yosys");
+  const Tool yosys("yosys", "yosys", program_context());
   const std::string script = yosys_script(design);
   const std::string key = design.identity() + script + yosys.identity();
-  const auto entry = cached_folder("netlist", key, [&](const std::filesystem::path& folder) {
-    write_sources(design.wrappers, folder / "wrappers");
-    write_sources({{"synth.ys", script}}, folder);
-    run_yosys_on(design, yosys, folder);
-  });
+  const auto entry = cached_folder(
+      "netlist", key,
+      [&](const std::filesystem::path& folder) {
+        write_sources(design.wrappers, folder / "wrappers");
+        write_sources({{"synth.ys", script}}, folder);
+        run_yosys_on(design, yosys, folder);
+      },
+      program_context());
   return {area_in(entry / "area.json"), entry / "harnessed.json", entry / "netlist.v"};
 }
 

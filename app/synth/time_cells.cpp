@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <sstream>
 
+#include "app/io/program_context.h"
 #include "app/synth/standard_cells.h"
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 #include "sw/host/build_cache.h"
 #include "sw/host/tool.h"
 
@@ -53,7 +53,7 @@ if {{[catch report cause]}} {{ puts "error: $cause" }}
 )";
 
 std::filesystem::path run_sta(const CellRouter& router) {
-  const Tool sta("sta", "opensta");
+  const Tool sta("sta", "opensta", program_context());
   const double unit = router.library.ns_per_unit;
   const std::string script = fmt::format(
       fmt::runtime(kTimingScript), fmt::arg("folder", "../" + router.folder.filename().string()),
@@ -61,13 +61,14 @@ std::filesystem::path run_sta(const CellRouter& router) {
   return cached_folder(
              "sta", script + sta.identity(),
              [&](const std::filesystem::path& folder) {
-               const StatusLine status("timing the cells with OpenSTA");
+               const WorkPhase status(program_context(), "timing the cells with OpenSTA");
                write_sources({{"timing.tcl", script}}, folder);
                const ToolResult result =
                    sta.run({"-no_init", "-no_splash", "-exit", "timing.tcl"}, folder);
                if (result.ok && std::filesystem::exists(folder / "timing.txt")) return;
                throw InputError("OpenSTA cannot time the router:" + first_errors(result.output));
-             }) /
+             },
+             program_context()) /
          "timing.txt";
 }
 

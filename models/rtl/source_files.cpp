@@ -9,6 +9,7 @@
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/inputs.h"
+#include "sw/base/status_line.h"
 
 namespace flitcube {
 namespace {
@@ -62,7 +63,7 @@ SourceFiles router_sources(const std::filesystem::path& rtl_dir) {
       throw InputError(fmt::format("--rtl-dir {}: the limit is {} MiB of Verilog", rtl_dir.string(),
                                    kMaxRtlBytes >> 20));
     }
-    std::string& text = files[name] = read_file(entry.path(), kMaxRtlBytes);
+    std::string& text = files[name] = read_file(entry.path(), kMaxRtlBytes, kStatusContext);
     if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   }
   if (!files.contains("flitcube_router.sv")) {

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "sw/base/input_error.h"
+#include "sw/base/status_line.h"
 #include "sw/host/build_cache.h"
 #include "sw/host/tool.h"
 
@@ -78,18 +79,20 @@ class Recipe {
 
   std::filesystem::path build() const {
     const Tools tools;
-    return cached_folder("router", identity() + tools.identity(),
-                         [&](const auto& folder) {
-                           verilate(tools, folder);
-                           compile(tools, folder);
-                         }) /
+    return cached_folder(
+               "router", identity() + tools.identity(),
+               [&](const auto& folder) {
+                 verilate(tools, folder);
+                 compile(tools, folder);
+               },
+               kStatusContext) /
            "router.so";
   }
 
  private:
   struct Tools {
-    Tool verilator{"verilator", "verilator"};
-    Tool compiler{"g++", "g++"};
+    Tool verilator{"verilator", "verilator", kStatusContext};
+    Tool compiler{"g++", "g++", kStatusContext};
 
     std::string identity() const { return verilator.identity() + compiler.identity(); }
   };
@@ -141,14 +144,18 @@ class Recipe {
   // What all builds share takes longer to compile than most routers do.
   std::filesystem::path runtime(const Tools& tools, const Words& flags) const {
     const std::string key = fingerprint(shim_) + compiler_flags_ + tools.identity();
-    return cached_folder("runtime", key, [&](const auto& folder) {
-      const StatusLine status = step("compiling Verilator's runtime (step 2 of 3)");
-      const std::string failure =
-          "g++ cannot compile Verilator's runtime (is libsystemc-dev installed?)";
-      write_sources(shim_, folder);
-      tools.compiler.run_or_throw(flags + words_of("-O1 -x c++-header common.h"), folder, failure);
-      tools.compiler.run_or_throw(flags + words_of("-Og -c runtime.cc"), folder, failure);
-    });
+    return cached_folder(
+        "runtime", key,
+        [&](const auto& folder) {
+          const StatusLine status = step("compiling Verilator's runtime (step 2 of 3)");
+          const std::string failure =
+              "g++ cannot compile Verilator's runtime (is libsystemc-dev installed?)";
+          write_sources(shim_, folder);
+          tools.compiler.run_or_throw(flags + words_of("-O1 -x c++-header common.h"), folder,
+                                      failure);
+          tools.compiler.run_or_throw(flags + words_of("-Og -c runtime.cc"), folder, failure);
+        },
+        kStatusContext);
   }
 
   void compile(const Tools& tools, const std::filesystem::path& folder) const {

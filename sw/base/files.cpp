@@ -8,10 +8,10 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include "sw/base/held_signals.h"
 #include "sw/base/input_error.h"
-#include "sw/base/inputs.h"
 #include "sw/base/status_line.h"
 #include "sw/base/text.h"
 
@@ -43,16 +43,12 @@ bool write_whole(const fs::path& path, std::string_view content) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
-  note_input(path);
-  return read_own_file(path, max_bytes);
-}
-
-std::string read_own_file(const fs::path& path, std::uint64_t max_bytes) {
+std::string read_file(const fs::path& path, std::uint64_t max_bytes, const Context& context) {
+  context.on_input(path);
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
                                                              std::fclose);
   if (!file) refuse_file("read", path, errno);
-  StatusPhase phase("reading " + excerpt(path.filename().string()));
+  WorkPhase phase(context, "reading " + excerpt(path.filename().string()));
   std::error_code has_no_size;
   // One such as /dev/zero has no end, and would take all memory on its way to a large limit.
   const bool is_device = max_bytes > kMaxDeviceBytes && fs::is_character_file(path, has_no_size);
@@ -78,27 +74,35 @@ std::string read_own_file(const fs::path& path, std::uint64_t max_bytes) {
   return content;
 }
 
+// Processes on two hosts of a cluster may have one id, but write different files.
+Draft::Draft(fs::path file, std::string_view content)
+    : file_(std::move(file)),
+      draft_(file_.parent_path() /
+             fmt::format(".flitcube-{}-{:x}.part", getpid(), hash_value(file_))) {
+  if (write_whole(draft_, content)) return;
+  const int cause = errno;
+  unlink(draft_.c_str());
+  refuse_file("write", file_, cause);
+}
+
+Draft::~Draft() { unlink(draft_.c_str()); }
+
+void Draft::commit() const {
+  std::error_code error;
+  const fs::file_status old = fs::status(file_, error);
+  if (fs::exists(old)) fs::permissions(draft_, old.permissions(), error);
+  if (std::rename(draft_.c_str(), file_.c_str()) != 0) refuse_file("write", file_, errno);
+}
+
 void write_file(const fs::path& path, std::string_view content) {
   require_writable(path);
   if (is_stream(path)) {
     if (!write_whole(path, content)) refuse_file("write", path, errno);
     return;
   }
-  std::error_code error;
-  const fs::file_status old = fs::status(path, error);
-  const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
-  // Processes on two hosts of a cluster may have one id, but write different files.
-  const fs::path draft =
-      target.parent_path() / fmt::format(".flitcube-{}-{:x}.part", getpid(), hash_value(target));
   // So that no draft is left behind.
   const HeldSignals held;
-  const bool written = write_whole(draft, content);
-  if (written && fs::exists(old)) fs::permissions(draft, old.permissions(), error);
-  if (!written || std::rename(draft.c_str(), target.c_str()) != 0) {
-    const int cause = errno;
-    fs::remove(draft, error);
-    refuse_file("write", path, cause);
-  }
+  Draft(fs::is_symlink(path) && fs::exists(path) ? fs::canonical(path) : path, content).commit();
 }
 
 void make_folder(const fs::path& path) {

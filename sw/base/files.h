@@ -5,13 +5,29 @@
 #include <string>
 #include <string_view>
 
+#include "sw/base/context.h"
+
 // Each function throws InputError, naming the file and the cause.
 namespace flitcube {
 
-// Notes the file as an input. A device may give no more than 64 MiB.
-std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
-// The same for a file that flitcube made itself, and that is therefore no input.
-std::string read_own_file(const std::filesystem::path& path, std::uint64_t max_bytes);
+// Tells `context` of the file, as an input. A device may give no more than 64 MiB.
+std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes,
+                      const Context& context);
+
+// A file's new content, kept beside it until commit() puts it in the file's place.
+class Draft {
+ public:
+  Draft(std::filesystem::path file, std::string_view content);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  void commit() const;
+
+ private:
+  std::filesystem::path file_;
+  std::filesystem::path draft_;
+};
 
 // All or nothing: an interrupted or failed write leaves the old file as it was.
 void write_file(const std::filesystem::path& path, std::string_view content);

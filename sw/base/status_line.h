@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "sw/base/context.h"
+#include "sw/base/inputs.h"
 
 // One line on stderr says what the program is doing, and for how long it has been. A thread of its
 // own draws it, only on a terminal, so the work need not come up for air.
@@ -16,6 +17,7 @@ class StatusContext : public Context {
  public:
   void on_begin(const WorkPhase& phase) const override;
   void on_end(const WorkPhase& phase) const override;
+  void on_input(const std::filesystem::path& path) const override { note_input(path); }
 };
 
 inline const StatusContext kStatusContext{};

@@ -14,8 +14,6 @@
 // that share no channel. Then each send starts as soon as the earlier users of its channels end.
 // On unequal links the pieces are much smaller, and a route takes as many as its rate allows.
 
-#include "sw/base/status_line.h"
-
 namespace flitcube {
 namespace {
 
@@ -233,7 +231,6 @@ ConcurrentPlan timed_plan(const CompactionNetwork& network, const Images& images
 ConcurrentPlan plan_concurrent(const CompactionNetwork& network, const Layout& layout,
                                const Targets& targets, const SendTiming& timing,
                                bool splits_images) {
-  const StatusPhase phase("scheduling the moves");
   const Images images = images_to_move(network, layout, targets);
   const std::size_t typical_hops =
       std::min<std::size_t>(network.geometry.address_bits() / 2 + 1, timing.max_hops);

@@ -46,11 +46,11 @@ std::vector<JobIndex> serial_order(const Geometry& geometry, const Layout& layou
 }
 
 Schedule plan_serial(const Topology& topology, const Layout& layout, const Targets& targets,
-                     Strategy strategy, const SendTiming& timing) {
+                     Strategy strategy, const SendTiming& timing, const Context& context) {
   Schedule schedule;
   for (const JobIndex job : serial_order(topology.geometry().value(), layout, targets)) {
     const MovePlan plan = plan_move(topology, layout[job].partition, targets[job], strategy, timing,
-                                    layout[job].bytes);
+                                    layout[job].bytes, context);
     for (Phase& phase : schedule_of(plan, layout[job].bytes)) schedule.push_back(std::move(phase));
   }
   return schedule;

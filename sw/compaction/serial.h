@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "sw/base/context.h"
 #include "sw/compaction/occupancy.h"
 #include "sw/compaction/targets.h"
 #include "sw/planner/send_timing.h"
@@ -15,6 +16,7 @@ std::vector<JobIndex> serial_order(const Geometry& geometry, const Layout& layou
 
 // One job after another, in that order.
 Schedule plan_serial(const Topology& topology, const Layout& layout, const Targets& targets,
-                     Strategy strategy, const SendTiming& timing);
+                     Strategy strategy, const SendTiming& timing,
+                     const Context& context = kNoContext);
 
 }  // namespace flitcube

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "sw/base/status_line.h"
 #include "sw/compaction/eviction.h"
 #include "sw/compaction/packing.h"
 
@@ -50,7 +49,6 @@ Targets frugal_targets(const Geometry& geometry, const Layout& layout) {
 
 std::optional<Room> make_room(const Geometry& geometry, const Layout& layout,
                               const std::vector<Shape>& shapes, Subcubes subcubes) {
-  const StatusPhase phase("making room");
   const NodeId idle = idle_nodes(geometry, layout);
   std::vector<Shape> possible = shapes;
   std::erase_if(possible, [&](Shape shape) {

@@ -1,20 +1,16 @@
 #include "sw/host/build_cache.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
+#include <optional>
 #include <set>
 
 #include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
-#include "sw/base/inputs.h"
-#include "sw/base/status_line.h"
 #include "sw/base/text.h"
+#include "sw/host/file_lock.h"
 
 namespace flitcube {
 namespace {
@@ -28,26 +24,6 @@ std::filesystem::path cache_root() {
   }
   throw InputError("there is no home folder to keep builds in; set FLITCUBE_CACHE to a folder");
 }
-
-// Tools inherit the descriptor, so one that outlives a killed flitcube still keeps others out.
-class EntryLock {
- public:
-  explicit EntryLock(const std::string& path) : file_(open(path.c_str(), O_RDWR | O_CREAT, 0666)) {
-    const StatusLine status("waiting for another flitcube to finish the same build");
-    if (file_ < 0 || flock(file_, LOCK_EX) != 0) {
-      throw std::filesystem::filesystem_error("lock", {errno, std::generic_category()});
-    }
-  }
-  EntryLock(const EntryLock&) = delete;
-  EntryLock& operator=(const EntryLock&) = delete;
-  ~EntryLock() {
-    flock(file_, LOCK_UN);
-    close(file_);
-  }
-
- private:
-  int file_;
-};
 
 constexpr const char* kSeal = ".seal";
 
@@ -71,9 +47,13 @@ bool is_intact(const std::filesystem::path& entry) {
 }
 
 void fill_entry(const std::filesystem::path& entry,
-                const std::function<void(const std::filesystem::path&)>& fill) {
+                const std::function<void(const std::filesystem::path&)>& fill,
+                const Context& context) {
   std::filesystem::create_directories(entry.parent_path());
-  const EntryLock lock(entry.string() + ".lock");
+  std::optional<WorkPhase> waiting(std::in_place, context,
+                                   "waiting for another flitcube to finish the same build");
+  const FileLock lock(entry.string() + ".lock");
+  waiting.reset();
   if (is_intact(entry)) return;
   std::filesystem::remove_all(entry);
   const std::filesystem::path partial = entry.string() + ".partial";
@@ -96,10 +76,11 @@ std::string cache_entry_name(const std::string& kind, const std::string& key) {
 }
 
 std::filesystem::path cached_folder(const std::string& kind, const std::string& key,
-                                    const std::function<void(const std::filesystem::path&)>& fill) {
+                                    const std::function<void(const std::filesystem::path&)>& fill,
+                                    const Context& context) {
   std::filesystem::path entry = cache_root() / cache_entry_name(kind, key);
   try {
-    if (!is_intact(entry)) fill_entry(entry, fill);
+    if (!is_intact(entry)) fill_entry(entry, fill, context);
   } catch (const std::filesystem::filesystem_error& error) {
     throw InputError(
         fmt::format("cannot keep builds in {}: {}; set FLITCUBE_CACHE to another folder",
@@ -109,7 +90,7 @@ std::filesystem::path cached_folder(const std::string& kind, const std::string& 
 }
 
 std::string read_cached(const std::filesystem::path& file) {
-  return read_own_file(file, UINT64_MAX);
+  return read_file(file, UINT64_MAX, kNoContext);
 }
 
 void copy_with_stamp(const std::filesystem::path& from, const std::filesystem::path& to) {

@@ -4,6 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "sw/base/context.h"
+
 namespace flitcube {
 
 // `kind`, then a digest of `key`.
@@ -14,7 +16,8 @@ std::string cache_entry_name(const std::string& kind, const std::string& key);
 // kept only if it returns. Of several processes that want one entry, one fills it and the others
 // wait.
 std::filesystem::path cached_folder(const std::string& kind, const std::string& key,
-                                    const std::function<void(const std::filesystem::path&)>& fill);
+                                    const std::function<void(const std::filesystem::path&)>& fill,
+                                    const Context& context = kNoContext);
 
 std::string read_cached(const std::filesystem::path& file);
 

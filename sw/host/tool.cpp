@@ -8,7 +8,6 @@
 #include <sstream>
 
 #include "sw/base/input_error.h"
-#include "sw/base/inputs.h"
 #include "sw/host/process.h"
 
 namespace flitcube {
@@ -30,13 +29,14 @@ std::filesystem::path find_program(const std::string& program) {
 
 }  // namespace
 
-Tool::Tool(const std::string& program, const std::string& package) : path_(find_program(program)) {
+Tool::Tool(const std::string& program, const std::string& package, const Context& context)
+    : path_(find_program(program)) {
   if (path_.empty()) {
     throw InputError(fmt::format(
         "this needs {}, which is not on the PATH; install it (on Debian: apt-get install {})",
         program, package));
   }
-  note_input(path_);
+  context.on_input(path_);
 }
 
 std::string Tool::identity() const {

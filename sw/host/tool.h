@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sw/base/status_line.h"
+#include "sw/base/context.h"
 
 namespace flitcube {
 
@@ -17,8 +17,8 @@ struct ToolResult {
 // A program on the PATH, such as Verilator.
 class Tool {
  public:
-  // Throws InputError, saying to install `package`, if there is none.
-  Tool(const std::string& program, const std::string& package);
+  // Throws InputError, saying to install `package`, if there is none. It is an input to `context`.
+  Tool(const std::string& program, const std::string& package, const Context& context);
 
   // Differs from one installed version to the next, and costs no process to learn.
   std::string identity() const;

@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 
+#include "sw/base/context.h"
 #include "sw/base/random.h"
 #include "sw/base/send_queue.h"
 #include "sw/topology/topology.h"
@@ -34,6 +35,8 @@ struct RoutingContext {
   // The queue that a packet joins if its first hop is that channel. By default all are idle.
   std::function<SendQueue(Channel)> send_queue = [](Channel) { return SendQueue{}; };
   RouteMemo memo;
+  // Hears of the planning of routes.
+  const Context* caller = &kNoContext;
 };
 
 // Chooses a packet's route. Workloads ask in the cycle in which they hand the packet over.

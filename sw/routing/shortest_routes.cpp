@@ -123,9 +123,10 @@ bool has_nearly_shortest_routes(const Topology& topology) {
 class RoutedNetwork final : public WrappedNetwork {
  public:
   RoutedNetwork(std::shared_ptr<const Topology> topology, const RoutingPolicy& policy, unsigned vcs,
-                unsigned link_cycles)
+                unsigned link_cycles, const Context& context)
       : WrappedNetwork(std::move(topology)),
-        routing_(policy.make({.topology = inner(), .vcs = vcs, .link_cycles = link_cycles})),
+        routing_(policy.make(
+            {.topology = inner(), .vcs = vcs, .link_cycles = link_cycles, .caller = &context})),
         takes_classes_(routing_->legs() == Routing::Legs::kOne ? inner().routes_take_classes()
                                                                : vcs > 1) {}
 
@@ -153,8 +154,8 @@ bool own_routes_suffice(const Topology& topology) {
 }
 
 std::unique_ptr<Topology> with_routing(std::shared_ptr<const Topology> topology,
-                                       std::string_view routing, unsigned vcs,
-                                       unsigned link_cycles) {
+                                       std::string_view routing, unsigned vcs, unsigned link_cycles,
+                                       const Context& context) {
   const RoutingPolicy& policy = routing_policy(routing);
   if (policy.needs_vc_classes) {
     throw InputError(fmt::format(
@@ -162,7 +163,7 @@ std::unique_ptr<Topology> with_routing(std::shared_ptr<const Topology> topology,
         "or least-delay",
         policy.name));
   }
-  return std::make_unique<RoutedNetwork>(std::move(topology), policy, vcs, link_cycles);
+  return std::make_unique<RoutedNetwork>(std::move(topology), policy, vcs, link_cycles, context);
 }
 
 }  // namespace flitcube

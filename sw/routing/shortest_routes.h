@@ -3,6 +3,7 @@
 #include <memory>
 #include <string_view>
 
+#include "sw/base/context.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
@@ -16,6 +17,7 @@ bool own_routes_suffice(const Topology& topology);
 // routes that they had. `link_cycles` is the fabric's `link.cycles`.
 std::unique_ptr<Topology> with_routing(std::shared_ptr<const Topology> topology,
                                        std::string_view routing, unsigned vcs,
-                                       unsigned link_cycles = 1);
+                                       unsigned link_cycles = 1,
+                                       const Context& context = kNoContext);
 
 }  // namespace flitcube

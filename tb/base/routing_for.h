@@ -11,11 +11,13 @@ namespace flitcube {
 
 // The policy of that name, for sources that see no traffic.
 inline std::unique_ptr<Routing> idle_routing(const Topology& topology, const Config& config,
-                                             std::string_view name, const RouteMemo& memo) {
+                                             std::string_view name, const RouteMemo& memo,
+                                             const Context& context) {
   return routing_policy(name).make({.topology = topology,
                                     .vcs = config.router.vcs,
                                     .link_cycles = config.link.cycles,
-                                    .memo = memo});
+                                    .memo = memo,
+                                    .caller = &context});
 }
 
 // The policy of that name, shown what the sources of `fabric` can see. `fabric` must outlive it.
@@ -25,7 +27,8 @@ inline std::unique_ptr<Routing> routing_for(const Fabric& fabric, std::string_vi
   const Config& config = fabric.config();
   return routing_policy(name).make(
       {fabric.topology(), config.router.vcs, vc_class, config.link.cycles,
-       [&fabric](Channel first_hop) { return fabric.send_queue(first_hop); }, memo});
+       [&fabric](Channel first_hop) { return fabric.send_queue(first_hop); }, memo,
+       fabric.options().context});
 }
 
 }  // namespace flitcube

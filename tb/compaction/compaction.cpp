@@ -44,8 +44,8 @@ class CompactionRun {
 
   Candidate serial(const Targets& targets) const {
     Candidate candidate = unscheduled(targets);
-    candidate.migration.schedule =
-        plan_serial(fabric_.topology(), layout_, targets, strategy_, timing_);
+    candidate.migration.schedule = plan_serial(fabric_.topology(), layout_, targets, strategy_,
+                                               timing_, *fabric_.options().context);
     candidate.migration.promises_no_blocking = plans_routes();
     return candidate;
   }
@@ -130,6 +130,7 @@ class CompactionRun {
 
   Candidate concurrent(const Targets& targets) const {
     Candidate candidate = unscheduled(targets);
+    const WorkPhase phase(*fabric_.options().context, "scheduling the moves");
     ConcurrentPlan plan =
         plan_concurrent(wiring_, layout_, targets, timing_, strategy_ == Strategy::kMultipath);
     candidate.scheduling = Scheduling::kConcurrent;

@@ -88,17 +88,18 @@ FragmentationEstimate mean_of(const std::vector<FragmentationEstimate>& runs) {
 
 }  // namespace
 
-JobSizes parse_job_sizes(std::string_view text, NodeId machine_nodes) {
+JobSizes parse_job_sizes(std::string_view text, std::string_view what, NodeId machine_nodes) {
   const std::vector<std::string_view> parts = split(text, ":");
   if (parts.size() != 2) {
     throw InputError(
-        fmt::format("--sizes is {}; it must be uniform:MAX or exponential:MEAN", excerpt(text)));
+        fmt::format("{} is {}; it must be uniform:MAX or exponential:MEAN", what, excerpt(text)));
   }
-  const auto kind = row_named(kSizeKinds, parts[0], "the kind of --sizes").value;
+  const auto kind = row_named(kSizeKinds, parts[0], fmt::format("the kind of {}", what)).value;
   if (kind == JobSizes::Kind::kExponential) {
-    return {kind, parse_real(parts[1], "MEAN of --sizes", 1, machine_nodes)};
+    return {kind, parse_real(parts[1], fmt::format("MEAN of {}", what), 1, machine_nodes)};
   }
-  return {kind, static_cast<double>(parse_integer(parts[1], "MAX of --sizes", 1, machine_nodes))};
+  return {kind, static_cast<double>(
+                    parse_integer(parts[1], fmt::format("MAX of {}", what), 1, machine_nodes))};
 }
 
 std::string to_string(const JobSizes& sizes) {
@@ -119,18 +120,17 @@ std::vector<JobSizes> standard_job_sizes(NodeId machine_nodes) {
 }
 
 FragmentationResult measure_fragmentation(const FragmentationExperiment& experiment,
-                                          Compactor* compactor, const Progress& progress) {
+                                          Compactor* compactor, const Context& context) {
   FragmentationResult result;
   for (const JobSizes& sizes : experiment.sizes) {
     const std::vector<LoggedJob> jobs = full_queue(experiment, sizes);
     const Replay replayed =
-        replay(jobs, experiment.geometry, experiment.allocator, compactor, progress);
+        replay(jobs, experiment.geometry, experiment.allocator, compactor, context);
     result.compactions += replayed.compactions.size();
     if (replayed.jobs.size() < jobs.size()) break;
     if (replayed.idle_at_refusals.size() < kBatches) {
-      throw InputError(
-          fmt::format("{} jobs of sizes {} seldom or never fill the machine; raise --jobs",
-                      with_commas(jobs.size()), to_string(sizes)));
+      throw TooFewJobs(fmt::format("{} jobs of sizes {} seldom or never fill the machine",
+                                   with_commas(jobs.size()), to_string(sizes)));
     }
     result.runs.push_back(estimate(jobs, replayed, experiment.geometry.node_count()));
   }

@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tb/base/progress.h"
+#include "sw/base/context.h"
+#include "sw/base/input_error.h"
 #include "tb/replay/summary.h"
 
 // The experiment of Bellaachia and Youssef, section 6.
@@ -19,8 +20,9 @@ struct JobSizes {
   double scale = 1;
 };
 
-// Reads `uniform:MAX` or `exponential:MEAN`. Throws InputError, also for a scale past the machine.
-JobSizes parse_job_sizes(std::string_view text, NodeId machine_nodes);
+// Reads `uniform:MAX` or `exponential:MEAN`. Throws InputError, with `what` naming the value, also
+// for a scale past the machine.
+JobSizes parse_job_sizes(std::string_view text, std::string_view what, NodeId machine_nodes);
 std::string to_string(const JobSizes& sizes);
 
 // Uniform up to 1/8, 1/4, 1/2 and all of the machine, and exponential with half those as means.
@@ -49,10 +51,13 @@ struct FragmentationResult {
   std::uint64_t compactions = 0;
 };
 
-// Replays queues that are never empty. Throws InputError if the jobs are too few to keep the
-// machine full.
+struct TooFewJobs : InputError {
+  using InputError::InputError;
+};
+
+// Replays queues that are never empty. Throws TooFewJobs if they cannot keep the machine full.
 FragmentationResult measure_fragmentation(const FragmentationExperiment& experiment,
                                           Compactor* compactor,
-                                          const Progress& progress = ignore_progress);
+                                          const Context& context = kNoContext);
 
 }  // namespace flitcube

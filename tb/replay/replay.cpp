@@ -122,10 +122,11 @@ class ReplayMachine {
 }  // namespace
 
 Replay replay(std::span<const LoggedJob> jobs, const Geometry& geometry,
-              const std::string& allocator, Compactor* compactor, const Progress& progress) {
+              const std::string& allocator, Compactor* compactor, const Context& context) {
+  WorkPhase phase(context, "jobs");
   ReplayMachine machine(geometry, allocator, compactor);
   for (std::size_t index = 0; index < jobs.size() && machine.start(jobs[index]); ++index) {
-    progress(index, jobs.size());
+    phase.advance(index, jobs.size());
   }
   return machine.finish();
 }

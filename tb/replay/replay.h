@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "sw/base/context.h"
 #include "sw/topology/partition.h"
-#include "tb/base/progress.h"
 
 // Times are in seconds.
 namespace flitcube {
@@ -58,7 +58,7 @@ struct Replay {
 // job that waits only because space is scattered has room made for it, if there is a `compactor`.
 Replay replay(std::span<const LoggedJob> jobs, const Geometry& geometry,
               const std::string& allocator, Compactor* compactor,
-              const Progress& progress = ignore_progress);
+              const Context& context = kNoContext);
 
 // Divides the submit times.
 void speed_up(std::span<LoggedJob> jobs, double speedup);

@@ -40,7 +40,7 @@ std::string ScratchFolder::write(const std::string& name, const std::string& con
 }
 
 std::string ScratchFolder::read(const std::string& name) const {
-  return read_file(root_ / name, ~std::uint64_t{0});
+  return read_file(root_ / name, ~std::uint64_t{0}, kNoContext);
 }
 
 }  // namespace flitcube

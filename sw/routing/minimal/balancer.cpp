@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "sw/base/random.h"
-#include "sw/base/status_line.h"
 
 namespace flitcube {
 namespace {
@@ -164,14 +163,13 @@ class Balancer {
         routes_(room_for_routes(problem, order)),
         prices_(problem, routes_.hops.size()) {}
 
-  PairRoutes run() && {
+  PairRoutes run(WorkPhase& phase) && {
     const std::uint64_t endpoints = problem_.endpoints;
     const std::uint64_t sweeps = kWork / std::max<std::uint64_t>(endpoints * order_.size(), 1);
     const auto batches = std::clamp<std::uint64_t>(sweeps / kUsualPasses, 1, endpoints);
     const auto passes = std::clamp<std::uint64_t>(sweeps / batches, 2, 2 * kUsualPasses);
     std::vector<NodeId> sources = problem_.targets();
     Random random(0);
-    StatusPhase phase("balancing");
     for (std::uint64_t pass = 0; pass < passes; ++pass) {
       for (NodeId target = 0; target < endpoints; ++target) {
         phase.advance(pass * endpoints + target, passes * endpoints);
@@ -239,18 +237,17 @@ std::optional<RouteTotals> route_totals(const RouteProblem& problem, const LaneO
   return is_whole ? std::optional(totals) : std::nullopt;
 }
 
-PairRoutes balanced_routes(const RouteProblem& problem, const LaneOrder& order) {
-  return Balancer(problem, order).run();
+PairRoutes balanced_routes(const RouteProblem& problem, const LaneOrder& order, WorkPhase& phase) {
+  return Balancer(problem, order).run(phase);
 }
 
 std::optional<TreeRoutes> balanced_trees(const RouteProblem& problem, const LaneOrder& order,
-                                         std::uint64_t hops) {
+                                         std::uint64_t hops, WorkPhase& phase) {
   TreeRoutes trees(problem, order);
   WaysToTarget ways(problem, order);
   LanePrices prices(problem, hops);
   std::vector<std::int32_t> routes(order.size());
   std::vector<LaneIndex> taken;
-  StatusPhase phase("balancing");
   for (NodeId target = 0; target < problem.endpoints; ++target) {
     phase.advance(target, problem.endpoints);
     ways.find(target, [&](LaneIndex lane) { return prices.of(order[lane]); });

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sw/base/context.h"
 #include "sw/routing/minimal/lane_orders.h"
 #include "sw/routing/minimal/route_problem.h"
 #include "sw/routing/minimal/tree_routes.h"
@@ -22,11 +23,11 @@ std::optional<RouteTotals> route_totals(const RouteProblem& problem, const LaneO
                                         std::span<const NodeId> targets);
 
 // Those routes, chosen to spread the load over channels and over their classes.
-PairRoutes balanced_routes(const RouteProblem& problem, const LaneOrder& order);
+PairRoutes balanced_routes(const RouteProblem& problem, const LaneOrder& order, WorkPhase& phase);
 // The same in one pass, and with one choice for all routes to a target that meet. `hops` is about
 // what they have in all. Nothing if some pair has no route.
 std::optional<TreeRoutes> balanced_trees(const RouteProblem& problem, const LaneOrder& order,
-                                         std::uint64_t hops);
+                                         std::uint64_t hops, WorkPhase& phase);
 
 // What balanced_routes() makes small: the 8th power mean of the time for which each channel is
 // busy. That is close to the time of the busiest, but also falls when the second busiest is

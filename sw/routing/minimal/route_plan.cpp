@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 #include "sw/base/text.h"
 #include "sw/routing/minimal/balancer.h"
 #include "sw/routing/shortest_routes.h"
@@ -123,7 +122,8 @@ class OrderSearch {
 
 // For networks whose routes are too many to list, or to compare: a sample of targets chooses the
 // order, which alone makes the routes safe.
-RoutePlan plan_trees(const Topology& topology, const ChannelTable& wiring, RouteProblem problem) {
+RoutePlan plan_trees(const Topology& topology, const ChannelTable& wiring, RouteProblem problem,
+                     WorkPhase& phase) {
   constexpr std::size_t kSampledTargets = 64;
   std::vector<NodeId> targets = problem.targets();
   Random(0).shuffle(targets);
@@ -143,7 +143,7 @@ RoutePlan plan_trees(const Topology& topology, const ChannelTable& wiring, Route
     if (choice.totals.length > own_length) break;
     if (choice.totals.length == own_length && own_routes_suffice(topology)) break;
     const std::uint64_t hops = choice.totals.hops * problem.endpoints / targets.size();
-    if (auto trees = balanced_trees(problem, choice.order, hops)) {
+    if (auto trees = balanced_trees(problem, choice.order, hops, phase)) {
       return {std::move(problem), std::move(*trees)};
     }
   }
@@ -159,7 +159,7 @@ class ListPlanner {
         plan_{problem} {}
 
   // Nothing if the routes have more than `most_hops` in all.
-  std::optional<RoutePlan> run(std::uint64_t most_hops) && {
+  std::optional<RoutePlan> run(std::uint64_t most_hops, WorkPhase& phase) && {
     if (search_.least_hops() > most_hops) return std::nullopt;
     consider({plan_.problem});
     if (is_ideal_) return std::move(plan_);
@@ -172,7 +172,7 @@ class ListPlanner {
     for (const Choice& choice : choices) {
       if (is_ideal_) break;
       if (choice.totals.hops > most_hops) return std::nullopt;
-      consider({plan_.problem, balanced_routes(plan_.problem, choice.order)});
+      consider({plan_.problem, balanced_routes(plan_.problem, choice.order, phase)});
     }
     if (merit_.length == kNoRoutes) {
       throw InputError("minimal routing found no safe routes on " + topology_.name());
@@ -238,12 +238,12 @@ std::shared_ptr<const RoutePlan> plan_routes(const RoutingContext& context, Shor
   RouteProblem problem = problem_of(context, wiring, shortest);
   std::shared_ptr<const RoutePlan>& known = *context.memo.plan;
   if (known && known->problem == problem) return known;
-  const StatusPhase phase("planning minimal routes");
+  WorkPhase phase(*context.caller, "planning minimal routes");
   std::optional<RoutePlan> plan;
   if (problem.endpoints <= kMaxListedEndpoints) {
-    plan = ListPlanner(topology, wiring, problem).run(most_listed_hops);
+    plan = ListPlanner(topology, wiring, problem).run(most_listed_hops, phase);
   }
-  if (!plan) plan = plan_trees(topology, wiring, std::move(problem));
+  if (!plan) plan = plan_trees(topology, wiring, std::move(problem), phase);
   known = std::make_shared<RoutePlan>(std::move(*plan));
   return known;
 }

@@ -137,7 +137,8 @@ TEST(NetraceCommand, PlaysARegionOnTheNodesOfAMapping) {
 
 TEST(NetraceCommand, PassesOverZerosAfterTheEnd) {
   const ScratchFolder folder;
-  const std::string good = read_file(source_path("examples/traces/reads.tra.bz2"), 1 << 20);
+  const std::string good =
+      read_file(source_path("examples/traces/reads.tra.bz2"), 1 << 20, kNoContext);
   const std::string plain = send_netrace(folder.write("trace", good)).out;
   for (const std::size_t zeros : {1, 512, 100'000}) {
     const ProgramResult padded = send_netrace(folder.write("trace", good + std::string(zeros, 0)));
@@ -148,7 +149,8 @@ TEST(NetraceCommand, PassesOverZerosAfterTheEnd) {
 
 TEST(NetraceCommand, RefusesWhatBzip2CannotRead) {
   const ScratchFolder folder;
-  const std::string good = read_file(source_path("examples/traces/reads.tra.bz2"), 1 << 20);
+  const std::string good =
+      read_file(source_path("examples/traces/reads.tra.bz2"), 1 << 20, kNoContext);
   for (const auto& [bytes, cause] : std::vector<std::pair<std::string, std::string>>{
            {good.substr(0, good.size() - 3), "truncated"},
            {std::string(good).replace(20, 30, 30, 'x'), "damaged"},

@@ -17,7 +17,7 @@ TEST(FuzzTargets, EachAcceptOneOfTheirSeeds) {
     for (const auto& seed :
          std::filesystem::directory_iterator(source_path("tests/fuzz/seeds/" + name))) {
       try {
-        target(read_file(seed.path(), 1 << 20));
+        target(read_file(seed.path(), 1 << 20, kNoContext));
         ++accepted;
       } catch (const InputError&) {
         continue;

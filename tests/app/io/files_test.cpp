@@ -74,7 +74,7 @@ TEST(Files, RefusesWhatCannotBeWrittenOrIsTooLarge) {
   const ScratchFolder folder;
   EXPECT_REFUSED(require_writable(folder.path("no/file")), "No such file");
   EXPECT_REFUSED(require_writable(folder.path("")), "Is a directory");
-  EXPECT_REFUSED(read_file(folder.write("file", "12345"), 4), "limit of 4 bytes");
+  EXPECT_REFUSED(read_file(folder.write("file", "12345"), 4, kNoContext), "limit of 4 bytes");
 }
 
 TEST(Process, AShellSplitsAShellLineIntoTheSameWords) {

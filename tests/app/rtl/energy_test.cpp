@@ -52,7 +52,7 @@ std::string random_traffic(Random& random) {
 }
 
 std::string stock_library_with(const std::string& before, const std::string& after) {
-  std::string text = read_file(stock_library_file(), UINT64_MAX);
+  std::string text = read_file(stock_library_file(), UINT64_MAX, kNoContext);
   for (auto at = text.find(before); at != text.npos; at = text.find(before, at + after.size())) {
     text.replace(at, before.size(), after);
   }
@@ -292,7 +292,8 @@ TEST(Cells, ACurveGoesOnPastItsEnds) {
 }
 
 TEST(Cells, RailsAddUpAndTheirStatesAreAveraged) {
-  std::string text = read_file(source_path("tests/fuzz/seeds/liberty/small.lib"), UINT64_MAX);
+  std::string text =
+      read_file(source_path("tests/fuzz/seeds/liberty/small.lib"), UINT64_MAX, kNoContext);
   text.insert(text.rfind('}'), R"(
     cell (two_rails) {
       leakage_power () { when : A; related_pg_pin : VDD; value : 10; }

@@ -52,14 +52,14 @@ TEST(Fragmentation, ConfidenceIntervalsCoverTheTrueValue19TimesIn20) {
 TEST(Fragmentation, RefusesARunThatNeverFillsTheMachine) {
   const FragmentationExperiment few{kTenCube, "buddy", {{JobSizes::Kind::kUniform, 2}}, 100};
   EXPECT_THAT([&] { measure_fragmentation(few, nullptr); },
-              testing::ThrowsMessage<InputError>(testing::HasSubstr("raise --jobs")));
+              testing::ThrowsMessage<TooFewJobs>(testing::HasSubstr("never fill the machine")));
 }
 
 TEST(JobSizes, AreReadInAnyLetterCaseAndMustFitTheMachine) {
-  EXPECT_EQ(to_string(parse_job_sizes("Uniform: 64", 64)), "uniform:64");
-  EXPECT_EQ(to_string(parse_job_sizes("exponential:2.5", 64)), "exponential:2.5");
+  EXPECT_EQ(to_string(parse_job_sizes("Uniform: 64", "sizes", 64)), "uniform:64");
+  EXPECT_EQ(to_string(parse_job_sizes("exponential:2.5", "sizes", 64)), "exponential:2.5");
   for (const char* text : {"uniform", "uniform:0", "uniform:65", "exponential:65", "normal:4"}) {
-    EXPECT_THROW(parse_job_sizes(text, 64), InputError) << text;
+    EXPECT_THROW(parse_job_sizes(text, "sizes", 64), InputError) << text;
   }
 }
 
