@@ -129,7 +129,8 @@ void Invocation::open(const std::string& implied, unsigned vcs) {
           excerpt(link)));
     }
   }
-  topology_ = open_topology(topology_name_, vcs, missing_links, shared_.links_file.value_or(""));
+  topology_ = open_topology(topology_name_, vcs, missing_links, shared_.links_file.value_or(""),
+                            graph.get());
   for (const std::string_view link : dying_links) {
     const std::size_t at = link.find('@');
     const auto [a, b] = parse_failed_link(link.substr(0, at), *topology_);

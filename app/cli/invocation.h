@@ -16,6 +16,7 @@
 namespace flitcube {
 
 struct EnergySource;
+struct FileGraph;
 
 // What the shared options come to: the settings, the network, and how the run is watched.
 class Invocation {
@@ -29,6 +30,8 @@ class Invocation {
   FabricOptions fabric;
   // From --energy; null without it.
   std::shared_ptr<EnergySource> energy;
+  // What the file of the network holds, if a command has had to read it first.
+  std::shared_ptr<const FileGraph> graph;
   // If set, called once, when the network is open and the router's settings are final.
   std::function<void(Invocation&)> on_network;
 

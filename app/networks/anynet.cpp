@@ -33,7 +33,7 @@ class Anynet {
   }
 
   FileGraph graph(const std::string& file) const {
-    FileGraph graph{.switch_prefix = "router "};
+    FileGraph graph{.switch_prefix = "router ", .anynet = details()};
     const auto add_channel = [&](NodeId from, NodeId to, unsigned latency) {
       if (from < to) graph.links.emplace_back(from, to);
       // The usual latency is left to `link.cycles`.
@@ -153,7 +153,5 @@ bool is_anynet_line(std::string_view line) {
 }
 
 FileGraph read_anynet(LineReader lines) { return Anynet(lines).graph(lines.name()); }
-
-AnynetDetails read_anynet_details(LineReader lines) { return Anynet(lines).details(); }
 
 }  // namespace flitcube

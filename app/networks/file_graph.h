@@ -2,8 +2,10 @@
 
 #include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +13,20 @@
 #include "sw/topology/switched_graph.h"
 
 namespace flitcube {
+
+struct AnynetRouter {
+  // In the file, and in the network that is made of it.
+  NodeId number = 0;
+  NodeId node = 0;
+};
+
+// What BookSim's result depends on, beside the graph.
+struct AnynetDetails {
+  // By rising number.
+  std::vector<AnynetRouter> routers;
+  // The first line with a node's latency that BookSim does not give to that node; 0 if none has.
+  std::uint64_t misread_line = 0;
+};
 
 // A network as a graph file gives it, where switches are numbered apart from the endpoints.
 struct FileGraph {
@@ -34,6 +50,7 @@ struct FileGraph {
   std::map<Way, LinkTraits> traits;
   // What the file writes before the number of a switch.
   std::string_view switch_prefix = "s";
+  std::optional<AnynetDetails> anynet;
 };
 
 // The switches get the numbers after the endpoints, in their order. Throws as make_graph() does.

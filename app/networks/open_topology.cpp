@@ -14,12 +14,13 @@
 namespace flitcube {
 namespace {
 
-std::unique_ptr<Topology> open_healthy(const std::string& name, unsigned vcs) {
+std::unique_ptr<Topology> open_healthy(const std::string& name, unsigned vcs,
+                                       const FileGraph* known) {
   const std::string prefix(kGraphFilePrefix);
   if (lower_case(name.substr(0, prefix.size())) != prefix) return make_topology(name, vcs);
   const std::string path = name.substr(prefix.size());
   if (path.empty()) throw InputError("file: needs a path after it, such as file:edges.csv");
-  FileGraph graph = read_graph(LineReader(path));
+  FileGraph graph = known != nullptr ? *known : read_graph(LineReader(path));
   try {
     return make_file_graph(prefix + path, std::move(graph));
   } catch (const InputError& cause) {
@@ -51,8 +52,8 @@ std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
 
 std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,
                                         const std::vector<std::string>& failed_links,
-                                        const std::string& links_file) {
-  std::unique_ptr<Topology> healthy = with_links_file(open_healthy(name, vcs), links_file);
+                                        const std::string& links_file, const FileGraph* graph) {
+  std::unique_ptr<Topology> healthy = with_links_file(open_healthy(name, vcs, graph), links_file);
   std::vector<Edge> failed;
   failed.reserve(failed_links.size());
   for (const std::string& text : failed_links) failed.push_back(parse_failed_link(text, *healthy));

@@ -9,6 +9,8 @@
 
 namespace flitcube {
 
+struct FileGraph;
+
 inline constexpr std::string_view kGraphFilePrefix = "file:";
 
 // `topology` as the file of `--links` changes it. An empty `path` changes nothing.
@@ -18,9 +20,11 @@ std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
 // `A-B`, where either may name a switch of `topology`.
 Edge parse_failed_link(std::string_view text, const Topology& topology);
 
-// What `--topology` names, `file:` included, less the links `A-B` of `--fail-link`.
+// What `--topology` names, `file:` included, less the links `A-B` of `--fail-link`. `graph` is what
+// the file holds, if it has been read already.
 std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,
                                         const std::vector<std::string>& failed_links,
-                                        const std::string& links_file = "");
+                                        const std::string& links_file = "",
+                                        const FileGraph* graph = nullptr);
 
 }  // namespace flitcube

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/networks/anynet.h"
+#include "app/networks/file_graph.h"
 #include "models/config/config.h"
 #include "sw/routing/routing.h"
 

@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "app/io/program_context.h"
-#include "app/networks/anynet.h"
+#include "app/networks/graph_files.h"
 #include "app/networks/open_topology.h"
 #include "app/peers/booksim_anynet.h"
 #include "app/peers/booksim_torus.h"
@@ -40,9 +40,6 @@ void find_anynet(BookSimKeys& keys, BookSimNetwork& network) {
   program_context().on_input(file);
   std::error_code unreadable;
   network.file = (exists(file, unreadable) ? file : beside).string();
-  if (std::filesystem::is_fifo(network.file, unreadable)) {
-    return keys.refuse("network_file", "it is read twice, so it cannot be a pipe");
-  }
   network.name = std::string(kGraphFilePrefix) + network.file;
 }
 
@@ -110,12 +107,12 @@ std::vector<std::string> draw_failed_links(const Topology& topology, std::size_t
   return names;
 }
 
-void fail_links(BookSimKeys& keys, const BookSimNetwork& network) {
+void fail_links(BookSimKeys& keys, const BookSimNetwork& network, const FileGraph* graph) {
   if (keys.overridden("failed_links", {"link_failures", "fail_seed"})) return;
   const std::int64_t count = keys.integer("link_failures", 0, std::int64_t{kMaxNodes} * kMaxPorts);
   if (count == 0) return;
   const Random random(keys.seed("fail_seed"));
-  const std::unique_ptr<Topology> healthy = open_topology(network.name, 1, {});
+  const std::unique_ptr<Topology> healthy = open_topology(network.name, 1, {}, "", graph);
   keys.judged("link_failures", [&] {
     const std::vector<std::string> links = draw_failed_links(*healthy, count, random);
     keys.set("failed_links", joined(links, ","));
@@ -133,7 +130,10 @@ const Topology* open_network(BookSimKeys& keys, Invocation& invocation,
     if (invocation.shared().topology.value_or(network.name) != network.name) {
       throw InputError("--topology cannot be used with --booksim: the file names the network");
     }
-    fail_links(keys, network);
+    if (network.kind == "anynet") {
+      invocation.graph = std::make_shared<FileGraph>(read_graph(LineReader(network.file)));
+    }
+    fail_links(keys, network, invocation.graph.get());
     return &invocation.topology(network.name);
   } catch (const InputError& cause) {
     keys.add_cause("topology", fmt::format("{}: {}", keys.file_name(), cause.what()));
@@ -167,11 +167,13 @@ void notice_cycle(BookSimKeys& keys, const std::vector<NodeId>& routers) {
 
 // Returns the most hops that a header names, if the routes are BookSim's.
 std::optional<std::size_t> route_anynet(BookSimKeys& keys, const std::string& file,
-                                        const Topology& topology, TrafficSpec& spec) {
-  AnynetDetails details;
-  if (!keys.judged("network_file", [&] { details = read_anynet_details(LineReader(file)); })) {
+                                        const FileGraph& graph, const Topology& topology,
+                                        TrafficSpec& spec) {
+  if (!graph.anynet) {
+    keys.refuse("network_file", "it is a graph, but not in the anynet format");
     return std::nullopt;
   }
+  const AnynetDetails& details = *graph.anynet;
   if (details.misread_line != 0) {
     keys.notice(fmt::format(
         "Line {} of {} gives a node a latency, which counts here. BookSim ignores it, against its "
@@ -186,7 +188,7 @@ std::optional<std::size_t> route_anynet(BookSimKeys& keys, const std::string& fi
     return std::nullopt;
   }
   const auto routing =
-      std::make_shared<const AnynetRouting>(topology, keys.config(), std::move(details.routers));
+      std::make_shared<const AnynetRouting>(topology, keys.config(), details.routers);
   notice_cycle(keys, routing->cycle());
   spec.own_routing = routing;
   // The way out to a node that is plugged in counts too.
@@ -268,7 +270,8 @@ const Topology* translate_network(BookSimKeys& keys, Invocation& invocation, Tra
   translate_routing(keys, network, topology, spec);
   if (topology == nullptr) return nullptr;
   std::optional<std::size_t> hops;
-  if (network.kind == "anynet") hops = route_anynet(keys, network.file, *topology, spec);
+  if (network.kind == "anynet")
+    hops = route_anynet(keys, network.file, *invocation.graph, *topology, spec);
   const bool may_detour = spec.routing != kDefaultRouting;
   widen_flits(keys, *topology, hops ? *hops : most_hops(network, *topology) * (may_detour ? 2 : 1));
   return topology;

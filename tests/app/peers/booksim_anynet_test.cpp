@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 
+#include "app/networks/anynet.h"
 #include "sw/topology/channel_dependencies.h"
 
 namespace flitcube {
@@ -82,7 +83,7 @@ DrawnAnynet draw_anynet(Random& random) {
 struct RoutedAnynet {
   explicit RoutedAnynet(const std::string& text)
       : topology(make_file_graph("file", read_anynet(LineReader::from_text("file", text)))),
-        details(read_anynet_details(LineReader::from_text("file", text))),
+        details(read_anynet(LineReader::from_text("file", text)).anynet.value()),
         routing(*topology, Config{}, details.routers) {}
 
   Route route(NodeId source, NodeId target) const {

@@ -162,12 +162,18 @@ TEST_F(BookSimRun, RoutesThatFormACycleAreNamedAndDeadlockUnlessReplaced) {
   EXPECT_THAT(safe["notices"].dump(), testing::Not(HasSubstr("can deadlock")));
 }
 
-TEST_F(BookSimRun, ANetworkFileCannotBeAPipe) {
-  const std::string pipe = folder_.path("pipe");
-  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
-  const ProgramResult run = attempt(anynet("", "network_file = pipe;"));
+TEST_F(BookSimRun, ANetworkFileIsReadOnceAndSoCanBeAPipe) {
+  ASSERT_EQ(mkfifo(folder_.path("pipe").c_str(), 0600), 0);
+  const std::string keys =
+      anynet("router 0 node 0 router 1\nrouter 1 node 1\n", "network_file = pipe;");
+  const Process writer({"cp", "network", "pipe"}, folder_.path(""));
+  EXPECT_GT(result(keys, "--warmup 100 --cycles 500")["accepted"], 0);
+}
+
+TEST_F(BookSimRun, ANetworkFileMustBeAnAnynet) {
+  const ProgramResult run = attempt(anynet("0 1\n", ""));
   EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.err, HasSubstr("cannot be a pipe"));
+  EXPECT_THAT(run.err, HasSubstr("not in the anynet format"));
 }
 
 TEST_F(BookSimRun, EveryLeafTakesTheFirstSpine) {
