@@ -50,4 +50,8 @@ std::unique_ptr<Network> make_network(const NetworkContext& context) {
   return std::make_unique<Accelerator>(context);
 }
 
+// The only member that chooses an engine, and so it stands here, above them all.
+Fabric::Fabric(const Topology& topology, const Config& config, const FabricOptions& options)
+    : Fabric(topology, config, options, {make_network}) {}
+
 }  // namespace flitcube

@@ -9,6 +9,7 @@
 
 namespace flitcube {
 
+class Network;
 class RouterSource;
 struct NetworkContext;
 
@@ -22,5 +23,7 @@ bool has_stock_routers(const Config& config, const FabricOptions& options);
 
 // The RTL at the chosen nodes under `rtl` and `cosim`, and otherwise plain routers.
 std::unique_ptr<RouterSource> make_router_source(const NetworkContext& context);
+// The network of `context.config.engine`.
+std::unique_ptr<Network> make_network(const NetworkContext& context);
 
 }  // namespace flitcube

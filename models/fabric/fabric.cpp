@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <limits>
-#include <queue>
-#include <tuple>
-#include <unordered_set>
 #include <utility>
 
+#include "models/fabric/alarms.h"
 #include "models/fabric/network.h"
 #include "sw/base/input_error.h"
 
@@ -54,8 +52,8 @@ class Fabric::Parts {
         options(std::move(wishes)),
         tracer(topology, options.trace_pins),
         scoreboard(topology, config, errors, options.trace ? &tracer : nullptr, options.accounts),
-        network(maker.make(
-            {topology, config, options, scoreboard, errors, options.trace ? &tracer : nullptr})) {}
+        network(maker.make({topology, config, options, scoreboard, residents, errors,
+                            options.trace ? &tracer : nullptr})) {}
 
   RunEnd run(Cycle until) {
     if (is_audited) throw InputError("a fabric cannot run after its audit");
@@ -72,23 +70,14 @@ class Fabric::Parts {
     return RunEnd::kFailed;
   }
 
-  AlarmId set_alarm(Cycle cycle, Workload& workload) {
-    const AlarmId id{alarms_set_++};
-    alarms_.push({cycle, id, &workload});
-    return id;
-  }
-
-  void cancel_alarm(AlarmId alarm) {
-    cancelled_.insert(alarm);
-    drop_cancelled();
-  }
-
   const Topology& topology;
   const Config config;
   const FabricOptions options;
   std::vector<std::string> errors;
   Tracer tracer;
   Scoreboard scoreboard;
+  Residents residents{topology.node_count()};
+  Alarms alarms;
   std::unique_ptr<Network> network;
   Cycle now = 0;
   bool is_audited = false;
@@ -98,36 +87,19 @@ class Fabric::Parts {
   Activity jumped_activity;
 
  private:
-  struct Alarm {
-    Cycle cycle;
-    AlarmId order;
-    Workload* workload;
-
-    bool operator>(const Alarm& other) const {
-      return std::tie(cycle, order) > std::tie(other.cycle, other.order);
-    }
-  };
-
-  // So the first alarm is always one that will ring.
-  void drop_cancelled() {
-    while (!cancelled_.empty() && !alarms_.empty() && cancelled_.erase(alarms_.top().order) != 0) {
-      alarms_.pop();
-    }
-  }
-
   Cycle next_event(Cycle until) const {
-    return alarms_.empty() ? until : std::max(now, std::min(until, alarms_.top().cycle));
+    return alarms.empty() ? until : std::max(now, std::min(until, alarms.next()));
   }
 
   // If a cycle of a quiet fabric moves nothing, neither will any other before the next event.
   std::optional<RunEnd> step_or_jump(Cycle until) {
     const bool may_wait = scoreboard.packets() != 0;
-    if (!may_wait && alarms_.empty()) return RunEnd::kIdle;
+    if (!may_wait && alarms.empty()) return RunEnd::kIdle;
     const std::vector<Counters> before = may_wait ? network->shares() : std::vector<Counters>{};
     const Activity activity_before = may_wait && counts_activity ? network->activity() : Activity{};
     step(until);
     if (!network->is_quiet()) return std::nullopt;
-    if (alarms_.empty()) return scoreboard.packets() == 0 ? RunEnd::kIdle : RunEnd::kStuck;
+    if (alarms.empty()) return scoreboard.packets() == 0 ? RunEnd::kIdle : RunEnd::kStuck;
     const Cycle gap = next_event(until) - now;
     if (may_wait) repeat_waits(before, gap);
     if (!activity_before.empty()) repeat_waits(activity_before, gap);
@@ -153,25 +125,15 @@ class Fabric::Parts {
 
   void step(Cycle until) {
     network->receive(now, until);
-    scoreboard.announce_sent_transfers();
-    while (!alarms_.empty() && alarms_.top().cycle <= now) {
-      Workload& workload = *alarms_.top().workload;
-      alarms_.pop();
-      drop_cancelled();
+    residents.announce_sent();
+    while (!alarms.empty() && alarms.next() <= now) {
       network->on_interruption();
-      workload.on_wake(now);
+      alarms.take().on_wake(now);
     }
     network->send(now, until);
     ++now;
   }
-
-  std::priority_queue<Alarm, std::vector<Alarm>, std::greater<>> alarms_;
-  std::uint64_t alarms_set_ = 0;
-  std::unordered_set<AlarmId> cancelled_;
 };
-
-Fabric::Fabric(const Topology& topology, const Config& config, const FabricOptions& options)
-    : Fabric(topology, config, options, {make_network}) {}
 
 Fabric::Fabric(const Topology& topology, const Config& config, const FabricOptions& options,
                const NetworkMaker& maker)
@@ -191,15 +153,17 @@ void Fabric::inject(Workload& owner, const Packet& packet) {
   parts_->network->enqueue(parts_->scoreboard.add(owner, packet, now()));
 }
 
+Residents& Fabric::residents() { return parts_->residents; }
+
 void Fabric::start(const Transfer& transfer) {
   parts_->network->enqueue(parts_->scoreboard.add(transfer, now()));
 }
 
 void Fabric::discard_queued() { parts_->network->discard_queued(); }
 AlarmId Fabric::set_alarm(Cycle cycle, Workload& workload) {
-  return parts_->set_alarm(cycle, workload);
+  return parts_->alarms.set(cycle, workload);
 }
-void Fabric::cancel_alarm(AlarmId alarm) { parts_->cancel_alarm(alarm); }
+void Fabric::cancel_alarm(AlarmId alarm) { parts_->alarms.cancel(alarm); }
 RunEnd Fabric::run(Cycle until) { return parts_->run(until); }
 
 void Fabric::audit() {

@@ -15,6 +15,7 @@
 
 namespace flitcube {
 
+class Residents;
 struct SendQueue;
 struct Transfer;
 
@@ -53,7 +54,8 @@ class Fabric {
   // Queues the packet at its source, in this cycle. Throws InputError if it is longer than
   // Config::packet_limit_flits(). Start-up costs are the workload's to add.
   void inject(Workload& owner, const Packet& packet);
-  // Queues a send from memory.
+  // For the library's own use: the programs on the nodes, and a send from the memory of one.
+  Residents& residents();
   void start(const Transfer& transfer);
   // Empties each source queue but for its first send, which may be under way. No owner is told.
   void discard_queued();

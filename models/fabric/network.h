@@ -25,6 +25,7 @@ struct NetworkContext {
   const Config& config;
   const FabricOptions& options;
   Scoreboard& scoreboard;
+  Residents& residents;
   std::vector<std::string>& errors;
   // Null unless a trace is wanted.
   Tracer* tracer;
@@ -74,9 +75,5 @@ class Network {
 struct Fabric::NetworkMaker {
   std::function<std::unique_ptr<Network>(const NetworkContext&)> make;
 };
-
-// The network of `context.config.engine`. Engines build on this folder, so it is defined above them
-// all, in models/engines.
-std::unique_ptr<Network> make_network(const NetworkContext& context);
 
 }  // namespace flitcube

@@ -33,11 +33,11 @@ Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
   record.owner = &owner;
   record.account = packet.account;
   record.from_memory = false;
+  record.group = kNoGroup;
   record.tells_of_tail = packet.tells_of_tail;
   record.header_flits = header_flits;
   format_.write_header(route, record.header(format_.flit_bytes()));
-  record.flits_sent = 0;
-  record.flits_received = 0;
+  record.begin();
   choose_channel(record, route);
   if (send_queues_) send_queues_->on_queued(record, now);
   return tag;
@@ -52,8 +52,9 @@ Tag Scoreboard::add(const Transfer& transfer, Cycle now) {
   const NodeId target = topology_.nodes_on(source, written).back();
   const std::span<const Hop> route = route_for_header(source, target, written, VcClass::kFirst);
   PacketRecord record;
-  record.delivery = {transfer.label, source, target, hops_of(source, target, written), 0, now};
-  record.owner = transfer.owner;
+  record.delivery = {transfer.from, source, target, hops_of(source, target, written), 0, now};
+  record.begin();
+  record.group = transfer.group;
   record.account = transfer.account;
   record.from_memory = true;
   record.header_flits = format_.header_flits(route.size());
@@ -64,7 +65,7 @@ Tag Scoreboard::add(const Transfer& transfer, Cycle now) {
     std::copy_n(transfer.header.begin(), header.size(), header.begin());
   }
   record.bytes_left = transfer.bytes;
-  record.placement_sent = Placement{transfer.offset}.encode();
+  record.placement = Placement{transfer.offset}.encode();
   size_packet(record);
   choose_channel(record, route);
   const Tag tag = new_record(transfer.account);
@@ -147,19 +148,12 @@ void Scoreboard::choose_channel(PacketRecord& packet, std::span<const Hop> route
 }
 
 Tag Scoreboard::continue_transfer(Tag tag) {
-  if (const PacketRecord& sent = records_[tag]; sent.bytes_left == 0) {
-    sent_transfers_.push_back(
-        {sent.delivery.source, sent.channel, &sent.memory(), sent.delivery.label});
-    return kNoTag;
-  }
   const Tag next = new_record(records_[tag].account);
   PacketRecord& rest = records_[next];
   rest = records_[tag];
   const std::uint32_t payload = rest.delivery.flits - rest.header_flits - format_.placement_flits();
-  rest.placement_sent += std::uint64_t{payload} * format_.flit_bytes();
-  rest.delivery.bytes = 0;
-  rest.flits_sent = 0;
-  rest.flits_received = 0;
+  rest.placement += std::uint64_t{payload} * format_.flit_bytes();
+  rest.begin();
   size_packet(rest);
   return next;
 }
@@ -170,10 +164,9 @@ void Scoreboard::size_packet(PacketRecord& packet) const {
   const std::uint32_t payload =
       std::min(format_.payload_flits(packet.bytes_left), payload_room(config_, overhead));
   const ByteCount room = payload * format_.flit_bytes();
-  Placement placement = Placement::decode(packet.placement_sent);
+  Placement placement = Placement::decode(packet.placement);
   placement.padding = room - std::min(room, packet.bytes_left);
-  packet.placement_sent = placement.encode();
-  packet.placement_received = 0;
+  packet.placement = placement.encode();
   packet.delivery.flits = overhead + payload;
 }
 

@@ -6,13 +6,18 @@
 #include <vector>
 
 #include "models/fabric/observations.h"
-#include "models/fabric/transfer.h"
+#include "models/fabric/workload.h"
 
 namespace flitcube {
 
+// Programs that reach each other, and no others. Placements have no bit to spare, so a packet's
+// group and source travel beside its flits, with the tag.
+enum class Group : std::uint64_t {};
+inline constexpr Group kNoGroup{};
+
 // What the scoreboard knows of a packet between its creation and its delivery.
 struct alignas(64) PacketRecord {
-  // Null while the record is free.
+  // Of a pattern.
   Workload* owner = nullptr;
   std::uint32_t header_flits = 0;
   std::uint32_t flits_sent = 0;
@@ -24,11 +29,15 @@ struct alignas(64) PacketRecord {
   std::uint8_t channel = 0;
   VcClass first_class = VcClass::kAny;
   Account account = 0;
+  // Those still on their way. The record is free once there is none.
+  std::uint16_t tails = 0;
+  // By a link that died. Each part has a tail, and none is checked.
+  bool is_cut = false;
   // From memory only. `bytes_left` includes those of the transfer's later packets.
   ByteCount position = 0;
   ByteCount bytes_left = 0;
-  std::uint64_t placement_sent = 0;
-  std::uint64_t placement_received = 0;
+  std::uint64_t placement = 0;
+  Group group = kNoGroup;
   Delivery delivery;
 
   // Held in place if it fits, so that most packets touch no heap.
@@ -42,7 +51,15 @@ struct alignas(64) PacketRecord {
     return long_header;
   }
 
-  TransferOwner& memory() const { return static_cast<TransferOwner&>(*owner); }
+  // A transfer's label is the address of its first byte.
+  std::uint32_t from() const { return static_cast<std::uint32_t>(delivery.label); }
+
+  void begin() {
+    flits_sent = 0;
+    flits_received = 0;
+    tails = 1;
+    is_cut = false;
+  }
 };
 
 }  // namespace flitcube

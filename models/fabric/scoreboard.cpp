@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <utility>
-
 namespace flitcube {
 
 Scoreboard::Scoreboard(const Topology& topology, const Config& config,
@@ -20,20 +17,11 @@ Scoreboard::Scoreboard(const Topology& topology, const Config& config,
       tracer_(tracer),
       balances_(accounts) {}
 
-std::span<const std::uint8_t> Scoreboard::read_memory(PacketRecord& packet,
-                                                      std::uint64_t flits) const {
-  const auto bytes = static_cast<ByteCount>(
-      std::min<std::uint64_t>(flits * format_.flit_bytes(), packet.bytes_left));
-  packet.position += bytes;
-  packet.bytes_left -= bytes;
-  return packet.memory().read(packet.delivery.label, packet.position - bytes, bytes);
-}
-
 SendQueue Scoreboard::send_queue(Channel first_hop, Cycle now) {
   if (!send_queues_) {
     send_queues_.emplace(nodes_, config_.router.local_channels(format_.ports()) + 1);
     for (const PacketRecord& packet : records_) {
-      if (packet.owner != nullptr && packet.flits_sent == 0) send_queues_->on_queued(packet, now);
+      if (packet.tails != 0 && packet.flits_sent == 0) send_queues_->on_queued(packet, now);
     }
   }
   return send_queues_->seen(first_hop.node,
@@ -41,29 +29,12 @@ SendQueue Scoreboard::send_queue(Channel first_hop, Cycle now) {
 }
 
 void Scoreboard::lose_tail(Tag tag) {
-  if (is_cut(tag) && --tails_[tag] > 0) return;
-  tails_.erase(tag);
+  if (--records_[tag].tails > 0) return;
   discard(tag);
   if (tracer_ != nullptr) tracer_->forget(tag);
 }
 
-void Scoreboard::deliver_remnant(Tag tag, Cycle now) {
-  Workload* const owner = records_[tag].from_memory ? records_[tag].owner : nullptr;
-  Delivery delivery = records_[tag].delivery;
-  delivery.delivered = now;
-  lose_tail(tag);
-  if (owner != nullptr) owner->on_delivery(delivery);
-}
-
-void Scoreboard::announce_sent_transfers() {
-  if (sent_transfers_.empty()) return;
-  std::ranges::sort(sent_transfers_, {},
-                    [](const SentTransfer& sent) { return std::pair(sent.node, sent.channel); });
-  for (const SentTransfer& sent : sent_transfers_) sent.owner->on_sent(sent.label);
-  sent_transfers_.clear();
-}
-
-// The bytes of a transfer are its owner's to check, once they are in memory.
+// The bytes of a transfer are its group's to check, once they are in memory.
 bool Scoreboard::check_flit(Tag arriving, std::uint32_t index, Tag tag, bool tail,
                             const std::uint64_t* data) {
   const PacketRecord& packet = records_[arriving];

@@ -4,12 +4,11 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "models/config/config.h"
-#include "models/fabric/packet_record.h"
 #include "models/fabric/payload_pattern.h"
+#include "models/fabric/residents.h"
 #include "models/fabric/send_queues.h"
 #include "models/fabric/tracer.h"
 #include "sw/base/huge_pages.h"
@@ -18,7 +17,7 @@
 namespace flitcube {
 
 // Stands outside the network, knows every packet by its tag, and checks what arrives against what
-// was sent. It tells each packet's owner of the delivery.
+// was sent. It times each packet, and tells the owner of a pattern of its delivery.
 class Scoreboard {
  public:
   struct Totals {
@@ -66,19 +65,16 @@ class Scoreboard {
       balances_[packet.account].queued_cycles += now - packet.delivery.created;
     }
   }
-  // The bytes of a transfer's next `flits`.
-  std::span<const std::uint8_t> read_memory(PacketRecord& packet, std::uint64_t flits) const;
   // The tail leaves in `cycle`, which may lie ahead. Returns the transfer's next packet, if any.
   Tag on_tail_sent(Tag tag, Cycle cycle) {
     const PacketRecord& packet = records_[tag];
     if (packet.tells_of_tail) packet.owner->on_tail_leaves(packet.delivery.source, cycle);
-    return packet.from_memory ? continue_transfer(tag) : kNoTag;
+    return packet.from_memory && packet.bytes_left != 0 ? continue_transfer(tag) : kNoTag;
   }
 
   // Each reports a fault, and then returns false.
   bool check_head(NodeId node, Tag tag) {
-    if (tag >= records_.size() || records_[tag].owner == nullptr ||
-        records_[tag].flits_received != 0) {
+    if (!is_live(tag) || records_[tag].flits_received != 0) {
       return report(node, "a flit that nobody sent, or that it already has");
     }
     PacketRecord& packet = records_[tag];
@@ -88,40 +84,40 @@ class Scoreboard {
   }
   // For flit `index` of the packet `arriving`, its head included.
   bool check_flit(Tag arriving, std::uint32_t index, Tag tag, bool tail, const std::uint64_t* data);
+  // Bytes of a packet have come to a node where its group has no resident.
+  void report_unclaimed(const PacketRecord& packet) {
+    if (!packet.is_cut) report(packet, "found no program there");
+  }
 
-  void deliver(Tag tag, Cycle now) {
-    Workload& owner = *records_[tag].owner;
+  // A tail has arrived, and its packet has put `bytes` at `offset`.
+  void on_tail_received(Tag tag, Cycle now, ByteCount offset = 0, ByteCount bytes = 0) {
+    if (records_[tag].is_cut) return lose_tail(tag);
+    Workload* const owner = records_[tag].owner;
     Delivery delivery = records_[tag].delivery;
     delivery.delivered = now;
+    delivery.offset = offset;
+    delivery.bytes = bytes;
     discard(tag);
     if (tracer_ != nullptr) tracer_->on_delivery(tag, delivery);
-    owner.on_delivery(delivery);
+    if (owner != nullptr) owner->on_delivery(delivery);
   }
   void discard(Tag tag) {
-    records_[tag].owner = nullptr;
+    records_[tag].tails = 0;
     --balances_[records_[tag].account].packets;
     free_.push_back(tag);
   }
-  // A link that dies leaves a packet in two parts, each with a tail. Neither is checked, and only a
-  // transfer's owner hears of one that arrives.
-  void cut(Tag tag) { ++tails_.try_emplace(tag, 1).first->second; }
-  bool is_cut(Tag tag) const { return !tails_.empty() && tails_.contains(tag); }
+  // A link that dies leaves a packet in two parts. Neither counts as delivered.
+  void cut(Tag tag) {
+    records_[tag].is_cut = true;
+    ++records_[tag].tails;
+  }
+  bool is_cut(Tag tag) const { return is_live(tag) && records_[tag].is_cut; }
   void lose_tail(Tag tag);
-  void deliver_remnant(Tag tag, Cycle now);
-
-  // Tells the owners of the transfers whose last byte has left, by node and channel.
-  void announce_sent_transfers();
 
   Totals totals;
 
  private:
-  struct SentTransfer {
-    NodeId node;
-    unsigned channel;
-    TransferOwner* owner;
-    std::uint64_t label;
-  };
-
+  bool is_live(Tag tag) const { return tag < records_.size() && records_[tag].tails != 0; }
   [[noreturn]] void refuse(Account account) const;
   Tag new_record(Account account);
   std::span<const Hop> route_for_header(NodeId source, NodeId target, std::span<const Hop> route,
@@ -146,9 +142,6 @@ class Scoreboard {
   std::vector<PacketRecord, HugePageAllocator<PacketRecord>> records_;
   std::vector<Tag> free_;
   std::vector<Balance> balances_;
-  // Of each packet that was cut, those still on their way.
-  std::unordered_map<Tag, unsigned> tails_;
-  std::vector<SentTransfer> sent_transfers_;
   // Kept only once somebody asks.
   std::optional<SendQueues> send_queues_;
   Route header_route_;

@@ -95,7 +95,7 @@ void Tracer::take_stock(const std::function<const PacketRecord*(Tag)>& record_of
   trace_.undelivered.clear();
   for (const auto& [tag, uses] : in_flight_) {
     const PacketRecord* const record = record_of(tag);
-    if (record == nullptr || record->owner == nullptr) continue;
+    if (record == nullptr || record->tails == 0) continue;
     const Delivery& sent = record->delivery;
     Stream packet{sent.source, sent.target, 1, sent.injected, kNever, {}};
     for (const OpenUse& open : uses) {

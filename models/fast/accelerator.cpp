@@ -16,7 +16,7 @@ Accelerator::Accelerator(const NetworkContext& context)
       channels_(context.config.router, context.topology.node_count(),
                 context.topology.port_count()),
       lanes_(context.config.router, channels_.count()),
-      senders_(context.config.router, channels_, lanes_, context.scoreboard),
+      senders_(context, channels_, lanes_),
       receivers_(context, lanes_),
       settle_ticks_(settle_cycles(with_longest_link(context.config, context.topology))),
       routers_(make_routers()),
@@ -94,10 +94,7 @@ Tick Accelerator::horizon(Cycle cycles_left) const {
 
 void Accelerator::receive(Cycle now, Cycle until) {
   receivers_.step(horizon(until - now), now);
-  receivers_.for_each_arrival([&](Tag tag) {
-    senders_.forget(context_.scoreboard[tag]);
-    context_.scoreboard.deliver(tag, now);
-  });
+  receivers_.announce_arrivals(now, [&](const PacketRecord& packet) { senders_.forget(packet); });
 }
 
 void Accelerator::send(Cycle now, Cycle until) {

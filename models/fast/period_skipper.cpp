@@ -182,9 +182,10 @@ void PeriodSkipper::advance(const Stream& stream, std::uint64_t flits) {
       events->counter().pass(events->buffer(lane), flits);
     }
   }
-  for (const std::uint64_t* data : on_the_way) receivers_.accept_early(stream.tag, data);
+  const Lane& last = lanes_[stream.lanes.front()];
+  for (const std::uint64_t* data : on_the_way) receivers_.accept_early(last, data);
   const std::uint64_t direct = flits - on_the_way.size();
-  receivers_.accept_payload(packet, direct, senders_.take_payload(packet, direct));
+  receivers_.accept_payload(last, direct, senders_.take_payload(packet, direct));
   for (std::uint64_t* data : on_the_way) senders_.refill(stream.tag, data);
 }
 

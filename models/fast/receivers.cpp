@@ -1,6 +1,7 @@
 #include "models/fast/receivers.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace flitcube {
 
@@ -11,7 +12,9 @@ Receivers::Receivers(const NetworkContext& context, Lanes& lanes)
       format_(context.scoreboard.format()),
       lanes_(lanes),
       packets_(context.scoreboard),
-      errors_(context.errors) {}
+      residents_(context.residents),
+      errors_(context.errors),
+      places_(std::size_t{context.topology.node_count()} * (loop_channel_ + 1) * lanes.vcs()) {}
 
 [[gnu::flatten]] void Receivers::step(Tick horizon, Cycle cycle) {
   const Tick now = lanes_.now();
@@ -55,8 +58,7 @@ void Receivers::receive(LaneId id, Lane& lane, Tick horizon) {
   check_slots(lane, first);
   lanes_.note_activity(lane.next_read - 1);
   if (!tail) return;
-  const std::uint64_t place = NodeId{lane.node} << 16 | lane.input << 8 | lane.vc;
-  arrivals_.add(place << 32 | lane.holds, lane.next_read - 1, lanes_.now());
+  arrivals_.add(std::uint64_t{place_of(lane)} << 32 | lane.holds, lane.next_read - 1, lanes_.now());
   lane.holds = kNoTag;
   ++changes_;
 }
@@ -99,7 +101,11 @@ void Receivers::receive(LaneId id, Lane& lane, Tick horizon) {
         carried == tag && slot.tail() == (index == last) &&
         (index < pattern_from || pattern.matches(tag, index - pattern_from, data));
     if (!is_sound && !packets_.check_flit(tag, index, carried, slot.tail(), data)) return;
-    if (index < pattern_from) accept(packet, index, data);
+    if (index < packet.header_flits) {
+      ++changes_;
+    } else if (index < pattern_from) {
+      accept(lane, index, data);
+    }
     pool.release(slot.flit(), slot.tail());
   }
   packets_.totals.flits_received += index - packet.flits_received;
@@ -120,40 +126,53 @@ bool Receivers::awaits_payload(const PacketRecord& packet) const {
          packet.header_flits + (packet.from_memory ? format_.placement_flits() : 0);
 }
 
-// Header, placement or bytes for memory.
-void Receivers::accept(PacketRecord& packet, std::uint32_t index, const std::uint64_t* data) {
+// Placement, or bytes for memory.
+void Receivers::accept(const Lane& lane, std::uint32_t index, const std::uint64_t* data) {
+  const PacketRecord& packet = packets_[lane.holds];
   const unsigned flit_bytes = format_.flit_bytes();
-  if (index < packet.header_flits) {
+  if (index < packet.header_flits + format_.placement_flits()) {
+    intakes_.resize(places_);
+    intakes_[place_of(lane)].placement |= *data << 8 * (index - packet.header_flits) * flit_bytes;
     ++changes_;
-  } else if (index < packet.header_flits + format_.placement_flits()) {
-    packet.placement_received |= *data << 8 * (index - packet.header_flits) * flit_bytes;
-    packet.delivery.offset = Placement::decode(packet.placement_received).offset;
-    ++changes_;
-  } else {
-    const bool tail = index + 1 == packet.delivery.flits;
-    const unsigned padding = tail ? Placement::decode(packet.placement_received).padding : 0;
-    write_memory(packet, {reinterpret_cast<const std::uint8_t*>(data),
-                          flit_bytes - std::min<unsigned>(padding, flit_bytes)});
+    return;
   }
+  const bool tail = index + 1 == packet.delivery.flits;
+  const unsigned padding = tail ? Placement::decode(intakes_[place_of(lane)].placement).padding : 0;
+  write_memory(lane, {reinterpret_cast<const std::uint8_t*>(data),
+                      flit_bytes - std::min<unsigned>(padding, flit_bytes)});
 }
 
-void Receivers::write_memory(PacketRecord& packet, std::span<const std::uint8_t> bytes) {
-  Delivery& delivery = packet.delivery;
-  packet.memory().write(delivery.label, delivery.target, delivery.offset + delivery.bytes, bytes);
-  delivery.bytes += static_cast<ByteCount>(bytes.size());
+void Receivers::write_memory(const Lane& lane, std::span<const std::uint8_t> bytes) {
+  const PacketRecord& packet = packets_[lane.holds];
+  Resident* const resident = residents_.find(lane.node, packet.group);
+  if (resident == nullptr) return packets_.report_unclaimed(packet);
+  Intake& intake = intakes_[place_of(lane)];
+  resident->write(Placement::decode(intake.placement).offset + intake.bytes, bytes);
+  intake.bytes += static_cast<ByteCount>(bytes.size());
 }
 
-void Receivers::accept_early(Tag tag, const std::uint64_t* data) {
-  PacketRecord& packet = packets_[tag];
-  packets_.check_flit(tag, packet.flits_received, tag, false, data);
-  if (packet.from_memory) accept(packet, packet.flits_received, data);
+// While a transfer is under way nothing is booked ahead, so the lane has begun no other packet.
+void Receivers::hand_over(std::uint32_t place, Tag tag, Cycle cycle) {
+  const Intake intake = std::exchange(intakes_[place], {});
+  const PacketRecord& packet = packets_[tag];
+  const Arrival arrival{packet.delivery.source, place / lanes_.vcs() / (loop_channel_ + 1),
+                        packet.group, Placement::decode(intake.placement).offset, intake.bytes};
+  packets_.on_tail_received(tag, cycle, arrival.offset, arrival.bytes);
+  residents_.announce(arrival);
+}
+
+void Receivers::accept_early(const Lane& lane, const std::uint64_t* data) {
+  PacketRecord& packet = packets_[lane.holds];
+  packets_.check_flit(lane.holds, packet.flits_received, lane.holds, false, data);
+  if (packet.from_memory) accept(lane, packet.flits_received, data);
   ++packet.flits_received;
   ++packets_.totals.flits_received;
 }
 
-void Receivers::accept_payload(PacketRecord& packet, std::uint64_t flits,
+void Receivers::accept_payload(const Lane& lane, std::uint64_t flits,
                                std::span<const std::uint8_t> bytes) {
-  if (packet.from_memory) write_memory(packet, bytes);
+  PacketRecord& packet = packets_[lane.holds];
+  if (packet.from_memory) write_memory(lane, bytes);
   packet.flits_received += flits;
   packets_.totals.flits_received += flits;
 }

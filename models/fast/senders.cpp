@@ -8,13 +8,13 @@
 
 namespace flitcube {
 
-Senders::Senders(const RouterConfig& config, const ChannelMap& channels, Lanes& lanes,
-                 Scoreboard& packets)
-    : config_(config),
-      format_(packets.format()),
+Senders::Senders(const NetworkContext& context, const ChannelMap& channels, Lanes& lanes)
+    : config_(context.config.router),
+      format_(context.scoreboard.format()),
       channels_(channels),
       lanes_(lanes),
-      packets_(packets) {
+      packets_(context.scoreboard),
+      residents_(context.residents) {
   dmas_.reserve(std::size_t{channels.nodes()} * (channels.locals() + 1));
   for (NodeId node = 0; node < channels.nodes(); ++node) {
     for (unsigned local = 0; local <= channels.locals(); ++local) {
@@ -211,11 +211,11 @@ void Senders::write_flit(PacketRecord& packet, std::uint32_t index, std::uint64_
   if (index < packet.header_flits) {
     bytes = packet.header(flit_bytes).subspan(index * flit_bytes, flit_bytes);
   } else if (index < packet.header_flits + format_.placement_flits()) {
-    const auto* placement = reinterpret_cast<const std::uint8_t*>(&packet.placement_sent);
+    const auto* placement = reinterpret_cast<const std::uint8_t*>(&packet.placement);
     bytes = {placement + (index - packet.header_flits) * flit_bytes,
-             std::min(flit_bytes, sizeof packet.placement_sent)};
+             std::min(flit_bytes, sizeof packet.placement)};
   } else {
-    bytes = packets_.read_memory(packet, 1);
+    bytes = residents_.read(packet, flit_bytes);
   }
   data[lanes_.pool().words() - 1] = 0;
   if (bytes.size() != flit_bytes) std::fill_n(data, lanes_.pool().words(), 0);
@@ -236,12 +236,14 @@ void Senders::refill(Tag tag, std::uint64_t* data) {
 std::span<const std::uint8_t> Senders::take_payload(PacketRecord& packet, std::uint64_t flits) {
   packet.flits_sent += flits;
   packets_.totals.flits_sent += flits;
-  return packet.from_memory ? packets_.read_memory(packet, flits) : std::span<const std::uint8_t>{};
+  if (!packet.from_memory) return {};
+  return residents_.read(packet, flits * format_.flit_bytes());
 }
 
 void Senders::end_packet(Dma& dma, Cycle tail_cycle) {
   const Tag sent = dma.front;
   const Tag behind = sent == dma.back ? kNoTag : next_in_queue_[sent];
+  residents_.on_tail_sent(packets_[sent]);
   dma.front = packets_.on_tail_sent(sent, tail_cycle);
   if (dma.front == kNoTag) {
     dma.front = behind;

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "models/fabric/scoreboard.h"
+#include "models/fabric/network.h"
 #include "models/fast/channel_map.h"
 #include "models/fast/lanes.h"
 
@@ -25,8 +25,7 @@ class Senders {
     unsigned vc = 0;
   };
 
-  Senders(const RouterConfig& config, const ChannelMap& channels, Lanes& lanes,
-          Scoreboard& packets);
+  Senders(const NetworkContext& context, const ChannelMap& channels, Lanes& lanes);
 
   void enqueue(Tag tag);
   void discard_queued();
@@ -70,6 +69,7 @@ class Senders {
   ChannelMap channels_;
   Lanes& lanes_;
   Scoreboard& packets_;
+  Residents& residents_;
   std::vector<Dma> dmas_;
   // By tag, for each packet but the last of a queue.
   std::vector<Tag> next_in_queue_;

@@ -4,9 +4,15 @@
 #include <cstring>
 #include <utility>
 
-#include "sw/base/invariant.h"
-
 namespace flitcube {
+
+void NodeProbe::Shared::announce_arrivals() {
+  for (const auto& [tag, arrival] : arrived) {
+    context.scoreboard.on_tail_received(tag, now, arrival.offset, arrival.bytes);
+    context.residents.announce(arrival);
+  }
+  arrived.clear();
+}
 
 NodeProbe::NodeProbe(Shared& shared, NodeId node)
     : shared_(shared),
@@ -24,7 +30,7 @@ DmaDescriptor NodeProbe::describe(Tag tag) {
   DmaDescriptor descriptor{{header.begin(), header.end()}};
   if (packet.from_memory) {
     descriptor.bytes = packet.bytes_left;
-    descriptor.offset = Placement::decode(packet.placement_sent).offset;
+    descriptor.offset = Placement::decode(packet.placement).offset;
   } else {
     descriptor.bytes = std::uint64_t{packet.delivery.flits - packet.header_flits} * flit_bytes;
   }
@@ -41,7 +47,7 @@ void NodeProbe::read(unsigned channel, std::span<std::uint8_t> bytes) {
   const Tag tag = leaving_[channel].front();
   PacketRecord& packet = scoreboard_[tag];
   if (packet.from_memory) {
-    std::ranges::copy(scoreboard_.read_memory(packet, 1), bytes.begin());
+    std::ranges::copy(shared_.context.residents.read(packet, bytes.size()), bytes.begin());
     return;
   }
   FlitWires flit;
@@ -58,6 +64,7 @@ void NodeProbe::on_flit_sent(unsigned channel, FlitWires& flit) {
   if (channel == 0) ++flits_on_first_channel_;
   shared_.saw_activity = true;
   if (!flit.tail) return;
+  shared_.context.residents.on_tail_sent(packet);
   queue.front() = scoreboard_.on_tail_sent(flit.tag, shared_.now);
   if (queue.front() == kNoTag) queue.pop_front();
 }
@@ -86,20 +93,16 @@ void NodeProbe::write(unsigned channel, unsigned vc, ByteCount offset,
                       std::span<const std::uint8_t> bytes) {
   if (has_failed()) return;
   const PacketRecord& packet = scoreboard_[arriving(channel, vc)];
-  if (!packet.from_memory && scoreboard_.is_cut(arriving(channel, vc))) return;
-  invariant(packet.from_memory, "an interface stores no pattern");
-  packet.memory().write(packet.delivery.label, node_, offset, bytes);
+  Resident* const resident = shared_.context.residents.find(node_, packet.group);
+  resident != nullptr ? resident->write(offset, bytes) : scoreboard_.report_unclaimed(packet);
 }
 
 void NodeProbe::on_packet(unsigned channel, unsigned vc, ByteCount offset, ByteCount bytes) {
   if (has_failed()) return;
   const Tag tag = std::exchange(arriving(channel, vc), kNoTag);
-  Delivery delivery = scoreboard_[tag].delivery;
-  // What is left of a packet that was cut may end at any node.
-  delivery.target = node_;
-  delivery.offset = offset;
-  delivery.bytes = bytes;
-  shared_.arrived.emplace_back(tag, delivery);
+  const PacketRecord& packet = scoreboard_[tag];
+  shared_.arrived.emplace_back(tag,
+                               Arrival{packet.delivery.source, node_, packet.group, offset, bytes});
 }
 
 }  // namespace flitcube

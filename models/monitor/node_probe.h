@@ -11,7 +11,7 @@
 namespace flitcube {
 
 // The scoreboard's probe on one node's bus. It tags the flits that leave, checks those that arrive,
-// and stands for the memory of whichever workload owns them.
+// and leads the bus to the node's residents.
 class NodeProbe final : public NodeBus {
  public:
   // What the probes of one network share.
@@ -22,7 +22,10 @@ class NodeProbe final : public NodeBus {
     // A flit has left or arrived, or has been kept waiting.
     bool saw_activity = false;
     // Packets whose tails have arrived.
-    std::vector<std::pair<Tag, Delivery>> arrived;
+    std::vector<std::pair<Tag, Arrival>> arrived;
+
+    // Once all nodes have taken their flits.
+    void announce_arrivals();
   };
 
   NodeProbe(Shared& shared, NodeId node);

@@ -66,17 +66,8 @@ void WatchedNetwork::discard_queued() {
 
 void WatchedNetwork::receive(Cycle now, Cycle /*until*/) {
   shared_.now = now;
-  shared_.arrived.clear();
   awake_interfaces_.for_each([&](NodeId node) { interface(node).receive(probes_[node]); });
-  Scoreboard& scoreboard = shared_.context.scoreboard;
-  for (const auto& [tag, as_arrived] : shared_.arrived) {
-    scoreboard[tag].delivery = as_arrived;
-    if (scoreboard.is_cut(tag)) {
-      scoreboard.deliver_remnant(tag, now);
-    } else {
-      scoreboard.deliver(tag, now);
-    }
-  }
+  shared_.announce_arrivals();
 }
 
 void WatchedNetwork::send(Cycle now, Cycle /*until*/) {

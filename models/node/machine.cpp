@@ -10,7 +10,7 @@
 #include <optional>
 #include <utility>
 
-#include "models/fabric/transfer.h"
+#include "models/fabric/residents.h"
 #include "sw/base/input_error.h"
 #include "sw/base/zeroed_block.h"
 
@@ -36,12 +36,16 @@ using ActionKey = std::pair<Cycle, AlarmId>;
 
 }  // namespace
 
-class Machine::Nodes final : public TransferOwner {
+class Machine::Nodes final : public Workload {
  public:
-  class Node final : public Hal {
+  class Node final : public Hal, public Resident {
    public:
     Node(Nodes& all, const NodeSetup& setup, std::uint8_t* base)
-        : program(*setup.program), all_(all), id_(setup.node), memory_(base, setup.memory_bytes) {}
+        : all_(all), program_(*setup.program), id_(setup.node), memory_(base, setup.memory_bytes) {
+      all_.residents_.add(id_, all_.group_, *this);
+    }
+    Node(const Node&) = delete;
+    ~Node() { all_.residents_.remove(id_, all_.group_); }
 
     NodeId node() const override { return id_; }
     const PacketFormat& format() const override { return all_.fabric_.format(); }
@@ -49,17 +53,25 @@ class Machine::Nodes final : public TransferOwner {
 
     void send(const Send& send) override {
       require_in_memory(send.from, send.bytes);
-      all_.begin_send(*this, send);
+      all_.begin_send(id_, send);
     }
     void receive_into(Address base, ByteCount bytes) override {
       require_in_memory(base, bytes);
-      buffer = base;
-      buffer_bytes = bytes;
+      buffer_ = base;
+      buffer_bytes_ = bytes;
     }
     void copy(Address to, Address from, ByteCount bytes) override {
       require_in_memory(to, bytes);
       require_in_memory(from, bytes);
-      all_.begin_copy(*this, to, from, bytes);
+      const Cycle cycles =
+          divide_rounding_up<Cycle>(bytes, all_.fabric_.config().node.copy_bytes_per_cycle);
+      all_.after(cycles, [this, to, from, bytes] {
+        all_.monitor_.on_read(id_, from, bytes);
+        all_.monitor_.on_write(id_, to, bytes);
+        if (bytes != 0) std::memmove(&memory_[to], &memory_[from], bytes);
+        all_.bytes_copied += bytes;
+        program_.on_copied(*this);
+      });
     }
     void signal_done() override { all_.note_signal(id_); }
 
@@ -72,7 +84,7 @@ class Machine::Nodes final : public TransferOwner {
       stop_timer();
       timer_ = all_.after(delay, [this] {
         timer_.reset();
-        program.on_timer(*this);
+        program_.on_timer(*this);
       });
     }
     void stop_timer() override {
@@ -80,15 +92,28 @@ class Machine::Nodes final : public TransferOwner {
       timer_.reset();
     }
 
+    void start() { program_.on_start(*this); }
     void take_command(Address address, std::span<const std::uint8_t> bytes) {
       require_in_memory(address, bytes.size());
       std::ranges::copy(bytes, memory_.begin() + address);
-      program.on_command(*this, address, bytes.size());
+      program_.on_command(*this, address, bytes.size());
     }
 
-    Program& program;
-    Address buffer = 0;
-    ByteCount buffer_bytes = 0;
+    std::span<const std::uint8_t> read(Address address, ByteCount bytes) override {
+      all_.monitor_.on_read(id_, address, bytes);
+      return memory_.subspan(address, bytes);
+    }
+    void on_sent(Address from, ByteCount bytes) override {
+      program_.on_sent_from(*this, from, bytes);
+    }
+    void write(ByteCount offset, std::span<const std::uint8_t> bytes) override {
+      if (offset + bytes.size() > buffer_bytes_) return all_.note_stray_bytes(id_, offset);
+      all_.monitor_.on_write(id_, buffer_ + offset, static_cast<ByteCount>(bytes.size()));
+      std::ranges::copy(bytes, memory_.begin() + buffer_ + offset);
+    }
+    void on_received(const Arrival& arrival) override {
+      program_.on_received_from(*this, arrival.source, arrival.offset, arrival.bytes);
+    }
 
    private:
     void require_in_memory(Address address, std::uint64_t bytes) const {
@@ -98,16 +123,20 @@ class Machine::Nodes final : public TransferOwner {
     }
 
     Nodes& all_;
+    Program& program_;
     NodeId id_;
     std::span<std::uint8_t> memory_;
+    Address buffer_ = 0;
+    ByteCount buffer_bytes_ = 0;
     std::optional<ActionKey> timer_;
   };
 
   Nodes(Fabric& fabric, MachineMonitor* monitor, Account account)
-      : fabric_(fabric),
-        account_(account),
-        monitor_(monitor != nullptr ? *monitor : no_monitor_),
-        by_id_(fabric.topology().endpoint_count()) {}
+      : fabric_(fabric), account_(account), monitor_(monitor != nullptr ? *monitor : no_monitor_) {}
+  Nodes(const Nodes&) = delete;
+  ~Nodes() override {
+    for (const auto& [key, action] : actions_) fabric_.cancel_alarm(key.second);
+  }
 
   void add(const std::vector<NodeSetup>& setups) {
     const std::uint64_t bytes = total_memory(setups);
@@ -121,55 +150,22 @@ class Machine::Nodes final : public TransferOwner {
     std::uint8_t* base = memory_.emplace_back(bytes, ZeroedBlock::Use::kDense).data();
     const std::size_t first = nodes_.size();
     for (const NodeSetup& setup : setups) {
-      if (setup.node >= by_id_.size() || by_id_[setup.node] != nullptr) {
+      if (setup.node >= fabric_.topology().endpoint_count() || find(setup.node) != nullptr) {
         throw InputError(
             fmt::format("node {} is set up twice, or does not exist as an endpoint", setup.node));
       }
-      by_id_[setup.node] = &nodes_.emplace_back(*this, setup, base);
+      nodes_.emplace_back(*this, setup, base);
       base += setup.memory_bytes + kGapBytes;
     }
     after(0, [this, first, end = nodes_.size()] {
-      for (std::size_t at = first; at < end; ++at) nodes_[at].program.on_start(nodes_[at]);
+      for (std::size_t at = first; at < end; ++at) nodes_[at].start();
     });
   }
 
   Node& operator[](NodeId id) {
-    if (id >= by_id_.size() || by_id_[id] == nullptr) {
-      throw InputError(fmt::format("node {} has no program", id));
-    }
-    return *by_id_[id];
-  }
-
-  std::span<const std::uint8_t> read(std::uint64_t label, ByteCount position,
-                                     ByteCount bytes) override {
-    const ActiveSend& send = sends_[label];
-    monitor_.on_read(send.source->node(), send.from + position, bytes);
-    return send.source->memory().subspan(send.from + position, bytes);
-  }
-
-  void write(std::uint64_t /*label*/, NodeId target, ByteCount offset,
-             std::span<const std::uint8_t> bytes) override {
-    Node* node = by_id_[target];
-    if (node == nullptr || offset + bytes.size() > node->buffer_bytes) {
-      // A link that dies can leave a packet with any placement.
-      if (errors.empty() && fabric_.options().link_deaths.empty()) {
-        errors.push_back(fmt::format("node {} received bytes for offset {}, outside its buffer",
-                                     target, offset));
-      }
-      return;
-    }
-    monitor_.on_write(target, node->buffer + offset, static_cast<ByteCount>(bytes.size()));
-    std::copy(bytes.begin(), bytes.end(), node->memory().begin() + node->buffer + offset);
-  }
-
-  void on_sent(std::uint64_t label) override {
-    Node& node = *sends_[label].source;
-    node.program.on_sent_from(node, sends_[label].from, sends_[label].bytes);
-  }
-
-  void on_delivery(const Delivery& delivery) override {
-    Node* node = by_id_[delivery.target];
-    if (node != nullptr) node->program.on_received(*node, delivery.offset, delivery.bytes);
+    Node* const node = id < fabric_.topology().endpoint_count() ? find(id) : nullptr;
+    if (node == nullptr) throw InputError(fmt::format("node {} has no program", id));
+    return *node;
   }
 
   void on_wake(Cycle /*now*/) override {
@@ -183,11 +179,7 @@ class Machine::Nodes final : public TransferOwner {
   std::uint64_t bytes_copied = 0;
 
  private:
-  struct ActiveSend {
-    Node* source;
-    Address from;
-    ByteCount bytes;
-  };
+  Node* find(NodeId id) { return static_cast<Node*>(residents_.find(id, group_)); }
 
   ActionKey after(Cycle delay, std::function<void()> action) {
     const Cycle cycle = fabric_.now() + delay;
@@ -201,10 +193,9 @@ class Machine::Nodes final : public TransferOwner {
     fabric_.cancel_alarm(key.second);
   }
 
-  void begin_send(Node& node, const Send& send) {
-    const Transfer transfer{this,       sends_.size(), node.node(), send.header,
-                            send.bytes, send.offset,   account_};
-    sends_.push_back({&node, send.from, send.bytes});
+  void begin_send(NodeId node, const Send& send) {
+    const Transfer transfer{group_,     node,        send.header, send.from,
+                            send.bytes, send.offset, account_};
     const Cycle delay = send.delay + fabric_.config().node.startup_cycles;
     if (delay == 0) return fabric_.start(transfer);
     after(delay, [this, later = transfer,
@@ -214,15 +205,11 @@ class Machine::Nodes final : public TransferOwner {
     });
   }
 
-  void begin_copy(Node& node, Address to, Address from, ByteCount bytes) {
-    after(divide_rounding_up<Cycle>(bytes, fabric_.config().node.copy_bytes_per_cycle),
-          [this, &node, to, from, bytes] {
-            monitor_.on_read(node.node(), from, bytes);
-            monitor_.on_write(node.node(), to, bytes);
-            if (bytes != 0) std::memmove(&node.memory()[to], &node.memory()[from], bytes);
-            bytes_copied += bytes;
-            node.program.on_copied(node);
-          });
+  // A link that dies can leave a packet with any placement.
+  void note_stray_bytes(NodeId node, ByteCount offset) {
+    if (!errors.empty() || !fabric_.options().link_deaths.empty()) return;
+    errors.push_back(
+        fmt::format("node {} received bytes for offset {}, outside its buffer", node, offset));
   }
 
   void note_signal(NodeId node) {
@@ -232,15 +219,14 @@ class Machine::Nodes final : public TransferOwner {
   }
 
   Fabric& fabric_;
+  Residents& residents_ = fabric_.residents();
+  Group group_ = residents_.new_group();
   Account account_;
   MachineMonitor no_monitor_;
   MachineMonitor& monitor_;
   std::deque<ZeroedBlock> memory_;
   std::uint64_t memory_bytes_ = 0;
   std::deque<Node> nodes_;
-  std::vector<Node*> by_id_;
-  // By label.
-  std::vector<ActiveSend> sends_;
   std::map<ActionKey, std::function<void()>> actions_;
 };
 

@@ -31,12 +31,16 @@ struct NodeSetup {
 };
 
 // Nodes with memory and firmware, on a fabric. Nodes that are left out only pass flits through.
+// Machines may share a fabric, and its nodes: each program has its own memory, buffer and timer,
+// and hears only from the programs of its own machine.
 class Machine {
  public:
-  // The caller then runs the fabric, in whose first cycle each program's on_start() is called.
-  // All sends go on `account`. Throws InputError past kMaxMachineBytes.
+  // At any time, also during a run. Each program's on_start() is called in the fabric's current
+  // cycle. All sends go on `account`. Throws InputError past kMaxMachineBytes.
   Machine(Fabric& fabric, const std::vector<NodeSetup>& nodes, MachineMonitor* monitor = nullptr,
           Account account = 0);
+  // Cancels its timers, copies and delayed sends. The fabric must still exist, and may run on if
+  // none of the machine's packets is in flight. Not from a call of its own programs or monitor.
   ~Machine();
 
   // More nodes, at any time. They start in the fabric's current cycle.
@@ -52,7 +56,7 @@ class Machine {
   std::uint64_t signals() const;
   Cycle last_signal() const;
   std::uint64_t bytes_copied() const;
-  // Bytes that arrived where no buffer was ready for them.
+  // Bytes that arrived at a program, outside its buffer.
   const std::vector<std::string>& errors() const;
 
  private:

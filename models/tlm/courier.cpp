@@ -8,11 +8,6 @@
 namespace flitcube {
 namespace {
 
-// Once: within a cycle, a fabric announces deliveries before departures.
-void announce_departure(Courier::Message& message) {
-  if (message.on_left) std::exchange(message.on_left, nullptr)();
-}
-
 std::string name_of(const Courier::Message& message) {
   return fmt::format("a message from node {} to node {}", message.source, message.target);
 }
@@ -30,57 +25,53 @@ std::string Courier::fault() const {
 }
 
 void Courier::on_wake(Cycle /*now*/) {
-  const std::uint64_t label = next_label_++;
-  Journey& journey = journeys_[label];
-  journey.message = std::move(starting_.front());
+  const Group group = fabric_.residents().new_group();
+  Journey& journey =
+      journeys_.try_emplace(group, *this, std::move(starting_.front())).first->second;
   starting_.pop_front();
 
   const Message& message = journey.message;
-  const PacketFormat& format = fabric_.format();
+  for (const NodeId node : {message.source, message.target})
+    fabric_.residents().add(node, group, journey);
   const Route route = fabric_.topology().route(message.source, message.target);
-  const auto bytes = static_cast<ByteCount>(message.bytes.size());
-  journey.received.resize(bytes);
-
-  Bytes header(format.header_bytes(route.size()));
-  fabric_.start({.owner = this,
-                 .label = label,
+  Bytes header(fabric_.format().header_bytes(route.size()));
+  fabric_.start({.group = group,
                  .source = message.source,
-                 .header = format.write_header(route, header),
-                 .bytes = bytes});
+                 .header = fabric_.format().write_header(route, header),
+                 .bytes = static_cast<ByteCount>(message.bytes.size())});
 }
 
-std::span<const std::uint8_t> Courier::read(std::uint64_t label, ByteCount position,
-                                            ByteCount bytes) {
-  return std::span(journeys_.at(label).message.bytes).subspan(position, bytes);
+void Courier::end(Group group) {
+  const Message& message = journeys_.at(group).message;
+  for (const NodeId node : {message.source, message.target})
+    fabric_.residents().remove(node, group);
+  journeys_.erase(group);
 }
 
-void Courier::write(std::uint64_t label, NodeId /*target*/, ByteCount offset,
-                    std::span<const std::uint8_t> bytes) {
-  Journey& journey = journeys_.at(label);
-  // The offset has crossed the routers too.
-  if (offset + bytes.size() > journey.received.size()) {
-    damage_ = name_of(journey.message) + " has a wrong offset";
+void Courier::Journey::on_sent(std::uint32_t /*from*/, ByteCount /*bytes*/) {
+  if (message.on_left) std::exchange(message.on_left, nullptr)();
+}
+
+// The offset has crossed the routers too.
+void Courier::Journey::write(ByteCount offset, std::span<const std::uint8_t> bytes) {
+  if (offset + bytes.size() > received_.size()) {
+    courier_.damage_ = name_of(message) + " has a wrong offset";
     return;
   }
-  std::ranges::copy(bytes, journey.received.begin() + offset);
+  std::ranges::copy(bytes, received_.begin() + offset);
 }
 
-void Courier::on_sent(std::uint64_t label) {
-  const auto journey = journeys_.find(label);
-  if (journey != journeys_.end()) announce_departure(journey->second.message);
-}
-
-void Courier::on_delivery(const Delivery& delivery) {
-  Journey& journey = journeys_.at(delivery.label);
-  journey.delivered_bytes += delivery.bytes;
-  if (journey.delivered_bytes < journey.received.size()) return;
-  announce_departure(journey.message);
-  if (journey.received == journey.message.bytes) {
-    journey.message.on_arrival(std::move(journey.received));
+void Courier::Journey::on_received(const Arrival& arrival) {
+  delivered_bytes_ += arrival.bytes;
+  if (delivered_bytes_ < received_.size()) return;
+  // Within a cycle, a fabric announces arrivals before departures.
+  on_sent(0, 0);
+  if (received_ == message.bytes) {
+    message.on_arrival(std::move(received_));
   } else {
-    damage_ = name_of(journey.message) + " differs from the one sent";
+    courier_.damage_ = name_of(message) + " differs from the one sent";
   }
-  journeys_.erase(delivery.label);
+  courier_.end(arrival.group);
 }
 
 }  // namespace flitcube

@@ -5,15 +5,16 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "models/fabric/fabric.h"
-#include "models/fabric/transfer.h"
+#include "models/fabric/residents.h"
 
 namespace flitcube {
 
 // Carries messages of bytes through a fabric, over the topology's own routes.
-class Courier final : private TransferOwner {
+class Courier final : private Workload {
  public:
   using Bytes = std::vector<std::uint8_t>;
 
@@ -36,24 +37,33 @@ class Courier final : private TransferOwner {
   std::string fault() const;
 
  private:
-  struct Journey {
+  // The memory at both ends of one message, which is a group of its own.
+  class Journey final : public Resident {
+   public:
+    Journey(Courier& courier, Message sent)
+        : message(std::move(sent)), courier_(courier), received_(message.bytes.size()) {}
+
+    std::span<const std::uint8_t> read(std::uint32_t address, ByteCount bytes) override {
+      return std::span(message.bytes).subspan(address, bytes);
+    }
+    void on_sent(std::uint32_t from, ByteCount bytes) override;
+    void write(ByteCount offset, std::span<const std::uint8_t> bytes) override;
+    void on_received(const Arrival& arrival) override;
+
     Message message;
-    Bytes received;
-    std::size_t delivered_bytes = 0;
+
+   private:
+    Courier& courier_;
+    Bytes received_;
+    std::size_t delivered_bytes_ = 0;
   };
 
   void on_wake(Cycle now) override;
-  std::span<const std::uint8_t> read(std::uint64_t label, ByteCount position,
-                                     ByteCount bytes) override;
-  void write(std::uint64_t label, NodeId target, ByteCount offset,
-             std::span<const std::uint8_t> bytes) override;
-  void on_sent(std::uint64_t label) override;
-  void on_delivery(const Delivery& delivery) override;
+  void end(Group group);
 
   Fabric& fabric_;
   std::deque<Message> starting_;
-  std::map<std::uint64_t, Journey> journeys_;
-  std::uint64_t next_label_ = 0;
+  std::map<Group, Journey> journeys_;
   std::string damage_;
 };
 

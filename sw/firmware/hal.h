@@ -61,6 +61,10 @@ class Program {
   virtual void on_command(Hal& /*hal*/, Address /*address*/, ByteCount /*bytes*/) {}
   // In place of on_sent(), for a program that must know which Send it was.
   virtual void on_sent_from(Hal& hal, Address /*from*/, ByteCount bytes) { on_sent(hal, bytes); }
+  // In place of on_received(), for a program that must know which node sent the packet.
+  virtual void on_received_from(Hal& hal, NodeId /*source*/, ByteCount offset, ByteCount bytes) {
+    on_received(hal, offset, bytes);
+  }
 
  protected:
   ~Program() = default;

@@ -6,13 +6,12 @@
 #include <algorithm>
 #include <deque>
 
-#include "models/fabric/transfer.h"
 #include "sw/base/random.h"
 
 namespace flitcube {
 namespace {
 
-class PacketPlayer final : public TransferOwner {
+class PacketPlayer final : public Workload, public Resident {
  public:
   PacketPlayer(Fabric& fabric, const ScriptedPacket& packet, std::size_t index, ScriptedRun& run)
       : fabric_(fabric), packet_(packet), index_(index), run_(run) {
@@ -32,29 +31,34 @@ class PacketPlayer final : public TransferOwner {
     received_.resize(sent_.size());
     for (std::uint8_t& byte : sent_) byte = random.next();
     std::vector<std::uint8_t> header(fabric_.format().header_bytes(packet_.route.size()));
-    fabric_.start({this, index_, packet_.source,
-                   fabric_.format().write_header(packet_.route, header), *packet_.memory_bytes,
-                   packet_.offset, account});
-  }
-
-  std::span<const std::uint8_t> read(std::uint64_t /*label*/, ByteCount position,
-                                     ByteCount bytes) override {
-    return std::span(sent_).subspan(position, bytes);
-  }
-
-  void write(std::uint64_t /*label*/, NodeId /*target*/, ByteCount offset,
-             std::span<const std::uint8_t> bytes) override {
-    for (const std::uint8_t byte : bytes) received_.at(offset++ - packet_.offset) = byte;
-  }
-
-  void on_sent(std::uint64_t /*label*/) override {
-    run_.log += fmt::format("packet {}: sent by {}\n", index_, fabric_.now());
+    const Group group = fabric_.residents().new_group();
+    for (const NodeId node : {packet_.source, target}) fabric_.residents().add(node, group, *this);
+    fabric_.start({group, packet_.source, fabric_.format().write_header(packet_.route, header), 0,
+                   *packet_.memory_bytes, packet_.offset, account});
   }
 
   void on_delivery(const Delivery& delivery) override {
-    run_.log += fmt::format("packet {}: {} to {}, {} bytes at {}\n", index_, delivery.injected,
-                            delivery.delivered, delivery.bytes, delivery.offset);
-    if (received_ == sent_) run_.delivered[index_] = delivery.delivered;
+    run_.log += fmt::format("packet {}: {} to {}\n", index_, delivery.injected, delivery.delivered);
+    run_.delivered[index_] = delivery.delivered;
+  }
+
+  std::span<const std::uint8_t> read(std::uint32_t address, ByteCount bytes) override {
+    return std::span(sent_).subspan(address, bytes);
+  }
+
+  void on_sent(std::uint32_t /*from*/, ByteCount bytes) override {
+    run_.log += fmt::format("packet {}: {} bytes sent by {}\n", index_, bytes, fabric_.now());
+  }
+
+  void write(ByteCount offset, std::span<const std::uint8_t> bytes) override {
+    for (const std::uint8_t byte : bytes) received_.at(offset++ - packet_.offset) = byte;
+  }
+
+  void on_received(const Arrival& arrival) override {
+    run_.log +=
+        fmt::format("packet {}: {} bytes at {} of node {} from node {} by {}\n", index_,
+                    arrival.bytes, arrival.offset, arrival.target, arrival.source, fabric_.now());
+    if (received_ == sent_) run_.delivered[index_] = fabric_.now();
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "models/engines/engines.h"
 #include "models/fabric/network.h"
 #include "tb/checkers/verdict.h"
 

@@ -15,7 +15,8 @@ namespace flitcube {
 // deadlock. On a detour the frames travel so too, and any route will do.
 class TransportProgram final : public Program, private Hal {
  public:
-  // `inner` may send only from on_command(). It hears of those sends as of one.
+  // `inner` may send only from on_command(). It hears of those sends as of one. Frames may be
+  // relayed, so it is not told their source.
   explicit TransportProgram(Program& inner) : inner_(inner) {}
 
   void on_start(Hal& hal) override;

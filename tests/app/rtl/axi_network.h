@@ -49,7 +49,6 @@ class AxiNetwork final : public Network {
 
   void receive(Cycle now, Cycle /*until*/) override {
     shared_.now = now;
-    shared_.arrived.clear();
     counters_.blocked_cycles += number();
     for (std::uint64_t beats = number(); beats > 0; --beats) {
       const std::size_t index = number();
@@ -63,10 +62,7 @@ class AxiNetwork final : public Network {
       stream.receiver.take(flit);
       stream.receiver.receive(probes_[index / links_], unused);
     }
-    for (const auto& [tag, as_arrived] : shared_.arrived) {
-      scoreboard()[tag].delivery = as_arrived;
-      scoreboard().deliver(tag, now);
-    }
+    shared_.announce_arrivals();
   }
 
   void send(Cycle /*now*/, Cycle /*until*/) override {

@@ -1,6 +1,9 @@
 #include "models/node/machine.h"
 
 #include <gmock/gmock.h>
+#include <malloc.h>
+
+#include <optional>
 
 #include "models/config/timing.h"
 #include "sw/base/input_error.h"
@@ -71,6 +74,126 @@ TEST(Machine, ReportsBytesOutsideTheReceiveBuffer) {
   nodes.fabric.run();
   EXPECT_THAT(nodes.machine.errors(),
               testing::ElementsAre("node 1 received bytes for offset 16, outside its buffer"));
+}
+
+TEST(Machine, FailsTheRunForBytesThatFindNoProgram) {
+  for (const Engine engine : {Engine::kFast, Engine::kPins}) {
+    TwoNodes nodes({.engine = engine}, 1, 16);
+    Listener stranger;
+    const Machine other(nodes.fabric, {{2, &stranger, 16}});
+    nodes.send({{1}}, 16);
+    EXPECT_EQ(nodes.fabric.run(), RunEnd::kFailed);
+    EXPECT_THAT(nodes.fabric.errors(),
+                testing::ElementsAre(testing::EndsWith("found no program there")));
+    EXPECT_EQ(stranger.received, 0);
+  }
+}
+
+// Sends the first half of its memory along `route` when it starts, and receives into the second.
+struct Talker : Program {
+  void on_start(Hal& hal) override {
+    const ByteCount half = hal.memory().size() / 2;
+    hal.receive_into(half, half);
+    std::array<std::uint8_t, 16> header{};
+    if (!route.empty()) hal.send({hal.format().write_header(route, header), 0, half});
+    hal.start_timer(kMaxCycle / 2);
+  }
+  void on_received_from(Hal& hal, NodeId source, ByteCount /*offset*/,
+                        ByteCount /*bytes*/) override {
+    heard_from = source;
+    hal.signal_done();
+  }
+  void on_timer(Hal& /*hal*/) override { ++rings; }
+
+  Route route;
+  std::optional<NodeId> heard_from;
+  int rings = 0;
+};
+
+// Node `source` sends `bytes` of `fill` to node 3 of a square.
+struct Conversation {
+  Conversation(Fabric& fabric, NodeId source, ByteCount bytes, std::uint8_t fill,
+               Account account = 0)
+      : machine(fabric, {{source, &speaker, 2 * bytes}, {3, &hearer, 2 * bytes}}, nullptr,
+                account) {
+    speaker.route = fabric.topology().route(source, 3);
+    std::ranges::fill(machine.memory(source), fill);
+  }
+
+  Talker speaker;
+  Talker hearer;
+  Machine machine;
+};
+
+TEST(Machine, SharesNodesWithOthersAndHearsOnlyItsOwnPrograms) {
+  const Hypercube square(2);
+  for (const Engine engine : {Engine::kFast, Engine::kPins}) {
+    Config config{.engine = engine};
+    config.router.vcs = 2;
+    Fabric fabric(square, config, {.accounts = 3});
+    std::array talks{Conversation(fabric, 0, 4000, 10, 0), Conversation(fabric, 1, 4000, 11, 1),
+                     Conversation(fabric, 0, 4000, 12, 2)};
+    EXPECT_EQ(fabric.run(100'000), RunEnd::kReachedCycle);
+    for (Account index = 0; index < 3; ++index) {
+      Conversation& talk = talks[index];
+      EXPECT_EQ(talk.hearer.heard_from, index % 2);
+      EXPECT_EQ(talk.machine.signals(), 1);
+      EXPECT_EQ(std::ranges::count(talk.machine.memory(3), 10 + index), 4000);
+      EXPECT_EQ(fabric.counters(index).flit_hops, (2 - index % 2) * fabric.counters(1).flit_hops);
+    }
+  }
+}
+
+// Replaces its conversation whenever that has ended.
+struct Churn : Workload {
+  explicit Churn(Fabric& on) : fabric(on) { fabric.wake_at(0, *this); }
+  void on_wake(Cycle now) override {
+    if (talk && talk->hearer.heard_from && talk->hearer.rings == 0) ++completed;
+    talk.emplace(fabric, 0, 8, 1);
+    fabric.wake_at(now + 100, *this);
+  }
+
+  Fabric& fabric;
+  std::optional<Conversation> talk;
+  int completed = 0;
+};
+
+TEST(Machine, ComesAndGoesDuringARunAndLeavesNothingBehind) {
+  const Hypercube square(2);
+  Fabric fabric(square, {});
+  // The timers that are cancelled lie behind this alarm.
+  Workload sleeper;
+  fabric.wake_at(1'000'000, sleeper);
+  Churn churn(fabric);
+  fabric.run(10'001);
+  const std::size_t before = mallinfo2().uordblks;
+  fabric.run(500'001);
+  EXPECT_EQ(churn.completed, 5000);
+  EXPECT_LT(mallinfo2().uordblks, before + 10'000);
+}
+
+TEST(Machine, TakesItsTimersWithIt) {
+  const Hypercube square(2);
+  Fabric fabric(square, {});
+  std::optional<Conversation> talk(std::in_place, fabric, 0, 8, 1);
+  fabric.run(100);
+  talk.reset();
+  EXPECT_EQ(fabric.run(), RunEnd::kIdle);
+  EXPECT_LT(fabric.now(), 200);
+}
+
+TEST(Machine, DoesNotGrowWithItsSends) {
+  TwoNodes nodes({}, 1, 4);
+  const auto heap_after = [&](int sends) {
+    for (; sends > 0; --sends) {
+      nodes.send({{0}}, 4);
+      nodes.fabric.run();
+    }
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+  };
+  const std::size_t before = heap_after(1000);
+  EXPECT_LT(heap_after(20'000), before + 10'000);
+  EXPECT_EQ(nodes.listener.received, 4 * 21'000);
 }
 
 TEST(Machine, RefusesWhatFirmwareCannotDo) {
