@@ -6,11 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "models/config/config.h"
+#include "models/config/wiring_of.h"
 #include "models/fabric/fabric.h"
 #include "models/fabric/scoreboard.h"
 #include "models/fabric/tracer.h"
-#include "sw/topology/topology.h"
 
 namespace flitcube {
 
@@ -29,6 +28,8 @@ struct NetworkContext {
   std::vector<std::string>& errors;
   // Null unless a trace is wanted.
   Tracer* tracer;
+
+  Wiring wiring() const { return wiring_of(topology, config); }
 };
 
 // The routers, links and network interfaces: the part in which engines differ.

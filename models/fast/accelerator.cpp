@@ -7,7 +7,6 @@
 #include "models/fast/shortcuts.h"
 #include "models/fast/simple_routers.h"
 #include "models/fast/vc_routers.h"
-#include "sw/topology/endpoints.h"
 
 namespace flitcube {
 
@@ -22,7 +21,8 @@ Accelerator::Accelerator(const NetworkContext& context)
       routers_(make_routers()),
       books_ahead_(context.config.skip && context.tracer == nullptr &&
                    context.options.eject_stall == 0) {
-  for (NodeId node = 0; node < channels_.nodes(); ++node) wire(node);
+  context.wiring().for_each_wire([this](const Wire& wire) { add_wire(wire); });
+  for (NodeId node = 0; node < channels_.nodes(); ++node) add_loop(node);
   if (context.tracer != nullptr) routers_->log_departures(&departures_);
   if (context.options.accounts > 1) routers_->count_by_account(context.options.accounts);
   if (context.options.energy_events) {
@@ -46,45 +46,35 @@ std::unique_ptr<Routers> Accelerator::make_routers() {
                                      context_.scoreboard);
 }
 
-// A router's output register adds its stages to a flit's way, and one cycle to a credit's.
-void Accelerator::wire(NodeId node) {
-  const Config& config = context_.config;
-  for (Port port = 0; port < channels_.links(); ++port) {
-    const auto far = context_.topology.reverse({node, port});
-    if (!far || !joins_routers(context_.topology, {node, port})) continue;
-    const LinkTiming link = link_timing(config, context_.topology, {node, port});
-    lanes_.wire(channels_.link({node, port}),
-                {Reader::kRouter, far->node, far->port, config.router.stages + link.flit_cycles(),
-                 1 + link.wire.cycles + link.wire.credit_delay, true, link.cycles_per_flit});
+// A lane also has the registers at the wire's ends. A router's add its stages to a flit's way, and
+// one cycle to a credit's.
+void Accelerator::add_wire(const Wire& wire) {
+  const NodeConfig& node = context_.config.node;
+  const LinkTiming& link = wire.timing;
+  ChannelWiring lane{Reader::kRouter,
+                     wire.to.node,
+                     wire.to.channel,
+                     link.flit_cycles(),
+                     link.wire.cycles + link.wire.credit_delay,
+                     wire.is_hop(),
+                     link.cycles_per_flit};
+  lane.flit_delay += wire.from.is_router ? context_.config.router.stages : node.inject_cycles - 1;
+  if (wire.to.is_router) {
+    lane.credit_delay += wire.from.is_router ? 1 : node.injection_way_back();
+  } else {
+    lane.reader = Reader::kInterface;
+    lane.flit_delay += node.eject_cycles - 1;
+    lane.credit_delay += node.ejection_way_back() - 1;
   }
-  const unsigned to_interface = config.router.stages + config.node.eject_cycles;
-  for (unsigned local = 0; local < channels_.locals(); ++local) {
-    lanes_.wire(channels_.injection(node, local),
-                {Reader::kRouter, node, channels_.links() + local, config.node.inject_cycles,
-                 1 + config.node.injection_way_back()});
-    lanes_.wire(channels_.ejection(node, local),
-                {Reader::kInterface, node, local, to_interface, config.node.ejection_way_back()});
-  }
-  const unsigned loop = channels_.locals();
-  lanes_.wire(channels_.injection(node, loop),
-              {Reader::kInterface, node, loop, config.node.inject_cycles + to_interface, 1});
-  if (!context_.topology.has_router(node)) wire_plug(node);
+  lanes_.wire(channels_.output(wire.from), lane);
 }
 
-// The node's first injection channel leads to a link port of its switch, whose output leads back.
-void Accelerator::wire_plug(NodeId node) {
+void Accelerator::add_loop(NodeId node) {
   const Config& config = context_.config;
-  const Channel socket = context_.topology.reverse({node, 0}).value();
-  const LinkTiming in = link_timing(config, context_.topology, {node, 0});
-  const LinkTiming out = link_timing(config, context_.topology, socket);
-  lanes_.wire(
-      channels_.injection(node, 0),
-      {Reader::kRouter, socket.node, socket.port, config.node.inject_cycles + in.flit_cycles() - 1,
-       config.node.injection_way_back() + in.wire.cycles, false, in.cycles_per_flit});
-  lanes_.wire(channels_.link(socket),
-              {Reader::kInterface, node, 0,
-               config.router.stages + config.node.eject_cycles + out.flit_cycles() - 1,
-               config.node.ejection_way_back() + out.wire.cycles - 1, false, out.cycles_per_flit});
+  const unsigned cycles =
+      config.node.inject_cycles + config.router.stages + config.node.eject_cycles;
+  const unsigned loop = channels_.locals();
+  lanes_.wire(channels_.injection(node, loop), {Reader::kInterface, node, loop, cycles, 1});
 }
 
 Tick Accelerator::horizon(Cycle cycles_left) const {
@@ -149,7 +139,7 @@ std::vector<Counters> Accelerator::shares() const {
 std::uint64_t Accelerator::flits_sent(Channel channel) const {
   routers_->catch_up();
   const bool is_plug = channel.port == 0 && !context_.topology.has_router(channel.node);
-  const LaneId first = is_plug ? channels_.injection(channel.node, 0) : channels_.link(channel);
+  const LaneId first = channels_.output({channel.node, channel.port, !is_plug});
   std::uint64_t flits = 0;
   for (unsigned vc = 0; vc < lanes_.vcs(); ++vc) flits += lanes_[first + vc].written;
   return flits;

@@ -43,8 +43,8 @@ class Accelerator final : public Network {
 
  private:
   std::unique_ptr<Routers> make_routers();
-  void wire(NodeId node);
-  void wire_plug(NodeId node);
+  void add_wire(const Wire& wire);
+  void add_loop(NodeId node);
   Tick horizon(Cycle cycles_left) const;
   void acknowledge(CircuitProbe probe);
 

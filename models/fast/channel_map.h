@@ -2,6 +2,7 @@
 
 #include "models/config/config.h"
 #include "models/fast/lanes.h"
+#include "sw/topology/wiring.h"
 
 namespace flitcube {
 
@@ -21,8 +22,9 @@ class ChannelMap {
   unsigned per_node() const { return links_ + 2 * locals_ + 1; }
   std::size_t count() const { return std::size_t{nodes_} * per_node(); }
 
-  LaneId link(Channel channel) const { return lane(channel.node, channel.port); }
-  LaneId ejection(NodeId node, unsigned local) const { return lane(node, links_ + local); }
+  LaneId output(Terminal from) const {
+    return from.is_router ? lane(from.node, from.channel) : injection(from.node, from.channel);
+  }
   // `local` == locals() is the loop.
   LaneId injection(NodeId node, unsigned local) const {
     return lane(node, links_ + locals_ + local);

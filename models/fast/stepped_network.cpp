@@ -1,36 +1,34 @@
 #include "models/fast/stepped_network.h"
 
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "models/config/interface_channels.h"
-#include "models/config/link_timing.h"
 #include "models/monitor/watched_network.h"
 #include "models/node/link.h"
 #include "models/router/router.h"
-#include "sw/topology/link_table.h"
 
 namespace flitcube {
 namespace {
 
 class SteppedNetwork final : public WatchedNetwork {
  public:
-  explicit SteppedNetwork(const NetworkContext& context)
-      : WatchedNetwork(context), links_(context.topology.port_count()) {
-    const Topology& topology = context.topology;
-    const Config& config = context.config;
-    for (NodeId node = 0; node < topology.node_count(); ++node) {
+  explicit SteppedNetwork(const NetworkContext& context) : WatchedNetwork(context) {
+    const Wiring wiring = context.wiring();
+    for (NodeId node = 0; node < wiring.node_count(); ++node) {
       routers_.emplace_back();
-      if (topology.has_router(node)) {
-        routers_.back().emplace(router_at(topology, node, config.router), links_);
+      if (wiring.router_channels(node) != 0) {
+        routers_.back().emplace(router_at(context.topology, node, context.config.router),
+                                wiring.link_ports());
       }
-      interfaces_.emplace_back(config, links_, interface_channels(config.router, topology, node));
+      interfaces_.emplace_back(context.config, wiring.link_ports(),
+                               wiring.interface_channels(node));
     }
-    for_each_channel(topology, [&](Channel channel) {
-      const LinkTiming link = link_timing(config, topology, channel);
-      wires_.push_back(
-          {end_of(channel), end_of(topology.reverse(channel).value()),
-           LinkPipeline(link.wire, link.cycles_per_flit, broken_links().breaker_of(channel))});
+    wiring.for_each_wire([&](const Wire& wire) {
+      joints_.push_back({end_of(wire.from), end_of(wire.to)});
+      if (!wire.link) return;
+      joints_.back().link = std::make_unique<LinkPipeline>(
+          wire.timing.wire, wire.timing.cycles_per_flit, broken_links().breaker_of(*wire.link));
     });
   }
 
@@ -43,27 +41,28 @@ class SteppedNetwork final : public WatchedNetwork {
     CreditWires& credit_i;
   };
 
-  struct Wire {
+  struct Joint {
     End from;
     End to;
-    LinkPipeline link;
+    // Null within a node.
+    std::unique_ptr<LinkPipeline> link;
   };
 
-  End end_of(Channel channel) {
-    const auto of = [port = channel.port](auto& block) {
+  End end_of(Terminal terminal) {
+    const auto of = [port = terminal.channel](auto& block) {
       return End{block.flit_i[port], block.credit_o[port], block.flit_o[port],
                  block.credit_i[port]};
     };
-    std::optional<Router>& router = routers_[channel.node];
-    return router ? of(*router) : of(interfaces_[channel.node]);
+    return terminal.is_router ? of(routers_[terminal.node].value())
+                              : of(interfaces_[terminal.node]);
   }
 
   NetworkInterface& interface(NodeId node) override { return interfaces_[node]; }
 
   void end_cycle(Cycle cycle) override {
-    for (Wire& wire : wires_) {
-      wire.to.flit_i = wire.link.forward(wire.from.flit_o);
-      wire.from.credit_i = wire.link.back(wire.to.credit_o);
+    for (const auto& [from, to, link] : joints_) {
+      to.flit_i = link ? link->forward(from.flit_o) : from.flit_o;
+      from.credit_i = link ? link->back(to.credit_o) : to.credit_o;
     }
     for (NodeId node = 0; node < routers_.size(); ++node) clock(node, cycle);
   }
@@ -73,16 +72,9 @@ class SteppedNetwork final : public WatchedNetwork {
   }
 
   void clock(NodeId node, Cycle cycle) {
-    NetworkInterface& local = interfaces_[node];
-    if (!routers_[node]) return local.clock();
+    interfaces_[node].clock();
+    if (!routers_[node]) return;
     Router& router = *routers_[node];
-    for (unsigned channel = 0; channel < local.flit_i.size(); ++channel) {
-      router.flit_i[links_ + channel] = local.flit_o[channel];
-      router.credit_i[links_ + channel] = local.credit_o[channel];
-      local.flit_i[channel] = router.flit_o[links_ + channel];
-      local.credit_i[channel] = router.credit_o[links_ + channel];
-    }
-    local.clock();
     router.clock();
     for (unsigned channel = 0; channel < router.flit_i.size(); ++channel) {
       monitor().on_inputs(node, channel, router.flit_i[channel], router.credit_i[channel], cycle);
@@ -93,10 +85,9 @@ class SteppedNetwork final : public WatchedNetwork {
     monitor().end_edge(node, cycle);
   }
 
-  unsigned links_;
   std::vector<std::optional<Router>> routers_;
   std::vector<NetworkInterface> interfaces_;
-  std::vector<Wire> wires_;
+  std::vector<Joint> joints_;
 };
 
 }  // namespace

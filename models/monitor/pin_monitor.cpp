@@ -4,10 +4,6 @@
 #include <bit>
 #include <cstdlib>
 
-#include "models/config/interface_channels.h"
-#include "sw/topology/endpoints.h"
-#include "sw/topology/link_table.h"
-
 namespace flitcube {
 
 PinMonitor::PinMonitor(const NetworkContext& context)
@@ -26,12 +22,9 @@ PinMonitor::PinMonitor(const NetworkContext& context)
     checkers_.emplace_back(router_at(context.topology, node, config_), links_,
                            context.options.port_timeout);
   }
-  for_each_channel(context.topology, [&](Channel channel) {
-    const Channel far = context.topology.reverse(channel).value();
-    is_narrow_[std::size_t{far.node} * channels_ + far.port] =
-        context.topology.link_traits(channel).cycles_per_flit > 1;
-    is_hop_[std::size_t{channel.node} * channels_ + channel.port] =
-        joins_routers(context.topology, channel);
+  context.wiring().for_each_wire([&](const Wire& wire) {
+    if (wire.timing.cycles_per_flit > 1) is_narrow_[wire.to.node * channels_ + wire.to.channel] = 1;
+    if (wire.is_hop()) is_hop_[wire.from.node * channels_ + wire.from.channel] = 1;
   });
   if (!context.options.energy_events) return;
   events_.emplace(config_, nodes_, links_);
@@ -129,34 +122,32 @@ bool PinMonitor::are_routers_at_rest() const {
   return std::ranges::all_of(checkers_, &ProtocolChecker::is_at_rest);
 }
 
+template <typename Visit>
+void PinMonitor::for_each_hop(Visit visit) const {
+  context_.wiring().for_each_wire([&](const Wire& wire) {
+    for (std::uint8_t vc = 0; wire.is_hop() && vc < config_.vcs; ++vc) {
+      visit(wire, vc, buffers_[index(wire.to.node, wire.to.channel, vc)]);
+    }
+  });
+}
+
 Census PinMonitor::census() const {
   Census census{.spent_header_flits = spent_header_flits_};
   for (const BufferMonitor& buffer : buffers_) census.buffered_flits += buffer.flits();
-  for (NodeId node = 0; node < nodes_; ++node) {
-    for (Port port = 0; port < links_; ++port) {
-      const auto far = context_.topology.reverse({node, port});
-      for (unsigned vc = 0; is_hop(node, port) && vc < config_.vcs; ++vc) {
-        const auto held =
-            static_cast<std::int64_t>(buffers_[index(far->node, far->port, vc)].flits());
-        census.missing_credits += std::abs(checkers_[node].credits_out(port, vc) - held);
-      }
-    }
-  }
+  for_each_hop([&](const Wire& wire, std::uint8_t vc, const BufferMonitor& buffer) {
+    const std::int64_t spent = checkers_[wire.from.node].credits_out(wire.from.channel, vc);
+    census.missing_credits += std::abs(spent - static_cast<std::int64_t>(buffer.flits()));
+  });
   return census;
 }
 
 std::vector<Wait> PinMonitor::waits() const {
   std::vector<Wait> result;
-  for (NodeId node = 0; node < nodes_; ++node) {
-    for (Port port = 0; port < links_; ++port) {
-      const auto far = context_.topology.reverse({node, port});
-      for (std::uint8_t vc = 0; is_hop(node, port) && vc < config_.vcs; ++vc) {
-        const auto hop = buffers_[index(far->node, far->port, vc)].wanted();
-        if (!hop || hop->port >= links_) continue;
-        result.push_back({{node, port}, vc, {far->node, hop->port}, hop->vc_class});
-      }
-    }
-  }
+  for_each_hop([&](const Wire& wire, std::uint8_t vc, const BufferMonitor& buffer) {
+    const auto hop = buffer.wanted();
+    if (!hop || hop->port >= links_) return;
+    result.push_back({wire.link.value(), vc, {wire.to.node, hop->port}, hop->vc_class});
+  });
   return result;
 }
 

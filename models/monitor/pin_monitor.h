@@ -70,6 +70,9 @@ class PinMonitor {
   ChannelActivity& activity_of(NodeId node, unsigned channel) {
     return activity_[std::size_t{node} * channels_ + channel];
   }
+  // Each virtual channel between two routers, with the buffer at its end.
+  template <typename Visit>
+  void for_each_hop(Visit visit) const;
   void on_flit_in(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle);
   void on_credits_out(NodeId node, unsigned channel, const CreditWires& wires, Cycle cycle);
   void count_waits(NodeId node, unsigned channel, const CreditWires& wires);

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "models/config/interface_channels.h"
 #include "models/config/link_timing.h"
 #include "models/config/timing.h"
 #include "models/fabric/buffer_limit.h"
 #include "models/monitor/credit_audit.h"
-#include "sw/topology/link_table.h"
 
 namespace flitcube {
 namespace {
@@ -29,9 +27,8 @@ const NetworkContext& within_memory(const NetworkContext& context) {
                              config.router.arbiter == Arbiter::kLeastRecent;
   const std::uint64_t ranks = ranks_buffers ? 2 * buffers * buffers * sizeof(unsigned) : 0;
   std::uint64_t link_registers = 0;
-  for_each_channel(context.topology, [&](Channel channel) {
-    link_registers += link_timing(config, context.topology, channel).wire.cycles;
-  });
+  context.wiring().for_each_wire(
+      [&](const Wire& wire) { link_registers += wire.link ? wire.timing.wire.cycles : 0; });
   require_fits_memory(context.topology.node_count() *
                           (registers * sizeof(FlitWires) + buffers * kBytesPerBuffer + ranks) +
                       link_registers * sizeof(FlitWires));
