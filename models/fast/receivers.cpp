@@ -104,7 +104,7 @@ void Receivers::receive(LaneId id, Lane& lane, Tick horizon) {
     if (index < packet.header_flits) {
       ++changes_;
     } else if (index < pattern_from) {
-      accept(lane, index, data);
+      accept(lane, packet, index, data);
     }
     pool.release(slot.flit(), slot.tail());
   }
@@ -117,6 +117,9 @@ bool Receivers::begin_packet(LaneId id, Slot head, Tick tick) {
   const Tag tag = lanes_.pool().tag(head.flit());
   if (!packets_.check_head(lane.node, tag)) return false;
   lane.holds = tag;
+  if (packets_[tag].from_memory) [[unlikely]] {
+    intakes_.resize(places_);
+  }
   if (circuits_ && !head.tail() && lane.input != loop_channel_) probes_.push_back({id, tick});
   return true;
 }
@@ -127,28 +130,31 @@ bool Receivers::awaits_payload(const PacketRecord& packet) const {
 }
 
 // Placement, or bytes for memory.
-void Receivers::accept(const Lane& lane, std::uint32_t index, const std::uint64_t* data) {
-  const PacketRecord& packet = packets_[lane.holds];
+[[gnu::flatten]] void Receivers::accept(const Lane& lane, const PacketRecord& packet,
+                                        std::uint32_t index, const std::uint64_t* data) {
   const unsigned flit_bytes = format_.flit_bytes();
+  Intake& intake = intakes_[place_of(lane)];
   if (index < packet.header_flits + format_.placement_flits()) {
-    intakes_.resize(places_);
-    intakes_[place_of(lane)].placement |= *data << 8 * (index - packet.header_flits) * flit_bytes;
+    intake.placement |= *data << 8 * (index - packet.header_flits) * flit_bytes;
     ++changes_;
     return;
   }
   const bool tail = index + 1 == packet.delivery.flits;
-  const unsigned padding = tail ? Placement::decode(intakes_[place_of(lane)].placement).padding : 0;
-  write_memory(lane, {reinterpret_cast<const std::uint8_t*>(data),
-                      flit_bytes - std::min<unsigned>(padding, flit_bytes)});
+  const unsigned padding = tail ? Placement::decode(intake.placement).padding : 0;
+  write_memory(lane, intake,
+               {reinterpret_cast<const std::uint8_t*>(data),
+                flit_bytes - std::min<unsigned>(padding, flit_bytes)});
 }
 
-void Receivers::write_memory(const Lane& lane, std::span<const std::uint8_t> bytes) {
-  const PacketRecord& packet = packets_[lane.holds];
-  Resident* const resident = residents_.find(lane.node, packet.group);
-  if (resident == nullptr) return packets_.report_unclaimed(packet);
-  Intake& intake = intakes_[place_of(lane)];
-  resident->write(Placement::decode(intake.placement).offset + intake.bytes, bytes);
+void Receivers::write_memory(const Lane& lane, Intake& intake,
+                             std::span<const std::uint8_t> bytes) {
+  if (intake.resident == nullptr) {
+    intake.resident = residents_.find(lane.node, packets_[lane.holds].group);
+    if (intake.resident == nullptr) return packets_.report_unclaimed(packets_[lane.holds]);
+  }
+  const ByteCount offset = Placement::decode(intake.placement).offset + intake.bytes;
   intake.bytes += static_cast<ByteCount>(bytes.size());
+  intake.resident->write(offset, bytes);
 }
 
 // While a transfer is under way nothing is booked ahead, so the lane has begun no other packet.
@@ -164,7 +170,7 @@ void Receivers::hand_over(std::uint32_t place, Tag tag, Cycle cycle) {
 void Receivers::accept_early(const Lane& lane, const std::uint64_t* data) {
   PacketRecord& packet = packets_[lane.holds];
   packets_.check_flit(lane.holds, packet.flits_received, lane.holds, false, data);
-  if (packet.from_memory) accept(lane, packet.flits_received, data);
+  if (packet.from_memory) accept(lane, packet, packet.flits_received, data);
   ++packet.flits_received;
   ++packets_.totals.flits_received;
 }
@@ -172,7 +178,7 @@ void Receivers::accept_early(const Lane& lane, const std::uint64_t* data) {
 void Receivers::accept_payload(const Lane& lane, std::uint64_t flits,
                                std::span<const std::uint8_t> bytes) {
   PacketRecord& packet = packets_[lane.holds];
-  if (packet.from_memory) write_memory(lane, bytes);
+  if (packet.from_memory) write_memory(lane, intakes_[place_of(lane)], bytes);
   packet.flits_received += flits;
   packets_.totals.flits_received += flits;
 }

@@ -59,6 +59,8 @@ class Receivers {
   struct Intake {
     std::uint64_t placement = 0;
     ByteCount bytes = 0;
+    // Looked up for its first bytes.
+    Resident* resident = nullptr;
   };
 
   // Numbers the lanes that interfaces read, by node, channel and virtual channel.
@@ -69,8 +71,9 @@ class Receivers {
   void receive(LaneId id, Lane& lane, Tick horizon);
   bool empty_slots(Lane& lane, Tick horizon) const;
   void check_slots(Lane& lane, std::uint64_t first);
-  void accept(const Lane& lane, std::uint32_t index, const std::uint64_t* data);
-  void write_memory(const Lane& lane, std::span<const std::uint8_t> bytes);
+  void accept(const Lane& lane, const PacketRecord& packet, std::uint32_t index,
+              const std::uint64_t* data);
+  void write_memory(const Lane& lane, Intake& intake, std::span<const std::uint8_t> bytes);
   void hand_over(std::uint32_t place, Tag tag, Cycle cycle);
   bool begin_packet(LaneId id, Slot head, Tick tick);
 
@@ -82,7 +85,7 @@ class Receivers {
   Scoreboard& packets_;
   Residents& residents_;
   std::vector<std::string>& errors_;
-  // By place, from the first packet that needs one.
+  // By place. Empty until a transfer needs it.
   std::vector<Intake> intakes_;
   std::size_t places_;
   Wheel<std::uint64_t> arrivals_;

@@ -47,7 +47,8 @@ Activity PinMonitor::activity() const {
     const bool is_head = buffers_[buffer].awaits_head();
     arrivals_[buffer].push_back({cycle, is_head ? std::optional(flit.data[0]) : std::nullopt});
   }
-  const PacketRecord* const packet = context_.scoreboard.find(flit.tag);
+  const PacketRecord* const packet =
+      context_.options.accounts > 1 ? context_.scoreboard.find(flit.tag) : nullptr;
   buffers_[buffer].on_flit(decoder_, channel, flit, packet != nullptr ? packet->account : 0);
   ++activity_of(node, channel).buffer_writes;
 }

@@ -109,7 +109,8 @@ class Machine::Nodes final : public Workload {
     void write(ByteCount offset, std::span<const std::uint8_t> bytes) override {
       if (offset + bytes.size() > buffer_bytes_) return all_.note_stray_bytes(id_, offset);
       all_.monitor_.on_write(id_, buffer_ + offset, static_cast<ByteCount>(bytes.size()));
-      std::ranges::copy(bytes, memory_.begin() + buffer_ + offset);
+      // GCC 12 makes a memmove of this, and a loop over bytes of ranges::copy.
+      std::copy(bytes.begin(), bytes.end(), memory_.begin() + buffer_ + offset);
     }
     void on_received(const Arrival& arrival) override {
       program_.on_received_from(*this, arrival.source, arrival.offset, arrival.bytes);
