@@ -1,6 +1,6 @@
 # The library carries the RTL and what wraps it, so that it can build any router with no checkout.
 file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  rtl/*.sv rtl/wrappers/*.sv rtl/fabric/* rtl/formal/* models/rtl/shim/*)
+  rtl/*.sv rtl/wrappers/* rtl/fabric/* rtl/formal/* models/rtl/shim/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped})
 list(JOIN SystemC_CFLAGS " " systemc_flags)
 set(entries "")

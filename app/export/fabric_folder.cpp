@@ -17,12 +17,6 @@ constexpr auto kBorrowedParts =
     std::to_array<std::string_view>({"clock_gate", "credit_counter", "crossbar", "input_buffer",
                                      "lowest", "pipeline", "round_robin"});
 
-void replace_all(std::string& text, const std::string& from, const std::string& to) {
-  for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-}
-
 // A designer may have changed or dropped those parts, so the fabric gets its own, renamed.
 void add_stock_parts(SourceFiles& fabric) {
   const SourceFiles stock = shipped_folder("rtl");
@@ -30,18 +24,14 @@ void add_stock_parts(SourceFiles& fabric) {
     fabric[fmt::format("flitcube_stock_{}.sv", part)] =
         stock.at(fmt::format("flitcube_{}.sv", part));
   }
-  for (auto& [name, text] : fabric) {
-    for (const std::string_view part : kBorrowedParts) {
-      replace_all(text, fmt::format("flitcube_{}", part), fmt::format("flitcube_stock_{}", part));
-    }
+  for (const std::string_view part : kBorrowedParts) {
+    replace_all(fabric, fmt::format("flitcube_{}", part), fmt::format("flitcube_stock_{}", part));
   }
 }
 
 // Icarus Verilog 11 runs every `always_comb` of a design whenever one is due, and so takes many
 // minutes over a fabric.
-void use_plain_always(SourceFiles& files) {
-  for (auto& [name, text] : files) replace_all(text, "always_comb", "always @*");
-}
+void use_plain_always(SourceFiles& files) { replace_all(files, "always_comb", "always @*"); }
 
 }  // namespace
 
@@ -53,15 +43,13 @@ FabricFolder::FabricFolder(const Topology& topology, const Config& config,
         "needs router.vc_choice=kept, which is its default");
   }
   const RtlDesign design(config.router, topology.port_count(), options);
-  rtl = shipped_folder("rtl/fabric");
+  rtl = design.configured(shipped_folder("rtl/fabric"));
   others.insert(rtl.extract(kTestbench));
   others.insert(rtl.extract("README.md"));
   NetworkRtl network = network_rtl(topology, config, design);
   rtl.merge(network.files);
   others["README.md"] += '\n' + network.readme_table;
   max_beats = network.max_beats;
-  auto router = rtl.extract("flitcube_bundled_router.sv");
-  rtl.merge(design.with_further_parameters({{router.key(), router.mapped()}}));
   if (!options.rtl_dir.empty()) add_stock_parts(rtl);
   SourceFiles sources = design.sources;
   if (options.rtl_dir.empty()) use_plain_always(sources);

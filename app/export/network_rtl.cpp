@@ -83,7 +83,7 @@ class NetworkText {
   std::string package(const RtlDesign& design) const {
     return fmt::format(
         "// What flitcube_fabric is built from: {} nodes and the settings of their routers.\n"
-        "package flitcube_network_pkg;\n  /* verilator lint_off UNUSEDPARAM */\n{}\n{}\n{}"
+        "package flitcube_network_pkg;\n{}\n{}\n{}"
         "  /* verilator lint_on UNUSEDPARAM */\nendpackage\n",
         topology_.node_count(), settings(design), routers(), wiring());
   }
@@ -184,27 +184,21 @@ class NetworkText {
   }
 
   std::string settings(const RtlDesign& design) const {
-    const RouterConfig& router = config_.router;
     const NodeConfig& node = config_.node;
-    std::string text;
-    const auto add = [&](const char* type, const char* name, const auto& value) {
-      text += fmt::format("  localparam {} {} = {};\n", type, name, value);
+    std::string text = design.package_items() + "  /* verilator lint_off UNUSEDPARAM */\n";
+    const auto add = [&](const char* name, const auto& value) {
+      // Some sizes follow from the router's settings, and so are there already.
+      if (text.find(fmt::format(" {} = ", name)) != text.npos) return;
+      text += fmt::format("  localparam int {} = {};\n", name, value);
     };
-    for (const auto& [name, value] : sizes()) add("int", name, value);
-    add("int", "Stages", router.stages);
-    add("logic [8*20-1:0]", "Switching", design.parameters.at("SWITCHING"));
-    add("logic [8*20-1:0]", "Arbiter", design.parameters.at("ARBITER"));
-    add("logic [8*20-1:0]", "Ports", design.parameters.at("PORTS"));
-    add("bit", "NeedsRoom", int{router.buffers_whole_packets()});
-    add("bit", "NeedsEmpty", int{router.vc_release == VcRelease::kCredit});
-    add("bit", "Acks", int{router.switching == Switching::kCircuit});
-    add("int", "InjectCycles", node.inject_cycles);
-    add("int", "InjectCreditCycles", node.injection_way_back());
-    add("int", "EjectCycles", node.eject_cycles);
-    add("int", "EjectCreditCycles", node.ejection_way_back());
-    add("int", "ForwardBits", "1 + VcBits + 1 + CountBits + FlitBits");
-    add("int", "RouteBits", "8 + 16 + HeaderFlits * FlitBits");
-    add("int", "TestPatienceCycles", test_patience_cycles());
+    for (const auto& [name, value] : sizes()) add(name, value);
+    add("InjectCycles", node.inject_cycles);
+    add("InjectCreditCycles", node.injection_way_back());
+    add("EjectCycles", node.eject_cycles);
+    add("EjectCreditCycles", node.ejection_way_back());
+    add("ForwardBits", "1 + VcBits + 1 + CountBits + FlitBits");
+    add("RouteBits", "8 + 16 + HeaderFlits * FlitBits");
+    add("TestPatienceCycles", test_patience_cycles());
     return text;
   }
 

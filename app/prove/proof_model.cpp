@@ -53,12 +53,6 @@ connect -nounset -set clk_i 1'b1
 opt_expr -keepdc
 )";
 
-struct Top {
-  std::map<std::string, std::string> parameters;
-  std::string defines;
-  std::string connections;
-};
-
 // Each name once for each value of `placeholder`, highest first, as in a concatenation.
 std::vector<std::string> expanded(const std::vector<std::string>& names,
                                   std::string_view placeholder, unsigned count) {
@@ -74,14 +68,17 @@ std::vector<std::string> expanded(const std::vector<std::string>& names,
 }
 
 // Yosys has no hierarchical references, so its script makes them.
-std::string lemma_connections(const ProofSubject& subject,
-                              const std::map<std::string, std::string>& parameters) {
+std::string lemma_connections(const ProofSubject& subject) {
+  const std::map<std::string_view, bool> holds{
+      {"Claims", subject.router.vc_allocator != VcAllocator::kCombined},
+      {"Reserves", subject.router.heads_reserve_vcs()},
+      {"MAX_WAIT", subject.max_wait != 0}};
   const std::string table = shipped_folder("rtl/formal").at("lemma_inputs.txt");
   std::string commands;
   for (const std::string_view line : split(table, "\n")) {
     if (line.starts_with('#')) continue;
     const std::vector<std::string_view> cells = split(line, " ");
-    if (cells.size() > 2 && parameters.at(std::string(cells[2])) == "0") continue;
+    if (cells.size() > 2 && !holds.at(cells[2])) continue;
     std::vector<std::string> names =
         expanded({std::string(cells.at(1))}, "{c}", subject.channels());
     names =
@@ -91,40 +88,14 @@ std::string lemma_connections(const ProofSubject& subject,
   return commands;
 }
 
-Top top_for(const RtlDesign& design, const ProofSubject& subject) {
-  Top top{design.parameters};
-  top.parameters["QUIET_CYCLES"] = std::to_string(subject.quiet_cycles);
-  top.parameters["MAX_WAIT"] = std::to_string(subject.max_wait);
-  top.parameters["GATED"] = design.gates_its_clock ? "1" : "0";
-  return top;
-}
-
-Top with_lemmas(Top top, const ProofSubject& subject) {
-  const RouterConfig& router = subject.router;
-  const auto tell = [&](const char* name, unsigned value) {
-    top.parameters[name] = std::to_string(value);
-  };
-  tell("CLAIMS", router.vc_allocator != VcAllocator::kCombined);
-  tell("SPECULATES", router.vc_allocator == VcAllocator::kSpeculative);
-  tell("HEADS_WAIT", router.head_cycles != 0);
-  tell("NEEDS_EMPTY", router.vc_release == VcRelease::kCredit);
-  tell("SHARED_INPUTS", router.shares_crossbar_inputs());
-  tell("INLETS_EACH", router.input_speedup);
-  tell("RESERVES", router.heads_reserve_vcs());
-  tell("KEEPS_VC", router.vc_choice == VcChoice::kKept);
-  top.defines = "-DFLITCUBE_LEMMAS";
-  top.connections = lemma_connections(subject, top.parameters);
-  return top;
-}
-
 // The tagged router is the one that simulations run, so only the built one gets clock gates.
 SourceFiles formal_sources(const RtlDesign& design) {
   constexpr const char* kBuilt = "flitcube_built_router.sv";
   RtlDesign tagged = design;
-  if (design.gates_its_clock) tagged.further_parameters[kClockGating] = "0";
+  if (design.gates_its_clock) tagged.own_parameters[kClockGating] = "0";
   const SourceFiles shipped = shipped_folder("rtl/formal");
-  SourceFiles files = tagged.with_further_parameters(shipped);
-  files[kBuilt] = design.with_further_parameters(shipped).at(kBuilt);
+  SourceFiles files = tagged.configured(shipped);
+  files[kBuilt] = design.configured(shipped).at(kBuilt);
   return files;
 }
 
@@ -165,7 +136,11 @@ ProofModel read_model(const std::filesystem::path& folder) {
   return model;
 }
 
-ProofModel elaborate(const RtlDesign& design, const Top& top, Deadline deadline) {
+ProofModel elaborate(const RtlDesign& design, const ProofSubject& subject, bool with_lemmas,
+                     Deadline deadline) {
+  const RtlParameters bounds{{"QUIET_CYCLES", std::to_string(subject.quiet_cycles)},
+                             {"MAX_WAIT", std::to_string(subject.max_wait)},
+                             {"GATED", design.gates_its_clock ? "1" : "0"}};
   const Tool yosys("yosys", "yosys", program_context());
   const SourceFiles formal = formal_sources(design);
   std::vector<std::string> properties = compile_order(formal, "formal");
@@ -173,11 +148,12 @@ ProofModel elaborate(const RtlDesign& design, const Top& top, Deadline deadline)
   const std::string script =
       fmt::format(fmt::runtime(kProofScript),
                   fmt::arg("sources", joined(compile_order(design.sources, "user_rtl"), " ")),
-                  fmt::arg("defines", top.defines), fmt::arg("properties", joined(properties, " ")),
-                  fmt::arg("parameters", yosys_parameters(top.parameters)),
+                  fmt::arg("defines", with_lemmas ? "-DFLITCUBE_LEMMAS" : ""),
+                  fmt::arg("properties", joined(properties, " ")),
+                  fmt::arg("parameters", yosys_parameters(bounds)),
                   fmt::arg("keep_gates", design.gates_its_clock ? kKeepGates : ""),
                   fmt::arg("model_gates", design.gates_its_clock ? kModelGates : ""),
-                  fmt::arg("connections", top.connections));
+                  fmt::arg("connections", with_lemmas ? lemma_connections(subject) : ""));
   const std::string key =
       fingerprint(design.sources) + fingerprint(formal) + script + yosys.identity();
   return read_model(cached_folder(
@@ -211,12 +187,12 @@ ProofModel elaborate(const RtlDesign& design, const Top& top, Deadline deadline)
 
 ProofModel model_without_lemmas(const RtlDesign& design, const ProofSubject& subject,
                                 Deadline deadline) {
-  return elaborate(design, top_for(design, subject), deadline);
+  return elaborate(design, subject, false, deadline);
 }
 
 ProofModel router_model(const RtlDesign& design, const ProofSubject& subject, Deadline deadline) {
   try {
-    ProofModel model = elaborate(design, with_lemmas(top_for(design, subject), subject), deadline);
+    ProofModel model = elaborate(design, subject, true, deadline);
     model.has_lemmas = true;
     return model;
   } catch (const InputError&) {

@@ -77,8 +77,8 @@ std::filesystem::path map_to_cells(const RouterConfig& router, unsigned link_por
       {"synth.ys",
        fmt::format(fmt::runtime(kCellScript), fmt::arg("mark", kMarkDrivenSignals),
                    fmt::arg("sources", joined(compile_order(design.sources, "user_rtl"), " ")),
-                   fmt::arg("parameters", yosys_parameters(design.parameters) +
-                                              yosys_parameters(design.further_parameters)))}};
+                   fmt::arg("parameters", yosys_parameters(design.settings) +
+                                              yosys_parameters(design.own_parameters)))}};
   const std::string key = design.identity() + fingerprint(inputs) + yosys.identity();
   return cached_folder(
       "cells", key,

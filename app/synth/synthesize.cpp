@@ -15,7 +15,8 @@ namespace {
 constexpr unsigned long kDeepestBufferOfFlipFlops = 16;
 
 // The router stays a module of its own, so that nothing moves between it and the harness. So does
-// the input buffer, which is then mapped once and not once a copy.
+// the input buffer, which is then mapped once and not once a copy. The harness has its settings
+// already, but without `chparam` the cells get other numbers, and so another placement.
 constexpr const char* kYosysScript = R"(
 read_verilog -sv -defer -Iuser_rtl {sources} wrappers/flitcube_synth_harness.sv
 chparam {parameters} flitcube_synth_harness
@@ -40,11 +41,10 @@ write_verilog -noattr netlist.v
 )";
 
 std::string yosys_script(const RtlDesign& design) {
-  const bool shallow =
-      std::stoul(design.parameters.at("BUFFER_FLITS")) <= kDeepestBufferOfFlipFlops;
+  const bool shallow = std::stoul(design.settings.at("BUFFER_FLITS")) <= kDeepestBufferOfFlipFlops;
   return fmt::format(fmt::runtime(kYosysScript), fmt::arg("mark", kMarkDrivenSignals),
                      fmt::arg("sources", joined(compile_order(design.sources, "user_rtl"), " ")),
-                     fmt::arg("parameters", yosys_parameters(design.parameters)),
+                     fmt::arg("parameters", yosys_parameters(design.settings)),
                      fmt::arg("memories", shallow ? "-nobram" : ""));
 }
 
@@ -78,7 +78,7 @@ MappedRouter synthesize(const RtlDesign& design) {
   const auto entry = cached_folder(
       "netlist", key,
       [&](const std::filesystem::path& folder) {
-        write_sources(design.wrappers, folder / "wrappers");
+        write_sources(design.wrappers(), folder / "wrappers");
         write_sources({{"synth.ys", script}}, folder);
         run_yosys_on(design, yosys, folder);
       },

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include "models/config/settings.h"
@@ -16,9 +15,17 @@ namespace {
 
 constexpr std::string_view kRouterPrefix = "router.";
 
-// The wrappers declare these, and pass the rest by a macro.
-constexpr auto kWrapperParameters = std::to_array<std::string_view>(
-    {"FLIT_BYTES", "BUFFER_FLITS", "STAGES", "VCS", "SWITCHING", "ARBITER", "PORTS"});
+// flitcube_settings.svh, in which `keyword` declares each setting.
+std::string declarations(const RtlParameters& settings, std::string_view keyword) {
+  std::string lines;
+  for (const auto& [name, value] : settings) {
+    lines += fmt::format("    {} {} {} = {},\n", keyword,
+                         value.starts_with('"') ? "logic [8*20-1:0]" : "int", name, value);
+  }
+  // What comes before the macro speaks of the file itself.
+  const std::string file = shipped_folder("rtl/wrappers").at("flitcube_settings.svh");
+  return replaced(file.substr(file.find("    /*")), "    `FLITCUBE_SETTINGS\n", lines);
+}
 
 std::string verilog_literal(const ConfigKey& key, const Config& config) {
   if (std::holds_alternative<ConfigKey::Choice>(key.values)) return '"' + key.text(config) + '"';
@@ -59,12 +66,11 @@ void require_given_parameters(const RtlDesign& design,
 
 }  // namespace
 
-// Each `router.*` setting is the parameter of its name.
 RtlDesign::RtlDesign(const RouterConfig& router, unsigned link_ports, const FabricOptions& options)
     : rtl_dir(options.rtl_dir),
       sources(router_sources(rtl_dir)),
       is_traced(options.vcd_internals),
-      parameters{{"LINKS", std::to_string(link_ports)}} {
+      settings{{"LINKS", std::to_string(link_ports)}} {
   const Config config{router};
   std::map<std::string, std::string> givers{{"LINKS", "--topology"},
                                             {"TAG_BITS", "flitcube itself"}};
@@ -73,34 +79,36 @@ RtlDesign::RtlDesign(const RouterConfig& router, unsigned link_ports, const Fabr
     std::string name = key.name.substr(kRouterPrefix.size());
     for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
     givers[name] = "the setting " + key.name;
-    const bool is_the_wrappers = std::ranges::count(kWrapperParameters, name) != 0;
-    (is_the_wrappers ? parameters : further_parameters)[name] = verilog_literal(key, config);
+    settings[name] = verilog_literal(key, config);
   }
   require_given_parameters(*this, givers);
   for (const auto& [name, value] : options.rtl_parameters) {
     require_own_parameter(name, sources, givers);
-    further_parameters[name] = parameter_literal(name, value);
-    if (name == kClockGating) gates_its_clock = further_parameters[name] != "0";
+    own_parameters[name] = parameter_literal(name, value);
+    if (name == kClockGating) gates_its_clock = own_parameters[name] != "0";
   }
-  wrappers = with_further_parameters(shipped_folder("rtl/wrappers"));
 }
 
-SourceFiles RtlDesign::with_further_parameters(SourceFiles tops) const {
-  std::string list;
-  for (const auto& [name, value] : further_parameters)
-    list += fmt::format(" .{}({}),", name, value);
-  for (auto& [file, text] : tops) {
-    if (!file.ends_with(".sv")) continue;
-    text.insert(0, "`define FLITCUBE_FURTHER_PARAMETERS" + list + '\n');
-  }
-  return tops;
+SourceFiles RtlDesign::configured(SourceFiles files) const {
+  std::string lines;
+  const auto pass = [&](const std::string& name, const std::string& value) {
+    lines += fmt::format("      .{}({}),\n", name, value);
+  };
+  for (const auto& setting : settings) pass(setting.first, setting.first);
+  for (const auto& [name, value] : own_parameters) pass(name, value);
+  replace_all(files, "      `FLITCUBE_ROUTER_PARAMETERS\n", lines);
+  replace_all(files, "    `include \"flitcube_settings.svh\"\n",
+              declarations(settings, "parameter"));
+  return files;
 }
 
-std::string RtlDesign::identity() const {
-  return fingerprint(parameters) + fingerprint(sources) + fingerprint(wrappers);
+std::string RtlDesign::package_items() const {
+  return replaced(replaced(declarations(settings, "localparam"), ",\n", ";\n"), "    ", "  ");
 }
 
-std::string yosys_parameters(const std::map<std::string, std::string>& parameters) {
+std::string RtlDesign::identity() const { return fingerprint(sources) + fingerprint(wrappers()); }
+
+std::string yosys_parameters(const RtlParameters& parameters) {
   std::string words;
   for (const auto& [name, value] : parameters) words += fmt::format(" -set {} {}", name, value);
   return words;

@@ -13,13 +13,21 @@ namespace flitcube {
 // The parameter of flitcube_router that turns its clock gates on.
 inline constexpr const char* kClockGating = "CLOCK_GATING";
 
-// One router in RTL: its sources, and the values of its parameters as Verilog literals.
+// Verilog literals, by the names of their parameters.
+using RtlParameters = std::map<std::string, std::string>;
+
+// One router in RTL: its sources, and the values of its parameters.
 struct RtlDesign {
   // Throws InputError if `options.rtl_dir` holds no router, or none that takes its parameters.
   RtlDesign(const RouterConfig& router, unsigned link_ports, const FabricOptions& options = {});
 
-  // `tops`, in which FLITCUBE_FURTHER_PARAMETERS passes the router those that they lack.
-  SourceFiles with_further_parameters(SourceFiles tops) const;
+  // Writes out what stands for the parameters in the modules around the router: the include of
+  // flitcube_settings.svh, and FLITCUBE_ROUTER_PARAMETERS in the router's instance.
+  SourceFiles configured(SourceFiles files) const;
+  // What that include declares, for a package.
+  std::string package_items() const;
+  // The tops for simulation and for synthesis.
+  SourceFiles wrappers() const { return configured(shipped_folder("rtl/wrappers")); }
 
   // For the key of a cache entry.
   std::string identity() const;
@@ -28,15 +36,14 @@ struct RtlDesign {
   SourceFiles sources;
   // A simulation of it can record the signals inside.
   bool is_traced;
-  // The tops for simulation and for synthesis, and their parameters.
-  SourceFiles wrappers;
-  std::map<std::string, std::string> parameters;
-  // Those of the router that the tops lack.
-  std::map<std::string, std::string> further_parameters;
+  // LINKS, and each `router.*` setting under its name in capitals.
+  RtlParameters settings;
+  // Those that no setting gives.
+  RtlParameters own_parameters;
   bool gates_its_clock = false;
 };
 
 // As the arguments of Yosys's `chparam`.
-std::string yosys_parameters(const std::map<std::string, std::string>& parameters);
+std::string yosys_parameters(const RtlParameters& parameters);
 
 }  // namespace flitcube

@@ -83,15 +83,21 @@ std::vector<std::string> compile_order(const SourceFiles& files, const std::stri
   return paths;
 }
 
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+void replace_all(SourceFiles& files, std::string_view from, std::string_view to) {
+  for (auto& [name, text] : files) text = replaced(std::move(text), from, to);
+}
+
 std::string naming_originals(std::string message, const std::string& folder,
                              const std::filesystem::path& rtl_dir) {
-  const std::string copy = folder + '/';
-  const std::string original = rtl_dir.empty() ? "rtl/" : (rtl_dir / "").string();
-  for (auto at = message.find(copy); at != std::string::npos;
-       at = message.find(copy, at + original.size())) {
-    message.replace(at, copy.size(), original);
-  }
-  return message;
+  return replaced(std::move(message), folder + '/',
+                  rtl_dir.empty() ? "rtl/" : (rtl_dir / "").string());
 }
 
 std::string fingerprint(const SourceFiles& files) {

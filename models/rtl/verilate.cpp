@@ -47,7 +47,7 @@ constexpr const char* kTraceFlags =
 constexpr const char* kCompilerFlags = "-std=c++17 -fPIC -fvisibility=hidden -w -DVM_SC=1";
 
 std::string verilator_flags(const RtlDesign& design) {
-  const auto number = [&](const char* name) { return std::stoul(design.parameters.at(name)); };
+  const auto number = [&](const char* name) { return std::stoul(design.settings.at(name)); };
   const bool is_large = number("LINKS") * number("VCS") * (8 + number("FLIT_BYTES")) > 200;
   return std::string(kVerilatorFlags) + (is_large ? kLargeRouterFlags : "");
 }
@@ -98,8 +98,8 @@ class Recipe {
   };
 
   StatusLine step(const char* text) const {
-    return StatusLine(fmt::format("building the RTL for {} links, once: {}",
-                                  design_.parameters.at("LINKS"), text));
+    return StatusLine(
+        fmt::format("building the RTL for {} links, once: {}", design_.settings.at("LINKS"), text));
   }
 
   std::string tagged_flags() const {
@@ -109,7 +109,7 @@ class Recipe {
 
   void verilate(const Tools& tools, const std::filesystem::path& folder) const {
     const StatusLine status = step("verilating (step 1 of 3)");
-    write_sources(design_.wrappers, folder / "wrappers");
+    write_sources(design_.wrappers(), folder / "wrappers");
     verilate_one(tools, folder, design_.sources, tagged_flags(), "the RTL");
     verilate_one(tools, folder, as_synthesis_reads(design_.sources), kBuiltFlags,
                  "the RTL as it is built, with TAG_BITS=0 and SYNTHESIS defined");
@@ -118,11 +118,8 @@ class Recipe {
   void verilate_one(const Tools& tools, const std::filesystem::path& folder,
                     const SourceFiles& sources, const std::string& flags, const char* what) const {
     write_sources(sources, folder / "user_rtl");
-    Words arguments = words_of(flags + " -I./user_rtl") + compile_order(sources, "user_rtl") +
-                      words_of(verilator_flags(design_));
-    for (const auto& [name, value] : design_.parameters) {
-      arguments.push_back(fmt::format("-G{}={}", name, value));
-    }
+    const Words arguments = words_of(flags + " -I./user_rtl") + compile_order(sources, "user_rtl") +
+                            words_of(verilator_flags(design_));
     // A Verilator that was built without SystemC demands these. Only its makefile, which we do not
     // use, takes their values.
     const ToolResult result =

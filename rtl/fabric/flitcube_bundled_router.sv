@@ -1,41 +1,24 @@
-// The router with the settings of flitcube_network_pkg, and its wires bundled as on flitcube_link.
+// The router with its settings, and its wires bundled as on flitcube_link.
 module flitcube_bundled_router #(
-    parameter int LOCALS = flitcube_network_pkg::Locals,  // 0 for a switch
-
-    localparam int Channels = flitcube_network_pkg::Links + LOCALS,
-    localparam int ForwardBits = flitcube_network_pkg::ForwardBits,
-    localparam int Vcs = flitcube_network_pkg::Vcs
+    `include "flitcube_settings.svh"
+    localparam int ForwardBits = flitcube_network_pkg::ForwardBits
 ) (
     input  logic                            clk_i,
     input  logic                            rst_ni,
     input  logic [Channels*ForwardBits-1:0] forward_i,
-    output logic [      Channels*2*Vcs-1:0] back_o,
+    output logic [      Channels*2*VCS-1:0] back_o,
     output logic [Channels*ForwardBits-1:0] forward_o,
-    input  logic [      Channels*2*Vcs-1:0] back_i,
+    input  logic [      Channels*2*VCS-1:0] back_i,
     output logic                            any_blocked_o
 );
-  localparam int FlitBits = flitcube_network_pkg::FlitBits;
-  localparam int VcBits = flitcube_network_pkg::VcBits;
-  localparam int CountBits = flitcube_network_pkg::CountBits;
-
   logic [Channels-1:0] valid_i, valid_o, tail_i, tail_o, unused_tags;
   logic [Channels*VcBits-1:0] vc_i, vc_o;
   logic [Channels*FlitBits-1:0] data_i, data_o;
   logic [Channels*CountBits-1:0] length_i, length_o;
-  logic [Channels*Vcs-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, unused_starved;
+  logic [Channels*VCS-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, unused_starved;
 
   flitcube_router #(
-      .LINKS(flitcube_network_pkg::Links),
-      .FLIT_BYTES(FlitBits / 8),
-      .BUFFER_FLITS(flitcube_network_pkg::BufferFlits),
-      .STAGES(flitcube_network_pkg::Stages),
-      .VCS(Vcs),
-      .SWITCHING(flitcube_network_pkg::Switching),
-      .ARBITER(flitcube_network_pkg::Arbiter),
-      .PORTS(LOCALS == 0 ? 160'("none") : flitcube_network_pkg::Ports),
-`ifdef FLITCUBE_FURTHER_PARAMETERS
-      `FLITCUBE_FURTHER_PARAMETERS
-`endif
+      `FLITCUBE_ROUTER_PARAMETERS
       .TAG_BITS(0)
   ) u_router (
       .tag_i({Channels{1'b0}}),
@@ -61,7 +44,7 @@ module flitcube_bundled_router #(
       length_o[c*CountBits+:CountBits],
       data_o[c*FlitBits+:FlitBits]
     };
-    assign {ack_i[c*Vcs+:Vcs], credit_i[c*Vcs+:Vcs]} = back_i[c*2*Vcs+:2*Vcs];
-    assign back_o[c*2*Vcs+:2*Vcs] = {ack_o[c*Vcs+:Vcs], credit_o[c*Vcs+:Vcs]};
+    assign {ack_i[c*VCS+:VCS], credit_i[c*VCS+:VCS]} = back_i[c*2*VCS+:2*VCS];
+    assign back_o[c*2*VCS+:2*VCS] = {ack_o[c*VCS+:VCS], credit_o[c*VCS+:VCS]};
   end
 endmodule

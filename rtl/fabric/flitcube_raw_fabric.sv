@@ -40,7 +40,7 @@ module flitcube_raw_fabric #(
   localparam int ForwardBits = flitcube_network_pkg::ForwardBits;
   localparam int BeatBits = ForwardBits - 1;
   localparam int BackBits = 2 * Vcs;
-  localparam bit AllPort = flitcube_network_pkg::Ports == "all";
+  localparam bit AllPort = flitcube_network_pkg::AllPort;
   localparam logic [Nodes-1:0] HasRouter = flitcube_network_pkg::HasRouter;
   localparam logic [Nodes*Links*80-1:0] Wiring = flitcube_network_pkg::Wiring;
 
@@ -116,7 +116,9 @@ module flitcube_raw_fabric #(
     end
 
     if (HasRouter[n]) begin : g_router
-      flitcube_bundled_router #(OwnLocals) u_router (
+      flitcube_bundled_router #(
+          .PORTS(n < Endpoints ? flitcube_network_pkg::PORTS : 160'("none"))
+      ) u_router (
           .clk_i,
           .rst_ni,
           .forward_i    (forward_in),

@@ -4,18 +4,11 @@
 // properties remember of them. Each slot is judged by its neighbour, which provers find far easier
 // than a queue that starts at the read pointer.
 module flitcube_buffer_lemmas #(
-    parameter int LINKS = 2,
-    parameter int CHANNELS = 4,
-    parameter int FLIT_BITS = 8,
-    parameter int BUFFER_FLITS = 2,
-    parameter int VCS = 1,
-    parameter bit ALL_PORT = 1'b1,
-    parameter bit HAS_LENGTHS = 1'b0,
     parameter int INPUT = 0,
 
-    localparam int CountBits = $clog2(BUFFER_FLITS + 1),
-    localparam int SlotBits  = BUFFER_FLITS > 1 ? $clog2(BUFFER_FLITS) : 1,
-    localparam int WordBits  = 2 + CountBits + 1 + FLIT_BITS
+    `include "flitcube_settings.svh"
+    localparam int SlotBits = BUFFER_FLITS > 1 ? $clog2(BUFFER_FLITS) : 1,
+    localparam int WordBits = 2 + CountBits + 1 + FlitBits
 ) (
     input logic [BUFFER_FLITS*WordBits-1:0] slots_i,
     input logic [             SlotBits-1:0] read_i,
@@ -25,7 +18,7 @@ module flitcube_buffer_lemmas #(
     // The packet that has begun to leave. It is unseen if only a spent header has.
     input logic                holding_i,
     input logic                unseen_i,
-    input logic [CHANNELS-1:0] held_output_i,
+    input logic [Channels-1:0] held_output_i,
     input logic [     VCS-1:0] held_vc_i,
 
     // The sender.
@@ -38,7 +31,7 @@ module flitcube_buffer_lemmas #(
     input logic [         1:0] watched_state,
     input logic [         1:0] next_state,
     input logic [WordBits-3:0] watched_word,
-    input logic [CHANNELS-1:0] watched_output,
+    input logic [Channels-1:0] watched_output,
     input logic [     VCS-1:0] watched_class,
     input logic                watched_head,
     input logic                watched_first,
@@ -56,7 +49,7 @@ module flitcube_buffer_lemmas #(
     output logic [          1:0] has_next_o,
 
     // The front flit.
-    output logic [ CHANNELS-1:0] front_output_o,
+    output logic [ Channels-1:0] front_output_o,
     output logic [      VCS-1:0] front_class_o,
     output logic [CountBits-1:0] front_length_o
 );
@@ -65,7 +58,7 @@ module flitcube_buffer_lemmas #(
   // For each slot.
   logic [N-1:0] live, oldest, newest, tails, heads, spent, firsts, watched, next, earlier;
   logic [N-1:0] from_read, from_write, in_range, framed, in_order, intact, names_the_way;
-  logic [N*CHANNELS-1:0] outputs;
+  logic [N*Channels-1:0] outputs;
   logic [N*VCS-1:0] classes;
   logic [N*CountBits-1:0] lengths;
 
@@ -77,7 +70,7 @@ module flitcube_buffer_lemmas #(
 
     logic [1:0] tag;
     logic [CountBits-1:0] length;
-    logic [FLIT_BITS-1:0] data;
+    logic [FlitBits-1:0] data;
     logic follows, counts_down, fits_the_state;
 
     assign {tag, length, tails[i], data} = slots_i[i*WordBits+:WordBits];
@@ -92,18 +85,11 @@ module flitcube_buffer_lemmas #(
     assign next[i] = live[i] && tag == `NEXT;
     assign earlier[i] = live[i] && tag == `EARLIER;
 
-    flitcube_header_rules #(
-        .LINKS(LINKS),
-        .CHANNELS(CHANNELS),
-        .FLIT_BITS(FLIT_BITS),
-        .VCS(VCS),
-        .ALL_PORT(ALL_PORT),
-        .INPUT(INPUT)
-    ) u_rules (
+    flitcube_header_rules #(.INPUT(INPUT)) u_rules (
         .head_i  (heads[i]),
         .tail_i  (tails[i]),
         .data_i  (data),
-        .output_o(outputs[i*CHANNELS+:CHANNELS]),
+        .output_o(outputs[i*Channels+:Channels]),
         .class_o (classes[i*VCS+:VCS]),
         .spent_o (spent[i])
     );
@@ -111,8 +97,8 @@ module flitcube_buffer_lemmas #(
     assign counts_down = (oldest[i] || heads[i] ||
         length == lengths[Before*CountBits+:CountBits] - 1'b1) &&
         (!newest[i] || tails[i] || flits_left_i == length - 1'b1);
-    assign in_range[i] = HAS_LENGTHS ? length - 1'b1 < CountBits'(N) : length == '0;
-    assign framed[i] = !HAS_LENGTHS || tails[i] == (length == 1) && counts_down;
+    assign in_range[i] = NeedsRoom ? length - 1'b1 < CountBits'(N) : length == '0;
+    assign framed[i] = !NeedsRoom || tails[i] == (length == 1) && counts_down;
 
     assign follows = earlier[Before] ? earlier[i] || watched[i] :
         tag == (watched[Before] ? `NEXT : `OTHER);
@@ -122,7 +108,7 @@ module flitcube_buffer_lemmas #(
         (oldest[i] || follows) && (!newest[i] || fits_the_state) : tag == `OTHER;
 
     assign intact[i] = watched_word == {length, tails[i], data};
-    assign names_the_way[i] = outputs[i*CHANNELS+:CHANNELS] == watched_output &&
+    assign names_the_way[i] = outputs[i*Channels+:Channels] == watched_output &&
         classes[i*VCS+:VCS] == watched_class;
   end
 
@@ -148,7 +134,7 @@ module flitcube_buffer_lemmas #(
       earlier_o = earlier_o + CountBits'(earlier[i] && !spent[i]);
       if (oldest[i]) begin
         front_length_o = lengths[i*CountBits+:CountBits];
-        front_output_o = holding_i ? held_output_i : outputs[i*CHANNELS+:CHANNELS];
+        front_output_o = holding_i ? held_output_i : outputs[i*Channels+:Channels];
         front_class_o  = holding_i ? held_vc_i : classes[i*VCS+:VCS];
       end
     end
@@ -162,7 +148,7 @@ module flitcube_buffer_lemmas #(
   assign has_watched_o = {|(watched & spent), |(watched & ~spent)};
   assign has_next_o = {|(next & spent), |(next & ~spent)};
   assign lengths_in_range_o = &(in_range | ~live) &&
-      (!HAS_LENGTHS || !in_a_packet_i || flits_left_i - 1'b1 < CountBits'(N));
+      (!NeedsRoom || !in_a_packet_i || flits_left_i - 1'b1 < CountBits'(N));
   assign framed_o = &(framed | ~live) &&
       in_a_packet_i == (empty ? holding_i : |(newest & ~tails)) &&
       after_spent_i == (empty ? unseen_i : |(newest & spent));

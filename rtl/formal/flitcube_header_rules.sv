@@ -1,25 +1,21 @@
 // What docs/router.md says of a flit on one input, so that no proof trusts the router's decoder.
 module flitcube_header_rules #(
-    parameter int LINKS = 2,
-    parameter int CHANNELS = 4,
-    parameter int FLIT_BITS = 8,
-    parameter int VCS = 1,
-    parameter bit ALL_PORT = 1'b1,
+    `include "flitcube_settings.svh"
     parameter int INPUT = 0
 ) (
     input logic                 head_i,
     input logic                 tail_i,
-    input logic [FLIT_BITS-1:0] data_i,
+    input logic [FlitBits-1:0] data_i,
 
     // If it is a head: its output, and the virtual channels that it may take, one bit each.
-    output logic [ CHANNELS-1:0] output_o,
+    output logic [ Channels-1:0] output_o,
     output logic [      VCS-1:0] class_o,
     // It is dropped.
     output logic                spent_o
 );
   localparam int CodeBits = $clog2(LINKS + 2);
   localparam int FieldBits = CodeBits + (VCS > 1 ? 2 : 0);
-  localparam int Ejection = ALL_PORT ? LINKS + INPUT % LINKS : LINKS;
+  localparam int Ejection = AllPort ? LINKS + INPUT % LINKS : LINKS;
   localparam logic [VCS-1:0] Lower = VCS'((1 << VCS / 2) - 1);
 
   logic [LINKS-1:0] link;
@@ -27,16 +23,16 @@ module flitcube_header_rules #(
 
   always_comb begin
     for (int l = 0; l < LINKS; l++) begin
-      link[l] = ALL_PORT && INPUT >= LINKS ? l == INPUT - LINKS :
+      link[l] = AllPort && INPUT >= LINKS ? l == INPUT - LINKS :
           data_i[CodeBits-1:0] == CodeBits'(l + 1);
     end
     // A switch has no ejection channel.
-    if (CHANNELS == LINKS && link == '0) link = LINKS'(1);
+    if (Channels == LINKS && link == '0) link = LINKS'(1);
   end
 
   assign vc_class = VCS > 1 ? data_i[CodeBits+:2] : 2'd0;
 
-  assign output_o = |link ? CHANNELS'(link) : CHANNELS'(1) << Ejection;
+  assign output_o = |link ? Channels'(link) : Channels'(1) << Ejection;
   assign class_o = vc_class == 0 ? '1 : vc_class == 1 ? Lower : vc_class == 2 ? ~Lower : VCS'(1);
   assign spent_o = head_i && !tail_i && |link && FieldBits'(data_i >> FieldBits) == '0;
 endmodule

@@ -1,11 +1,7 @@
 // Sends to one input whatever the prover likes, as long as it has credits and lengths are true.
 module flitcube_lawful_sender #(
-    parameter int BUFFER_FLITS = 2,
-    parameter int VCS = 1,
-    parameter bit HAS_LENGTHS = 1'b0,
-
-    localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1,
-    localparam int CountBits = $clog2(BUFFER_FLITS + 1)
+    `include "flitcube_settings.svh"
+    localparam logic [CountBits-1:0] Full = CountBits'(BUFFER_FLITS)
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -23,16 +19,14 @@ module flitcube_lawful_sender #(
     output logic [CountBits-1:0] length_o,
     output logic [      VCS-1:0] lacks_credits_o
 );
-  localparam logic [CountBits-1:0] Full = CountBits'(BUFFER_FLITS);
-
   logic [VCS-1:0] in_a_packet_q;
   logic [VCS*CountBits-1:0] flits_left_q;
   logic [CountBits-1:0] new_length;
 
   assign new_length = free_length_i - 1'b1 < Full ? free_length_i : Full;
   assign head_o = !(|(in_a_packet_q & VCS'(1) << vc_i));
-  assign tail_o = HAS_LENGTHS ? length_o == 1 : free_tail_i;
-  assign length_o = !HAS_LENGTHS ? '0 :
+  assign tail_o = NeedsRoom ? length_o == 1 : free_tail_i;
+  assign length_o = !NeedsRoom ? '0 :
       head_o ? new_length : CountBits'(flits_left_q >> vc_i * CountBits);
 
   for (genvar vc = 0; vc < VCS; vc++) begin : g_vc

@@ -6,31 +6,12 @@
 //
 // lemma_inputs.txt names the signal behind each input.
 module flitcube_lemmas #(
-    parameter int LINKS = 2,
-    parameter int CHANNELS = 4,
-    parameter int FLIT_BITS = 8,
-    parameter int BUFFER_FLITS = 2,
-    parameter int STAGES = 1,
-    parameter int VCS = 1,
-    parameter bit ALL_PORT = 1'b1,
-    parameter bit NEEDS_TAIL = 1'b0,
-    parameter bit HAS_LENGTHS = 1'b0,
-    parameter bit CLAIMS = 1'b0,
-    parameter bit SPECULATES = 1'b0,
-    parameter bit HEADS_WAIT = 1'b0,
-    parameter bit NEEDS_EMPTY = 1'b0,
-    parameter bit SHARED_INPUTS = 1'b0,
-    parameter int INLETS_EACH = 1,
-    parameter bit RESERVES = 1'b0,
-    parameter bit KEEPS_VC = 1'b0,
     parameter bit BOUNDS_WAITS = 1'b0,
 
-    localparam int Lanes = CHANNELS * VCS,
-    localparam int CountBits = $clog2(BUFFER_FLITS + 1),
+    `include "flitcube_settings.svh"
     localparam int SlotBits = BUFFER_FLITS > 1 ? $clog2(BUFFER_FLITS) : 1,
     localparam int WayBits = $clog2(LINKS + 1),
-    localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1,
-    localparam int WordBits = 2 + CountBits + 1 + FLIT_BITS,
+    localparam int WordBits = 2 + CountBits + 1 + FlitBits,
     localparam int WordStages = STAGES > 1 ? STAGES - 1 : 1,
     localparam int SumBits = CountBits + 3
 ) (
@@ -47,12 +28,12 @@ module flitcube_lemmas #(
     // Its outputs.
     input logic [Lanes-1:0] held,
     input logic [Lanes*CountBits-1:0] credits,
-    input logic [CHANNELS*STAGES*(1+VcBits)-1:0] control_stages,
-    input logic [CHANNELS*WordBits-1:0] crossing,
-    input logic [CHANNELS*WordStages*WordBits-1:0] word_stages,
+    input logic [Channels*STAGES*(1+VcBits)-1:0] control_stages,
+    input logic [Channels*WordBits-1:0] crossing,
+    input logic [Channels*WordStages*WordBits-1:0] word_stages,
 
     // The front flits of both routers, and what the built one holds.
-    input logic [Lanes*FLIT_BITS-1:0] fronts, built_fronts,
+    input logic [Lanes*FlitBits-1:0] fronts, built_fronts,
     input logic [Lanes*WayBits-1:0] built_ways,
     input logic [Lanes*VcBits-1:0] built_vcs,
 
@@ -64,7 +45,7 @@ module flitcube_lemmas #(
     input logic [Lanes-1:0] watched_lane, after_spent, may_hide, watched_left, next_left,
     input logic [1:0] watched_state, next_state,
     input logic [WordBits-3:0] watched_word,
-    input logic [CHANNELS-1:0] watched_output,
+    input logic [Channels-1:0] watched_output,
     input logic [VCS-1:0] watched_class,
     input logic watched_head, watched_first, watched_whole,
     input logic [SumBits-1:0] earlier
@@ -72,8 +53,8 @@ module flitcube_lemmas #(
   localparam logic [SumBits-1:0] Full = SumBits'(BUFFER_FLITS);
 
   // The output that a way names, as one bit of all.
-  function automatic logic [CHANNELS-1:0] output_of(input logic [WayBits-1:0] way, input int from);
-    output_of = CHANNELS'(way == '0) << (ALL_PORT ? LINKS + from % LINKS : LINKS);
+  function automatic logic [Channels-1:0] output_of(input logic [WayBits-1:0] way, input int from);
+    output_of = Channels'(way == '0) << (AllPort ? LINKS + from % LINKS : LINKS);
     for (int link = 0; link < LINKS; link++) output_of[link] = way == WayBits'(link + 1);
   endfunction
 
@@ -82,7 +63,7 @@ module flitcube_lemmas #(
     logic [VCS-1:0] lower;
     lower = VCS'((1 << VCS / 2) - 1);
     choices_in = its_class;
-    if (KEEPS_VC && VCS > 1) begin
+    if (VC_CHOICE == "kept" && VCS > 1) begin
       if (&its_class) choices_in = VCS'(1) << vc;
       if (its_class == lower) choices_in = VCS'(1) << vc % (VCS / 2);
       if (its_class == ~lower) choices_in = VCS'(1) << VCS / 2 + vc % (VCS - VCS / 2);
@@ -112,7 +93,7 @@ module flitcube_lemmas #(
         control = control_stages[(o/VCS*STAGES+stage)*(1+VcBits)+:1+VcBits];
         if (control == {1'b1, VcBits'(o % VCS)}) begin
           leaving = leaving + 1'b1;
-          will_be_receiving[o] = !words[stage*WordBits+FLIT_BITS];
+          will_be_receiving[o] = !words[stage*WordBits+FlitBits];
           if (tag == `WATCHED) watched_will_have_left[o] = 1'b1;
           if (tag == `NEXT) next_will_have_left[o] = 1'b1;
           if (tag == `EARLIER) earlier_leaving = earlier_leaving + 1'b1;
@@ -131,7 +112,7 @@ module flitcube_lemmas #(
   logic [Lanes-1:0] reservation_fits, has_spent, built_alike;
   // A row for each buffer.
   logic [Lanes*Lanes-1:0] holds;
-  logic [Lanes*CHANNELS-1:0] wanted, asked;
+  logic [Lanes*Channels-1:0] wanted, asked;
   logic [Lanes*CountBits-1:0] earlier_counts;
   logic [Lanes*2-1:0] has_watched, has_next;
 
@@ -139,7 +120,7 @@ module flitcube_lemmas #(
     localparam int C = b / VCS;
 
     logic [SumBits-1:0] count, read, write, spent;
-    logic [CHANNELS-1:0] held_output, front_output;
+    logic [Channels-1:0] held_output, front_output;
     logic [VCS-1:0] held_vc, front_class, choices;
     logic [CountBits-1:0] front_length, needs;
     logic [Lanes-1:0] usable;
@@ -155,46 +136,37 @@ module flitcube_lemmas #(
 
     assign held_output = output_of(held_ways[b*WayBits+:WayBits], C);
     assign held_vc = VCS'(1) << held_vcs[b*VcBits+:VcBits];
-    assign has_vc[b] = holding[b] || CLAIMS && claimed[b];
+    assign has_vc[b] = holding[b] || Claims && claimed[b];
     assign in_range[b] = !has_vc[b] || |held_output && |held_vc;
-    assign claim_fits[b] = !CLAIMS || !claimed[b] ||
+    assign claim_fits[b] = !Claims || !claimed[b] ||
         !holding[b] && ready[b] && held_output == front_output && (held_vc & ~front_class) == '0 &&
         (holds[b*Lanes+:Lanes] & will_be_receiving) == '0;
     assign choices = choices_in(front_class, b % VCS);
-    assign has_lost = RESERVES && (lost[b] || reserved[b*VCS+:VCS] != '0);
+    assign has_lost = Reserves && (lost[b] || reserved[b*VCS+:VCS] != '0);
     assign reservation_fits[b] = !has_lost ||
         !holding[b] && ready[b] && held_output == front_output &&
         (reserved[b*VCS+:VCS] & ~choices) == '0 && (!lost[b] || |(held_vc & choices));
     // An empty buffer's registers may differ: they go stale without a clock, or start undefined.
-    assign same_front = fronts[b*FLIT_BITS+:FLIT_BITS] == built_fronts[b*FLIT_BITS+:FLIT_BITS];
+    assign same_front = fronts[b*FlitBits+:FlitBits] == built_fronts[b*FlitBits+:FlitBits];
     assign same_way = {held_ways[b*WayBits+:WayBits], held_vcs[b*VcBits+:VcBits]} ==
         {built_ways[b*WayBits+:WayBits], built_vcs[b*VcBits+:VcBits]};
     assign built_alike[b] =
         (count == '0 ? !has_lost : same_front) && (same_way || !has_vc[b] && !has_lost);
     assign needs = has_vc[b] ? 1 :
-        NEEDS_EMPTY ? CountBits'(BUFFER_FLITS) : HAS_LENGTHS ? front_length : 1;
+        NeedsEmpty ? CountBits'(BUFFER_FLITS) : NeedsRoom ? front_length : 1;
     for (genvar o = 0; o < Lanes; o++) begin : g_output
       assign holds[b*Lanes+o] = has_vc[b] && held_output[o/VCS] && held_vc[o%VCS];
       assign usable[o] = front_output[o/VCS] && (has_vc[b] ? held_vc[o%VCS] : choices[o%VCS]) &&
           credits[o*CountBits+:CountBits] >= needs;
     end
 
-    assign ready[b] = count != '0 && (holding[b] || !NEEDS_TAIL || count >= SumBits'(front_length));
+    assign ready[b] = count != '0 && (holding[b] || !NeedsTail || count >= SumBits'(front_length));
     // Of a head that must first stand or be allocated, `no_port_stops` bounds the wait.
-    assign can_go[b] = ready[b] && |usable && (has_vc[b] || !HEADS_WAIT && !CLAIMS);
-    assign wanted[b*CHANNELS+:CHANNELS] = ready[b] || holding[b] ? front_output : '0;
-    assign asked[b*CHANNELS+:CHANNELS] = requests[b] ? output_of(ways[b*WayBits+:WayBits], C) : '0;
+    assign can_go[b] = ready[b] && |usable && (has_vc[b] || HEAD_CYCLES == 0 && !Claims);
+    assign wanted[b*Channels+:Channels] = ready[b] || holding[b] ? front_output : '0;
+    assign asked[b*Channels+:Channels] = requests[b] ? output_of(ways[b*WayBits+:WayBits], C) : '0;
 
-    flitcube_buffer_lemmas #(
-        .LINKS(LINKS),
-        .CHANNELS(CHANNELS),
-        .FLIT_BITS(FLIT_BITS),
-        .BUFFER_FLITS(BUFFER_FLITS),
-        .VCS(VCS),
-        .ALL_PORT(ALL_PORT),
-        .HAS_LENGTHS(HAS_LENGTHS),
-        .INPUT(C)
-    ) u_flits (
+    flitcube_buffer_lemmas #(.INPUT(C)) u_flits (
         .slots_i(slots[b*BUFFER_FLITS*WordBits+:BUFFER_FLITS*WordBits]),
         .read_i(reads[b*SlotBits+:SlotBits]),
         .write_i(writes[b*SlotBits+:SlotBits]),
@@ -226,7 +198,7 @@ module flitcube_lemmas #(
   // All buffers together. The `_twice` vectors mark what more than one of them has.
 
   logic [Lanes-1:0] taken, taken_twice, watched_holds;
-  logic [CHANNELS-1:0] wanted_once, wanted_twice, asked_once, granted_once, granted_twice, granted;
+  logic [Channels-1:0] wanted_once, wanted_twice, asked_once, granted_once, granted_twice, granted;
   logic [CountBits-1:0] earlier_buffered;
   logic [1:0] watched_buffered, next_buffered;
   logic granted_unasked, delayed;
@@ -236,13 +208,13 @@ module flitcube_lemmas #(
     {wanted_once, wanted_twice, asked_once, granted_once, granted_twice} = '0;
     {granted_unasked, delayed} = '0;
     for (int b = 0; b < Lanes; b++) begin
-      granted = grants[b] ? asked[b*CHANNELS+:CHANNELS] : '0;
+      granted = grants[b] ? asked[b*Channels+:Channels] : '0;
       granted_unasked |= grants[b] && granted == '0;
       granted_twice |= granted_once & granted;
       granted_once |= granted;
-      asked_once |= asked[b*CHANNELS+:CHANNELS];
-      wanted_twice |= wanted_once & wanted[b*CHANNELS+:CHANNELS];
-      wanted_once |= wanted[b*CHANNELS+:CHANNELS];
+      asked_once |= asked[b*Channels+:Channels];
+      wanted_twice |= wanted_once & wanted[b*Channels+:Channels];
+      wanted_once |= wanted[b*Channels+:Channels];
       taken_twice |= taken & holds[b*Lanes+:Lanes];
       taken |= holds[b*Lanes+:Lanes];
       if (watched_lane[b]) begin
@@ -252,8 +224,8 @@ module flitcube_lemmas #(
       end
     end
     for (int b = 0; b < Lanes; b++) begin
-      delayed |= can_go[b] && !grants[b] && (wanted[b*CHANNELS+:CHANNELS] & wanted_twice) == '0 &&
-          !(SHARED_INPUTS && (ready[b/VCS*VCS+:VCS] & ~(VCS'(1) << b % VCS)) != '0);
+      delayed |= can_go[b] && !grants[b] && (wanted[b*Channels+:Channels] & wanted_twice) == '0 &&
+          !(SharedInputs && (ready[b/VCS*VCS+:VCS] & ~(VCS'(1) << b % VCS)) != '0);
     end
   end
 
@@ -273,17 +245,17 @@ module flitcube_lemmas #(
   assign located = is_located(watched_state, watched_buffered, watched_will_have_left, watched_left)
       && is_located(next_state, next_buffered, next_will_have_left, next_left)
       && (watched_state != `AWAITED || next_state == `AWAITED);
-  assign continues = |watched_will_have_left && !watched_word[FLIT_BITS] &&
+  assign continues = |watched_will_have_left && !watched_word[FlitBits] &&
       next_state != `GONE && next_will_have_left == '0;
 
   // Speculation may waste an output's turn. A shared input may leave one idle, but never all.
   logic is_served, inputs_send_once;
-  assign is_served = SPECULATES ||
-      (SHARED_INPUTS ? |granted_once == |asked_once : granted_once == asked_once);
+  assign is_served = Speculates ||
+      (SharedInputs ? |granted_once == |asked_once : granted_once == asked_once);
   always_comb begin
     inputs_send_once = 1'b1;
-    for (int b = 0; b < Lanes && SHARED_INPUTS; b++) begin
-      for (int step = INLETS_EACH; b % VCS + step < VCS; step += INLETS_EACH) begin
+    for (int b = 0; b < Lanes && SharedInputs; b++) begin
+      for (int step = INPUT_SPEEDUP; b % VCS + step < VCS; step += INPUT_SPEEDUP) begin
         inputs_send_once &= !(grants[b] && grants[b+step]);
       end
     end
@@ -309,7 +281,7 @@ module flitcube_lemmas #(
       body_follows_its_head : assert (!continues || watched_holds == watched_will_have_left);
 
       builds_the_same_fronts : assert (&built_alike);
-      if (RESERVES) reserves_for_a_head : assert (&reservation_fits);
+      if (Reserves) reserves_for_a_head : assert (&reservation_fits);
       if (BOUNDS_WAITS) hides_no_header : assert ((has_spent & ~may_hide) == '0);
 
       advances_without_delay : assert (!delayed);

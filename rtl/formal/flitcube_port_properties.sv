@@ -6,43 +6,35 @@
 // on it to watch. Tags tell that flit, the next one and the earlier ones of its lane from all
 // others. Since it may pick any flit, what holds of the watched one holds of each.
 module flitcube_port_properties #(
-    parameter int LINKS = 2,
-    parameter int CHANNELS = 4,
-    parameter int FLIT_BITS = 8,
-    parameter int COUNT_BITS = 2,
-    parameter int VCS = 1,
-    parameter bit ALL_PORT = 1'b1,
-    parameter bit NEEDS_TAIL = 1'b0,
-    parameter bit ONE_FLIT_PACKETS = 1'b0,
     parameter int QUIET_CYCLES = 12,
-    parameter int STAGES = 1,
     parameter int MAX_WAIT = 0,  // 0 for no bound
 
-    localparam int Lanes = CHANNELS * VCS
+    `include "flitcube_settings.svh"
+    localparam bit OneFlitPackets = NeedsRoom && BUFFER_FLITS == 1
 ) (
     input logic clk_i,
     input logic rst_ni,
 
     input  logic [$clog2(Lanes)-1:0] free_lane_i,
     input  logic                     free_watch_i,
-    output logic [   CHANNELS*2-1:0] tags,
+    output logic [   Channels*2-1:0] tags,
 
     // The router's ports.
-    input logic [CHANNELS-1:0] tail_i, valid_o, tail_o,
-    input logic [CHANNELS*FLIT_BITS-1:0] data_i, data_o,
-    input logic [CHANNELS*COUNT_BITS-1:0] length_i, length_o,
-    input logic [CHANNELS*2-1:0] tag_o,
+    input logic [Channels-1:0] tail_i, valid_o, tail_o,
+    input logic [Channels*FlitBits-1:0] data_i, data_o,
+    input logic [Channels*CountBits-1:0] length_i, length_o,
+    input logic [Channels*2-1:0] tag_o,
     input logic [Lanes-1:0] credit_i, credit_o,
 
     // What the senders know.
-    input logic [CHANNELS-1:0] head,
+    input logic [Channels-1:0] head,
     input logic [Lanes-1:0] arrives, owes,
     // What the receivers know.
     input logic [Lanes-1:0] leaves, any_credit, all_credits, held
 );
   localparam int FieldBits = $clog2(LINKS + 2) + (VCS > 1 ? 2 : 0);
-  localparam int WordBits = COUNT_BITS + 1 + FLIT_BITS;
-  localparam int EarlierBits = COUNT_BITS + 3;
+  localparam int WordBits = CountBits + 1 + FlitBits;
+  localparam int EarlierBits = CountBits + 3;
   localparam int QuietBits = $clog2(QUIET_CYCLES + 1);
 
   // Arrivals.
@@ -51,28 +43,21 @@ module flitcube_port_properties #(
   (* keep *) logic [$clog2(Lanes)-1:0] lane_q;
   (* keep *) logic [1:0] watched_q;
   logic [1:0] next_q, tag;
-  logic [CHANNELS-1:0] spent;
-  logic [CHANNELS*CHANNELS-1:0] named_outputs;
-  logic [CHANNELS*VCS-1:0] named_classes;
+  logic [Channels-1:0] spent;
+  logic [Channels*Channels-1:0] named_outputs;
+  logic [Channels*VCS-1:0] named_classes;
   logic [Lanes-1:0] lane, after_spent_q;
 
   assign lane = Lanes'(1) << lane_q;
   assign tag = watched_q == `AWAITED ? (free_watch_i ? `WATCHED : `EARLIER) :
       next_q == `AWAITED ? `NEXT : `OTHER;
 
-  for (genvar c = 0; c < CHANNELS; c++) begin : g_input
-    flitcube_header_rules #(
-        .LINKS(LINKS),
-        .CHANNELS(CHANNELS),
-        .FLIT_BITS(FLIT_BITS),
-        .VCS(VCS),
-        .ALL_PORT(ALL_PORT),
-        .INPUT(c)
-    ) u_rules (
+  for (genvar c = 0; c < Channels; c++) begin : g_input
+    flitcube_header_rules #(.INPUT(c)) u_rules (
         .head_i  (head[c]),
         .tail_i  (tail_i[c]),
-        .data_i  (data_i[c*FLIT_BITS+:FLIT_BITS]),
-        .output_o(named_outputs[c*CHANNELS+:CHANNELS]),
+        .data_i  (data_i[c*FlitBits+:FlitBits]),
+        .output_o(named_outputs[c*Channels+:Channels]),
         .class_o (named_classes[c*VCS+:VCS]),
         .spent_o (spent[c])
     );
@@ -88,21 +73,21 @@ module flitcube_port_properties #(
 
   // The flit that arrives on the watched lane.
   logic comes, is_head, is_tail, is_spent;
-  logic [FLIT_BITS-1:0] data;
-  logic [COUNT_BITS-1:0] length;
-  logic [CHANNELS-1:0] named_output;
+  logic [FlitBits-1:0] data;
+  logic [CountBits-1:0] length;
+  logic [Channels-1:0] named_output;
   logic [VCS-1:0] named_class;
 
   assign comes = |(arrives & lane);
 
   always_comb begin
     {is_head, is_tail, is_spent, data, length, named_output, named_class} = '0;
-    for (int c = 0; c < CHANNELS; c++) begin
+    for (int c = 0; c < Channels; c++) begin
       if (|lane[c*VCS+:VCS]) begin
         {is_head, is_tail, is_spent} = {head[c], tail_i[c], spent[c]};
-        data = data_i[c*FLIT_BITS+:FLIT_BITS];
-        length = length_i[c*COUNT_BITS+:COUNT_BITS];
-        named_output = named_outputs[c*CHANNELS+:CHANNELS];
+        data = data_i[c*FlitBits+:FlitBits];
+        length = length_i[c*CountBits+:CountBits];
+        named_output = named_outputs[c*Channels+:Channels];
         named_class = named_classes[c*VCS+:VCS];
       end
     end
@@ -110,14 +95,14 @@ module flitcube_port_properties #(
 
   // What the watched flit must look like, and where it may leave.
   logic [WordBits-1:0] word_q, due_word;
-  (* keep *) logic [CHANNELS-1:0] output_q;
+  (* keep *) logic [Channels-1:0] output_q;
   logic [VCS-1:0] class_q;
   // It is a head; it is the first of its packet to leave; its packet's tail has arrived.
   logic head_q, first_q, whole_q, tail;
 
-  assign tail = word_q[FLIT_BITS];
+  assign tail = word_q[FlitBits];
   assign due_word = {
-    word_q[WordBits-1:FLIT_BITS], word_q[FLIT_BITS-1:0] >> (head_q ? FieldBits : 0)
+    word_q[WordBits-1:FlitBits], word_q[FlitBits-1:0] >> (head_q ? FieldBits : 0)
   };
 
   always_ff @(posedge clk_i) begin
@@ -142,7 +127,7 @@ module flitcube_port_properties #(
 
   logic [Lanes-1:0] watched_leaves, next_leaves, earlier_leaves, changed, of_output, of_class;
   logic [Lanes-1:0] watched_left_q, next_left_q;
-  logic [CHANNELS-1:0] on_no_lane;
+  logic [Channels-1:0] on_no_lane;
   logic [EarlierBits-1:0] earlier_q, earlier_leaving;
 
   always_comb begin
@@ -153,12 +138,12 @@ module flitcube_port_properties #(
       earlier_leaves[b] = leaves[b] && tag_o[b/VCS*2+:2] == `EARLIER;
       earlier_leaving = earlier_leaving + EarlierBits'(earlier_leaves[b]);
       changed[b] = due_word != {
-        length_o[b/VCS*COUNT_BITS+:COUNT_BITS], tail_o[b/VCS], data_o[b/VCS*FLIT_BITS+:FLIT_BITS]
+        length_o[b/VCS*CountBits+:CountBits], tail_o[b/VCS], data_o[b/VCS*FlitBits+:FlitBits]
       };
       of_output[b] = output_q[b/VCS];
       of_class[b] = class_q[b%VCS];
     end
-    for (int c = 0; c < CHANNELS; c++) on_no_lane[c] = valid_o[c] && leaves[c*VCS+:VCS] == '0;
+    for (int c = 0; c < Channels; c++) on_no_lane[c] = valid_o[c] && leaves[c*VCS+:VCS] == '0;
   end
 
   always_ff @(posedge clk_i) begin
@@ -197,7 +182,7 @@ module flitcube_port_properties #(
   end
 
   assign head_is_first =
-      watched_q == `INSIDE && first_q && earlier_q == '0 && (whole_q || !NEEDS_TAIL);
+      watched_q == `INSIDE && first_q && earlier_q == '0 && (whole_q || !NeedsTail);
   // A router may insist on any one lane of the class, and on an empty buffer behind it.
   assign head_can_go = head_is_first && (after_spent_q & ~lane) == '0 &&
       (of_output & of_class & (held | ~all_credits)) == '0;
@@ -211,16 +196,11 @@ module flitcube_port_properties #(
     always_comb begin
       for (int b = 0; b < Lanes; b++) begin
         spent_arrives[b] = arrives[b] && spent[b/VCS];
-        as_long[b] = length_o[b/VCS*COUNT_BITS+:COUNT_BITS] >= word_q[WordBits-1-:COUNT_BITS];
+        as_long[b] = length_o[b/VCS*CountBits+:CountBits] >= word_q[WordBits-1-:CountBits];
       end
     end
 
-    flitcube_wait_properties #(
-        .LANES(Lanes),
-        .VCS(VCS),
-        .STAGES(STAGES),
-        .MAX_WAIT(MAX_WAIT)
-    ) u_waits (
+    flitcube_wait_properties #(.MAX_WAIT(MAX_WAIT)) u_waits (
         .clk_i,
         .rst_ni,
         .spent_arrives_i(spent_arrives),
@@ -258,7 +238,7 @@ module flitcube_port_properties #(
       no_credit_lost : assert (!settled || !lane_is_empty || (owes & lane) == '0);
 
       delivers_a_head : cover (|watched_leaves && first_q && head_can_go);
-      if (!ONE_FLIT_PACKETS) begin
+      if (!OneFlitPackets) begin
         delivers_a_body_flit : cover (|(next_leaves & reserved) && body_can_go);
         drops_a_header : cover (watched_q == `GONE && watched_left_q == '0 && |next_leaves);
       end

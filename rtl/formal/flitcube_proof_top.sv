@@ -1,33 +1,11 @@
 // A router between lawful neighbours. Reset lasts one cycle, and the prover chooses every `free_`
 // input. Nothing is assumed: the neighbours turn any choice into lawful traffic.
 module flitcube_proof_top #(
-    parameter int LINKS = 2,
-    parameter int FLIT_BYTES = 1,
-    parameter int BUFFER_FLITS = 2,
-    parameter int STAGES = 1,
-    parameter int VCS = 1,
-    parameter logic [8*20-1:0] SWITCHING = "wormhole",
-    parameter logic [8*20-1:0] ARBITER = "round-robin",
-    parameter logic [8*20-1:0] PORTS = "all",
     parameter int QUIET_CYCLES = 12,
     parameter int MAX_WAIT = 0,
     parameter bit GATED = 1'b0,  // the built router has clock gates
-`ifdef FLITCUBE_LEMMAS
-    parameter bit CLAIMS = 1'b0,
-    parameter bit SPECULATES = 1'b0,
-    parameter bit HEADS_WAIT = 1'b0,
-    parameter bit NEEDS_EMPTY = 1'b0,
-    parameter bit SHARED_INPUTS = 1'b0,
-    parameter int INLETS_EACH = 1,
-    parameter bit RESERVES = 1'b0,
-    parameter bit KEEPS_VC = 1'b0,
-`endif
 
-    localparam int Channels = LINKS + (PORTS == "all" ? LINKS : PORTS == "none" ? 0 : 1),
-    localparam int Lanes = Channels * VCS,
-    localparam int FlitBits = 8 * FLIT_BYTES,
-    localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1,
-    localparam int CountBits = $clog2(BUFFER_FLITS + 1),
+    `include "flitcube_settings.svh"
     localparam int ShownBits = 4 + VcBits + FlitBits + CountBits + 2 * VCS
 ) (
     input logic                          clk_i,
@@ -45,9 +23,6 @@ module flitcube_proof_top #(
     // For a waveform: the wires of each channel's input, then those of its output.
     output logic [Channels*2*ShownBits-1:0] shown_o
 );
-  localparam bit NeedsTail = SWITCHING == "store-and-forward";
-  localparam bit HasLengths = SWITCHING == "cut-through" || NeedsTail;
-
   logic rst_ni;
   initial rst_ni = 1'b0;
   always @(posedge clk_i) rst_ni <= 1'b1;
@@ -61,38 +36,16 @@ module flitcube_proof_top #(
 
   assign vc_i   = VCS > 1 ? free_vc_i : '0;
   assign data_i = free_data_i;
-  assign ack_i  = SWITCHING == "circuit" ? free_ack_i : '0;
+  assign ack_i  = Acks ? free_ack_i : '0;
 
   flitcube_router #(
-      .LINKS(LINKS),
-      .FLIT_BYTES(FLIT_BYTES),
-      .BUFFER_FLITS(BUFFER_FLITS),
-      .STAGES(STAGES),
-      .VCS(VCS),
-      .SWITCHING(SWITCHING),
-      .ARBITER(ARBITER),
-      .PORTS(PORTS),
-`ifdef FLITCUBE_FURTHER_PARAMETERS
-      `FLITCUBE_FURTHER_PARAMETERS
-`endif
+      `FLITCUBE_ROUTER_PARAMETERS
       .TAG_BITS(2)
   ) u_router (
       .*
   );
 
-  flitcube_built_router #(
-      .LINKS(LINKS),
-      .CHANNELS(Channels),
-      .FLIT_BYTES(FLIT_BYTES),
-      .BUFFER_FLITS(BUFFER_FLITS),
-      .STAGES(STAGES),
-      .VCS(VCS),
-      .SWITCHING(SWITCHING),
-      .ARBITER(ARBITER),
-      .PORTS(PORTS)
-  ) u_built (
-      .*
-  );
+  flitcube_built_router u_built (.*);
 
   if (GATED) begin : g_gate
     flitcube_gate_properties u_gate (
@@ -109,11 +62,7 @@ module flitcube_proof_top #(
   logic [Lanes-1:0] arrives, owes, leaves, any_credit, all_credits, held;
 
   for (genvar c = 0; c < Channels; c++) begin : g_channel
-    flitcube_lawful_sender #(
-        .BUFFER_FLITS(BUFFER_FLITS),
-        .VCS(VCS),
-        .HAS_LENGTHS(HasLengths)
-    ) u_sender (
+    flitcube_lawful_sender u_sender (
         .clk_i,
         .rst_ni,
         .free_valid_i(free_valid_i[c]),
@@ -155,16 +104,7 @@ module flitcube_proof_top #(
   end
 
   flitcube_port_properties #(
-      .LINKS(LINKS),
-      .CHANNELS(Channels),
-      .FLIT_BITS(FlitBits),
-      .COUNT_BITS(CountBits),
-      .VCS(VCS),
-      .ALL_PORT(PORTS == "all"),
-      .NEEDS_TAIL(NeedsTail),
-      .ONE_FLIT_PACKETS(HasLengths && BUFFER_FLITS == 1),
       .QUIET_CYCLES(QUIET_CYCLES),
-      .STAGES(STAGES),
       .MAX_WAIT(MAX_WAIT)
   ) u_properties (
       .tags(tag_i),
@@ -173,25 +113,6 @@ module flitcube_proof_top #(
 
 `ifdef FLITCUBE_LEMMAS
   // lemma_inputs.txt joins its inputs to the registers that they name.
-  flitcube_lemmas #(
-      .LINKS(LINKS),
-      .CHANNELS(Channels),
-      .FLIT_BITS(FlitBits),
-      .BUFFER_FLITS(BUFFER_FLITS),
-      .STAGES(STAGES),
-      .VCS(VCS),
-      .ALL_PORT(PORTS == "all"),
-      .NEEDS_TAIL(NeedsTail),
-      .HAS_LENGTHS(HasLengths),
-      .CLAIMS(CLAIMS),
-      .SPECULATES(SPECULATES),
-      .HEADS_WAIT(HEADS_WAIT),
-      .NEEDS_EMPTY(NEEDS_EMPTY),
-      .SHARED_INPUTS(SHARED_INPUTS),
-      .INLETS_EACH(INLETS_EACH),
-      .RESERVES(RESERVES),
-      .KEEPS_VC(KEEPS_VC),
-      .BOUNDS_WAITS(MAX_WAIT > 0)
-  ) u_lemmas ();
+  flitcube_lemmas #(.BOUNDS_WAITS(MAX_WAIT > 0)) u_lemmas ();
 `endif
 endmodule

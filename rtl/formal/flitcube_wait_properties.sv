@@ -1,15 +1,13 @@
 // How long the flits that flitcube_port_properties watches are made to wait for others.
 module flitcube_wait_properties #(
-    parameter int LANES = 4,
-    parameter int VCS = 1,
-    parameter int STAGES = 1,
+    `include "flitcube_settings.svh"
     parameter int MAX_WAIT = 8
 ) (
     input logic clk_i,
     input logic rst_ni,
 
     // For each input lane: a spent header arrives; one was the last to arrive; credits are owed.
-    input logic [LANES-1:0] spent_arrives_i, after_spent_i, owes_i,
+    input logic [Lanes-1:0] spent_arrives_i, after_spent_i, owes_i,
     // The watched flit is a head whose way is free and empty, or the next is a body with a credit.
     input logic head_can_go_i, body_can_go_i,
     input logic watched_leaves_i, next_leaves_i,
@@ -25,7 +23,7 @@ module flitcube_wait_properties #(
   localparam int MostLosses = 4 * (MAX_WAIT + 1);
 
   // A spent header holds an output unseen, so no way is known to be free while one may be inside.
-  logic [LANES-1:0] may_hide_q;
+  logic [Lanes-1:0] may_hide_q;
   logic [$clog2(MostCycles+2)-1:0] waited_q;
   logic [$clog2(MostLosses+2)-1:0] lost_q;
   logic waits, has_no_choice;

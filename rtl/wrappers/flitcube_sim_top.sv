@@ -6,20 +6,12 @@
 //   word 3     {starved, blocked}
 //   the rest   data, padded to a multiple of 64 bits
 module flitcube_sim_top #(
-    parameter int LINKS = 4,
-    parameter int FLIT_BYTES = 4,
-    parameter int BUFFER_FLITS = 8,
-    parameter int STAGES = 1,
-    parameter int VCS = 1,
-    parameter logic [8*20-1:0] SWITCHING = "wormhole",
-    parameter logic [8*20-1:0] ARBITER = "round-robin",
-    parameter logic [8*20-1:0] PORTS = "all",
     // 0 for the copy that stands for the router as it is built.
     parameter int TAG_BITS = 32,
     // For coverage: tags are small numbers, so they cross the router times an odd constant.
     parameter int SPREAD_TAGS = 0,
 
-    localparam int Channels = LINKS + (PORTS == "all" ? LINKS : PORTS == "none" ? 0 : 1),
+    `include "flitcube_settings.svh"
     localparam int PaddedBits = (FLIT_BYTES + 7) / 8 * 64,
     localparam int RecordBits = 128 + PaddedBits
 ) (
@@ -31,9 +23,6 @@ module flitcube_sim_top #(
   localparam logic [31:0] TagFactor = SPREAD_TAGS != 0 ? 32'h9e3779b9 : 1;
   localparam logic [31:0] TagInverse = SPREAD_TAGS != 0 ? 32'h144cbc89 : 1;
   localparam int TagWires = TAG_BITS > 0 ? TAG_BITS : 1;
-  localparam int FlitBits = 8 * FLIT_BYTES;
-  localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1;
-  localparam int CountBits = $clog2(BUFFER_FLITS + 1);
 
   logic [Channels-1:0] valid_i, valid_o, tail_i, tail_o;
   logic [Channels*VcBits-1:0] vc_i, vc_o;
@@ -43,17 +32,7 @@ module flitcube_sim_top #(
   logic [Channels*VCS-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, starved_o;
 
   flitcube_router #(
-      .LINKS(LINKS),
-      .FLIT_BYTES(FLIT_BYTES),
-      .BUFFER_FLITS(BUFFER_FLITS),
-      .STAGES(STAGES),
-      .VCS(VCS),
-      .SWITCHING(SWITCHING),
-      .ARBITER(ARBITER),
-      .PORTS(PORTS),
-`ifdef FLITCUBE_FURTHER_PARAMETERS
-      `FLITCUBE_FURTHER_PARAMETERS
-`endif
+      `FLITCUBE_ROUTER_PARAMETERS
       .TAG_BITS(TAG_BITS)
   ) u_router (
       .*

@@ -1,25 +1,14 @@
 // A router has more wires than a chip has pins. Here one row of registers drives its inputs and
 // takes its outputs, so that every timed path runs from a register to a register.
 module flitcube_synth_harness #(
-    parameter int LINKS = 4,
-    parameter int FLIT_BYTES = 4,
-    parameter int BUFFER_FLITS = 8,
-    parameter int STAGES = 1,
-    parameter int VCS = 1,
-    parameter logic [8*20-1:0] SWITCHING = "wormhole",
-    parameter logic [8*20-1:0] ARBITER = "round-robin",
-    parameter logic [8*20-1:0] PORTS = "all"
+    `include "flitcube_settings.svh"
+    localparam int InputBits = Channels * (3 + VcBits + FlitBits + CountBits + 2 * VCS)
 ) (
     input  logic clk_i,
     input  logic reset_pin_ni,
     input  logic pin_i,
     output logic pin_o
 );
-  localparam int Channels = LINKS + (PORTS == "all" ? LINKS : PORTS == "none" ? 0 : 1);
-  localparam int FlitBits = 8 * FLIT_BYTES;
-  localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1;
-  localparam int CountBits = $clog2(BUFFER_FLITS + 1);
-  localparam int InputBits = Channels * (3 + VcBits + FlitBits + CountBits + 2 * VCS);
   localparam int OutputBits = InputBits + Channels * 2 * VCS;
 
   logic [Channels-1:0] valid_i, valid_o, tail_i, tail_o, tag_i, tag_o;
@@ -31,17 +20,7 @@ module flitcube_synth_harness #(
   logic rst_ni;
 
   flitcube_router #(
-      .LINKS(LINKS),
-      .FLIT_BYTES(FLIT_BYTES),
-      .BUFFER_FLITS(BUFFER_FLITS),
-      .STAGES(STAGES),
-      .VCS(VCS),
-      .SWITCHING(SWITCHING),
-      .ARBITER(ARBITER),
-      .PORTS(PORTS),
-`ifdef FLITCUBE_FURTHER_PARAMETERS
-      `FLITCUBE_FURTHER_PARAMETERS
-`endif
+      `FLITCUBE_ROUTER_PARAMETERS
       .TAG_BITS(0)
   ) u_router (
       .*

@@ -1,5 +1,6 @@
 #include "models/rtl/own_parameters.h"
 
+#include "models/rtl/rtl_design.h"
 #include "sw/base/input_error.h"
 #include "tests/app/rtl/designer.h"
 
@@ -99,6 +100,22 @@ TEST(OwnParameters, MustIncludeEverySettingEvenAtItsDefault) {
     expect_refusal(run_line(command, {"--topology", "cube:1", "--rtl-dir", folder}),
                    "flitcube_router.sv: flitcube_router lacks the parameter HEAD_CYCLES");
   }
+}
+
+TEST(RtlSettings, ReachEveryRouterThatAShippedModuleHolds) {
+  const RtlDesign design({.vc_release = VcRelease::kCredit}, 3);
+  unsigned holders = 0;
+  for (const char* folder : {"rtl/wrappers", "rtl/formal", "rtl/fabric"}) {
+    for (const auto& [file, text] : design.configured(shipped_folder(folder))) {
+      if (text.find("  flitcube_router #(") == text.npos) continue;
+      ++holders;
+      EXPECT_THAT(text, testing::HasSubstr(" VC_RELEASE = \"credit\",")) << file;
+      for (const auto& setting : design.settings) {
+        EXPECT_THAT(text, testing::HasSubstr('.' + setting.first + '(' + setting.first)) << file;
+      }
+    }
+  }
+  EXPECT_EQ(holders, 5U);
 }
 
 TEST(OwnParameters, NeedTheRtl) {
