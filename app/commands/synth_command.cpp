@@ -8,7 +8,6 @@
 #include "app/energy/measure.h"
 #include "app/io/display.h"
 #include "app/prove/built_check.h"
-#include "app/synth/cell_design.h"
 #include "app/synth/router_kinds.h"
 #include "app/synth/standard_cells.h"
 #include "app/synth/synthesis.h"
@@ -102,23 +101,23 @@ Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, const R
   return outcome;
 }
 
-Outcome in_cells(const SynthArguments& arguments, Invocation& invocation, const RouterConfig& kind,
-                 const CellLibrary& library) {
+Outcome in_cells(const SynthArguments& arguments, Invocation& invocation,
+                 const CellRouter& router) {
   const unsigned links = invocation.topology().port_count();
-  const std::string device = arguments.liberty ? library.name : arguments.device;
-  const CellRouter router(kind, links, invocation.fabric, library);
+  const std::string device = arguments.liberty ? router.library.name : arguments.device;
   Frequency frequency{.why_not = "--area-only leaves out the timing"};
   if (!arguments.area_only) {
     const CellTiming timing = time_cells(router);
     frequency = {.mhz = timing.mhz(), .critical_path = timing.critical_path};
   }
-  Outcome outcome{{{"device", device},
-                   {"link_ports", links},
-                   {"area_um2", hundredths(router.area_um2)},
-                   {"cells", router.cells.size()},
-                   {"flip_flops", router.flip_flops},
-                   {"latches", router.latches}},
-                  fmt::format("{}, in {} without wires\n", heading(kind, links), excerpt(device))};
+  Outcome outcome{
+      {{"device", device},
+       {"link_ports", links},
+       {"area_um2", hundredths(router.area_um2)},
+       {"cells", router.cells.size()},
+       {"flip_flops", router.flip_flops},
+       {"latches", router.latches}},
+      fmt::format("{}, in {} without wires\n", heading(router.router, links), excerpt(device))};
   add_frequency(outcome,
                 {{"area in um2", with_commas(std::llround(router.area_um2))},
                  {"cells", with_commas(router.cells.size())},
@@ -126,8 +125,7 @@ Outcome in_cells(const SynthArguments& arguments, Invocation& invocation, const 
                  {"latches", with_commas(router.latches)}},
                 frequency);
   if (arguments.netlist) write_file(*arguments.netlist, read_cached(router.verilog()));
-  check_built_router(cell_design(kind, links, invocation.fabric), kind, links,
-                     invocation.config.seed, outcome);
+  check_built_router(router.design, router.router, links, invocation.config.seed, outcome);
   return outcome;
 }
 
@@ -140,22 +138,20 @@ Outcome run_synth(const SynthArguments& arguments, Invocation& invocation) {
   } else if (arguments.energy_table) {
     throw InputError("--energy-table needs standard cells: --device osu018, or --liberty FILE");
   }
-  const auto build = [&](const SynthArguments& wishes, const RouterConfig& kind) {
-    return library ? in_cells(wishes, invocation, kind, *library)
-                   : on_fpga(wishes, invocation, kind);
-  };
-  std::string table;
-  if (arguments.energy_table) {
-    table = energy_tables_text(
-        NetworkCells(topology, invocation.config.router, invocation.fabric, library.value())
-            .tables());
-  }
   const std::vector<RouterConfig> kinds = router_kinds(topology, invocation.config.router);
-  Outcome outcome = build(arguments, kinds.front());
+  std::optional<NetworkCells> cells;
+  if (library) cells.emplace(topology, invocation.config.router, invocation.fabric, *library);
+  const auto build = [&](const SynthArguments& wishes, std::size_t kind) {
+    return cells ? in_cells(wishes, invocation, cells->kind(kind))
+                 : on_fpga(wishes, invocation, kinds[kind]);
+  };
+  const std::string table =
+      arguments.energy_table ? energy_tables_text(cells.value().tables()) : "";
+  Outcome outcome = build(arguments, 0);
   if (kinds.size() > 1) {
     SynthArguments for_switch = arguments;
     for_switch.netlist.reset();
-    const Outcome of_switch = build(for_switch, kinds.back());
+    const Outcome of_switch = build(for_switch, 1);
     outcome.fields["switch"] = of_switch.fields;
     outcome.text += '\n' + of_switch.text;
     if (!of_switch.ok) outcome.fields["ok"] = outcome.ok = false;

@@ -29,7 +29,7 @@ NetworkCells::NetworkCells(const Topology& topology, const RouterConfig& router,
                            FabricOptions options, const CellLibrary& library)
     : topology_(topology), options_(std::move(options)) {
   for (const RouterConfig& kind : router_kinds(topology, router)) {
-    kinds_.push_back({kind, {kind, topology.port_count(), options_, library}});
+    kinds_.push_back({{kind, topology.port_count(), options_, library}});
   }
 }
 
@@ -53,11 +53,11 @@ EnergyTable NetworkCells::table_of(Kind& kind) const {
         const WorkPhase status(program_context(), "measuring the router's energy, once");
         const unsigned links = topology_.port_count();
         EnergyTable table =
-            calibrate(kind.model(), kind.cells.library.volts, kind.router, links, options_);
+            calibrate(kind.model(), kind.cells.library.volts, kind.cells.router, links, options_);
         table.leakage_mw = kind.cells.leakage_mw;
         table.area_um2 = kind.cells.area_um2;
         table.fmax_mhz = time_cells(kind.cells).mhz();
-        table.router = router_description(kind.router, links);
+        table.router = router_description(kind.cells.router, links);
         write_file(folder / "table.toml", energy_tables_text({table}));
       },
       program_context());
@@ -86,7 +86,7 @@ double NetworkCells::measure_run(const PinTrace& pins, Cycle first, Cycle cycles
   const WorkPhase status(program_context(), "simulating the netlist");
   double pj = 0;
   for (const auto& [kind, nodes] : groups) {
-    NetlistRun run(kind->model(), kind->router, topology_.port_count(), pins, nodes);
+    NetlistRun run(kind->model(), kind->cells.router, topology_.port_count(), pins, nodes);
     run.run_to(first);
     pj += run.run_to(first + cycles).energy.total();
   }

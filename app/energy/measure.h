@@ -19,6 +19,8 @@ class NetworkCells {
   NetworkCells(const Topology& topology, const RouterConfig& router, FabricOptions options,
                const CellLibrary& library);
 
+  // As router_kinds() numbers them.
+  const CellRouter& kind(std::size_t index) const { return kinds_[index].cells; }
   // Of the slowest.
   double fmax_mhz() const;
   // Under random traffic of their own. The result is kept in the cache.
@@ -28,7 +30,6 @@ class NetworkCells {
 
  private:
   struct Kind {
-    RouterConfig router;
     CellRouter cells;
     std::optional<GateModel> built_model;
 

@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
 #include "app/io/program_context.h"
-#include "app/synth/cell_design.h"
 #include "app/synth/standard_cells.h"
 #include "app/synth/synthesis.h"
+#include "models/rtl/own_parameters.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/host/build_cache.h"
@@ -60,9 +61,15 @@ std::string latch_map(const std::optional<CellLibrary::Latch>& latch) {
   return text;
 }
 
-std::filesystem::path map_to_cells(const RouterConfig& router, unsigned link_ports,
-                                   FabricOptions options, const CellLibrary& library) {
-  const RtlDesign design = cell_design(router, link_ports, std::move(options));
+// A router that can gate its clock does, unless `options` say otherwise.
+FabricOptions with_clock_gates(FabricOptions options) {
+  if (std::ranges::count(declared_parameters(router_sources(options.rtl_dir)), kClockGating) != 0) {
+    options.rtl_parameters.try_emplace(kClockGating, "1");
+  }
+  return options;
+}
+
+std::filesystem::path map_to_cells(const RtlDesign& design, const CellLibrary& library) {
   if (design.gates_its_clock && !library.latch) {
     throw InputError(
         fmt::format("{}: the clock gates need a latch, which this library lacks; --rtl-param {}=0 "
@@ -91,10 +98,12 @@ std::filesystem::path map_to_cells(const RouterConfig& router, unsigned link_por
 
 }  // namespace
 
-CellRouter::CellRouter(const RouterConfig& router, unsigned link_ports, FabricOptions options,
+CellRouter::CellRouter(const RouterConfig& its_router, unsigned link_ports, FabricOptions options,
                        const CellLibrary& its_library)
     : library(its_library),
-      folder(map_to_cells(router, link_ports, std::move(options), library)),
+      router(its_router),
+      design(router, link_ports, with_clock_gates(std::move(options))),
+      folder(map_to_cells(design, library)),
       netlist(folder / "netlist.json", "flitcube_netlist") {
   const std::string list = read_cached(folder / "cells.txt");
   std::set<std::string_view> live;

@@ -15,12 +15,14 @@ namespace flitcube {
 
 // The router in standard cells, with its clock gated unless `options` or its RTL say otherwise.
 struct CellRouter {
-  CellRouter(const RouterConfig& router, unsigned link_ports, FabricOptions options,
+  CellRouter(const RouterConfig& its_router, unsigned link_ports, FabricOptions options,
              const CellLibrary& its_library);
 
   std::filesystem::path verilog() const { return folder / "netlist.v"; }
 
   const CellLibrary& library;
+  RouterConfig router;
+  RtlDesign design;
   // In the cache.
   std::filesystem::path folder;
   GateNetlist netlist;
