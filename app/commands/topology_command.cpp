@@ -4,6 +4,7 @@
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/commands/common_options.h"
+#include "app/io/program_context.h"
 #include "app/networks/dot.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
@@ -97,6 +98,7 @@ void describe_bisection(const Topology& topology, unsigned flit_bytes, Outcome& 
                         TopologyRows& rows) {
   const std::string unknown =
       fmt::format("unknown for such a network of over {} nodes", with_commas(kMaxNodesToBisect));
+  const WorkPhase phase(program_context(), "looking for the bisection");
   const auto links = bisection_in_links(topology);
   if (!links) return rows.push_back({"bisection", unknown});
   std::string text = add_bisection<std::uint64_t>(outcome, "bisection_links", *links, 1);
@@ -112,7 +114,7 @@ void describe_bisection(const Topology& topology, unsigned flit_bytes, Outcome& 
 }
 
 void describe_routes(const Topology& topology, Outcome& outcome, TopologyRows& rows) {
-  const RouteMeasures measures = measure_routes(topology);
+  const RouteMeasures measures = measure_routes(topology, program_context());
   outcome.ok = !measures.dependency_cycle;
   outcome.fields["routes"] = {{"hops_mean", measures.mean_hops},
                               {"hops_max", measures.most_hops},
@@ -131,7 +133,7 @@ Outcome run_topology(const TopologyArguments& arguments, Invocation& invocation)
   Outcome outcome;
   TopologyRows rows;
   const unsigned flit_bytes = invocation.config.router.flit_bytes;
-  const NetworkMeasures measures = measure_network(topology);
+  const NetworkMeasures measures = measure_network(topology, program_context());
   describe_network(topology, measures, outcome, rows);
   describe_wires(measure_wires(topology, 8 * flit_bytes), measures.links, outcome, rows);
   describe_bisection(topology, flit_bytes, outcome, rows);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/io/program_context.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/topology/link_table.h"
@@ -39,7 +40,7 @@ std::unique_ptr<Topology> make_file_graph(std::string name, FileGraph graph) {
   const auto number = [&](NodeId node) { return node < endpoints ? node : numbers.at(node); };
   for (Edge& link : graph.links) link = {number(link.first), number(link.second)};
 
-  auto topology = make_switched_graph(std::move(name), graph.links, roles);
+  auto topology = make_switched_graph(std::move(name), graph.links, roles, program_context());
   LinkTable table(*topology);
   for (const auto& [way, traits] : graph.traits) {
     const NodeId from = number(way.from);

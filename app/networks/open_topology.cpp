@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/io/program_context.h"
 #include "app/networks/graph_files.h"
 #include "app/networks/links_file.h"
 #include "app/networks/node_names.h"
@@ -57,7 +58,7 @@ std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,
   std::vector<Edge> failed;
   failed.reserve(failed_links.size());
   for (const std::string& text : failed_links) failed.push_back(parse_failed_link(text, *healthy));
-  return without_links(std::move(healthy), failed);
+  return without_links(std::move(healthy), failed, program_context());
 }
 
 }  // namespace flitcube

@@ -6,7 +6,6 @@
 #include <numeric>
 #include <valarray>
 
-#include "sw/base/status_line.h"
 #include "sw/topology/grid.h"
 #include "sw/topology/narrow_cut.h"
 
@@ -142,7 +141,6 @@ std::optional<Bisection> bisect(const Topology& topology,
   }
   if (topology.node_count() > kMaxNodesToBisect) return std::nullopt;
 
-  const StatusPhase phase("looking for the bisection");
   const NodeId endpoints = topology.endpoint_count();
   const auto proved_by = [&](const Loads& loads) {
     return least_width(wiring, endpoints, widths, loads);

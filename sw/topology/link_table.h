@@ -27,6 +27,9 @@ class LinkTable {
   std::vector<LinkTraits> traits_;
 };
 
+// What has_unequal_links() should say, by a look at each link.
+bool any_link_is_unequal(const Topology& topology);
+
 // `topology` with the links of `table`, which was made for a network with the same ports.
 std::unique_ptr<Topology> with_link_traits(std::unique_ptr<Topology> topology, LinkTable table);
 

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "sw/base/context.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
@@ -22,11 +23,13 @@ inline constexpr NodeId kMaxGraphNodes = 16'384;
 // The network with these links, between nodes numbered from 0. A pair that is given again is a
 // parallel link, but {a, b} and {b, a} are the two ends of one. Throws InputError naming a node
 // that is cut off or has too many links.
-std::unique_ptr<Topology> make_graph(std::string name, const std::vector<Edge>& links);
+std::unique_ptr<Topology> make_graph(std::string name, const std::vector<Edge>& links,
+                                     const Context& context = kNoContext);
 
 // Each entry of `failed` takes one more of any parallel links. Throws InputError for a link that
 // does not exist, or naming a node that is cut off.
 std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
-                                        const std::vector<Edge>& failed);
+                                        const std::vector<Edge>& failed,
+                                        const Context& context = kNoContext);
 
 }  // namespace flitcube

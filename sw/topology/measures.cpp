@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 #include "sw/topology/channel_dependencies.h"
 #include "sw/topology/endpoints.h"
 #include "sw/topology/grid.h"
@@ -36,13 +35,13 @@ bool keeps_distances(NodeId source, const std::vector<NodeId>& damaged, const Ch
   });
 }
 
-PairCounts pairs_by_symmetry(const ChannelTable& wiring, const Geometry& geometry) {
+PairCounts pairs_by_symmetry(const ChannelTable& wiring, const Geometry& geometry,
+                             WorkPhase& phase) {
   const HealthyDistances healthy(geometry);
   std::vector<NodeId> damaged;
   for (NodeId node = 0; node < wiring.node_count(); ++node) {
     if (wiring.degree(node) < healthy.wiring().degree(node)) damaged.push_back(node);
   }
-  StatusPhase phase("measuring distances");
   PairCounts pairs;
   const NodeId level_size = NodeId{1} << geometry.address_bits();
   for (NodeId first = 0; first < wiring.node_count(); first += level_size) {
@@ -79,8 +78,7 @@ PairCounts pairs_by_dimension(const Topology& grid) {
   return pairs;
 }
 
-PairCounts pairs_by_search(const Topology& topology, const ChannelTable& wiring) {
-  StatusPhase phase("measuring distances");
+PairCounts pairs_by_search(const Topology& topology, const ChannelTable& wiring, WorkPhase& phase) {
   const NodeId endpoints = topology.endpoint_count();
   PairCounts pairs;
   for (NodeId source = 0; source < endpoints; ++source) {
@@ -101,7 +99,7 @@ double mean_over_pairs(std::uint64_t total, NodeId nodes) {
 
 }  // namespace
 
-NetworkMeasures measure_network(const Topology& topology) {
+NetworkMeasures measure_network(const Topology& topology, const Context& context) {
   const ChannelTable wiring(topology);
   NetworkMeasures measures;
   for (NodeId node = 0; node < wiring.node_count(); ++node) {
@@ -113,12 +111,13 @@ NetworkMeasures measure_network(const Topology& topology) {
     measures.links += degree;
   }
   measures.links /= 2;
+  WorkPhase phase(context, "measuring distances");
   if (const auto geometry = topology.geometry()) {
-    measures.pairs_by_distance = pairs_by_symmetry(wiring, *geometry);
+    measures.pairs_by_distance = pairs_by_symmetry(wiring, *geometry, phase);
   } else if (!topology.sides().empty() && !topology.has_failed_links()) {
     measures.pairs_by_distance = pairs_by_dimension(topology);
   } else {
-    measures.pairs_by_distance = pairs_by_search(topology, wiring);
+    measures.pairs_by_distance = pairs_by_search(topology, wiring, phase);
   }
   std::uint64_t total = 0;
   for (std::size_t distance = 0; distance <= measures.diameter(); ++distance) {
@@ -150,7 +149,7 @@ void require_measurable_routes(const Topology& topology) {
   }
 }
 
-RouteMeasures measure_routes(const Topology& topology) {
+RouteMeasures measure_routes(const Topology& topology, const Context& context) {
   require_measurable_routes(topology);
   const ChannelTable wiring(topology);
   ChannelDependencies dependencies(topology, topology.routes_take_classes() ? 2 : 1);
@@ -159,7 +158,7 @@ RouteMeasures measure_routes(const Topology& topology) {
   RouteMeasures measures;
   std::uint64_t total = 0;
   Route route;
-  StatusPhase phase("checking routes");
+  WorkPhase phase(context, "checking routes");
   for (NodeId target = 0; target < endpoints; ++target) {
     phase.advance(target, endpoints);
     for (NodeId source = 0; source < endpoints; ++source) {

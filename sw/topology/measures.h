@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "sw/base/context.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
@@ -39,11 +40,11 @@ struct WireMeasures {
 
 inline constexpr NodeId kMaxNodesToMeasureRoutes = 4096;
 
-NetworkMeasures measure_network(const Topology& topology);
+NetworkMeasures measure_network(const Topology& topology, const Context& context = kNoContext);
 // A link that takes several cycles over a flit is that many times narrower.
 WireMeasures measure_wires(const Topology& topology, unsigned flit_bits);
 // These throw InputError past kMaxNodesToMeasureRoutes.
 void require_measurable_routes(const Topology& topology);
-RouteMeasures measure_routes(const Topology& topology);
+RouteMeasures measure_routes(const Topology& topology, const Context& context = kNoContext);
 
 }  // namespace flitcube

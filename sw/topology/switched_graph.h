@@ -20,6 +20,7 @@ struct NodeRoles {
 
 // As make_graph().
 std::unique_ptr<Topology> make_switched_graph(std::string name, const std::vector<Edge>& links,
-                                              const NodeRoles& roles);
+                                              const NodeRoles& roles,
+                                              const Context& context = kNoContext);
 
 }  // namespace flitcube

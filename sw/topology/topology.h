@@ -28,7 +28,7 @@ class Topology {
  public:
   virtual ~Topology() = default;
 
-  // As `--topology` spells it.
+  // As make_topology() spells it.
   virtual std::string name() const = 0;
   virtual NodeId node_count() const = 0;
   // Link ports of a router: at least 1, and enough for the node with most links.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sw/base/status_line.h"
 #include "sw/topology/irregular/acyclic_turns.h"
 
 namespace flitcube {
@@ -152,8 +151,9 @@ std::uint64_t crossings_of_failed_links(const Topology& healthy, const ChannelTa
   return crossings;
 }
 
-std::optional<Detours> find_detours(const Topology& healthy, const ChannelTable& wiring) {
-  StatusPhase phase("routing round failed links");
+std::optional<Detours> find_detours(const Topology& healthy, const ChannelTable& wiring,
+                                    const Context& context) {
+  WorkPhase phase(context, "routing round failed links");
   std::vector<BrokenRoute> broken = broken_routes(healthy, wiring);
   DetourSearch search(healthy, wiring);
   const std::size_t total = broken.size();

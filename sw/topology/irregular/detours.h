@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "sw/base/context.h"
 #include "sw/topology/channel_table.h"
 
 namespace flitcube {
@@ -49,6 +50,7 @@ std::uint64_t crossings_of_failed_links(const Topology& healthy, const ChannelTa
 
 // Detours that cannot deadlock with each other or with the other routes of `healthy`, a hypercube
 // or BH, of which `wiring` is left. Nothing if the failures are too close together.
-std::optional<Detours> find_detours(const Topology& healthy, const ChannelTable& wiring);
+std::optional<Detours> find_detours(const Topology& healthy, const ChannelTable& wiring,
+                                    const Context& context = kNoContext);
 
 }  // namespace flitcube

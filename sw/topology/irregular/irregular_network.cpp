@@ -12,77 +12,69 @@
 #include "sw/topology/make_topology.h"
 #include "sw/topology/port_between.h"
 #include "sw/topology/switched_graph.h"
+#include "sw/topology/wrapped_network.h"
 
 namespace flitcube {
 namespace {
 
-struct Description {
-  std::string name;
-  ChannelTable wiring;
-  std::optional<Geometry> geometry;
-  bool has_failed_links = false;
-  std::vector<unsigned> sides;
-  // For each endpoint.
-  std::vector<bool> has_router;
-  std::vector<NodeId> switch_labels;
-};
-
-class IrregularNetwork : public Topology {
+class Graph final : public Topology {
  public:
-  explicit IrregularNetwork(Description description) : description_(std::move(description)) {}
+  Graph(std::string name, ChannelTable links, std::vector<bool> has_router,
+        std::vector<NodeId> switch_labels, const Context& context)
+      : name_(std::move(name)),
+        links_(std::move(links)),
+        has_router_(std::move(has_router)),
+        switch_labels_(std::move(switch_labels)),
+        routes_(build_route_table(*this, context)) {}
 
-  std::string name() const final { return description_.name; }
-  NodeId node_count() const final { return wiring().node_count(); }
-  unsigned port_count() const final { return wiring().port_count(); }
-  std::optional<Geometry> geometry() const final { return description_.geometry; }
-  bool has_failed_links() const final { return description_.has_failed_links; }
-  std::vector<unsigned> sides() const final { return description_.sides; }
-  NodeId endpoint_count() const final { return description_.has_router.size(); }
-  bool has_router(NodeId node) const final {
-    return node >= endpoint_count() || description_.has_router[node];
+  std::string name() const override { return name_; }
+  NodeId node_count() const override { return links_.node_count(); }
+  unsigned port_count() const override { return links_.port_count(); }
+  NodeId endpoint_count() const override { return has_router_.size(); }
+  bool has_router(NodeId node) const override {
+    return node >= endpoint_count() || has_router_[node];
   }
-  NodeId switch_label(NodeId node) const final {
+  NodeId switch_label(NodeId node) const override {
     const NodeId index = node - endpoint_count();
-    return description_.switch_labels.empty() ? index : description_.switch_labels[index];
+    return switch_labels_.empty() ? index : switch_labels_[index];
+  }
+  std::optional<Channel> reverse(Channel channel) const override { return links_.reverse(channel); }
+  void append_route(NodeId source, NodeId target, Route& route) const override {
+    routes_.append_route(links_, source, target, route);
   }
 
-  std::optional<Channel> reverse(Channel channel) const final { return wiring().reverse(channel); }
-
- protected:
-  const ChannelTable& wiring() const { return description_.wiring; }
-
  private:
-  Description description_;
+  std::string name_;
+  ChannelTable links_;
+  // For each endpoint.
+  std::vector<bool> has_router_;
+  std::vector<NodeId> switch_labels_;
+  RouteTable routes_;
 };
 
-class TableRoutedNetwork final : public IrregularNetwork {
+// Keeps the healthy routes if it has detours for the broken ones, and is otherwise routed anew.
+class DamagedNetwork final : public WrappedNetwork {
  public:
-  explicit TableRoutedNetwork(Description description)
-      : IrregularNetwork(std::move(description)), table_(build_route_table(*this)) {}
+  DamagedNetwork(std::unique_ptr<Topology> healthy, ChannelTable links,
+                 std::optional<Detours> detours, const Context& context)
+      : WrappedNetwork(std::move(healthy)), links_(std::move(links)), detours_(std::move(detours)) {
+    if (!detours_) routes_ = build_route_table(*this, context);
+  }
 
+  bool has_failed_links() const override { return true; }
+  bool routes_take_classes() const override { return false; }
+  bool has_unequal_links() const override { return has_unequal_links_; }
+  std::optional<Channel> reverse(Channel channel) const override { return links_.reverse(channel); }
   void append_route(NodeId source, NodeId target, Route& route) const override {
-    table_.append_route(wiring(), source, target, route);
+    if (!detours_) return routes_.append_route(links_, source, target, route);
+    if (!detours_->append_route(source, target, route)) inner().append_route(source, target, route);
   }
 
  private:
-  RouteTable table_;
-};
-
-class DetouredNetwork final : public IrregularNetwork {
- public:
-  DetouredNetwork(Description description, std::unique_ptr<Topology> healthy, Detours detours)
-      : IrregularNetwork(std::move(description)),
-        healthy_(std::move(healthy)),
-        detours_(std::move(detours)) {}
-
-  void append_route(NodeId source, NodeId target, Route& route) const override {
-    if (!detours_.append_route(source, target, route))
-      healthy_->append_route(source, target, route);
-  }
-
- private:
-  std::unique_ptr<Topology> healthy_;
-  Detours detours_;
+  ChannelTable links_;
+  std::optional<Detours> detours_;
+  RouteTable routes_{0};
+  bool has_unequal_links_ = any_link_is_unequal(*this);
 };
 
 // Names the smaller side of a split.
@@ -120,7 +112,7 @@ std::vector<Edge> each_link_once(const std::vector<Edge>& listed) {
   return links;
 }
 
-ChannelTable wiring_of(const std::vector<Edge>& links) {
+ChannelTable table_of(const std::vector<Edge>& links) {
   std::vector<unsigned> degrees;
   for (const auto& [low, high] : links) {
     if (low == high) throw InputError(fmt::format("node {} is linked to itself", low));
@@ -169,14 +161,15 @@ InputError too_much_damage(const Topology& healthy, std::uint64_t crossings) {
 
 }  // namespace
 
-std::unique_ptr<Topology> make_graph(std::string name, const std::vector<Edge>& links) {
-  return make_switched_graph(std::move(name), links, {});
+std::unique_ptr<Topology> make_graph(std::string name, const std::vector<Edge>& links,
+                                     const Context& context) {
+  return make_switched_graph(std::move(name), links, {}, context);
 }
 
 std::unique_ptr<Topology> make_switched_graph(std::string name, const std::vector<Edge>& links,
-                                              const NodeRoles& roles) {
+                                              const NodeRoles& roles, const Context& context) {
   if (links.empty()) throw InputError("there are no links");
-  ChannelTable wiring = wiring_of(each_link_once(links));
+  ChannelTable wiring = table_of(each_link_once(links));
   require_connected(wiring, "from the rest: nodes are numbered from 0, and all must be connected");
   std::vector<bool> has_router(std::min(roles.endpoints, wiring.node_count()), true);
   for (const NodeId node : roles.plugged) {
@@ -184,45 +177,29 @@ std::unique_ptr<Topology> make_switched_graph(std::string name, const std::vecto
               "an endpoint is plugged into one switch");
     has_router[node] = false;
   }
-  return std::make_unique<TableRoutedNetwork>(Description{.name = std::move(name),
-                                                          .wiring = std::move(wiring),
-                                                          .has_router = std::move(has_router),
-                                                          .switch_labels = roles.switch_labels});
+  return std::make_unique<Graph>(std::move(name), std::move(wiring), std::move(has_router),
+                                 roles.switch_labels, context);
 }
 
 std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
-                                        const std::vector<Edge>& failed) {
+                                        const std::vector<Edge>& failed, const Context& context) {
   if (failed.empty()) return topology;
-  LinkTable links(*topology);
-  Description damaged{topology->name(), ChannelTable(*topology), topology->geometry(), true,
-                      topology->sides()};
-  for (NodeId node = 0; node < topology->endpoint_count(); ++node) {
-    damaged.has_router.push_back(topology->has_router(node));
-  }
-  for (NodeId node = topology->endpoint_count(); node < topology->node_count(); ++node) {
-    damaged.switch_labels.push_back(topology->switch_label(node));
-  }
+  ChannelTable links(*topology);
   for (const auto& [one, other] : failed) {
     // Refuses a node or a link that is not there.
     topology->route_through({one, other});
-    if (const auto port = port_between(damaged.wiring, one, other)) {
-      damaged.wiring.disconnect({one, *port});
-    }
+    if (const auto port = port_between(links, one, other)) links.disconnect({one, *port});
   }
-  require_connected(damaged.wiring, "by the failed links");
-  const bool may_detour = damaged.geometry && !topology->has_failed_links();
-  const std::uint64_t crossings =
-      may_detour ? crossings_of_failed_links(*topology, damaged.wiring) : 0;
-  if (may_detour && crossings <= kMaxCrossings) {
-    if (auto detours = find_detours(*topology, damaged.wiring)) {
-      return with_link_traits(std::make_unique<DetouredNetwork>(
-                                  std::move(damaged), std::move(topology), std::move(*detours)),
-                              std::move(links));
-    }
+  require_connected(links, "by the failed links");
+  const bool may_detour = topology->geometry() && !topology->has_failed_links();
+  const std::uint64_t crossings = may_detour ? crossings_of_failed_links(*topology, links) : 0;
+  std::optional<Detours> detours;
+  if (may_detour && crossings <= kMaxCrossings) detours = find_detours(*topology, links, context);
+  if (!detours && topology->node_count() > kMaxGraphNodes) {
+    throw too_much_damage(*topology, crossings);
   }
-  if (topology->node_count() > kMaxGraphNodes) throw too_much_damage(*topology, crossings);
-  return with_link_traits(std::make_unique<TableRoutedNetwork>(std::move(damaged)),
-                          std::move(links));
+  return std::make_unique<DamagedNetwork>(std::move(topology), std::move(links), std::move(detours),
+                                          context);
 }
 
 }  // namespace flitcube

@@ -5,7 +5,6 @@
 #include <optional>
 #include <tuple>
 
-#include "sw/base/status_line.h"
 #include "sw/topology/endpoints.h"
 #include "sw/topology/irregular/dimensions.h"
 
@@ -54,8 +53,8 @@ class TableBuilder {
       : nodes_(nodes), endpoints_(endpoints), arcs_(std::move(arcs)), table_(nodes) {}
 
   // False if the order of the arcs leaves some pair without a route.
-  bool route_all() {
-    StatusPhase phase("targets");
+  bool route_all(const Context& context) {
+    WorkPhase phase(context, "targets");
     for (NodeId target = 0; target < nodes_; ++target) {
       phase.advance(target, nodes_);
       if (!route_to(target)) return false;
@@ -153,7 +152,8 @@ std::vector<unsigned> with_plugs_at_ends(std::vector<unsigned> dimensions, const
 }
 
 std::optional<TableBuilder> best_over_roots(const Topology& topology,
-                                            std::vector<unsigned> dimensions) {
+                                            std::vector<unsigned> dimensions,
+                                            const Context& context) {
   const ChannelTable wiring(topology);
   dimensions = with_plugs_at_ends(std::move(dimensions), topology, wiring);
   const NodeId nodes = wiring.node_count();
@@ -163,7 +163,7 @@ std::optional<TableBuilder> best_over_roots(const Topology& topology,
   for (NodeId attempt = 0; attempt < roots; ++attempt) {
     TableBuilder builder(nodes, topology.endpoint_count(),
                          ordered_arcs(wiring, dimensions, attempt * nodes / roots));
-    if (!builder.route_all()) break;
+    if (!builder.route_all(context)) break;
     if (!best || builder.badness() < best->badness()) best.emplace(std::move(builder));
   }
   if (best && affordable > 0) best->reroute_all();
@@ -172,12 +172,12 @@ std::optional<TableBuilder> best_over_roots(const Topology& topology,
 
 }  // namespace
 
-RouteTable build_route_table(const Topology& topology) {
-  const StatusPhase phase("making a route table");
+RouteTable build_route_table(const Topology& topology, const Context& context) {
+  const WorkPhase phase(context, "making a route table");
   const std::vector<unsigned> dimensions = find_dimensions(links_between_routers(topology));
-  if (auto best = best_over_roots(topology, dimensions)) return std::move(best->table());
+  if (auto best = best_over_roots(topology, dimensions, context)) return std::move(best->table());
   return std::move(
-      best_over_roots(topology, std::vector<unsigned>(dimensions.size())).value().table());
+      best_over_roots(topology, std::vector<unsigned>(dimensions.size()), context).value().table());
 }
 
 }  // namespace flitcube

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sw/base/context.h"
 #include "sw/topology/channel_table.h"
 
 namespace flitcube {
@@ -38,6 +39,6 @@ class RouteTable {
 // graph's dimensions in order, and within each they first climb towards a root and then descend
 // (up*/down*: Schroeder et al., "Autonet"). The best of several roots is kept.
 // Only the routes between endpoints count as load. `topology` is not asked for a route.
-RouteTable build_route_table(const Topology& topology);
+RouteTable build_route_table(const Topology& topology, const Context& context);
 
 }  // namespace flitcube
