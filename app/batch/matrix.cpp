@@ -7,7 +7,8 @@
 #include <cmath>
 #include <set>
 
-#include "models/rtl/source_files.h"
+#include "app/io/program_context.h"
+#include "app/synth/rtl_options.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -84,7 +85,7 @@ Point rtl_choice(const SharedOptions& options) {
   Point choice;
   if (options.rtl_dir) {
     // Refuses a wrong folder once, not in every run.
-    router_sources(*options.rtl_dir);
+    check_rtl_options({.rtl_dir = *options.rtl_dir, .context = &program_context()});
     choice.push_back({"rtl-dir", std::filesystem::absolute(*options.rtl_dir)});
   }
   for (const auto& [name, value] : options.rtl_parameters) {

@@ -7,7 +7,6 @@
 #include "models/pins/own_kernel_network.h"
 #include "models/rtl/rtl_source.h"
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 
 namespace flitcube {
 
@@ -30,13 +29,13 @@ std::unique_ptr<RouterSource> make_router_source(const NetworkContext& context) 
     return std::make_unique<RtlSource>(context.topology, config, context.options);
   }
   if (context.options.vcd_internals) {
-    throw InputError("--vcd-internals needs the engine rtl or cosim");
+    throw InputError("only the engines rtl and cosim have signals inside their routers to record");
   }
   return std::make_unique<RouterSource>(context.topology, config.router);
 }
 
 std::unique_ptr<Network> make_network(const NetworkContext& context) {
-  const StatusPhase phase("building the fabric");
+  const WorkPhase phase(*context.options.context, "building the fabric");
   if (context.config.engine != Engine::kFast) {
     return make_own_kernel_network(context, make_router_source);
   }

@@ -123,10 +123,10 @@ std::vector<std::string> declared_parameters(const SourceFiles& sources) {
 std::string parameter_literal(std::string_view name, std::string_view value) {
   std::string literal = literal_of(value);
   if (!literal.empty()) return literal;
-  throw InputError(fmt::format(
-      "--rtl-param {} is {}; it must be a number, such as 12, -3, 0.5, 0xff or 4'b1010, or a word "
-      "of letters, digits, '_', '-' and '.' that starts with a letter",
-      name, excerpt(value)));
+  throw InputError(
+      fmt::format("{} is {}; it must be a number, such as 12, -3, 0.5, 0xff or 4'b1010, or a word "
+                  "of letters, digits, '_', '-' and '.' that starts with a letter",
+                  name, excerpt(value)));
 }
 
 }  // namespace flitcube

@@ -6,7 +6,7 @@
 
 #include "models/rtl/source_files.h"
 
-// The parameters that a designer has added to flitcube_router, as --rtl-param sets them.
+// The parameters that a designer has added to flitcube_router.
 namespace flitcube {
 
 // The names that flitcube_router.sv, or a file that it may include, declares as parameters.

@@ -27,31 +27,30 @@ std::string declarations(const RtlParameters& settings, std::string_view keyword
   return replaced(file.substr(file.find("    /*")), "    `FLITCUBE_SETTINGS\n", lines);
 }
 
-std::string verilog_literal(const ConfigKey& key, const Config& config) {
-  if (std::holds_alternative<ConfigKey::Choice>(key.values)) return '"' + key.text(config) + '"';
-  return std::to_string(key.read(config));
-}
-
-// `givers` says what sets each of the parameters that are not the designer's own.
-void require_own_parameter(const std::string& name, const SourceFiles& sources,
-                           const std::map<std::string, std::string>& givers) {
-  if (givers.contains(name)) {
-    throw InputError(fmt::format("--rtl-param cannot set {}: {} gives it", name, givers.at(name)));
+// Each `router.*` setting, by its name in capitals.
+std::map<std::string, const ConfigKey*> router_keys() {
+  std::map<std::string, const ConfigKey*> keys;
+  for (const ConfigKey& key : config_keys()) {
+    if (!key.name.starts_with(kRouterPrefix)) continue;
+    std::string name = key.name.substr(kRouterPrefix.size());
+    for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+    keys[name] = &key;
   }
-  std::vector<std::string> own = declared_parameters(sources);
-  std::erase_if(own, [&](const std::string& each) { return givers.contains(each); });
-  if (std::ranges::count(own, name) != 0) return;
-  throw InputError(fmt::format(
-      "--rtl-param: flitcube_router has no parameter {}; declare it in a copy of rtl/, and name "
-      "that with --rtl-dir{}",
-      excerpt(name), own.empty() ? "" : "; beside the settings it has " + joined(own, ", ")));
+  return keys;
 }
 
-void require_given_parameters(const RtlDesign& design,
-                              const std::map<std::string, std::string>& givers) {
+// What sets each of the parameters that are not the designer's own.
+std::map<std::string, std::string> givers() {
+  std::map<std::string, std::string> givers{{"LINKS", "the topology"},
+                                            {"TAG_BITS", "flitcube itself"}};
+  for (const auto& [name, key] : router_keys()) givers[name] = "the setting " + key->name;
+  return givers;
+}
+
+void require_given_parameters(const RtlDesign& design) {
   const std::vector<std::string> declared = declared_parameters(design.sources);
   std::vector<std::string> missing;
-  for (const auto& giver : givers) {
+  for (const auto& giver : givers()) {
     if (std::ranges::count(declared, giver.first) == 0) missing.push_back(giver.first);
   }
   if (missing.empty()) return;
@@ -67,24 +66,19 @@ void require_given_parameters(const RtlDesign& design,
 }  // namespace
 
 RtlDesign::RtlDesign(const RouterConfig& router, unsigned link_ports, const FabricOptions& options)
-    : rtl_dir(options.rtl_dir),
-      sources(router_sources(rtl_dir)),
+    : context(options.context),
+      rtl_dir(options.rtl_dir),
+      sources(router_sources(rtl_dir, *context)),
       is_traced(options.vcd_internals),
       settings{{"LINKS", std::to_string(link_ports)}} {
-  const Config config{router};
-  std::map<std::string, std::string> givers{{"LINKS", "--topology"},
-                                            {"TAG_BITS", "flitcube itself"}};
-  for (const ConfigKey& key : config_keys()) {
-    if (!key.name.starts_with(kRouterPrefix)) continue;
-    std::string name = key.name.substr(kRouterPrefix.size());
-    for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
-    givers[name] = "the setting " + key.name;
-    settings[name] = verilog_literal(key, config);
+  require_given_parameters(*this);
+  for (const auto& [name, key] : router_keys()) {
+    const bool is_choice = std::holds_alternative<ConfigKey::Choice>(key->values);
+    settings[name] =
+        is_choice ? '"' + key->text({router}) + '"' : std::to_string(key->read({router}));
   }
-  require_given_parameters(*this, givers);
   for (const auto& [name, value] : options.rtl_parameters) {
-    require_own_parameter(name, sources, givers);
-    own_parameters[name] = parameter_literal(name, value);
+    own_parameters[name] = own_parameter(sources, name, value);
     if (name == kClockGating) gates_its_clock = own_parameters[name] != "0";
   }
 }
@@ -107,6 +101,20 @@ std::string RtlDesign::package_items() const {
 }
 
 std::string RtlDesign::identity() const { return fingerprint(sources) + fingerprint(wrappers()); }
+
+std::string own_parameter(const SourceFiles& sources, const std::string& name,
+                          std::string_view value) {
+  const std::map<std::string, std::string> given = givers();
+  if (given.contains(name)) {
+    throw InputError(fmt::format("{} cannot be set: {} gives it", name, given.at(name)));
+  }
+  std::vector<std::string> own = declared_parameters(sources);
+  std::erase_if(own, [&](const std::string& each) { return given.contains(each); });
+  if (std::ranges::count(own, name) != 0) return parameter_literal(name, value);
+  throw InputError(fmt::format(
+      "flitcube_router has no parameter {}{}; declare yours in a copy of rtl/", excerpt(name),
+      own.empty() ? "" : "; beside the settings it has " + joined(own, ", ")));
+}
 
 std::string yosys_parameters(const RtlParameters& parameters) {
   std::string words;

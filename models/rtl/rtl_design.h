@@ -32,6 +32,8 @@ struct RtlDesign {
   // For the key of a cache entry.
   std::string identity() const;
 
+  // Hears how building goes.
+  const Context* context;
   std::filesystem::path rtl_dir;
   SourceFiles sources;
   // A simulation of it can record the signals inside.
@@ -42,6 +44,11 @@ struct RtlDesign {
   RtlParameters own_parameters;
   bool gates_its_clock = false;
 };
+
+// The literal of `value`. Throws InputError unless `name` is a parameter of the router in `sources`
+// that no setting gives.
+std::string own_parameter(const SourceFiles& sources, const std::string& name,
+                          std::string_view value);
 
 // As the arguments of Yosys's `chparam`.
 std::string yosys_parameters(const RtlParameters& parameters);

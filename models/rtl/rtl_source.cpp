@@ -13,7 +13,7 @@ std::vector<bool> nodes_with_rtl(const FabricOptions& options, NodeId node_count
   const std::vector<bool> recorded = chosen_nodes(options.vcd_nodes, node_count);
   const auto not_both = [](bool one, bool other) { return !one || !other; };
   if (options.vcd_internals && std::ranges::equal(has_rtl, recorded, not_both)) {
-    throw InputError("--vcd-internals needs one of --vcd-nodes to be among --rtl-nodes");
+    throw InputError("none of the recorded nodes has RTL, whose inside could be recorded");
   }
   return has_rtl;
 }

@@ -8,8 +8,6 @@
 #include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
-#include "sw/base/inputs.h"
-#include "sw/base/status_line.h"
 
 namespace flitcube {
 namespace {
@@ -46,12 +44,12 @@ SourceFiles shipped_folder(const std::string& folder) {
   return files;
 }
 
-SourceFiles router_sources(const std::filesystem::path& rtl_dir) {
+SourceFiles router_sources(const std::filesystem::path& rtl_dir, const Context& context) {
   if (rtl_dir.empty()) return shipped_folder("rtl");
-  note_input(rtl_dir);
+  context.on_input(rtl_dir);
   std::error_code error;
   const std::filesystem::directory_iterator entries(rtl_dir, error);
-  if (error) throw InputError(fmt::format("--rtl-dir {}: {}", rtl_dir.string(), error.message()));
+  if (error) throw InputError(fmt::format("{}: {}", rtl_dir.string(), error.message()));
 
   SourceFiles files;
   std::uintmax_t bytes = 0;
@@ -60,15 +58,15 @@ SourceFiles router_sources(const std::filesystem::path& rtl_dir) {
     if (!is_verilog_file(name) || !entry.is_regular_file(error)) continue;
     require_plain_name(entry.path());
     if ((bytes += entry.file_size()) > kMaxRtlBytes) {
-      throw InputError(fmt::format("--rtl-dir {}: the limit is {} MiB of Verilog", rtl_dir.string(),
-                                   kMaxRtlBytes >> 20));
+      throw InputError(
+          fmt::format("{}: the limit is {} MiB of Verilog", rtl_dir.string(), kMaxRtlBytes >> 20));
     }
-    std::string& text = files[name] = read_file(entry.path(), kMaxRtlBytes, kStatusContext);
+    std::string& text = files[name] = read_file(entry.path(), kMaxRtlBytes, context);
     if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   }
   if (!files.contains("flitcube_router.sv")) {
-    throw InputError(fmt::format("--rtl-dir {}: no flitcube_router.sv there; give a copy of rtl/",
-                                 rtl_dir.string()));
+    throw InputError(
+        fmt::format("{}: no flitcube_router.sv there; give a copy of rtl/", rtl_dir.string()));
   }
   return files;
 }

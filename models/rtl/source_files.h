@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sw/base/context.h"
+
 namespace flitcube {
 
 // Texts by their relative paths.
@@ -18,7 +20,8 @@ SourceFiles shipped_files();
 SourceFiles shipped_folder(const std::string& folder);
 
 // The Verilog files directly in a designer's `rtl_dir`; the shipped ones if that is empty.
-SourceFiles router_sources(const std::filesystem::path& rtl_dir);
+SourceFiles router_sources(const std::filesystem::path& rtl_dir,
+                           const Context& context = kNoContext);
 
 // The paths that a tool is given, below `folder`: packages first, and no include files.
 std::vector<std::string> compile_order(const SourceFiles& files, const std::string& folder);

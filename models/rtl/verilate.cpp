@@ -8,7 +8,6 @@
 #include <sstream>
 
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 #include "sw/host/build_cache.h"
 #include "sw/host/tool.h"
 
@@ -78,28 +77,26 @@ class Recipe {
   }
 
   std::filesystem::path build() const {
-    const Tools tools;
-    return cached_folder(
-               "router", identity() + tools.identity(),
-               [&](const auto& folder) {
-                 verilate(tools, folder);
-                 compile(tools, folder);
-               },
-               kStatusContext) /
-           "router.so";
+    const Context& context = *design_.context;
+    const Tools tools{{"verilator", "verilator", context}, {"g++", "g++", context}};
+    const auto fill = [&](const std::filesystem::path& folder) {
+      verilate(tools, folder);
+      compile(tools, folder);
+    };
+    return cached_folder("router", identity() + tools.identity(), fill, context) / "router.so";
   }
 
  private:
   struct Tools {
-    Tool verilator{"verilator", "verilator", kStatusContext};
-    Tool compiler{"g++", "g++", kStatusContext};
+    Tool verilator;
+    Tool compiler;
 
     std::string identity() const { return verilator.identity() + compiler.identity(); }
   };
 
-  StatusLine step(const char* text) const {
-    return StatusLine(
-        fmt::format("building the RTL for {} links, once: {}", design_.settings.at("LINKS"), text));
+  WorkPhase step(const char* text) const {
+    return {*design_.context, fmt::format("building the RTL for {} links, once: {}",
+                                          design_.settings.at("LINKS"), text)};
   }
 
   std::string tagged_flags() const {
@@ -108,7 +105,7 @@ class Recipe {
   }
 
   void verilate(const Tools& tools, const std::filesystem::path& folder) const {
-    const StatusLine status = step("verilating (step 1 of 3)");
+    const WorkPhase phase = step("verilating (step 1 of 3)");
     write_sources(design_.wrappers(), folder / "wrappers");
     verilate_one(tools, folder, design_.sources, tagged_flags(), "the RTL");
     verilate_one(tools, folder, as_synthesis_reads(design_.sources), kBuiltFlags,
@@ -141,24 +138,21 @@ class Recipe {
   // What all builds share takes longer to compile than most routers do.
   std::filesystem::path runtime(const Tools& tools, const Words& flags) const {
     const std::string key = fingerprint(shim_) + compiler_flags_ + tools.identity();
-    return cached_folder(
-        "runtime", key,
-        [&](const auto& folder) {
-          const StatusLine status = step("compiling Verilator's runtime (step 2 of 3)");
-          const std::string failure =
-              "g++ cannot compile Verilator's runtime (is libsystemc-dev installed?)";
-          write_sources(shim_, folder);
-          tools.compiler.run_or_throw(flags + words_of("-O1 -x c++-header common.h"), folder,
-                                      failure);
-          tools.compiler.run_or_throw(flags + words_of("-Og -c runtime.cc"), folder, failure);
-        },
-        kStatusContext);
+    const auto fill = [&](const std::filesystem::path& folder) {
+      const WorkPhase phase = step("compiling Verilator's runtime (step 2 of 3)");
+      const std::string failure =
+          "g++ cannot compile Verilator's runtime (is libsystemc-dev installed?)";
+      write_sources(shim_, folder);
+      tools.compiler.run_or_throw(flags + words_of("-O1 -x c++-header common.h"), folder, failure);
+      tools.compiler.run_or_throw(flags + words_of("-Og -c runtime.cc"), folder, failure);
+    };
+    return cached_folder("runtime", key, fill, *design_.context);
   }
 
   void compile(const Tools& tools, const std::filesystem::path& folder) const {
     const Words flags = include_flags(tools, folder);
     const std::filesystem::path shared = runtime(tools, flags);
-    const StatusLine status = step("compiling (step 3 of 3)");
+    const WorkPhase phase = step("compiling (step 3 of 3)");
     std::string includes;
     for (const auto& file : std::filesystem::directory_iterator(folder / "verilated")) {
       if (file.path().extension() != ".cpp") continue;

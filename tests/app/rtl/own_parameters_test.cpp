@@ -87,7 +87,8 @@ TEST_F(RtlWithOwnParameters, RefusesOthers) {
   expect_refusal(migrate("--rtl-param MAKS=1"), "beside the settings it has MASK, MODE");
   expect_refusal(migrate("--rtl-param Channels=1"), "has no parameter");
   expect_refusal(migrate("--rtl-param VCS=2"), "the setting router.vcs gives it");
-  expect_refusal(migrate("--rtl-param LINKS=2"), "--topology gives it");
+  expect_refusal(migrate("--rtl-param LINKS=2"),
+                 "--rtl-param: LINKS cannot be set: the topology gives it");
   expect_refusal(migrate("--rtl-param MASK"), "must be NAME=VALUE");
   expect_refusal(migrate("--rtl-param MASK=1;"), "must be a number");
 }
