@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 #include <limits>
 #include <type_traits>
-#include <utility>
 
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
@@ -19,77 +19,34 @@ using Real = ConfigKey::Real;
 using Choice = ConfigKey::Choice;
 using Flag = ConfigKey::Flag;
 
+// The choice `cut-through` is the enumerator kCutThrough, so the two cannot drift apart.
 template <typename Enum>
-Choice choice_of(std::initializer_list<std::pair<Enum, const char*>> names) {
-  Choice choice{std::vector<std::string>(names.size())};
-  for (const auto& [value, name] : names) choice.names.at(static_cast<std::size_t>(value)) = name;
+Choice choice_of(std::initializer_list<Enum> values, std::string_view enumerators) {
+  Choice choice{std::vector<std::string>(values.size())};
+  const Enum* value = values.begin();
+  for (const std::string_view enumerator : split(enumerators, ", ")) {
+    std::string name;
+    for (const unsigned char letter : enumerator.substr(1)) {
+      if (std::isupper(letter) != 0 && !name.empty()) name += '-';
+      name += static_cast<char>(std::tolower(letter));
+    }
+    choice.names.at(static_cast<std::size_t>(*value++)) = name;
+  }
   return choice;
 }
 
-Choice engines() {
-  using enum Engine;
-  return choice_of<Engine>({{kFast, "fast"}, {kPins, "pins"}, {kRtl, "rtl"}, {kCosim, "cosim"}});
-}
-
-Choice switching_modes() {
-  using enum Switching;
-  return choice_of<Switching>({{kWormhole, "wormhole"},
-                               {kCircuit, "circuit"},
-                               {kCutThrough, "cut-through"},
-                               {kStoreAndForward, "store-and-forward"}});
-}
+#define CHOICE(Enum, ...)                                \
+  [] {                                                   \
+    using enum Enum;                                     \
+    return choice_of<Enum>({__VA_ARGS__}, #__VA_ARGS__); \
+  }()
 
 Choice arbiter_policies() {
-  return choice_of<Arbiter>({
-#define FLITCUBE_ARBITER(enumerator, name, make) {Arbiter::enumerator, name},
+  return {{
+#define FLITCUBE_ARBITER(enumerator, name, make) name,
 #include "models/config/arbiters.inc"
 #undef FLITCUBE_ARBITER
-  });
-}
-
-Choice port_models() {
-  return {choice_of<Ports>({{Ports::kAll, "all"}, {Ports::kOne, "one"}}).names, {"none"}};
-}
-
-Choice vc_allocators() {
-  using enum VcAllocator;
-  return choice_of<VcAllocator>(
-      {{kCombined, "combined"}, {kSpeculative, "speculative"}, {kSeparate, "separate"}});
-}
-
-Choice vc_releases() {
-  return choice_of<VcRelease>({{VcRelease::kTail, "tail"}, {VcRelease::kCredit, "credit"}});
-}
-
-Choice vc_choices() {
-  return choice_of<VcChoice>({{VcChoice::kFree, "free"}, {VcChoice::kKept, "kept"}});
-}
-
-Choice crossbars() {
-  return choice_of<Crossbar>({{Crossbar::kPerVc, "per-vc"}, {Crossbar::kPerInput, "per-input"}});
-}
-
-Choice matchings() {
-  using enum Matching;
-  return choice_of<Matching>({{kOutputFirst, "output-first"}, {kInputFirst, "input-first"}});
-}
-
-Choice loopbacks() {
-  using enum Loopback;
-  return choice_of<Loopback>({{kInterface, "interface"}, {kRouter, "router"}});
-}
-
-Choice injection_vcs() {
-  return choice_of<InjectVcs>({{InjectVcs::kClass, "class"}, {InjectVcs::kAny, "any"}});
-}
-
-Choice injection_choices() {
-  using enum InjectChoice;
-  return choice_of<InjectChoice>({{kEmptyFirst, "empty-first"}, {kInTurn, "in-turn"}});
-}
-
-Choice ejection_vcs() {
-  return choice_of<EjectVcs>({{EjectVcs::kAny, "any"}, {EjectVcs::kClass, "class"}});
+  }};
 }
 
 template <typename Member>
@@ -123,32 +80,35 @@ std::vector<ConfigKey> make_config_keys() {
   const Whole packet_limits{0, std::numeric_limits<std::uint32_t>::max(), true};
   const Whole overhead = from(0, kMaxOverheadCycles);
   const Real frequencies{1e-6, 1e6};
+  const Choice matchings = CHOICE(Matching, kOutputFirst, kInputFirst);
+  const Choice port_models{CHOICE(Ports, kAll, kOne).names, {"none"}};
   return {
-      KEY(engine, engines(), "What simulates the routers"),
+      KEY(engine, CHOICE(Engine, kFast, kPins, kRtl, kCosim), "What simulates the routers"),
       KEY(seed, seeds, "The seed of every random choice"),
       KEY(skip, Flag{}, "Whether fast may work ahead of the clock; the result is the same"),
       KEY(router.flit_bytes, from(1, kMaxFlitBytes), "The width of a flit, and of every channel"),
       KEY(router.buffer_flits, from(1, kMaxBufferFlits),
           "The depth of each virtual channel's input buffer"),
       KEY(router.stages, from(1, kMaxStages), "Cycles that a flit takes through a router"),
-      KEY(router.switching, switching_modes(), "When a packet may go on to the next router"),
+      KEY(router.switching, CHOICE(Switching, kWormhole, kCircuit, kCutThrough, kStoreAndForward),
+          "When a packet may go on to the next router"),
       KEY(router.vcs, from(1, kMaxVcs), "Virtual channels that share each channel"),
       KEY(router.arbiter, arbiter_policies(), "Which of several requests an output grants"),
-      KEY(router.ports, port_models(),
+      KEY(router.ports, port_models,
           "Whether a node sends and receives on all its links at once, or on one"),
       KEY(router.head_cycles, from(0, kMaxHeadCycles),
           "Cycles that a head stands at its buffer's front before it asks for the crossbar"),
-      KEY(router.vc_allocator, vc_allocators(),
+      KEY(router.vc_allocator, CHOICE(VcAllocator, kCombined, kSpeculative, kSeparate),
           "Whether a head wins its virtual channel with the crossbar, beside it or before it"),
-      KEY(router.vc_release, vc_releases(),
+      KEY(router.vc_release, CHOICE(VcRelease, kTail, kCredit),
           "Whether a virtual channel is free once a tail has left, or once its buffer is empty"),
-      KEY(router.crossbar, crossbars(),
+      KEY(router.crossbar, CHOICE(Crossbar, kPerVc, kPerInput),
           "Whether each virtual channel has a crossbar input, or those of an input share one"),
       KEY(router.input_speedup, from(1, kMaxVcs),
           "The crossbar inputs that an input's virtual channels share, if it is per-input"),
-      KEY(router.vc_matching, matchings(), "Who chooses first in an allocator of virtual channels"),
-      KEY(router.switch_matching, matchings(), "Who chooses first at a per-input crossbar"),
-      KEY(router.vc_choice, vc_choices(),
+      KEY(router.vc_matching, matchings, "Who chooses first in an allocator of virtual channels"),
+      KEY(router.switch_matching, matchings, "Who chooses first at a per-input crossbar"),
+      KEY(router.vc_choice, CHOICE(VcChoice, kFree, kKept),
           "Whether a head takes any virtual channel of its class, or one that keeps order"),
       KEY(link.cycles, from(1, kMaxWireCycles), "Cycles that a flit or credit takes over a link"),
       KEY(link.credit_delay, from(0, kMaxWireCycles), "Further cycles for a credit"),
@@ -158,11 +118,14 @@ std::vector<ConfigKey> make_config_keys() {
           "Cycles for a credit from a router to its node; 0 is node.inject_cycles"),
       KEY(node.eject_credit_cycles, from(0, kMaxWireCycles),
           "Cycles for a credit from a node to its router; 0 is node.eject_cycles"),
-      KEY(node.inject_vcs, injection_vcs(),
+      KEY(node.inject_vcs, CHOICE(InjectVcs, kClass, kAny),
           "The virtual channels of its injection channel that a packet may take"),
-      KEY(node.inject_choice, injection_choices(), "Which of those it takes"),
-      KEY(node.eject_vcs, ejection_vcs(), "Those that it may take on a one-port ejection channel"),
-      KEY(node.loopback, loopbacks(), "What a packet to its own source passes through"),
+      KEY(node.inject_choice, CHOICE(InjectChoice, kEmptyFirst, kInTurn),
+          "Which of those it takes"),
+      KEY(node.eject_vcs, CHOICE(EjectVcs, kAny, kClass),
+          "Those that it may take on a one-port ejection channel"),
+      KEY(node.loopback, CHOICE(Loopback, kInterface, kRouter),
+          "What a packet to its own source passes through"),
       KEY(node.max_packet_flits, packet_limits, "Longer sends are split; 0 sets no limit"),
       KEY(node.startup_cycles, overhead, "Software's cost before each send"),
       KEY(node.copy_bytes_per_cycle, from(1, kMaxImageBytes), "The speed of a copy within a node"),
@@ -173,6 +136,7 @@ std::vector<ConfigKey> make_config_keys() {
   };
 }
 
+#undef CHOICE
 #undef KEY
 
 bool is_in_range(const ConfigKey& key, const Config& config) {
