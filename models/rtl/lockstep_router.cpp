@@ -5,11 +5,11 @@
 namespace flitcube {
 
 LockstepRouter::LockstepRouter(const sc_core::sc_module_name& module_name,
-                               const RouterConfig& config, unsigned link_ports,
+
                                const RtlLibrary& library)
     : RouterPins(module_name, library.channels()),
-      link_ports_(link_ports),
-      model_("model", config, link_ports, RouterModule::Overflows::kLeftToChecker),
+      link_ports_(library.link_ports),
+      model_("model", library.config, link_ports_, RouterModule::Overflows::kLeftToChecker),
       rtl_("rtl", library),
       rtl_flits_("rtl_flits", library.channels()),
       rtl_credits_("rtl_credits", library.channels()) {

@@ -11,8 +11,7 @@ namespace flitcube {
 // The model and the RTL on the same inputs. The model drives the outputs.
 class LockstepRouter final : public RouterPins {
  public:
-  LockstepRouter(const sc_core::sc_module_name& module_name, const RouterConfig& config,
-                 unsigned link_ports, const RtlLibrary& library);
+  LockstepRouter(const sc_core::sc_module_name& module_name, const RtlLibrary& library);
 
   const RouterPins& rtl() const { return rtl_; }
   void clock_alone(RouterWires& wires) override { rtl_.clock_alone(wires); }

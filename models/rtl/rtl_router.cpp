@@ -65,29 +65,21 @@ void* load_factory(const std::filesystem::path& path) {
 
 }  // namespace
 
-RtlLibrary::RtlLibrary(const RouterConfig& config, unsigned link_ports,
+RtlLibrary::RtlLibrary(const RouterConfig& its_config, unsigned its_links,
                        const FabricOptions& options)
-    : RtlLibrary(config, link_ports, RtlDesign(config, link_ports, options)) {}
-
-RtlLibrary::RtlLibrary(const RouterConfig& config, unsigned link_ports, const RtlDesign& design)
-    : link_ports_(link_ports),
-      channels_(link_ports + config.local_channels(link_ports)),
-      data_words_(divide_rounding_up(config.flit_bytes, 8U)),
-      is_traced_(design.is_traced),
-      gates_its_clock_(design.gates_its_clock),
-      make_(reinterpret_cast<decltype(make_)>(load_factory(verilated_library(design)))) {}
-
-std::unique_ptr<VerilatedRouter> RtlLibrary::instantiate(const char* name) const {
-  return std::unique_ptr<VerilatedRouter>(make_(name));
+    : config(its_config), link_ports(its_links) {
+  const RtlDesign design(config, link_ports, options);
+  follows_inputs = design.is_traced || design.gates_its_clock;
+  make = reinterpret_cast<decltype(make)>(load_factory(verilated_library(design)));
 }
 
 RtlRouter::RtlRouter(const sc_core::sc_module_name& module_name, const RtlLibrary& library)
     : RouterPins(module_name, library.channels()),
-      link_ports_(library.link_ports()),
-      data_words_(library.data_words()),
-      verilated_(library.instantiate("verilated")),
+      link_ports_(library.link_ports),
+      data_words_(divide_rounding_up(library.config.flit_bytes, 8U)),
+      verilated_(library.make("verilated")),
       bus_(library.channels() * record_words(data_words_)),
-      follows_inputs_(library.is_traced() || library.gates_its_clock()) {
+      follows_inputs_(library.follows_inputs) {
   SC_METHOD(on_inputs);
   sensitive << clk_i;
   if (follows_inputs_) {

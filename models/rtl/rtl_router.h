@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "models/config/config.h"
 #include "models/fabric/fabric_options.h"
 #include "models/pins/router_pins.h"
 #include "models/pins/traced_insides.h"
@@ -11,31 +12,18 @@
 
 namespace flitcube {
 
-struct RtlDesign;
-
 // The RTL of one configuration, compiled and loaded.
-class RtlLibrary {
- public:
+struct RtlLibrary {
   // Builds it if need be. Throws InputError.
-  RtlLibrary(const RouterConfig& config, unsigned link_ports, const FabricOptions& options);
+  RtlLibrary(const RouterConfig& its_config, unsigned its_links, const FabricOptions& options);
 
-  unsigned link_ports() const { return link_ports_; }
-  unsigned channels() const { return channels_; }
-  // Words of FlitWires::data that a flit uses.
-  unsigned data_words() const { return data_words_; }
-  bool is_traced() const { return is_traced_; }
-  bool gates_its_clock() const { return gates_its_clock_; }
-  std::unique_ptr<VerilatedRouter> instantiate(const char* name) const;
+  unsigned channels() const { return link_ports + config.local_channels(link_ports); }
 
- private:
-  RtlLibrary(const RouterConfig& config, unsigned link_ports, const RtlDesign& design);
-
-  unsigned link_ports_;
-  unsigned channels_;
-  unsigned data_words_;
-  bool is_traced_;
-  bool gates_its_clock_;
-  decltype(&flitcube_make_verilated_router) make_;
+  RouterConfig config;
+  unsigned link_ports;
+  // It is traced or has clock gates, and so must see its inputs before the edge.
+  bool follows_inputs = false;
+  decltype(&flitcube_make_verilated_router) make = nullptr;
 };
 
 // One router of the RTL, with the model's ports. Checkers need tags, which hardware lacks. So the
@@ -54,6 +42,7 @@ class RtlRouter final : public RouterPins, public TracedInsides {
   void check_and_clock_built(bool reset_n);
 
   unsigned link_ports_;
+  // Words of FlitWires::data that a flit uses.
   unsigned data_words_;
   std::unique_ptr<VerilatedRouter> verilated_;
   std::vector<std::uint32_t> bus_;

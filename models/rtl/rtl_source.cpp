@@ -34,10 +34,9 @@ RtlSource::RtlSource(const Topology& topology, const Config& config, const Fabri
 
 std::unique_ptr<RouterPins> RtlSource::make_router(const char* name, NodeId node) {
   if (!has_rtl_[node]) return RouterSource::make_router(name, node);
-  const RouterConfig router = router_at(topology_, node, config_);
-  const RtlLibrary& library = libraries_.at(router.ports);
+  const RtlLibrary& library = libraries_.at(router_at(topology_, node, config_).ports);
   if (!in_lockstep_) return std::make_unique<RtlRouter>(name, library);
-  auto pair = std::make_unique<LockstepRouter>(name, router, topology_.port_count(), library);
+  auto pair = std::make_unique<LockstepRouter>(name, library);
   pairs_[node] = pair.get();
   return pair;
 }
