@@ -49,14 +49,12 @@ std::filesystem::path reduce_to_circuit(const CellRouter& router) {
   const SourceFiles inputs{
       {"steps.v", kRegistersInSteps},
       {"gates.ys", fmt::format(fmt::runtime(kGateScript), router.folder.filename().string())}};
-  return cached_folder(
-      "gates", fingerprint(inputs),
-      [&](const std::filesystem::path& folder) {
-        const WorkPhase status(program_context(), "preparing the netlist for simulation");
-        write_sources(inputs, folder);
-        yosys.run_or_throw({"-q", "gates.ys"}, folder, "the router's cells cannot be simulated");
-      },
-      program_context());
+  const auto fill = [&](const std::filesystem::path& folder) {
+    const WorkPhase status(program_context(), "preparing the netlist for simulation");
+    write_sources(inputs, folder);
+    yosys.run_or_throw({"-q", "gates.ys"}, folder, "the router's cells cannot be simulated");
+  };
+  return cached_folder("gates", fingerprint(inputs), fill, program_context());
 }
 
 // By net; 0, the constant, for one that drives nothing.

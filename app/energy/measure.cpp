@@ -47,20 +47,18 @@ EnergyTables NetworkCells::tables() {
 
 EnergyTable NetworkCells::table_of(Kind& kind) const {
   const std::string key = kind.cells.folder.filename().string() + kMethodVersion;
-  const auto entry = cached_folder(
-      "energy", key,
-      [&](const std::filesystem::path& folder) {
-        const WorkPhase status(program_context(), "measuring the router's energy, once");
-        const unsigned links = topology_.port_count();
-        EnergyTable table =
-            calibrate(kind.model(), kind.cells.library.volts, kind.cells.router, links, options_);
-        table.leakage_mw = kind.cells.leakage_mw;
-        table.area_um2 = kind.cells.area_um2;
-        table.fmax_mhz = time_cells(kind.cells).mhz();
-        table.router = router_description(kind.cells.router, links);
-        write_file(folder / "table.toml", energy_tables_text({table}));
-      },
-      program_context());
+  const auto fill = [&](const std::filesystem::path& folder) {
+    const WorkPhase status(program_context(), "measuring the router's energy, once");
+    const unsigned links = topology_.port_count();
+    EnergyTable table =
+        calibrate(kind.model(), kind.cells.library.volts, kind.cells.router, links, options_);
+    table.leakage_mw = kind.cells.leakage_mw;
+    table.area_um2 = kind.cells.area_um2;
+    table.fmax_mhz = time_cells(kind.cells).mhz();
+    table.router = router_description(kind.cells.router, links);
+    write_file(folder / "table.toml", energy_tables_text({table}));
+  };
+  const auto entry = cached_folder("energy", key, fill, program_context());
   return read_energy_tables(LineReader::from_text("table.toml", read_cached(entry / "table.toml")))
       .first;
 }

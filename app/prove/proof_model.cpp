@@ -156,31 +156,27 @@ ProofModel elaborate(const RtlDesign& design, const ProofSubject& subject, bool 
                   fmt::arg("connections", with_lemmas ? lemma_connections(subject) : ""));
   const std::string key =
       fingerprint(design.sources) + fingerprint(formal) + script + yosys.identity();
-  return read_model(cached_folder(
-      "proof", key,
-      [&](const std::filesystem::path& folder) {
-        const WorkPhase status(program_context(), "reducing the RTL to gates with Yosys");
-        write_sources(design.sources, folder / "user_rtl");
-        write_sources(formal, folder / "formal");
-        write_sources({{"proof.ys", script}}, folder);
-        const ToolResult result = deadline.run({"yosys", "-q", "proof.ys"}, folder);
-        if (result.ok) return;
-        if (deadline.has_passed()) {
-          throw InputError(
-              "the time ran out before Yosys had read the router; raise --seconds, or try fewer "
-              "links, "
-              "or lower router.flit_bytes, router.buffer_flits or router.vcs");
-        }
-        if (result.output.find("@other_clocks") != std::string::npos) {
-          throw InputError(
-              "a proof needs every register on the rising edge of clk_i or, with CLOCK_GATING, of "
-              "a "
-              "flitcube_clock_gate");
-        }
-        throw InputError("Yosys cannot read the RTL:" +
-                         naming_originals(first_errors(result.output), "user_rtl", design.rtl_dir));
-      },
-      program_context()));
+  const auto fill = [&](const std::filesystem::path& folder) {
+    const WorkPhase status(program_context(), "reducing the RTL to gates with Yosys");
+    write_sources(design.sources, folder / "user_rtl");
+    write_sources(formal, folder / "formal");
+    write_sources({{"proof.ys", script}}, folder);
+    const ToolResult result = deadline.run({"yosys", "-q", "proof.ys"}, folder);
+    if (result.ok) return;
+    if (deadline.has_passed()) {
+      throw InputError(
+          "the time ran out before Yosys had read the router; raise --seconds, or try fewer links, "
+          "or lower router.flit_bytes, router.buffer_flits or router.vcs");
+    }
+    if (result.output.find("@other_clocks") != std::string::npos) {
+      throw InputError(
+          "a proof needs every register on the rising edge of clk_i or, with CLOCK_GATING, of a "
+          "flitcube_clock_gate");
+    }
+    throw InputError("Yosys cannot read the RTL:" +
+                     naming_originals(first_errors(result.output), "user_rtl", design.rtl_dir));
+  };
+  return read_model(cached_folder("proof", key, fill, program_context()));
 }
 
 }  // namespace

@@ -87,13 +87,11 @@ std::filesystem::path map_to_cells(const RtlDesign& design, const CellLibrary& l
                    fmt::arg("parameters", yosys_parameters(design.settings) +
                                               yosys_parameters(design.own_parameters)))}};
   const std::string key = design.identity() + fingerprint(inputs) + yosys.identity();
-  return cached_folder(
-      "cells", key,
-      [&](const std::filesystem::path& folder) {
-        write_sources(inputs, folder);
-        run_yosys_on(design, yosys, folder);
-      },
-      program_context());
+  const auto fill = [&](const std::filesystem::path& folder) {
+    write_sources(inputs, folder);
+    run_yosys_on(design, yosys, folder);
+  };
+  return cached_folder("cells", key, fill, program_context());
 }
 
 }  // namespace

@@ -127,13 +127,11 @@ Frequency place_and_route(const MappedRouter& router, const Device& device, std:
                                            "--quiet"};
   const std::string key = joined(arguments, " ") + nextpnr.identity();
   try {
-    const auto entry = cached_folder(
-        "placed", key,
-        [&](const std::filesystem::path& folder) {
-          const WorkPhase status(program_context(), "placing and routing with nextpnr");
-          run_nextpnr(nextpnr, arguments, device, folder);
-        },
-        program_context());
+    const auto fill = [&](const std::filesystem::path& folder) {
+      const WorkPhase status(program_context(), "placing and routing with nextpnr");
+      run_nextpnr(nextpnr, arguments, device, folder);
+    };
+    const auto entry = cached_folder("placed", key, fill, program_context());
     const std::uint64_t cells = packed_cells(entry);
     if (!has_room(device, cells)) return too_many_cells(device, cells);
     const Json report = read_json(entry / "report.json");

@@ -75,14 +75,12 @@ MappedRouter synthesize(const RtlDesign& design) {
   const Tool yosys("yosys", "yosys", program_context());
   const std::string script = yosys_script(design);
   const std::string key = design.identity() + script + yosys.identity();
-  const auto entry = cached_folder(
-      "netlist", key,
-      [&](const std::filesystem::path& folder) {
-        write_sources(design.wrappers(), folder / "wrappers");
-        write_sources({{"synth.ys", script}}, folder);
-        run_yosys_on(design, yosys, folder);
-      },
-      program_context());
+  const auto fill = [&](const std::filesystem::path& folder) {
+    write_sources(design.wrappers(), folder / "wrappers");
+    write_sources({{"synth.ys", script}}, folder);
+    run_yosys_on(design, yosys, folder);
+  };
+  const auto entry = cached_folder("netlist", key, fill, program_context());
   return {area_in(entry / "area.json"), entry / "harnessed.json", entry / "netlist.v"};
 }
 

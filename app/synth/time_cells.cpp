@@ -58,18 +58,14 @@ std::filesystem::path run_sta(const CellRouter& router) {
   const std::string script = fmt::format(
       fmt::runtime(kTimingScript), fmt::arg("folder", "../" + router.folder.filename().string()),
       fmt::arg("period", kSlackPeriodNs / unit), fmt::arg("fall", 0.001 / unit));
-  return cached_folder(
-             "sta", script + sta.identity(),
-             [&](const std::filesystem::path& folder) {
-               const WorkPhase status(program_context(), "timing the cells with OpenSTA");
-               write_sources({{"timing.tcl", script}}, folder);
-               const ToolResult result =
-                   sta.run({"-no_init", "-no_splash", "-exit", "timing.tcl"}, folder);
-               if (result.ok && std::filesystem::exists(folder / "timing.txt")) return;
-               throw InputError("OpenSTA cannot time the router:" + first_errors(result.output));
-             },
-             program_context()) /
-         "timing.txt";
+  const auto fill = [&](const std::filesystem::path& folder) {
+    const WorkPhase status(program_context(), "timing the cells with OpenSTA");
+    write_sources({{"timing.tcl", script}}, folder);
+    const ToolResult result = sta.run({"-no_init", "-no_splash", "-exit", "timing.tcl"}, folder);
+    if (result.ok && std::filesystem::exists(folder / "timing.txt")) return;
+    throw InputError("OpenSTA cannot time the router:" + first_errors(result.output));
+  };
+  return cached_folder("sta", script + sta.identity(), fill, program_context()) / "timing.txt";
 }
 
 }  // namespace
