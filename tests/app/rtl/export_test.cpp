@@ -100,7 +100,7 @@ TEST(Export, ReadmeNamesEveryPort) {
 SourceFiles all_below(const std::string& folder) {
   SourceFiles found;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    found[entry.path()] = entry.is_directory() ? "" : read_own_file(entry.path(), 1 << 20);
+    found[entry.path()] = entry.is_directory() ? "" : read_file(entry.path(), 1 << 20, kNoContext);
   }
   return found;
 }
