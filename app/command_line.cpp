@@ -11,10 +11,10 @@
 #include "app/cli/arguments.h"
 #include "app/cli/exit_status.h"
 #include "app/cli/outputs.h"
-#include "app/commands/energy_output.h"
-#include "app/commands/notices.h"
+#include "app/energy/energy_output.h"
 #include "app/observers.h"
 #include "app/regress/recheck.h"
+#include "app/workloads/notices.h"
 #include "models/engines/engines.h"
 #include "sw/base/input_error.h"
 #include "sw/base/inputs.h"
@@ -61,8 +61,8 @@ void print_notices(const Outcome& outcome, bool is_json) {
   }
 }
 
-int run_command(const std::vector<Command>& commands, const Command& command,
-                const std::vector<std::string>& arguments) {
+int execute(const std::vector<Command>& commands, const Command& command,
+            const std::vector<std::string>& arguments) {
   const BoundCommand bound = parse_arguments(command, arguments);
   std::optional<StatusLine> status(command.name);
   Invocation invocation(*bound.shared);
@@ -124,7 +124,7 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
   } else if (std::ranges::any_of(rest, asks_for_help)) {
     print_out(command_help(find_command(commands, words[0])));
   } else {
-    return run_command(commands, find_command(commands, words[0]), rest);
+    return execute(commands, find_command(commands, words[0]), rest);
   }
   return 0;
 }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/commands/energy_output.h"
+#include "app/energy/energy_output.h"
 #include "app/formats/channels_csv.h"
 #include "app/networks/open_topology.h"
 #include "app/report/coverage_table.h"
@@ -18,8 +18,10 @@ std::vector<CubeMove> cube_moves_of(Invocation& invocation, const Outcome& outco
   const auto geometry = invocation.topology().geometry();
   std::vector<CubeMove> moves;
   if (!geometry || !geometry->is_hypercube()) return moves;
-  for (const auto& [from, to] : outcome.moves)
-    moves.emplace_back(geometry->address_bits(), from.block, to.block);
+  for (const auto& [job, from, to] : outcome.moves) {
+    if (!from.partition || !to.partition) continue;
+    moves.emplace_back(geometry->address_bits(), from.partition->block, to.partition->block);
+  }
   return moves;
 }
 
@@ -37,24 +39,20 @@ std::vector<LinkDeath> failed_links_of(const Invocation& invocation) {
 }  // namespace
 
 void add_coverage(Invocation& invocation, Outcome& outcome) {
-  const auto count = [&](const char* key) { return outcome.fields.value(key, std::uint64_t{0}); };
-  const Coverage coverage =
-      coverage_of({.topology = invocation.topology(),
-                   .config = invocation.config,
-                   .trace = outcome.trace,
-                   .counters = {.blocked_cycles = count("blocked_cycles"),
-                                .credit_wait_cycles = count("credit_wait_cycles"),
-                                .injection_wait_cycles = count("injection_wait_cycles")},
-                   .deadlocked = outcome.fields.value("deadlock", false),
-                   .moves = cube_moves_of(invocation, outcome)});
+  const Coverage coverage = coverage_of({.topology = invocation.topology(),
+                                         .config = invocation.config,
+                                         .trace = outcome.observed.trace,
+                                         .counters = outcome.observed.verdict.counters,
+                                         .deadlocked = !outcome.observed.verdict.deadlock.empty(),
+                                         .moves = cube_moves_of(invocation, outcome)});
   outcome.fields["coverage"] = coverage;
   outcome.text += '\n' + coverage_table(coverage);
 }
 
 void write_reports(const Invocation& invocation, const Outcome& outcome, const Json& result) {
   if (const auto& file = invocation.shared().channels_csv) {
-    write_file(*file,
-               channels_csv(*invocation.used_topology(), outcome.activity, outcome.active_cycles));
+    write_file(*file, channels_csv(*invocation.used_topology(), outcome.observed.activity,
+                                   outcome.observed.cycles));
   }
   if (const auto& file = invocation.shared().energy_csv) write_file(*file, energy_csv(outcome));
   if (const auto& file = invocation.shared().html) {
@@ -68,10 +66,10 @@ void write_reports(const Invocation& invocation, const Outcome& outcome, const J
     }
   }
   if (const auto& file = invocation.shared().perfetto) {
-    write_file(*file, perfetto_trace(outcome.trace));
-    if (outcome.trace.truncated) {
+    write_file(*file, perfetto_trace(outcome.observed.trace));
+    if (outcome.observed.trace.truncated) {
       fmt::print(stderr, "flitcube: the trace holds only the first {} packets\n",
-                 outcome.trace.packets.size());
+                 outcome.observed.trace.packets.size());
     }
   }
 }

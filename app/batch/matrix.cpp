@@ -7,6 +7,7 @@
 #include <cmath>
 #include <set>
 
+#include "app/cli/option_table.h"
 #include "app/io/program_context.h"
 #include "app/synth/rtl_options.h"
 #include "sw/base/text.h"
@@ -101,7 +102,8 @@ Matrix::Matrix(const Command& command, std::filesystem::path folder)
 }
 
 bool Matrix::takes(const std::string& key) const {
-  return options_.contains(key) || is_among(key, setting_keys());
+  return options_.contains(key) || is_among(key, setting_keys()) ||
+         is_workload_key(key, command_->workload_kinds);
 }
 
 std::string Matrix::checked_key(const TomlValue& entry) const {
@@ -150,7 +152,10 @@ Matrix::Axis Matrix::cases_of(const TomlValue& list) const {
 
 void Matrix::add(const TomlValue& entry) {
   if (entry.key == "case") return add_axis(cases_of(entry));
-  if (entry.kind == TomlValue::Kind::kTable && !is_range(entry)) {
+  // The `to` of [migrate.NAME] is a place, and no end of a range.
+  const bool is_workload = is_workload_key(entry.key, command_->workload_kinds) &&
+                           std::ranges::count(entry.key, '.') == 1;
+  if (entry.kind == TomlValue::Kind::kTable && (is_workload || !is_range(entry))) {
     for (TomlValue item : entry.items) {
       item.key = entry.key + "." + item.key;
       item.spelling = entry.spelling + "." + item.spelling;
@@ -229,15 +234,6 @@ std::vector<Point> Matrix::points() const {
   return points;
 }
 
-// An input beside the TOML file wins over one in the working directory.
-std::string Matrix::located(const Option& option, const std::string& value) const {
-  const std::string& prefix = option.form.file_prefix;
-  if (option.form.file != FileRole::kInput || !value.starts_with(prefix)) return value;
-  const std::filesystem::path beside = folder_ / value.substr(prefix.size());
-  std::error_code error;
-  return std::filesystem::exists(beside, error) ? prefix + beside.string() : value;
-}
-
 bool Matrix::names_inputs(const Point& point) const {
   return std::ranges::any_of(point, [&](const Setting& setting) {
     const auto found = options_.find(setting.key);
@@ -264,7 +260,7 @@ std::vector<std::string> Matrix::arguments(const Point& point) const {
     if (option.kind == Option::Kind::kFlag) {
       if (setting.value == "true") words.push_back(option.name);
     } else if (!setting.value.empty()) {
-      const std::string value = located(option, setting.value);
+      const std::string value = located(option.form, setting.value, folder_);
       if (!option.name.starts_with('-')) {
         words.push_back(value.starts_with('-') ? "./" + value : value);
       } else if (value.starts_with('-')) {

@@ -62,7 +62,6 @@ class Matrix {
   Setting setting_of(const std::string& key, const TomlValue& value) const;
   Axis cases_of(const TomlValue& list) const;
   void add_axis(Axis axis);
-  std::string located(const Option& option, const std::string& value) const;
 
   const Command* command_;
   std::filesystem::path folder_;

@@ -100,7 +100,7 @@ void run_at_fmax(const Command& command, const std::vector<Run>& runs,
     Json& clock = fields.at(std::string("config.") + kClockKey);
     const double mhz = clock;
     const BoundCommand bound = parse_arguments(command, {words.begin() + 1, words.end()});
-    if (sets_clock(bound.shared->overrides())) {
+    if (sets(bound.shared->overrides(), kClockKey)) {
       if (mhz <= fmax_mhz[point]) continue;
       points[point] = {kBadInput, {too_fast_a_clock(mhz, fmax_mhz[point])}};
     } else if (!depends_on_clock(fields)) {

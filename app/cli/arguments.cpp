@@ -121,6 +121,7 @@ BoundCommand parse_arguments(const Command& command, const std::vector<std::stri
     throw;
   }
   refuse_extras(command, parser);
+  if (bound.options.after_parsing) bound.options.after_parsing(bound.options, *bound.shared);
   return bound;
 }
 

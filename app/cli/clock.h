@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <string>
-#include <vector>
 
 #include "app/cli/settings.h"
 
@@ -13,10 +11,6 @@
 namespace flitcube {
 
 inline constexpr const char* kClockKey = "clock.mhz";
-
-inline bool sets_clock(const std::vector<Setting>& settings) {
-  return std::ranges::count(settings, kClockKey, &Setting::key) != 0;
-}
 
 inline std::string too_fast_a_clock(double mhz, double fmax_mhz) {
   return fmt::format("{} is {}, but the router reaches only {} MHz; give no more, or leave it out",

@@ -12,6 +12,11 @@ BoundCommand::BoundCommand(const Command& command) : run(command.declare(options
   }
 }
 
+bool is_workload_key(const std::string& key, const std::vector<std::string>& kinds) {
+  return std::ranges::any_of(kinds,
+                             [&](const std::string& kind) { return key.starts_with(kind + "."); });
+}
+
 std::vector<Option> options_of(const Command& command) {
   const BoundCommand bound(command);
   std::vector<Option> options;

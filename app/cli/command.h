@@ -21,11 +21,15 @@ struct Command {
   // The arguments of one run, for --help.
   std::string example;
   // Declares the command's own options. The action runs it with the values that they then get.
-  Action (*declare)(Options&) = nullptr;
+  std::function<Action(Options&)> declare;
   Abilities abilities;
   // Such a command cannot itself be run by one.
   bool runs_others = false;
+  // For these, it takes `--set KIND.NAME.KEY=VALUE`.
+  std::vector<std::string> workload_kinds;
 };
+
+bool is_workload_key(const std::string& key, const std::vector<std::string>& kinds);
 
 // For Command::declare. `Own` has a member for each option, and a declare() that binds them.
 template <typename Own, Outcome (*run)(const Own&, Invocation&)>

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "app/io/program_context.h"
@@ -88,8 +87,8 @@ std::string Invocation::routing(const std::optional<std::string>& given,
   open_with_suitable_vcs(implied, may_plan);
   if (given) return *given;
   // With one virtual channel, a plan gains little.
-  const bool plans = config.router.vcs > 1 && needs_planned_routes();
-  return std::string(plans ? kShortestRouting : kDefaultRouting);
+  if (config.router.vcs > 1 && needs_planned_routes()) default_routing_ = kShortestRouting;
+  return default_routing_;
 }
 
 std::unique_ptr<Topology> Invocation::routed_topology(const std::string& routing) const {
@@ -98,8 +97,7 @@ std::unique_ptr<Topology> Invocation::routed_topology(const std::string& routing
 
 void Invocation::open_with_suitable_vcs(const std::string& implied, bool may_plan) {
   if (topology_) return;
-  const auto sets_vcs = [](const Setting& setting) { return setting.key == "router.vcs"; };
-  if (std::ranges::any_of(defaults_, sets_vcs) || std::ranges::any_of(overrides_, sets_vcs)) {
+  if (sets(defaults_, "router.vcs") || sets(overrides_, "router.vcs")) {
     open(implied, config.router.vcs);
   } else {
     open(implied, 2);

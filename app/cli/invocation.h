@@ -11,7 +11,7 @@
 #include "app/cli/shared_options.h"
 #include "models/config/config.h"
 #include "models/fabric/fabric_options.h"
-#include "sw/topology/topology.h"
+#include "sw/routing/routing.h"
 
 namespace flitcube {
 
@@ -28,6 +28,7 @@ class Invocation {
   // From the --rtl and --vcd options, --eject-stall and --port-timeout. topology() adds the links
   // that die.
   FabricOptions fabric;
+  RouteMemo route_memo;
   // From --energy; null without it.
   std::shared_ptr<EnergySource> energy;
   // What the file of the network holds, if a command has had to read it first.
@@ -48,7 +49,10 @@ class Invocation {
   // For commands that take one route for each pair: the network, with those of routing() as its
   // own.
   std::unique_ptr<Topology> routed_topology(const std::string& routing) const;
+  // What routing() has given, or would give, to those who name no policy.
+  const std::string& default_routing() const { return default_routing_; }
   // Null if the command asked for neither.
+  const std::shared_ptr<const Topology>& network() const { return topology_; }
   const Topology* used_topology() const { return topology_.get(); }
 
   // For commands whose input file holds settings, such as `{"router.vcs", "4"}`: these take the
@@ -57,12 +61,6 @@ class Invocation {
 
   // Whether to fill Outcome::detail.
   bool wants_report() const { return shared_.html || shared_.perfetto; }
-
-  // For the runs that follow the first of --compare: they get only the figures of their own row.
-  void stop_watching() {
-    fabric.trace = fabric.trace_pins = false;
-    fabric.activity = shared_.energy.has_value();
-  }
 
   // What --preset, --config, --set and their shorthands changed, in order.
   const std::vector<Setting>& overrides() const { return overrides_; }
@@ -79,6 +77,7 @@ class Invocation {
   std::vector<Setting> defaults_;
   std::vector<Setting> overrides_;
   std::string topology_name_;
+  std::string default_routing_{kDefaultRouting};
   std::shared_ptr<const Topology> topology_;
   std::optional<bool> needs_planned_routes_;
 };

@@ -13,6 +13,8 @@
 
 namespace flitcube {
 
+struct SharedOptions;
+
 // All that is known of an option. Only arguments.cpp hands it to CLI11, which is slow to compile.
 struct Option {
   enum class Kind : std::uint8_t { kValue, kFlag, kRepeated };
@@ -80,6 +82,8 @@ class Options {
   }
 
   std::vector<Binding> bindings;
+  // For a command whose input file holds settings and more options.
+  std::function<void(Options&, SharedOptions&)> after_parsing;
 
  private:
   template <typename Member, typename T>

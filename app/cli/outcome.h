@@ -1,15 +1,14 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "app/io/json.h"
-#include "models/fabric/observations.h"
-#include "sw/topology/partition.h"
+#include "tb/experiment/experiment.h"
 
 namespace flitcube {
 
+// What a command has to show.
 struct Outcome {
   // For --json.
   Json fields = Json::object();
@@ -19,19 +18,21 @@ struct Outcome {
   bool ok = true;
   // For --html and --perfetto only.
   Json detail = Json::object();
-  Trace trace;
-  // For --channels-csv and --energy: as Fabric gives it, and the cycles that it covers.
-  std::vector<ChannelActivity> activity;
-  Cycle first_active_cycle = 0;
-  Cycle active_cycles = 0;
-  // With --energy and --html: what each channel of `activity` spent on its link.
+  // By dotted key, of those fields that were figures: `unit`, `meaning`, `label` and `better`.
+  Json declarations = Json::object();
+  // For --channels-csv, --energy, --coverage and the pages.
+  Observed observed;
+  // With --energy and --html: what each channel of the activity spent on its link.
   std::vector<double> link_pj;
-  // The cycle of `trace` in which the moves began, after other traffic had warmed the network up.
+  // The cycle of the trace in which the moves began, after other traffic had warmed the network up.
   Cycle moves_began = 0;
-  // For --coverage: from where to where each job moved.
-  std::vector<std::pair<Partition, Partition>> moves;
+  // For --coverage.
+  std::vector<Relocation> moves;
   // Sentences on what may mislead. They go into the text and the JSON alike.
   std::vector<std::string> notices;
+
+  // To the fields. Their failed checks also end the text, and their notices join the others.
+  void add(const Results& results);
 };
 
 }  // namespace flitcube

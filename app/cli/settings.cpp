@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <variant>
 
 #include "app/io/display.h"
@@ -69,9 +70,17 @@ const std::vector<Preset>& presets() {
   return all;
 }
 
+bool sets(const std::vector<Setting>& settings, std::string_view key) {
+  return std::ranges::count(settings, key, &Setting::key) != 0;
+}
+
 std::vector<Setting> read_settings(LineReader lines) {
+  return settings_in(read_toml(std::move(lines)));
+}
+
+std::vector<Setting> settings_in(const TomlValue& table) {
   std::vector<Setting> settings;
-  for (const TomlValue& entry : read_toml(std::move(lines)).flattened()) {
+  for (const TomlValue& entry : table.flattened()) {
     Setting setting{entry.key, ""};
     if (setting.key == "failed_links" && entry.kind == TomlValue::Kind::kList) {
       for (const TomlValue& link : entry.items) setting.value += link.scalar() + ",";

@@ -9,6 +9,8 @@
 
 namespace flitcube {
 
+struct TomlValue;
+
 // `router.vcs=2`.
 struct Setting {
   std::string key;
@@ -39,6 +41,9 @@ struct Preset {
 
 const std::vector<Preset>& presets();
 
+bool sets(const std::vector<Setting>& settings, std::string_view key);
+
+std::vector<Setting> settings_in(const TomlValue& table);
 std::vector<Setting> read_settings(LineReader lines);
 
 }  // namespace flitcube

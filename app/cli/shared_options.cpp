@@ -127,6 +127,7 @@ void SharedOptions::declare(Options& options, const Abilities& abilities) {
 std::vector<Setting> SharedOptions::overrides() const {
   std::vector<Setting> settings;
   if (preset) settings = row_named(presets(), *preset, "the preset").settings;
+  settings.insert(settings.end(), file_settings.begin(), file_settings.end());
   for (const std::string& file : config_files) {
     for (const Setting& setting : read_settings(LineReader(file))) settings.push_back(setting);
   }

@@ -30,6 +30,8 @@ struct SharedOptions {
   std::vector<std::string> failed_links;
   std::optional<std::string> links_file;
   std::optional<std::string> preset;
+  // Of the command's own input file. They count as the first --config.
+  std::vector<Setting> file_settings;
   std::vector<std::string> config_files;
   std::vector<Setting> assignments;
   std::optional<Setting> engine;

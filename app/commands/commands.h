@@ -7,12 +7,7 @@
 namespace flitcube {
 
 Command paths_command();
-Command migrate_command();
 Command verify_command();
-Command compact_command();
-Command collective_command();
-Command send_command();
-Command traffic_command();
 Command sweep_command();
 Command topology_command();
 Command replay_command();

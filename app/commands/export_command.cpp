@@ -3,8 +3,8 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
-#include "app/commands/common_options.h"
 #include "app/export/fabric_folder.h"
+#include "app/workloads/common_options.h"
 
 namespace flitcube {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/commands/common_fields.h"
+#include "app/workloads/common_fields.h"
 #include "sw/allocators/make_allocator.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
@@ -76,7 +76,9 @@ void JobStreamMachine::end_outcome(Outcome& outcome) {
   if (!totals.verdict.ok()) outcome.text += "A compaction failed, and the run ended there.\n";
   if (fabric_) audit_credits(*fabric_, totals.verdict);
   add_verdict(outcome, totals.verdict);
-  if (fabric_) add_observations(outcome, *fabric_, totals.cycles);
+  if (!fabric_) return;
+  outcome.observed.activity = fabric_->activity();
+  outcome.observed.cycles = outcome.ok ? totals.cycles : fabric_->now();
 }
 
 Json fragmentation_json(const Fragmentation& fragmentation) {

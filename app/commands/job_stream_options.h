@@ -6,7 +6,7 @@
 
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
-#include "app/commands/common_options.h"
+#include "app/workloads/common_options.h"
 #include "tb/replay/compactor.h"
 #include "tb/replay/summary.h"
 

@@ -4,16 +4,18 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
-#include "app/commands/common_fields.h"
-#include "app/commands/move_fields.h"
 #include "app/io/display.h"
+#include "app/workloads/common_fields.h"
+#include "app/workloads/move_fields.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
 
-std::string paths_table(const Geometry& geometry, const MovePlan& plan) {
+std::string paths_table(const Topology& topology, const MovePlan& plan) {
+  const Geometry geometry = topology.geometry().value_or(Geometry{.levels = 0});
   const auto name = [&](NodeId node) {
+    if (!plan.from.partition) return std::to_string(node);
     const NodeId per_level = NodeId{1} << geometry.address_bits();
     return to_string(geometry, {Subcube(node % per_level, 0), node / per_level});
   };
@@ -38,9 +40,12 @@ std::string paths_table(const Geometry& geometry, const MovePlan& plan) {
 }
 
 Outcome run_paths(const MoveArguments& arguments, Invocation& invocation) {
-  const Topology& topology = topology_of_move(arguments, invocation);
-  const MovePlan plan = plan_of(arguments, topology, invocation.config);
-  Outcome outcome{plan_summary(plan), paths_table(geometry_of(topology), plan)};
+  const Topology& topology =
+      invocation.topology_for_moves(cube_implied_by("--from", arguments.from));
+  const MovePlan plan =
+      arguments.plan(topology, invocation.config, place_of("--from", arguments.from, topology));
+  Outcome outcome{.text = paths_table(topology, plan)};
+  outcome.add(plan_summary(plan));
   outcome.fields["moves"] = moves_json(topology, plan);
   return outcome;
 }

@@ -1,10 +1,9 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
-#include "app/commands/common_fields.h"
-#include "app/commands/common_options.h"
 #include "app/io/display.h"
-#include "app/io/progress_bar.h"
+#include "app/workloads/common_fields.h"
+#include "app/workloads/common_options.h"
 #include "sw/base/text.h"
 #include "tb/migration/verification.h"
 
@@ -25,8 +24,8 @@ struct VerifyArguments {
 Outcome run_verify(const VerifyArguments& arguments, Invocation& invocation) {
   const Topology& topology = invocation.topology_for_moves();
   geometry_of(topology);
-  const Verification result = verify(topology, invocation.config, invocation.fabric,
-                                     arguments.verification, progress_bar("pairs"));
+  const Verification result =
+      verify(topology, invocation.config, invocation.fabric, arguments.verification);
 
   Outcome outcome;
   outcome.fields = {{"pairs", result.pairs},
@@ -40,8 +39,8 @@ Outcome run_verify(const VerifyArguments& arguments, Invocation& invocation) {
                     {"bytes verified", with_commas(result.bytes_verified)},
                     {"failures", with_commas(result.failed_pairs)}});
   add_verdict(outcome, result.verdict);
-  outcome.activity = result.activity;
-  outcome.active_cycles = result.active_cycles;
+  outcome.observed.activity = result.activity;
+  outcome.observed.cycles = result.active_cycles;
   return outcome;
 }
 

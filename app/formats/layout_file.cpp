@@ -7,13 +7,15 @@
 #include <unordered_map>
 
 #include "app/io/csv.h"
-#include "sw/base/text.h"
+#include "sw/base/named.h"
 #include "sw/compaction/occupancy.h"
 
 // A spreadsheet takes a partition without stars for a number: it drops the leading zeros, which can
 // be put back, and writes a long one as 1.01E+11, which cannot be undone.
 namespace flitcube {
 namespace {
+
+constexpr double kMaxJobRate = 8;
 
 enum LayoutColumn : std::uint8_t { kJobColumn, kPartitionColumn, kBytesColumn, kTrafficColumn };
 
@@ -113,16 +115,24 @@ Layout LayoutFile::layout(const Geometry& geometry, ByteCount bytes) const {
   return jobs;
 }
 
-std::vector<JobLoad> LayoutFile::loads(const Layout& layout,
-                                       const std::optional<JobLoad>& load) const {
-  std::vector<JobLoad> result;
+std::vector<Neighbour> LayoutFile::neighbours(const Topology& topology, const Layout& layout,
+                                              const std::optional<JobLoad>& load,
+                                              std::uint64_t seed) const {
+  std::vector<Neighbour> result;
   if (!load && std::ranges::none_of(rows_, [](const Row& row) { return row.load.has_value(); })) {
     return result;
   }
   for (const Row& row : rows_) {
-    result.push_back(row.load.value_or(load.value_or(JobLoad{"uniform"})));
+    const Place place = place_of(topology.geometry().value(), layout[result.size()].partition);
+    Neighbour& job = result.emplace_back(Neighbour{row.job, place});
+    const auto [pattern, rate] = row.load.value_or(load.value_or(JobLoad{"uniform"}));
     try {
-      require_fits_job(result.back(), layout[result.size() - 1].partition);
+      row_named(pattern_kinds(), pattern.substr(0, pattern.find(':')), "the pattern");
+      // A job of one node has nobody to talk to.
+      if (rate == 0 || place.nodes.size() == 1) continue;
+      job.traffic = TrafficSpec{.pattern = make_pattern(pattern, topology, place, seed),
+                                .routing = std::string(kDefaultRouting)};
+      job.traffic->rate = rate;
     } catch (const InputError& cause) {
       throw error(row, fmt::format("{} of job {}: {}", row.load ? "the traffic" : "--background",
                                    excerpt(row.job), cause.what()));

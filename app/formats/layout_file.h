@@ -7,9 +7,17 @@
 
 #include "app/io/line_reader.h"
 #include "sw/planner/schedule.h"
-#include "tb/compaction/job_traffic.h"
+#include "tb/workloads/move/background.h"
 
 namespace flitcube {
+
+// What a job's nodes send to each other.
+struct JobLoad {
+  // It acts on the job's ranks.
+  std::string pattern;
+  // Flits per node per cycle.
+  double rate = 0;
+};
 
 // `PATTERN:RATE`; the second also takes `none`. Both throw InputError, with `what` naming the
 // value.
@@ -32,7 +40,8 @@ class LayoutFile {
   Layout layout(const Geometry& geometry, ByteCount bytes) const;
   // One for each job of that layout, or none if no job has traffic. `load` is for those that give
   // none.
-  std::vector<JobLoad> loads(const Layout& layout, const std::optional<JobLoad>& load) const;
+  std::vector<Neighbour> neighbours(const Topology& topology, const Layout& layout,
+                                    const std::optional<JobLoad>& load, std::uint64_t seed) const;
 
  private:
   struct Row {

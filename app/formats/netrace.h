@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "app/io/line_reader.h"
-#include "tb/send/packet_rows.h"
+#include "tb/workloads/send/packet_rows.h"
 
 namespace flitcube {
 

@@ -11,7 +11,6 @@
 #include "sw/base/text.h"
 #include "sw/topology/endpoints.h"
 #include "sw/topology/parallel_links.h"
-#include "tb/send/row_routes.h"
 
 namespace flitcube {
 namespace {
@@ -142,18 +141,16 @@ std::optional<Route> PacketReader::parse_route(NodeId source, NodeId target) con
   return route;
 }
 
-SendResult send_packet_file(Fabric& fabric, const std::function<LineReader()>& open_file,
-                            const SendOptions& options) {
-  const RowRoutes routes(fabric, options);
-  PacketReader first_pass(open_file(), fabric.topology());
+std::unique_ptr<PacketRows> open_packet_file(const std::function<LineReader()>& open_file,
+                                             const Topology& topology, const RowCheck& check) {
+  PacketReader first_pass(open_file(), topology);
   PacketSurveyor surveyor;
   for (std::uint64_t index = 0; const std::optional<PacketRow> row = first_pass.next(); ++index) {
-    first_pass.lines().at_line(
-        [&] { return piece_flits(fabric, *row, routes.route_of(*row, index)); });
+    first_pass.lines().at_line([&] { check(*row, index); });
     surveyor.add(*row, first_pass.lines());
   }
-  PacketReader rows(open_file(), fabric.topology(), surveyor.finish(first_pass.lines().name()));
-  return send_packets(fabric, rows, options);
+  return std::make_unique<PacketReader>(open_file(), topology,
+                                        surveyor.finish(first_pass.lines().name()));
 }
 
 }  // namespace flitcube

@@ -2,11 +2,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "app/formats/packet_survey.h"
 #include "app/io/csv.h"
-#include "tb/send/send.h"
+#include "tb/workloads/send/send.h"
 
 namespace flitcube {
 
@@ -38,9 +39,9 @@ class PacketReader final : public PacketRows {
   std::uint64_t rows_ = 0;
 };
 
-// Sends the rows of a packet file through a new fabric. It calls `open_file` twice: the first pass
-// checks every row, and the second holds only those that are due or on their way.
-SendResult send_packet_file(Fabric& fabric, const std::function<LineReader()>& open_file,
-                            const SendOptions& options = {});
+// For SendSpec::open. It calls `open_file` twice: the first pass checks every row, and the second
+// is the caller's.
+std::unique_ptr<PacketRows> open_packet_file(const std::function<LineReader()>& open_file,
+                                             const Topology& topology, const RowCheck& check);
 
 }  // namespace flitcube

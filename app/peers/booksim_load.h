@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "app/peers/booksim_keys.h"
-#include "tb/traffic/traffic_spec.h"
+#include "tb/workloads/traffic/traffic_spec.h"
 
 namespace flitcube {
 

@@ -2,7 +2,7 @@
 
 #include "app/cli/invocation.h"
 #include "app/peers/booksim_keys.h"
-#include "tb/traffic/traffic_spec.h"
+#include "tb/workloads/traffic/traffic_spec.h"
 
 namespace flitcube {
 

@@ -8,7 +8,7 @@
 #include "app/cli/outcome.h"
 #include "app/io/line_reader.h"
 #include "app/peers/booksim_keys.h"
-#include "tb/traffic/traffic_spec.h"
+#include "tb/workloads/traffic/traffic_spec.h"
 
 namespace flitcube {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/io/line_reader.h"
-#include "tb/traffic/traffic_spec.h"
+#include "tb/workloads/traffic/traffic_spec.h"
 
 namespace flitcube {
 

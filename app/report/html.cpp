@@ -25,14 +25,14 @@ Json runs_of(const std::vector<NodeId>& nodes) {
 }
 
 // The nodes of each partition that the page will meet, so that it needs no parser of its own.
-Json partitions_of(const Geometry& geometry, const Json& result, const Json& detail) {
+Json partitions_of(const Topology& topology, const Json& result, const Json& detail) {
   std::map<std::string, Json> partitions;
   const auto add_all = [&](const Json& owner, const char* key) {
     if (!owner.contains(key)) return;
     for (const Json& entry : owner[key]) {
       const auto [place, is_new] = partitions.try_emplace(entry.at("partition"));
       if (!is_new) continue;
-      place->second = runs_of(nodes_of(geometry, parse_partition(geometry, place->first)));
+      place->second = runs_of(parse_place(topology, place->first).nodes);
     }
   };
   add_all(result, "layout_before");
@@ -75,6 +75,7 @@ std::string html_report(const Json& result, const Outcome& outcome, const Topolo
                  {"text", outcome.text},
                  {"result", Json::object()},
                  {"detail", outcome.detail},
+                 {"figures", outcome.declarations},
                  {"streams", page_streams(outcome, result.at("command") == "send")}};
   // The list of packets has no bound, and the detail has its start.
   for (const auto& field : result.items()) {
@@ -82,10 +83,8 @@ std::string html_report(const Json& result, const Outcome& outcome, const Topolo
   }
   if (topology != nullptr) {
     report["network"] = page_network(*topology, failed_links);
-    if (!outcome.activity.empty()) report["channels"] = page_channels(*topology, outcome);
-    if (const auto geometry = topology->geometry()) {
-      report["partitions"] = partitions_of(*geometry, result, outcome.detail);
-    }
+    if (!outcome.observed.activity.empty()) report["channels"] = page_channels(*topology, outcome);
+    report["partitions"] = partitions_of(*topology, result, outcome.detail);
   }
   quote_huge_numbers(report);
   std::string page(report_page());

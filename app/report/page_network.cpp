@@ -100,12 +100,12 @@ Json page_network(const Topology& topology, const std::vector<LinkDeath>& failed
 
 Json page_channels(const Topology& topology, const Outcome& outcome) {
   std::vector<ChannelRow> channels =
-      channel_rows(topology, outcome.activity, outcome.active_cycles);
+      channel_rows(topology, outcome.observed.activity, outcome.observed.cycles);
   // Of the channels inside nodes, only the busiest is wanted.
   std::ranges::stable_sort(channels, std::greater(), &ChannelRow::busy);
   const auto is_inside = [](const ChannelRow& row) { return row.from == row.to; };
   const auto inside = std::ranges::find_if(channels, is_inside);
-  Json table{{"cycles", outcome.active_cycles}};
+  Json table{{"cycles", outcome.observed.cycles}};
   if (inside != channels.end()) {
     table["inside"] = {{"node", inside->from}, {"kind", inside->kind}, {"busy", inside->busy}};
   }
@@ -129,7 +129,7 @@ Json page_channels(const Topology& topology, const Outcome& outcome) {
 }
 
 Json page_streams(const Outcome& outcome, bool of_packets) {
-  const Trace& trace = outcome.trace;
+  const Trace& trace = outcome.observed.trace;
   Json streams = thinned_streams(trace.streams, outcome.moves_began);
   streams["origin"] = outcome.moves_began;
   streams["pause"] = trace.stream_pause;

@@ -8,6 +8,11 @@
 
 namespace flitcube {
 
+// Of an experiment, which tb/experiment/scope.h and tb/results/results.h describe.
+struct Needs;
+class Scope;
+class Results;
+
 // Something that gives a fabric packets. The calls of one cycle come in a fixed order, deliveries
 // first, and a packet injected from one can leave in that cycle.
 class Workload {
@@ -18,6 +23,14 @@ class Workload {
   // For a packet that asks: its tail leaves `source` in `cycle`. An engine may tell of that ahead
   // of time, so the call should only take note, and ask to be woken after that cycle.
   virtual void on_tail_leaves(NodeId /*source*/, Cycle /*cycle*/) {}
+
+  // Only an experiment calls the rest. It calls the first two before cycle 0, and then wakes the
+  // workload in its first cycle.
+  virtual void declare(Needs& /*needs*/) const {}
+  virtual void start(Scope& /*scope*/) {}
+  // A finite workload has ended once this holds, and its Scope owes it no wake-up or delivery.
+  virtual bool done() const { return true; }
+  virtual void report(Results& /*results*/) const {}
 };
 
 // A packet whose payload is a pattern that the target's interface checks.

@@ -20,9 +20,19 @@ constexpr ByteCount share_start(ByteCount whole, unsigned share, unsigned shares
 }
 
 // One virtual channel carries all packets of a send, so that they cannot get in each other's way.
+// Only where that could deadlock does the host add this to a port, for the upper class.
+inline constexpr Port kInUpperClass = 0x80;
+
+constexpr Port port_with_class(Hop hop) {
+  return hop.vc_class == VcClass::kUpper ? hop.port | kInUpperClass : hop.port;
+}
+
 inline FirmwareRoute route_in_order(std::span<const Port> ports) {
   FirmwareRoute route;
-  for (const Port port : ports) route.push_back({port, VcClass::kFirst});
+  for (const Port port : ports) {
+    route.push_back({static_cast<Port>(port % kInUpperClass),
+                     port < kInUpperClass ? VcClass::kFirst : VcClass::kUpper});
+  }
   return route;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "sw/firmware/packet_format.h"
 
@@ -52,6 +53,52 @@ void ChannelDependencies::add_all_routes() {
       add(source, route);
     }
   }
+}
+
+void ChannelDependencies::add_all_climbs() {
+  for (ChannelId held = 0; held < wiring_.id_count(); ++held) {
+    if (!wiring_.works(held)) continue;
+    wiring_.for_each_link(wiring_.far_node(held), [&](ChannelId next, NodeId) {
+      awaited_[2 * held][1] |= std::uint64_t{1} << wiring_.channel(next).port;
+    });
+  }
+}
+
+bool ChannelDependencies::admit(NodeId source, const Route& route) {
+  std::vector<std::pair<std::uint64_t*, std::uint64_t>> added;
+  NodeId node = source;
+  for (std::size_t step = 0; step + 1 < route.size(); ++step) {
+    const Lane held = lane({node, route[step].port}, halves_of(route[step]) >> 1);
+    node = wiring_.far_node(held / 2);
+    const unsigned half = halves_of(route[step + 1]) >> 1;
+    const std::uint64_t turn = std::uint64_t{1} << route[step + 1].port;
+    std::uint64_t& turns = awaited_[held][half];
+    if ((turns & turn) != 0) continue;
+    if (leads_to(lane({node, route[step + 1].port}, half), held)) {
+      for (const auto& [place, bit] : added) *place &= ~bit;
+      return false;
+    }
+    turns |= turn;
+    added.emplace_back(&turns, turn);
+  }
+  return true;
+}
+
+bool ChannelDependencies::leads_to(Lane start, Lane goal) {
+  seen_in_search_.resize(awaited_.size());
+  ++search_;
+  for (std::vector<Lane> stack{start}; !stack.empty();) {
+    const Lane at = stack.back();
+    stack.pop_back();
+    if (at == goal) return true;
+    for (unsigned half = 0; half < 2; ++half) {
+      for (std::uint64_t ports = awaited_[at][half]; ports != 0; ports &= ports - 1) {
+        const Lane next = 2 * wiring_.id(wiring_.far_node(at / 2), std::countr_zero(ports)) + half;
+        if (std::exchange(seen_in_search_[next], search_) != search_) stack.push_back(next);
+      }
+    }
+  }
+  return false;
 }
 
 // A depth-first search that crosses each dependency out of a copy as it follows it.

@@ -22,6 +22,10 @@ class ChannelDependencies {
   void add(NodeId source, const Route& route);
   // The topology's own routes between all pairs of endpoints.
   void add_all_routes();
+  // Every step from the lower virtual channels to the upper ones.
+  void add_all_climbs();
+  // Adds a route whose hops each keep to one half, unless that would close a cycle.
+  bool admit(NodeId source, const Route& route);
 
   // Channels that each wait for the next, and the last for the first; nothing if there are none.
   std::optional<std::vector<Channel>> cycle() const;
@@ -33,6 +37,7 @@ class ChannelDependencies {
   Lane lane(Channel channel, unsigned half) const;
   Channel channel_of(Lane lane) const;
   unsigned halves_of(Hop hop) const;
+  bool leads_to(Lane start, Lane goal);
 
   const Topology& topology_;
   ChannelTable wiring_;
@@ -40,6 +45,9 @@ class ChannelDependencies {
   unsigned vcs_;
   // For each lane and each half: the ports at its far end that it waits for, one bit each.
   std::vector<std::array<std::uint64_t, 2>> awaited_;
+  // For each lane, the last search that reached it.
+  std::vector<std::uint32_t> seen_in_search_;
+  std::uint32_t search_ = 0;
 };
 
 }  // namespace flitcube

@@ -7,13 +7,10 @@
 
 #include "models/engines/engines.h"
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 #include "sw/compaction/concurrent.h"
 #include "sw/compaction/cut_bound.h"
 #include "sw/compaction/serial.h"
 #include "tb/migration/images.h"
-#include "tb/migration/migration.h"
-#include "tb/migration/replan.h"
 #include "tb/migration/timing_of.h"
 
 namespace flitcube {
@@ -28,24 +25,26 @@ struct Candidate {
   Cycle cycles_at_most = kNever;
 };
 
-// Plans, chooses among and runs the candidates for one layout.
-class CompactionRun {
+// Plans and chooses among the candidates for one layout.
+class Planner {
  public:
-  CompactionRun(Fabric& fabric, const Layout& layout, const CompactionOptions& options)
-      : fabric_(fabric),
-        timing_(timing_of(fabric.topology(), fabric.config())),
-        bound_(fabric.topology(), fabric.config()),
-        wiring_(fabric.topology(), timing_.rates),
+  Planner(const Topology& topology, const Config& config, const FabricOptions& fabric,
+          const Layout& layout, Strategy strategy)
+      : topology_(topology),
+        config_(config),
+        fabric_(fabric),
+        timing_(timing_of(topology, config)),
+        bound_(topology, config),
+        wiring_(topology, timing_.rates),
         layout_(layout),
-        options_(options),
-        strategy_(options.strategy) {
-    if (!timing_.rates.empty()) without_rates_.emplace(fabric.topology());
+        strategy_(strategy) {
+    if (!timing_.rates.empty()) without_rates_.emplace(topology);
   }
 
   Candidate serial(const Targets& targets) const {
     Candidate candidate = unscheduled(targets);
-    candidate.migration.schedule = plan_serial(fabric_.topology(), layout_, targets, strategy_,
-                                               timing_, *fabric_.options().context);
+    candidate.migration.schedule =
+        plan_serial(topology_, layout_, targets, strategy_, timing_, *fabric_.context);
     candidate.migration.promises_no_blocking = plans_routes();
     return candidate;
   }
@@ -73,34 +72,9 @@ class CompactionRun {
     return best;
   }
 
-  Compaction run(Candidate candidate) const {
-    Migration& migration = candidate.migration;
-    migration.transport = options_.transport;
-    std::optional<NeighbourCosts> neighbours;
-    MigrationResult migrated;
-    if (options_.loads.empty()) {
-      // Stalls upset a timetable as other traffic does.
-      const bool is_upset =
-          fabric_.options().eject_stall > 0 && candidate.scheduling == Scheduling::kConcurrent;
-      if (is_upset || migration.transport.uses_frames()) replan(fabric_, migration);
-      migrated = migrate(fabric_, migration);
-    } else {
-      migrated = migrate_among_jobs(fabric_, migration, layout_, candidate.targets, options_.loads,
-                                    neighbours.emplace());
-    }
-    return {candidate.targets,
-            candidate.scheduling,
-            migrated.cycles,
-            cycles_at_least([&](const CompactionNetwork& wiring) {
-              return cut_load(wiring, layout_, candidate.targets);
-            }),
-            job_spans(candidate.targets, migrated.images),
-            migrated.bytes_verified,
-            migrated.bytes_copied,
-            std::move(migrated.verdict),
-            migrated.bytes_resent,
-            migrated.detours,
-            std::move(neighbours)};
+  Cycle cut_bound(const Targets& targets) const {
+    return cycles_at_least(
+        [&](const CompactionNetwork& wiring) { return cut_load(wiring, layout_, targets); });
   }
 
  private:
@@ -120,23 +94,27 @@ class CompactionRun {
   Candidate unscheduled(const Targets& targets) const {
     Candidate candidate{targets};
     for (const JobIndex job : movers(targets)) {
-      candidate.migration.jobs.push_back(layout_[job]);
-      candidate.migration.targets.push_back(targets[job]);
+      candidate.migration.jobs.push_back(
+          {layout_[job].name, place_of(wiring_.geometry, layout_[job].partition),
+           place_of(wiring_.geometry, targets[job]), layout_[job].bytes});
     }
     // Refuses too many bytes before any time goes into routes.
-    images_of(wiring_.geometry, candidate.migration, 0);
+    images_of(topology_, candidate.migration, 0);
     return candidate;
   }
 
   Candidate concurrent(const Targets& targets) const {
     Candidate candidate = unscheduled(targets);
-    const WorkPhase phase(*fabric_.options().context, "scheduling the moves");
+    const WorkPhase phase(*fabric_.context, "scheduling the moves");
     ConcurrentPlan plan =
         plan_concurrent(wiring_, layout_, targets, timing_, strategy_ == Strategy::kMultipath);
     candidate.scheduling = Scheduling::kConcurrent;
     candidate.migration.schedule.emplace_back(std::move(plan.move));
     candidate.cycles_at_most = plan.cycles_at_most;
-    candidate.migration.promises_no_blocking = keeps_timetables(fabric_);
+    candidate.migration.has_timetable = true;
+    // Channels are booked by the timing contract, and other routers may take longer.
+    candidate.migration.promises_no_blocking =
+        fabric_.eject_stall == 0 && has_stock_routers(config_, fabric_);
     return candidate;
   }
 
@@ -159,61 +137,40 @@ class CompactionRun {
 
   // Where the bounds leave the choice open, a simulation on the side settles it.
   void rehearse(Candidate& candidate) const {
-    const StatusPhase phase("trying a schedule");
-    Config config = fabric_.config();
+    const WorkPhase phase(*fabric_.context, "trying a schedule");
+    Config config = config_;
     config.engine = Engine::kFast;
     config.skip = true;
-    Fabric stage(fabric_.topology(), config);
+    Fabric stage(topology_, config);
     const MigrationResult result = migrate(stage, candidate.migration);
     candidate.cycles_at_most = result.verdict.deadlock.empty() ? result.cycles : kNever;
   }
 
-  std::vector<JobSpan> job_spans(const Targets& targets,
-                                 const std::vector<ImageSpan>& images) const {
-    const std::vector<JobIndex> owners = owners_of(wiring_.geometry, layout_);
-    std::vector<JobSpan> by_job(layout_.size(), {0, kNever, 0});
-    for (const ImageSpan& image : images) {
-      JobSpan& span = by_job[owners[image.from]];
-      span.start = std::min(span.start, image.start);
-      span.end = std::max(span.end, image.end);
-    }
-    std::vector<JobSpan> spans;
-    for (const JobIndex job : movers(targets)) {
-      spans.push_back({job, std::min(by_job[job].start, by_job[job].end), by_job[job].end});
-    }
-    std::ranges::stable_sort(spans, {}, &JobSpan::start);
-    return spans;
-  }
-
-  Fabric& fabric_;
+  const Topology& topology_;
+  const Config& config_;
+  const FabricOptions& fabric_;
   SendTiming timing_;
   ChannelBound bound_;
   CompactionNetwork wiring_;
   std::optional<CompactionNetwork> without_rates_;
   const Layout& layout_;
-  const CompactionOptions& options_;
   Strategy strategy_;
 };
 
 }  // namespace
 
-bool keeps_timetables(const Fabric& fabric) {
-  return fabric.options().eject_stall == 0 && has_stock_routers(fabric.config(), fabric.options());
-}
-
-Compaction move_jobs(Fabric& fabric, const Layout& layout, const Targets& targets,
-                     const CompactionOptions& options) {
-  const CompactionRun run(fabric, layout, options);
-  return run.run(options.scheduling == Scheduling::kSerial ? run.serial(targets)
-                                                           : run.fastest(targets, std::nullopt));
-}
-
-Compaction compact(Fabric& fabric, const Layout& layout, const CompactionOptions& options) {
-  const Geometry geometry = fabric.topology().geometry().value();
-  const Targets packed = packed_targets(geometry, layout);
-  if (options.scheduling == Scheduling::kSerial) return move_jobs(fabric, layout, packed, options);
-  const CompactionRun run(fabric, layout, options);
-  return run.run(run.fastest(frugal_targets(geometry, layout), packed));
+Compaction plan_compaction(const Topology& topology, const Config& config,
+                           const FabricOptions& fabric, const Layout& layout,
+                           const std::optional<Targets>& targets,
+                           const CompactionOptions& options) {
+  const Geometry geometry = topology.geometry().value();
+  const Planner planner(topology, config, fabric, layout, options.strategy);
+  const Targets wanted = targets ? *targets : packed_targets(geometry, layout);
+  Candidate best = options.scheduling == Scheduling::kSerial ? planner.serial(wanted)
+                   : targets                                 ? planner.fastest(wanted, std::nullopt)
+                             : planner.fastest(frugal_targets(geometry, layout), wanted);
+  const Cycle bound = planner.cut_bound(best.targets);
+  return {std::move(best.targets), best.scheduling, std::move(best.migration), bound};
 }
 
 }  // namespace flitcube

@@ -27,6 +27,8 @@ void generate(const Image& image, ByteCount start, std::span<std::uint8_t> out) 
   std::size_t done = 0;
   for (; done + 8 <= out.size(); done += 8, word += step) std::memcpy(&out[done], &word, 8);
   if (done < out.size()) std::memcpy(&out[done], &word, out.size() - done);
+  if (start >= image.data.size()) return;
+  std::copy_n(&image.data[start], std::min(image.data.size() - start, out.size()), out.begin());
 }
 
 }  // namespace
@@ -45,23 +47,23 @@ std::optional<ByteCount> Image::first_difference(std::span<const std::uint8_t> m
   return std::nullopt;
 }
 
-std::vector<Image> images_of(const Geometry& geometry, const Migration& migration,
+std::vector<Image> images_of(const Topology& topology, const Migration& migration,
                              std::uint64_t seed) {
   std::uint64_t total = 0;
-  for (const Job& job : migration.jobs) total += std::uint64_t{job.bytes} * job.partition.size();
+  for (const MovedJob& job : migration.jobs) total += job.bytes * job.from.nodes.size();
   if (total > kMaxTotalImageBytes) {
     throw InputError(fmt::format("the images hold {} bytes in all, and the limit is {} GiB", total,
                                  kMaxTotalImageBytes >> 30));
   }
   std::vector<Image> images;
   for (std::size_t index = 0; index < migration.jobs.size(); ++index) {
-    const Job& job = migration.jobs[index];
-    const std::vector<NodeId> nodes = nodes_of(geometry, job.partition);
-    const std::vector<NodeId> targets =
-        targets_of(geometry, job.partition, migration.targets[index]);
+    const MovedJob& job = migration.jobs[index];
+    const std::vector<NodeId>& nodes = job.from.nodes;
+    const std::vector<NodeId> targets = targets_of(topology, job.from, job.to);
     for (std::size_t rank = 0; rank < nodes.size(); ++rank) {
       Image& image = images.emplace_back(Image{nodes[rank], targets[rank], job.bytes});
       image.key = Random(seed, nodes[rank]).next();
+      if (migration.data.contains(image.from)) image.data = migration.data.at(image.from);
       if (index != 0 || !migration.content) continue;
       const auto rest =
           migration.content->subspan(std::min(rank * job.bytes, migration.content->size()));

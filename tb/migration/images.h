@@ -17,6 +17,8 @@ struct Image {
   // Its share of Migration::content, which zeros follow; otherwise it is a pattern from `key`.
   std::optional<std::span<const std::uint8_t>> content;
   std::uint64_t key = 0;
+  // Takes the place of the pattern's first bytes.
+  std::span<const std::uint8_t> data;
 
   // Into memory that is zero.
   void load(std::span<std::uint8_t> memory) const;
@@ -25,7 +27,7 @@ struct Image {
 };
 
 // Throws InputError past kMaxTotalImageBytes.
-std::vector<Image> images_of(const Geometry& geometry, const Migration& migration,
+std::vector<Image> images_of(const Topology& topology, const Migration& migration,
                              std::uint64_t seed);
 
 }  // namespace flitcube

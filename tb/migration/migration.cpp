@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "models/node/machine.h"
-#include "sw/base/status_line.h"
 #include "sw/firmware/migration_program.h"
 #include "sw/firmware/transport/transport_program.h"
 #include "sw/planner/move_plan.h"
@@ -24,12 +24,13 @@ namespace flitcube {
 // reads their replies there.
 class MigrationRun::Host final : public Workload, public DeliveryChecker {
  public:
-  Host(Fabric& fabric, const Migration& migration, MigrationWatcher* watcher)
+  Host(Fabric& fabric, const Migration& migration, MigrationWatcher* watcher, Account account)
       : DeliveryChecker(fabric.topology().node_count()),
         fabric_(fabric),
         watcher_(watcher),
-        images_(images_of(fabric.topology().geometry().value(), migration, fabric.config().seed)),
-        waves_(waves_of(fabric.topology().geometry().value(), migration.schedule)),
+        account_(account),
+        images_(images_of(fabric.topology(), migration, fabric.config().seed)),
+        waves_(waves_of(fabric.topology(), migration.schedule)),
         start_(fabric.now()),
         phases_(migration.schedule.size()) {
     for (const Wave& wave : waves_) {
@@ -48,17 +49,16 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     fabric.wake_at(start_, *this);
   }
 
-  bool done() const { return done_ || !stranded_.empty(); }
+  bool done() const override { return done_ || !stranded_.empty(); }
+  std::span<const std::uint8_t> memory(NodeId node) const { return machine_->memory(node); }
 
-  MigrationResult finish(RunEnd end) const {
+  MigrationResult result() const {
     MigrationResult result{done() ? last_wake_ : elapsed(), 0, machine_->bytes_copied(), phases_};
     result.detours = detours_;
-    result.verdict = judge(fabric_, end);
     std::vector<std::string>& failures = result.verdict.failures;
     failures.insert(failures.end(), machine_->errors().begin(), machine_->errors().end());
     if (!failure().empty()) failures.push_back(failure());
     for (const Leg& leg : stranded_) failures.push_back(describe_stranded(leg));
-    if (!done_ && failures.empty()) failures.emplace_back("the migration did not finish");
     if (done_) check_memories(result);
     for (const auto& [id, node] : nodes_) {
       if (!is_reliable()) break;
@@ -68,6 +68,8 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   }
 
  private:
+  static constexpr std::uint64_t kProgressBytes = 1 << 16;
+
   struct Node {
     NodePlan plan;
     MigrationProgram program;
@@ -94,7 +96,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     if (machine_) {
       machine_->add(setups);
     } else {
-      machine_ = std::make_unique<Machine>(fabric_, setups, this);
+      machine_ = std::make_unique<Machine>(fabric_, setups, this, account_);
     }
     for (const auto& [id, plan] : plans) command(id, {Opcode::kSetUp, plan.set_up()});
   }
@@ -114,13 +116,18 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     last_wake_ = elapsed();
     if (next_wave_ > 0) phases_[waves_[next_wave_ - 1].phase].end = elapsed();
     done_ = next_wave_ == waves_.size();
-    if (done_) return;
+    if (done_) return end();
     const Wave& wave = waves_[next_wave_];
     if (next_wave_ == 0 || waves_[next_wave_ - 1].phase != wave.phase) {
       phases_[wave.phase].start = elapsed();
     }
     ++next_wave_;
     launch(wave);
+  }
+
+  void end() {
+    progress_.reset();
+    if (watcher_ != nullptr) watcher_->on_end();
   }
 
   void launch(const Wave& wave) {
@@ -165,7 +172,9 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   void on_read(NodeId node, Address address, ByteCount bytes) override {
     if (!is_reliable()) DeliveryChecker::on_read(node, address, bytes);
     bytes_read_ += bytes;
-    status_.advance(bytes_read_ - std::min(bytes_read_, machine_->bytes_copied()), bytes_to_send_);
+    if (bytes_read_ % kProgressBytes >= bytes || !progress_) return;
+    progress_->advance(bytes_read_ - std::min(bytes_read_, machine_->bytes_copied()),
+                       bytes_to_send_);
   }
 
   void on_done(NodeId id) override {
@@ -179,12 +188,12 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     if (reply == Reply::kLostAllPaths) {
       last_wake_ = elapsed();
       stranded_.push_back(leg_from(id));
-      return;
+      return end();
     }
     if (node.awaits_image && reply == Reply::kDone) {
       node.awaits_image = false;
       node.filled = elapsed();
-      if (watcher_ != nullptr) watcher_->on_in_place(id, fabric_.now());
+      if (watcher_ != nullptr) watcher_->on_in_place(id);
     }
     if (--busy_nodes_ == 0) fabric_.wake_at(fabric_.now(), *this);
   }
@@ -227,6 +236,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
 
   Fabric& fabric_;
   MigrationWatcher* watcher_;
+  Account account_;
   std::optional<Framing> framing_;
   // From the first time that a node's paths are all silent.
   std::optional<Rerouter> rerouter_;
@@ -243,23 +253,32 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   std::size_t next_wave_ = 0;
   std::size_t busy_nodes_ = 0;
   bool done_ = false;
-  StatusPhase status_{"moving images"};
+  std::optional<WorkPhase> progress_{std::in_place, *fabric_.options().context, "moving images"};
   std::uint64_t bytes_to_send_ = 0;
   std::uint64_t bytes_read_ = 0;
 };
 
-MigrationRun::MigrationRun(Fabric& fabric, const Migration& migration, MigrationWatcher* watcher)
-    : host_(std::make_unique<Host>(fabric, migration, watcher)) {}
+MigrationRun::MigrationRun(Fabric& fabric, const Migration& migration, MigrationWatcher* watcher,
+                           Account account)
+    : host_(std::make_unique<Host>(fabric, migration, watcher, account)) {}
 
 MigrationRun::~MigrationRun() = default;
 
 bool MigrationRun::done() const { return host_->done(); }
-MigrationResult MigrationRun::finish(RunEnd end) const { return host_->finish(end); }
+std::span<const std::uint8_t> MigrationRun::memory(NodeId node) const {
+  return host_->memory(node);
+}
+MigrationResult MigrationRun::result() const { return host_->result(); }
 
 MigrationResult migrate(Fabric& fabric, const Migration& migration) {
   const Counters before = fabric.counters();
   const MigrationRun run(fabric, migration);
-  MigrationResult result = run.finish(fabric.run());
+  const RunEnd end = fabric.run();
+  MigrationResult result = run.result();
+  const std::vector<std::string> own = std::exchange(result.verdict, judge(fabric, end)).failures;
+  result.verdict.failures.insert(result.verdict.failures.end(), own.begin(), own.end());
+  if (!run.done() && result.verdict.ok())
+    result.verdict.failures = {"the migration did not finish"};
   result.verdict.counters = result.verdict.counters - before;
   if (migration.promises_no_blocking && fabric.config().router.ports == Ports::kAll) {
     require_no_blocking(result.verdict);
@@ -268,8 +287,7 @@ MigrationResult migrate(Fabric& fabric, const Migration& migration) {
 }
 
 Migration migration_of(const MovePlan& plan, ByteCount bytes) {
-  return {{{"job", plan.from.partition.value(), bytes}},
-          {plan.to.partition.value()},
+  return {{{"job", plan.from, plan.to, bytes}},
           schedule_of(plan, bytes),
           plan.strategy == Strategy::kMultipath || plan.strategy == Strategy::kSingle};
 }

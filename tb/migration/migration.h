@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "models/fabric/fabric.h"
 #include "sw/planner/schedule.h"
+#include "sw/topology/place.h"
 #include "tb/checkers/verdict.h"
 
 namespace flitcube {
@@ -24,14 +28,20 @@ struct Transport {
   bool uses_frames() const { return pace < 1 || reliable; }
 };
 
+struct MovedJob {
+  std::string name;
+  Place from;
+  Place to;
+  // Of each node's image.
+  ByteCount bytes = 0;
+};
+
 // Jobs, where they should end up, and how they get there. No job moves twice.
 struct Migration {
   // May leave out jobs that neither move nor stand in the way.
-  Layout jobs;
-  // One for each job.
-  std::vector<Partition> targets;
+  std::vector<MovedJob> jobs;
   Schedule schedule;
-  // For migrate(): a blocked cycle fails the run, if the routers are all-port.
+  // Alone on all-port routers, a blocked cycle fails the run.
   bool promises_no_blocking = true;
   // The first job's images, in the order of its nodes, padded with zeros. If absent, and for the
   // other jobs, images are seeded patterns.
@@ -40,6 +50,10 @@ struct Migration {
   Transport transport;
   // Other traffic shares the links, so a reliable move waits longer before it gives a path up.
   bool has_company = false;
+  // Sends take turns on channels by the clock, which stalls would upset.
+  bool has_timetable = false;
+  // For some nodes, what the image starts with.
+  std::map<NodeId, std::span<const std::uint8_t>> data;
 };
 
 struct PhaseSpan {
@@ -79,7 +93,9 @@ class MigrationWatcher {
  public:
   // The node's image will start to leave in `cycle`, which is now or later.
   virtual void on_leaving(NodeId from, Cycle cycle) = 0;
-  virtual void on_in_place(NodeId to, Cycle cycle) = 0;
+  virtual void on_in_place(NodeId to) = 0;
+  // The last image is in place, or a node has given up.
+  virtual void on_end() = 0;
 
  protected:
   ~MigrationWatcher() = default;
@@ -90,21 +106,23 @@ class MigrationWatcher {
 class MigrationRun {
  public:
   // `migration` must outlive the run. Throws InputError past kMaxTotalImageBytes.
-  MigrationRun(Fabric& fabric, const Migration& migration, MigrationWatcher* watcher = nullptr);
+  MigrationRun(Fabric& fabric, const Migration& migration, MigrationWatcher* watcher = nullptr,
+               Account account = 0);
   ~MigrationRun();
 
-  // The last image is in place, or a node has given up.
   bool done() const;
-  // Checks every byte. `end` is what Fabric::run() last returned.
-  MigrationResult finish(RunEnd end) const;
+  std::span<const std::uint8_t> memory(NodeId node) const;
+  // Checks every byte. The verdict has only the failures of that.
+  MigrationResult result() const;
 
  private:
   class Host;
   std::unique_ptr<Host> host_;
 };
 
-// A MigrationRun alone on `fabric`, to its end. An idle fabric can be used again; counters then
-// cover this run only.
+// A MigrationRun alone on `fabric`, to its end, for those who make thousands of moves and cannot
+// afford an experiment for each. An idle fabric can be used again; counters then cover this run
+// only.
 MigrationResult migrate(Fabric& fabric, const Migration& migration);
 
 // The move of one job, planned by plan_move().

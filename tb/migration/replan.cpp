@@ -1,13 +1,15 @@
 #include "tb/migration/replan.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
-#include "sw/base/status_line.h"
+#include "sw/base/input_error.h"
 #include "sw/planner/move_plan.h"
-#include "sw/topology/irregular/acyclic_turns.h"
 #include "tb/migration/framing.h"
 #include "tb/migration/timing_of.h"
 
@@ -32,32 +34,34 @@ Schedule with_routes_written_out(const Topology& topology, Schedule schedule) {
   return result;
 }
 
-AcyclicTurns turns_of(const Topology& topology, const ChannelTable& wiring,
-                      const NodeGroups& company) {
-  AcyclicTurns turns(wiring);
-  for (const std::vector<NodeId>& group : company) {
-    for (const NodeId source : group) {
-      for (const NodeId target : group) turns.admit(source, topology.route(source, target));
-    }
+Route as_sent(Route route) {
+  for (Hop& hop : route) {
+    if (hop.vc_class != VcClass::kUpper) hop.vc_class = VcClass::kFirst;
   }
-  return turns;
+  return route;
 }
 
-bool is_acyclic(const PlannedMove& move, AcyclicTurns turns) {
+bool admits_all(const PlannedMove& move, ChannelDependencies& routes) {
   return std::ranges::all_of(move.images, [&](const PlannedImage& image) {
-    return std::ranges::all_of(
-        image.sends, [&](const PlannedSend& send) { return turns.admit(image.from, send.route); });
+    return std::ranges::all_of(image.sends, [&](const PlannedSend& send) {
+      return routes.admit(image.from, as_sent(send.route));
+    });
   });
 }
 
-// The network's own routes close no cycle among themselves, so they are admitted first.
-void break_cycles(const Topology& topology, PlannedMove& move, AcyclicTurns turns) {
+// The safe routes close no cycle among themselves, so they are admitted first.
+void break_cycles(const Topology& topology, const Company& company, PlannedMove& move,
+                  ChannelDependencies& routes) {
   for (const PlannedImage& image : move.images) {
-    turns.admit(image.from, topology.route(image.from, image.to));
+    if (routes.admit(image.from, company.safe_route(topology, image.from, image.to))) continue;
+    throw InputError(fmt::format(
+        "no route from node {} to node {} was found that cannot deadlock with the other workloads",
+        image.from, image.to));
   }
   for (PlannedImage& image : move.images) {
     for (PlannedSend& send : image.sends) {
-      if (!turns.admit(image.from, send.route)) send.route = topology.route(image.from, image.to);
+      if (routes.admit(image.from, as_sent(send.route))) continue;
+      send.route = company.safe_route(topology, image.from, image.to);
     }
   }
 }
@@ -82,22 +86,37 @@ void rebook(const ChannelTable& wiring, PlannedMove& move, const SendCycles& cyc
 
 }  // namespace
 
-void replan(const Fabric& fabric, Migration& migration, const NodeGroups& company) {
-  const StatusPhase status("checking the routes for deadlock");
+Route Company::safe_route(const Topology& topology, NodeId source, NodeId target) const {
+  if (!routing) return as_sent(topology.route(source, target));
+  Route route;
+  Random unused(0);
+  routing->append_route(source, target, unused, route);
+  return as_sent(route);
+}
+
+void replan(const Fabric& fabric, Migration& migration, const Company& company) {
+  const bool uses_frames = migration.transport.uses_frames();
+  const bool is_upset = migration.has_timetable && fabric.options().eject_stall > 0;
+  if (!uses_frames && !is_upset && !migration.has_company) return;
+  const WorkPhase status(*fabric.options().context, "checking the routes for deadlock");
   const Topology& topology = fabric.topology();
   const ChannelTable wiring(topology);
-  const AcyclicTurns others = turns_of(topology, wiring, company);
+  const auto others =
+      company.routes ? company.routes
+                     : std::make_shared<ChannelDependencies>(topology, fabric.config().router.vcs);
   migration.schedule = with_routes_written_out(topology, std::move(migration.schedule));
   migration.promises_no_blocking = false;
 
-  const bool uses_frames = migration.transport.uses_frames();
   std::vector<PlannedMove*> to_rebook;
   for (Phase& phase : migration.schedule) {
     auto* const move = std::get_if<PlannedMove>(&phase);
     if (move == nullptr) continue;
     for (PlannedImage& image : move->images) image.place_is_free_in_time = false;
-    const bool has_cycle = !is_acyclic(*move, others);
-    if (has_cycle) break_cycles(topology, *move, others);
+    // One phase has ended before the next begins, so each starts from the company alone.
+    std::optional<ChannelDependencies> routes = *others;
+    const bool has_cycle = !admits_all(*move, *routes);
+    if (has_cycle) break_cycles(topology, company, *move, routes.emplace(*others));
+    if (company.keeps_routes) admits_all(*move, *others);
     if (has_cycle || uses_frames) to_rebook.push_back(move);
   }
 

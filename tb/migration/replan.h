@@ -1,18 +1,30 @@
 #pragma once
 
-#include <vector>
+#include <memory>
 
+#include "sw/routing/routing.h"
+#include "sw/topology/channel_dependencies.h"
 #include "tb/migration/migration.h"
 
 namespace flitcube {
 
-// Sets of nodes that send to each other, on the network's own routes.
-using NodeGroups = std::vector<std::vector<NodeId>>;
+// The packets that a move may meet.
+struct Company {
+  // Null if they cannot deadlock with any path.
+  std::shared_ptr<ChannelDependencies> routes;
+  // Whether the move adds its own to those, for other moves to see.
+  bool keeps_routes = false;
+  // Its routes close no cycle with theirs. Null for the network's own.
+  std::unique_ptr<Routing> routing;
 
-// Makes a schedule safe though its sends may run at any time, as they may in frames or beside other
-// traffic. `company` is that which shares the move's virtual channel. No image then relies on
-// finding its place free. A send whose route would close a cycle of channel dependencies takes the
-// network's own route instead, and sends that share a channel are booked one after another.
-void replan(const Fabric& fabric, Migration& migration, const NodeGroups& company = {});
+  // Such a route, in the classes that the firmware takes.
+  Route safe_route(const Topology& topology, NodeId source, NodeId target) const;
+};
+
+// Makes a schedule safe if its sends may run at any time: in frames, in company, or off their
+// timetable. No image then relies on finding its place free. A send whose route would close a cycle
+// of channel dependencies takes a safe one instead, and sends that share a channel are booked one
+// after another. Throws InputError if even that route is unsafe.
+void replan(const Fabric& fabric, Migration& migration, const Company& company = {});
 
 }  // namespace flitcube

@@ -39,11 +39,11 @@ void record_failure(Verification& total, const std::string& pair, const Verdict&
 }  // namespace
 
 Verification verify(const Topology& topology, const Config& config, const FabricOptions& fabric,
-                    const VerificationOptions& options, const Progress& progress) {
+                    const VerificationOptions& options) {
   const Geometry geometry = topology.geometry().value();
   const std::uint64_t pairs = options.sample.value_or(count_pairs(geometry));
   if (pairs > kMaxVerifiedPairs) {
-    throw InputError(fmt::format("{} pairs are past the limit of {}; take fewer with --sample",
+    throw InputError(fmt::format("{} pairs are past the limit of {}; take a sample",
                                  with_commas(pairs), with_commas(kMaxVerifiedPairs)));
   }
   Config stepping = config;
@@ -55,13 +55,14 @@ Verification verify(const Topology& topology, const Config& config, const Fabric
 
   const SendTiming timing = timing_of(topology, config);
   Verification total;
+  WorkPhase phase(*fabric.context, "pairs");
   const auto visit = [&](const Partition& from, const Partition& to) {
     const MovePlan plan = plan_move(topology, from, to, options.strategy, timing, options.bytes);
     const MigrationResult result = check_move(*shared, plan, options.bytes);
     for (const NodeMove& move : plan.moves) total.paths += move.routes.size();
     total.bytes_verified += result.bytes_verified;
     total.verdict.counters += result.verdict.counters;
-    progress(++total.pairs, pairs);
+    phase.advance(++total.pairs, pairs);
     if (total.failed_pairs == 0) total.active_cycles += result.cycles;
     if (result.verdict.ok()) return;
     if (total.failed_pairs == 0) {

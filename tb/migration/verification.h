@@ -7,7 +7,6 @@
 
 #include "models/fabric/fabric.h"
 #include "sw/firmware/cube_paths.h"
-#include "tb/base/progress.h"
 #include "tb/checkers/verdict.h"
 
 namespace flitcube {
@@ -38,6 +37,6 @@ struct Verification {
 // Simulates a move between ordered pairs of distinct partitions of one shape. Throws InputError
 // past kMaxVerifiedPairs.
 Verification verify(const Topology& topology, const Config& config, const FabricOptions& fabric,
-                    const VerificationOptions& options, const Progress& progress = ignore_progress);
+                    const VerificationOptions& options);
 
 }  // namespace flitcube

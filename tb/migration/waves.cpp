@@ -74,7 +74,7 @@ std::vector<Order> planned_orders(const PlannedMove& move) {
     CommandBytes bytes(Opcode::kPlanned, part.command);
     for (const PlannedSend& send : part.sends) {
       bytes.append(SendDescriptor{send.delay, send.offset, send.bytes, send.route.size()});
-      for (const Hop hop : send.route) bytes.append(hop.port);
+      for (const Hop hop : send.route) bytes.append(port_with_class(hop));
     }
     orders.push_back({node, std::move(bytes)});
   }
@@ -101,12 +101,12 @@ Wave planned_wave(const PlannedMove& move) {
 
 }  // namespace
 
-std::vector<Wave> waves_of(const Geometry& geometry, const Schedule& schedule) {
+std::vector<Wave> waves_of(const Topology& topology, const Schedule& schedule) {
   std::vector<Wave> waves;
   for (std::size_t phase = 0; phase < schedule.size(); ++phase) {
     const auto* own = std::get_if<SelfRoutedMove>(&schedule[phase]);
     for (Wave& wave : own != nullptr
-                          ? self_routed_waves(geometry, *own)
+                          ? self_routed_waves(topology.geometry().value(), *own)
                           : std::vector{planned_wave(std::get<PlannedMove>(schedule[phase]))}) {
       wave.phase = phase;
       waves.push_back(std::move(wave));

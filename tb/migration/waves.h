@@ -38,6 +38,6 @@ struct Wave {
 };
 
 // `schedule` must outlive them. Throws InputError for a route longer than the firmware takes.
-std::vector<Wave> waves_of(const Geometry& geometry, const Schedule& schedule);
+std::vector<Wave> waves_of(const Topology& topology, const Schedule& schedule);
 
 }  // namespace flitcube

@@ -7,9 +7,15 @@
 #include <vector>
 
 #include "sw/base/random.h"
-#include "sw/topology/topology.h"
+#include "sw/topology/place.h"
 
 namespace flitcube {
+
+struct FlowWeight {
+  NodeId source = 0;
+  NodeId target = 0;
+  double weight = 0;
+};
 
 // Who sends to whom.
 struct Pattern {
@@ -19,6 +25,8 @@ struct Pattern {
   // of the source's other targets.
   double uniform_share = 0;
   std::function<std::vector<NodeId>(NodeId source)> other_targets;
+  // If there are any, they take the place of those two, and sources differ in their rates.
+  std::vector<FlowWeight> weights;
 };
 
 // What a pattern is made from.
@@ -48,6 +56,13 @@ std::span<const PatternKind> pattern_kinds();
 // `text` is a name with its arguments, such as `hotspot:3:0.2`. Throws InputError if the pattern
 // has no meaning on `topology`, which must outlive it.
 Pattern make_pattern(std::string_view text, const Topology& topology, std::uint64_t seed);
+
+// The same for the ranks of a place, as if they were a network of their own.
+Pattern make_pattern(std::string_view text, const Topology& topology, const Place& place,
+                     std::uint64_t seed);
+
+// Packets in proportion to the weights, which are above 0. Nodes that are no source send nothing.
+Pattern weighted_pattern(NodeId nodes, std::vector<FlowWeight> weights);
 
 // Node i sends to `target_of(i)`.
 Pattern fixed_pattern(NodeId nodes, const std::function<NodeId(NodeId)>& target_of);

@@ -1,5 +1,7 @@
 #include "tb/replay/compactor.h"
 
+#include "tb/migration/replan.h"
+
 namespace flitcube {
 
 std::optional<double> Compactor::move(const Layout& layout, const Targets& targets) {
@@ -8,7 +10,11 @@ std::optional<double> Compactor::move(const Layout& layout, const Targets& targe
   Cycle cycles = config.compaction.plan_cycles;
   // Planning may find a place that the allocator missed, and then nothing is suspended.
   if (targets != places_of(layout)) {
-    Compaction compaction = move_jobs(*fabric_, layout, targets, options_);
+    Migration migration =
+        plan_compaction(fabric_->topology(), config, fabric_->options(), layout, targets, options_)
+            .migration;
+    replan(*fabric_, migration);
+    MigrationResult compaction = migrate(*fabric_, migration);
     cycles += config.node.suspend_cycles + compaction.cycles + config.node.resume_cycles;
     totals_.bytes_verified += compaction.bytes_verified;
     compaction.verdict.counters += totals_.verdict.counters;

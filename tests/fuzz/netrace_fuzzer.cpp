@@ -2,7 +2,7 @@
 
 #include "app/formats/netrace.h"
 #include "sw/topology/hypercube.h"
-#include "tb/send/send.h"
+#include "tb/workloads/send/send.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

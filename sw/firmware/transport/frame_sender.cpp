@@ -46,7 +46,7 @@ void FrameSender::add_path(Hal& hal, const Send& send) {
                  .quota = divide_rounding_up(send.bytes, settings_.frame_bytes)};
   const Address ports = settings_.frame_out(paths_) + sizeof(FrameHeader);
   for (Hop hop; !hal.format().ejects(hop = hal.format().hop_at(send.header, path.hops));) {
-    store(hal, ports, path.hops++, hop.port);
+    store(hal, ports, path.hops++, port_with_class(hop));
   }
   keep(hal, paths_++, path);
 }

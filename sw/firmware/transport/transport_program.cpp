@@ -89,7 +89,7 @@ void TransportProgram::accept(Address frame, const FrameHeader& header) {
 void TransportProgram::pass_back(Address frame, FrameHeader ack) {
   ack.bytes = 0;
   if (ack.hops == 0) return sender_.on_ack(*hal_, ack);
-  const Port came_by = load<Port>(*hal_, frame + sizeof ack, --ack.hops);
+  const Port came_by = load<Port>(*hal_, frame + sizeof ack, --ack.hops) % kInUpperClass;
   pass_on(frame, ack, settings_.way_back[came_by]);
 }
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/commands/traffic_values.h"
+#include "app/workloads/traffic_values.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "tests/support/program.h"

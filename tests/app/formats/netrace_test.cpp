@@ -8,7 +8,7 @@
 #include "sw/base/files.h"
 #include "sw/base/random.h"
 #include "sw/topology/hypercube.h"
-#include "tb/send/send.h"
+#include "tb/workloads/send/send.h"
 #include "tests/support/program.h"
 #include "tests/support/refusal.h"
 

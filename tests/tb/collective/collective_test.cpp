@@ -4,8 +4,8 @@
 
 #include "sw/topology/make_topology.h"
 #include "tb/base/routing_for.h"
-#include "tb/collective/collective_data.h"
-#include "tb/collective/run_collective.h"
+#include "tb/workloads/collective/collective_data.h"
+#include "tb/workloads/collective/run_collective.h"
 #include "tests/support/networks.h"
 #include "tests/support/random_config.h"
 #include "tests/support/refusal.h"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "tb/traffic/saturation.h"
+#include "tb/experiment/saturation.h"
 #include "tests/tb/traffic/study.h"
 
 namespace flitcube {

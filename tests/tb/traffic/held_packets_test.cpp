@@ -1,4 +1,4 @@
-#include "tb/traffic/held_packets.h"
+#include "tb/workloads/traffic/held_packets.h"
 
 #include <gmock/gmock.h>
 

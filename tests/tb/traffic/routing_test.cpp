@@ -2,8 +2,8 @@
 
 #include "sw/base/send_queue.h"
 #include "sw/planner/move_plan.h"
-#include "tb/traffic/background_routing.h"
-#include "tb/traffic/saturation_bound.h"
+#include "tb/workloads/traffic/background_routing.h"
+#include "tb/workloads/traffic/saturation_bound.h"
 #include "tests/support/networks.h"
 #include "tests/support/random_config.h"
 #include "tests/support/refusal.h"

@@ -1,11 +1,11 @@
-#include "tb/traffic/saturation.h"
+#include "tb/experiment/saturation.h"
 
 #include <gmock/gmock.h>
 
 #include "sw/base/named.h"
 #include "sw/topology/make_topology.h"
-#include "tb/traffic/saturation_bound.h"
-#include "tb/traffic/stability.h"
+#include "tb/measure/stability.h"
+#include "tb/workloads/traffic/saturation_bound.h"
 #include "tests/tb/traffic/study.h"
 
 namespace flitcube {

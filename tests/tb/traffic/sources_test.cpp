@@ -9,7 +9,7 @@
 #include "sw/topology/hypercube.h"
 #include "sw/topology/switched_graph.h"
 #include "tb/patterns/pattern.h"
-#include "tb/traffic/arrivals.h"
+#include "tb/workloads/traffic/arrivals.h"
 
 namespace flitcube {
 namespace {

@@ -1,4 +1,4 @@
-#include "tb/traffic/statistics.h"
+#include "tb/measure/statistics.h"
 
 #include <gmock/gmock.h>
 

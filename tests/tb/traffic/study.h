@@ -3,7 +3,7 @@
 #include <string>
 
 #include "sw/topology/hypercube.h"
-#include "tb/traffic/traffic.h"
+#include "tb/workloads/traffic/traffic.h"
 
 namespace flitcube {
 

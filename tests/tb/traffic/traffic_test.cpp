@@ -1,4 +1,4 @@
-#include "tb/traffic/traffic.h"
+#include "tb/workloads/traffic/traffic.h"
 
 #include <gmock/gmock.h>
 

@@ -1,0 +1,53 @@
+#include "app/cli/outcome.h"
+
+#include <array>
+#include <type_traits>
+
+#include "tb/results/run_figures.h"
+
+namespace flitcube {
+namespace {
+
+// The figures of a table's rows go under the table's key.
+Json json_of(const Results& results, const std::string& prefix, Json& known) {
+  constexpr std::array kBetter{"", "lower", "higher"};
+  Json object = Json::object();
+  for (const Results::Entry& entry : results.entries()) {
+    const std::string key = prefix + entry.key;
+    if (const FigureInfo& figure = *entry.figure; !known.contains(key)) {
+      known[key] = {{"unit", figure.unit.name},
+                    {"meaning", figure.meaning},
+                    {"label", figure.label},
+                    {"better", kBetter.at(static_cast<unsigned>(figure.better))}};
+    }
+    Json& place = object[entry.key];
+    const auto convert = [&]<typename T>(const T& value) {
+      if constexpr (std::is_same_v<T, Results>) {
+        place = json_of(value, key + ".", known);
+      } else if constexpr (std::is_same_v<T, Table>) {
+        place = Json::array();
+        for (const Results& row : value) place.push_back(json_of(row, key + ".", known));
+      } else if constexpr (!std::is_same_v<T, std::monostate>) {
+        place = value;
+      }
+    };
+    std::visit(convert, entry.value);
+  }
+  return object;
+}
+
+}  // namespace
+
+void Outcome::add(const Results& results) {
+  fields.update(json_of(results, "", declarations));
+  fields.erase(std::string(figures::kNotices.key));
+  if (const auto* more = results.find(figures::kNotices))
+    notices.insert(notices.end(), more->begin(), more->end());
+  if (!results.ok()) ok = false;
+  if (!ok) fields["ok"] = false;
+  const auto* failures = results.find(figures::kFailedChecks);
+  if (failures == nullptr) return;
+  for (const std::string& failure : *failures) text += "FAILED: " + failure + "\n";
+}
+
+}  // namespace flitcube

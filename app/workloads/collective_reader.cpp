@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include "app/workloads/common_fields.h"
+#include "app/workloads/common_options.h"
+#include "app/workloads/comparison.h"
+#include "app/workloads/notices.h"
+#include "sw/base/text.h"
+#include "tb/workloads/collective/collective.h"
+
+namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Rows kAlgorithmRuns{"algorithms", units::kNone, "the same for each algorithm"};
+constexpr Real kOverBound{
+    "over_bound", {"×", 3}, "cycles over bound_cycles", kLower, "over the bound"};
+
+}  // namespace
+}  // namespace figures
+
+namespace {
+
+class CollectiveReader final : public WorkloadReader {
+ public:
+  void declare(Options& options) override {
+    add_call_options(options, operation_, call_, true);
+    options.add("--on", on_, any_text("PLACE"), "The job's place, if it is not the whole network");
+    options.flag("--compare", compares_, "Run every algorithm that suits the job, side by side")
+        .excludes({"--algorithm", "--vcd"},
+                  "--compare runs every algorithm, so it does not go with {}");
+    add_routing_option(options, routing, "How messages go between nodes that are no neighbours");
+  }
+
+  std::string implied_topology() override { return on_ ? cube_implied_by("--on", *on_) : ""; }
+
+  void add_to(Experiment& experiment, Invocation& /*invocation*/) override {
+    const Topology& network = *experiment.network;
+    job_.emplace(network, experiment.config,
+                 (on_ ? place_of("--on", *on_, network) : whole_network(network)).nodes);
+    call_.operation = operation_.value();
+    call_.algorithm = job_->collective(call_).algorithm;
+    add(workload_of(call_), experiment);
+  }
+
+  Results study(Experiment& experiment, const Runner& run) override {
+    Results results = run(experiment);
+    for (const Named<Algorithm>& row : kAlgorithms) {
+      if (!compares_ || row.value == call_.algorithm || !job_.value().can_run(row.value)) continue;
+      Experiment rival =
+          Comparison::with(workload_of({call_.operation, call_.bytes, row.value}), experiment);
+      comparison_.add(run(rival), name);
+    }
+    return results;
+  }
+
+  void show(const Results& own, Invocation& invocation, Outcome& outcome) override {
+    using namespace figures;
+    Table runs =
+        comparison_.show(own, kAlgorithm, kAlgorithmRuns, has_company, invocation, outcome);
+    const auto bound = static_cast<double>(own[kBoundCycles]);
+    for (Results& run : runs) {
+      run.set(kOverBound,
+              bound == 0 ? std::nullopt : std::optional(static_cast<double>(run[kCycles]) / bound));
+    }
+    outcome.text =
+        fmt::format("{} of {} bytes on {} node{}; the bound is {} cycles.\n\n{}{}", own[kOperation],
+                    with_commas(own[kOperandBytes]), with_commas(own[kRanks]),
+                    own[kRanks] == 1 ? "" : "s", with_commas(own[kBoundCycles]),
+                    table_text(runs, {&kAlgorithm, &kCycles, &kSeconds, &kOverBound,
+                                      &kBlockedCycles, &kBytesVerified, &kEnergyText}),
+                    outcome.text);
+    const bool stays_among_neighbours =
+        job_.value().is_cube() && call_.algorithm == Algorithm::kCube && !compares_;
+    if (!stays_among_neighbours) notice_long_routes(outcome, invocation, own[kRouting]);
+  }
+
+ private:
+  NamedWorkload workload_of(const CollectiveCall& call) const {
+    return collective_workload(name, job_.value().nodes(), call, routing.value_or(""));
+  }
+
+  std::optional<Operation> operation_;
+  CollectiveCall call_;
+  std::optional<std::string> on_;
+  bool compares_ = false;
+  std::optional<CollectiveJob> job_;
+  Comparison comparison_;
+};
+
+}  // namespace
+
+WorkloadKind collective_kind() {
+  return {"collective", WorkloadKind::Role::kFinite,
+          [] { return std::make_unique<CollectiveReader>(); },
+          "Run a collective operation, such as all-reduce, and check its result",
+          "--topology cube:4 --op all-reduce --bytes 64KiB --compare"};
+}
+
+}  // namespace flitcube

@@ -1,0 +1,34 @@
+#include "app/workloads/common_fields.h"
+
+#include <fmt/format.h>
+
+#include "app/workloads/reader.h"
+#include "sw/base/text.h"
+#include "tb/checkers/verdict_figures.h"
+
+namespace flitcube {
+
+Geometry geometry_of(const Topology& topology) {
+  if (const auto geometry = topology.geometry()) return *geometry;
+  throw InputError(
+      fmt::format("{} has no partitions for jobs; take cube:N or bh:H,K,S", topology.name()));
+}
+
+std::string cube_implied_by(const std::string& option, const std::string& text) {
+  const std::string_view place = trimmed(text);
+  if (place.empty()) throw InputError(option + " is empty; give a subcube, such as 10x1");
+  return place.find(':') != std::string_view::npos ? "" : "cube:" + std::to_string(place.size());
+}
+
+Place place_of(const std::string& option, const std::string& text, const Topology& topology) {
+  return for_option(option, [&] { return parse_place(topology, text); });
+}
+
+void add_verdict(Outcome& outcome, const Verdict& verdict) {
+  Results results;
+  report_verdict(verdict, results);
+  outcome.add(results);
+  outcome.observed.verdict = verdict;
+}
+
+}  // namespace flitcube

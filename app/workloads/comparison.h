@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/workloads/reader.h"
+
+namespace flitcube {
+
+// For --compare: runs of an experiment with rivals in the place of one workload.
+class Comparison {
+ public:
+  // The experiment in which `rival` stands for the workload of its name.
+  static Experiment with(NamedWorkload rival, const Experiment& experiment);
+
+  void add(const Results& run, const std::string& name) { rivals_.emplace_back(run, name); }
+
+  // The results of `own` and then of each rival, with their energy if the workload has the fabric
+  // to itself. If there are rivals, `outcome` lists them under `key`, and fails if one did.
+  Table show(const Results& own, const Figure<std::string>& variant, const Figure<Table>& key,
+             bool has_company, Invocation& invocation, Outcome& outcome) const;
+
+ private:
+  std::vector<std::pair<Results, std::string>> rivals_;
+};
+
+namespace figures {
+inline constexpr Figure<std::string> kEnergyText{"energy", units::kNone, "of the whole run",
+                                                 Better::kLower, "energy"};
+}
+
+}  // namespace flitcube

@@ -1,0 +1,104 @@
+#include "app/workloads/move_fields.h"
+
+#include <fmt/format.h>
+
+#include "app/io/program_context.h"
+#include "app/workloads/common_fields.h"
+#include "sw/base/text.h"
+#include "tb/migration/timing_of.h"
+#include "tb/workloads/move/move_figures.h"
+
+namespace flitcube {
+
+void MoveArguments::declare(Options& options, bool needs_from) {
+  options
+      .add("--from", from, any_text("PLACE"),
+           "The job's subcube, such as 10x1, its BH partition, such as 0-1:0xx, or nodes:0-7,12")
+      .is_required = needs_from;
+  options.add("--to", to, any_text("PLACE"), "Where it goes; of the same shape").required();
+  add_strategy_option(options, strategy);
+  add_bytes_option(options, bytes);
+}
+
+MovePlan MoveArguments::plan(const Topology& topology, const Config& config,
+                             const Place& source) const {
+  return plan_move(topology, source, place_of("--to", to, topology), strategy,
+                   timing_of(topology, config), bytes, program_context());
+}
+
+Results plan_summary(const MovePlan& plan) {
+  using namespace figures;
+  std::uint64_t nodes = 0;
+  std::uint64_t paths = 0;
+  for (const NodeMove& move : plan.moves) {
+    nodes += move.from != move.to ? 1 : 0;
+    paths += move.routes.size();
+  }
+  Results summary;
+  summary.set(kStrategy, to_string(plan.strategy)).set(kNodesMoved, nodes).set(kPaths, paths);
+  return summary.set(kPathsPerNode, plan.paths_per_node)
+      .set(kPathsBound, plan.bound)
+      .set(kRounds, plan.rounds);
+}
+
+Json moves_json(const Topology& topology, const MovePlan& plan) {
+  Json moves = Json::array();
+  for (const NodeMove& move : plan.moves) {
+    if (move.from == move.to) continue;
+    Json paths = Json::array();
+    for (const Route& route : move.routes) paths.push_back(topology.nodes_on(move.from, route));
+    moves.push_back(
+        {{"from", move.from}, {"to", move.to}, {"paths", std::move(paths)}, {"round", move.round}});
+    for (const RouteShare share : move.shares) {
+      moves.back()["shares"].push_back(share.fraction);
+      moves.back()["rounds"].push_back(share.round);
+    }
+  }
+  return moves;
+}
+
+void MoveReader::declare_transport(Options& options) {
+  constexpr double kSlowestPace = 0.001;
+  options.add("--pace", transport_.pace, real_number(kSlowestPace, 1),
+              "The most of a link's time that a move takes");
+  options.flag("--reliable", transport_.reliable,
+               "Check and acknowledge every frame, and send again what is lost");
+}
+
+MoveSpec MoveReader::with_transport(MoveSpec spec, const Experiment& experiment) const {
+  if (has_company && !neighbours_.empty()) {
+    throw InputError(
+        "--background is for a move by itself; beside other workloads, add [traffic.NAME]");
+  }
+  spec.migration.transport = {transport_.pace,
+                              transport_.reliable || !experiment.options.link_deaths.empty()};
+  return spec;
+}
+
+Results MoveReader::study_move(const MoveSpec& spec, Experiment& experiment,
+                               const Runner& run) const {
+  const auto simulate = [&](Experiment busy) { return run(busy); };
+  Results results = neighbours_.empty()
+                        ? run(experiment)
+                        : run_among(experiment, neighbours_, simulate, program_context());
+  if (spec.migration.transport.reliable)
+    add_reliable_cost(experiment, spec, program_context(), results.workload(name));
+  return results;
+}
+
+std::string MoveReader::reliability_text(const Results& own) {
+  using namespace figures;
+  const Results* const cost = own.find(kReliableCost);
+  if (cost == nullptr) return "";
+  const std::uint64_t detours = own[kDetours];
+  const std::string rerouted = detours == 0
+                                   ? ""
+                                   : fmt::format(", and the move took {} detour{}",
+                                                 with_commas(detours), detours == 1 ? "" : "s");
+  return fmt::format(
+      "{} bytes were sent again{}. If nothing fails, --reliable costs {:.1f}%: {} cycles for {}.\n",
+      with_commas(own[kBytesResent]), rerouted, 100 * ((*cost)[kRatio] - 1),
+      with_commas((*cost)[kCyclesHealthy]), with_commas((*cost)[kCyclesPlain]));
+}
+
+}  // namespace flitcube

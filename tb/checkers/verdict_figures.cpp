@@ -1,0 +1,72 @@
+#include "tb/checkers/verdict_figures.h"
+
+#include <fmt/format.h>
+
+#include "sw/base/text.h"
+#include "tb/results/run_figures.h"
+
+namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Group kMismatch{"mismatch", units::kNone, "where the model and the RTL first differ"};
+constexpr Whole kMismatchCycle{"cycle", units::kNone, "the cycle"};
+constexpr Whole kMismatchNode{"node", units::kNone, "the router"};
+constexpr Text kMismatchPort{"port", units::kNone, "its output"};
+constexpr Text kMismatchField{"field", units::kNone, "the wire"};
+constexpr Text kModelValue{"model", units::kNone, "what the model drives"};
+constexpr Text kRtlValue{"rtl", units::kNone, "what the RTL drives"};
+
+}  // namespace
+}  // namespace figures
+
+namespace {
+
+Table links_table(const std::vector<Link>& links) {
+  Table table;
+  for (const Link link : links) {
+    table.emplace_back().set(figures::kFrom, link.from).set(figures::kTo, link.to);
+  }
+  return table;
+}
+
+}  // namespace
+
+void report_verdict(const Verdict& verdict, Results& results) {
+  using namespace figures;
+  results.set(kFlitHops, verdict.counters.flit_hops);
+  results.set(kBlockedCycles, verdict.counters.blocked_cycles);
+  results.set(kCreditWaitCycles, verdict.counters.credit_wait_cycles);
+  results.set(kInjectionWaitCycles, verdict.counters.injection_wait_cycles);
+  results.set(kSkippedCycles, verdict.counters.skipped_cycles);
+  results.set(kDeadlock, !verdict.deadlock.empty());
+  if (!verdict.deadlock.empty()) results.set(kDeadlockCycle, links_table(verdict.deadlock));
+  if (const auto& mismatch = verdict.mismatch) {
+    Results& where = results.group(kMismatch, kMismatch.key);
+    where.set(kMismatchCycle, mismatch->cycle).set(kMismatchNode, mismatch->node);
+    where.set(kMismatchPort, mismatch->port).set(kMismatchField, mismatch->field);
+    where.set(kModelValue, mismatch->model).set(kRtlValue, mismatch->rtl);
+  }
+  std::vector<std::string> failures = verdict.failures;
+  if (const auto* own = results.find(kFailedChecks)) {
+    failures.insert(failures.end(), own->begin(), own->end());
+  }
+  results.set(kFailedChecks, failures).set(kOk, failures.empty());
+}
+
+std::string report_dependencies(const Topology& topology, const std::vector<Channel>& cycle,
+                                Results& results) {
+  std::vector<Link> links;
+  std::vector<std::string> names;
+  for (const Channel channel : cycle) {
+    links.push_back({channel.node, topology.reverse(channel).value().node});
+    names.push_back(fmt::format("{}->{}", links.back().from, links.back().to));
+  }
+  results.set(figures::kRoutesAcyclic, cycle.empty());
+  results.set(figures::kDependencyCycle, links_table(links));
+  if (cycle.empty()) return "";
+  return "the routes can deadlock: their channels depend on each other in the cycle " +
+         joined(names, ", ");
+}
+
+}  // namespace flitcube

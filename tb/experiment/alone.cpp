@@ -1,0 +1,76 @@
+#include <algorithm>
+
+#include "models/engines/engines.h"
+#include "tb/experiment/scope.h"
+#include "tb/experiment/studies.h"
+#include "tb/results/run_figures.h"
+
+namespace flitcube {
+namespace {
+
+// Takes the place of finite workloads, and sends nothing.
+class Bystander final : public Workload {
+ public:
+  explicit Bystander(Cycle end) : end_(end) {}
+
+  void declare(Needs& needs) const override { needs.takes_routing = false; }
+  void start(Scope& scope) override { scope.wake_at(end_); }
+
+ private:
+  Cycle end_;
+};
+
+}  // namespace
+
+Experiment unwatched(Experiment experiment) {
+  experiment.options.vcd.clear();
+  experiment.options.vcd_internals = false;
+  experiment.options.trace = experiment.options.trace_pins = false;
+  return experiment;
+}
+
+Experiment as_reference(Experiment experiment) {
+  FabricOptions& options = experiment.options;
+  options.activity = options.energy_events = false;
+  options.fault.reset();
+  Engine& engine = experiment.config.engine;
+  if (engine != Engine::kRtl || !has_own_rtl(options)) engine = Engine::kFast;
+  return unwatched(std::move(experiment));
+}
+
+Experiment without_finite(Experiment experiment, const Results& together) {
+  std::erase_if(experiment.workloads, [](const NamedWorkload& workload) { return !workload.load; });
+  if (const auto span = together.attached<Observed>()->finite_work) {
+    experiment.workloads.push_back(
+        {.name = "the finite workloads",
+         .make = [span] { return std::make_unique<Bystander>(span->second); },
+         .at = span->first});
+  }
+  return experiment;
+}
+
+Experiment alone(Experiment experiment, std::string_view name, const Results& together) {
+  const NamedWorkload kept = experiment[name];
+  std::erase_if(experiment.workloads, [&](const NamedWorkload& other) {
+    return other.name != name && std::ranges::count(kept.moves, other.name, &Relocation::job) == 0;
+  });
+  for (Tenant& job : experiment.jobs) {
+    const auto move = std::ranges::find(kept.moves, job.name, &Relocation::job);
+    if (move != kept.moves.end()) job.place = move->from;
+  }
+  return kept.load ? without_finite(std::move(experiment), together) : experiment;
+}
+
+void add_alone(const Experiment& experiment, Results& together, const Context& context) {
+  const Experiment reference = as_reference(experiment);
+  for (const NamedWorkload& workload : experiment.workloads) {
+    Results& own = together.workload(workload.name);
+    Results by_itself = run(alone(reference, workload.name, together), context);
+    if (!by_itself.ok() && together.ok()) {
+      together.fail(workload.name + ", alone: " + by_itself[figures::kFailedChecks].front());
+    }
+    own.set(figures::kAlone, std::move(by_itself.workload(workload.name)));
+  }
+}
+
+}  // namespace flitcube

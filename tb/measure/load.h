@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sw/base/types.h"
+
+namespace flitcube {
+
+// Flits per node per cycle: more than the links of any router can carry.
+inline constexpr double kMaxTrafficRate = 64;
+inline constexpr Cycle kMaxTrafficCycles = 1'000'000'000'000;
+
+// How hard a workload that never ends by itself sends, and how it is measured.
+struct Load {
+  // Flits per sending node per cycle, headers and replies included.
+  double rate = 0;
+  Cycle warmup = 1000;
+  // Of the measured window. Beside workloads that do end, it closes with them if that is sooner.
+  Cycle cycles = 10'000;
+  // Whether to attach each flow's figures, and to find the cause if the run saturates.
+  bool tallies_flows = false;
+  bool diagnoses = false;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <optional>
+#include "models/fabric/fabric.h"
+#include "tb/measure/link_sequences.h"
+#include "tb/measure/lone_packet.h"
+
+namespace flitcube {
+
+// How long each packet would have taken in an empty network. That is measured, by sending one like
+// it alone through routers of the same kind, so it holds whatever those do.
+class UnloadedTimes {
+ public:
+  struct Times {
+    Cycle head = 0;
+    Cycle tail = 0;
+  };
+
+  // `fabric` must outlive the times.
+  explicit UnloadedTimes(const Fabric& fabric);
+
+  // For each packet that will be asked about.
+  void on_sent(const Packet& packet) {
+    if (tells_ways_apart_) remember(packet);
+    if (sequences_) sequences_->on_sent(packet);
+  }
+  Times of(const Delivery& delivery);
+
+ private:
+  using Way = std::vector<Stop>;
+
+  void remember(const Packet& packet);
+  Way any_way(std::uint32_t hops) const;
+  Way way_over(const std::vector<LinkSequences::Link>& links) const;
+  Times of_remembered(const Delivery& delivery);
+  Times measure(const Way& way, std::uint32_t flits) const;
+
+  const Fabric& fabric_;
+  // A designer's RTL may sit at some nodes only, and may be quicker on some turns.
+  bool tells_ways_apart_;
+  std::vector<bool> has_rtl_;
+  // Only if links are unequal or there are switches, and nothing else tells ways apart.
+  std::optional<LinkSequences> sequences_;
+  // By hops, or else by sequence: lengths in flits, with their times.
+  std::vector<std::vector<std::pair<std::uint32_t, Times>>> by_links_;
+  // By label, source, target and hops.
+  std::multimap<std::tuple<std::uint64_t, NodeId, NodeId, std::size_t>, Way> under_way_;
+  std::map<std::pair<Way, std::uint32_t>, Times> by_way_;
+};
+
+}  // namespace flitcube

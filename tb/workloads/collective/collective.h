@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tb/experiment/experiment.h"
+#include "tb/results/run_figures.h"
+#include "tb/workloads/collective/collective_job.h"
+
+namespace flitcube {
+namespace figures {
+
+inline constexpr Text kOperation{"op", units::kNone, "the operation"};
+inline constexpr Text kAlgorithm{"algorithm", units::kNone, "how the data travelled", kNeither,
+                                 "algorithm"};
+inline constexpr Whole kRanks{"nodes", units::kNodes, "that took part"};
+inline constexpr Whole kOperandBytes{"bytes", units::kBytes, "the whole vector, or one block"};
+
+}  // namespace figures
+
+// One collective operation on `nodes`, whose every byte is checked. An empty `routing` leaves the
+// policy to the experiment.
+NamedWorkload collective_workload(std::string name, const std::vector<NodeId>& nodes,
+                                  const CollectiveCall& call, const std::string& routing = "");
+
+}  // namespace flitcube

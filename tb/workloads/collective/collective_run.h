@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "models/node/machine.h"
+#include "sw/firmware/collective/collective_program.h"
+#include "tb/experiment/scope.h"
+#include "tb/results/results.h"
+#include "tb/workloads/collective/collective_data.h"
+#include "tb/workloads/collective/collective_job.h"
+
+namespace flitcube {
+
+class Seat;
+
+// For Needs::pairs: the nodes that the calls join by routes of more than one link.
+decltype(Needs::pairs) far_peers(std::vector<CollectiveCall> calls);
+
+// What the host tells each rank. Neighbours take the link between them, and other ranks a route of
+// the workload's routing.
+struct CollectivePlan {
+  // Throws InputError if the data does not fit in memory, or a route in a header.
+  CollectivePlan(Seat& seat, std::vector<NodeId> nodes, const CollectiveCall& call);
+
+  CollectiveJob job;
+  Collective collective;
+  // Where each rank's command goes.
+  Address mailbox = 0;
+  std::vector<std::vector<std::uint8_t>> commands;
+  // No two messages that may be under way together take the same channel.
+  bool shares_no_channel = true;
+};
+
+// Gives each rank its data, and has the firmware run a collective from the current cycle on.
+class CollectiveRun final : private MachineMonitor {
+ public:
+  // `scope` is woken when the last rank has its result. It and `plan` must outlive the run.
+  CollectiveRun(Scope& scope, const CollectivePlan& plan, std::uint64_t seed);
+
+  bool done() const { return finished_ranks_ == programs_.size(); }
+  std::span<const std::uint8_t> result_of(Rank rank);
+  // Compares every byte of the results, once they are there, and returns how many are right.
+  std::uint64_t check(Results& failures);
+
+ private:
+  void on_done(NodeId node) override;
+
+  Scope& scope_;
+  const CollectivePlan& plan_;
+  CollectiveData data_;
+  std::vector<CollectiveProgram> programs_;
+  std::size_t finished_ranks_ = 0;
+  Machine machine_;
+};
+
+}  // namespace flitcube

@@ -1,0 +1,56 @@
+#include "tb/workloads/send/send.h"
+
+#include <optional>
+
+#include "tb/experiment/seat.h"
+#include "tb/workloads/send/sender.h"
+
+namespace flitcube {
+namespace {
+
+class Sending final : public Workload {
+ public:
+  explicit Sending(SendSpec spec) : spec_(std::move(spec)) {}
+
+  void declare(Needs& needs) const override {
+    needs.routing = spec_.routing;
+    if (!spec_.may_give_routes) return;
+    needs.own_routes = [this](Scope& scope, const Needs::RouteVisitor& visit) {
+      const RowRoutes routes = routes_at(Seat::of(scope));
+      spec_.open([&](const PacketRow& row, std::uint64_t index) {
+        if (row.route || row.vc_class != VcClass::kAny)
+          visit(row.source, routes.route_of(row, index));
+      });
+    };
+  }
+
+  void start(Scope& scope) override {
+    Seat& seat = Seat::of(scope);
+    const RowRoutes routes = routes_at(seat);
+    rows_ = spec_.open([&](const PacketRow& row, std::uint64_t index) {
+      piece_flits(seat.fabric(), row, routes.route_of(row, index));
+    });
+    sender_ = std::make_unique<PacketSender>(seat, *rows_, routes_at(seat), spec_);
+  }
+
+  void on_wake(Cycle now) override { sender_->on_wake(now); }
+  bool done() const override { return sender_->done(); }
+  void report(Results& results) const override { sender_->finish(results); }
+
+ private:
+  static RowRoutes routes_at(Seat& seat) {
+    return {seat.fabric(), seat.routing(), seat.needs.vc_class.has_value()};
+  }
+
+  SendSpec spec_;
+  std::unique_ptr<PacketRows> rows_;
+  std::unique_ptr<PacketSender> sender_;
+};
+
+}  // namespace
+
+NamedWorkload send_workload(std::string name, SendSpec spec) {
+  return {std::move(name), [spec = std::move(spec)] { return std::make_unique<Sending>(spec); }};
+}
+
+}  // namespace flitcube

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "tb/results/run_figures.h"
+
+namespace flitcube::figures {
+
+inline constexpr Whole kRowCount{"rows", units::kNone, "the packets to send"};
+inline constexpr Whole kDelivered{"delivered", units::kNone, "the rows that arrived whole",
+                                  kHigher,     "delivered",  "{delivered} of {rows}"};
+inline constexpr Whole kPayload{"bytes", units::kBytes, "the payload of all rows"};
+inline constexpr Whole kWaits{"waits", units::kNone, "the ids that rows wait for"};
+inline constexpr Group kRowLatency{
+    "latency", units::kCycles, "from creating a row to the delivery of its last packet",
+    kLower,    "latency",      "mean {mean}, max {max}"};
+
+}  // namespace flitcube::figures

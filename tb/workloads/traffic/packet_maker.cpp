@@ -1,0 +1,96 @@
+#include "tb/workloads/traffic/packet_maker.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sw/base/input_error.h"
+#include "tb/base/routing_for.h"
+#include "tb/workloads/traffic/senders.h"
+
+namespace flitcube {
+namespace {
+
+void require_packet_fits(const Config& config, std::uint32_t flits) {
+  if (flits <= config.packet_limit_flits()) return;
+  throw InputError(fmt::format(
+      "a packet of {} flits is longer than the {} that {} allows{}: raise that or shorten the "
+      "packets",
+      flits, config.packet_limit_flits(), config.packet_limit_key(),
+      config.packet_limit_flits() == config.node.max_packet_flits ? "" : " under this switching"));
+}
+
+}  // namespace
+
+PacketMaker::PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random random,
+                         std::optional<VcClass> vc_class)
+    : topology_(fabric.topology()),
+      format_(fabric.format()),
+      spec_(spec),
+      random_(random),
+      routing_(routing_of(fabric, spec, vc_class)) {
+  for (const PacketKind& kind : spec.kinds) {
+    require_packet_fits(fabric.config(), std::max(kind.flits, kind.reply_flits));
+    total_weight_ += kind.weight;
+  }
+}
+
+unsigned PacketMaker::draw_kind() {
+  const auto last = static_cast<unsigned>(spec_.kinds.size() - 1);
+  if (last == 0) return 0;
+  double draw = random_.unit() * total_weight_;
+  for (unsigned kind = 0; kind < last; ++kind) {
+    draw -= spec_.kinds[kind].weight;
+    if (draw < 0) return kind;
+  }
+  return last;
+}
+
+Packet PacketMaker::make(NodeId source, NodeId target, PacketLength length) {
+  route_.clear();
+  routing_->append_route(source, target, random_, route_);
+  if (const unsigned ways = spread_.ways(source, route_); ways > 1) {
+    spread_.take(random_.below(ways), source, route_);
+  }
+  const unsigned header = format_.header_flits(header_hops(source, route_));
+  return {source, target, route_, length.payload_flits(header)};
+}
+
+MeanSize mean_size(const Fabric& fabric, const TrafficSpec& spec) {
+  constexpr unsigned kSamples = 4096;
+  PacketMaker maker(fabric, spec, Random(fabric.config().seed, kSampleStream));
+  const Senders senders(fabric.topology(), spec);
+  const PacketFormat& format = fabric.format();
+  MeanSize growth;
+  const auto add_growth = [&](NodeId from, NodeId to, PacketLength length) {
+    const Packet packet = maker.make(from, to, length);
+    growth.flits += maker.flits_of(packet) - length.flits;
+    growth.payload_bytes -= length.payload_bytes(format, 0) -
+                            length.payload_bytes(format, maker.header_hops(from, packet.route));
+  };
+  for (unsigned sample = 0; sample < kSamples; ++sample) {
+    const auto [source, target] = senders.sample(maker.random());
+    const PacketKind& kind = spec.kinds[maker.draw_kind()];
+    add_growth(source, target, kind.length(false));
+    if (kind.reply_flits > 0) add_growth(target, source, kind.length(true));
+  }
+  double total_weight = 0;
+  for (const PacketKind& kind : spec.kinds) total_weight += kind.weight;
+  double bytes = 0;
+  for (const PacketKind& kind : spec.kinds) {
+    for (const bool of_reply : {false, true}) {
+      bytes += kind.weight / total_weight * kind.length(of_reply).payload_bytes(format, 0);
+    }
+  }
+  return {mean_flits(spec.kinds) + growth.flits / kSamples,
+          bytes + growth.payload_bytes / kSamples};
+}
+
+std::shared_ptr<const Routing> routing_of(const Fabric& fabric, const TrafficSpec& spec,
+                                          std::optional<VcClass> vc_class) {
+  if (spec.own_routing) return spec.own_routing;
+  return routing_for(fabric, spec.routing.empty() ? kDefaultRouting : spec.routing, spec.route_memo,
+                     vc_class ? vc_class : spec.vc_class);
+}
+
+}  // namespace flitcube
