@@ -9,8 +9,8 @@
 
 #include "app/io/json.h"
 #include "sw/base/inputs.h"
-#include "sw/host/process.h"
-#include "sw/host/shell_line.h"
+#include "sw/tools/process.h"
+#include "sw/tools/shell_line.h"
 
 namespace flitcube {
 

@@ -8,7 +8,7 @@
 
 #include "app/batch/run_record.h"
 #include "app/cli/options.h"
-#include "sw/host/file_lock.h"
+#include "sw/tools/file_lock.h"
 
 namespace flitcube {
 

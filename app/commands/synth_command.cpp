@@ -13,7 +13,7 @@
 #include "app/synth/synthesis.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
-#include "sw/host/build_cache.h"
+#include "sw/tools/build_cache.h"
 
 namespace flitcube {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "app/io/program_context.h"
 #include "sw/base/input_error.h"
-#include "sw/host/build_cache.h"
-#include "sw/host/tool.h"
+#include "sw/tools/build_cache.h"
+#include "sw/tools/tool.h"
 
 namespace flitcube {
 namespace {

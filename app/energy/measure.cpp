@@ -14,7 +14,7 @@
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
-#include "sw/host/build_cache.h"
+#include "sw/tools/build_cache.h"
 
 namespace flitcube {
 namespace {

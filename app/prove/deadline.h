@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sw/host/tool.h"
+#include "sw/tools/tool.h"
 
 namespace flitcube {
 

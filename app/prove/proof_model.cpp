@@ -9,7 +9,7 @@
 #include "app/prove/twins.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
-#include "sw/host/build_cache.h"
+#include "sw/tools/build_cache.h"
 
 namespace flitcube {
 namespace {

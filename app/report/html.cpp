@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "app/report/page_network.h"
-#include "sw/host/shell_line.h"
+#include "sw/tools/shell_line.h"
 
 namespace flitcube {
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sw/base/input_error.h"
-#include "sw/host/build_cache.h"
+#include "sw/tools/build_cache.h"
 
 namespace flitcube {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "app/synth/gate_netlist.h"
 #include "models/rtl/rtl_design.h"
-#include "sw/host/tool.h"
+#include "sw/tools/tool.h"
 
 namespace flitcube {
 

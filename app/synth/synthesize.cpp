@@ -5,8 +5,8 @@
 #include "app/synth/synthesis.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
-#include "sw/host/build_cache.h"
-#include "sw/host/tool.h"
+#include "sw/tools/build_cache.h"
+#include "sw/tools/tool.h"
 
 namespace flitcube {
 namespace {

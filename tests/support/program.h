@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sw/host/process.h"
-#include "sw/host/shell_line.h"
+#include "sw/tools/process.h"
+#include "sw/tools/shell_line.h"
 
 namespace flitcube {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "sw/host/shell_line.h"
+#include "sw/tools/shell_line.h"
 #include "tests/support/program.h"
 #include "tests/support/swf_line.h"
 

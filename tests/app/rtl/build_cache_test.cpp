@@ -1,4 +1,4 @@
-#include "sw/host/build_cache.h"
+#include "sw/tools/build_cache.h"
 
 #include <atomic>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "sw/host/file_lock.h"
+#include "sw/tools/file_lock.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

@@ -1,4 +1,4 @@
-#include "sw/host/shell_line.h"
+#include "sw/tools/shell_line.h"
 
 #include <algorithm>
 

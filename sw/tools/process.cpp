@@ -1,4 +1,4 @@
-#include "sw/host/process.h"
+#include "sw/tools/process.h"
 
 #include <sys/mman.h>
 #include <sys/prctl.h>

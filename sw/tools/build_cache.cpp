@@ -1,4 +1,4 @@
-#include "sw/host/build_cache.h"
+#include "sw/tools/build_cache.h"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
-#include "sw/host/file_lock.h"
+#include "sw/tools/file_lock.h"
 
 namespace flitcube {
 namespace {

@@ -1,4 +1,4 @@
-#include "sw/host/tool.h"
+#include "sw/tools/tool.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "sw/base/input_error.h"
-#include "sw/host/process.h"
+#include "sw/tools/process.h"
 
 namespace flitcube {
 namespace {
