@@ -12,13 +12,13 @@
 #include "app/cli/exit_status.h"
 #include "app/cli/outputs.h"
 #include "app/energy/energy_output.h"
+#include "app/io/program_context.h"
+#include "app/io/status_line.h"
 #include "app/observers.h"
 #include "app/regress/recheck.h"
 #include "app/workloads/notices.h"
 #include "models/engines/engines.h"
 #include "sw/base/input_error.h"
-#include "sw/base/inputs.h"
-#include "sw/base/status_line.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -115,9 +115,9 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
   } else if (words[0] == "--slurm-task" && rest.size() == 1) {
     run_slurm_task(rest[0]);
   } else if (words.back() == kListInputsFlag) {
-    const InputRecorder recorder;
+    const InputStamps& inputs = record_inputs();
     const int status = dispatch(commands, {words.begin(), words.end() - 1});
-    print_out(json_text(recorder.stamps()));
+    print_out(json_text(inputs));
     return status;
   } else if (words[0] == "help" || asks_for_help(words[0])) {
     print_out(rest.empty() ? program_help(commands) : help_on(commands, rest[0]));

@@ -4,11 +4,11 @@
 
 #include "app/energy/energy_output.h"
 #include "app/formats/channels_csv.h"
+#include "app/io/status_line.h"
 #include "app/networks/open_topology.h"
 #include "app/report/coverage_table.h"
 #include "app/report/html.h"
 #include "app/report/perfetto.h"
-#include "sw/base/files.h"
 #include "tb/coverage/coverage.h"
 
 namespace flitcube {
@@ -51,13 +51,13 @@ void add_coverage(Invocation& invocation, Outcome& outcome) {
 
 void write_reports(const Invocation& invocation, const Outcome& outcome, const Json& result) {
   if (const auto& file = invocation.shared().channels_csv) {
-    write_file(*file, channels_csv(*invocation.used_topology(), outcome.observed.activity,
-                                   outcome.observed.cycles));
+    write_output(*file, channels_csv(*invocation.used_topology(), outcome.observed.activity,
+                                     outcome.observed.cycles));
   }
-  if (const auto& file = invocation.shared().energy_csv) write_file(*file, energy_csv(outcome));
+  if (const auto& file = invocation.shared().energy_csv) write_output(*file, energy_csv(outcome));
   if (const auto& file = invocation.shared().html) {
-    write_file(*file, html_report(result, outcome, invocation.used_topology(),
-                                  failed_links_of(invocation)));
+    write_output(*file, html_report(result, outcome, invocation.used_topology(),
+                                    failed_links_of(invocation)));
     if (!pages_have_charts()) {
       fmt::print(
           stderr,
@@ -66,7 +66,7 @@ void write_reports(const Invocation& invocation, const Outcome& outcome, const J
     }
   }
   if (const auto& file = invocation.shared().perfetto) {
-    write_file(*file, perfetto_trace(outcome.observed.trace));
+    write_output(*file, perfetto_trace(outcome.observed.trace));
     if (outcome.observed.trace.truncated) {
       fmt::print(stderr, "flitcube: the trace holds only the first {} packets\n",
                  outcome.observed.trace.packets.size());

@@ -10,11 +10,11 @@
 
 #include "app/batch/slurm.h"
 #include "app/io/program_context.h"
+#include "app/io/status_line.h"
 #include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/held_signals.h"
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 
 namespace flitcube {
 namespace {

@@ -3,10 +3,10 @@
 #include "app/cli/invocation.h"
 #include "app/commands/commands.h"
 #include "app/io/program_context.h"
+#include "app/io/status_line.h"
 #include "app/prove/proof_report.h"
 #include "app/prove/shrink.h"
 #include "app/synth/router_kinds.h"
-#include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 
@@ -78,8 +78,8 @@ Outcome prove_one(const ProofSubject& subject, const ProveArguments& arguments,
       report.watched = watched_flit(model, witness, subject.router, subject.link_ports);
     }
     if (arguments.vcd) {
-      write_file(*arguments.vcd,
-                 counterexample_vcd(model, witness, subject.router, subject.link_ports));
+      write_output(*arguments.vcd,
+                   counterexample_vcd(model, witness, subject.router, subject.link_ports));
     }
   }
   return outcome_of(report);

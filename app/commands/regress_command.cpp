@@ -3,9 +3,9 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
+#include "app/io/status_line.h"
 #include "app/regress/regression.h"
 #include "app/report/coverage_table.h"
-#include "sw/base/files.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -75,7 +75,7 @@ Outcome run_regress_command(const RegressArguments& arguments, Invocation& invoc
                              .rtl = rtl_choice(invocation.shared()),
                              .update = arguments.update});
   if (arguments.junit) {
-    write_file(*arguments.junit, junit_xml(file.stem(), regression));
+    write_output(*arguments.junit, junit_xml(file.stem(), regression));
   }
   return {regression_fields(regression), describe_regression(regression), regression.failed() == 0};
 }

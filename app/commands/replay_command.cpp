@@ -10,7 +10,7 @@
 #include "app/formats/swf.h"
 #include "app/io/display.h"
 #include "app/io/program_context.h"
-#include "sw/base/files.h"
+#include "app/io/status_line.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -137,7 +137,7 @@ Outcome run_replay(const ReplayArguments& arguments, Invocation& invocation) {
   machine.end_outcome(outcome);
   if (invocation.wants_report()) outcome.detail = replay_detail(log, replayed, geometry);
   if (arguments.jobs_csv) {
-    write_file(*arguments.jobs_csv, jobs_csv(log.jobs, replayed, geometry));
+    write_output(*arguments.jobs_csv, jobs_csv(log.jobs, replayed, geometry));
   }
   return outcome;
 }

@@ -7,11 +7,11 @@
 #include "app/commands/commands.h"
 #include "app/energy/measure.h"
 #include "app/io/display.h"
+#include "app/io/status_line.h"
 #include "app/prove/built_check.h"
 #include "app/synth/router_kinds.h"
 #include "app/synth/standard_cells.h"
 #include "app/synth/synthesis.h"
-#include "sw/base/files.h"
 #include "sw/base/text.h"
 #include "sw/tools/build_cache.h"
 
@@ -84,7 +84,7 @@ Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, const R
   const Frequency frequency = arguments.area_only
                                   ? Frequency{.why_not = "--area-only leaves out place and route"}
                                   : place_and_route(router, device, invocation.config.seed);
-  if (arguments.netlist) write_file(*arguments.netlist, read_cached(router.netlist));
+  if (arguments.netlist) write_output(*arguments.netlist, read_cached(router.netlist));
 
   Outcome outcome{{{"device", device.name},
                    {"link_ports", links},
@@ -124,7 +124,7 @@ Outcome in_cells(const SynthArguments& arguments, Invocation& invocation,
                  {"flip-flops", with_commas(router.flip_flops)},
                  {"latches", with_commas(router.latches)}},
                 frequency);
-  if (arguments.netlist) write_file(*arguments.netlist, read_cached(router.verilog()));
+  if (arguments.netlist) write_output(*arguments.netlist, read_cached(router.verilog()));
   check_built_router(router.design, router.router, links, invocation.config.seed, outcome);
   return outcome;
 }
@@ -158,7 +158,7 @@ Outcome run_synth(const SynthArguments& arguments, Invocation& invocation) {
     if (outcome.notices.empty()) outcome.notices = of_switch.notices;
   }
   if (arguments.energy_table) {
-    write_file(*arguments.energy_table, table);
+    write_output(*arguments.energy_table, table);
     outcome.text += '\n' + table;
   }
   return outcome;

@@ -4,9 +4,9 @@
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/io/program_context.h"
+#include "app/io/status_line.h"
 #include "app/networks/dot.h"
 #include "app/workloads/common_options.h"
-#include "sw/base/files.h"
 #include "sw/base/text.h"
 #include "sw/topology/bisection.h"
 #include "sw/topology/measures.h"
@@ -145,7 +145,7 @@ Outcome run_topology(const TopologyArguments& arguments, Invocation& invocation)
     require_measurable_routes(topology);
     describe_routes(*invocation.routed_topology(routing), outcome, rows);
   }
-  if (arguments.dot) write_file(*arguments.dot, dot_text(topology));
+  if (arguments.dot) write_output(*arguments.dot, dot_text(topology));
   for (const auto& row : rows) outcome.text += fmt::format("{:17}{}\n", row[0], row[1]);
   return outcome;
 }

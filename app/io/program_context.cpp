@@ -1,9 +1,30 @@
 #include "app/io/program_context.h"
 
-#include "sw/base/status_line.h"
+#include <optional>
+
+#include "app/io/status_line.h"
+#include "sw/base/digest.h"
 
 namespace flitcube {
+namespace {
 
-const Context& program_context() { return kStatusContext; }
+std::optional<InputStamps> recorded_inputs;
+
+class ProgramContext final : public StatusContext {
+ public:
+  void on_input(const std::filesystem::path& path) const override {
+    if (!recorded_inputs || recorded_inputs->contains(path)) return;
+    recorded_inputs->emplace(path, content_stamp(path));
+  }
+};
+
+}  // namespace
+
+const Context& program_context() {
+  static const ProgramContext context;
+  return context;
+}
+
+const InputStamps& record_inputs() { return recorded_inputs.emplace(); }
 
 }  // namespace flitcube

@@ -5,6 +5,7 @@
 
 #include "app/formats/layout_file.h"
 #include "app/io/program_context.h"
+#include "app/io/status_line.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/comparison.h"
 #include "app/workloads/move_fields.h"
@@ -128,7 +129,7 @@ class MigrateReader final : public MoveReader {
 
   void write_files(const Results& own) override {
     const std::vector<std::uint8_t>& content = own.attached<Moved>()->content;
-    if (is_ok_ && output_) write_file(*output_, std::string(content.begin(), content.end()));
+    if (is_ok_ && output_) write_output(*output_, std::string(content.begin(), content.end()));
   }
 
  private:

@@ -6,6 +6,7 @@
 #include "app/formats/flows_csv.h"
 #include "app/io/display.h"
 #include "app/io/program_context.h"
+#include "app/io/status_line.h"
 #include "app/peers/booksim_study.h"
 #include "app/peers/noxim_table.h"
 #include "app/workloads/common_fields.h"
@@ -13,7 +14,6 @@
 #include "app/workloads/notices.h"
 #include "app/workloads/reader.h"
 #include "app/workloads/traffic_values.h"
-#include "sw/base/files.h"
 #include "sw/base/text.h"
 #include "tb/experiment/studies.h"
 #include "tb/measure/load_figures.h"
@@ -188,8 +188,8 @@ class TrafficReader final : public WorkloadReader {
 
   void write_files(const Results& own) override {
     const Measurement& measured = *own.attached<Measurement>();
-    if (flows_csv_) write_file(*flows_csv_, flows_csv(measured.flows, measured.window));
-    if (sources_csv_) write_file(*sources_csv_, sources_csv(measured.flows, measured.window));
+    if (flows_csv_) write_output(*flows_csv_, flows_csv(measured.flows, measured.window));
+    if (sources_csv_) write_output(*sources_csv_, sources_csv(measured.flows, measured.window));
   }
 
  private:

@@ -12,7 +12,6 @@
 
 #include "sw/base/held_signals.h"
 #include "sw/base/input_error.h"
-#include "sw/base/status_line.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -35,8 +34,6 @@ bool is_stream(const fs::path& path) {
 bool write_whole(const fs::path& path, std::string_view content) {
   std::FILE* file = std::fopen(path.c_str(), "wbe");
   if (file == nullptr) return false;
-  std::unique_lock<std::mutex> hidden;
-  if (isatty(fileno(file)) != 0) hidden = hide_status_line();
   const bool written = content.empty() || std::fwrite(content.data(), content.size(), 1, file) == 1;
   return std::fclose(file) == 0 && written;
 }

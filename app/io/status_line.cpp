@@ -1,4 +1,4 @@
-#include "sw/base/status_line.h"
+#include "app/io/status_line.h"
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "sw/base/files.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
@@ -66,6 +67,30 @@ std::string share_bar(std::uint64_t done, std::uint64_t total, bool with_bar) {
                      static_cast<int>(100 * share));
 }
 
+// Such as `jobs [#####     ] 25%, moving images 80%, 12 s`.
+std::string describe_phases(const std::string& whole, StatusClock::time_point first) {
+  const StatusClock::time_point now = StatusClock::now();
+  std::vector<std::string> parts;
+  bool has_bar = false;
+  for (const auto& [phase, start] : status_board().phases) {
+    if (now - start < kStatusTick) break;
+    std::string& part = parts.emplace_back(phase->text());
+    const std::uint64_t total = phase->total();
+    if (total != 0) part += share_bar(phase->done(), total, !std::exchange(has_bar, true));
+  }
+  return fmt::format("{}, {} s", parts.empty() ? whole : joined(parts, ", "),
+                     (now - first) / std::chrono::seconds(1));
+}
+
+void draw_until_stopped(const std::string& whole) {
+  const StatusClock::time_point start = StatusClock::now();
+  StatusBoard& board = status_board();
+  std::unique_lock lock(board.mutex);
+  while (!board.stopped.wait_for(lock, kStatusTick, [&] { return !board.is_ticking; })) {
+    show_status(fitted_to_terminal(describe_phases(whole, start)));
+  }
+}
+
 }  // namespace
 
 void StatusContext::on_begin(const WorkPhase& phase) const {
@@ -80,7 +105,7 @@ void StatusContext::on_end(const WorkPhase& phase) const {
   std::erase_if(status_board().phases, [&](ShownPhase shown) { return shown.phase == &phase; });
 }
 
-StatusTicker::StatusTicker() {
+StatusLine::StatusLine(std::string text) {
   if (isatty(STDERR_FILENO) == 0 || status_board().is_ticking.exchange(true)) return;
   // The thread inherits the mask: signals are for the one that does the work.
   sigset_t all;
@@ -88,7 +113,7 @@ StatusTicker::StatusTicker() {
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &before);
   try {
-    thread_ = std::thread(draw_until_stopped);
+    thread_ = std::thread(draw_until_stopped, std::move(text));
   } catch (const std::system_error&) {
     // At a limit on threads, the work goes on unseen.
     status_board().is_ticking = false;
@@ -96,7 +121,7 @@ StatusTicker::StatusTicker() {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
-StatusTicker::~StatusTicker() {
+StatusLine::~StatusLine() {
   if (!thread_.joinable()) return;
   {
     const auto hidden = hide_status_line();
@@ -107,37 +132,17 @@ StatusTicker::~StatusTicker() {
   thread_.join();
 }
 
-void StatusTicker::draw_until_stopped() {
-  StatusBoard& board = status_board();
-  std::unique_lock lock(board.mutex);
-  while (!board.stopped.wait_for(lock, kStatusTick, [&] { return !board.is_ticking; })) {
-    show_status(fitted_to_terminal(describe_phases()));
-  }
-}
-
-// Such as `jobs [#####     ] 25%, moving images 80%, 12 s`.
-std::string StatusTicker::describe_phases() {
-  const std::vector<ShownPhase>& phases = status_board().phases;
-  const StatusClock::time_point now = StatusClock::now();
-  std::vector<std::string> parts;
-  bool has_bar = false;
-  for (const auto& [phase, start] : phases) {
-    if (now - start < kStatusTick) break;
-    std::string& part = parts.emplace_back(phase->text());
-    const std::uint64_t total = phase->total();
-    if (total != 0) part += share_bar(phase->done(), total, !std::exchange(has_bar, true));
-  }
-  if (parts.empty()) return "";
-  // The outermost only names the whole.
-  if (parts.size() > 1) parts.erase(parts.begin());
-  return fmt::format("{}, {} s", joined(parts, ", "),
-                     (now - phases.front().start) / std::chrono::seconds(1));
-}
-
 std::unique_lock<std::mutex> hide_status_line() {
   std::unique_lock lock(status_board().mutex);
   show_status("");
   return lock;
+}
+
+void write_output(const std::filesystem::path& path, std::string_view content) {
+  std::unique_lock<std::mutex> hidden;
+  std::error_code is_absent;
+  if (is_character_file(path, is_absent)) hidden = hide_status_line();
+  write_file(path, content);
 }
 
 }  // namespace flitcube
