@@ -22,8 +22,12 @@ void MoveArguments::declare(Options& options, bool needs_from) {
 
 MovePlan MoveArguments::plan(const Topology& topology, const Config& config,
                              const Place& source) const {
-  return plan_move(topology, source, place_of("--to", to, topology), strategy,
-                   timing_of(topology, config), bytes, program_context());
+  try {
+    return plan_move(topology, source, place_of("--to", to, topology), strategy,
+                     timing_of(topology, config), bytes, program_context());
+  } catch (const UnfitStrategy& cause) {
+    throw InputError(std::string("--strategy ") + cause.what());
+  }
 }
 
 Results plan_summary(const MovePlan& plan) {

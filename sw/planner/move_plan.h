@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sw/base/context.h"
+#include "sw/base/input_error.h"
 #include "sw/firmware/cube_paths.h"
 #include "sw/planner/schedule.h"
 #include "sw/planner/send_timing.h"
@@ -65,9 +66,13 @@ struct MovePlan {
   double bound_in_paths = 0;
 };
 
+// Another strategy may serve. The message starts with the name of the one that does not.
+struct UnfitStrategy : InputError {
+  using InputError::InputError;
+};
+
 // On any network; the places may overlap. Only where links are unequal does the best plan depend on
-// the images' size. Throws InputError if the places differ in size or shape, or if the strategy
-// cannot serve them.
+// the images' size. Throws InputError if the places differ in size or shape, or UnfitStrategy.
 MovePlan plan_move(const Topology& topology, const Place& from, const Place& to, Strategy strategy,
                    const SendTiming& timing = {}, ByteCount bytes = 0,
                    const Context& context = kNoContext);

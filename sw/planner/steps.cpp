@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "sw/base/input_error.h"
 #include "sw/planner/disjoint_paths.h"
 #include "sw/planner/path_search.h"
 #include "sw/topology/port_between.h"
@@ -109,9 +108,9 @@ void set_stops(const Topology& topology, NodeMove& move, const Claim& claim) {
 
 void require_routes_without_classes(const Topology& topology, std::string_view strategy) {
   if (!topology.routes_take_classes()) return;
-  throw InputError(fmt::format(
+  throw UnfitStrategy(fmt::format(
       "{} would take the routes of {}, which can deadlock without two classes of virtual channel, "
-      "and a move keeps to the first; use the strategy multipath or single",
+      "and a move keeps to the first; use multipath or single",
       strategy, topology.name()));
 }
 
@@ -144,8 +143,8 @@ void plan_steps(const Topology& topology, const Distances& hops,
     }
     return;
   }
-  throw InputError(
-      tried == 0 ? "the move is too large for stepwise to search; use another strategy"
+  throw UnfitStrategy(
+      tried == 0 ? "stepwise cannot search so large a move; use another strategy"
                  : fmt::format("stepwise finds no way, in up to {} steps, on which no node holds "
                                "two images; use another strategy",
                                tried));

@@ -8,11 +8,11 @@
 
 namespace flitcube {
 
-// For a strategy that sends on the network's own routes. Throws InputError if they take classes.
+// For a strategy that sends on the network's own routes. Throws UnfitStrategy if they take classes.
 void require_routes_without_classes(const Topology& topology, std::string_view strategy);
 
 // Gives each mover one route and its stops: in a step an image goes on to the next endpoint or
-// waits, and no node ever holds two. Throws InputError if it finds no such steps.
+// waits, and no node ever holds two. Throws UnfitStrategy if it finds no such steps.
 void plan_steps(const Topology& topology, const Distances& hops,
                 const std::vector<NodeMove*>& movers, WorkPhase& phase);
 
