@@ -79,7 +79,7 @@ int execute(const std::vector<Command>& commands, const Command& command,
   if (invocation.shared().coverage) add_coverage(invocation, outcome);
   add_energy(invocation, outcome);
   if (invocation.energy) {
-    outcome.text += energy_text(outcome.fields["energy"], invocation.config.clock.mhz);
+    outcome.text += energy_text(outcome, invocation.config.clock.mhz);
   }
   if (command.abilities.simulates) {
     notice_short_buffers(outcome, invocation.used_topology(), invocation.config, invocation.fabric);

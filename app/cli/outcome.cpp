@@ -10,16 +10,10 @@ namespace {
 
 // The figures of a table's rows go under the table's key.
 Json json_of(const Results& results, const std::string& prefix, Json& known) {
-  constexpr std::array kBetter{"", "lower", "higher"};
   Json object = Json::object();
   for (const Results::Entry& entry : results.entries()) {
     const std::string key = prefix + entry.key;
-    if (const FigureInfo& figure = *entry.figure; !known.contains(key)) {
-      known[key] = {{"unit", figure.unit.name},
-                    {"meaning", figure.meaning},
-                    {"label", figure.label},
-                    {"better", kBetter.at(static_cast<unsigned>(figure.better))}};
-    }
+    if (!known.contains(key)) known[key] = declaration_of(*entry.figure);
     Json& place = object[entry.key];
     const auto convert = [&]<typename T>(const T& value) {
       if constexpr (std::is_same_v<T, Results>) {
@@ -37,6 +31,14 @@ Json json_of(const Results& results, const std::string& prefix, Json& known) {
 }
 
 }  // namespace
+
+Json declaration_of(const FigureInfo& figure) {
+  constexpr std::array kBetter{"", "lower", "higher"};
+  return {{"unit", figure.unit.name},
+          {"meaning", figure.meaning},
+          {"label", figure.label},
+          {"better", kBetter.at(static_cast<unsigned>(figure.better))}};
+}
 
 void Outcome::add(const Results& results) {
   fields.update(json_of(results, "", declarations));

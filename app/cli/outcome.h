@@ -8,6 +8,9 @@
 
 namespace flitcube {
 
+// As Outcome::declarations has it.
+Json declaration_of(const FigureInfo& figure);
+
 // What a command has to show.
 struct Outcome {
   // For --json.
@@ -22,8 +25,8 @@ struct Outcome {
   Json declarations = Json::object();
   // For --channels-csv, --energy, --coverage and the pages.
   Observed observed;
-  // With --energy and --html: what each channel of the activity spent on its link.
-  std::vector<double> link_pj;
+  // With --energy, once it is priced. It has SpentEnergy attached.
+  Results energy;
   // The cycle of the trace in which the moves began, after other traffic had warmed the network up.
   Cycle moves_began = 0;
   // For --coverage.

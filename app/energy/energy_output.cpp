@@ -6,12 +6,13 @@
 
 #include "app/cli/clock.h"
 #include "app/energy/measure.h"
-#include "app/energy/pricing.h"
 #include "app/io/display.h"
+#include "app/io/results_text.h"
 #include "app/synth/router_kinds.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 #include "sw/topology/endpoints.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
 
@@ -25,9 +26,37 @@ struct EnergySource {
   double fmax_mhz = 0;
 };
 
+namespace figures {
 namespace {
 
-std::string part_key(unsigned part) { return std::string(Energy::kNames[part]) + "_pj"; }
+using units::kPicojoules;
+
+constexpr Real kTotalEnergy{"total_pj", kPicojoules, "of routers and links", kLower, "energy"};
+constexpr Real kHopEnergy{"pj_per_flit_hop", kPicojoules, "that over the flit-hops", kLower};
+// In the order of Energy::Part.
+constexpr std::array<Real, Energy::kParts> kEnergyParts{{
+    {"buffer_write_pj", kPicojoules, "to write flits to buffers", kLower, "buffer write"},
+    {"buffer_read_pj", kPicojoules, "to read them", kLower, "buffer read"},
+    {"crossbar_pj", kPicojoules, "to take them through crossbars", kLower, "crossbar"},
+    {"arbitration_pj", kPicojoules, "to choose among them", kLower, "arbitration"},
+    {"link_pj", kPicojoules, "on the wires between routers", kLower, "link"},
+    {"clock_pj", kPicojoules, "to clock the routers", kLower, "clock"},
+    {"leakage_pj", kPicojoules, "that their cells leak", kLower, "leakage"},
+}};
+constexpr Real kRoutersEnergy{"routers_pj", kPicojoules, "the total without links", kLower};
+constexpr Real kNetlistEnergy{"netlist_pj", kPicojoules, "the same in simulated cells", kLower};
+constexpr Whole kPricedCycles{"cycles", units::kCycles, "that the energy covers"};
+constexpr Real kPower{"power_mw", {"mW"}, "the mean, at clock.mhz", kLower};
+constexpr Real kCellsFmax{"fmax_mhz", units::kMegahertz, "of the slowest router", kHigher};
+constexpr Real kToggleRate{"toggle_rate", units::kShare, "the data bits that change with a flit"};
+constexpr Real kRoutersArea{"area_um2", units::kArea, "of all routers", kLower};
+constexpr Figure<std::vector<double>> kByRouter{"by_router_pj", kPicojoules,
+                                                "with the links that each drives"};
+
+}  // namespace
+}  // namespace figures
+
+namespace {
 
 std::uint64_t hops_in(const Topology& topology, const std::vector<ChannelActivity>& activity) {
   std::uint64_t hops = 0;
@@ -60,35 +89,34 @@ double share_of_toggles(const std::vector<ChannelActivity>& activity, const Rout
   return bits > 0 ? 1 - like / bits : 1;
 }
 
-Json energy_fields(const EnergySource& source, const Topology& topology, const Config& config,
-                   Outcome& outcome) {
+Results energy_figures(const EnergySource& source, const Topology& topology, const Config& config,
+                       const Observed& observed, const std::vector<Energy>& by_node) {
+  using namespace figures;
   const EnergyTables& tables = source.tables.value();
   Energy sum;
-  Json by_router = Json::array();
-  Json& by_part = outcome.detail["energy_by_part"] = Json::array();
-  for (const Energy& node : price_activity(tables, topology, config, outcome.observed.activity,
-                                           outcome.observed.cycles)) {
+  std::vector<double> totals;
+  for (const Energy& node : by_node) {
     sum += node;
-    by_router.push_back(node.total());
-    by_part.push_back(node.pj);
+    totals.push_back(node.total());
   }
-  const auto hops = static_cast<double>(hops_in(topology, outcome.observed.activity));
-  const double seconds = config.seconds(outcome.observed.cycles);
-  Json fields{{"total_pj", sum.total()},
-              {"pj_per_flit_hop", hops > 0 ? Json(sum.total() / hops) : Json()}};
-  for (unsigned part = 0; part < Energy::kParts; ++part) fields[part_key(part)] = sum.pj[part];
-  fields["routers_pj"] = sum.total() - sum.pj[Energy::kLink];
-  fields["cycles"] = outcome.observed.cycles;
-  fields["power_mw"] = seconds > 0 ? Json(sum.total() * 1e-9 / seconds) : Json();
-  if (source.fmax_mhz > 0) fields["fmax_mhz"] = source.fmax_mhz;
+  const auto hops = static_cast<double>(hops_in(topology, observed.activity));
+  const double seconds = config.seconds(observed.cycles);
+  Results energy;
+  energy.set(kTotalEnergy, sum.total());
+  energy.set(kHopEnergy, hops > 0 ? std::optional(sum.total() / hops) : std::nullopt);
+  for (unsigned part = 0; part < Energy::kParts; ++part)
+    energy.set(kEnergyParts[part], sum.pj[part]);
+  energy.set(kRoutersEnergy, sum.total() - sum.pj[Energy::kLink]);
+  energy.set(kPricedCycles, observed.cycles);
+  energy.set(kPower, seconds > 0 ? std::optional(sum.total() * 1e-9 / seconds) : std::nullopt);
+  if (source.fmax_mhz > 0) energy.set(kCellsFmax, source.fmax_mhz);
   if (const double rate = tables.first.toggle_rate; rate > 0) {
-    fields["toggle_rate"] = rate * share_of_toggles(outcome.observed.activity, config.router);
+    energy.set(kToggleRate, rate * share_of_toggles(observed.activity, config.router));
   }
   if (const double area = area_of(tables, topology, config.router); area > 0) {
-    fields["area_um2"] = area;
+    energy.set(kRoutersArea, area);
   }
-  fields["by_router_pj"] = std::move(by_router);
-  return fields;
+  return energy.set(kByRouter, std::move(totals));
 }
 
 std::vector<double> link_energies(const EnergyTables& tables, const Topology& topology,
@@ -167,67 +195,60 @@ void open_energy_source(Invocation& invocation) {
 }
 
 void add_energy(Invocation& invocation, Outcome& outcome) {
-  if (!invocation.energy || outcome.fields.contains("energy")) return;
+  using namespace figures;
+  if (!invocation.energy || outcome.energy.find(kEnergy) != nullptr) return;
   const Topology& topology = *invocation.used_topology();
   EnergySource& source = *invocation.energy;
   if (!source.tables) source.tables = source.cells.value().tables();
   if (!source.library) notice_unfit_table(invocation, outcome);
-  Json fields = energy_fields(source, topology, invocation.config, outcome);
-  if (source.cells && outcome.ok && outcome.observed.trace.pins) {
-    fields["netlist_pj"] =
-        fields["leakage_pj"].get<double>() + source.cells->measure_run(*outcome.observed.trace.pins,
-                                                                       outcome.observed.first_cycle,
-                                                                       outcome.observed.cycles);
+  const Config& config = invocation.config;
+  const Observed& observed = outcome.observed;
+  SpentEnergy spent{
+      price_activity(*source.tables, topology, config, observed.activity, observed.cycles)};
+  Results energy = energy_figures(source, topology, config, observed, spent.by_node);
+  if (source.cells && outcome.ok && observed.trace.pins) {
+    energy.set(
+        kNetlistEnergy,
+        energy[kEnergyParts[Energy::kLeakage]] +
+            source.cells->measure_run(*observed.trace.pins, observed.first_cycle, observed.cycles));
   }
-  outcome.fields["energy"] = std::move(fields);
-  if (!invocation.shared().html) return;
-  outcome.link_pj =
-      link_energies(*source.tables, topology, invocation.config.router, outcome.observed.activity);
+  if (invocation.shared().html) {
+    spent.link_pj = link_energies(*source.tables, topology, config.router, observed.activity);
+  }
+  outcome.energy.set(kEnergy, std::move(energy)).attach(std::move(spent));
+  outcome.add(outcome.energy);
 }
 
-std::string format_joules(double picojoules) {
-  for (const char* unit : {"pJ", "nJ", "uJ", "mJ"}) {
-    if (picojoules < 999.5) return fmt::format("{:.3g} {}", picojoules, unit);
-    picojoules /= 1000;
-  }
-  return fmt::format("{:.3g} J", picojoules);
-}
-
-std::string energy_text(const Json& energy, double mhz) {
-  const double total = energy.at("total_pj");
+std::string energy_text(const Outcome& outcome, double mhz) {
+  using namespace figures;
+  const Results& energy = outcome.energy[kEnergy];
+  const double total = energy[kTotalEnergy];
   std::vector<std::vector<std::string>> rows;
-  for (unsigned part = 0; part < Energy::kParts; ++part) {
-    const double pj = energy.at(part_key(part));
-    std::string name = Energy::kNames[part];
-    std::ranges::replace(name, '_', ' ');
-    rows.push_back(
-        {"  " + name, format_joules(pj), fmt::format("{:.1f}%", total > 0 ? 100 * pj / total : 0)});
+  for (const Real& part : kEnergyParts) {
+    rows.push_back({"  " + std::string(part.label), format_joules(energy[part]),
+                    fmt::format("{:.1f}%", total > 0 ? 100 * energy[part] / total : 0)});
   }
-  std::string text = fmt::format("\nEnergy: {} in {} cycles", format_joules(total),
-                                 with_commas(energy.at("cycles")));
-  if (const Json& each = energy.at("pj_per_flit_hop"); !each.is_null()) {
-    text += fmt::format(", or {} a flit-hop", format_joules(each));
+  const auto most = std::ranges::max_element(energy[kByRouter]);
+  std::string text =
+      worded("\nEnergy: {total_pj} in {cycles} cycles[, or {pj_per_flit_hop} a flit-hop]", energy) +
+      fmt::format(". Node {} spends most: {}.\n{}", most - energy[kByRouter].begin(),
+                  format_joules(*most), format_table(rows));
+  if (const double* power = energy.find(kPower)) {
+    text += fmt::format("Power: {:.4g} mW at {} MHz.\n", *power, mhz);
   }
-  const Json& routers = energy.at("by_router_pj");
-  const auto most = std::max_element(routers.begin(), routers.end());
-  text += fmt::format(". Node {} spends most: {}.\n{}", most - routers.begin(),
-                      format_joules(*most), format_table(rows));
-  if (const Json& power = energy.at("power_mw"); !power.is_null()) {
-    text += fmt::format("Power: {:.4g} mW at {} MHz.\n", power.get<double>(), mhz);
-  }
-  if (!energy.contains("netlist_pj")) return text;
-  const double netlist = energy.at("netlist_pj");
-  return text + fmt::format("Without links, that is {}; the simulated netlist spends {}.\n",
-                            format_joules(energy.at("routers_pj")), format_joules(netlist));
+  return text +
+         worded(
+             "[Without links, that is {routers_pj}; the simulated netlist spends {netlist_pj}.\n]",
+             energy);
 }
 
 std::string energy_csv(const Outcome& outcome) {
   std::string csv = "node,total_pj";
-  for (unsigned part = 0; part < Energy::kParts; ++part) csv += ',' + part_key(part);
-  const Json& totals = outcome.fields.at("energy").at("by_router_pj");
-  for (std::size_t node = 0; node < totals.size(); ++node) {
-    csv += fmt::format("\n{},{}", node, totals[node].get<double>());
-    for (const double pj : outcome.detail.at("energy_by_part")[node]) csv += fmt::format(",{}", pj);
+  for (const FigureInfo& part : figures::kEnergyParts) csv += fmt::format(",{}", part.key);
+  const std::vector<Energy>& by_node = outcome.energy.attached<SpentEnergy>()->by_node;
+  for (std::size_t node = 0; node < by_node.size(); ++node) {
+    csv += fmt::format("\n{},{}", node, by_node[node].total());
+    for (const double pj : by_node[node].pj) csv += fmt::format(",{}", pj);
   }
   return csv + '\n';
 }

@@ -23,8 +23,6 @@ struct Energy {
     kLeakage,
     kParts
   };
-  static constexpr std::array<const char*, kParts> kNames{
-      "buffer_write", "buffer_read", "crossbar", "arbitration", "link", "clock", "leakage"};
 
   std::array<double, kParts> pj{};
 

@@ -31,6 +31,14 @@ std::string format_seconds(double seconds) {
   return fmt::format("{:.{}f} {}", seconds, decimals, kUnits[unit]);
 }
 
+std::string format_joules(double picojoules) {
+  for (const char* unit : {"pJ", "nJ", "uJ", "mJ"}) {
+    if (picojoules < 999.5) return fmt::format("{:.3g} {}", picojoules, unit);
+    picojoules /= 1000;
+  }
+  return fmt::format("{:.3g} J", picojoules);
+}
+
 std::string format_table(const std::vector<std::vector<std::string>>& rows) {
   struct Column {
     std::size_t width = 0;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <cstdlib>
 
 #include "app/io/display.h"
@@ -28,6 +29,8 @@ std::string value_text(const Entry* entry) {
   const auto* real = std::get_if<double>(&value);
   if (real == nullptr) return "see the JSON";
   if (unit.name == units::kSeconds.name) return format_seconds(*real);
+  if (unit.name == units::kPicojoules.name) return format_joules(*real);
+  if (unit.name == units::kArea.name) return with_commas(std::llround(*real));
   if (unit.name == units::kShare.name) return fmt::format("{:.{}f}%", 100 * *real, unit.decimals);
   return fmt::format("{:.{}f}", *real, unit.decimals);
 }
@@ -42,6 +45,7 @@ std::string entry_text(const Entry* entry, const Results& owner, bool with_unit)
   if (!figure.wording.empty()) return worded(figure.wording, owner);
   const std::string_view unit = figure.unit.name;
   const bool says_unit = unit == units::kSeconds.name || unit == units::kShare.name ||
+                         unit == units::kPicojoules.name ||
                          figure.label.find(unit) != std::string_view::npos;
   return value_text(entry) + (with_unit && !says_unit ? " " + std::string(unit) : "");
 }

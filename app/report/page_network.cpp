@@ -5,6 +5,7 @@
 #include <map>
 #include <span>
 
+#include "app/energy/energy_output.h"
 #include "app/formats/channels_csv.h"
 #include "sw/topology/parallel_links.h"
 
@@ -112,14 +113,15 @@ Json page_channels(const Topology& topology, const Outcome& outcome) {
   std::erase_if(channels, is_inside);
   table["count"] = channels.size();
   table["columns"] = {"from", "to", "kind", "flits", "busy", "blocked", "starved"};
-  if (!outcome.link_pj.empty()) table["columns"].push_back("link_pj");
+  const SpentEnergy* const spent = outcome.energy.attached<SpentEnergy>();
+  if (spent != nullptr) table["columns"].push_back("link_pj");
   const bool has_parallels = has_parallel_links(topology);
   if (has_parallels) table["columns"].push_back("nth");
   Json rows = Json::array();
   for (const ChannelRow& row :
        std::span(channels).first(std::min(channels.size(), kMaxPageChannels))) {
     rows.push_back({row.from, row.to, row.kind, row.flits, row.busy, row.blocked, row.starved});
-    if (!outcome.link_pj.empty()) rows.back().push_back(outcome.link_pj[row.index]);
+    if (spent != nullptr) rows.back().push_back(spent->link_pj[row.index]);
     if (!has_parallels) continue;
     const std::vector<Port> ports = ports_between(topology, row.from, row.to);
     rows.back().push_back(std::ranges::find(ports, row.port) - ports.begin());

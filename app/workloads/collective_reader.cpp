@@ -67,7 +67,7 @@ class CollectiveReader final : public WorkloadReader {
                     with_commas(own[kOperandBytes]), with_commas(own[kRanks]),
                     own[kRanks] == 1 ? "" : "s", with_commas(own[kBoundCycles]),
                     table_text(runs, {&kAlgorithm, &kCycles, &kSeconds, &kOverBound,
-                                      &kBlockedCycles, &kBytesVerified, &kEnergyText}),
+                                      &kBlockedCycles, &kBytesVerified, &kEnergy}),
                     outcome.text);
     const bool stays_among_neighbours =
         job_.value().is_cube() && call_.algorithm == Algorithm::kCube && !compares_;

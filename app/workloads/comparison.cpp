@@ -1,6 +1,5 @@
 #include "app/workloads/comparison.h"
 
-#include "app/energy/energy_output.h"
 #include "tb/experiment/studies.h"
 #include "tb/results/run_figures.h"
 
@@ -15,29 +14,23 @@ Experiment Comparison::with(NamedWorkload rival, const Experiment& experiment) {
 Table Comparison::show(const Results& own, const Figure<std::string>& variant,
                        const Figure<Table>& key, bool has_company, Invocation& invocation,
                        Outcome& outcome) const {
-  Table rows{own};
-  std::vector<Json> energies;
-  const auto price = [&](Outcome& run) {
+  Table rows;
+  const auto add_row = [&](const Results& row, Outcome& run) {
     if (!has_company) add_energy(invocation, run);
-    energies.push_back(run.fields.value("energy", Json()));
+    rows.emplace_back(row).add(run.energy);
   };
   outcome.add(own);
-  price(outcome);
+  add_row(own, outcome);
   for (const auto& [run, name] : rivals_) {
-    const Results& rival = rows.emplace_back(run.workload(name));
+    const Results& rival = run.workload(name);
     Outcome priced{.observed = *run.attached<Observed>()};
-    price(priced);
+    add_row(rival, priced);
     for (const std::string& failure : rival[figures::kFailedChecks]) {
       outcome.text += rival[variant] + " FAILED: " + failure + "\n";
       outcome.ok = false;
     }
   }
   if (!rivals_.empty()) outcome.add(Results().set(key, rows));
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (energies[row].is_null()) continue;
-    rows[row].set(figures::kEnergyText, format_joules(energies[row].at("total_pj")));
-    if (!rivals_.empty()) outcome.fields[std::string(key.key)][row]["energy"] = energies[row];
-  }
   return rows;
 }
 

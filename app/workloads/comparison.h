@@ -1,9 +1,9 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "app/energy/energy_output.h"
 #include "app/workloads/reader.h"
 
 namespace flitcube {
@@ -24,10 +24,5 @@ class Comparison {
  private:
   std::vector<std::pair<Results, std::string>> rivals_;
 };
-
-namespace figures {
-inline constexpr Figure<std::string> kEnergyText{"energy", units::kNone, "of the whole run",
-                                                 Better::kLower, "energy"};
-}
 
 }  // namespace flitcube

@@ -103,9 +103,8 @@ class MigrateReader final : public MoveReader {
     const Topology& network = invocation.topology();
     const Table runs =
         comparison_.show(own, kStrategy, kStrategyRuns, has_company, invocation, outcome);
-    std::string text =
-        table_text(runs, {&kStrategy, &kNodesMoved, &kPathsPerNode, &kCycles, &kSeconds,
-                          &kBlockedCycles, &kBytesVerified, &kEnergyText});
+    std::string text = table_text(runs, {&kStrategy, &kNodesMoved, &kPathsPerNode, &kCycles,
+                                         &kSeconds, &kBlockedCycles, &kBytesVerified, &kEnergy});
     if (const Results& phases = own[kPhases]; phases[kMigrate] != own[kCycles]) {
       text += fmt::format("Of the cycles, {} suspend the job and {} resume it.\n",
                           with_commas(phases[kSuspend]), with_commas(phases[kResume]));

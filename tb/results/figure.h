@@ -25,6 +25,9 @@ inline constexpr Unit kFlitRate{"flits a cycle", 4};
 // Of 1; shown as a percentage.
 inline constexpr Unit kShare{"share", 1};
 inline constexpr Unit kTimes{"×"};
+inline constexpr Unit kPicojoules{"pJ"};
+inline constexpr Unit kMegahertz{"MHz", 1};
+inline constexpr Unit kArea{"µm²", 0};
 
 }  // namespace units
 
