@@ -11,6 +11,17 @@
 #include "tb/replay/fragmentation.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Group kIntervals{"ci95", units::kShare, "half the width of the 95% interval"};
+constexpr Rows kSizeRuns{"runs", units::kNone, "the same for each distribution of sizes"};
+constexpr Text kSizes{"sizes", units::kNone, "of its jobs"};
+constexpr Whole kJobsInARun{"jobs", units::kNone, "in each run"};
+
+}  // namespace
+}  // namespace figures
+
 namespace {
 
 struct FragmentationArguments {
@@ -41,10 +52,9 @@ FragmentationExperiment experiment_of(const FragmentationArguments& arguments,
           .seed = invocation.config.seed};
 }
 
-Json estimate_json(const FragmentationEstimate& estimate) {
-  Json json = fragmentation_json(estimate.mean);
-  json["ci95"] = fragmentation_json(estimate.ci95);
-  return json;
+Results estimate_figures(const FragmentationEstimate& estimate) {
+  return fragmentation_figures(estimate.mean)
+      .set(figures::kIntervals, fragmentation_figures(estimate.ci95));
 }
 
 std::vector<std::string> estimate_row(const std::string& name,
@@ -67,20 +77,19 @@ Outcome run_fragmentation(const FragmentationArguments& arguments, Invocation& i
     throw InputError(fmt::format("{}; raise --jobs", cause.what()));
   }
 
-  Json runs = Json::array();
+  using namespace figures;
+  Table runs;
   std::vector<std::vector<std::string>> rows = {{"sizes", "internal", "external", "total"}};
   for (std::size_t run = 0; run < result.runs.size(); ++run) {
     const std::string sizes = to_string(experiment.sizes[run]);
-    runs.push_back({{"sizes", sizes}});
-    runs.back().update(estimate_json(result.runs[run]));
+    runs.emplace_back().set(kSizes, sizes).add(estimate_figures(result.runs[run]));
     rows.push_back(estimate_row(sizes, result.runs[run]));
   }
   if (result.runs.size() > 1) rows.push_back(estimate_row("mean", result.overall));
 
   Outcome outcome = machine.begin_outcome();
-  outcome.fields.update(estimate_json(result.overall));
-  outcome.fields.update(
-      {{"runs", runs}, {"jobs", experiment.jobs}, {"compactions", result.compactions}});
+  outcome.add(estimate_figures(result.overall).set(kSizeRuns, runs));
+  outcome.add(Results().set(kJobsInARun, experiment.jobs).set(kCompactions, result.compactions));
   outcome.text += format_table(rows);
   outcome.text += fmt::format("\n{} jobs a run, {} compactions; 95% confidence intervals\n",
                               with_commas(experiment.jobs), with_commas(result.compactions));

@@ -8,8 +8,24 @@
 #include "sw/allocators/make_allocator.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
+#include "tb/workloads/move/move_figures.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Text kAllocator{"allocator", units::kNone, "what gave the jobs their nodes"};
+constexpr Text kCompactionKind{"compaction", units::kNone, "what was done about scattered space"};
+constexpr Whole kImageBytes{"bytes", units::kBytes, "of each node's image"};
+constexpr Whole kCompactionCycles{"compaction_cycles", units::kCycles, "of all compactions",
+                                  kLower};
+constexpr Real kInternal{"internal", units::kShare, "granted nodes that no job asked for", kLower};
+constexpr Real kExternal{"external", units::kShare, "idle nodes when a job is refused", kLower};
+constexpr Real kWasted{"total", units::kShare, "nodes that are lost in either way", kLower};
+
+}  // namespace
+}  // namespace figures
+
 namespace {
 
 Values<std::string> compaction_kinds() {
@@ -56,12 +72,12 @@ JobStreamMachine::JobStreamMachine(const JobStreamArguments& arguments, Invocati
 }
 
 Outcome JobStreamMachine::begin_outcome() const {
+  using namespace figures;
   Outcome outcome;
-  outcome.fields = {{"allocator", allocator_}, {"compaction", compaction_}};
+  outcome.add(Results().set(kAllocator, allocator_).set(kCompactionKind, compaction_));
   outcome.text = fmt::format("{}, allocator {}, compaction {}", network_, allocator_, compaction_);
   if (fabric_) {
-    outcome.fields["strategy"] = to_string(strategy_);
-    outcome.fields["bytes"] = bytes_;
+    outcome.add(Results().set(kStrategy, to_string(strategy_)).set(kImageBytes, bytes_));
     outcome.text +=
         fmt::format(" ({}, {} bytes a node)", to_string(strategy_), with_commas(bytes_));
   }
@@ -70,9 +86,10 @@ Outcome JobStreamMachine::begin_outcome() const {
 }
 
 void JobStreamMachine::end_outcome(Outcome& outcome) {
+  using namespace figures;
   CompactorTotals totals = compactor_ ? compactor_->totals() : CompactorTotals{};
-  outcome.fields["compaction_cycles"] = totals.cycles;
-  outcome.fields["bytes_verified"] = totals.bytes_verified;
+  outcome.add(
+      Results().set(kCompactionCycles, totals.cycles).set(kBytesVerified, totals.bytes_verified));
   if (!totals.verdict.ok()) outcome.text += "A compaction failed, and the run ended there.\n";
   if (fabric_) audit_credits(*fabric_, totals.verdict);
   add_verdict(outcome, totals.verdict);
@@ -81,10 +98,11 @@ void JobStreamMachine::end_outcome(Outcome& outcome) {
   outcome.observed.cycles = outcome.ok ? totals.cycles : fabric_->now();
 }
 
-Json fragmentation_json(const Fragmentation& fragmentation) {
-  return {{"internal", fragmentation.internal},
-          {"external", fragmentation.external},
-          {"total", fragmentation.total}};
+Results fragmentation_figures(const Fragmentation& fragmentation) {
+  return Results()
+      .set(figures::kInternal, fragmentation.internal)
+      .set(figures::kExternal, fragmentation.external)
+      .set(figures::kWasted, fragmentation.total);
 }
 
 }  // namespace flitcube

@@ -9,8 +9,14 @@
 #include "app/workloads/common_options.h"
 #include "tb/replay/compactor.h"
 #include "tb/replay/summary.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
+
+namespace figures {
+inline constexpr Whole kCompactions{"compactions", units::kNone, "each of which let a job in",
+                                    kNeither, "compactions"};
+}
 
 // What `replay` and `fragmentation` share.
 struct JobStreamArguments {
@@ -48,6 +54,6 @@ class JobStreamMachine {
   std::optional<Compactor> compactor_;
 };
 
-Json fragmentation_json(const Fragmentation& fragmentation);
+Results fragmentation_figures(const Fragmentation& fragmentation);
 
 }  // namespace flitcube

@@ -1,19 +1,72 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/commands/job_stream_options.h"
 #include "app/formats/jobs_csv.h"
 #include "app/formats/swf.h"
-#include "app/io/display.h"
 #include "app/io/program_context.h"
+#include "app/io/results_text.h"
 #include "app/io/status_line.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Real kSpeedup{"speedup", units::kTimes, "by which the submit times were divided"};
+constexpr Whole kProcsPerNode{"procs_per_node", units::kNone,
+                              "by which the jobs' sizes were divided", kNeither,
+                              "processors a node"};
+constexpr Whole kReplayedJobs{"jobs",   units::kNone, "that ran",
+                              kNeither, "jobs",       "{jobs}, of which {jobs_waited} waited"};
+constexpr Whole kSkippedJobs{"skipped", units::kNone, "rows of the log that did not", kNeither,
+                             "skipped"};
+constexpr Group kSkippedByCause{"skipped_by_cause", units::kNone, "the same for each cause"};
+constexpr std::array<std::pair<Whole, std::uint64_t SkippedJobs::*>, 6> kSkipCauses{{
+    {{"unknown_size", units::kNone, "rows without a size"}, &SkippedJobs::unknown_size},
+    {{"unknown_run_time", units::kNone, "rows without a run time"}, &SkippedJobs::unknown_run_time},
+    {{"unknown_submit_time", units::kNone, "rows without a submit time"},
+     &SkippedJobs::unknown_submit_time},
+    {{"too_large", units::kNone, "jobs larger than the machine"}, &SkippedJobs::too_large},
+    {{"cancelled", units::kNone, "cancelled jobs"}, &SkippedJobs::cancelled},
+    {{"partial", units::kNone, "rows for a part of a job"}, &SkippedJobs::partial},
+}};
+constexpr Group kWait{"wait", units::kSeconds, "from a job's submission to its start",
+                      kLower, "wait",          "mean {mean}, max {max}"};
+constexpr Real kMeanWait{"mean", units::kSeconds, "the mean", kLower};
+constexpr Real kMaxWait{"max", units::kSeconds, "the longest", kLower};
+constexpr Whole kJobsWaited{"jobs_waited", units::kNone, "that could not start at once", kLower};
+constexpr Group kBoundedSlowdown{
+    "slowdown", units::kTimes,      "wait and run over the run, taken as 10 s or more",
+    kLower,     "bounded slowdown", "mean {mean}, max {max}"};
+constexpr Real kMeanSlowdown{"mean", units::kTimes, "the mean", kLower};
+constexpr Real kMaxSlowdown{"max", units::kTimes, "the worst", kLower};
+constexpr Real kMakespan{"makespan", units::kSeconds, "from the first submission to the last end",
+                         kLower};
+constexpr Real kUtilization{"utilization", units::kShare,
+                            "of the machine, by the nodes that jobs asked for", kHigher,
+                            "utilization"};
+constexpr Group kFragmentation{
+    "fragmentation", units::kShare,   "nodes that allocation wastes",
+    kLower,          "fragmentation", "internal {internal}, external {external}, total {total}"};
+constexpr Whole kAllJobsMoved{"jobs_moved",
+                              units::kNone,
+                              "by all compactions",
+                              kLower,
+                              "jobs moved",
+                              "{jobs_moved}[ ({nodes_moved} nodes) in {compaction_seconds}, "
+                              "standing still for {standstill_seconds} in all]"};
+constexpr Whole kAllNodesMoved{"nodes_moved", units::kNodes, "of those jobs", kLower};
+constexpr Real kCompactionSeconds{"compaction_seconds", units::kSeconds, "of all compactions",
+                                  kLower};
+constexpr Real kStandstill{"standstill_seconds", units::kSeconds, "summed over the moved jobs",
+                           kLower};
+
+}  // namespace
+}  // namespace figures
+
 namespace {
 
 struct ReplayArguments {
@@ -34,71 +87,24 @@ struct ReplayArguments {
   }
 };
 
-Json skipped_json(const SkippedJobs& skipped) {
-  return {{"unknown_size", skipped.unknown_size},
-          {"unknown_run_time", skipped.unknown_run_time},
-          {"unknown_submit_time", skipped.unknown_submit_time},
-          {"too_large", skipped.too_large},
-          {"cancelled", skipped.cancelled},
-          {"partial", skipped.partial}};
-}
-
-Json replay_fields(const SkippedJobs& skipped, const Replay& replayed,
-                   const ReplaySummary& summary) {
-  return {{"jobs", replayed.jobs.size()},
-          {"skipped", skipped.total()},
-          {"skipped_by_cause", skipped_json(skipped)},
-          {"wait", {{"mean", summary.wait.mean}, {"max", summary.wait.max}}},
-          {"jobs_waited", summary.jobs_waited},
-          {"slowdown", {{"mean", summary.slowdown.mean}, {"max", summary.slowdown.max}}},
-          {"makespan", summary.makespan},
-          {"utilization", summary.utilization},
-          {"fragmentation", fragmentation_json(summary.fragmentation)},
-          {"compactions", replayed.compactions.size()},
-          {"jobs_moved", summary.jobs_moved},
-          {"nodes_moved", summary.nodes_moved},
-          {"compaction_seconds", summary.compaction_seconds},
-          {"standstill_seconds", summary.standstill_seconds}};
-}
-
-std::string skipped_text(const SkippedJobs& skipped) {
-  if (skipped.total() == 0) return "none";
-  std::vector<std::string> causes;
-  const Json counts = skipped_json(skipped);
-  for (const auto& count : counts.items()) {
-    if (count.value() == 0) continue;
-    std::string cause = count.key();
-    std::ranges::replace(cause, '_', ' ');
-    causes.push_back(cause + ": " + with_commas(count.value()));
-  }
-  return fmt::format("{} ({})", with_commas(skipped.total()), joined(causes, ", "));
-}
-
-std::string replay_text(const SwfLog& log, const Replay& replayed, const ReplaySummary& summary) {
-  const Fragmentation& fragmentation = summary.fragmentation;
-  std::vector<std::vector<std::string>> rows = {
-      {"jobs", fmt::format("{}, of which {} waited", with_commas(replayed.jobs.size()),
-                           with_commas(summary.jobs_waited))},
-      {"skipped", skipped_text(log.skipped)},
-      {"wait", fmt::format("mean {:.3f} s, max {:.3f} s", summary.wait.mean, summary.wait.max)},
-      {"bounded slowdown",
-       fmt::format("mean {:.2f}, max {:.2f}", summary.slowdown.mean, summary.slowdown.max)},
-      {"utilization", fmt::format("{:.1f}%", 100 * summary.utilization)},
-      {"fragmentation", fmt::format("internal {:.1f}%, external {:.1f}%, total {:.1f}%",
-                                    100 * fragmentation.internal, 100 * fragmentation.external,
-                                    100 * fragmentation.total)},
-      {"compactions", with_commas(replayed.compactions.size())}};
-  if (!replayed.compactions.empty()) {
-    rows.back().back() += ", taking " + format_seconds(summary.compaction_seconds) + " in all";
-    rows.push_back({"jobs moved",
-                    fmt::format("{} ({} nodes), standing still for {} in all",
-                                with_commas(summary.jobs_moved), with_commas(summary.nodes_moved),
-                                format_seconds(summary.standstill_seconds))});
-  }
-  if (log.procs_per_node != 1) {
-    rows.insert(rows.begin(), {"processors a node", with_commas(log.procs_per_node)});
-  }
-  return format_table(rows);
+Results replay_figures(const SwfLog& log, const Replay& replayed, const ReplaySummary& summary) {
+  using namespace figures;
+  Results own;
+  own.set(kProcsPerNode, log.procs_per_node).set(kReplayedJobs, replayed.jobs.size());
+  Results& causes =
+      own.set(kSkippedJobs, log.skipped.total()).group(kSkippedByCause, kSkippedByCause.key);
+  for (const auto& [cause, count] : kSkipCauses) causes.set(cause, log.skipped.*count);
+  own.set(kWait, Results().set(kMeanWait, summary.wait.mean).set(kMaxWait, summary.wait.max));
+  own.set(kJobsWaited, summary.jobs_waited);
+  own.set(
+      kBoundedSlowdown,
+      Results().set(kMeanSlowdown, summary.slowdown.mean).set(kMaxSlowdown, summary.slowdown.max));
+  own.set(kMakespan, summary.makespan).set(kUtilization, summary.utilization);
+  own.set(kFragmentation, fragmentation_figures(summary.fragmentation));
+  own.set(kCompactions, replayed.compactions.size());
+  own.set(kAllJobsMoved, summary.jobs_moved).set(kAllNodesMoved, summary.nodes_moved);
+  own.set(kCompactionSeconds, summary.compaction_seconds);
+  return own.set(kStandstill, summary.standstill_seconds);
 }
 
 Json replay_detail(const SwfLog& log, const Replay& replayed, const Geometry& geometry) {
@@ -130,10 +136,14 @@ Outcome run_replay(const ReplayArguments& arguments, Invocation& invocation) {
   const ReplaySummary summary = summarize(log.jobs, replayed, geometry.node_count());
 
   Outcome outcome = machine.begin_outcome();
-  outcome.fields["speedup"] = arguments.speedup;
-  outcome.fields["procs_per_node"] = log.procs_per_node;
-  outcome.fields.update(replay_fields(log.skipped, replayed, summary));
-  outcome.text += replay_text(log, replayed, summary);
+  const Results own = replay_figures(log, replayed, summary);
+  outcome.add(Results().set(figures::kSpeedup, arguments.speedup).add(own));
+  outcome.text += lines_text(own);
+  for (const auto& [cause, count] : figures::kSkipCauses) {
+    if (log.skipped.*count == 0) continue;
+    outcome.text +=
+        fmt::format("Skipped {}: {}.\n", cause.meaning, with_commas(log.skipped.*count));
+  }
   machine.end_outcome(outcome);
   if (invocation.wants_report()) outcome.detail = replay_detail(log, replayed, geometry);
   if (arguments.jobs_csv) {

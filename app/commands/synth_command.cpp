@@ -6,7 +6,7 @@
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/energy/measure.h"
-#include "app/io/display.h"
+#include "app/io/results_text.h"
 #include "app/io/status_line.h"
 #include "app/prove/built_check.h"
 #include "app/synth/router_kinds.h"
@@ -14,8 +14,30 @@
 #include "app/synth/synthesis.h"
 #include "sw/base/text.h"
 #include "sw/tools/build_cache.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Text kDevice{"device", units::kNone, "the FPGA or the library of cells"};
+constexpr Whole kLinkPorts{"link_ports", units::kNone, "of the router"};
+constexpr Whole kLuts{"luts", {"LUTs"}, "of one router", kLower, "LUTs"};
+constexpr Real kCellArea{"area_um2", units::kArea, "of one router, without wires", kLower, "area"};
+constexpr Whole kCells{"cells", units::kNone, "of one router", kLower, "cells"};
+constexpr Whole kFlipFlops{"flip_flops", units::kNone, "of one router", kLower, "flip-flops"};
+constexpr Whole kLatches{"latches", units::kNone, "of one router", kLower, "latches"};
+constexpr Whole kBlockRams{"block_rams", units::kNone, "of one router", kLower, "block RAMs"};
+constexpr Real kFmax{"fmax_mhz", units::kMegahertz, "its fastest clock", kHigher, "maximum MHz"};
+constexpr Text kNoFmaxReason{"no_fmax_reason", units::kNone, "why it has none"};
+constexpr Rows kCriticalPath{"critical_path", units::kNone, "what sets that clock"};
+constexpr Text kModule{"module", units::kNone, "of the RTL", kNeither, "critical path, by module"};
+constexpr Text kSignal{"signal", units::kNone, "that it reaches there", kNeither, "to the signal"};
+constexpr Real kPathDelay{"ns", {"ns"}, "that it takes", kLower, "ns"};
+
+}  // namespace
+}  // namespace figures
+
 namespace {
 
 Values<std::string> device_name() {
@@ -45,27 +67,27 @@ struct SynthArguments {
   }
 };
 
-using Rows = std::vector<std::vector<std::string>>;
-
 double hundredths(double value) { return std::round(value * 100) / 100; }
 
-void add_frequency(Outcome& outcome, Rows rows, const Frequency& frequency) {
-  rows.push_back({"maximum MHz", frequency.mhz ? fmt::format("{:.1f}", *frequency.mhz) : "-"});
-  outcome.text += format_table(rows);
-  if (!frequency.mhz) {
-    outcome.fields["fmax_mhz"] = nullptr;
-    outcome.fields["no_fmax_reason"] = frequency.why_not;
-    outcome.text += fmt::format("No frequency: {}.\n", frequency.why_not);
-    return;
-  }
-  outcome.fields["fmax_mhz"] = hundredths(*frequency.mhz);
-  Json& path = outcome.fields["critical_path"] = Json::array();
-  Rows steps{{"critical path, by module", "to the signal", "ns"}};
+Outcome outcome_of(const std::string& title, Results own, const Frequency& frequency) {
+  using namespace figures;
+  Table path;
   for (const auto& [signal, ns] : frequency.critical_path) {
-    path.push_back({{"module", signal.module}, {"signal", signal.name}, {"ns", hundredths(ns)}});
-    steps.push_back({signal.module, signal.name, fmt::format("{:.2f}", ns)});
+    path.emplace_back()
+        .set(kModule, signal.module)
+        .set(kSignal, signal.name)
+        .set(kPathDelay, hundredths(ns));
   }
-  outcome.text += '\n' + format_table(steps);
+  if (frequency.mhz) {
+    own.set(kFmax, hundredths(*frequency.mhz)).set(kCriticalPath, path);
+  } else {
+    own.set(kFmax, std::nullopt).set(kNoFmaxReason, frequency.why_not);
+  }
+  Outcome outcome{.text =
+                      title + lines_text(own) + worded("[No frequency: {no_fmax_reason}.\n]", own)};
+  if (!path.empty()) outcome.text += '\n' + table_text(path, {&kModule, &kSignal, &kPathDelay});
+  outcome.add(own);
+  return outcome;
 }
 
 std::string heading(const RouterConfig& kind, unsigned links) {
@@ -86,17 +108,12 @@ Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, const R
                                   : place_and_route(router, device, invocation.config.seed);
   if (arguments.netlist) write_output(*arguments.netlist, read_cached(router.netlist));
 
-  Outcome outcome{{{"device", device.name},
-                   {"link_ports", links},
-                   {"luts", router.area.luts},
-                   {"flip_flops", router.area.flip_flops},
-                   {"block_rams", router.area.block_rams}},
-                  fmt::format("{}, on the {}\n", heading(kind, links), device.name)};
-  add_frequency(outcome,
-                {{"LUTs", with_commas(router.area.luts)},
-                 {"flip-flops", with_commas(router.area.flip_flops)},
-                 {"block RAMs", with_commas(router.area.block_rams)}},
-                frequency);
+  using namespace figures;
+  Results own;
+  own.set(kDevice, device.name).set(kLinkPorts, links).set(kLuts, router.area.luts);
+  own.set(kFlipFlops, router.area.flip_flops).set(kBlockRams, router.area.block_rams);
+  Outcome outcome =
+      outcome_of(fmt::format("{}, on the {}\n", heading(kind, links), device.name), own, frequency);
   check_built_router(design, kind, links, invocation.config.seed, outcome);
   return outcome;
 }
@@ -110,20 +127,15 @@ Outcome in_cells(const SynthArguments& arguments, Invocation& invocation,
     const CellTiming timing = time_cells(router);
     frequency = {.mhz = timing.mhz(), .critical_path = timing.critical_path};
   }
-  Outcome outcome{
-      {{"device", device},
-       {"link_ports", links},
-       {"area_um2", hundredths(router.area_um2)},
-       {"cells", router.cells.size()},
-       {"flip_flops", router.flip_flops},
-       {"latches", router.latches}},
-      fmt::format("{}, in {} without wires\n", heading(router.router, links), excerpt(device))};
-  add_frequency(outcome,
-                {{"area in um2", with_commas(std::llround(router.area_um2))},
-                 {"cells", with_commas(router.cells.size())},
-                 {"flip-flops", with_commas(router.flip_flops)},
-                 {"latches", with_commas(router.latches)}},
-                frequency);
+  using namespace figures;
+  Results own;
+  own.set(kDevice, device).set(kLinkPorts, links).set(kCellArea, hundredths(router.area_um2));
+  own.set(kCells, router.cells.size())
+      .set(kFlipFlops, router.flip_flops)
+      .set(kLatches, router.latches);
+  Outcome outcome = outcome_of(
+      fmt::format("{}, in {} without wires\n", heading(router.router, links), excerpt(device)), own,
+      frequency);
   if (arguments.netlist) write_output(*arguments.netlist, read_cached(router.verilog()));
   check_built_router(router.design, router.router, links, invocation.config.seed, outcome);
   return outcome;
@@ -153,6 +165,8 @@ Outcome run_synth(const SynthArguments& arguments, Invocation& invocation) {
     for_switch.netlist.reset();
     const Outcome of_switch = build(for_switch, 1);
     outcome.fields["switch"] = of_switch.fields;
+    for (const auto& figure : of_switch.declarations.items())
+      outcome.declarations["switch." + figure.key()] = figure.value();
     outcome.text += '\n' + of_switch.text;
     if (!of_switch.ok) outcome.fields["ok"] = outcome.ok = false;
     if (outcome.notices.empty()) outcome.notices = of_switch.notices;

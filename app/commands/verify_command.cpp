@@ -1,13 +1,23 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
-#include "app/io/display.h"
+#include "app/io/results_text.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/common_options.h"
-#include "sw/base/text.h"
 #include "tb/migration/verification.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Whole kPairs{"pairs", units::kNone, "of partitions", kNeither, "pairs simulated"};
+constexpr Whole kPairPaths{"paths", units::kNone, "of all those moves", kNeither, "paths"};
+constexpr Whole kFailedPairs{"failures", units::kNone, "pairs that failed", kLower, "failures"};
+
+}  // namespace
+}  // namespace figures
+
 namespace {
 
 struct VerifyArguments {
@@ -27,17 +37,13 @@ Outcome run_verify(const VerifyArguments& arguments, Invocation& invocation) {
   const Verification result =
       verify(topology, invocation.config, invocation.fabric, arguments.verification);
 
+  using namespace figures;
+  Results own;
+  own.set(kPairs, result.pairs).set(kPairPaths, result.paths);
+  own.set(kFailedPairs, result.failed_pairs).set(kBytesVerified, result.bytes_verified);
   Outcome outcome;
-  outcome.fields = {{"pairs", result.pairs},
-                    {"paths", result.paths},
-                    {"failures", result.failed_pairs},
-                    {"bytes_verified", result.bytes_verified}};
-  outcome.text =
-      format_table({{"pairs simulated", with_commas(result.pairs)},
-                    {"paths", with_commas(result.paths)},
-                    {"blocked cycles", with_commas(result.verdict.counters.blocked_cycles)},
-                    {"bytes verified", with_commas(result.bytes_verified)},
-                    {"failures", with_commas(result.failed_pairs)}});
+  outcome.add(own);
+  outcome.text = lines_text(own.set(kBlockedCycles, result.verdict.counters.blocked_cycles));
   add_verdict(outcome, result.verdict);
   outcome.observed.activity = result.activity;
   outcome.observed.cycles = result.active_cycles;
