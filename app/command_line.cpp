@@ -62,7 +62,7 @@ void print_notices(const Outcome& outcome, bool is_json) {
 }
 
 int execute(const std::vector<Command>& commands, const Command& command,
-            const std::vector<std::string>& arguments) {
+            const std::vector<std::string>& arguments, Json& declarations) {
   const BoundCommand bound = parse_arguments(command, arguments);
   std::optional<StatusLine> status(command.name);
   Invocation invocation(*bound.shared);
@@ -78,9 +78,7 @@ int execute(const std::vector<Command>& commands, const Command& command,
   if (!vcd_failure.empty()) throw InputError(vcd_failure);
   if (invocation.shared().coverage) add_coverage(invocation, outcome);
   add_energy(invocation, outcome);
-  if (invocation.energy) {
-    outcome.text += energy_text(outcome, invocation.config.clock.mhz);
-  }
+  if (invocation.energy) outcome.text += energy_text(outcome, invocation.config.clock.mhz);
   if (command.abilities.simulates) {
     notice_short_buffers(outcome, invocation.used_topology(), invocation.config, invocation.fabric);
   }
@@ -94,6 +92,7 @@ int execute(const std::vector<Command>& commands, const Command& command,
   status.reset();
   print_notices(outcome, invocation.shared().json);
   print_out(printed);
+  declarations = std::move(outcome.declarations);
   return outcome.ok ? 0 : kCheckFailed;
 }
 
@@ -104,7 +103,8 @@ std::string help_on(const std::vector<Command>& commands, const std::string& top
                                          : command_help(find_command(commands, topic));
 }
 
-int dispatch(const std::vector<Command>& commands, const std::vector<std::string>& words) {
+int dispatch(const std::vector<Command>& commands, const std::vector<std::string>& words,
+             Json& declarations) {
   if (words.empty()) {
     std::fputs(program_help(commands).c_str(), stderr);
     return kBadInput;
@@ -116,15 +116,16 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
     run_slurm_task(rest[0]);
   } else if (words.back() == kListInputsFlag) {
     const InputStamps& inputs = record_inputs();
-    const int status = dispatch(commands, {words.begin(), words.end() - 1});
+    const int status = dispatch(commands, {words.begin(), words.end() - 1}, declarations);
     print_out(json_text(inputs));
+    print_out(json_text(declarations));
     return status;
   } else if (words[0] == "help" || asks_for_help(words[0])) {
     print_out(rest.empty() ? program_help(commands) : help_on(commands, rest[0]));
   } else if (std::ranges::any_of(rest, asks_for_help)) {
     print_out(command_help(find_command(commands, words[0])));
   } else {
-    return execute(commands, find_command(commands, words[0]), rest);
+    return execute(commands, find_command(commands, words[0]), rest, declarations);
   }
   return 0;
 }
@@ -134,7 +135,8 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
 int run_command_line(const std::vector<Command>& commands,
                      const std::vector<std::string>& arguments) {
   try {
-    return dispatch(commands, arguments);
+    Json declarations;
+    return dispatch(commands, arguments, declarations);
   } catch (const std::bad_alloc&) {
     std::fputs("flitcube: out of memory; try a smaller network, or fewer bytes\n", stderr);
     return kBadInput;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <sstream>
 
 #include "app/cli/exit_status.h"
@@ -61,16 +60,22 @@ RunRecord RunProcess::wait() {
 }
 
 RunRecord record_of(const ProgramResult& result) {
-  const std::size_t line_end = std::min(result.out.find('\n'), result.out.size());
-  Json printed = json_or_discarded(result.out.substr(0, line_end));
+  std::istringstream lines(result.out);
+  const auto next_line = [&] {
+    std::string line;
+    std::getline(lines, line);
+    return line;
+  };
+  Json printed = json_or_discarded(next_line());
   if (result.status > kCheckFailed || !printed.is_object()) {
     return {result.status, {complaint_of(result)}};
   }
   RunRecord record{result.status, printed.value("failed_checks", std::vector<std::string>())};
   if (record.failures.empty() && result.status != 0) record.failures = {"a check failed"};
   record.notices = printed.value("notices", std::vector<std::string>());
-  const Json inputs = json_or_discarded(result.out.substr(line_end));
+  const Json inputs = json_or_discarded(next_line());
   if (inputs.is_object()) inputs.get_to(record.inputs);
+  record.declarations = next_line();
   for (const char* key : {"schema", "version", "command"}) printed.erase(key);
   add_single_values(printed, "", record.fields);
   return record;
@@ -78,9 +83,13 @@ RunRecord record_of(const ProgramResult& result) {
 
 // The digest tells damage that still parses, such as a changed digit.
 void save_record(const std::filesystem::path& file, const RunRecord& record) {
-  Json saved{{"status", record.status}, {"failures", record.failures},
-             {"fields", record.fields}, {"notices", record.notices},
-             {"inputs", record.inputs}, {"seconds", record.seconds}};
+  Json saved{{"status", record.status},
+             {"failures", record.failures},
+             {"fields", record.fields},
+             {"notices", record.notices},
+             {"inputs", record.inputs},
+             {"seconds", record.seconds},
+             {"declarations", record.declarations}};
   const std::string digest = text_digest(json_text(saved));
   saved["digest"] = digest;
   write_file(file, json_text(saved));
@@ -93,8 +102,13 @@ std::optional<RunRecord> load_record(const std::filesystem::path& file) {
     const std::string digest = saved.at("digest");
     saved.erase("digest");
     if (digest != text_digest(json_text(saved))) return std::nullopt;
-    return RunRecord{saved.at("status"),  saved.at("failures"), saved.at("fields"),
-                     saved.at("notices"), saved.at("inputs"),   saved.at("seconds")};
+    return RunRecord{saved.at("status"),
+                     saved.at("failures"),
+                     saved.at("fields"),
+                     saved.at("notices"),
+                     saved.at("inputs"),
+                     saved.at("seconds"),
+                     saved.value("declarations", "")};
   } catch (const InputError&) {
     return std::nullopt;
   } catch (const Json::exception&) {

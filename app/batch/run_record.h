@@ -23,7 +23,8 @@ struct Run {
   std::function<std::string()> input;
 };
 
-// As the last argument, makes a run print a second line of JSON: the stamps of its inputs.
+// As the last argument, makes a run print two more lines of JSON: the stamps of its inputs, and
+// the declarations of its figures.
 inline constexpr const char* kListInputsFlag = "--list-inputs";
 
 // What is kept of one `flitcube ... --json`.
@@ -36,6 +37,8 @@ struct RunRecord {
   std::vector<std::string> notices;
   InputStamps inputs;
   double seconds = 0;
+  // Outcome::declarations, as text: most runs of a batch have the same.
+  std::string declarations;
 
   bool has_result() const { return !fields.empty(); }
   bool has_ended() const { return has_result() || !failures.empty(); }

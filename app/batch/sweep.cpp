@@ -9,11 +9,34 @@
 #include "app/cli/arguments.h"
 #include "app/cli/clock.h"
 #include "app/cli/exit_status.h"
+#include "app/cli/outcome.h"
 #include "app/io/csv.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
+
+constexpr Figure<double> kLatencyNs{
+    "latency_ns", {"ns"}, "latency.mean, or else cycles, at fmax_mhz", Better::kLower};
+
+void add_declarations(const std::vector<RunRecord>& records, Json& declarations) {
+  std::set<std::string_view> texts;
+  for (const RunRecord& record : records) {
+    if (!texts.insert(record.declarations).second) continue;
+    const Json more = json_or_discarded(record.declarations);
+    if (more.is_object()) declarations.update(more);
+  }
+}
+
+// What stands before the keys of the whole run, and of each of its workloads.
+std::vector<std::string> result_prefixes(const Json& fields) {
+  std::vector<std::string> prefixes{""};
+  for (const auto& field : fields.items()) {
+    const std::string& key = field.key();
+    if (key.ends_with(".ok")) prefixes.push_back(key.substr(0, key.rfind('.') + 1));
+  }
+  return prefixes;
+}
 
 // The rest of its command line comes from each point.
 std::vector<std::string> synth_keys(const Command& synth) {
@@ -61,7 +84,7 @@ double fmax_of(const Json& fields) {
                                           : mhz;
 }
 
-void add_synthesis(RunRecord& point, const RunRecord& synthesis) {
+void add_synthesis(RunRecord& point, const RunRecord& synthesis, Json& declarations) {
   if (!point.has_result()) return;
   if (synthesis.status != 0 && point.status == 0) {
     point.status = kCheckFailed;
@@ -73,11 +96,14 @@ void add_synthesis(RunRecord& point, const RunRecord& synthesis) {
       if (synthesis.fields.contains(key)) point.fields[key] = synthesis.fields[key];
     }
   }
-  // The time of a packet if the command measures one, or else of the whole run.
-  const char* cycles = point.fields.contains("latency.mean") ? "latency.mean" : "cycles";
   const double mhz = fmax_of(synthesis.fields);
-  if (mhz > 0 && point.fields.contains(cycles)) {
-    point.fields["latency_ns"] = point.fields[cycles].get<double>() * 1000 / mhz;
+  for (const std::string& prefix : result_prefixes(point.fields)) {
+    const std::string latency = prefix + "latency.mean";
+    const std::string cycles = point.fields.contains(latency) ? latency : prefix + "cycles";
+    if (mhz == 0 || !point.fields.contains(cycles)) continue;
+    const std::string key = prefix + std::string(kLatencyNs.key);
+    point.fields[key] = point.fields[cycles].get<double>() * 1000 / mhz;
+    declarations[key] = declaration_of(kLatencyNs);
   }
 }
 
@@ -105,8 +131,10 @@ void run_at_fmax(const Command& command, const std::vector<Run>& runs,
       points[point] = {kBadInput, {too_fast_a_clock(mhz, fmax_mhz[point])}};
     } else if (!depends_on_clock(fields)) {
       clock = fmax_mhz[point];
-      if (!fields.contains("seconds")) continue;
-      fields["seconds"] = fields["seconds"].get<double>() * mhz / fmax_mhz[point];
+      for (const std::string& prefix : result_prefixes(fields)) {
+        const auto seconds = fields.find(prefix + "seconds");
+        if (seconds != fields.end()) *seconds = seconds->get<double>() * mhz / fmax_mhz[point];
+      }
     } else if (!fields.contains("energy.fmax_mhz")) {
       words.insert(words.begin() + 1, {"--set", fmt::format("{}={}", kClockKey, fmax_mhz[point])});
       again.push_back({words});
@@ -120,7 +148,7 @@ void run_at_fmax(const Command& command, const std::vector<Run>& runs,
 
 std::vector<RunRecord> with_synthesis(const Sweep& sweep, const std::vector<Run>& runs,
                                       std::vector<RunRecord> points, const RunnerOptions& options,
-                                      const Checkpoint& checkpoint) {
+                                      const Checkpoint& checkpoint, Json& declarations) {
   const Arguments& synth = sweep.synth.value();
   std::map<Arguments, std::vector<std::size_t>> users;
   for (std::size_t point = 0; point < points.size(); ++point) {
@@ -134,13 +162,14 @@ std::vector<RunRecord> with_synthesis(const Sweep& sweep, const std::vector<Run>
     std::vector<RunRecord> rows = points;
     for (std::size_t router = 0; router < routers.size(); ++router) {
       for (const std::size_t point : users[routers[router].arguments])
-        add_synthesis(rows[point], syntheses[router]);
+        add_synthesis(rows[point], syntheses[router], declarations);
     }
     return rows;
   };
   const std::vector<RunRecord> syntheses =
       run_all(routers, options, "synthesis",
               [&](const std::vector<RunRecord>& so_far) { checkpoint(combined(so_far)); });
+  add_declarations(syntheses, declarations);
   std::vector<double> fmax_mhz(points.size());
   for (std::size_t router = 0; router < routers.size(); ++router) {
     for (const std::size_t point : users[routers[router].arguments])
@@ -273,13 +302,17 @@ SweepTable run_sweep(const Sweep& sweep, const RunnerOptions& options,
       save(tabulate(sweep.matrix, points, so_far));
   };
   std::vector<RunRecord> records = run_all(runs, options, "sweep", checkpoint);
-  if (sweep.synth) records = with_synthesis(sweep, runs, records, options, checkpoint);
+  Json declarations = Json::object();
+  add_declarations(records, declarations);
+  if (sweep.synth)
+    records = with_synthesis(sweep, runs, records, options, checkpoint, declarations);
   if (std::ranges::all_of(records, [](const RunRecord& run) { return run.status == kBadInput; })) {
     throw InputError("every point was refused; the first: " + records.front().error());
   }
   SweepTable table = tabulate(sweep.matrix, points, records);
   save(table);
   table.settings = settings_that_ran(points, records);
+  table.declarations = std::move(declarations);
   return table;
 }
 

@@ -30,6 +30,8 @@ struct SweepTable {
   std::vector<std::string> failures;
   // For each key of the file and each setting: the values that the points ran with.
   Json settings = Json::object();
+  // As Outcome::declarations, from all the runs.
+  Json declarations = Json::object();
 };
 
 // `save` gets the finished rows now and then, on an interruption, and at the end.

@@ -61,7 +61,8 @@ Outcome run_sweep_command(const SweepArguments& arguments, Invocation& invocatio
                      {"axes", table.axes},
                      {"rows", std::move(table.rows)},
                      {"failures", table.failures},
-                     {"settings", std::move(table.settings)}}};
+                     {"settings", std::move(table.settings)}},
+          .declarations = std::move(table.declarations)};
 }
 
 }  // namespace
