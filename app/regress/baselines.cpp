@@ -19,8 +19,8 @@ Json figures_of(const RunRecord& record) {
   Json figures = Json::object();
   for (const auto& field : record.fields.items()) {
     const std::string& key = field.key();
-    if (field.value().is_string() || key == "skipped_cycles" || key.starts_with("config.") ||
-        key.starts_with("coverage.")) {
+    if (field.value().is_string() || ("." + key).ends_with(".skipped_cycles") ||
+        key.starts_with("config.") || key.starts_with("coverage.")) {
       continue;
     }
     figures[key] = field.value();

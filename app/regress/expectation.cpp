@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "sw/base/text.h"
@@ -30,38 +31,43 @@ bool holds(const Claim& claim, const Json& value) {
                                              : value.get<double>() >= bound;
 }
 
-// Latencies are those of the packets that arrived, and so bound no others. Empty if that is all.
-std::string why_latencies_prove_nothing(const RunRecord& record) {
-  const auto count = [&](const char* key) { return record.fields.value(key, std::uint64_t{0}); };
-  if (record.fields.contains("rows") && count("delivered") == 0) return "no packet arrived";
+// Latencies are those of the packets that arrived, and so bound no others. Empty if that is all, or
+// if `key` is no latency.
+std::string why_latency_proves_nothing(const std::string& key, const RunRecord& record) {
+  const std::string group = key.substr(0, key.rfind('.'));
+  // Such as `workloads.NAME.`, or empty.
+  const std::string owner = group.substr(0, group.rfind('.') + 1);
+  if (group != owner + "latency" && group != owner + "round_trip") return "";
+  const auto count = [&](const char* name) {
+    return record.fields.value(owner + name, std::uint64_t{0});
+  };
+  if (record.fields.contains(owner + "rows") && count("delivered") == 0) return "no packet arrived";
   const std::uint64_t left_out = count("undelivered_packets") + count("refused_packets");
   if (left_out == 0) return "";
   return fmt::format("it leaves out {} packets that had not arrived when the run ended", left_out);
 }
 
 std::optional<Shortfall> shortfall_of(const Claim& claim, const RunRecord& record) {
-  if (!record.fields.contains(claim.key)) {
-    std::vector<std::string> keys;
-    for (const auto& field : record.fields.items()) keys.push_back(field.key());
+  std::vector<std::string> keys;
+  for (const auto& field : record.fields.items()) keys.push_back(field.key());
+  // The keys of TOML come in lower case, while a workload's name keeps its capitals.
+  const auto key = std::ranges::find(keys, claim.key, lower_case);
+  if (key == keys.end()) {
     return Shortfall{"missing", fmt::format("the result has no {}{}", excerpt(claim.key),
                                             suggestion(claim.key, keys))};
   }
-  const Json& value = record.fields[claim.key];
+  const Json& value = record.fields[*key];
   if (holds(claim, value)) {
-    if (claim.relation != Relation::kAtMost || !claim.key.starts_with("latency.")) {
-      return std::nullopt;
-    }
-    const std::string flaw = why_latencies_prove_nothing(record);
-    if (flaw.empty()) return std::nullopt;
-    return Shortfall{"unproved",
-                     fmt::format("{} is {}, but {}", claim.key, plain_text(value), flaw)};
+    const std::string flaw = why_latency_proves_nothing(*key, record);
+    if (claim.relation != Relation::kAtMost || flaw.empty()) return std::nullopt;
+    return Shortfall{"unproved", fmt::format("{} is {}, but {}", *key, plain_text(value), flaw)};
   }
   const char* relation = claim.relation == Relation::kAtMost    ? "at most "
                          : claim.relation == Relation::kAtLeast ? "at least "
                                                                 : "";
   return Shortfall{
       claim.key,
-      fmt::format("{} is {}; expected {}{}", claim.key, plain_text(value), relation, claim.value),
+      fmt::format("{} is {}; expected {}{}", *key, plain_text(value), relation, claim.value),
       claim.relation == Relation::kAtMost};
 }
 

@@ -90,6 +90,21 @@ TEST_F(Regress, ALimitOnLatencyIsNotMetByPacketsThatNeverArrived) {
               HasSubstr("no packet arrived"));
 }
 
+TEST_F(Regress, AWorkloadIsHeldToTheSameRulesUnderItsOwnName) {
+  folder_.write("run.toml", "topology = 'cube:2'\n[traffic.Load]\ncycles = 500\nreply-flits = 1\n");
+  const std::string scenario = "[[scenario]]\nname = 'a'\ncommand = 'run'\nfile = 'run.toml'\n";
+  for (const std::string figure : {"latency", "round_trip"}) {
+    const std::string bounded =
+        scenario + "expect.at_most.workloads.Load." + figure + ".max = 1000000\n";
+    EXPECT_EQ(first_reason(bounded), "");
+    EXPECT_THAT(first_reason(bounded + "traffic.Load.rate = 8"), HasSubstr("had not arrived"));
+  }
+  EXPECT_EQ(first_reason(scenario + "expect.baseline = true", {"--update"}), "");
+  const std::string stored = folder_.read("suite.baselines.json");
+  EXPECT_THAT(stored, HasSubstr("workloads.Load.blocked_cycles"));
+  EXPECT_THAT(stored, testing::Not(HasSubstr("skipped_cycles")));
+}
+
 TEST_F(Regress, ADeadlockPassesOnlyWhereItIsExpected) {
   EXPECT_EQ(first_reason(sending(kSquare) + "expect.deadlock = true"), "");
   EXPECT_THAT(lower_case(first_reason(sending(kSquare))), HasSubstr("deadlock"));
