@@ -47,7 +47,7 @@ block()
   file(READ ${page}/page.css STYLE)
   set(SCRIPTS "")
   foreach(name elements figures charts places graph_places network channels player streams
-      moves send traffic sweep replay main)
+      moves send traffic sweep replay workloads main)
     file(READ ${page}/${name}.js script)
     string(APPEND SCRIPTS "${script}\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page}/${name}.js)

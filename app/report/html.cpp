@@ -42,6 +42,17 @@ Json partitions_of(const Topology& topology, const Json& result, const Json& det
   return Json::object_t(partitions.begin(), partitions.end());
 }
 
+// A list of packets has no bound, and the detail has its start.
+Json without_packets(const Json& fields) {
+  if (!fields.is_object()) return fields;
+  Json rest = Json::object();
+  for (const auto& field : fields.items()) {
+    const bool is_list = field.key() == "packets" && field.value().is_array();
+    if (!is_list) rest[field.key()] = without_packets(field.value());
+  }
+  return rest;
+}
+
 // JavaScript would round a 64-bit seed, so such numbers go as text.
 void quote_huge_numbers(Json& value) {
   constexpr std::uint64_t kLargestExact = std::uint64_t{1} << 53;
@@ -73,14 +84,10 @@ std::string html_report(const Json& result, const Outcome& outcome, const Topolo
                         const std::vector<LinkDeath>& failed_links) {
   Json report = {{"command_line", command_line_of(result)},
                  {"text", outcome.text},
-                 {"result", Json::object()},
+                 {"result", without_packets(result)},
                  {"detail", outcome.detail},
                  {"figures", outcome.declarations},
-                 {"streams", page_streams(outcome, result.at("command") == "send")}};
-  // The list of packets has no bound, and the detail has its start.
-  for (const auto& field : result.items()) {
-    if (field.key() != "packets") report["result"][field.key()] = field.value();
-  }
+                 {"streams", page_streams(outcome, outcome.detail.contains("packets"))}};
   if (topology != nullptr) {
     report["network"] = page_network(*topology, failed_links);
     if (!outcome.observed.activity.empty()) report["channels"] = page_channels(*topology, outcome);

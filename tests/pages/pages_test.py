@@ -1,6 +1,7 @@
 """Opens the pages of real runs in Chromium. A console message or a request fails any test, and so
 does a figure or setting that differs from the command's JSON."""
 
+import contextlib
 import csv
 import json
 import os
@@ -9,6 +10,7 @@ import shlex
 import subprocess
 import tempfile
 import unittest
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -19,6 +21,20 @@ from page_figures import faults_of, figure_is, setting_text, single_values
 ROOT = Path(__file__).resolve().parents[2]
 ENERGY = f"--energy {shlex.quote(str(ROOT / 'tests/fuzz/seeds/energy_table/measured.toml'))}"
 FIGURES = "[...document.querySelectorAll('.figure')].map(e => [e.dataset.key, e.textContent])"
+EXPERIMENT = """topology = "mesh:4x4"
+router.vcs = 2
+[job.Train]
+on = "nodes:0-3"
+steps = 4
+step = [{ compute = 100 }, { op = "all-reduce", bytes = 256 }]
+[traffic.0]
+rate = 0.2
+[migrate.__proto__]
+job = "Train"
+to = "nodes:12-15"
+at = 300
+bytes = 512
+"""
 
 
 class Pages(unittest.TestCase):
@@ -63,11 +79,27 @@ class Pages(unittest.TestCase):
             self.assertTrue(shown == written or figure_is(shown, json.loads(written)), key)
         return rows
 
+    @contextlib.contextmanager
+    def edited_report(self) -> Iterator[Any]:
+        """The data of the page, which is then opened again: as if another program had made it."""
+        pattern = '(?<=id="report">)(.*?)(?=</script>)'
+        before, data, after = re.split(pattern, self.page.read_text(), maxsplit=1)
+        report = json.loads(data)
+        yield report
+        self.page.write_text(before + json.dumps(report).replace("<", "\\u003c") + after)
+        self.browser.open(self.page)
+
     def text(self, selector: str) -> str:
         return self.browser.texts(selector)[0]
 
     def data(self, section: str) -> list[dict[str, str]]:
         return list(csv.DictReader(self.browser.saved(section, "csv", self.folder).splitlines()))
+
+    def rows(self, section: str) -> dict[str, list[str]]:
+        """The rows of a section's tables, by their first cells."""
+        rows = f"[...document.querySelectorAll('#{section} tbody tr')]"
+        cells = self.browser.evaluate(f"{rows}.map(row => [...row.cells].map(e => e.textContent))")
+        return {first: rest for first, *rest in cells}
 
     def cycle(self) -> int:
         return int(self.browser.evaluate("document.querySelector('#cycle').value"))
@@ -148,7 +180,7 @@ class Pages(unittest.TestCase):
         self.assertEqual(self.browser.texts("main script, main img"), [])
         self.assertIn(names[0], self.browser.texts("#before .bartext"))
         self.assertEqual(self.data("before")[8]["holds"], "'=1+1")
-        (freed,) = re.findall(r"-> \d+ nodes \((.+)\)", self.text("#text pre"))
+        (freed,) = re.findall(r"(\S+) is free\.", self.text("#text pre"))
         self.assertIn(f"That partition is {freed}.", self.text("#answer"))
         self.assertEqual(self.browser.texts("#after .legendtext"), [f"freed: {freed}"])
 
@@ -258,6 +290,90 @@ class Pages(unittest.TestCase):
         # The table gives both routers one area.
         self.browser.choose("#pareto-x", "energy.area_um2")
         self.assertEqual(self.browser.texts("#pareto td:first-child"), ["ports all"])
+
+    def test_an_experiment_shows_each_workload_and_what_it_loses(self) -> None:
+        (self.folder / "run.toml").write_text(EXPERIMENT)
+        result = self.show(f"run run.toml --alone {ENERGY}")
+        spans = [[r["workload"], int(r["start"]), int(r["end"])] for r in self.data("timeline")]
+        self.assertEqual(spans, [list(span.values()) for span in result["timeline"]])
+        job, traffic = result["workloads"]["Train"], result["workloads"]["0"]
+        together, alone = job["cycles"], job["alone"]["cycles"]
+        self.assertIn(
+            f"Train takes {together:,} cycles, against {alone:,} cycles alone: a loss of",
+            self.text("#answer"),
+        )
+        self.assertIn(f"It stands still for {job['downtime']:,} cycles.", self.text("#answer"))
+        rows = self.rows("workload-Train")
+        self.assertRegex(rows["cycles"][2], rf"^{together - alone:,} cycles \(\d+%\)$")
+        self.assertEqual(rows["steps"], ["4", "4", "", "that it finished"])
+        # More is better here, so a lower figure is the loss.
+        fairer = traffic["fairness"]["jain"] > traffic["alone"]["fairness"]["jain"]
+        self.assertEqual(self.rows("workload-0")["fairness, jain"][2].startswith("gains"), fairer)
+        self.assertEqual(self.text("#workload-__proto__ h2"), "[migrate.__proto__]")
+        self.assertRegex(self.text("#clock"), rf"of {result['cycles']:,}$")
+        self.assertEqual(len(self.data("energy")), 7)
+
+    def test_a_workload_of_an_unknown_kind_is_shown_as_it_declares(self) -> None:
+        (self.folder / "run.toml").write_text(EXPERIMENT)
+        self.show("run run.toml --alone")
+        hits = {"unit": "<u>hits", "meaning": "<img src=x>", "label": "<b>", "better": "higher"}
+        with self.edited_report() as report:
+            report["detail"]["workloads"]["Train"] = {"kind": "<i>own"}
+            report["result"]["workloads"]["Train"] = {"hits": 30, "ok": True, "alone": {"hits": 40}}
+            for key in ("hits", "alone.hits"):
+                report["figures"][f"workloads.Train.{key}"] = hits
+        self.assertEqual(
+            self.rows("workload-Train")["<b>"],
+            ["30 <u>hits", "40 <u>hits", "10 <u>hits (25%)", "<img src=x>"],
+        )
+        self.assertIn("<b> of workload Train is 30 <u>hits, against 40", self.text("#answer"))
+        self.assertEqual(self.browser.texts("main :is(i, u, b, img)"), [])
+
+    def test_a_command_without_a_page_of_its_own_gets_the_general_one(self) -> None:
+        cycles = self.show("collective --topology cube:2 --op all-reduce --bytes 64")["cycles"]
+        with self.edited_report() as report:
+            report["result"]["command"] = "own"
+            del report["result"]["op"]
+        self.assertIn(f"Workload own takes {cycles} cycles.", self.text("#answer"))
+        self.assertIn("bytes verified", self.browser.texts(".headlines dt"))
+
+    def test_an_experiment_that_deadlocks_shows_its_stuck_packets(self) -> None:
+        (self.folder / "run.toml").write_text(
+            'topology = "cube:2"\n[send.ring]\npackets = "examples/packets/square.csv"\n'
+            '[collective.late]\nop = "all-reduce"\nat = 100000\n'
+        )
+        self.show("run run.toml", 1)
+        self.assertIn("The network deadlocks.", self.text("#answer"))
+        self.assertGreaterEqual(len(self.rows("stuck")), 4)
+
+    def test_a_sweep_of_experiments_has_the_units_of_its_runs(self) -> None:
+        (self.folder / "run.toml").write_text(EXPERIMENT)
+        self.sweep('command = "run"\nfile = "run.toml"\ntraffic.0.rate = [0.1, 0.2]\n')
+        titles = "[chart.layout.xaxis.title.text, chart.layout.yaxis.title.text]"
+        self.assertEqual(
+            self.browser.chart("lines", titles),
+            ["traffic.0.rate (flits per node per cycle)", "workloads.0.latency.mean (cycles)"],
+        )
+        # Again, from the stored runs.
+        self.show("sweep sweep.toml --out out")
+        self.assertIn("workloads.Train.downtime (cycles)", self.browser.texts("#points th"))
+
+    def test_moves_are_laid_out_on_any_network(self) -> None:
+        for network in ("mesh:4x4", "file:examples/networks/fat-tree-16.csv"):
+            self.show(f"migrate --topology {network} --from nodes:0-3 --to nodes:12-15 --bytes 64")
+            holds = [row["holds"] for row in self.data("after")]
+            self.assertEqual(holds, [""] * 12 + ["0", "1", "2", "3"])
+            self.assertEqual(self.browser.chart("after", "chart.data[0].x"), [1] * 16)
+
+    def test_a_closed_loop_states_its_transactions_and_every_figure_its_meaning(self) -> None:
+        self.show(
+            "traffic --topology mesh:4x4 --cycles 1000"
+            " --outstanding 4 --targets nodes:0,1 --service-interval 20"
+        )
+        self.assertRegex(self.text("#answer"), r"^In a closed loop, .* 0\.\d+ a cycle")
+        figures = self.rows("figures")
+        self.assertEqual([key for key, row in figures.items() if not row[1]], ["version"])
+        self.assertRegex(figures["round_trip.p50"][1], "^from making a request .*: the median$")
 
     def test_a_replay_counts_from_its_first_job_and_zooms(self) -> None:
         # Job 5 needs two nodes, while 1 and 3 hold one in each half. Job 6 is too large.

@@ -66,7 +66,7 @@ function bottleneckOf(channels, inside) {
 
 function spanOfActivity() {
   if (result.curve) return ' of the highest stable run';
-  if (result.command === 'replay') return ' of compactions';
+  if (detail.holdings) return ' of compactions';
   return result.background ? ', with the other traffic’s warm-up and end' : '';
 }
 
@@ -144,10 +144,12 @@ function energyCard() {
   if (!result.energy) return;
   say`The run spends ${'energy.total_pj'}.`;
   const [size, unit] = unitFor(ENERGIES, result.energy.total_pj);
-  const parts =
-      Object.keys(result.energy)
-          .filter((key) => key.endsWith('_pj') && !/^(total|routers|by_router|netlist)_/.test(key));
+  // Of the figures that have a label, the first is the total.
+  const parts = Object.keys(result.energy)
+                    .map((key) => `energy.${key}`)
+                    .filter((key) => declared(key).label)
+                    .slice(1);
   barChart(
       card('energy', 'Energy by part'), 'part', `energy (${unit})`,
-      parts.map((key) => [key.slice(0, -3).replace('_', ' '), result.energy[key] / size]));
+      parts.map((key) => [labelOf(key), valueAt(key) / size]));
 }

@@ -3,32 +3,39 @@
 
 const LOAD = 'flits per node per cycle';
 
-// The first that matches a key is its unit.
-const UNITS = [
-  [/(^|\.)(utilization|use|served|\w*_share|toggle_rate|pace)$|^fragmentation\./, 'share'],
-  [/^channel_use\.(mean|max)$/, 'share'],
-  [/seconds$|^wait\.|^makespan$/, 's'],
-  [/_pj$|pj_per_flit_hop$/, 'pJ'],
-  [/_mw$/, 'mW'],
-  [/_um2$/, 'µm²'],
-  [/mhz$/, 'MHz'],
-  [/_ns$/, 'ns'],
-  [/^luts$/, 'LUTs'],
-  [/slowdown(\.|$)|ratio$|^speedup$/, '×'],
-  [/(offered|saturation|rate)[_-]bytes$|goodput$/, 'bytes per node per cycle'],
-  [/^diagnosis\.\w+\.\d+\.(offered|accepted|capacity)$|^fairness\.(min|max)$/, 'flits a cycle'],
-  [/(^|\.)(offered|accepted(_alone)?|rate|saturation(_bound)?)$/, LOAD],
-  [/bytes_per_cycle$/, 'bytes a cycle'],
-  [/^background\.stood_still$/, 'node-cycles'],
-  [/(^|[._])cycles(_|$)|^(breakdown|phases)\.|(latency(_alone)?|round_trip)\./, 'cycles'],
-  [/(^|\.)(mean|ci95|start|end|warmup|stood_still|added_delay|credit_delay)$/, 'cycles'],
-  [/(^|[._-])bytes(_|$)/, 'bytes'],
-  [/[_-]flits$/, 'flits'],
-  [/^hops_mean$/, 'hops'],
-  [/^largest_free/, 'nodes'],
-];
+const valueAt = (key) => key.split('.').reduce((owner, part) => owner?.[part], result);
+const declarations = new Map(Object.entries(report.figures));
 
-const unitOf = (key) => UNITS.find(([pattern]) => pattern.test(key))?.[1];
+// {unit, meaning, label, better}, or undefined for what is no figure. The rows of a table share
+// theirs, and a sweep puts `result.` before a figure that has the name of an option.
+function declared(key) {
+  const isRow = (part, at, parts) => Array.isArray(valueAt(parts.slice(0, at).join('.')));
+  const parts = key.replace(/^result\./, '').split('.');
+  return declarations.get(parts.filter((...part) => !isRow(...part)).join('.'));
+}
+
+// Settings and options say their units in their names: by the whole, or else by its last word.
+const NAMED_UNITS = new Map([
+  ...['cycles', 'delay', 'interval', 'timeout', 'warmup', 'at', 'compute'].map(
+      (word) => [word, 'cycles']),
+  ['bytes', 'bytes'], ['flits', 'flits'], ['mhz', 'MHz'], ['pace', 'share'], ['rate', LOAD],
+  ['rate bytes', 'bytes per node per cycle'], ['copy bytes per cycle', 'bytes a cycle']
+]);
+
+function unitOf(key) {
+  const words = key.split('.').at(-1).split(/[-_]/);
+  return declared(key)?.unit ?? NAMED_UNITS.get(words.join(' ')) ?? NAMED_UNITS.get(words.at(-1));
+}
+
+// Such as `latency, mean`. Empty for a figure that the command's text leaves out.
+function labelOf(key) {
+  const [, owner, part] = key.match(/(.*)\.(.*)/) ?? [];
+  const group =
+      owner && !Array.isArray(valueAt(owner.replace(/\.\d+$/, ''))) && declared(owner)?.label;
+  return declared(key)?.label || (group ? `${group}, ${part}` : '');
+}
+
+const headingOf = (key) => labelOf(key) || key.split('.').at(-1).replaceAll('_', ' ');
 
 // For an axis or a column that holds the JSON's own numbers.
 function withUnit(key) {
@@ -55,13 +62,11 @@ const joules = (picojoules) => scaled(ENERGIES, picojoules);
 
 function quantity(key, value) {
   const unit = isNumber(value) && unitOf(key);
-  if (!unit) return value === null ? 'none' : show(value);
+  if (!unit) return show(value ?? 'none');
   const format = {'share': percent, 's': duration, 'pJ': joules, '×': (times) => `${show(times)}×`};
   return format[unit]?.(value) ??
       `${show(value)} ${value === 1 ? unit.replace(/^(\w\w+)s$/, '$1') : unit}`;
 }
-
-const valueAt = (key) => key.split('.').reduce((owner, part) => owner?.[part], result);
 
 function figure(key, text = quantity(key, valueAt(key))) {
   const made = element('span', {className: 'figure'}, text);
@@ -77,26 +82,24 @@ function say(words, ...slots) {
       ...words.flatMap((part, at) => [part, filled[at] ?? '']), ' ');
 }
 
-// Each entry is [label, key]; those without a value are left out.
-function headlines(entries) {
+// Those of the keys that have a value.
+function headlines(...keys) {
   const list = add(main, 'dl', {className: 'headlines'});
-  for (const [label, key] of [...entries, ['Energy', 'energy.total_pj']]) {
+  for (const key of [...keys, 'energy.total_pj']) {
     if ((valueAt(key) ?? null) === null) continue;
     const shown = figure(key);
     const [number, ...unit] = shown.textContent.split(/(?= )/);
     shown.replaceChildren(number, element('small', {}, ...unit));
-    add(list, 'div', {}, element('dt', {}, label), element('dd', {}, shown));
+    add(list, 'div', {}, element('dt', {}, headingOf(key)), element('dd', {}, shown));
   }
 }
 
-// The list at `key`, with those of the `fields` that it has. Each is [heading, key in an entry].
+// The list at `key`, with those of the `fields` that its first row has.
 function listTable(parent, key, fields) {
-  const rows = range(valueAt(key).length);
-  const has = (row, field) => valueAt(`${key}.${row}.${field}`) !== undefined;
-  const present = fields.filter(([, field]) => rows.some((row) => has(row, field)));
-  const cells = (row) =>
-      present.map(([, field]) => has(row, field) ? figure(`${key}.${row}.${field}`) : '');
-  table(parent, present.map(([heading]) => heading), rows.map(cells));
+  const present = fields.filter((field) => valueAt(`${key}.0.${field}`) !== undefined);
+  table(
+      parent, present.map((field) => headingOf(`${key}.0.${field}`)),
+      valueAt(key).map((_, row) => present.map((field) => figure(`${key}.${row}.${field}`))));
 }
 
 // The dotted keys of everything but lists.
@@ -107,16 +110,23 @@ function singleKeys(owner) {
   });
 }
 
+// That of a group goes before those of its parts, such as `the mean`.
+function meaningOf(key) {
+  const group = key.replace(/\.?[^.]*$/, '');
+  const parts = [declared(group)?.unit ? group : '', key].map((part) => declared(part)?.meaning);
+  return element('span', {className: 'meaning'}, parts.filter(Boolean).join(': '));
+}
+
 function figuresCard() {
   const keys = singleKeys(result).filter((key) => !/^(config\.|schema$|command$)/.test(key));
   table(
-      card('figures', 'Every figure', 'Under its key in the JSON.', 'half'), ['key', 'value'],
-      keys.map((key) => [key, figure(key)]));
+      card('figures', 'Every figure', 'Under its key in the JSON.'), ['key', 'value', 'meaning'],
+      keys.map((key) => [key, figure(key), meaningOf(key)]));
 }
 
 // Settings are given in full, as --set takes them.
 function settingsCard() {
   const rows = [...singleKeys(result.config), 'failed_links'].map(
       (key) => [withUnit(key), figure(`config.${key}`, String(valueAt(`config.${key}`)))]);
-  table(card('settings', 'Settings', 'As the run used them.', 'half'), ['key', 'value'], rows);
+  table(card('settings', 'Settings', 'As the run used them.'), ['key', 'value'], rows);
 }

@@ -1,12 +1,14 @@
-const PAGES = {
-  migrate: migratePage,
-  compact: compactPage,
-  collective: collectivePage,
-  send: sendPage,
-  traffic: trafficPage,
-  sweep: sweepPage,
-  replay: replayPage
-};
+// Each page, after something that it needs and no page below it has. The last needs nothing.
+const PAGES = [
+  [detail.axes, sweepPage],
+  [detail.holdings, replayPage],
+  [detail.places && result.layout, compactPage],
+  [detail.places, migratePage],
+  [detail.packets, sendPage],
+  [detail.histogram, trafficPage],
+  [result.op && result.algorithm, collectivePage],
+  [true, workloadsPage],
+];
 
 function sayFailedLinks() {
   const missing = network.failed.filter(({cycle}) => cycle === null);
@@ -14,7 +16,7 @@ function sayFailedLinks() {
     say`Links that are down from the start: ${[missing.map(linkName).join(', ')]}.`;
   }
   for (const [cycle, words] of deathMarks()) {
-    say`The link ${[words]} in cycle ${[show(cycle)]} of the move.`;
+    say`The link ${[words]} in cycle ${[show(cycle)]}${[result.phases ? ' of the move' : '']}.`;
   }
 }
 
@@ -29,11 +31,11 @@ add(main, 'header', {},
 if (!hasPassed) {
   say`${[result.deadlock ? 'The network deadlocks.' : 'The run fails a check.']}`;
 }
-PAGES[result.command]();
+PAGES.find(([need]) => need)[1]();
 if (network) sayFailedLinks();
 energyCard();
 add(card('text', 'What the command prints'), 'pre', {}, report.text);
-if (result.command !== 'sweep') {
+if (!detail.axes) {
   figuresCard();
   settingsCard();
 }

@@ -31,9 +31,9 @@ function borderOf(nodes, points) {
 
 // `jobs` are {job, nodes, color, text}. The partition `freed` is outlined.
 function layoutCard(id, title, note, jobs, freed) {
-  const points = gridPlaces(network, 0);
+  const points = cellPlaces();
   const owners = new Map(jobs.flatMap(({job, nodes}) => nodes.map((node) => [node, job])));
-  const free = range(network.nodes).filter((node) => !owners.has(node));
+  const free = range(network.endpoints).filter((node) => !owners.has(node));
   const build = (theme) => {
     const boxes = [
       ...free.map(
@@ -65,7 +65,8 @@ function layoutCard(id, title, note, jobs, freed) {
   };
   chart(
       card(id, title, note, 'half'), network.nodes > 16 ? 340 : 220, build,
-      () => [['node', 'holds'], ...range(network.nodes).map((node) => [node, owners.get(node)])]);
+      () => [
+          ['node', 'holds'], ...range(network.endpoints).map((node) => [node, owners.get(node)])]);
 }
 
 // The runs of --compare, each known by its `name`.
@@ -86,9 +87,8 @@ function rivalsCard(key, name, title) {
       result[key].map((run) => [run[name] + (run.ok ? '' : ' (failed)'), run.cycles]),
       (theme) => key === 'algorithms' ? [marker(theme, result.bound_cycles, 'bound')] : []);
   listTable(section, key, [
-    [name, name], ['cycles', 'cycles'], ['time', 'seconds'], ['paths', 'paths'],
-    ['blocked', 'blocked_cycles'], ['slowdown', 'background.slowdown'],
-    ['others’ latency', 'background.latency.mean'], ['energy', 'energy.total_pj'], ['passed', 'ok']
+    name, 'cycles', 'seconds', 'paths', 'blocked_cycles', 'background.slowdown',
+    'background.latency.mean', 'energy.total_pj', 'ok'
   ]);
 }
 
@@ -114,11 +114,9 @@ function sayCostsOfMoves() {
 
 function neighboursCard() {
   if (!result.background) return;
-  listTable(card('neighbours', 'What the jobs pay'), 'background.jobs', [
-    ['job', 'job'], ['moved', 'moved'], ['stood still', 'stood_still'],
-    ['added delay', 'added_delay'], ['latency', 'latency.mean'],
-    ['latency alone', 'latency_alone.mean']
-  ]);
+  listTable(
+      card('neighbours', 'What the jobs pay'), 'background.jobs',
+      ['job', 'moved', 'stood_still', 'added_delay', 'latency.mean', 'latency_alone.mean']);
 }
 
 // For each [source, target] between which the `moves` of a plan send, the move. A stepwise image is
@@ -142,11 +140,9 @@ function migratePage() {
             [counted(result.nodes_moved, 'image')]} of ${[counted(detail.bytes, 'byte')]}.`;
     sayCostsOfMoves();
   }
-  headlines([
-    ['Cycles', 'cycles'], ['Time', 'seconds'], ['Nodes moved', 'nodes_moved'], ['Paths', 'paths'],
-    ['Blocked', 'blocked_cycles'], ['Slowdown', 'background.slowdown'],
-    ['Verified', 'bytes_verified']
-  ]);
+  headlines(
+      'cycles', 'seconds', 'nodes_moved', 'paths', 'blocked_cycles', 'background.slowdown',
+      'bytes_verified');
   stuckCard();
   const moves = detail.moves.map(
       (move, index) => ({...move, name: `image ${move.from}`, color: cyclicColor(index)}));
@@ -195,11 +191,9 @@ function compactPage() {
       say`${[detail.is_for_waiting_job ? 'The waiting job gets' : 'That partition is']} ${
               [freed]}.`;
   }
-  headlines([
-    ['Cycles', 'cycles'], ['Time', 'seconds'], ['Jobs moved', 'jobs_moved'],
-    ['Largest free', 'largest_free'], ['Blocked', 'blocked_cycles'],
-    ['Slowdown', 'background.slowdown'], ['Verified', 'bytes_verified']
-  ]);
+  headlines(
+      'cycles', 'seconds', 'jobs_moved', 'largest_free', 'blocked_cycles', 'background.slowdown',
+      'bytes_verified');
   stuckCard();
   const moves = result.moves.map((move, index) => ({
                                    ...move,
@@ -244,19 +238,8 @@ function compactPage() {
                 })),
       deathMarks());
   channelsCard();
-  if (moves.length > 0) {
-    listTable(
-        card('moves', 'Moves'), 'moves',
-        ['job', 'from', 'to', 'start', 'end'].map((key) => [key, key]));
-  }
+  if (moves.length > 0) listTable(card('moves', 'Moves'), 'moves', Object.keys(result.moves[0]));
   neighboursCard();
-}
-
-// Each node that sends has a colour.
-function bySender() {
-  const senders = distinct([...streams, ...stuck].map(({source}) => source)).sort((a, b) => a - b);
-  const held = new Map(senders.map((node, at) => [node, cyclicColor(at)]));
-  return {held, ownerOf: ({source}) => ({name: `node ${source}`, color: held.get(source)})};
 }
 
 function collectivePage() {
@@ -265,15 +248,11 @@ function collectivePage() {
             [counted(result.nodes, 'node')]} takes ${'cycles'}, or ${'seconds'}, by the ${
                                            'algorithm'} algorithm. The bound is ${'bound_cycles'}.`;
   }
-  headlines([
-    ['Cycles', 'cycles'], ['Time', 'seconds'], ['Bound', 'bound_cycles'],
-    ['Blocked', 'blocked_cycles'], ['Verified', 'bytes_verified']
-  ]);
+  headlines('cycles', 'seconds', 'bound_cycles', 'blocked_cycles', 'bytes_verified');
   stuckCard();
   rivalsCard('algorithms', 'algorithm', 'Algorithms side by side');
   channelsCard();
-  const senders = bySender();
-  playerCard('Channels in use are lit in the colour of the sender.', senders);
+  const senders = playBySender();
   timelineCard(
       'Timeline of sends', 'sender',
       `When each node has packets in the network.${limitsOfStreams()}`,

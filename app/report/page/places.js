@@ -44,6 +44,14 @@ function gridPlaces(network, gap) {
   return range(network.nodes).map((node) => sumOfSteps(steps, node));
 }
 
+// For layouts. Without address bits, the endpoints fill rows: those of the mesh, or of a square.
+function cellPlaces() {
+  if (network.levels) return gridPlaces(network, 0);
+  const {sides, endpoints} = network;
+  const width = sides.length === 2 ? sides[0] : Math.ceil(Math.sqrt(endpoints));
+  return range(endpoints).map((node) => [node % width, Math.floor(node / width)]);
+}
+
 // Up to three dimensions are drawn in projection. Further ones set copies side by side.
 function meshShape({nodes, sides: all}) {
   const sides = all.filter((side) => side > 1);

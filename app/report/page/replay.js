@@ -67,11 +67,8 @@ function replayPage() {
                        .map(([cause, count]) => `${cause.replaceAll('_', ' ')}: ${show(count)}`);
     say`The replay skipped ${'skipped'} of the log’s rows (${[causes.join(', ')]}).`;
   }
-  headlines([
-    ['Jobs', 'jobs'], ['Skipped', 'skipped'], ['Mean wait', 'wait.mean'],
-    ['Longest wait', 'wait.max'], ['Slowdown', 'slowdown.mean'], ['Utilization', 'utilization'],
-    ['Compactions', 'compactions']
-  ]);
+  headlines(
+      'jobs', 'skipped', 'wait.mean', 'wait.max', 'slowdown.mean', 'utilization', 'compactions');
   if (holdings.length === 0) return;
   // Some logs count from 1970.
   const origin = smallest(holdings.map(({start}) => start));

@@ -38,14 +38,10 @@ function sendPage() {
     say`The mean latency is ${'latency.mean'}, and the longest ${'latency.max'}.`;
   }
   if (result.routes_acyclic) say`These routes cannot deadlock, whenever they are sent.`;
-  headlines([
-    ['Cycles', 'cycles'], ['Delivered', 'delivered'],
-    ...result.delivered > 0 ? [['Mean latency', 'latency.mean']] : [], ['Payload', 'bytes'],
-    ['Blocked', 'blocked_cycles']
-  ]);
+  headlines(
+      'cycles', 'delivered', ...result.delivered > 0 ? ['latency.mean'] : [], 'bytes',
+      'blocked_cycles');
   stuckCard();
-  const senders = bySender();
-  playerCard('Channels in use are lit in the colour of the sender.', senders);
-  packetsTimeline(senders.held);
+  packetsTimeline(playBySender().held);
   channelsCard();
 }

@@ -47,7 +47,7 @@ function playerCard(note, {ownerOf, ownerAt = (node) => `node ${node}`, held, en
   const section = card('network', 'Flits on the network', note + dead + limitsOfStreams());
   const controls = add(section, 'div', {className: 'controls'});
   const byOwner = groupBy(all.toSorted((a, b) => a.source - b.source), ({name}) => name);
-  const whole = report.streams.is_cut ? 0 : result.phases?.migrate ?? result.cycles;
+  const whole = report.streams.is_cut ? 0 : result.phases?.migrate ?? result.cycles ?? 0;
   const stop =
       stuck.length && result.background ? report.channels.cycles - report.streams.origin : whole;
   const end = largest(
@@ -120,6 +120,15 @@ function playerCard(note, {ownerOf, ownerAt = (node) => `node ${node}`, held, en
     update();
   }
   choose();
+}
+
+// Each node that sends has a colour. Returns who has which.
+function playBySender(note = 'Channels in use are lit in the colour of the sender.') {
+  const nodes = distinct([...streams, ...stuck].map(({source}) => source)).sort((a, b) => a - b);
+  const held = new Map(nodes.map((node, at) => [node, cyclicColor(at)]));
+  const ownerOf = ({source}) => ({name: `node ${source}`, color: held.get(source)});
+  playerCard(note, {held, ownerOf});
+  return {held, ownerOf};
 }
 
 // A row for each owner, with the spans in which any of its packets were in the network.

@@ -2,9 +2,11 @@
 
 const MAX_SERIES = 30;
 const COSTS = ['area_um2', 'luts', 'energy.area_um2', 'energy.pj_per_flit_hop', 'energy.total_pj'];
-const LOADS = ['rate', 'rate-bytes', 'rate_bytes'];
-const MORE_IS_BETTER =
-    /^(result\.)?(saturation|accepted|offered|goodput|rate|fmax_mhz|utilization|fairness|delivered|largest_free|background\.accepted)/;
+
+const isLoad = (column) => unitOf(column)?.endsWith('per node per cycle');
+const isMoreBetter = (column) => declared(column)?.better === 'higher' || isLoad(column);
+// `workloads.NAME.` for a figure of one workload, and else empty.
+const workloadOf = (column) => column.match(/^(workloads\.[^.]+\.(alone\.)?)?/)[0];
 
 class Sweep {
   constructor({columns, axes, rows}) {
@@ -18,7 +20,7 @@ class Sweep {
     this.axes = axes;
     this.results =
         this.numeric.filter((column) => columns.indexOf(column) > columns.indexOf('status'));
-    this.load = LOADS.find((column) => axes.includes(column));
+    this.load = axes.find(isLoad);
   }
 
   // A key that a point's case leaves out has no value there.
@@ -26,8 +28,11 @@ class Sweep {
     return distinct(rows.map((row) => row.get(column) ?? null)).filter((value) => value !== null);
   }
 
-  firstOf(...columns) {
-    return columns.find((column) => this.numeric.includes(column));
+  // A workload's figure will do for one of the whole run.
+  firstOf(...keys) {
+    const columnOf = (key) =>
+        this.numeric.find((column) => [key, workloadOf(column) + key].includes(column));
+    return keys.map(columnOf).find(Boolean);
   }
 }
 
@@ -87,7 +92,7 @@ function pointOf(rows, x, y) {
     x: distinct(xs).length === 1 || !xs.every(isNumber) ? xs[0] : mean(xs),
     y: mean(rows.map((row) => row.get(y))),
     error: Math.hypot(...errors) / errors.length,
-    hollow: rows.some((row) => row.get('saturated') === true),
+    hollow: rows.some((row) => row.get(`${workloadOf(y)}saturated`) === true),
   };
 }
 
@@ -133,7 +138,7 @@ function linesCard(sweep, x, y) {
 
 // The points that no other beats on both counts.
 function paretoFront(points, across, up) {
-  const [xSign, ySign] = [across, up].map((column) => MORE_IS_BETTER.test(column) ? -1 : 1);
+  const [xSign, ySign] = [across, up].map((column) => isMoreBetter(column) ? -1 : 1);
   const front = [];
   for (const point of points.toSorted((a, b) => xSign * (a.x - b.x) || ySign * (a.y - b.y))) {
     const best = front.at(-1);
@@ -161,7 +166,7 @@ function paretoCard(sweep, x, y) {
     table(
         listed, ['on the front', withUnit(across), withUnit(up)],
         front.map((p) => [p.name, p.x, p.y]));
-    const better = (column) => `${MORE_IS_BETTER.test(column) ? 'more' : 'less'} ${column}`;
+    const better = (column) => `${isMoreBetter(column) ? 'more' : 'less'} ${column}`;
     return {
       title: `Pareto front of ${up} against ${across}`,
       note: `The line joins the designs that no other beats on both counts: ${

@@ -63,11 +63,14 @@ function sayTraffic() {
     say`The network saturates just above ${'saturation'}, which is ${
        'saturation_bytes'} of payload.`;
     say`At that load, the highest that is surely stable, it accepts ${'accepted'}.`;
+  } else if (isNumber(result.transactions_per_cycle)) {
+    say`In a closed loop, requests are answered at ${'transactions_per_cycle'}.`;
   } else {
     say`Offered ${'offered'}, the network accepts ${'accepted'}.`;
     if (result.saturated) say`It is saturated: queues keep growing, and the latency with them.`;
     if (!result.saturated && result.settled && result.ok) say`It is not saturated.`;
-    if (result.saturation_bound) say`Its busiest channel would be full at ${'saturation_bound'}.`;
+    if (result.saturation_bound)
+      say`Its busiest channel or server would be full at ${'saturation_bound'}.`;
   }
   if (result.latency.mean === null) return say`No packet was measured.`;
   say`The mean latency is ${'latency.mean'}, and 99% of the packets take at most ${'latency.p99'}.`;
@@ -76,11 +79,9 @@ function sayTraffic() {
 
 function trafficPage() {
   sayTraffic();
-  headlines([
-    result.curve ? ['Saturation', 'saturation'] : ['Accepted', 'accepted'], ['Goodput', 'goodput'],
-    ['Mean latency', 'latency.mean'], ['± (95%)', 'latency.ci95'],
-    ['Round trip', 'round_trip.mean'], ['Fairness', 'fairness.jain']
-  ]);
+  headlines(
+      result.curve ? 'saturation' : 'accepted', 'goodput', 'latency.mean', 'latency.ci95',
+      'round_trip.mean', 'transactions_per_cycle', 'fairness.jain');
   stuckCard();
   if (result.curve) {
     const hollow = 'Hollow points are saturated, or too close to tell.';
@@ -101,6 +102,5 @@ function trafficPage() {
         card('breakdown', 'What the latency is spent on', 'The mean over all packets.', 'half'),
         'part', 'time (cycles)', Object.entries(result.breakdown));
   }
-  if (stuck.length > 0)
-    playerCard('Only the packets that never arrive are played.', {ownerOf: bySender().ownerOf});
+  if (stuck.length > 0) playBySender('Only the packets that never arrive are played.');
 }

@@ -12,16 +12,16 @@ namespace {
 
 using nlohmann::ordered_json;
 
-std::string page_of(ordered_json result, const Trace& trace = {}) {
+std::string page_of(ordered_json result, const Outcome& outcome = {}) {
   const Hypercube cube(3);
   result.emplace("command", "compact");
   result.emplace("arguments", ordered_json::array());
-  return html_report(result, {.trace = trace}, &cube, {});
+  return html_report(result, outcome, &cube, {});
 }
 
 // What a browser would read: the text up to the first tag.
-ordered_json data_of(const ordered_json& result, const Trace& trace = {}) {
-  const std::string page = page_of(result, trace);
+ordered_json data_of(const ordered_json& result, const Outcome& outcome = {}) {
+  const std::string page = page_of(result, outcome);
   const std::size_t begin = page.find('>', page.find("id=\"report\"")) + 1;
   return ordered_json::parse(page.substr(begin, page.find('<', begin) - begin));
 }
@@ -43,6 +43,12 @@ TEST(HtmlReport, ListsAPartitionAsRunsOfNodes) {
   EXPECT_EQ(data_of(layout_of("a", "*1*"))["partitions"]["*1*"].dump(), "[[2,2],[6,2]]");
 }
 
+TEST(HtmlReport, LeavesOutEachWorkloadsListOfPackets) {
+  const auto result =
+      ordered_json::parse(R"({"workloads": {"packets": {"packets": [1], "rows": 1}}})");
+  EXPECT_EQ(data_of(result)["result"]["workloads"].dump(), R"({"packets":{"rows":1}})");
+}
+
 TEST(HtmlReport, CutsALongTraceBetweenPackets) {
   constexpr unsigned kHops = 7;
   Trace trace;
@@ -50,7 +56,9 @@ TEST(HtmlReport, CutsALongTraceBetweenPackets) {
     trace.packets.emplace_back();
     trace.uses.insert(trace.uses.end(), kHops, {.packet = packet});
   }
-  const ordered_json shown = data_of({{"command", "send"}}, trace)["streams"];
+  const Outcome of_packets{.detail = {{"packets", ordered_json::array()}},
+                           .observed = {.trace = trace}};
+  const ordered_json shown = data_of(ordered_json::object(), of_packets)["streams"];
   EXPECT_EQ(shown["is_cut"], true);
   EXPECT_EQ(shown["rows"].size(), kMaxPageChannelUses / kHops);
   EXPECT_EQ(shown["rows"].back()[4].size(), kHops);
@@ -65,7 +73,8 @@ TEST(HtmlReport, ThinsStreamsBySenderAndKeepsTheEndOfTheRun) {
                                .uses = std::vector<ChannelUse>(kMaxPageChannelUses / 5)});
     }
   }
-  const ordered_json shown = data_of(ordered_json::object(), trace)["streams"];
+  const ordered_json shown =
+      data_of(ordered_json::object(), {.observed = {.trace = trace}})["streams"];
   EXPECT_EQ(shown["sender_stride"], 2);
   ASSERT_EQ(shown["rows"].size(), 4);
   EXPECT_EQ(shown["rows"].back()[0], 2);
