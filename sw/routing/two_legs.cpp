@@ -16,7 +16,7 @@ bool own_routes_need_classes(const Topology& topology) {
   if (topology.routes_take_classes()) return true;
   if (topology.endpoint_count() > kMostCheckedEndpoints) return false;
   ChannelDependencies one_class(topology);
-  one_class.add_all_routes();
+  one_class.add_all_routes(topology);
   return one_class.cycle().has_value();
 }
 

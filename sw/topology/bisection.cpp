@@ -6,6 +6,7 @@
 #include <numeric>
 #include <valarray>
 
+#include "sw/topology/endpoints.h"
 #include "sw/topology/grid.h"
 #include "sw/topology/narrow_cut.h"
 
@@ -45,13 +46,10 @@ using Loads = std::vector<double>;
 
 Loads loads_of_routes(const Topology& topology, const ChannelTable& wiring) {
   Loads loads(wiring.id_count());
-  Route route;
   for (NodeId target = 0; target < topology.endpoint_count(); ++target) {
-    for (NodeId source = 0; source < topology.endpoint_count(); ++source) {
-      route.clear();
-      topology.append_route(source, target, route);
+    for_each_route_to(topology, target, [&](NodeId source, const Route& route) {
       wiring.for_each_hop(source, route, [&](ChannelId id) { ++loads[id]; });
-    }
+    });
   }
   return loads;
 }

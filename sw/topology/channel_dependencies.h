@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -15,17 +14,27 @@ namespace flitcube {
 // Networks").
 class ChannelDependencies {
  public:
-  // `topology` must outlive this. With two or more `vcs`, the lower and upper ones count apart.
-  explicit ChannelDependencies(const Topology& topology, unsigned vcs = 1);
+  // With two or more `vcs`, the lower and upper ones count apart.
+  explicit ChannelDependencies(ChannelTable wiring, unsigned vcs = 1);
+  explicit ChannelDependencies(const Topology& topology, unsigned vcs = 1)
+      : ChannelDependencies(ChannelTable(topology), vcs) {}
 
   // The route must follow working links.
   void add(NodeId source, const Route& route);
-  // The topology's own routes between all pairs of endpoints.
-  void add_all_routes();
+  // The network's own routes between all pairs of endpoints.
+  void add_all_routes(const Topology& topology);
+  // From `held` to `ports` at its far end, one bit each, all in the lower half.
+  void add_turns(ChannelId held, std::uint64_t ports) {
+    awaited_[turns_of(lane(held, 0), 0)] |= ports;
+  }
   // Every step from the lower virtual channels to the upper ones.
   void add_all_climbs();
   // Adds a route whose hops each keep to one half, unless that would close a cycle.
   bool admit(NodeId source, const Route& route);
+  // Has admit() also refuse a step in the lower half straight back over the same link.
+  void refuse_u_turns();
+  // Lanes that admit() has visited, as a measure of time that is the same on every machine.
+  std::uint64_t work() const { return work_; }
 
   // Channels that each wait for the next, and the last for the first; nothing if there are none.
   std::optional<std::vector<Channel>> cycle() const;
@@ -34,20 +43,26 @@ class ChannelDependencies {
   // One half of the virtual channels of one channel.
   using Lane = std::uint32_t;
 
-  Lane lane(Channel channel, unsigned half) const;
-  Channel channel_of(Lane lane) const;
+  Lane lane(ChannelId channel, unsigned half) const { return channel << half_bits_ | half; }
+  // The place in `awaited_` and `refused_` of its turns into one half.
+  std::size_t turns_of(Lane lane, unsigned half) const { return lane << half_bits_ | half; }
+  Lane lane_after(Lane held, unsigned port, unsigned half) const {
+    return lane(wiring_.id(wiring_.far_node(held >> half_bits_), port), half);
+  }
   unsigned halves_of(Hop hop) const;
   bool leads_to(Lane start, Lane goal);
 
-  const Topology& topology_;
   ChannelTable wiring_;
-  unsigned ports_;
-  unsigned vcs_;
+  // 1 if the halves count apart, and otherwise 0.
+  unsigned half_bits_;
   // For each lane and each half: the ports at its far end that it waits for, one bit each.
-  std::vector<std::array<std::uint64_t, 2>> awaited_;
+  std::vector<std::uint64_t> awaited_;
+  // Likewise, those that admit() need not try again.
+  std::vector<std::uint64_t> refused_;
   // For each lane, the last search that reached it.
   std::vector<std::uint32_t> seen_in_search_;
   std::uint32_t search_ = 0;
+  std::uint64_t work_ = 0;
 };
 
 }  // namespace flitcube

@@ -22,6 +22,17 @@ inline bool joins_routers(const Topology& topology, Channel channel) {
 // The wiring of those links alone.
 ChannelTable links_between_routers(const Topology& topology);
 
+// Calls `visit(source, route)` with the network's own route from each endpoint.
+template <typename Visit>
+void for_each_route_to(const Topology& topology, NodeId target, Visit visit) {
+  Route route;
+  for (NodeId source = 0, sources = topology.endpoint_count(); source < sources; ++source) {
+    route.clear();
+    topology.append_route(source, target, route);
+    visit(source, route);
+  }
+}
+
 // How many of the `links` of a way from `source` to `target` join routers.
 inline std::size_t hops_between_routers(const Topology& topology, NodeId source, NodeId target,
                                         std::size_t links) {

@@ -152,24 +152,21 @@ void require_measurable_routes(const Topology& topology) {
 RouteMeasures measure_routes(const Topology& topology, const Context& context) {
   require_measurable_routes(topology);
   const ChannelTable wiring(topology);
-  ChannelDependencies dependencies(topology, topology.routes_take_classes() ? 2 : 1);
+  ChannelDependencies dependencies(wiring, topology.routes_take_classes() ? 2 : 1);
   const NodeId endpoints = topology.endpoint_count();
   std::vector<std::uint64_t> loads(wiring.id_count());
   RouteMeasures measures;
   std::uint64_t total = 0;
-  Route route;
   WorkPhase phase(context, "checking routes");
   for (NodeId target = 0; target < endpoints; ++target) {
     phase.advance(target, endpoints);
-    for (NodeId source = 0; source < endpoints; ++source) {
-      route.clear();
-      topology.append_route(source, target, route);
+    for_each_route_to(topology, target, [&](NodeId source, const Route& route) {
       dependencies.add(source, route);
       const std::size_t hops = hops_between_routers(topology, source, target, route.size());
       total += hops;
       measures.most_hops = std::max(measures.most_hops, hops);
       wiring.for_each_hop(source, route, [&](ChannelId channel) { ++loads[channel]; });
-    }
+    });
   }
   measures.mean_hops = mean_over_pairs(total, endpoints);
   for (ChannelId id = 0; id < wiring.id_count(); ++id) {

@@ -184,7 +184,7 @@ class ListPlanner {
   // Keeps `candidate` if it is better than the best so far, and its channel dependency graph has no
   // cycle.
   void consider(RoutePlan candidate) {
-    ChannelDependencies dependencies(topology_, plan_.problem.classes);
+    ChannelDependencies dependencies(wiring_, plan_.problem.classes);
     std::vector<std::uint64_t> loads(wiring_.id_count());
     Route route;
     for (NodeId target = 0; target < plan_.problem.endpoints; ++target) {

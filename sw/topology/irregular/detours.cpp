@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sw/topology/irregular/acyclic_turns.h"
+#include "sw/topology/channel_dependencies.h"
 
 namespace flitcube {
 namespace {
@@ -55,12 +55,43 @@ std::vector<BrokenRoute> broken_routes(const Topology& healthy, const ChannelTab
   return broken;
 }
 
+// Any two hops in a row of a healthy route are a route themselves.
+std::uint64_t ports_taken_after(const Topology& healthy, Channel channel) {
+  const auto middle = healthy.reverse(channel);
+  std::uint64_t ports = 0;
+  for (Port port = 0; middle && port < healthy.port_count(); ++port) {
+    const auto end = healthy.reverse({middle->node, port});
+    if (end && healthy.route(channel.node, end->node) == Route{{channel.port}, {port}}) {
+      ports |= std::uint64_t{1} << port;
+    }
+  }
+  return ports;
+}
+
+// Those of the routes of `healthy` that `wiring` still has. The nodes of a level are all alike.
+ChannelDependencies healthy_turns(const Topology& healthy, const ChannelTable& wiring) {
+  ChannelDependencies turns(wiring);
+  turns.refuse_u_turns();
+  const NodeId level_size = NodeId{1} << healthy.geometry().value().address_bits();
+  std::vector<std::uint64_t> taken_after(wiring.port_count());
+  for (NodeId node = 0; node < wiring.node_count(); ++node) {
+    for (Port port = 0; port < wiring.port_count(); ++port) {
+      if (node % level_size == 0) taken_after[port] = ports_taken_after(healthy, {node, port});
+      turns.add_turns(wiring.id(node, port), taken_after[port]);
+    }
+  }
+  return turns;
+}
+
 // A detour leaves the old route at or shortly before the failed link, takes a few free hops, and
 // then follows the route from there to the target.
 class DetourSearch {
  public:
   DetourSearch(const Topology& healthy, const ChannelTable& wiring)
-      : healthy_(healthy), wiring_(wiring), turns_(healthy, wiring), loads_(wiring.id_count()) {}
+      : healthy_(healthy),
+        wiring_(wiring),
+        turns_(healthy_turns(healthy, wiring)),
+        loads_(wiring.id_count()) {}
 
   bool repair(NodeId source, NodeId target) {
     source_ = source;
@@ -129,7 +160,7 @@ class DetourSearch {
 
   const Topology& healthy_;
   const ChannelTable& wiring_;
-  AcyclicTurns turns_;
+  ChannelDependencies turns_;
   Detours detours_;
   // Detours on each channel.
   std::vector<std::uint32_t> loads_;

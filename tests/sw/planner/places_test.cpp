@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "sw/planner/move_plan.h"
-#include "sw/topology/irregular/acyclic_turns.h"
+#include "sw/topology/channel_dependencies.h"
 #include "tb/migration/timing_of.h"
 #include "tests/support/networks.h"
 #include "tests/support/random_links.h"
@@ -109,7 +109,8 @@ TEST(PlannerOnAnyNetwork, StepsFromEndpointToEndpointWithOneImageOnEach) {
       if (from.nodes[rank] != to.nodes[rank]) targets[from.nodes[rank]] = to.nodes[rank];
     }
     for (const Phase& phase : schedule_of(plan_move(*network, from, to, Strategy::kStepwise), 8)) {
-      AcyclicTurns turns(wiring);
+      ChannelDependencies turns(wiring);
+      turns.refuse_u_turns();
       std::map<NodeId, NodeId> moved;
       for (const PlannedImage& image : std::get<PlannedMove>(phase).images) {
         ASSERT_LT(image.to, network->endpoint_count());

@@ -130,7 +130,7 @@ TEST(Minimal, RejectsShortestBalancedRoutesThatCanDeadlock) {
     return nodes;
   };
   ChannelDependencies own(ring);
-  own.add_all_routes();
+  own.add_all_routes(ring);
   ASSERT_TRUE(own.cycle());
   EXPECT_FALSE(survey({ring, 1}).can_deadlock);
   EXPECT_FALSE(survey({ring, 2}).can_deadlock);

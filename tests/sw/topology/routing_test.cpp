@@ -62,7 +62,7 @@ TEST(ChannelDependencies, CountClassesApartOnlyWithVirtualChannels) {
     const Grid torus(side, 2, Grid::Kind::kTorusWithClasses);
     for (const unsigned vcs : {1, 2, 3}) {
       ChannelDependencies dependencies(torus, vcs);
-      dependencies.add_all_routes();
+      dependencies.add_all_routes(torus);
       EXPECT_EQ(dependencies.cycle().has_value(), vcs == 1) << side;
     }
   }
