@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/pending/disjoint_sets.hpp>
 #include <filesystem>
-#include <numeric>
 #include <optional>
 
 #include "app/io/program_context.h"
@@ -84,16 +84,11 @@ std::vector<std::string> draw_failed_links(const Topology& topology, std::size_t
     });
   }
   random.shuffle(links);
-  std::vector<NodeId> parents(wiring.node_count());
-  std::iota(parents.begin(), parents.end(), 0);
-  const auto root = [&](NodeId node) {
-    while (parents[node] != node) node = parents[node] = parents[parents[node]];
-    return node;
-  };
+  boost::disjoint_sets_with_storage<> parts(wiring.node_count());
   std::vector<Edge> spare;
   for (const auto& [one, other] : links) {
-    if (root(one) == root(other)) spare.emplace_back(one, other);
-    parents[root(one)] = root(other);
+    if (parts.find_set(one) == parts.find_set(other)) spare.emplace_back(one, other);
+    parts.union_set(one, other);
   }
   if (count > spare.size()) {
     throw InputError(fmt::format("link_failures is {}; more than {} would cut a node of {} off",

@@ -1,5 +1,7 @@
 #include "sw/planner/flow/flow_bound.h"
 
+#include <boost/pending/disjoint_sets.hpp>
+// The sparse graph hides the get() that the disjoint sets use, unless it comes after them.
 #include <algorithm>
 #include <bit>
 #include <boost/graph/boykov_kolmogorov_max_flow.hpp>
@@ -9,7 +11,6 @@
 #include <functional>
 #include <limits>
 #include <map>
-#include <numeric>
 #include <optional>
 
 namespace flitcube {
@@ -166,17 +167,13 @@ double fastest_path(const ChannelTable& wiring, const std::vector<Edge>& pairs,
   for (ChannelId id = 0; id < wiring.id_count(); ++id) {
     if (wiring.works(id)) by_rate[rates[id]].push_back(id);
   }
-  std::vector<NodeId> parents(wiring.node_count());
-  std::iota(parents.begin(), parents.end(), 0);
-  const auto root = [&](NodeId node) {
-    while (parents[node] != node) node = parents[node] = parents[parents[node]];
-    return node;
+  boost::disjoint_sets_with_storage<> parts(wiring.node_count());
+  const auto is_joined = [&](Edge pair) {
+    return parts.find_set(pair.first) == parts.find_set(pair.second);
   };
-  const auto is_joined = [&](Edge pair) { return root(pair.first) == root(pair.second); };
   for (const auto& [rate, channels] : by_rate) {
-    for (const ChannelId id : channels) {
-      parents[root(wiring.channel(id).node)] = root(wiring.far_node(id));
-    }
+    for (const ChannelId id : channels)
+      parts.union_set(wiring.channel(id).node, wiring.far_node(id));
     if (std::ranges::any_of(pairs, is_joined)) return rate;
   }
   return 0;

@@ -1,29 +1,14 @@
 #include "sw/topology/irregular/dimensions.h"
 
-#include <algorithm>
+#include <boost/pending/disjoint_sets.hpp>
 #include <map>
-#include <numeric>
 
 #include "sw/topology/port_between.h"
 
 namespace flitcube {
 namespace {
 
-class ChannelSets {
- public:
-  explicit ChannelSets(ChannelId count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  ChannelId find(ChannelId id) {
-    while (parents_[id] != id) id = parents_[id] = parents_[parents_[id]];
-    return id;
-  }
-  void join(ChannelId one, ChannelId other) { parents_[find(one)] = find(other); }
-
- private:
-  std::vector<ChannelId> parents_;
-};
+using ChannelSets = boost::disjoint_sets_with_storage<>;
 
 struct TwoHops {
   ChannelId first = 0;
@@ -47,8 +32,8 @@ ChannelTable without_parallels(const ChannelTable& wiring, ChannelSets& sets) {
     wiring.for_each_link(node, [&](ChannelId id, NodeId far) {
       const ChannelId first = wiring.id(node, port_between(wiring, node, far).value());
       if (far < node || id == first) return;
-      sets.join(id, first);
-      sets.join(wiring.opposite(id), first);
+      sets.union_set(id, first);
+      sets.union_set(wiring.opposite(id), first);
       simple.disconnect(wiring.channel(id));
     });
   }
@@ -63,14 +48,15 @@ std::vector<unsigned> find_dimensions(const ChannelTable& all_links) {
   ChannelSets sets(all_links.id_count());
   const ChannelTable wiring = without_parallels(all_links, sets);
   for (NodeId node = 0; node < wiring.node_count(); ++node) {
-    wiring.for_each_link(node, [&](ChannelId id, NodeId) { sets.join(id, wiring.opposite(id)); });
+    wiring.for_each_link(node,
+                         [&](ChannelId id, NodeId) { sets.union_set(id, wiring.opposite(id)); });
     for (const auto& [end, ways] : two_hop_ways(wiring, node)) {
       if (ways.size() == 2 && !port_between(wiring, node, end) &&
           !port_between(wiring, wiring.far_node(ways[0].first), wiring.far_node(ways[1].first))) {
-        sets.join(ways[0].first, ways[1].second);
-        sets.join(ways[1].first, ways[0].second);
+        sets.union_set(ways[0].first, ways[1].second);
+        sets.union_set(ways[1].first, ways[0].second);
       } else {
-        for (const TwoHops way : ways) sets.join(way.first, way.second);
+        for (const TwoHops way : ways) sets.union_set(way.first, way.second);
       }
     }
   }
@@ -78,7 +64,7 @@ std::vector<unsigned> find_dimensions(const ChannelTable& all_links) {
   std::vector<unsigned> dimensions(wiring.id_count());
   for (ChannelId id = 0; id < wiring.id_count(); ++id) {
     if (all_links.works(id))
-      dimensions[id] = numbers.emplace(sets.find(id), numbers.size()).first->second;
+      dimensions[id] = numbers.emplace(sets.find_set(id), numbers.size()).first->second;
   }
   return dimensions;
 }
