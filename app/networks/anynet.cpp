@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <map>
 
-#include "models/config/config.h"
 #include "sw/base/text.h"
+#include "sw/topology/link_timing.h"
 
 namespace flitcube {
 namespace {

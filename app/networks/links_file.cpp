@@ -8,9 +8,9 @@
 
 #include "app/networks/link_dimensions.h"
 #include "app/networks/node_names.h"
-#include "models/config/config.h"
 #include "sw/base/text.h"
 #include "sw/topology/endpoints.h"
+#include "sw/topology/link_timing.h"
 #include "sw/topology/make_topology.h"
 
 namespace flitcube {

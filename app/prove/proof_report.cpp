@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "app/io/display.h"
 #include "sw/base/text.h"
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "app/cli/outcome.h"
 #include "app/prove/counterexample.h"
 #include "app/prove/prover.h"

@@ -52,10 +52,6 @@ GateNetlist::GateNetlist(const std::filesystem::path& file, const std::string& m
       if (net != 0 && depth_of(signal) > depth_of(signals[net])) signals[net] = signal;
     }
   }
-  for (const YosysJson& port : module.at("ports")) {
-    if (port.at("direction") != "output") continue;
-    for (const YosysJson& bit : port.at("bits")) outputs.push_back(net_of(bit));
-  }
   drivers.assign(signals.size(), kNoCell);
   for (const auto& entry : module.at("cells").items()) {
     Cell& cell = cells.emplace_back(Cell{entry.key(), entry.value().at("type"), {}});

@@ -38,7 +38,6 @@ struct GateNetlist {
   std::vector<Cell> cells;
   // By name, lowest bit first.
   std::map<std::string, std::vector<Net>> wires;
-  std::vector<Net> outputs;
   // By net. Mapping dissolves most signals, so a net without one of its own has the nearest that it
   // drives.
   std::vector<Signal> signals;

@@ -2,8 +2,6 @@
 
 #include <cmath>
 #include <filesystem>
-#include <map>
-#include <string>
 #include <vector>
 
 #include "app/synth/cell_library.h"

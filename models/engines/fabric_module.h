@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <systemc>
 
 #include "models/fabric/fabric.h"

@@ -1,7 +1,5 @@
 #include "sw/compaction/targets.h"
 
-#include <algorithm>
-
 #include "sw/compaction/eviction.h"
 #include "sw/compaction/packing.h"
 

@@ -9,8 +9,6 @@ namespace flitcube {
 template <typename T, std::size_t Capacity>
 class BoundedList {
  public:
-  static constexpr std::size_t kCapacity = Capacity;
-
   constexpr void push_back(const T& item) { items_[size_++] = item; }
   constexpr std::size_t size() const { return size_; }
   constexpr bool empty() const { return size_ == 0; }

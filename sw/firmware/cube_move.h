@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 
 #include "sw/base/types.h"
 #include "sw/firmware/subcube.h"

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include "sw/firmware/migration_program.h"
+#include "sw/firmware/sending.h"
 #include "sw/planner/move_plan.h"
 
 namespace flitcube {

@@ -12,8 +12,6 @@
 namespace flitcube {
 namespace {
 
-const char* family_of(Grid::Kind kind) { return kind == Grid::Kind::kMesh ? "mesh" : "torus"; }
-
 // The class for `hops` steps up a ring from `start`, or down to it. No route of the lower class
 // passes through coordinate 0, and none of the upper through the one opposite, so neither class
 // closes the ring. Those that must take the upper class crowd round 0, so a route that is free to
@@ -38,29 +36,22 @@ std::unique_ptr<Topology> make_grid(std::string_view arguments, Grid::Kind kind)
 
 }  // namespace
 
-Grid::Grid(const std::vector<unsigned>& sides, Kind kind) : name_(family_of(kind)), kind_(kind) {
+Grid::Grid(const std::vector<unsigned>& sides, Kind kind)
+    : name_(kind == Kind::kMesh ? "mesh" : "torus"), kind_(kind) {
   if (sides.empty() || sides.size() > kMaxPorts / 2) {
     throw InputError(fmt::format("a {} has 1 to {} dimensions", name_, kMaxPorts / 2));
   }
   for (std::size_t index = 0; index < sides.size(); ++index) {
     name_ += fmt::format("{}{}", index == 0 ? ':' : 'x', sides[index]);
   }
-  for (const unsigned side : sides) add_axis(side, kind != Kind::kMesh && side > 2);
-}
-
-Grid::Grid(unsigned side, unsigned dimensions, Kind kind)
-    : name_(fmt::format("{}-ary {}-{}", side, dimensions, family_of(kind))), kind_(kind) {
-  if (side < 2 || dimensions == 0) throw InputError("a mesh or torus needs k >= 2 and n >= 1");
-  while (axes_.size() < dimensions) add_axis(side, kind != Kind::kMesh);
-}
-
-void Grid::add_axis(unsigned side, bool is_ring) {
-  if (side == 0) throw InputError(name_ + " has no nodes: each side must be 1 or more");
-  if (nodes_ > kMaxNodes / side) {
-    throw InputError(fmt::format("the {} is past the limit of {} nodes", name_, kMaxNodes));
+  for (const unsigned side : sides) {
+    if (side == 0) throw InputError(name_ + " has no nodes: each side must be 1 or more");
+    if (nodes_ > kMaxNodes / side) {
+      throw InputError(fmt::format("the {} is past the limit of {} nodes", name_, kMaxNodes));
+    }
+    axes_.push_back({side, nodes_, kind != Kind::kMesh && side > 2});
+    nodes_ *= side;
   }
-  axes_.push_back({side, nodes_, is_ring});
-  nodes_ *= side;
 }
 
 // On a ring of three no route takes two hops.

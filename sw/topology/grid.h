@@ -21,9 +21,6 @@ class Grid final : public Topology {
   // A side of 2 has one link even in a torus. Throws InputError for a side of 0, and past
   // kMaxNodes or kMaxPorts.
   Grid(const std::vector<unsigned>& sides, Kind kind);
-  // BookSim's k-ary n-mesh or torus, where a ring of two has two links. Throws InputError unless
-  // side >= 2 and dimensions >= 1, and past kMaxNodes.
-  Grid(unsigned side, unsigned dimensions, Kind kind);
 
   std::string name() const override { return name_; }
   NodeId node_count() const override { return nodes_; }
@@ -42,7 +39,6 @@ class Grid final : public Topology {
     unsigned coordinate(NodeId node) const { return node / stride % side; }
   };
 
-  void add_axis(unsigned side, bool is_ring);
   bool wraps(const Axis& axis, NodeId source, NodeId target) const;
 
   std::string name_;

@@ -59,7 +59,7 @@ TEST(ChannelDependencies, GiveTheCycleOnceARouteClosesIt) {
 
 TEST(ChannelDependencies, CountClassesApartOnlyWithVirtualChannels) {
   for (const unsigned side : {5, 6, 8}) {
-    const Grid torus(side, 2, Grid::Kind::kTorusWithClasses);
+    const Grid torus({side, side}, Grid::Kind::kTorusWithClasses);
     for (const unsigned vcs : {1, 2, 3}) {
       ChannelDependencies dependencies(torus, vcs);
       dependencies.add_all_routes(torus);
@@ -70,19 +70,19 @@ TEST(ChannelDependencies, CountClassesApartOnlyWithVirtualChannels) {
 
 TEST(Grid, RoutesArriveAndCannotDeadlock) {
   for (const unsigned side : {2, 3, 4, 5}) {
-    expect_sound_routes(Grid(side, 3, Grid::Kind::kMesh));
-    expect_sound_routes(Grid(side, 3, Grid::Kind::kTorus));
-    const Grid torus(side, 3, Grid::Kind::kTorusWithClasses);
+    expect_sound_routes(Grid({side, side, side}, Grid::Kind::kMesh));
+    expect_sound_routes(Grid({side, side, side}, Grid::Kind::kTorus));
+    const Grid torus({side, side, side}, Grid::Kind::kTorusWithClasses);
     expect_routes_arrive(torus);
     EXPECT_DOUBLE_EQ(measure_routes(torus).mean_hops, measure_network(torus).mean_distance);
   }
-  EXPECT_REFUSED(Grid(300, 2, Grid::Kind::kMesh), "limit of 65536");
+  EXPECT_REFUSED(Grid({300, 300}, Grid::Kind::kMesh), "limit of 65536");
 }
 
 TEST(GraphRoutes, MatchDimensionOrderOnProductsHoweverTheyAreNumbered) {
-  const Grid flat(8, 2, Grid::Kind::kMesh);
-  const Grid solid(3, 3, Grid::Kind::kMesh);
-  const Grid torus(7, 2, Grid::Kind::kTorus);
+  const Grid flat({8, 8}, Grid::Kind::kMesh);
+  const Grid solid({3, 3, 3}, Grid::Kind::kMesh);
+  const Grid torus({7, 7}, Grid::Kind::kTorus);
   const Hypercube cube(5);
   for (const Topology* network : std::vector<const Topology*>{&flat, &solid, &torus, &cube}) {
     const RouteMeasures routes = expect_sound_routes(*renumbered(*network));

@@ -57,7 +57,7 @@ TEST(Patterns, RandpermIsAPermutation) {
 }
 
 TEST(Patterns, NeighborReachesEveryAdjacentNodeAndNoOther) {
-  const Grid mesh(3, 2, Grid::Kind::kMesh);
+  const Grid mesh({3, 3}, Grid::Kind::kMesh);
   const Pattern pattern = make_pattern("neighbor", mesh, 1);
   Random random(1);
   std::set<NodeId> targets;
@@ -95,7 +95,7 @@ TEST(Patterns, AHotspotTakesItsShareOnTopOfUniformTraffic) {
 }
 
 TEST(Patterns, RefuseWhatHasNoMeaning) {
-  const Grid mesh(3, 2, Grid::Kind::kMesh);
+  const Grid mesh({3, 3}, Grid::Kind::kMesh);
   for (const char* text : {"", ":", "cyclone", "bitrev", "uniform:3", "hotspot:9", "hotspot:1:2"}) {
     EXPECT_THROW(make_pattern(text, mesh, 1), InputError) << text;
   }
