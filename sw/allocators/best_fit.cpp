@@ -14,9 +14,6 @@ class BestFit final : public Allocator {
   explicit BestFit(const Geometry& geometry) : Allocator(geometry, Shapes::kAnyOfTheSize) {}
 
  private:
-  // One bit a level.
-  using Levels = std::uint32_t;
-
   struct Search {
     std::span<const Shape> shapes;
     // By width: the levels on which the block being visited, and each around it, is wholly idle.
@@ -24,10 +21,6 @@ class BestFit final : public Allocator {
     std::optional<Partition> best;
     NodeId best_hole = 0;
   };
-
-  static Levels levels_from(unsigned base, unsigned count) {
-    return ((Levels{1} << count) - 1) << base;
-  }
 
   std::optional<Partition> choose(std::span<const Shape> shapes) override {
     Search search{shapes};

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "sw/compaction/free_space.h"
+
 namespace flitcube {
 namespace {
 

@@ -48,9 +48,4 @@ class FreeNodes {
   std::vector<Word> words_;
 };
 
-// The block of 2^dimension addresses around `address`.
-inline Subcube aligned_block(NodeId address, unsigned dimension) {
-  return {address, (Dimensions{1} << dimension) - 1};
-}
-
 }  // namespace flitcube

@@ -6,6 +6,7 @@
 
 #include "sw/allocators/policies.h"
 #include "sw/base/input_error.h"
+#include "sw/base/named.h"
 
 namespace flitcube {
 namespace {
@@ -34,12 +35,7 @@ constexpr std::array<NamedPolicy, 8> kPolicies = {{
 
 }  // namespace
 
-std::vector<std::string> allocator_names() {
-  std::vector<std::string> names;
-  names.reserve(kPolicies.size());
-  for (const NamedPolicy& policy : kPolicies) names.emplace_back(policy.name);
-  return names;
-}
+std::vector<std::string> allocator_names() { return names_in(kPolicies); }
 
 std::unique_ptr<Allocator> make_allocator(std::string_view name, const Geometry& geometry) {
   std::string usable;

@@ -5,8 +5,6 @@
 #include <cstdint>
 #include <numeric>
 
-#include "sw/compaction/occupancy.h"
-
 namespace flitcube {
 namespace {
 

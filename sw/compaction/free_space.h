@@ -28,8 +28,20 @@ inline bool is_aligned(const Partition& partition) {
   return partition.block.stars() + 1 == partition.block.size();
 }
 
+// The block of 2^dimension addresses around `address`.
+inline Subcube aligned_block(NodeId address, unsigned dimension) {
+  return {address, (Dimensions{1} << dimension) - 1};
+}
+
 inline Partition aligned_partition(Shape shape, unsigned base_level, NodeId address) {
-  return {Subcube(address, (Dimensions{1} << shape.dimension) - 1), base_level, shape.levels};
+  return {aligned_block(address, shape.dimension), base_level, shape.levels};
+}
+
+// One bit a level.
+using Levels = std::uint32_t;
+
+inline Levels levels_from(unsigned base, unsigned count) {
+  return ((Levels{1} << count) - 1) << base;
 }
 
 // A partition of `shape` can start on the levels below this one; 0 if there is no such partition.

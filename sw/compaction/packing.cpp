@@ -14,9 +14,6 @@ namespace {
 // Placements that a search may take back.
 constexpr unsigned kMaxBacktracks = 200;
 
-// One bit a level.
-using Levels = std::uint32_t;
-
 // Consecutive addresses on which the same levels are taken. Since the widest shapes come first,
 // both ends are always multiples of the width being placed.
 struct Stretch {
@@ -36,10 +33,6 @@ struct Spot {
 // Whether to do that before filling a column depends on the layout.
 enum class SpotOrder : std::uint8_t { kFullestColumn, kHighestLevel };
 
-Levels levels_at(Shape shape, unsigned base_level) {
-  return ((Levels{1} << shape.levels) - 1) << base_level;
-}
-
 // The best spot comes last. Of stretches with the same levels taken, only the first is of interest.
 std::vector<Spot> spots_for(const Geometry& geometry, const Skyline& skyline, Shape shape,
                             SpotOrder order) {
@@ -49,7 +42,7 @@ std::vector<Spot> spots_for(const Geometry& geometry, const Skyline& skyline, Sh
     const Levels taken = skyline[stretch].taken;
     if (&*std::ranges::find(skyline, taken, &Stretch::taken) != &skyline[stretch]) continue;
     for (unsigned base = 0; base < bases; ++base) {
-      if ((taken & levels_at(shape, base)) == 0) spots.push_back({stretch, base});
+      if ((taken & levels_from(base, shape.levels)) == 0) spots.push_back({stretch, base});
     }
   }
   std::ranges::sort(spots, {}, [&](Spot spot) {
@@ -72,7 +65,7 @@ Skyline with_shape_at(const Skyline& skyline, Shape shape, Spot spot) {
     Stretch stretch = skyline[index];
     if (index == spot.stretch) {
       const NodeId split = stretch.first + (NodeId{1} << shape.dimension);
-      append({stretch.first, split, stretch.taken | levels_at(shape, spot.base_level)});
+      append({stretch.first, split, stretch.taken | levels_from(spot.base_level, shape.levels)});
       stretch.first = split;
     }
     append(stretch);

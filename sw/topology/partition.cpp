@@ -120,12 +120,7 @@ bool is_valid(const Geometry& geometry, const Partition& partition) {
 std::vector<NodeId> nodes_of(const Geometry& geometry, const Partition& partition) {
   std::vector<NodeId> nodes;
   nodes.reserve(partition.size());
-  for (unsigned level = 0; level < partition.levels; ++level) {
-    const NodeId first = (partition.base_level + level) << geometry.address_bits();
-    for (NodeId rank = 0; rank < partition.block.size(); ++rank) {
-      nodes.push_back(first + partition.block.node(rank));
-    }
-  }
+  for_each_node(geometry, partition, [&](NodeId node) { nodes.push_back(node); });
   return nodes;
 }
 

@@ -45,6 +45,21 @@ bool is_valid(const Geometry& geometry, const Partition& partition);
 // In rising order.
 std::vector<NodeId> nodes_of(const Geometry& geometry, const Partition& partition);
 
+// nodes_of(), without the list.
+template <typename Visit>
+void for_each_node(const Geometry& geometry, const Partition& partition, Visit&& visit) {
+  const Dimensions stars = partition.block.stars();
+  for (unsigned level = 0; level < partition.levels; ++level) {
+    const NodeId first =
+        (partition.base_level + level) << geometry.address_bits() | partition.block.base();
+    NodeId offset = 0;
+    do {
+      visit(first | offset);
+      offset = (offset - stars) & stars;
+    } while (offset != 0);
+  }
+}
+
 // Where each of nodes_of(from) goes, so that neighbours stay neighbours. Throws InputError if the
 // shapes differ.
 std::vector<NodeId> targets_of(const Geometry& geometry, const Partition& from,
