@@ -6,10 +6,10 @@
 #include <map>
 #include <utility>
 
-#include "app/networks/link_dimensions.h"
 #include "app/networks/node_names.h"
 #include "sw/base/text.h"
 #include "sw/topology/endpoints.h"
+#include "sw/topology/irregular/dimensions.h"
 #include "sw/topology/link_timing.h"
 #include "sw/topology/make_topology.h"
 
@@ -38,8 +38,8 @@ class LinksFile {
   LinkTable links() const {
     LinkTable links(topology_);
     for_each_channel(topology_, [&](Channel channel) {
-      if (dimensions_ && joins_routers(topology_, channel)) {
-        apply(by_dimension_, dimensions_->of(channel), links[channel]);
+      if (!by_dimension_.empty() && joins_routers(topology_, channel)) {
+        apply(by_dimension_, dimension_at(channel), links[channel]);
       }
       const NodeId far = topology_.reverse(channel).value().node;
       apply(by_pair_, Edge(std::minmax(channel.node, far)), links[channel]);
@@ -87,19 +87,30 @@ class LinksFile {
     insert(by_pair_, Edge(std::minmax(a, b)), row, fmt::format("the link {}-{}", a, b));
   }
 
+  unsigned dimension_at(Channel channel) const {
+    const std::optional<unsigned> regular = dimension_of(topology_, channel.port);
+    return regular ? *regular : of_graph_[channel.node * topology_.port_count() + channel.port];
+  }
+
   unsigned dimension() {
-    if (!dimensions_) dimensions_.emplace(topology_);
+    if (by_dimension_.empty()) {
+      if (!dimension_of(topology_, 0))
+        of_graph_ = find_dimensions(links_between_routers(topology_));
+      for_each_channel(topology_, [&](Channel channel) {
+        dimension_count_ = std::max(dimension_count_, dimension_at(channel) + 1);
+      });
+    }
     const auto number = parse_integer(table_.cell(kDimension), "dimension", 0, kMaxNodes);
-    const unsigned count = dimensions_->count();
-    if (number < count) return static_cast<unsigned>(number);
+    if (number < dimension_count_) return static_cast<unsigned>(number);
     throw InputError(fmt::format("{} has no dimension {}; it has {}, numbered from 0",
-                                 topology_.name(), number, count));
+                                 topology_.name(), number, dimension_count_));
   }
 
   const Topology& topology_;
   CsvReader table_;
   // Found only if a row needs them.
-  std::optional<LinkDimensions> dimensions_;
+  std::vector<unsigned> of_graph_;
+  unsigned dimension_count_ = 0;
   std::map<unsigned, Row> by_dimension_;
   std::map<Edge, Row> by_pair_;
 };

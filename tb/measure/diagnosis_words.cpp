@@ -13,6 +13,7 @@
 #include "models/config/settings.h"
 #include "models/config/timing.h"
 #include "sw/base/text.h"
+#include "sw/topology/irregular/dimensions.h"
 
 namespace flitcube {
 namespace {
@@ -263,11 +264,7 @@ void say_lengths(const std::vector<Throughput>& by_hops, Sentences& sentences) {
 }  // namespace
 
 std::optional<unsigned> dimension_of(const ChannelState& channel, const Topology& topology) {
-  if (channel.kind != ChannelKind::kLink) return std::nullopt;
-  if (!topology.sides().empty()) return channel.port / 2U;
-  const auto geometry = topology.geometry();
-  if (!geometry) return std::nullopt;
-  return std::min<unsigned>(channel.port, geometry->address_bits());
+  return channel.kind == ChannelKind::kLink ? dimension_of(topology, channel.port) : std::nullopt;
 }
 
 bool suffers(const Customer& customer) { return customer.served() < kServedWell; }

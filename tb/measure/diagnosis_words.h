@@ -11,7 +11,7 @@
 // A diagnosis in plain words.
 namespace flitcube {
 
-// Of a link of a cube, BH, mesh or torus. The links between a BH's levels come after the others.
+// Nothing but for a link of a cube, BH, mesh or torus.
 std::optional<unsigned> dimension_of(const ChannelState& channel, const Topology& topology);
 // Whether it gets clearly less than it offers.
 bool suffers(const Customer& customer);
