@@ -4,7 +4,7 @@
 
 #include "sw/base/random.h"
 #include "sw/topology/endpoints.h"
-#include "sw/topology/link_table.h"
+#include "sw/topology/link_timing.h"
 
 namespace flitcube {
 namespace {
@@ -50,16 +50,19 @@ LinkSequences::Id LinkSequences::on_delivered(const Delivery& delivery) {
   return under_way_.extract(key).mapped();
 }
 
-std::vector<LinkSequences::Link> LinkSequences::links_of(Id id) const {
-  std::vector<Link> links;
-  for (; id != 0; id = steps_[id].before) {
+Way LinkSequences::way_of(Id id) const {
+  std::size_t hop = 0;
+  for (Id rest = id; rest != 0; rest = steps_[rest].before) ++hop;
+  Way way = any_way(hop, topology_.port_count());
+  for (Stop& stop : way) stop.has_rtl = false;
+  for (; hop-- > 0; id = steps_[id].before) {
     const std::uint32_t link = steps_[id].link;
-    links.push_back({{link % kToNoRouter / kRates, link % kRates},
-                     (link & kFromRouter) != 0,
-                     (link & kToNoRouter) == 0});
+    way[hop].cycles = link % kToNoRouter / kRates;
+    way[hop].cycles_per_flit = link % kRates;
+    way[hop].has_router = (link & kFromRouter) != 0;
+    if ((link & kToNoRouter) != 0) way.back().has_router = false;
   }
-  std::ranges::reverse(links);
-  return links;
+  return way;
 }
 
 }  // namespace flitcube

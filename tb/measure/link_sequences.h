@@ -4,9 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/fabric/observations.h"
-#include "models/fabric/workload.h"
-#include "sw/topology/topology.h"
+#include "tb/measure/lone_packet.h"
 
 namespace flitcube {
 
@@ -16,18 +14,13 @@ class LinkSequences {
  public:
   using Id = std::uint32_t;
 
-  struct Link {
-    LinkTraits traits;
-    bool from_router = true;
-    bool to_router = true;
-  };
-
   // `topology` must outlive this.
   explicit LinkSequences(const Topology& topology) : topology_(topology) {}
 
   void on_sent(const Packet& packet);
   Id on_delivered(const Delivery& delivery);
-  std::vector<Link> links_of(Id id) const;
+  // Over those links, with no RTL.
+  Way way_of(Id id) const;
 
  private:
   // A sequence is a shorter one and a link. The empty one is number 0.

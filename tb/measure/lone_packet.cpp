@@ -10,7 +10,7 @@ namespace {
 // The routers of one way. After a U-turn the way goes back through those that it has passed.
 class Corridor final : public Topology {
  public:
-  Corridor(const std::vector<Stop>& way, unsigned ports)
+  Corridor(const Way& way, unsigned ports)
       : wiring_(static_cast<NodeId>(way.size() + (has_plugs(way) ? 1 : 0)), ports),
         traits_(wiring_.id_count()),
         endpoints_(way.size()),
@@ -52,7 +52,7 @@ class Corridor final : public Topology {
 
  private:
   // A network with such endpoints must have a switch, so one more node then stands idle.
-  static bool has_plugs(const std::vector<Stop>& way) {
+  static bool has_plugs(const Way& way) {
     return !way.front().has_router || !way.back().has_router;
   }
 
@@ -73,7 +73,15 @@ struct Stopwatch final : Workload {
 
 }  // namespace
 
-std::optional<Cycle> lone_latency(const std::vector<Stop>& way, unsigned ports, Config config,
+Way any_way(std::size_t hops, unsigned ports) {
+  Way way(hops + 1);
+  for (std::size_t hop = 0; hop < hops; ++hop) {
+    way[hop].out = way[hop + 1].in = static_cast<Port>(hop % ports);
+  }
+  return way;
+}
+
+std::optional<Cycle> lone_latency(const Way& way, unsigned ports, Config config,
                                   FabricOptions options, std::uint32_t payload_flits) {
   const Corridor corridor(way, ports);
   for (NodeId stop = 0; stop < way.size(); ++stop) {

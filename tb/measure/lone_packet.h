@@ -24,9 +24,14 @@ struct Stop {
   friend auto operator<=>(const Stop&, const Stop&) = default;
 };
 
+using Way = std::vector<Stop>;
+
+// Of plain links, by one port after another.
+Way any_way(std::size_t hops, unsigned ports);
+
 // Builds just these routers, of `ports` links each, and sends one packet through them. Returns its
 // latency; nothing if it does not arrive.
-std::optional<Cycle> lone_latency(const std::vector<Stop>& way, unsigned ports, Config config,
+std::optional<Cycle> lone_latency(const Way& way, unsigned ports, Config config,
                                   FabricOptions options, std::uint32_t payload_flits);
 
 }  // namespace flitcube

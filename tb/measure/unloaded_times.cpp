@@ -33,7 +33,8 @@ UnloadedTimes::Times UnloadedTimes::of(const Delivery& delivery) {
   for (const auto& [flits, times] : known) {
     if (flits == delivery.flits) return times;
   }
-  const Way way = sequences_ ? way_over(sequences_->links_of(index)) : any_way(delivery.hops);
+  const Way way = sequences_ ? sequences_->way_of(index)
+                             : any_way(delivery.hops, fabric_.topology().port_count());
   return known.emplace_back(delivery.flits, measure(way, delivery.flits)).second;
 }
 
@@ -58,33 +59,12 @@ void UnloadedTimes::remember(const Packet& packet) {
   under_way_.emplace(std::tuple(packet.label, packet.source, packet.target, hops), std::move(way));
 }
 
-UnloadedTimes::Way UnloadedTimes::any_way(std::uint32_t hops) const {
-  const unsigned ports = fabric_.topology().port_count();
-  Way way(hops + 1);
-  for (std::uint32_t hop = 0; hop < hops; ++hop) {
-    way[hop].out = way[hop + 1].in = static_cast<Port>(hop % ports);
-  }
-  return way;
-}
-
-UnloadedTimes::Way UnloadedTimes::way_over(const std::vector<LinkSequences::Link>& links) const {
-  Way way = any_way(links.size());
-  for (Stop& stop : way) stop.has_rtl = false;
-  for (std::size_t hop = 0; hop < links.size(); ++hop) {
-    way[hop].cycles = links[hop].traits.cycles;
-    way[hop].cycles_per_flit = links[hop].traits.cycles_per_flit;
-    way[hop].has_router = links[hop].from_router;
-    way[hop + 1].has_router = links[hop].to_router;
-  }
-  return way;
-}
-
 UnloadedTimes::Times UnloadedTimes::of_remembered(const Delivery& delivery) {
   const auto sent =
       under_way_.find({delivery.label, delivery.source, delivery.target, delivery.hops});
   std::pair key(std::move(under_way_.extract(sent).mapped()), delivery.flits);
   if (by_way_.size() >= kMaxWaysByPorts && !by_way_.contains(key)) {
-    const Way plain = any_way(key.first.size() - 1);
+    const Way plain = any_way(key.first.size() - 1, fabric_.topology().port_count());
     for (std::size_t stop = 0; stop < plain.size(); ++stop) {
       key.first[stop].in = plain[stop].in;
       key.first[stop].out = plain[stop].out;

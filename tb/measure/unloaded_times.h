@@ -9,7 +9,6 @@
 #include <optional>
 #include "models/fabric/fabric.h"
 #include "tb/measure/link_sequences.h"
-#include "tb/measure/lone_packet.h"
 
 namespace flitcube {
 
@@ -33,11 +32,7 @@ class UnloadedTimes {
   Times of(const Delivery& delivery);
 
  private:
-  using Way = std::vector<Stop>;
-
   void remember(const Packet& packet);
-  Way any_way(std::uint32_t hops) const;
-  Way way_over(const std::vector<LinkSequences::Link>& links) const;
   Times of_remembered(const Delivery& delivery);
   Times measure(const Way& way, std::uint32_t flits) const;
 
