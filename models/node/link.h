@@ -11,16 +11,29 @@
 
 namespace flitcube {
 
-// One direction of a link: flits go forward, and credits and acknowledgements come back. The
-// register at the far end is the last of its cycles, so a link of one cycle is a wire.
+// Flits go forward, and credits and acknowledgements come back. The register at the far end is the
+// last of the cycles, so one cycle is a bare wire.
+struct WireRegisters {
+  WireRegisters(unsigned flit_cycles, unsigned credit_cycles)
+      : flits(flit_cycles - 1), credits(credit_cycles - 1), acks(flit_cycles - 1) {}
+
+  bool is_empty() const { return flits.is_empty() && credits.is_empty() && acks.is_empty(); }
+  CreditWires back(const CreditWires& wires) {
+    return {.credit = credits.shift(wires.credit), .ack = acks.shift(wires.ack)};
+  }
+
+  Pipeline<FlitWires> flits;
+  Pipeline<VcMask> credits;
+  Pipeline<VcMask> acks;
+};
+
+// One direction of a link.
 class LinkPipeline {
  public:
   explicit LinkPipeline(const LinkConfig& config, unsigned cycles_per_flit = 1,
                         std::optional<LinkBreaker> breaker = std::nullopt)
       : breaker_(std::move(breaker)),
-        flits_(config.cycles - 1),
-        credits_(config.cycles - 1 + config.credit_delay),
-        acks_(config.cycles - 1) {
+        registers_(config.cycles, config.cycles + config.credit_delay) {
     if (cycles_per_flit > 1) serializer_.emplace(cycles_per_flit);
   }
 
@@ -29,26 +42,24 @@ class LinkPipeline {
     return breaker_ ? carry(breaker_->forward(flit)) : carry(flit);
   }
   CreditWires back(const CreditWires& wires) {
-    const CreditWires late{.credit = credits_.shift(wires.credit), .ack = acks_.shift(wires.ack)};
+    const CreditWires late = registers_.back(wires);
     return breaker_ ? breaker_->back(late) : late;
   }
 
   // Those calls would change nothing while its wires are silent. A breaker watches the time.
   bool is_idle() const {
-    return !breaker_ && (!serializer_ || serializer_->is_empty()) && flits_.is_empty() &&
-           credits_.is_empty() && acks_.is_empty();
+    return !breaker_ && (!serializer_ || serializer_->is_empty()) && registers_.is_empty();
   }
 
  private:
   FlitWires carry(const FlitWires& flit) {
-    return serializer_ ? flits_.shift(serializer_->shift(flit)) : flits_.shift(flit);
+    return serializer_ ? registers_.flits.shift(serializer_->shift(flit))
+                       : registers_.flits.shift(flit);
   }
 
   std::optional<LinkBreaker> breaker_;
   std::optional<Serializer> serializer_;
-  Pipeline<FlitWires> flits_;
-  Pipeline<VcMask> credits_;
-  Pipeline<VcMask> acks_;
+  WireRegisters registers_;
 };
 
 }  // namespace flitcube

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "models/node/link.h"
 #include "models/node/receive_dma.h"
 #include "models/node/send_dma.h"
-#include "models/router/pipeline.h"
 
 namespace flitcube {
 
@@ -47,29 +47,14 @@ class NetworkInterface : public RouterWires {
     bool holds_flits() const;
   };
 
-  // As on a link, the register at the far end is the last of the cycles.
-  struct LocalWires {
-    LocalWires(unsigned flit_cycles, unsigned credit_cycles)
-        : flits(flit_cycles - 1), credits(credit_cycles - 1), acks(flit_cycles - 1) {}
-
-    bool is_empty() const { return flits.is_empty() && credits.is_empty() && acks.is_empty(); }
-    CreditWires back(const CreditWires& wires) {
-      return {.credit = credits.shift(wires.credit), .ack = acks.shift(wires.ack)};
-    }
-
-    Pipeline<FlitWires> flits;
-    Pipeline<VcMask> credits;
-    Pipeline<VcMask> acks;
-  };
-
   Duplex make_duplex(const Config& config, unsigned channel, bool circuits) const;
 
   PacketFormat format_;
   bool loops_through_router_;
   // By local channel, with the wires to and from the router.
   std::vector<Duplex> locals_;
-  std::vector<LocalWires> injection_;
-  std::vector<LocalWires> ejection_;
+  std::vector<WireRegisters> injection_;
+  std::vector<WireRegisters> ejection_;
   // Channels that have sending to do, and so drive `flits`, or receiving, and so drive `credits`.
   WireSet busy_;
 
