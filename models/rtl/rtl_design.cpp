@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 
 #include "models/config/settings.h"
@@ -24,7 +25,8 @@ std::string declarations(const RtlParameters& settings, std::string_view keyword
   }
   // What comes before the macro speaks of the file itself.
   const std::string file = shipped_folder("rtl/wrappers").at("flitcube_settings.svh");
-  return replaced(file.substr(file.find("    /*")), "    `FLITCUBE_SETTINGS\n", lines);
+  return boost::replace_all_copy(file.substr(file.find("    /*")), "    `FLITCUBE_SETTINGS\n",
+                                 lines);
 }
 
 // Each `router.*` setting, by its name in capitals.
@@ -97,7 +99,8 @@ SourceFiles RtlDesign::configured(SourceFiles files) const {
 }
 
 std::string RtlDesign::package_items() const {
-  return replaced(replaced(declarations(settings, "localparam"), ",\n", ";\n"), "    ", "  ");
+  return boost::replace_all_copy(
+      boost::replace_all_copy(declarations(settings, "localparam"), ",\n", ";\n"), "    ", "  ");
 }
 
 std::string RtlDesign::identity() const { return fingerprint(sources) + fingerprint(wrappers()); }

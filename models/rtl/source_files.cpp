@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cstring>
 
 #include "sw/base/digest.h"
@@ -81,21 +82,14 @@ std::vector<std::string> compile_order(const SourceFiles& files, const std::stri
   return paths;
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
-
 void replace_all(SourceFiles& files, std::string_view from, std::string_view to) {
-  for (auto& [name, text] : files) text = replaced(std::move(text), from, to);
+  for (auto& [name, text] : files) boost::replace_all(text, from, to);
 }
 
-std::string naming_originals(std::string message, const std::string& folder,
+std::string naming_originals(const std::string& message, const std::string& folder,
                              const std::filesystem::path& rtl_dir) {
-  return replaced(std::move(message), folder + '/',
-                  rtl_dir.empty() ? "rtl/" : (rtl_dir / "").string());
+  return boost::replace_all_copy(message, folder + '/',
+                                 rtl_dir.empty() ? "rtl/" : (rtl_dir / "").string());
 }
 
 std::string fingerprint(const SourceFiles& files) {

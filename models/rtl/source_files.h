@@ -26,13 +26,11 @@ SourceFiles router_sources(const std::filesystem::path& rtl_dir,
 // The paths that a tool is given, below `folder`: packages first, and no include files.
 std::vector<std::string> compile_order(const SourceFiles& files, const std::string& folder);
 
-// Every `from`.
-std::string replaced(std::string text, std::string_view from, std::string_view to);
-// The same in each file.
+// Every `from`, in each file.
 void replace_all(SourceFiles& files, std::string_view from, std::string_view to);
 
 // A tool's message about copies in `folder`, made to name the files in `rtl_dir`.
-std::string naming_originals(std::string message, const std::string& folder,
+std::string naming_originals(const std::string& message, const std::string& folder,
                              const std::filesystem::path& rtl_dir);
 
 // Differs whenever a name or a text does.
