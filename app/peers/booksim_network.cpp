@@ -1,4 +1,4 @@
-#include "app/peers/booksim_network.h"
+#include "app/peers/booksim_parts.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

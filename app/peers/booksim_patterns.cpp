@@ -1,4 +1,4 @@
-#include "app/peers/booksim_patterns.h"
+#include "app/peers/booksim_parts.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "app/peers/booksim_router.h"
+#include "app/peers/booksim_parts.h"
 
 #include <fmt/format.h>
 

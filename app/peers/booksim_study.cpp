@@ -4,10 +4,7 @@
 
 #include <algorithm>
 
-#include "app/peers/booksim_load.h"
-#include "app/peers/booksim_network.h"
-#include "app/peers/booksim_patterns.h"
-#include "app/peers/booksim_router.h"
+#include "app/peers/booksim_parts.h"
 #include "models/config/timing.h"
 #include "sw/base/text.h"
 
