@@ -69,6 +69,13 @@ RouteBook::RouteBook(const Experiment& experiment, std::vector<Needs*> needs,
     if (one->routing.empty()) one->routing = has_detours ? kDefaultRouting : experiment.routing;
   }
   if (needs_.size() == 1) return;
+  for (std::size_t index = 0; index < needs_.size(); ++index) {
+    try {
+      if (needs_[index]->takes_routing) routing_of(*needs_[index]);
+    } catch (const InputError& cause) {
+      throw WorkloadError(experiment.workloads[index].name, cause);
+    }
+  }
   spare_lower_class();
   agree_on_routing(names_routing);
   for (std::size_t index = 0; index < needs_.size(); ++index) {
@@ -80,19 +87,18 @@ RouteBook::RouteBook(const Experiment& experiment, std::vector<Needs*> needs,
   }
 }
 
-bool RouteBook::may_overlap(const NamedWorkload& one, const NamedWorkload& other) const {
-  return &one != &other && !other.moves.empty() && !waits_for(one, other) && !waits_for(other, one);
-}
-
-bool RouteBook::is_only_mover(const NamedWorkload& mover) const {
-  return std::ranges::none_of(
-      experiment_.workloads, [&](const NamedWorkload& other) { return may_overlap(mover, other); });
+bool RouteBook::meets_move(const NamedWorkload& workload) const {
+  return std::ranges::any_of(experiment_.workloads, [&](const NamedWorkload& other) {
+    if (other.moves.empty() || &other == &workload) return false;
+    const bool stops_it = other.moves.size() == 1 && other.moves[0].job == workload.name;
+    return !stops_it && !waits_for(workload, other) && !waits_for(other, workload);
+  });
 }
 
 // A job that is moved by itself stands still meanwhile.
 RouteBook::Indexes RouteBook::senders_beside(const NamedWorkload* workload) const {
   const bool stops_job =
-      workload != nullptr && workload->moves.size() == 1 && is_only_mover(*workload);
+      workload != nullptr && workload->moves.size() == 1 && !meets_move(*workload);
   Indexes senders;
   for (std::size_t index = 0; index < needs_.size(); ++index) {
     const NamedWorkload& other = experiment_.workloads[index];
@@ -100,10 +106,6 @@ RouteBook::Indexes RouteBook::senders_beside(const NamedWorkload* workload) cons
     if (needs_[index]->takes_routing || needs_[index]->own_routes) senders.push_back(index);
   }
   return senders;
-}
-
-bool RouteBook::has_company(const NamedWorkload& workload) const {
-  return !senders_beside(&workload).empty() || !is_only_mover(workload);
 }
 
 std::unique_ptr<Routing> RouteBook::routing_of(const Needs& needs) const {
@@ -118,16 +120,25 @@ std::unique_ptr<Routing> RouteBook::routing_of(const Needs& needs) const {
 
 void RouteBook::spare_lower_class() {
   if (experiment_.config.router.vcs < 2 || network_.routes_take_classes()) return;
-  std::set<std::size_t> in_the_way;
   for (std::size_t index = 0; index < needs_.size(); ++index) {
     const NamedWorkload& workload = experiment_.workloads[index];
-    if (workload.moves.empty() && (!has_two_legs(*needs_[index]) || workload.is_backdrop)) continue;
-    for (const std::size_t other : senders_beside(&workload)) in_the_way.insert(other);
-  }
-  for (const std::size_t index : in_the_way) {
-    Needs& needs = *needs_[index];
-    if (needs.vc_class || !needs.takes_routing) continue;
-    if (routing_of(needs)->legs() == Routing::Legs::kOne) needs.vc_class = VcClass::kUpper;
+    const auto& keeps_paths = needs_[index]->keeps_paths_beside;
+    if (!keeps_paths && (!has_two_legs(*needs_[index]) || workload.is_backdrop)) continue;
+    const Indexes senders = senders_beside(&workload);
+    Indexes in_the_way = senders;
+    std::erase_if(in_the_way, [&](std::size_t other) {
+      const Needs& needs = *needs_[other];
+      return needs.vc_class || !needs.takes_routing ||
+             routing_of(needs)->legs() != Routing::Legs::kOne;
+    });
+    if (in_the_way.empty() || (keeps_paths && keeps_paths(network_, graph_of(senders, false))))
+      continue;
+    for (const std::size_t other : in_the_way) {
+      needs_[other]->vc_class = VcClass::kUpper;
+      notices_.push_back(fmt::format(
+          "{} keeps to the upper virtual channels throughout, so that it cannot deadlock with {}.",
+          experiment_.workloads[other].name, workload.name));
+    }
   }
 }
 
@@ -228,7 +239,7 @@ Company RouteBook::company_of(const NamedWorkload& mover) {
       })) {
     senders.clear();
   }
-  Company company{.keeps_routes = !is_only_mover(mover)};
+  Company company{.keeps_routes = meets_move(mover)};
   for (const std::size_t index : senders) {
     const Needs& needs = *needs_[index];
     if (needs.takes_routing && !needs.vc_class && !has_two_legs(needs))

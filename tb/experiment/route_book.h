@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "sw/topology/channel_dependencies.h"
@@ -15,8 +16,9 @@ namespace flitcube {
 bool waits_for(const NamedWorkload& later, const NamedWorkload& earlier);
 
 // Makes the routes of all workloads safe together. Routes of one policy cannot deadlock, so those
-// who name none share one. Where a class of virtual channel can be spared, moves and two-legged
-// policies get the lower one to themselves. A move then keeps only paths that close no cycle.
+// who name none share one. Two-legged policies, and moves whose paths would close a cycle, get the
+// lower class of virtual channel to themselves, if the others can spare it. If not, a move gives up
+// those paths.
 class RouteBook {
  public:
   // One of each for each workload; it settles their `routing` and `vc_class`. All must outlive the
@@ -30,16 +32,22 @@ class RouteBook {
   std::unique_ptr<Routing> routing_of(const Needs& needs) const;
   // The nodes of each place that a workload will have, by rank.
   std::vector<std::vector<NodeId>> places_of(const Needs& needs) const;
+  // On what workloads have had to give up.
+  const std::vector<std::string>& notices() const { return notices_; }
   // Whether it may meet packets of another workload.
-  bool has_company(const NamedWorkload& workload) const;
+  bool has_company(const NamedWorkload& workload) const {
+    return meets_senders(workload) || meets_move(workload);
+  }
+  bool meets_senders(const NamedWorkload& workload) const {
+    return !senders_beside(&workload).empty();
+  }
+  bool meets_move(const NamedWorkload& workload) const;
   // For a workload that has moves. Ask once for each.
   Company company_of(const NamedWorkload& mover);
 
  private:
   using Indexes = std::vector<std::size_t>;
 
-  bool may_overlap(const NamedWorkload& one, const NamedWorkload& other) const;
-  bool is_only_mover(const NamedWorkload& mover) const;
   // Those that send by a policy or on routes of their own while `workload` runs.
   Indexes senders_beside(const NamedWorkload* workload) const;
   void spare_lower_class();
@@ -51,6 +59,7 @@ class RouteBook {
   const Topology& network_;
   std::vector<Needs*> needs_;
   const Context& context_;
+  std::vector<std::string> notices_;
   // Those of all workloads; nothing if there are none.
   std::optional<ChannelDependencies> own_routes_;
   // Of all moves that may overlap.

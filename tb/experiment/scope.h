@@ -12,6 +12,7 @@
 
 namespace flitcube {
 
+class ChannelDependencies;
 struct Experiment;
 class Scope;
 
@@ -34,6 +35,8 @@ struct Needs {
       pairs;
   // Visits the routes that no policy gives.
   std::function<void(Scope&, const RouteVisitor&)> own_routes;
+  // For a move: whether all its paths are safe beside these routes.
+  std::function<bool(const Topology&, const ChannelDependencies&)> keeps_paths_beside;
 };
 
 // A workload's share of an experiment. What it sends through this is measured: it gets the figures

@@ -211,6 +211,7 @@ class Simulation {
           report_dependencies(fabric().topology(), stage_.routes.value().cycle(), results);
       if (!cycle.empty()) results.notice("Taken together, " + cycle + ".");
     }
+    for (const std::string& notice : stage_.routes.value().notices()) results.notice(notice);
     if (has_stood_still_) {
       results.notice(
           fmt::format("The traffic stopped in cycle {}, as nothing else had moved for long.",

@@ -15,12 +15,13 @@ inline constexpr Real kGoodput{
     kHigher,   "goodput",        "{goodput} bytes of payload per node per cycle"};
 inline constexpr Flag kSaturated{"saturated", units::kNone, "some queue surely keeps growing"};
 inline constexpr Flag kSettled{"settled", units::kNone, "the run was long enough to tell"};
-inline constexpr Real kSaturationBound{"saturation_bound",
-                                       units::kLoad,
-                                       "the rate at which the busiest channel or server is full",
-                                       kHigher,
-                                       "bound",
-                                       "[the busiest channel is full at rate {saturation_bound}]"};
+inline constexpr Real kSaturationBound{
+    "saturation_bound",
+    units::kLoad,
+    "the rate at which the busiest channel or server is full",
+    kHigher,
+    "bound",
+    "the busiest channel or server is full at rate {saturation_bound}"};
 
 inline constexpr std::string_view kLatencyWording =
     "{mean}[ ± {ci95}] cycles; p50 {p50}, p99 {p99}, max {max}";

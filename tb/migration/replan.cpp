@@ -94,6 +94,15 @@ Route Company::safe_route(const Topology& topology, NodeId source, NodeId target
   return as_sent(route);
 }
 
+bool keeps_paths(const Topology& topology, const Schedule& schedule,
+                 const ChannelDependencies& company) {
+  return std::ranges::all_of(with_routes_written_out(topology, schedule), [&](const Phase& phase) {
+    ChannelDependencies routes = company;
+    return !std::holds_alternative<PlannedMove>(phase) ||
+           admits_all(std::get<PlannedMove>(phase), routes);
+  });
+}
+
 void replan(const Fabric& fabric, Migration& migration, const Company& company) {
   const bool uses_frames = migration.transport.uses_frames();
   const bool is_upset = migration.has_timetable && fabric.options().eject_stall > 0;

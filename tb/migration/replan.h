@@ -21,6 +21,10 @@ struct Company {
   Route safe_route(const Topology& topology, NodeId source, NodeId target) const;
 };
 
+// Whether replan() would change no route.
+bool keeps_paths(const Topology& topology, const Schedule& schedule,
+                 const ChannelDependencies& company);
+
 // Makes a schedule safe if its sends may run at any time: in frames, in company, or off their
 // timetable. No image then relies on finding its place free. A send whose route would close a cycle
 // of channel dependencies takes a safe one instead, and sends that share a channel are booked one

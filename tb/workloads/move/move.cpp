@@ -20,7 +20,12 @@ class Mover final : public Workload, private MigrationWatcher {
  public:
   explicit Mover(MoveSpec spec) : spec_(std::move(spec)), jobs_(spec_.migration.jobs.size()) {}
 
-  void declare(Needs& needs) const override { needs.takes_routing = false; }
+  void declare(Needs& needs) const override {
+    needs.takes_routing = false;
+    needs.keeps_paths_beside = [this](const Topology& network, const ChannelDependencies& routes) {
+      return keeps_paths(network, spec_.migration.schedule, routes);
+    };
+  }
 
   void start(Scope& scope) override {
     seat_ = &Seat::of(scope);

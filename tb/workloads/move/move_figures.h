@@ -55,8 +55,8 @@ inline constexpr Real kWorstLatencyRatio{"worst_latency_ratio", units::kTimes,
                                          "the most that the mean latency of a job that stayed rose",
                                          kLower};
 inline constexpr Whole kPackets{"packets", units::kNone, "made while the moves ran, and delivered"};
-inline constexpr Group kLatencyWith{"latency", units::kCycles,    "of those packets",
-                                    kLower,    "others' latency", "{mean}"};
+inline constexpr Group kLatencyWith{"latency", units::kCycles, "of those packets",
+                                    kLower,    "latency",      "{mean}"};
 inline constexpr Group kLatencyAlone{"latency_alone", units::kCycles, "the same without the moves",
                                      kLower,          "alone",        "{mean}"};
 inline constexpr Real kAcceptedAlone{"accepted_alone", units::kLoad, "the same without the moves",
