@@ -35,8 +35,8 @@ class CollectiveReader final : public WorkloadReader {
 
   void add_to(Experiment& experiment, Invocation& /*invocation*/) override {
     const Topology& network = *experiment.network;
-    job_.emplace(network, experiment.config,
-                 (on_ ? place_of("--on", *on_, network) : whole_network(network)).nodes);
+    place_ = on_ ? place_of("--on", *on_, network) : whole_network(network);
+    job_.emplace(network, experiment.config, place_.nodes);
     call_.operation = operation_.value();
     call_.algorithm = job_->collective(call_).algorithm;
     add(workload_of(call_), experiment);
@@ -76,13 +76,14 @@ class CollectiveReader final : public WorkloadReader {
 
  private:
   NamedWorkload workload_of(const CollectiveCall& call) const {
-    return collective_workload(name, job_.value().nodes(), call, routing.value_or(""));
+    return collective_workload(name, place_, call, routing.value_or(""));
   }
 
   std::optional<Operation> operation_;
   CollectiveCall call_;
   std::optional<std::string> on_;
   bool compares_ = false;
+  Place place_;
   std::optional<CollectiveJob> job_;
   Comparison comparison_;
 };

@@ -11,13 +11,15 @@ namespace {
 
 class OneCollective final : public Workload {
  public:
-  OneCollective(Needs needs, const CollectiveCall& call) : needs_(std::move(needs)), call_(call) {}
+  OneCollective(Needs needs, Place place, const CollectiveCall& call)
+      : needs_(std::move(needs)), place_(std::move(place)), call_(call) {}
 
   void declare(Needs& needs) const override { needs = needs_; }
 
   void start(Scope& scope) override {
     seat_ = &Seat::of(scope);
-    plan_.emplace(*seat_, needs_.nodes, call_);
+    plan_.emplace(*seat_, place_.nodes, call_,
+                  needs_.routing.empty() && is_list(scope.fabric().topology(), place_));
   }
 
   void on_wake(Cycle /*now*/) override {
@@ -42,6 +44,7 @@ class OneCollective final : public Workload {
 
  private:
   Needs needs_;
+  Place place_;
   CollectiveCall call_;
   Seat* seat_ = nullptr;
   std::optional<CollectivePlan> plan_;
@@ -50,10 +53,10 @@ class OneCollective final : public Workload {
 
 }  // namespace
 
-NamedWorkload collective_workload(std::string name, const std::vector<NodeId>& nodes,
-                                  const CollectiveCall& call, const std::string& routing) {
-  const Needs needs{.routing = routing, .nodes = nodes, .pairs = far_peers({call})};
-  return {std::move(name), [=] { return std::make_unique<OneCollective>(needs, call); }};
+NamedWorkload collective_workload(std::string name, const Place& place, const CollectiveCall& call,
+                                  const std::string& routing) {
+  const Needs needs{.routing = routing, .nodes = place.nodes, .pairs = far_peers({call})};
+  return {std::move(name), [=] { return std::make_unique<OneCollective>(needs, place, call); }};
 }
 
 }  // namespace flitcube

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "tb/experiment/experiment.h"
 #include "tb/results/run_figures.h"
@@ -18,9 +17,9 @@ inline constexpr Whole kOperandBytes{"bytes", units::kBytes, "the whole vector, 
 
 }  // namespace figures
 
-// One collective operation on `nodes`, whose every byte is checked. An empty `routing` leaves the
+// One collective operation on `place`, whose every byte is checked. An empty `routing` leaves the
 // policy to the experiment.
-NamedWorkload collective_workload(std::string name, const std::vector<NodeId>& nodes,
-                                  const CollectiveCall& call, const std::string& routing = "");
+NamedWorkload collective_workload(std::string name, const Place& place, const CollectiveCall& call,
+                                  const std::string& routing = "");
 
 }  // namespace flitcube

@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/firmware/records.h"
 #include "sw/firmware/sending.h"
+#include "sw/planner/move_plan.h"
 #include "sw/topology/port_between.h"
 #include "tb/experiment/seat.h"
 
@@ -32,12 +35,56 @@ std::vector<Rank> peers_of(const Collective& collective, Rank rank) {
   return peers;
 }
 
+// The way of all that one rank sends to another.
+struct Message {
+  Rank rank = 0;
+  Rank peer = 0;
+  NodeId from = 0;
+  NodeId to = 0;
+  Route route;
+};
+
+// If no node sends on two ways or receives on two, as in a ring, they are those of a move. Gives
+// them paths that share no channel, if there are any.
+bool separate(const Topology& network, std::vector<Message>& messages) {
+  constexpr std::size_t kMostPlanned = 256;
+  Place from;
+  Place to;
+  std::set<std::pair<NodeId, Port>> channels;
+  bool do_meet = false;
+  for (const Message& message : messages) {
+    if (std::ranges::count(from.nodes, message.from) + std::ranges::count(to.nodes, message.to) > 0)
+      return false;
+    from.nodes.push_back(message.from);
+    to.nodes.push_back(message.to);
+    const std::vector<NodeId> way = network.nodes_on(message.from, message.route);
+    for (std::size_t hop = 0; hop < message.route.size(); ++hop) {
+      do_meet |= !channels.emplace(way[hop], message.route[hop].port).second;
+    }
+  }
+  if (do_meet) {
+    if (messages.size() > kMostPlanned) return false;
+    const MovePlan plan = plan_move(network, from, to, Strategy::kSingle);
+    if (plan.rounds > 1) return false;
+    for (std::size_t at = 0; at < messages.size(); ++at)
+      messages[at].route = plan.moves[at].routes[0];
+  }
+  for (Message& message : messages) {
+    for (Hop& hop : message.route) hop.vc_class = VcClass::kFirst;
+  }
+  return true;
+}
+
 std::vector<std::uint8_t> command_for(const Collective& collective, Rank rank,
-                                      const std::function<Route(Rank)>& route_to) {
+                                      std::span<const Message> messages) {
   std::vector<PeerRoute> entries;
   Route hops;
-  for (const Rank peer : peers_of(collective, rank)) {
-    const Route route = route_to(peer);
+  for (const auto& [own, peer, from, to, route] : messages) {
+    if (route.size() > kMaxFirmwareHops) {
+      throw InputError(
+          fmt::format("the route from node {} to node {} has {} hops; the firmware takes {}", from,
+                      to, route.size(), kMaxFirmwareHops));
+    }
     entries.push_back(
         {peer, static_cast<std::uint32_t>(hops.size()), static_cast<std::uint32_t>(route.size())});
     hops.insert(hops.end(), route.begin(), route.end());
@@ -73,6 +120,10 @@ std::vector<NodeSetup> setups_of(const CollectivePlan& plan,
 
 }  // namespace
 
+bool is_list(const Topology& network, const Place& place) {
+  return !place.partition && place != whole_network(network);
+}
+
 decltype(Needs::pairs) far_peers(std::vector<CollectiveCall> calls) {
   return [calls = std::move(calls)](const Experiment& experiment, const std::vector<NodeId>& nodes,
                                     const Needs::PairVisitor& visit) {
@@ -89,28 +140,39 @@ decltype(Needs::pairs) far_peers(std::vector<CollectiveCall> calls) {
   };
 }
 
-CollectivePlan::CollectivePlan(Seat& seat, std::vector<NodeId> nodes, const CollectiveCall& call)
+CollectivePlan::CollectivePlan(Seat& seat, std::vector<NodeId> nodes, const CollectiveCall& call,
+                               bool may_plan_paths)
     : job(seat.fabric().topology(), seat.fabric().config(), std::move(nodes)),
       collective(job.collective(call)),
       mailbox(map_within_limits(collective).end) {
-  const Experiment& experiment = seat.stage.experiment;
-  const auto routing = seat.stage.routes.value().routing_of(seat.needs);
-  Random random(experiment.config.seed);
+  const Topology& network = seat.fabric().topology();
+  const RouteBook& book = seat.stage.routes.value();
+  const auto routing = book.routing_of(seat.needs);
+  Random random(seat.seed());
+  // One link cannot deadlock in any class, so it keeps out of the way of another job's move.
+  const bool meets_move = book.meets_move(seat.entry);
+  const VcClass near_class = meets_move ? VcClass::kUpper : VcClass::kFirst;
+  std::vector<Message> messages;
   for (Rank rank = 0; rank < collective.ranks; ++rank) {
-    commands.push_back(command_for(collective, rank, [&](Rank peer) -> Route {
-      const NodeId from = job.nodes()[rank];
-      const NodeId to = job.nodes()[peer];
-      if (const auto port = port_between(*experiment.network, from, to)) {
-        return {{*port, seat.needs.vc_class.value_or(VcClass::kFirst)}};
+    for (const Rank peer : peers_of(collective, rank)) {
+      Message& message =
+          messages.emplace_back(Message{rank, peer, job.nodes()[rank], job.nodes()[peer]});
+      if (const auto port = port_between(network, message.from, message.to)) {
+        message.route = {{*port, near_class}};
+      } else {
+        routing->append_route(message.from, message.to, random, message.route);
+        shares_no_channel = false;
       }
-      shares_no_channel = false;
-      Route route;
-      routing->append_route(from, to, random, route);
-      if (route.size() <= kMaxFirmwareHops) return route;
-      throw InputError(
-          fmt::format("the route from node {} to node {} has {} hops; the firmware takes {}", from,
-                      to, route.size(), kMaxFirmwareHops));
-    }));
+    }
+  }
+  if (!shares_no_channel && may_plan_paths && !meets_move && !book.meets_senders(seat.entry)) {
+    shares_no_channel = separate(network, messages);
+  }
+  for (auto first = messages.begin(); commands.size() < collective.ranks;) {
+    const auto last =
+        std::ranges::upper_bound(first, messages.end(), commands.size(), {}, &Message::rank);
+    commands.push_back(
+        command_for(collective, commands.size(), {std::exchange(first, last), last}));
   }
 }
 

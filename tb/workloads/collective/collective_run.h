@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -16,14 +15,19 @@ namespace flitcube {
 
 class Seat;
 
+// Partitions and whole networks keep the routes of their routing.
+bool is_list(const Topology& network, const Place& place);
+
 // For Needs::pairs: the nodes that the calls join by routes of more than one link.
 decltype(Needs::pairs) far_peers(std::vector<CollectiveCall> calls);
 
 // What the host tells each rank. Neighbours take the link between them, and other ranks a route of
-// the workload's routing.
+// the workload's routing. With `may_plan_paths`, a ring that has the fabric to itself takes paths
+// that share no channel instead.
 struct CollectivePlan {
   // Throws InputError if the data does not fit in memory, or a route in a header.
-  CollectivePlan(Seat& seat, std::vector<NodeId> nodes, const CollectiveCall& call);
+  CollectivePlan(Seat& seat, std::vector<NodeId> nodes, const CollectiveCall& call,
+                 bool may_plan_paths);
 
   CollectiveJob job;
   Collective collective;

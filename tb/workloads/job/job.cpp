@@ -32,11 +32,16 @@ class RunningJob final : public Workload, private Occupant {
 
   void start(Scope& scope) override {
     seat_ = &Seat::of(scope);
+    const Experiment& experiment = seat_->stage.experiment;
+    const bool may_plan_paths =
+        spec_.routing.empty() && std::ranges::any_of(experiment.jobs, [&](const Tenant& job) {
+          return job.name == name_ && is_list(*experiment.network, job.place);
+        });
     // What cannot run in one of its places is refused before anything runs.
     for (const std::vector<NodeId>& nodes : seat_->stage.routes.value().places_of(seat_->needs)) {
       for (std::size_t part = 0; part < spec_.step.size(); ++part) {
         if (const auto& call = spec_.step[part].call)
-          plans_.try_emplace({nodes, part}, *seat_, nodes, *call);
+          plans_.try_emplace({nodes, part}, *seat_, nodes, *call, may_plan_paths);
       }
     }
     seat_->site_of(name_).occupant = this;
