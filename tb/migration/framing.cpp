@@ -1,9 +1,12 @@
 #include "tb/migration/framing.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "models/config/timing.h"
+#include "sw/base/input_error.h"
 #include "sw/base/invariant.h"
 #include "sw/firmware/sending.h"
 #include "sw/topology/link_table.h"
@@ -54,8 +57,20 @@ Framing::Framing(const Fabric& fabric, const Migration& migration)
   if (command_.is_reliable && !fabric.options().link_deaths.empty()) {
     command_.detour_hops = std::min<std::size_t>(topology.node_count(), kMaxFirmwareHops);
   }
+  if (!command_.is_reliable) return;
+  std::vector<bool> is_known(topology.port_count());
   for_each_channel(topology, [&](Channel channel) {
-    command_.way_back[channel.port] = topology.reverse(channel).value().port;
+    const Port back = topology.reverse(channel).value().port;
+    if (channel.node >= topology.endpoint_count() ||
+        (is_known[channel.port] && command_.way_back[channel.port] != back)) {
+      throw InputError(fmt::format(
+          "a move on {} cannot be reliable, or survive a link's death: acknowledgements go back "
+          "from node to node, which takes a network without switches whose ports pair up alike at "
+          "every node",
+          topology.name()));
+    }
+    is_known[channel.port] = true;
+    command_.way_back[channel.port] = back;
   });
 }
 

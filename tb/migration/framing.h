@@ -13,7 +13,7 @@ namespace flitcube {
 // and how long a node waits for an acknowledgement.
 class Framing {
  public:
-  // `fabric` must outlive this.
+  // `fabric` must outlive this. Throws InputError if its network cannot carry acknowledgements.
   Framing(const Fabric& fabric, const Migration& migration);
 
   // All but the node's own address, and the epoch.
