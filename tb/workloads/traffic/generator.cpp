@@ -146,8 +146,8 @@ void TrafficGenerator::request(NodeId rank, NodeId target, Cycle now) {
 
   const unsigned index =
       meter_.shape().queues > 1 && !packet.route.empty() ? packet.route[0].port : 0;
-  const std::uint64_t held =
-      (held_ ? held_->size() : 0) + (spec_.service_interval > 0 ? pending_.size() : 0);
+  const std::uint64_t held = (held_ ? held_->size() : overflow_.size()) +
+                             (spec_.service_interval > 0 ? pending_.size() : 0);
   if (!meter_.admits(meter_.queue(rank, index), held)) return;
   packet.label = std::bit_cast<std::uint64_t>(Ticket{now, index, kind, Ticket::kUnmeasured, 0});
   if (spec_.counts_queueing) start_latency(packet, now);
@@ -165,7 +165,7 @@ void TrafficGenerator::start_latency(Packet& request, Cycle now) {
 void TrafficGenerator::send(Packet& packet, bool is_urgent, Cycle now) {
   packet.account = account_;
   if (held_) return held_->add(packet, is_urgent, now);
-  fabric_.inject(*this, packet);
+  meter_.is_open() ? overflow_.inject(packet) : fabric_.inject(*this, packet);
 }
 
 void TrafficGenerator::count_offered(const Packet& packet, NodeId rank, PacketLength length) {

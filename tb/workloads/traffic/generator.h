@@ -11,6 +11,7 @@
 #include "tb/measure/meter.h"
 #include "tb/workloads/traffic/arrivals.h"
 #include "tb/workloads/traffic/held_packets.h"
+#include "tb/workloads/traffic/overflow.h"
 #include "tb/workloads/traffic/packet_maker.h"
 #include "tb/workloads/traffic/senders.h"
 
@@ -85,6 +86,7 @@ class TrafficGenerator final : public Workload {
   std::unordered_map<NodeId, Cycle> server_free_from_;
   // Only if the spec has nodes choose one packet at a time.
   std::optional<HeldPackets> held_;
+  Overflow overflow_{fabric_, *this, meter_};
 };
 
 }  // namespace flitcube
