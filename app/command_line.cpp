@@ -16,6 +16,7 @@
 #include "app/io/status_line.h"
 #include "app/observers.h"
 #include "app/regress/recheck.h"
+#include "app/synth/rtl_options.h"
 #include "app/workloads/notices.h"
 #include "models/engines/engines.h"
 #include "sw/base/input_error.h"
@@ -66,6 +67,8 @@ int execute(const std::vector<Command>& commands, const Command& command,
   const BoundCommand bound = parse_arguments(command, arguments);
   std::optional<StatusLine> status(command.name);
   Invocation invocation(*bound.shared);
+  // Each run of a sweep or suite may name its own RTL.
+  if (!command.runs_others) check_rtl_options(invocation.fabric);
   invocation.fabric.trace =
       command.abilities.has_trace &&
       (invocation.wants_report() || invocation.shared().coverage || invocation.fabric.trace_pins);

@@ -6,7 +6,6 @@
 
 #include "app/io/program_context.h"
 #include "app/networks/open_topology.h"
-#include "app/synth/rtl_options.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/routing/routing.h"
@@ -51,7 +50,6 @@ Invocation::Invocation(SharedOptions shared)
   fabric.eject_stall = shared_.eject_stall;
   fabric.port_timeout = shared_.port_timeout;
   fabric.vcd_internals = shared_.vcd_internals;
-  check_rtl_options(fabric);
 }
 
 void Invocation::apply_settings() {
