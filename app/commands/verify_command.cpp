@@ -1,9 +1,13 @@
+#include <fmt/format.h>
+
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
 #include "app/io/results_text.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/common_options.h"
+#include "sw/base/text.h"
+#include "tb/migration/move_pairs.h"
 #include "tb/migration/verification.h"
 #include "tb/results/run_figures.h"
 
@@ -33,7 +37,11 @@ struct VerifyArguments {
 
 Outcome run_verify(const VerifyArguments& arguments, Invocation& invocation) {
   const Topology& topology = invocation.topology_for_moves();
-  geometry_of(topology);
+  const std::uint64_t pairs = count_pairs(geometry_of(topology));
+  if (!arguments.verification.sample && pairs > kMaxVerifiedPairs) {
+    throw InputError(fmt::format("{} pairs are past the limit of {}; take a --sample",
+                                 with_commas(pairs), with_commas(kMaxVerifiedPairs)));
+  }
   const Verification result =
       verify(topology, invocation.config, invocation.fabric, arguments.verification);
 

@@ -42,10 +42,6 @@ Verification verify(const Topology& topology, const Config& config, const Fabric
                     const VerificationOptions& options) {
   const Geometry geometry = topology.geometry().value();
   const std::uint64_t pairs = options.sample.value_or(count_pairs(geometry));
-  if (pairs > kMaxVerifiedPairs) {
-    throw InputError(fmt::format("{} pairs are past the limit of {}; take a sample",
-                                 with_commas(pairs), with_commas(kMaxVerifiedPairs)));
-  }
   Config stepping = config;
   stepping.skip = false;
   // One fabric serves pair after pair, until a failure may have left flits in it.

@@ -34,8 +34,7 @@ struct Verification {
   Cycle active_cycles = 0;
 };
 
-// Simulates a move between ordered pairs of distinct partitions of one shape. Throws InputError
-// past kMaxVerifiedPairs.
+// Simulates a move between ordered pairs of distinct partitions of one shape.
 Verification verify(const Topology& topology, const Config& config, const FabricOptions& fabric,
                     const VerificationOptions& options);
 
