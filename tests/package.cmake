@@ -11,7 +11,7 @@ set_tests_properties(Package.Installs PROPERTIES FIXTURES_SETUP installed)
 set_tests_properties(Package.BuildsItsExamples PROPERTIES
   FIXTURES_REQUIRED installed FIXTURES_SETUP examples)
 
-foreach(example all_reduce checkers_test systemc_fabric tlm_system)
+foreach(example all_reduce checkers_test own_workload systemc_fabric tlm_system)
   add_test(NAME Package.Runs.${example} COMMAND ${package}/examples/${example})
   set_tests_properties(Package.Runs.${example} PROPERTIES FIXTURES_REQUIRED examples TIMEOUT 60)
 endforeach()

@@ -7,6 +7,9 @@ find_package(GTest REQUIRED)
 add_executable(all_reduce all_reduce.cpp)
 target_link_libraries(all_reduce PRIVATE flitcube::flitcube)
 
+add_executable(own_workload own_workload.cpp)
+target_link_libraries(own_workload PRIVATE flitcube::flitcube)
+
 add_executable(tlm_system tlm_system.cpp)
 target_link_libraries(tlm_system PRIVATE flitcube::flitcube)
 

@@ -12,3 +12,8 @@
 #include "sw/routing/shortest_routes.h"
 #include "sw/topology/make_topology.h"
 #include "tb/checkers/verdict.h"
+#include "tb/experiment/experiment.h"
+#include "tb/experiment/scope.h"
+#include "tb/experiment/studies.h"
+#include "tb/measure/load_figures.h"
+#include "tb/workloads/traffic/traffic.h"
