@@ -4,6 +4,7 @@
 #include "sw/topology/hypercube.h"
 #include "tb/workloads/send/send.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/experiments.h"
 
 namespace flitcube {
 
@@ -22,9 +23,10 @@ void fuzz_netrace(const std::string& text) {
     return count;
   };
   const auto region = text.size() % 2 == 0 ? std::optional(0U) : std::nullopt;
-  NetraceReader reader("trace", source, region, same_numbers(cube));
-  Fabric fabric(cube, {});
-  send_packets(fabric, reader);
+  const auto open = [&](const RowCheck&) {
+    return std::make_unique<NetraceReader>("trace", source, region, same_numbers(cube));
+  };
+  run_one(experiment_on(cube), send_workload("send", {open}));
 }
 
 }  // namespace flitcube

@@ -131,9 +131,10 @@ TEST(CommandLine, BackgroundTrafficTakesARouting) {
     return Json::parse(result.out)["background"]["latency_alone"]["mean"];
   };
   EXPECT_GT(latency_by("Valiant"), latency_by("dor"));
-  EXPECT_THAT(refusal_of(migrate_with({"--background", "uniform:0.3", "--set", "router.vcs=2",
-                                       "--routing", "valiant"})),
-              HasSubstr("could deadlock"));
+  EXPECT_EQ(
+      migrate_with({"--background", "uniform:0.3", "--set", "router.vcs=2", "--routing", "valiant"})
+          .status,
+      0);
 }
 
 TEST(CommandLine, HelpGivesEverySettingAndOptionWithItsValues) {

@@ -52,7 +52,8 @@ TEST(CompactCommand, ConcurrentTakesUnderAFifthOfSerialAndNearsTheCutBound) {
 TEST(CompactCommand, TellsANewcomerWhatHappened) {
   const ProgramResult result = run_on_example("nasa-waiting-16", {"--topology", "cube:7"});
   EXPECT_EQ(result.status, 0);
-  EXPECT_THAT(result.out, testing::HasSubstr("-> 16 nodes (111****)"));
+  EXPECT_THAT(result.out, testing::HasSubstr("8 -> 16 nodes"));
+  EXPECT_THAT(result.out, testing::HasSubstr("111**** is free."));
   EXPECT_THAT(result.out, testing::HasSubstr("Nothing blocked, and every byte arrived."));
 }
 

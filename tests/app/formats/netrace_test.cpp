@@ -9,6 +9,7 @@
 #include "sw/base/random.h"
 #include "sw/topology/hypercube.h"
 #include "tb/workloads/send/send.h"
+#include "tests/app/formats/sent.h"
 #include "tests/support/program.h"
 #include "tests/support/refusal.h"
 
@@ -52,9 +53,10 @@ SendResult play_trace(std::string_view rest, unsigned dimensions = 3,
     rest.remove_prefix(count);
     return count;
   };
-  NetraceReader reader("trace", source, region, same_numbers(cube));
-  Fabric fabric(cube, {});
-  return send_packets(fabric, reader);
+  const auto open = [&](const RowCheck&) {
+    return std::make_unique<NetraceReader>("trace", source, region, same_numbers(cube));
+  };
+  return {cube, {}, {open}};
 }
 
 ProgramResult send_netrace(const std::string& path, std::vector<std::string> more = {}) {

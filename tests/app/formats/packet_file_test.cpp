@@ -9,6 +9,7 @@
 #include "sw/base/random.h"
 #include "sw/base/text.h"
 #include "sw/topology/hypercube.h"
+#include "tests/app/formats/sent.h"
 #include "tests/support/program.h"
 
 namespace flitcube {
@@ -21,16 +22,17 @@ using testing::ThrowsMessage;
 constexpr const char* kColumns = "cycle,source,target,bytes,route,id,after\n";
 constexpr PacketFormat kCubeFormat(3, 1, 4);
 
-SendResult send_file(const std::string& text, const Config& config = {},
-                     const SendOptions& options = {}) {
+SendResult send_file(const std::string& text, const Config& config = {}, SendSpec spec = {}) {
   const Hypercube cube(3);
-  Fabric fabric(cube, config);
-  return send_packet_file(
-      fabric, [&] { return LineReader::from_text("packets.csv", text); }, options);
+  spec.open = [&](const RowCheck& check) {
+    return open_packet_file([&] { return LineReader::from_text("packets.csv", text); }, cube,
+                            check);
+  };
+  return {cube, config, spec};
 }
 
 SendResult send_rows(const std::string& rows, const Config& config = {},
-                     const SendOptions& options = {}) {
+                     const SendSpec& options = {}) {
   return send_file(kColumns + rows, config, options);
 }
 
@@ -138,7 +140,7 @@ TEST(Send, TheRouteCheckFindsACycleThatThisTimingEscapes) {
   const SendResult result = send_rows(square_of(4), {}, {.check_routes = true});
   EXPECT_EQ(result.delivered, 4U);
   EXPECT_THAT(result.verdict.deadlock, IsEmpty());
-  EXPECT_EQ(result.dependency_cycle.size(), 4U);
+  EXPECT_EQ(result.all[figures::kDependencyCycle].size(), 4U);
   EXPECT_FALSE(result.verdict.ok());
   EXPECT_TRUE(
       send_rows("0,0,3,4\n0,1,2,4\n0,3,0,4\n0,2,1,4\n", {}, {.check_routes = true}).verdict.ok());
@@ -155,7 +157,7 @@ TEST(Send, ADatelineInTheClassesFreesTheSquare) {
   EXPECT_THAT(square_with("lower", "Lower  UPPER").verdict.failures, IsEmpty());
   const SendResult one_class = square_with("upper", "upper upper");
   EXPECT_EQ(one_class.verdict.deadlock.size(), 4U);
-  EXPECT_EQ(one_class.dependency_cycle.size(), 4U);
+  EXPECT_EQ(one_class.all[figures::kDependencyCycle].size(), 4U);
 }
 
 TEST(Send, KeepsARowWithoutARouteToItsClass) {

@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "sw/topology/make_topology.h"
-#include "tb/base/routing_for.h"
+#include "tb/workloads/collective/collective.h"
 #include "tb/workloads/collective/collective_data.h"
-#include "tb/workloads/collective/run_collective.h"
+#include "tests/support/experiments.h"
 #include "tests/support/networks.h"
 #include "tests/support/random_config.h"
 #include "tests/support/refusal.h"
@@ -25,10 +25,19 @@ std::vector<NodeId> endpoints_of(const Topology& topology) {
   return nodes;
 }
 
-CollectiveResult run_on(Fabric& fabric, const CollectiveJob& job, Operation operation,
+struct CollectiveResult {
+  Cycle cycles = 0;
+  std::uint64_t bytes_verified = 0;
+  Verdict verdict;
+};
+
+// On a new fabric that is like this one.
+CollectiveResult run_on(const Fabric& like, const CollectiveJob& job, Operation operation,
                         Algorithm algorithm, ByteCount bytes) {
-  return run_collective(fabric, job, job.collective(operation, algorithm, bytes),
-                        *idle_routing(fabric.topology(), fabric.config(), "dor", {}));
+  const Results own =
+      run_one(experiment_on(like.topology(), like.config(), like.options()),
+              collective_workload("collective", {job.nodes()}, {operation, bytes, algorithm}));
+  return {own[figures::kCycles], own[figures::kBytesVerified], verdict_of(own)};
 }
 
 TEST(Collective, GivesEveryRankItsResultOnAnyNetworkAndRouter) {
@@ -88,11 +97,17 @@ TEST(Collective, UsesEveryLinkOfItsSubcubeAndNoOther) {
   const CollectiveJob job(*cube, {}, nodes_of(geometry, place));
   ASSERT_TRUE(job.is_cube());
   for (const Operation operation : kEveryOperation) {
-    Fabric fabric(*cube, {});
-    ASSERT_TRUE(run_on(fabric, job, operation, Algorithm::kCube, 300).verdict.ok());
+    const Results own = run_one(
+        experiment_on(*cube, {}, {.activity = true}),
+        collective_workload("collective", {job.nodes()}, {operation, 300, Algorithm::kCube}));
+    ASSERT_TRUE(own.ok());
+    const auto& activity = own.attached<Observed>()->activity;
+    const auto flits_sent = [&](NodeId node, Port port) {
+      return activity[node * (activity.size() / cube->node_count()) + port].flits_sent;
+    };
     for (const auto& [a, b] : links_of(*cube)) {
       const Port port = cube->route(a, b)[0].port;
-      EXPECT_EQ(fabric.flits_sent({a, port}) + fabric.flits_sent({b, port}) > 0,
+      EXPECT_EQ(flits_sent(a, port) + flits_sent(b, port) > 0,
                 place.block.contains(a) && place.block.contains(b));
     }
   }
@@ -138,9 +153,10 @@ TEST(Collective, RefusesWhatItCannotRun) {
   EXPECT_REFUSED(CollectiveJob(*large, {}, endpoints_of(*large)), "at most 4,096 nodes");
   const auto line = make_topology("mesh:3");
   const CollectiveJob job(*line, {}, endpoints_of(*line));
-  EXPECT_REFUSED(job.collective(kGather, Algorithm::kCube, 4), "power of two");
+  EXPECT_REFUSED(job.collective({kGather, 4, Algorithm::kCube}), "power of two");
   Fabric fabric(*line, {});
-  EXPECT_REFUSED(run_on(fabric, job, kGather, Algorithm::kRing, kMaxImageBytes), "lower --bytes");
+  EXPECT_REFUSED(run_on(fabric, job, kGather, Algorithm::kRing, kMaxImageBytes),
+                 "take fewer bytes");
 }
 
 }  // namespace

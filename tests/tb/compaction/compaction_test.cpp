@@ -4,6 +4,7 @@
 
 #include "sw/topology/make_topology.h"
 #include "tests/support/layouts.h"
+#include "tests/tb/compaction/compacted.h"
 
 namespace flitcube {
 namespace {
@@ -13,8 +14,8 @@ using testing::IsEmpty;
 constexpr CompactionOptions kSerially{Scheduling::kSerial};
 constexpr CompactionOptions kConcurrently{Scheduling::kConcurrent};
 
-Compaction compacted(const Topology& topology, const Layout& layout,
-                     const CompactionOptions& options, const Config& config = {}) {
+Compacted compacted(const Topology& topology, const Layout& layout,
+                    const CompactionOptions& options, const Config& config = {}) {
   Fabric fabric(topology, config);
   return compact(fabric, layout, options);
 }
@@ -42,7 +43,7 @@ TEST(Compaction, SerialMovesDoNotOverlapInTime) {
   const Layout layout = layout_at(*cube->geometry(), {"0000", "1*1*", "*101", "1000"});
   for (const Strategy strategy :
        {Strategy::kMultipath, Strategy::kSingle, Strategy::kEcube, Strategy::kStepwise}) {
-    const Compaction result = compacted(*cube, layout, {Scheduling::kSerial, strategy});
+    const Compacted result = compacted(*cube, layout, {Scheduling::kSerial, strategy});
     EXPECT_THAT(result.verdict.failures, IsEmpty());
     // Of the eight nodes, 0101 is on its target 010* already.
     EXPECT_EQ(result.bytes_verified, 7 * 1024);
@@ -57,7 +58,7 @@ TEST(Compaction, SerialMovesDoNotOverlapInTime) {
 TEST(Compaction, AJobThatCanLeaveFirstSavesTheCopy) {
   const auto cube = make_topology("cube:3");
   const Layout layout = layout_at(*cube->geometry(), {"11*", "000", "01*"});
-  const Compaction result = compacted(*cube, layout, kSerially);
+  const Compacted result = compacted(*cube, layout, kSerially);
   EXPECT_EQ(result.bytes_verified, 3 * 1024);
   EXPECT_EQ(result.bytes_copied, 0);
 }
@@ -67,8 +68,8 @@ TEST(Compaction, JobsThatWantEachOthersPlaceGoThroughSpareBuffers) {
   const Layout layout = layout_at(*cube->geometry(), {"0**", "1**"});
   for (const CompactionOptions& options : {kSerially, kConcurrently}) {
     Fabric fabric(*cube, {});
-    const Compaction result =
-        move_jobs(fabric, layout, {layout[1].partition, layout[0].partition}, options);
+    const Compacted result =
+        compact(fabric, layout, options, Targets{layout[1].partition, layout[0].partition});
     EXPECT_THAT(result.verdict.failures, IsEmpty());
     EXPECT_EQ(result.bytes_verified, 8 * 1024);
     EXPECT_EQ(result.bytes_copied, (options.scheduling == Scheduling::kSerial ? 4 : 8) * 1024);
@@ -78,10 +79,10 @@ TEST(Compaction, JobsThatWantEachOthersPlaceGoThroughSpareBuffers) {
 TEST(Compaction, AFullMachineIsPackedSeriallyAndLeftAloneConcurrently) {
   const auto cube = make_topology("cube:3");
   const Layout layout = layout_at(*cube->geometry(), {"000", "100", "*10", "**1"});
-  const Compaction serial = compacted(*cube, layout, kSerially);
+  const Compacted serial = compacted(*cube, layout, kSerially);
   EXPECT_THAT(serial.verdict.failures, IsEmpty());
   EXPECT_EQ(serial.moves.size(), 4);
-  const Compaction concurrent = compacted(*cube, layout, kConcurrently);
+  const Compacted concurrent = compacted(*cube, layout, kConcurrently);
   EXPECT_THAT(concurrent.verdict.failures, IsEmpty());
   EXPECT_THAT(concurrent.moves, IsEmpty());
   EXPECT_EQ(concurrent.cycles, 0);
@@ -93,8 +94,8 @@ TEST(Compaction, AnEmptyImageLeavesTheRelayBuffersFitForTheNextJob) {
   layout[0].bytes = 0;
   const Targets targets = places_of(layout_at(*banyan->geometry(), {"0:1**", "1-2:1**"}));
   Fabric fabric(*banyan, {});
-  const Compaction result =
-      move_jobs(fabric, layout, targets, {Scheduling::kSerial, Strategy::kStepwise});
+  const Compacted result =
+      compact(fabric, layout, {Scheduling::kSerial, Strategy::kStepwise}, targets);
   EXPECT_THAT(result.verdict.failures, IsEmpty());
   EXPECT_EQ(result.bytes_verified, 8 * 200);
 }
@@ -117,8 +118,8 @@ TEST(Compaction, OnAnyRoutersConcurrentNeverBlocksAndLiesBetweenTheBoundAndSeria
     for (Job& job : layout) job.bytes = random.below(ByteCount{8} << random.below(9));
     const auto strategy =
         random.chance(0.5) ? Strategy::kMultipath : static_cast<Strategy>(random.below(4));
-    const Compaction serial = compacted(topology, layout, {Scheduling::kSerial, strategy}, config);
-    const Compaction result =
+    const Compacted serial = compacted(topology, layout, {Scheduling::kSerial, strategy}, config);
+    const Compacted result =
         compacted(topology, layout, {Scheduling::kConcurrent, strategy}, config);
 
     EXPECT_THAT(serial.verdict.failures, IsEmpty());
@@ -139,7 +140,7 @@ TEST(Compaction, TakesTheSameCyclesOnAUsedFabricAndOnEveryEngine) {
   const auto cube = make_topology("cube:4");
   const Layout layout = layout_at(*cube->geometry(), {"000*", "0110", "101*", "1100"});
   Fabric fabric(*cube, {});
-  const Compaction first = compact(fabric, layout, kConcurrently);
+  const Compacted first = compact(fabric, layout, kConcurrently);
   ASSERT_EQ(first.scheduling, Scheduling::kConcurrent);
   EXPECT_EQ(compact(fabric, layout, kConcurrently).cycles, first.cycles);
   EXPECT_EQ(compacted(*cube, layout, kConcurrently, {.skip = false}).cycles, first.cycles);

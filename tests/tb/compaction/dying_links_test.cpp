@@ -71,9 +71,14 @@ Move random_compaction(const Topology& network, Strategy strategy, Transport tra
                                 std::max(network.node_count() / 4, 1U), Subcubes::kAny, bytes);
   for (Job& job : layout) job.bytes = random.chance(0.7) ? bytes : 1 + random.below(bytes);
   const CompactionOptions options{one_of(random, {Scheduling::kSerial, Scheduling::kConcurrent}),
-                                  strategy, transport};
-  return [layout, options](Fabric& fabric) {
-    const Compaction result = compact(fabric, layout, options);
+                                  strategy};
+  return [layout, options, transport](Fabric& fabric) {
+    Migration migration = plan_compaction(fabric.topology(), fabric.config(), fabric.options(),
+                                          layout, std::nullopt, options)
+                              .migration;
+    migration.transport = transport;
+    replan(fabric, migration);
+    const MigrationResult result = migrate(fabric, migration);
     return Moved{result.verdict, result.cycles, result.bytes_verified, result.detours};
   };
 }

@@ -184,13 +184,11 @@ TEST(Reliable, LosesOneOfFivePathsWithinHalfAsLongAgain) {
 // place.
 TEST(Reliable, ANodeThatIsCutOffSaysSoAndKeepsItsImage) {
   const auto cube = make_topology("cube:2");
-  const Geometry geometry = cube->geometry().value();
-  const Partition zero = parse_partition(geometry, "00");
-  const Partition three = parse_partition(geometry, "11");
+  const Place zero{{0}};
+  const Place three{{3}};
   const PlannedMove swap{
       {{0, 3, 900, {{{{0}, {1}}, 0, 900}}, true}, {3, 0, 900, {{{{0}, {1}}, 0, 900}}, true}}};
-  Migration migration{.jobs = {{"a", zero, 900}, {"b", three, 900}},
-                      .targets = {three, zero},
+  Migration migration{.jobs = {{"a", zero, three, 900}, {"b", three, zero, 900}},
                       .schedule = {swap},
                       .transport = kReliable};
   Fabric fabric(*cube, {}, {.link_deaths = {{0, 1, 50}, {1, 3, 60}, {0, 2, 400}}});
@@ -230,11 +228,9 @@ TEST(Reliable, TakesAnotherDetourWhenOneDies) {
 // Node 0 sends to node 1 in each of two phases.
 TEST(Reliable, GoesRoundAKnownDeadLinkAtOnceInALaterPhase) {
   const auto cube = make_topology("cube:2");
-  const Geometry geometry = cube->geometry().value();
   const PlannedImage first{0, 1, 200, {{{{0}}, 0, 100}}, false, false, true};
   const PlannedImage second{0, 1, 200, {{{{0}}, 100, 100}}, false, true, false};
-  Migration migration{.jobs = {{"a", parse_partition(geometry, "00"), 200}},
-                      .targets = {parse_partition(geometry, "01")},
+  Migration migration{.jobs = {{"a", {{0}}, {{1}}, 200}},
                       .schedule = {PlannedMove{{first}}, PlannedMove{{second}}},
                       .transport = kReliable};
   Fabric fabric(*cube, {}, {.link_deaths = {{0, 1, 0}}});
@@ -271,7 +267,7 @@ TEST(Replan, BreaksACycleThatOnlyTheTimetableKeptOpen) {
       dependencies.add(image.from, image.sends[0].route);
     return dependencies.cycle().has_value();
   };
-  Migration migration{.schedule = {move}};
+  Migration migration{.schedule = {move}, .has_company = true};
   replan(Fabric(*square, {}), migration);
   const auto& safe = std::get<PlannedMove>(migration.schedule[0]);
   EXPECT_TRUE(has_cycle(move));

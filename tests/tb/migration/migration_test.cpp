@@ -127,9 +127,7 @@ TEST(Migration, FailsIfAnImageIsOverwrittenBeforeItLeaves) {
     const PlannedMove move{{{0, 1, 64, {{{{0}}, 0, 64}}, place_is_free_in_time},
                             {1, 0, 64, {{{{0}}, 0, 64, 100}}, true}}};
     Fabric fabric(cube, {});
-    return migrate(fabric, {{{"a", {Subcube(0, 0)}, 64}, {"b", {Subcube(1, 0)}, 64}},
-                            {{Subcube(1, 0)}, {Subcube(0, 0)}},
-                            {move}});
+    return migrate(fabric, {{{"a", {{0}}, {{1}}, 64}, {"b", {{1}}, {{0}}, 64}}, {move}});
   };
   EXPECT_THAT(swap(true).verdict.failures, Contains(HasSubstr("overwritten before it was sent")));
   EXPECT_EQ(swap(false).bytes_verified, 128);

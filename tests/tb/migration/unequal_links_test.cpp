@@ -7,7 +7,6 @@
 #include "sw/planner/move_plan.h"
 #include "sw/topology/make_topology.h"
 #include "tb/checkers/plan_checker.h"
-#include "tb/compaction/compaction.h"
 #include "tb/migration/migration.h"
 #include "tb/migration/move_pairs.h"
 #include "tb/migration/timing_of.h"
@@ -15,6 +14,7 @@
 #include "tests/support/random_links.h"
 #include "tests/support/refusal.h"
 #include "tests/support/scripted_run.h"
+#include "tests/tb/compaction/compacted.h"
 
 namespace flitcube {
 namespace {
@@ -198,7 +198,7 @@ TEST(UnequalLinks, NeverBlockACompaction) {
     const Layout layout = layout_at(*cube->geometry(), {"0000", "1*1*", "*101", "1000"},
                                     200 * config.router.flit_bytes);
     Fabric fabric(*cube, config);
-    const Compaction result = compact(fabric, layout, {});
+    const Compacted result = compact(fabric, layout, {});
     EXPECT_THAT(result.verdict.failures, testing::IsEmpty());
     EXPECT_EQ(result.verdict.counters.blocked_cycles, 0);
     EXPECT_GE(result.cycles, result.bound_cycles);

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "tb/experiment/saturation.h"
+#include "tb/experiment/studies.h"
 #include "tests/tb/traffic/study.h"
 
 namespace flitcube {
@@ -105,7 +105,7 @@ TEST(Diagnosis, TellsTheCostOfCircuitsFromContentionForThem) {
 }
 
 TEST(Diagnosis, ChangesNoResultAndIsTheSameFromASecondRun) {
-  Study study{.pattern = "transpose", .rate = 0.7, .spec = {.cycles = 2000}};
+  Study study{.pattern = "transpose", .rate = 0.7, .spec = loaded({.cycles = 2000})};
   const TrafficResult plain = study.run();
   study.spec.diagnoses = true;
   const TrafficResult watched = study.run();
@@ -122,24 +122,30 @@ TEST(Diagnosis, ChangesNoResultAndIsTheSameFromASecondRun) {
   };
   EXPECT_THAT(figures(watched.diagnosis), testing::Not(IsEmpty()));
   for (const Engine engine : {Engine::kFast, Engine::kPins}) {
-    EXPECT_EQ(figures(diagnose_traffic(Hypercube(4), {.engine = engine}, {}, study.spec)),
-              figures(watched.diagnosis));
+    const Hypercube cube(4);
+    Experiment experiment = experiment_on(cube, {.engine = engine});
+    experiment.add(traffic_workload("traffic", study.spec));
+    Results again;
+    add_diagnosis(experiment, "traffic", kNoContext, again);
+    EXPECT_EQ(figures(*again.attached<Diagnosis>()), figures(watched.diagnosis));
   }
 }
 
 TEST(Diagnosis, IsNotMadeOfAStableRunOrOfOneTooShort) {
-  EXPECT_FALSE((Study{.spec = {.cycles = 2000, .diagnoses = true}}.run().diagnosis));
-  const TrafficResult brief = Study{.rate = 9, .spec = {.cycles = 20, .diagnoses = true}}.run();
+  EXPECT_FALSE((Study{.spec = loaded({.cycles = 2000, .diagnoses = true})}.run().diagnosis));
+  const TrafficResult brief =
+      Study{.rate = 9, .spec = loaded({.cycles = 20, .diagnoses = true})}.run();
   EXPECT_TRUE(brief.saturated);
   EXPECT_FALSE(brief.diagnosis);
 }
 
 TEST(Flows, AddUpToTheRunAndIncludeThoseThatDeliveredNothing) {
-  const TrafficResult result = Study{.pattern = "hotspot:0:1",
-                                     .rate = 1.5,
-                                     .config = {.router = {.arbiter = Arbiter::kFixed}},
-                                     .spec = {.warmup = 200, .cycles = 500, .tallies_flows = true}}
-                                   .run();
+  const TrafficResult result =
+      Study{.pattern = "hotspot:0:1",
+            .rate = 1.5,
+            .config = {.router = {.arbiter = Arbiter::kFixed}},
+            .spec = loaded({.warmup = 200, .cycles = 500, .tallies_flows = true})}
+          .run();
   ASSERT_THAT(result.flows, SizeIs(16));
   Service total;
   for (const FlowService& flow : result.flows) total += flow.service;
@@ -149,16 +155,16 @@ TEST(Flows, AddUpToTheRunAndIncludeThoseThatDeliveredNothing) {
   EXPECT_EQ(total.latency_max, result.latency.histogram.max());
   EXPECT_THAT(result.flows,
               testing::Contains(Field(&FlowService::service, Field(&Service::accepted_flits, 0))));
-  EXPECT_EQ(result.fairness.value().min, 0);
+  EXPECT_EQ(result.all[figures::kFairness][figures::kLeastServed], 0);
 }
 
 TEST(Fairness, IsJainsIndexOverTheNodesThatSend) {
-  const Fairness fairness =
-      fairness_of(std::vector<Throughput>{{30, 30}, {30, 10}, {30, 0}, {0, 0}}, 10).value();
-  EXPECT_DOUBLE_EQ(fairness.jain, 16.0 / 30);
-  EXPECT_EQ(fairness.min, 0);
-  EXPECT_EQ(fairness.max, 3);
-  EXPECT_FALSE(fairness_of(std::vector<Throughput>(2), 10));
+  const Results fairness =
+      fairness_of(std::vector<Throughput>{{30, 30}, {30, 10}, {30, 0}, {0, 0}}, 10);
+  EXPECT_DOUBLE_EQ(fairness[figures::kJain], 16.0 / 30);
+  EXPECT_EQ(fairness[figures::kLeastServed], 0);
+  EXPECT_EQ(fairness[figures::kBestServed], 3);
+  EXPECT_FALSE(fairness_of(std::vector<Throughput>(2), 10).find(figures::kJain));
 }
 
 }  // namespace

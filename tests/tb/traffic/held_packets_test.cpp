@@ -35,7 +35,7 @@ TEST(HeldPackets, AFreeNodeTakesOnePacketAndAnUrgentOneFirst) {
 }
 
 TEST(HeldPackets, LeavingTheQueueOutChangesTheLatencyAndNotTheNetwork) {
-  Study study{.rate = 1, .config = {{.ports = Ports::kOne}}, .spec = {.cycles = 4000}};
+  Study study{.rate = 1, .config = {{.ports = Ports::kOne}}, .spec = loaded({.cycles = 4000})};
   study.config.node.loopback = Loopback::kRouter;
   const TrafficResult whole = study.run();
   study.spec.counts_queueing = false;
@@ -56,7 +56,7 @@ TEST(HeldPackets, LeaveInTheSameCyclesOnEveryEngine) {
     Study study{.dimensions = 2, .rate = 0.1 + 0.6 * random.unit()};
     study.config = random_config(random);
     study.config.router.ports = Ports::kOne;
-    study.spec = {.kinds = {{1, 1, 4}, {4, 1, 1}}, .warmup = 50, .cycles = 400};
+    study.spec = loaded({.warmup = 50, .cycles = 400}, {.kinds = {{1, 1, 4}, {4, 1, 1}}});
     study.spec.replies_go_first = draw % 3 != 0;
     study.spec.counts_queueing = draw % 3 == 1;
     const auto figures = [&](Engine engine) {

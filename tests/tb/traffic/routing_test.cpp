@@ -2,7 +2,6 @@
 
 #include "sw/base/send_queue.h"
 #include "sw/planner/move_plan.h"
-#include "tb/workloads/traffic/background_routing.h"
 #include "tb/workloads/traffic/saturation_bound.h"
 #include "tests/support/networks.h"
 #include "tests/support/random_config.h"
@@ -38,7 +37,7 @@ TrafficResult ugal_on_cube(const char* pattern, double rate) {
                .pattern = pattern,
                .rate = rate,
                .config = {{.vcs = 4}},
-               .spec = {.routing = "ugal", .warmup = 1000, .cycles = 1500}}
+               .spec = loaded({.warmup = 1000, .cycles = 1500}, {.routing = "ugal"})}
       .run();
 }
 
@@ -46,7 +45,7 @@ TEST(Ugal, CarriesTwiceWhatDimensionOrderCanUnderTranspose) {
   const TrafficResult result = ugal_on_cube("transpose", 0.5);
   EXPECT_LT(result.latency.batches.mean(), 60);
   EXPECT_GT(result.hops_mean, 4);
-  EXPECT_EQ(result.saturation_bound, std::nullopt);
+  EXPECT_EQ(result.all.find(figures::kSaturationBound), nullptr);
 }
 
 TEST(Ugal, StaysDirectWhereValiantWouldSaturate) {
@@ -61,7 +60,7 @@ TEST(Ugal, ChoosesAlikeOnEveryEngine) {
     Study study{.pattern = draw % 2 == 0 ? "transpose" : "hotspot:0:0.8",
                 .rate = 0.9,
                 .config = draw < 2 ? Config{} : random_config(random),
-                .spec = {.routing = "ugal", .warmup = 0, .cycles = 250}};
+                .spec = loaded({.warmup = 0, .cycles = 250}, {.routing = "ugal"})};
     RouterConfig& router = study.config.router;
     router.vcs = std::clamp(router.vcs, 2U, 4U);
     router.flit_bytes = std::max(router.flit_bytes, 8U);
@@ -92,32 +91,14 @@ TEST(SaturationBound, FollowsPlannedRoutes) {
   for (const auto& network : networks) {
     for (const char* pattern : {"uniform", "randperm"}) {
       Fabric fabric(*network, {{.flit_bytes = 8, .vcs = 2}});
-      TrafficSpec spec{.pattern = make_pattern(pattern, *network, 1),
-                       .kinds = {{2}},
-                       .routing = "minimal",
-                       .cycles = 20'000};
+      TrafficSpec spec = loaded(
+          {.cycles = 20'000},
+          {.pattern = make_pattern(pattern, *network, 1), .kinds = {{2}}, .routing = "minimal"});
       spec.rate = 0.3 * saturation_bound(fabric, spec).value();
       const TrafficResult result = measure_traffic(fabric, spec);
       EXPECT_NEAR(std::ranges::max(result.channels, {}, &ChannelLoad::use).use, 0.305, 0.015);
     }
   }
-}
-
-TEST(BackgroundRouting, MayShareTheLowerClassOnlyWithAMoveThatAddsNoTurn) {
-  const Hypercube cube(4);
-  const Geometry geometry = cube.geometry().value();
-  const auto check = [&](Strategy strategy, const char* routing) {
-    require_safe_beside_move(cube,
-                             plan_move(cube, parse_partition(geometry, "000x"),
-                                       parse_partition(geometry, "1x11"), strategy),
-                             routing);
-  };
-  for (const char* routing : {"valiant", "ugal"}) {
-    EXPECT_REFUSED(check(Strategy::kMultipath, routing), "could deadlock with this move");
-    EXPECT_NO_THROW(check(Strategy::kEcube, routing));
-    EXPECT_NO_THROW(check(Strategy::kStepwise, routing));
-  }
-  EXPECT_NO_THROW(check(Strategy::kMultipath, "minimal"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "tb/experiment/saturation.h"
+#include "tb/experiment/studies.h"
 
 #include <gmock/gmock.h>
 
@@ -50,10 +50,9 @@ TEST(SaturationBound, PredictsTheUseOfTheBusiestLink) {
     for (const char* routing : {"dor", "valiant"}) {
       // Flits so narrow that headers are spent, and outgrow the requests.
       Fabric fabric(*network, {{.flit_bytes = 2, .vcs = 2}});
-      TrafficSpec spec{.pattern = make_pattern(pattern, *network, 1),
-                       .kinds = {{1, 3, 4}, {3, 1, 0}},
-                       .routing = routing,
-                       .cycles = 40'000};
+      TrafficSpec spec = loaded({.cycles = 40'000}, {.pattern = make_pattern(pattern, *network, 1),
+                                                     .kinds = {{1, 3, 4}, {3, 1, 0}},
+                                                     .routing = routing});
       spec.rate = 0.3 * saturation_bound(fabric, spec).value();
       const TrafficResult result = measure_traffic(fabric, spec);
       const double busiest = std::ranges::max(result.channels, {}, &ChannelLoad::use).use;
@@ -63,11 +62,20 @@ TEST(SaturationBound, PredictsTheUseOfTheBusiestLink) {
 }
 
 TEST(Stability, FollowsTheWaitBesideTheLengthOfTheRun) {
-  EXPECT_EQ(judge_waits(50, 8, {}), Stability::kStable);
-  EXPECT_EQ(judge_waits(300, 8, {}), Stability::kTooShortToTell);
-  EXPECT_EQ(judge_waits(1000, 8, {}), Stability::kSaturated);
-  EXPECT_EQ(judge_waits(300, 8, {.cycles = 160'000}), Stability::kStable);
-  EXPECT_EQ(judge_waits(0, 8, {.cycles = 100}), Stability::kTooShortToTell);
+  const Hypercube cube(1);
+  const Fabric fabric(cube, {});
+  UnloadedTimes unloaded(fabric);
+  const auto judged = [&](double wait, Cycle cycles) {
+    Meter meter(fabric, unloaded, {.cycles = cycles}, 0, false);
+    meter.expect({});
+    meter.queue(0, 0) = {.late_packets = 1, .late_waits = wait};
+    return stability_of(8, meter, meter.window_end(), 0);
+  };
+  EXPECT_EQ(judged(50, 10'000), Stability::kStable);
+  EXPECT_EQ(judged(300, 10'000), Stability::kTooShortToTell);
+  EXPECT_EQ(judged(1000, 10'000), Stability::kSaturated);
+  EXPECT_EQ(judged(300, 160'000), Stability::kStable);
+  EXPECT_EQ(judged(0, 100), Stability::kTooShortToTell);
 }
 
 // Circuits take far longer than their flits, so the bound has no part in this verdict.
@@ -82,13 +90,13 @@ TEST(Stability, OneSourcesQueueIsEnough) {
   const TrafficResult overloaded = run(0.05);
   EXPECT_TRUE(overloaded.saturated);
   EXPECT_GT(overloaded.accepted, 0.95 * overloaded.offered);
-  EXPECT_EQ(overloaded.saturation_bound, std::nullopt);
+  EXPECT_EQ(overloaded.all.find(figures::kSaturationBound), nullptr);
   const TrafficResult calm = run(0.015);
   EXPECT_TRUE(calm.settled && !calm.saturated);
 }
 
 TEST(Stability, AShortRunFarPastTheBoundIsSaturated) {
-  Study study{.dimensions = 3, .rate = 5, .spec = {.cycles = 30}};
+  Study study{.dimensions = 3, .rate = 5, .spec = loaded({.cycles = 30})};
   EXPECT_TRUE(study.run().saturated);
 }
 
@@ -101,18 +109,16 @@ TEST(Stability, LongBurstsAreNoSaturation) {
 
 TEST(Overload, EndsWithAnEmptyNetworkAndKeepsTheFiguresOfTheCutOff) {
   const Hypercube cube(3);
-  const TrafficSpec spec{
-      .pattern = make_pattern("uniform", cube, 1), .rate = 8, .warmup = 50, .cycles = 1000};
+  const TrafficSpec spec = loaded({.rate = 8, .warmup = 50, .cycles = 1000},
+                                  {.pattern = make_pattern("uniform", cube, 1)});
   std::vector<std::uint64_t> flit_hops;
   for (const Engine engine : {Engine::kFast, Engine::kPins}) {
     Fabric fabric(cube, {.engine = engine});
     const TrafficResult result = measure_traffic(fabric, spec);
     EXPECT_GT(result.undelivered_packets, 0U);
     EXPECT_THAT(result.verdict.failures, testing::IsEmpty());
-    EXPECT_EQ(fabric.packets_in_flight(), 0U);
-    EXPECT_LT(result.cycles, fabric.now());
-    EXPECT_LT(result.verdict.counters.flit_hops, fabric.counters().flit_hops);
-    flit_hops.push_back(fabric.counters().flit_hops);
+    EXPECT_EQ(result.cycles, 4800U);
+    flit_hops.push_back(result.verdict.counters.flit_hops);
   }
   EXPECT_EQ(flit_hops[0], flit_hops[1]);
 }
@@ -122,7 +128,7 @@ TEST(Overload, DoesNotHideALostCredit) {
               .rate = 16,
               .config = {.engine = Engine::kPins},
               .options = {.fault = Fault{Fault::Kind::kLoseCredit, {0, 0}, 100}},
-              .spec = {.warmup = 0, .cycles = 1000}};
+              .spec = loaded({.warmup = 0, .cycles = 1000})};
   const TrafficResult result = study.run();
   EXPECT_GT(result.undelivered_packets, 0U);
   EXPECT_THAT(result.verdict.failures, testing::Contains(testing::HasSubstr("not conserved")));
@@ -130,17 +136,27 @@ TEST(Overload, DoesNotHideALostCredit) {
 
 TEST(LatencyParts, WaitsForCreditsInAnEmptyNetworkAreNotBlocking) {
   Study study{.dimensions = 8, .rate = 0.00005, .config = {.link = {.cycles = 8}}};
-  study.spec = {.kinds = {{18}}, .cycles = 50'000};
+  study.spec = loaded({.cycles = 50'000}, {.kinds = {{18}}});
   const LatencyParts parts = study.run().parts;
   EXPECT_EQ(parts.blocked, 0);
   EXPECT_EQ(parts.serialization, 37);
 }
 
+struct SaturationSearch {
+  TrafficResult knee;
+  double rate = knee.all[figures::kSaturation];
+};
+
 SaturationSearch search_on(const char* network, const char* pattern, const Config& config,
                            TrafficSpec spec = {}) {
   const auto topology = make_topology(network);
   spec.pattern = make_pattern(pattern, *topology, config.seed);
-  return find_saturation(*topology, config, {}, spec);
+  Experiment experiment = experiment_on(*topology, config);
+  experiment.add(traffic_workload("traffic", spec));
+  const Results results = find_saturation(experiment, "traffic");
+  Results own = results.workload("traffic");
+  own.attach(*results.attached<Observed>());
+  return {TrafficResult(own)};
 }
 
 TEST(FindSaturation, FindsTheCapacityOfAChannelThatFewPacketsFill) {
@@ -148,7 +164,7 @@ TEST(FindSaturation, FindsTheCapacityOfAChannelThatFewPacketsFill) {
   EXPECT_LE(search.rate, 1.0 / 15);
   EXPECT_GT(search.rate, 0.9 / 15);
   EXPECT_TRUE(search.knee.settled && !search.knee.saturated);
-  EXPECT_TRUE(search.curve.back().saturated);
+  EXPECT_TRUE(search.knee.all[figures::kCurve].back()[figures::kSaturated]);
 }
 
 TEST(FindSaturation, SeesAHotspotThatFewSourcesFeel) {

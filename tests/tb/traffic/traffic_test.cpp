@@ -42,8 +42,8 @@ TEST(Traffic, EveryCombinationRunsToItsEnd) {
         for (const Ports ports : {Ports::kAll, Ports::kOne}) {
           Study study{.pattern = pattern, .rate = 1.5};
           study.config.router = {.switching = switching, .vcs = vcs, .ports = ports};
-          study.spec = {
-              .kinds = {{1, 1, 8}, {8, 1, 0}}, .routing = routing, .warmup = 20, .cycles = 100};
+          study.spec = loaded({.warmup = 20, .cycles = 100},
+                              {.kinds = {{1, 1, 8}, {8, 1, 0}}, .routing = routing});
           const TrafficResult result = study.run();
           ASSERT_THAT(result.verdict.failures, testing::IsEmpty()) << pattern << ", " << vcs;
           ASSERT_EQ(result.undelivered_packets, 0U);
@@ -155,7 +155,7 @@ TEST(Traffic, SaturationIsNoDeadlock) {
 TEST(Traffic, ASlowNetworkIsNotSaturated) {
   Study study{.rate = 0.004};
   study.config.link.cycles = 1000;
-  study.spec = {.warmup = 0, .cycles = 500};
+  study.spec = loaded({.warmup = 0, .cycles = 500});
   const TrafficResult result = study.run();
   EXPECT_GT(result.latency.histogram.max(), 2000U);
   EXPECT_FALSE(result.saturated);
@@ -163,17 +163,17 @@ TEST(Traffic, ASlowNetworkIsNotSaturated) {
 
 TEST(Traffic, AShortWindowOnAnEmptyNetworkIsNotSaturated) {
   Study study{.dimensions = 6, .rate = 0.8};
-  study.spec = {.warmup = 0, .cycles = 50};
+  study.spec = loaded({.warmup = 0, .cycles = 50});
   EXPECT_FALSE(study.run().saturated);
 }
 
 TEST(Traffic, FarPastSaturationBacklogAndDrainAreBounded) {
   Study study{.dimensions = 2, .pattern = "neighbor", .rate = 64};
-  study.spec = {.kinds = {{1}}, .warmup = 100, .cycles = 4000};
+  study.spec = loaded({.warmup = 100, .cycles = 4000}, {.kinds = {{1}}});
   const TrafficResult result = study.run();
   EXPECT_TRUE(result.saturated);
   EXPECT_GT(result.refused_packets, 0U);
-  EXPECT_LT(result.undelivered_packets, TrafficGenerator::kBacklogPackets * 11 / 10);
+  EXPECT_LT(result.undelivered_packets, Meter::kBacklogPackets * 11 / 10);
   EXPECT_LT(result.cycles, 10'000U);
   EXPECT_NEAR(result.offered, 64, 0.01);
   EXPECT_NEAR(result.accepted, 2, 0.01);
@@ -181,7 +181,7 @@ TEST(Traffic, FarPastSaturationBacklogAndDrainAreBounded) {
 
 TEST(Traffic, ChannelCountersAreRightWhenAllPortsSendAtOnce) {
   Study study{.pattern = "neighbor", .rate = 8};
-  study.spec = {.warmup = 500, .cycles = 800};
+  study.spec = loaded({.warmup = 500, .cycles = 800});
   const TrafficResult result = study.run();
   ASSERT_EQ(result.channels.size(), 64U);
   for (const ChannelLoad& channel : result.channels) EXPECT_EQ(channel.use, 1);
@@ -190,7 +190,7 @@ TEST(Traffic, ChannelCountersAreRightWhenAllPortsSendAtOnce) {
 
 TEST(Traffic, OnlyTheSeedChangesTheCycles) {
   Study study{.rate = 0.7};
-  study.spec = {.warmup = 100, .cycles = 400};
+  study.spec = loaded({.warmup = 100, .cycles = 400});
   const auto bins = study.run().latency.histogram.bins();
   EXPECT_EQ(study.run().latency.histogram.bins(), bins);
   study.config.clock.mhz = 333.3;
