@@ -10,6 +10,8 @@ void fuzz_baselines(const std::string& text);
 void fuzz_booksim(const std::string& text);
 void fuzz_csv(const std::string& text);
 void fuzz_energy_table(const std::string& text);
+void fuzz_experiment(const std::string& text);
+void fuzz_flows(const std::string& text);
 void fuzz_graph(const std::string& text);
 void fuzz_layout(const std::string& text);
 void fuzz_liberty(const std::string& text);
@@ -31,6 +33,8 @@ inline std::map<std::string, FuzzTarget> fuzz_targets() {
           {"booksim", fuzz_booksim},
           {"csv", fuzz_csv},
           {"energy_table", fuzz_energy_table},
+          {"experiment", fuzz_experiment},
+          {"flows", fuzz_flows},
           {"graph", fuzz_graph},
           {"layout", fuzz_layout},
           {"liberty", fuzz_liberty},

@@ -114,6 +114,47 @@ TEST_F(BusyMoves, APacedMigrationCannotDeadlockWithTrafficOnOneVirtualChannel) {
   EXPECT_GT(costs["added_delay"], 0);
 }
 
+TEST_F(BusyMoves, AMoveThatLosesALinkIsReplannedForTheTraffic) {
+  const auto costs = json(
+      "migrate --from 100101 --to 010011 --fail-link 28-24 --bytes 1KiB --background hotspot:0.5")
+      ["background"];
+  EXPECT_GT(costs["packets"], 0);
+  EXPECT_GT(costs["added_delay"], -1000);
+}
+
+TEST_F(BusyMoves, AMoveCannotDeadlockWithTrafficThatSharesItsVirtualChannel) {
+  for (const char* more :
+       {"", "--routing valiant --set router.vcs=2", "--routing ugal --set router.vcs=2"}) {
+    const auto result =
+        json(std::string(
+                 "migrate --from 000x --to 1x11 --bytes 2KiB --background uniform:0.9 --compare ") +
+             more);
+    EXPECT_EQ(result["bytes_verified"], 4096);
+  }
+}
+
+TEST_F(BusyMoves, TrafficDoesNotWaitForAPacketThatIsLost) {
+  const auto result = json(
+      "migrate --from 000 --to 011 --bytes 1 --background uniform:0.1 --set router.vcs=2 "
+      "--fail-link 0-1@5");
+  EXPECT_LT(result["flit_hops"], 1200);
+  EXPECT_TRUE(result["background"].contains("lost_packets"));
+  EXPECT_GT(
+      json("migrate --from 000 --to 011 --bytes 4KiB --background uniform:0.5 --fail-link 4-5@5")
+          ["background"]["lost_packets"],
+      0);
+}
+
+// Sent in full, the jobs' packets would be 3 million.
+TEST_F(BusyMoves, JobsThatOverloadTheirLinksKeepABoundedBacklog) {
+  const auto result = json(layout("a,1110,\nb,10xx,\nc,0111,\nd,001x,\n") +
+                           "--bytes 6400KiB --background uniform:8");
+  const double flits_offered =
+      result["background"]["offered"].get<double>() * 6 * result["cycles"].get<double>();
+  EXPECT_GT(flits_offered / 8, 2'000'000);
+  EXPECT_LT(result["background"]["packets"], flits_offered / 8 * 0.6);
+}
+
 TEST_F(BusyMoves, ALinkThatDiesMakesAMoveReliable) {
   const auto result = json("migrate --from 000x --to 111x --bytes 8KiB --fail-link 0-2@200");
   EXPECT_EQ(result["reliable"], true);
