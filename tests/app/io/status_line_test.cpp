@@ -43,8 +43,10 @@ class OnTerminal {
   std::vector<std::string> command_for(const std::string& line) {
     EXPECT_EQ(unlockpt(screen_), 0);
     held_open_ = open(ptsname(screen_), O_RDWR | O_NOCTTY | O_CLOEXEC);
+    // An example may name a file of the checkout.
     return {"sh", "-c",
-            "exec " + shell_line({flitcube_path()}) + " " + line + " 2>" + ptsname(screen_)};
+            shell_line({"cd", source_path("")}) + " && exec " + shell_line({flitcube_path()}) +
+                " " + line + " 2>" + ptsname(screen_)};
   }
 
   int screen_ = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
