@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Fails on an include against the layers, or on a cycle of includes between folders.
+"""Fails on an include against the layers, on a cycle of includes between folders, and on two types
+of one name, whose inline functions the linker would mix up without a word.
 
 Usage: scripts/check_layers.py [ROOT]
 """
@@ -23,6 +24,8 @@ RESTRICTED = {
 
 SUFFIXES = {".h", ".cpp", ".cc", ".inc"}
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+PRIVATE = re.compile(r"^namespace \{.*?^\}  // namespace$", re.MULTILINE | re.DOTALL)
+TYPE = re.compile(r"^(?:class|struct) (?:alignas\(\d+\) )?([\w:]*\w)\b[^;<\n]*\{", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,13 @@ class Include:
         return self.header.parts[0] in LAYERS
 
 
-def includes_below(root: Path) -> Iterator[Include]:
+def sources_below(root: Path) -> list[Path]:
     files = [file for layer in LAYERS for file in (root / layer).rglob("*")]
-    for file in sorted(file for file in files if file.suffix in SUFFIXES):
+    return sorted(file for file in files if file.suffix in SUFFIXES)
+
+
+def includes_below(root: Path) -> Iterator[Include]:
+    for file in sources_below(root):
         for number, text in enumerate(file.read_text().splitlines(), 1):
             if match := INCLUDE.match(text):
                 # The compiler looks beside the file first.
@@ -74,11 +81,19 @@ def cycles(includes: list[Include]) -> Iterator[str]:
         yield "\n  ".join(["a cycle: " + " -> ".join(map(str, folders)), *map(str, steps)])
 
 
+def namesakes(root: Path) -> Iterator[str]:
+    homes: dict[str, Path] = {}
+    for file in sources_below(root):
+        for name in TYPE.findall(PRIVATE.sub("", file.read_text())):
+            if (home := homes.setdefault(name, file)) != file:
+                yield f"{file.relative_to(root)}: defines {name}, as {home.relative_to(root)} does"
+
+
 def main() -> int:
     root = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else Path(__file__).resolve().parents[1]
     includes = list(includes_below(root))
     faults = [fault for include in includes for fault in broken_rules(include)]
-    faults += cycles(includes)
+    faults += [*cycles(includes), *namesakes(root)]
     for fault in faults:
         print(fault)
     return 1 if faults else 0

@@ -14,7 +14,7 @@ namespace flitcube {
 
 [[gnu::noinline]] void LaneEvents::after_burst(Lane& input, std::uint32_t flits) {
   for (std::uint32_t flit = 0; flit < flits; ++flit) {
-    const Slot emptied = lanes_.slot(input, input.read - flits + flit);
+    const RingSlot emptied = lanes_.slot(input, input.read - flits + flit);
     on_crossing(input, burst_[flit], emptied.credit_back() - input.credit_delay);
   }
 }

@@ -20,7 +20,7 @@ class LaneEvents {
   }
 
   // The flit in `slot` leaves in `tick`.
-  void on_crossing(const Lane& input, Slot slot, Tick tick) {
+  void on_crossing(const Lane& input, RingSlot slot, Tick tick) {
     counter_.on_crossing(buffer(input), output(input), lanes_.unwound(slot.arrival()),
                          lanes_.unwound(tick), slot.tail());
   }
@@ -37,7 +37,7 @@ class LaneEvents {
 
   const Lanes& lanes_;
   EventCounter counter_;
-  std::vector<Slot> burst_;
+  std::vector<RingSlot> burst_;
 };
 
 }  // namespace flitcube

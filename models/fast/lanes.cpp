@@ -11,7 +11,7 @@ Lanes::Lanes(const RouterConfig& config, std::size_t channels)
     : vcs_(config.vcs),
       buffer_flits_(config.buffer_flits),
       ring_mask_(std::bit_ceil(config.buffer_flits) - 1),
-      lane_bytes_(sizeof(Lane) + std::max((ring_mask_ + 1) * sizeof(Slot), alignof(Lane))),
+      lane_bytes_(sizeof(Lane) + std::max((ring_mask_ + 1) * sizeof(RingSlot), alignof(Lane))),
       count_(channels * config.vcs),
       memory_(require_fits_memory(bytes()), ZeroedBlock::Use::kDense),
       pool_(config.flit_bytes) {
@@ -59,7 +59,7 @@ LaneChoice Lanes::choose_vc(LaneId channel, unsigned allowed, std::uint32_t cred
 }
 
 void Lanes::pass(Lane& lane, std::uint64_t flits) const {
-  Slot* ring = &slot(lane, 0);
+  RingSlot* ring = &slot(lane, 0);
   std::rotate(ring, ring + (-flits & ring_mask_), ring + ring_mask_ + 1);
   lane.written += flits;
   lane.read += flits;
@@ -76,9 +76,9 @@ void Lanes::rewind() {
     shift(lane.contest_tick);
     for (std::uint64_t position = 0; position <= ring_mask_; ++position) {
       Tick& stamp = slot(lane, position).stamp;
-      Tick tick = stamp % Slot::kFull;
+      Tick tick = stamp % RingSlot::kFull;
       shift(tick);
-      stamp = (stamp & Slot::kFull) | tick;
+      stamp = (stamp & RingSlot::kFull) | tick;
     }
   }
   shift(now_);

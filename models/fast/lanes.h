@@ -20,7 +20,7 @@ inline constexpr LaneId kNoLane = ~LaneId{0};
 // the flit has left, the tick from which the writer has the credit back. So a wire needs no state
 // of its own. The other of the two reads as later than any tick, so that neither end of a lane
 // needs to know where the other is.
-struct Slot {
+struct RingSlot {
   static constexpr Tick kFull = Tick{1} << 31;
 
   Tick stamp;
@@ -103,10 +103,10 @@ static_assert(kMaxNodes <= 1 << 16);
 // A lane's slots, by the position of a flit in all that the lane has carried. Hot loops copy one,
 // so that it stays in registers.
 struct Ring {
-  Slot* slots;
+  RingSlot* slots;
   std::uint64_t mask;
 
-  Slot& operator[](std::uint64_t position) const { return slots[position & mask]; }
+  RingSlot& operator[](std::uint64_t position) const { return slots[position & mask]; }
 };
 
 // A lane to look at, and the node at which it ends.
@@ -134,14 +134,14 @@ class Lanes {
     return *reinterpret_cast<Lane*>(memory_.data() + id * lane_bytes_);
   }
   // Slots also have numbers, in an array that has gaps for the lanes.
-  Slot* slots() const { return reinterpret_cast<Slot*>(memory_.data()); }
+  RingSlot* slots() const { return reinterpret_cast<RingSlot*>(memory_.data()); }
   std::uint32_t first_slot(const Lane& lane) const {
-    return reinterpret_cast<const Slot*>(&lane + 1) - slots();
+    return reinterpret_cast<const RingSlot*>(&lane + 1) - slots();
   }
   std::uint64_t ring_mask() const { return ring_mask_; }
-  Ring ring(Lane& lane) const { return {reinterpret_cast<Slot*>(&lane + 1), ring_mask_}; }
-  Slot& slot(Lane& lane, std::uint64_t position) const { return ring(lane)[position]; }
-  Slot& front(Lane& lane) const { return slot(lane, lane.read); }
+  Ring ring(Lane& lane) const { return {reinterpret_cast<RingSlot*>(&lane + 1), ring_mask_}; }
+  RingSlot& slot(Lane& lane, std::uint64_t position) const { return ring(lane)[position]; }
+  RingSlot& front(Lane& lane) const { return slot(lane, lane.read); }
   void prefetch(LaneId id) const {
     fetch_early(&(*this)[id]);
     fetch_early(&(*this)[id] + 1);

@@ -34,7 +34,7 @@ std::uint64_t Passages::find_ready(Batch<Bid*>& bids, bool counts_waits) {
 
 template <bool kCountsWaits>
 [[gnu::noinline]] std::uint64_t Passages::find_ready(Batch<Bid*>& bids) {
-  const Slot* const slots = lanes_.slots();
+  const RingSlot* const slots = lanes_.slots();
   const Tick next = lanes_.now() + 1;
   Bid** const first = bids.room_for(all_.size());
   Bid** ready = first;
@@ -57,15 +57,15 @@ template <bool kCountsWaits>
 
 [[gnu::noinline]] void Passages::move(const Batch<Bid*>& winners, Batch<Passage*>& reporting,
                                       Batch<Passage*>& ended) {
-  Slot* const slots = lanes_.slots();
+  RingSlot* const slots = lanes_.slots();
   const Tick now = lanes_.now();
   const auto ring_slots = static_cast<std::uint32_t>(lanes_.ring_mask() + 1);
   Passage** reporter = reporting.room_for(winners.size());
   Passage** tail = ended.room_for(winners.size());
   for (Bid* const winner : winners) {
     auto& passage = static_cast<Passage&>(*winner);
-    Slot& front = slots[passage.at[Passage::kFront]];
-    Slot& back = slots[passage.at[Passage::kBack]];
+    RingSlot& front = slots[passage.at[Passage::kFront]];
+    RingSlot& back = slots[passage.at[Passage::kBack]];
     const std::uint32_t flit_and_tail = front.flit_and_tail;
     front.empty(now + passage.credit_delay);
     back.fill(now + passage.flit_delay);

@@ -109,7 +109,7 @@ void PeriodSkipper::describe(LaneId id, std::vector<std::uint32_t>& state) const
   const Tick now = lanes_.now();
   const auto add_future_times = [&](std::uint64_t end, std::uint64_t slots) {
     for (; slots != 0; --slots) {
-      const Tick time = lanes_.slot(lane, --end).stamp % Slot::kFull;
+      const Tick time = lanes_.slot(lane, --end).stamp % RingSlot::kFull;
       if (time <= now) break;
       state.push_back(time - now);
     }

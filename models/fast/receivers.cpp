@@ -71,7 +71,7 @@ void Receivers::receive(LaneId id, Lane& lane, Tick horizon) {
   Tick next = lane.next_read;
   bool tail = false;
   for (; !tail; ++read) {
-    Slot& slot = ring[read];
+    RingSlot& slot = ring[read];
     const Tick leaves = std::max(slot.arrival(), next);
     if (leaves >= horizon) break;
     slot.empty(leaves + credit_delay);
@@ -94,7 +94,7 @@ void Receivers::receive(LaneId id, Lane& lane, Tick horizon) {
   const std::uint32_t pattern_from = packet.from_memory ? last + 1 : packet.header_flits;
   std::uint32_t index = packet.flits_received;
   for (std::uint64_t position = first, end = lane.read; position != end; ++position, ++index) {
-    const Slot slot = ring[position];
+    const RingSlot slot = ring[position];
     const std::uint64_t* data = pool.data(slot.flit());
     const Tag carried = pool.tag(slot.flit());
     const bool is_sound =
@@ -112,7 +112,7 @@ void Receivers::receive(LaneId id, Lane& lane, Tick horizon) {
   packet.flits_received = index;
 }
 
-bool Receivers::begin_packet(LaneId id, Slot head, Tick tick) {
+bool Receivers::begin_packet(LaneId id, RingSlot head, Tick tick) {
   Lane& lane = lanes_[id];
   const Tag tag = lanes_.pool().tag(head.flit());
   if (!packets_.check_head(lane.node, tag)) return false;

@@ -75,7 +75,7 @@ class Receivers {
               const std::uint64_t* data);
   void write_memory(const Lane& lane, Intake& intake, std::span<const std::uint8_t> bytes);
   void hand_over(std::uint32_t place, Tag tag, Cycle cycle);
-  bool begin_packet(LaneId id, Slot head, Tick tick);
+  bool begin_packet(LaneId id, RingSlot head, Tick tick);
 
   bool circuits_;
   unsigned loop_channel_;

@@ -18,8 +18,8 @@ struct Burst {
 // before `horizon`. The hot loop, and out of line so that it has the registers to itself.
 [[gnu::noinline]] Burst book(Lane& input, Lane& output, std::uint64_t ring_mask,
                              std::uint64_t buffer_flits, Tick horizon) {
-  const Ring from{reinterpret_cast<Slot*>(&input + 1), ring_mask};
-  const Ring to{reinterpret_cast<Slot*>(&output + 1), ring_mask};
+  const Ring from{reinterpret_cast<RingSlot*>(&input + 1), ring_mask};
+  const Ring to{reinterpret_cast<RingSlot*>(&output + 1), ring_mask};
   const Tick credit_delay = input.credit_delay;
   const Tick flit_delay = output.flit_delay;
   std::uint64_t read = input.read;
@@ -32,8 +32,8 @@ struct Burst {
   if (last < horizon && from[end - 1].arrival() <= last &&
       to[written + (end - read - 1) - buffer_flits].credit_back() <= last) {
     for (bool tail = false; read != end && !tail; ++next) {
-      Slot& slot = from[read++];
-      Slot& place = to[written++];
+      RingSlot& slot = from[read++];
+      RingSlot& place = to[written++];
       tail = slot.tail();
       slot.empty(next + credit_delay);
       place.flit_and_tail = slot.flit_and_tail;
@@ -42,7 +42,7 @@ struct Burst {
     end = read;
   }
   while (read != end) {
-    Slot& slot = from[read];
+    RingSlot& slot = from[read];
     const Tick ready = std::max(slot.arrival(), next);
     const Tick leaves = std::max(ready, to[written - buffer_flits].credit_back());
     if (leaves >= horizon) break;
@@ -213,7 +213,7 @@ void Routers::count_parked_ticks(Lane& input, Tick until) {
 }
 
 bool Routers::is_spent(Lane& input) const {
-  const Slot front = lanes_.front(input);
+  const RingSlot front = lanes_.front(input);
   return decoder_.is_spent(input.input, *lanes_.pool().data(front.flit()), front.tail());
 }
 
@@ -254,7 +254,7 @@ void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
     events_->before_burst(input, horizon);
   }
   if (const Tick now = lanes_.now(); horizon == now + 1 || lanes_.front(input).tail()) {
-    Slot& place = lanes_.slot(output, output.written++);
+    RingSlot& place = lanes_.slot(output, output.written++);
     place.flit_and_tail = lanes_.front(input).flit_and_tail;
     place.fill(now + output.flit_delay);
     lanes_.pop(input, now);
@@ -279,7 +279,7 @@ void Routers::forward(LaneId id, Lane& input, Lane& output, Tick horizon) {
 [[gnu::noinline]] void Routers::note_departure(LaneId output, std::uint32_t flits) {
   Lane& lane = lanes_[output];
   if (lane.cycles_per_flit > 1) lanes_.serialize(output, flits);
-  const Slot last = lanes_.slot(lane, lane.written - 1);
+  const RingSlot last = lanes_.slot(lane, lane.written - 1);
   if (log_ != nullptr && lane.is_link) {
     log_->push_back({output, lanes_.pool().tag(last.flit()), last.tail()});
   }

@@ -229,7 +229,7 @@ void VcRouters::settle(Attempt& attempt) {
   ended_.clear();
   if (events_ != nullptr) [[unlikely]] {
     for (const Bid* const bid : bids_) {
-      const Slot front = lanes_.slots()[static_cast<const Passage*>(bid)->at[Passage::kFront]];
+      const RingSlot front = lanes_.slots()[static_cast<const Passage*>(bid)->at[Passage::kFront]];
       events_->on_crossing(lanes_[bid->id], front, lanes_.now());
     }
   }

@@ -8,7 +8,7 @@
 #include "models/config/settings.h"
 #include "models/config/timing.h"
 #include "sw/firmware/cube_paths.h"
-#include "tb/coverage/passages.h"
+#include "tb/coverage/router_visits.h"
 
 namespace flitcube {
 namespace {
@@ -17,13 +17,13 @@ const std::vector<std::string>& values_of(const ConfigKey& key) {
   return std::get<ConfigKey::Choice>(key.values).names;
 }
 
-void cover_port_pairs(const ObservedRun& run, const std::vector<Passage>& passages,
+void cover_port_pairs(const ObservedRun& run, const std::vector<RouterVisit>& visits,
                       Coverage& coverage) {
   // The index after the links stands for injection and ejection.
   const unsigned local = run.topology.port_count();
   std::vector<std::vector<std::uint64_t>> hits(local + 1, std::vector<std::uint64_t>(local + 1));
-  for (const Passage& passage : passages) {
-    ++hits[passage.from.value_or(local)][passage.to.value_or(local)];
+  for (const RouterVisit& visit : visits) {
+    ++hits[visit.from.value_or(local)][visit.to.value_or(local)];
   }
   for (unsigned from = 0; from <= local; ++from) {
     for (unsigned to = 0; to <= local; ++to) {
@@ -35,12 +35,12 @@ void cover_port_pairs(const ObservedRun& run, const std::vector<Passage>& passag
 }
 
 // Whether `loser` surely asked for the output in the cycle in which `winner` got it.
-bool lost_to(const Passage& loser, const Passage& winner, const RouterConfig& router) {
+bool lost_to(const RouterVisit& loser, const RouterVisit& winner, const RouterConfig& router) {
   return loser.ready <= winner.first && loser.input != winner.input && loser.vc == winner.vc &&
          (!router.buffers_whole_packets() || loser.flits <= winner.flits);
 }
 
-void cover_arbiter(const ObservedRun& run, std::vector<Passage> passages, Coverage& coverage) {
+void cover_arbiter(const ObservedRun& run, std::vector<RouterVisit> visits, Coverage& coverage) {
   const ConfigKey& arbiter = *find_config_key("router.arbiter");
   // Its higher input never wins, so that bin would be a hole for ever.
   const std::string fixed = arbiter.text({.router = {.arbiter = Arbiter::kFixed}});
@@ -54,16 +54,16 @@ void cover_arbiter(const ObservedRun& run, std::vector<Passage> passages, Covera
 
   const RouterConfig& router = run.config.router;
   const std::string bin = fmt::format("arbiter.{}.", arbiter.text(run.config));
-  std::erase_if(passages, [](const Passage& passage) { return !passage.to; });
-  std::ranges::sort(passages, {}, [](const Passage& passage) {
-    return std::tuple(passage.node, *passage.to, passage.vc, passage.first);
+  std::erase_if(visits, [](const RouterVisit& visit) { return !visit.to; });
+  std::ranges::sort(visits, {}, [](const RouterVisit& visit) {
+    return std::tuple(visit.node, *visit.to, visit.vc, visit.first);
   });
-  for (std::size_t i = 0; i < passages.size(); ++i) {
-    const Passage& winner = passages[i];
+  for (std::size_t i = 0; i < visits.size(); ++i) {
+    const RouterVisit& winner = visits[i];
     if (winner.from && winner.first == winner.ready) ++coverage[bin + "at-once"];
     // A dropped flit wins the output in a cycle that the trace does not show.
-    if (winner.drops_a_flit || i + 1 == passages.size()) continue;
-    const Passage& next = passages[i + 1];
+    if (winner.drops_a_flit || i + 1 == visits.size()) continue;
+    const RouterVisit& next = visits[i + 1];
     if (next.node == winner.node && next.to == winner.to && lost_to(next, winner, router)) {
       ++coverage[bin + (winner.input < next.input ? "lower-input-won" : "higher-input-won")];
     }
@@ -87,10 +87,10 @@ void cover_flow_control(const ObservedRun& run, Coverage& coverage) {
   coverage["event.deadlock"] = run.deadlocked ? 1 : 0;
 }
 
-void cover_packet_events(const ObservedRun& run, const std::vector<Passage>& passages,
+void cover_packet_events(const ObservedRun& run, const std::vector<RouterVisit>& visits,
                          Coverage& coverage) {
   coverage["event.header-flit-dropped"] =
-      std::ranges::count(passages, true, &Passage::drops_a_flit);
+      std::ranges::count(visits, true, &RouterVisit::drops_a_flit);
   coverage["event.self-addressed"] = std::ranges::count(run.trace.packets, 0U, &Delivery::hops);
   for (unsigned vc = 0; vc < run.config.router.vcs; ++vc) {
     coverage[fmt::format("vc.{}", vc)] = std::ranges::count(run.trace.uses, vc, &ChannelUse::vc);
@@ -138,11 +138,11 @@ void cover_path_kinds(const ObservedRun& run, Coverage& coverage) {
 
 Coverage coverage_of(const ObservedRun& run) {
   Coverage coverage;
-  const std::vector<Passage> passages = passages_of(run);
-  cover_port_pairs(run, passages, coverage);
-  cover_arbiter(run, passages, coverage);
+  const std::vector<RouterVisit> visits = visits_of(run);
+  cover_port_pairs(run, visits, coverage);
+  cover_arbiter(run, visits, coverage);
   cover_flow_control(run, coverage);
-  cover_packet_events(run, passages, coverage);
+  cover_packet_events(run, visits, coverage);
   cover_path_kinds(run, coverage);
   return coverage;
 }

@@ -60,6 +60,13 @@ class Layers(ScriptTest):
             self.write(f"sw/{one}/x.cpp", f'#include "sw/{other}/y.h"')
         self.expect(1, "sw/c/x.cpp:1: includes sw/a/y.h", "check_layers.py", ".")
 
+    def test_two_types_may_share_a_name_only_in_private(self) -> None:
+        self.write("models/fast/a.h", "class Senders {\n};")
+        self.write("tb/send/b.cpp", "namespace {\nstruct Senders {};\n}  // namespace")
+        self.expect(0, "", "check_layers.py", ".")
+        self.write("tb/send/c.h", "struct Senders final {};")
+        self.expect(1, "c.h: defines Senders, as models/fast/a.h does", "check_layers.py", ".")
+
 
 class Alone(ScriptTest):
     def expect_of_unit(self, status: int, part: str, source: str, header: str) -> None:

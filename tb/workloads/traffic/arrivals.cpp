@@ -45,7 +45,7 @@ class SteadyArrivals final : public Arrivals {
         horizon_(rate > 0 ? horizon : 0),
         random_(random) {}
 
-  Arrival next() override {
+  PacketDue next() override {
     trial_ += gap_.draw(random_);
     if (trial_ >= width_) {
       cycle_ += trial_ / width_;
@@ -68,30 +68,30 @@ class SteadyArrivals final : public Arrivals {
 // Merges the arrivals of sources that each have a state of their own.
 class CalendarArrivals : public Arrivals {
  public:
-  Arrival next() final {
+  PacketDue next() final {
     if (calendar_.empty()) return {};
-    const Arrival arrival = calendar_.top();
+    const PacketDue arrival = calendar_.top();
     calendar_.pop();
     book(following(arrival));
     return arrival;
   }
 
  protected:
-  void book(const Arrival& arrival) {
+  void book(const PacketDue& arrival) {
     if (arrival.cycle != kNever) calendar_.push(arrival);
   }
 
  private:
   struct Later {
-    bool operator()(const Arrival& a, const Arrival& b) const {
+    bool operator()(const PacketDue& a, const PacketDue& b) const {
       return std::tie(a.cycle, a.source) > std::tie(b.cycle, b.source);
     }
   };
 
   // The same source's next one.
-  virtual Arrival following(const Arrival& arrival) = 0;
+  virtual PacketDue following(const PacketDue& arrival) = 0;
 
-  std::priority_queue<Arrival, std::vector<Arrival>, Later> calendar_;
+  std::priority_queue<PacketDue, std::vector<PacketDue>, Later> calendar_;
 };
 
 class BurstyArrivals final : public CalendarArrivals {
@@ -123,7 +123,7 @@ class BurstyArrivals final : public CalendarArrivals {
     return (1 + std::min(length.draw(random_), kMaxCycle)) * trials_;
   }
 
-  Arrival advance(NodeId node) {
+  PacketDue advance(NodeId node) {
     Source& source = sources_[node];
     for (unsigned draws = 1; source.next < end_; ++draws) {
       if (draws == kDrawsUntilVoid && end_ == kMaxTrafficCycles * trials_) {
@@ -137,7 +137,7 @@ class BurstyArrivals final : public CalendarArrivals {
     return {};
   }
 
-  Arrival following(const Arrival& arrival) override { return advance(arrival.source); }
+  PacketDue following(const PacketDue& arrival) override { return advance(arrival.source); }
 
   std::uint64_t trials_;
   Geometric gap_;
@@ -180,7 +180,7 @@ class FlowArrivals final : public CalendarArrivals {
   }
 
   // Draws candidates at the peak rate, and keeps those that fall to a flow that is on.
-  Arrival first_from(Cycle cycle, NodeId node) {
+  PacketDue first_from(Cycle cycle, NodeId node) {
     const Source& source = sources_[node];
     if (source.peak == 0) return {};
     const Geometric gap(source.peak);
@@ -195,7 +195,7 @@ class FlowArrivals final : public CalendarArrivals {
     return {};
   }
 
-  Arrival following(const Arrival& arrival) override {
+  PacketDue following(const PacketDue& arrival) override {
     const Cycle cycle = arrival.cycle + 1;
     if (arrival.is_void) return first_from(cycle, arrival.source);
     const auto target = pick(arrival.source, cycle, &Flow::repeat_chance, random_.unit());

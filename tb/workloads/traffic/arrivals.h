@@ -9,7 +9,7 @@
 
 namespace flitcube {
 
-struct Arrival {
+struct PacketDue {
   // kNever once there are no more.
   Cycle cycle = kNever;
   NodeId source = 0;
@@ -24,7 +24,7 @@ class Arrivals {
  public:
   virtual ~Arrivals() = default;
   // In order of cycle.
-  virtual Arrival next() = 0;
+  virtual PacketDue next() = 0;
 };
 
 // Rates are long-run packets per node per cycle, and no arrival comes at or after `horizon`.

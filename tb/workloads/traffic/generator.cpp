@@ -29,7 +29,7 @@ struct Ticket {
 static_assert(4 * kMaxTrafficCycles + kMaxOverheadCycles < Cycle{1} << 47);
 static_assert(kMaxPorts <= 64 && kMaxPacketKinds <= 64);
 
-std::unique_ptr<Arrivals> arrivals_for(const TrafficSpec& spec, const Senders& senders,
+std::unique_ptr<Arrivals> arrivals_for(const TrafficSpec& spec, const Sources& senders,
                                        double flits_a_request, bool is_open, Random random) {
   const Cycle horizon = is_open ? kMaxTrafficCycles : spec.warmup + 2 * spec.cycles;
   if (spec.flows) return flow_arrivals(senders.slots(), *spec.flows, horizon, random);
@@ -139,7 +139,7 @@ void TrafficGenerator::renew(NodeId rank, Cycle now) {
 void TrafficGenerator::request(NodeId rank, NodeId target, Cycle now) {
   const unsigned kind = requests_.draw_kind();
   const PacketLength length = spec_.kinds[kind].length(false);
-  Packet packet = requests_.make(Senders::node_of(rank, nodes()), target, length);
+  Packet packet = requests_.make(Sources::node_of(rank, nodes()), target, length);
   // It is drawn all the same, so that the later packets are those of a job that stayed.
   if (stands_still(now)) return;
   if (meter_.in_window(now)) count_offered(packet, rank, length);

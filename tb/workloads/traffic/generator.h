@@ -13,7 +13,7 @@
 #include "tb/workloads/traffic/held_packets.h"
 #include "tb/workloads/traffic/overflow.h"
 #include "tb/workloads/traffic/packet_maker.h"
-#include "tb/workloads/traffic/senders.h"
+#include "tb/workloads/traffic/sources.h"
 
 namespace flitcube {
 
@@ -67,7 +67,7 @@ class TrafficGenerator final : public Workload {
   // In which the arrivals of cycle 0 are queued.
   Cycle origin_;
   PacketFormat format_;
-  Senders senders_;
+  Sources senders_;
   std::optional<Site> own_site_;
   // Null if the sources are all endpoints.
   Site* site_;
@@ -76,7 +76,7 @@ class TrafficGenerator final : public Workload {
   PacketMaker requests_;
   PacketMaker replies_;
   std::unique_ptr<Arrivals> arrivals_;
-  Arrival next_;
+  PacketDue next_;
   AlarmId next_alarm_{};
   std::priority_queue<Pending, std::vector<Pending>, std::greater<>> pending_;
   std::uint64_t scheduled_ = 0;

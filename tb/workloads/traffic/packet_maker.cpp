@@ -6,7 +6,7 @@
 
 #include "sw/base/input_error.h"
 #include "tb/base/routing_for.h"
-#include "tb/workloads/traffic/senders.h"
+#include "tb/workloads/traffic/sources.h"
 
 namespace flitcube {
 namespace {
@@ -59,7 +59,7 @@ Packet PacketMaker::make(NodeId source, NodeId target, PacketLength length) {
 MeanSize mean_size(const Fabric& fabric, const TrafficSpec& spec) {
   constexpr unsigned kSamples = 4096;
   PacketMaker maker(fabric, spec, Random(fabric.config().seed, kSampleStream));
-  const Senders senders(fabric.topology(), spec);
+  const Sources senders(fabric.topology(), spec);
   const PacketFormat& format = fabric.format();
   MeanSize growth;
   const auto add_growth = [&](NodeId from, NodeId to, PacketLength length) {

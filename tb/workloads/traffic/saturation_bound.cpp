@@ -9,7 +9,7 @@
 #include "sw/topology/parallel_links.h"
 #include "tb/workloads/traffic/channel_loads.h"
 #include "tb/workloads/traffic/packet_maker.h"
-#include "tb/workloads/traffic/senders.h"
+#include "tb/workloads/traffic/sources.h"
 
 namespace flitcube {
 namespace {
@@ -36,7 +36,7 @@ struct Demand {
   std::vector<Pair> pairs;
 };
 
-Demand demand_of(const Senders& senders, NodeId nodes, bool of_replies) {
+Demand demand_of(const Sources& senders, NodeId nodes, bool of_replies) {
   Demand demand{std::vector(nodes, senders.share_to_all() / nodes), std::vector(nodes, 0.0)};
   senders.for_each_share([&](NodeId source, NodeId target, double share) {
     demand.pairs.push_back({of_replies ? target : source, of_replies ? source : target, share});
@@ -193,7 +193,7 @@ Lengths lengths_of(const std::vector<PacketKind>& kinds, double packets, bool of
 std::optional<double> saturation_bound(const Fabric& fabric, const TrafficSpec& spec) {
   if (spec.flows) return std::nullopt;
   const NodeId nodes = fabric.topology().endpoint_count();
-  const Senders senders(fabric.topology(), spec);
+  const Sources senders(fabric.topology(), spec);
   if (senders.listed_pairs() > kMostListedPairs) return std::nullopt;
   const double packets_a_flit = 1 / mean_size(fabric, spec).flits;
   const Mix hops = hops_to_any_node(fabric.topology());

@@ -83,7 +83,7 @@ class Traffic final : public Workload {
       spec_.rate = rate_in_flits(*spec_.rate_bytes, size.payload_bytes / size.flits);
     if (spec_.outstanding > 0) spec_.rate = 0;
 
-    const Senders senders(fabric.topology(), spec_);
+    const Sources senders(fabric.topology(), spec_);
     if (std::uint64_t{senders.count()} * spec_.outstanding > Meter::kBacklogPackets) {
       throw InputError(fmt::format("a closed loop has at most {} requests outstanding in all",
                                    with_commas(Meter::kBacklogPackets)));

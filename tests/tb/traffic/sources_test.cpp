@@ -19,9 +19,9 @@ NodeId target_under(const char* pattern, unsigned dimensions, NodeId source) {
   return make_pattern(pattern, Hypercube(dimensions), 1).draw(source, random);
 }
 
-std::vector<Arrival> all_of(Arrivals& arrivals) {
-  std::vector<Arrival> all;
-  for (Arrival next = arrivals.next(); next.cycle != kNever; next = arrivals.next()) {
+std::vector<PacketDue> all_of(Arrivals& arrivals) {
+  std::vector<PacketDue> all;
+  for (PacketDue next = arrivals.next(); next.cycle != kNever; next = arrivals.next()) {
     EXPECT_TRUE(all.empty() || all.back().cycle <= next.cycle);
     all.push_back(next);
   }
@@ -29,7 +29,7 @@ std::vector<Arrival> all_of(Arrivals& arrivals) {
 }
 
 // Of the arrivals of one source, the share that come in the cycle after another.
-double share_back_to_back(const std::vector<Arrival>& arrivals) {
+double share_back_to_back(const std::vector<PacketDue>& arrivals) {
   double count = 0;
   for (std::size_t at = 1; at < arrivals.size(); ++at) {
     if (arrivals[at].cycle == arrivals[at - 1].cycle + 1) ++count;
@@ -105,7 +105,7 @@ TEST(Arrivals, SteadyOnesGiveEveryNodeItsRate) {
   for (const double rate : {0.05, 1.0, 2.5}) {
     const Cycle horizon = static_cast<Cycle>(10'000 / rate);
     std::map<NodeId, double> counts;
-    for (const Arrival& arrival : all_of(*steady_arrivals(3, rate, horizon, Random(1)))) {
+    for (const PacketDue& arrival : all_of(*steady_arrivals(3, rate, horizon, Random(1)))) {
       ++counts[arrival.source];
     }
     for (NodeId node = 0; node < 3; ++node) EXPECT_NEAR(counts[node], 10'000, 300) << rate;
@@ -126,7 +126,7 @@ TEST(Arrivals, BurstsKeepTheMeanRateAndBunchThePackets) {
 
 TEST(Arrivals, AFlowSendsOnlyStrictlyInsideItsWindow) {
   std::vector<Cycle> cycles;
-  for (const Arrival& arrival :
+  for (const PacketDue& arrival :
        all_of(*flow_arrivals(2, {{0, 1, 1, 1, 2, 5, 10}}, 20, Random(1)))) {
     cycles.push_back(arrival.cycle);
   }
@@ -142,7 +142,7 @@ TEST(Arrivals, AFlowRepeatsWithItsOwnChance) {
 TEST(Arrivals, FlowsOfOneSourceEachGetTheirRate) {
   const std::vector<Flow> flows{{0, 1, 0.1, 0.1}, {0, 2, 0.3, 0.3, 0, 51, 100}};
   std::map<NodeId, double> counts;
-  for (const Arrival& arrival : all_of(*flow_arrivals(3, flows, 100'000, Random(1)))) {
+  for (const PacketDue& arrival : all_of(*flow_arrivals(3, flows, 100'000, Random(1)))) {
     ++counts[arrival.target.value()];
   }
   EXPECT_NEAR(counts[1], 10'000, 300);

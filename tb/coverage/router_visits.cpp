@@ -1,4 +1,4 @@
-#include "tb/coverage/passages.h"
+#include "tb/coverage/router_visits.h"
 
 #include <algorithm>
 #include <tuple>
@@ -15,7 +15,7 @@ Cycle ready_after(const ChannelUse& use, const ObservedRun& run) {
   return (stores ? use.last : use.first) + link.flit_cycles() + config.router.stages;
 }
 
-Passage passage_after(const ChannelUse& use, const ObservedRun& run) {
+RouterVisit visit_after(const ChannelUse& use, const ObservedRun& run) {
   const Port entry = run.topology.reverse({use.from, use.port})->port;
   return {.node = use.to,
           .from = entry,
@@ -24,7 +24,7 @@ Passage passage_after(const ChannelUse& use, const ObservedRun& run) {
           .ready = ready_after(use, run)};
 }
 
-Passage injection_of(const ChannelUse& use, const ObservedRun& run) {
+RouterVisit injection_of(const ChannelUse& use, const ObservedRun& run) {
   const Delivery& packet = run.trace.packets[use.packet];
   const RouterConfig& router = run.config.router;
   // The trace does not say when a tail was injected.
@@ -36,41 +36,41 @@ Passage injection_of(const ChannelUse& use, const ObservedRun& run) {
 }
 
 // A head is at the front only when all that came before it by the same input have left.
-void wait_in_line(std::vector<Passage>& passages) {
-  std::ranges::stable_sort(passages, {}, [](const Passage& passage) {
-    return std::tuple(passage.node, passage.input, passage.ready);
+void wait_in_line(std::vector<RouterVisit>& visits) {
+  std::ranges::stable_sort(visits, {}, [](const RouterVisit& visit) {
+    return std::tuple(visit.node, visit.input, visit.ready);
   });
   Cycle clear = 0;
-  for (std::size_t i = 1; i < passages.size(); ++i) {
-    const Passage& ahead = passages[i - 1];
-    const bool same_line = ahead.node == passages[i].node && ahead.input == passages[i].input;
+  for (std::size_t i = 1; i < visits.size(); ++i) {
+    const RouterVisit& ahead = visits[i - 1];
+    const bool same_line = ahead.node == visits[i].node && ahead.input == visits[i].input;
     clear = same_line ? std::max(clear, ahead.last + 1) : 0;
-    passages[i].ready = std::max(passages[i].ready, clear);
+    visits[i].ready = std::max(visits[i].ready, clear);
   }
 }
 
 }  // namespace
 
-std::vector<Passage> passages_of(const ObservedRun& run) {
+std::vector<RouterVisit> visits_of(const ObservedRun& run) {
   const std::vector<ChannelUse>& uses = run.trace.uses;
-  std::vector<Passage> passages;
+  std::vector<RouterVisit> visits;
   for (std::size_t i = 0; i < uses.size(); ++i) {
     const ChannelUse& use = uses[i];
     const bool is_first = i == 0 || uses[i - 1].packet != use.packet;
-    Passage passage = is_first ? injection_of(use, run) : passage_after(uses[i - 1], run);
-    passage.to = use.port;
-    passage.vc = use.vc;
-    passage.drops_a_flit = use.flits < passage.flits;
-    passage.first = use.first;
-    passage.last = use.last;
-    passages.push_back(passage);
+    RouterVisit visit = is_first ? injection_of(use, run) : visit_after(uses[i - 1], run);
+    visit.to = use.port;
+    visit.vc = use.vc;
+    visit.drops_a_flit = use.flits < visit.flits;
+    visit.first = use.first;
+    visit.last = use.last;
+    visits.push_back(visit);
     if (i + 1 == uses.size() || uses[i + 1].packet != use.packet) {
-      Passage& ejection = passages.emplace_back(passage_after(use, run));
+      RouterVisit& ejection = visits.emplace_back(visit_after(use, run));
       ejection.last = run.trace.packets[use.packet].delivered;
     }
   }
-  wait_in_line(passages);
-  return passages;
+  wait_in_line(visits);
+  return visits;
 }
 
 }  // namespace flitcube

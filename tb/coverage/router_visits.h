@@ -8,7 +8,7 @@
 namespace flitcube {
 
 // A packet's way through one router. Cycles are those in which a flit left, or could have.
-struct Passage {
+struct RouterVisit {
   NodeId node = 0;
   // Links; nothing for injection and ejection.
   std::optional<Port> from;
@@ -24,6 +24,6 @@ struct Passage {
   Cycle last = 0;
 };
 
-std::vector<Passage> passages_of(const ObservedRun& run);
+std::vector<RouterVisit> visits_of(const ObservedRun& run);
 
 }  // namespace flitcube

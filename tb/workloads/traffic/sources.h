@@ -10,10 +10,10 @@
 namespace flitcube {
 
 // A pattern, laid on the places of a spec.
-class Senders {
+class Sources {
  public:
   // `spec` must outlive this.
-  Senders(const Topology& topology, const TrafficSpec& spec);
+  Sources(const Topology& topology, const TrafficSpec& spec);
 
   NodeId ranks() const { return ranks_; }
   // Of those, the ones that send.

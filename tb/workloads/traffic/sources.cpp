@@ -1,11 +1,11 @@
-#include "tb/workloads/traffic/senders.h"
+#include "tb/workloads/traffic/sources.h"
 
 #include <algorithm>
 #include <map>
 
 namespace flitcube {
 
-Senders::Senders(const Topology& topology, const TrafficSpec& spec)
+Sources::Sources(const Topology& topology, const TrafficSpec& spec)
     : spec_(spec),
       ranks_(spec.on.empty() ? topology.endpoint_count() : spec.on.size()),
       count_(ranks_ - std::ranges::count(spec.absent, true)) {
@@ -19,7 +19,7 @@ Senders::Senders(const Topology& topology, const TrafficSpec& spec)
   }
 }
 
-std::pair<NodeId, NodeId> Senders::sample(Random& random) const {
+std::pair<NodeId, NodeId> Sources::sample(Random& random) const {
   for (;;) {
     const auto slot = static_cast<NodeId>(random.below(slots()));
     if (!keeps(slot, random)) continue;
@@ -27,12 +27,12 @@ std::pair<NodeId, NodeId> Senders::sample(Random& random) const {
   }
 }
 
-std::size_t Senders::listed_pairs() const {
+std::size_t Sources::listed_pairs() const {
   const bool lists_all = !is_everywhere() && spec_.pattern.uniform_share > 0;
   return lists_all ? std::size_t{ranks_} * target_count() : ranks_;
 }
 
-void Senders::for_each_share(const std::function<void(NodeId, NodeId, double)>& visit) const {
+void Sources::for_each_share(const std::function<void(NodeId, NodeId, double)>& visit) const {
   const Pattern& pattern = spec_.pattern;
   const auto visit_ranks = [&](NodeId source, NodeId target, double share) {
     visit(node_of(source, spec_.on),
