@@ -74,8 +74,9 @@ def energy(bench: Bench) -> None:
         "traffic, all header": on_cube(lambda router: traffic(router, 1, 1)),
         "lists of packets": on_cube(send),
         "migrations": on_cube(lambda _: random_move(draw)),
-        "collectives": on_cube(lambda _: f"collective --op {draw.choice(OPERATIONS)} "
-                                         f"--bytes {16 * draw.randint(1, 8)}"),
+        "collectives": on_cube(lambda router: (
+            f"collective --op {draw.choice(OPERATIONS)} --bytes {16 * draw.randint(1, 8)} "
+            f"--algorithm {'ring' if 'ports=one' in router else 'cube'}")),
         "traffic through switches": lambda: (
             f"{traffic('', 1, draw.choice([1, 4, 32]))} --topology file:{tree} "
             f"--eject-stall {draw.choice([0, 0.9 * draw.random()]):.2f}{settings(SMALL)}"),

@@ -1,15 +1,22 @@
 """Collectives beside their bounds, moves that lose a link, and compactions among busy jobs."""
 
 import itertools
+import math
 import random
+import statistics
 from pathlib import Path
 
 from measure import Bench, print_header, print_row
 from routes import spread
 
 LAYOUTS = Path(__file__).parent.parent / "examples" / "layouts"
+NETWORKS = LAYOUTS.parent / "networks"
 OPERATIONS = ("broadcast", "scatter", "gather", "all-gather", "reduce-scatter", "all-reduce",
               "all-to-all")
+LARGE_COLLECTIVES = (
+    "cube:6 all-reduce 64KiB", "cube:10 all-reduce 16KiB", "cube:8 all-to-all 1KiB",
+    "mesh:16x16 all-reduce 64KiB", "mesh:16x16 broadcast 64KiB", "torus:16x16 all-to-all 64",
+    "mesh:64x64 gather 16")
 
 
 def collectives(bench: Bench) -> None:
@@ -20,11 +27,67 @@ def collectives(bench: Bench) -> None:
     for operation in OPERATIONS:
         ratios = []
         for cube in cubes:
-            command = f"collective --topology {cube} --op {operation} --bytes"
+            command = f"collective --topology {cube} --op {operation} --algorithm cube --bytes"
             cycles_a_byte = bench.once(f"{command} 256").field("bound_cycles") / 256
             run = bench.once(f"{command} {round(draw.uniform(1e4, 3e4) / cycles_a_byte)}")
             ratios.append(f"{run.field('cycles') / run.field('bound_cycles'):.3f}")
         print_row(f"`{operation}`", *ratios)
+
+
+def draw_collective(draw: random.Random, largest: int) -> str:
+    """The options of an operation, with its network, place, routers and size."""
+    sides = "x".join(str(draw.randint(2, 8)) for _ in range(draw.choice((1, 2, 2, 2))))
+    dimensions = draw.randint(2, 6)
+    graph = draw.choice(("chiplet-cube-16.csv", "dragonfly-24.csv", "fat-tree-16.csv",
+                         "petersen.anynet"))
+    network, nodes = draw.choice((
+        (f"cube:{dimensions}", 2**dimensions), (f"mesh:{sides}", 0), (f"torus:{sides}", 0),
+        (f"bh:{draw.randint(2, 3)},{draw.randint(2, 4)},2", 8), (f"file:{NETWORKS / graph}", 10)))
+    nodes = nodes or math.prod(int(side) for side in sides.split("x"))
+    options = f"--topology {network} --op {draw.choice(OPERATIONS)}"
+    options += f" --bytes {round(largest ** draw.random())}"
+    if draw.random() < 0.3:
+        ranks = draw.sample(range(nodes), draw.randint(2, nodes))
+        options += f" --on nodes:{','.join(map(str, ranks))}"
+    for key, values in (("router.vcs", (2, 4)), ("router.ports", ("one",)),
+                        ("router.flit_bytes", (8, 16)), ("router.buffer_flits", (12, 32)),
+                        ("router.stages", (2, 4)), ("link.cycles", (2, 8)),
+                        ("node.startup_cycles", (10, 100, 1000)), ("node.max_packet_flits", (16,)),
+                        ("router.switching", ("circuit", "cut-through", "store-and-forward"))):
+        if draw.random() < 0.25:
+            options += f" --set {key}={draw.choice(values)}"
+    return options
+
+
+def choice(bench: Bench) -> None:
+    """The default algorithm of random collectives against the best, and the CPU time to choose"""
+    draw = random.Random(bench.matrix_seed)
+    over_best: dict[str, list[float]] = {"default": [], "ring": [], "tree": [], "direct": []}
+    seconds = []
+    for _ in range(bench.scaled(300)):
+        command = "collective " + draw_collective(draw, 32 << 10)
+        chosen = bench.once(command)
+        named = bench.once(f"{command} --algorithm {chosen.field('algorithm')}")
+        seconds.append((chosen.seconds, named.seconds))
+        cycles = {run["algorithm"]: run["cycles"]
+                  for run in bench.once(f"{command} --compare").field("algorithms")}
+        cycles["default"] = chosen.field("cycles")
+        for name, ratios in over_best.items():
+            ratios.append(cycles[name] / min(cycles.values()))
+    print_header("Algorithm", "Is the best", "Mean over the best", "Worst")
+    for name, ratios in over_best.items():
+        print_row(name, f"{ratios.count(1) / len(ratios):.1%}", f"{statistics.mean(ratios):.4f}",
+                  f"{max(ratios):.3f}")
+    print_header("CPU time over that with the algorithm named", "In all", "Most seconds added")
+    print_row(spread(tuple(chosen / named for chosen, named in seconds), 2),
+              sum(pair[0] for pair in seconds) / sum(pair[1] for pair in seconds),
+              max(chosen - named for chosen, named in seconds))
+    print_header("Network, operation and bytes", "Default", "Seconds", "With it named")
+    for case in LARGE_COLLECTIVES[:bench.scaled(len(LARGE_COLLECTIVES))]:
+        command = "collective --topology {} --op {} --bytes {}".format(*case.split())
+        chosen = bench.once(command)
+        named = bench.once(f"{command} --algorithm {chosen.field('algorithm')}")
+        print_row(f"`{case}`", f"`{chosen.field('algorithm')}`", chosen.seconds, named.seconds)
 
 
 def deaths(bench: Bench) -> None:

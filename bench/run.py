@@ -12,7 +12,7 @@ from pathlib import Path
 
 from agreement import agreement, anynets
 from energy import energy
-from jobs import collectives, deaths, neighbours
+from jobs import choice, collectives, deaths, neighbours
 from measure import Bench, Speed, print_header, print_row
 from peers import Work
 from planner import overlapping, planning
@@ -89,7 +89,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     for section in (booksim, cnsim, drawn, noxim, signals, planning, overlapping, scaling,
                     migration, verify, engines, agreement, anynets, intervals, verdicts, minimal,
                     ugal,
-                    collectives, deaths, neighbours, energy)
+                    collectives, choice, deaths, neighbours, energy)
 }
 
 
@@ -113,7 +113,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--save-matrix", type=Path, metavar="FILE",
                         help="for agreement or anynets: where to store BookSim's figures")
     parser.add_argument("--matrix-seed", type=int, default=1, metavar="N",
-                        help="for agreement, anynets and drawn: chooses the cases; default: 1")
+                        help="for agreement, anynets, drawn and choice: chooses the cases; "
+                        "default: 1")
     parser.add_argument("--longest-stage", type=int, default=1, metavar="CYCLES",
                         help="for agreement and anynets: of the router's stages; default: 1")
     arguments = parser.parse_args()

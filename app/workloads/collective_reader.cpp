@@ -38,17 +38,25 @@ class CollectiveReader final : public WorkloadReader {
     place_ = on_ ? place_of("--on", *on_, network) : whole_network(network);
     job_.emplace(network, experiment.config, place_.nodes);
     call_.operation = operation_.value();
-    call_.algorithm = job_->collective(call_).algorithm;
+    if (call_.algorithm) job_->collective(call_);
     add(workload_of(call_), experiment);
   }
 
   Results study(Experiment& experiment, const Runner& run) override {
     Results results = run(experiment);
+    if (!compares_) return results;
     for (const Named<Algorithm>& row : kAlgorithms) {
-      if (!compares_ || row.value == call_.algorithm || !job_.value().can_run(row.value)) continue;
-      Experiment rival =
-          Comparison::with(workload_of({call_.operation, call_.bytes, row.value}), experiment);
-      comparison_.add(run(rival), name);
+      const CollectiveCall call{call_.operation, call_.bytes, row.value};
+      if (row.name == results.workload(name)[figures::kAlgorithm] ||
+          !job_.value().can_run(call.operation, row.value)) {
+        continue;
+      }
+      Experiment rival = Comparison::with(workload_of(call), experiment);
+      try {
+        comparison_.add(run(rival), name);
+      } catch (const InputError& cause) {
+        results.workload(name).notice(fmt::format("{} cannot run: {}.", row.name, cause.what()));
+      }
     }
     return results;
   }
@@ -62,15 +70,19 @@ class CollectiveReader final : public WorkloadReader {
       run.set(kOverBound,
               bound == 0 ? std::nullopt : std::optional(static_cast<double>(run[kCycles]) / bound));
     }
+    const std::string choice =
+        call_.algorithm
+            ? ""
+            : fmt::format("It took {}, which should be the fastest here.\n", own[kAlgorithm]);
     outcome.text =
-        fmt::format("{} of {} bytes on {} node{}; the bound is {} cycles.\n\n{}{}", own[kOperation],
-                    with_commas(own[kOperandBytes]), with_commas(own[kRanks]),
-                    own[kRanks] == 1 ? "" : "s", with_commas(own[kBoundCycles]),
+        fmt::format("{} of {} bytes on {} node{}; the bound is {} cycles.\n{}\n{}{}",
+                    own[kOperation], with_commas(own[kOperandBytes]), with_commas(own[kRanks]),
+                    own[kRanks] == 1 ? "" : "s", with_commas(own[kBoundCycles]), choice,
                     table_text(runs, {&kAlgorithm, &kCycles, &kSeconds, &kOverBound,
                                       &kBlockedCycles, &kBytesVerified, &kEnergy}),
                     outcome.text);
-    const bool stays_among_neighbours =
-        job_.value().is_cube() && call_.algorithm == Algorithm::kCube && !compares_;
+    const bool crosses_dimensions = own[kAlgorithm] == "cube" || own[kAlgorithm] == "butterfly";
+    const bool stays_among_neighbours = job_.value().is_cube() && crosses_dimensions && !compares_;
     if (!stays_among_neighbours) notice_long_routes(outcome, invocation, own[kRouting]);
   }
 

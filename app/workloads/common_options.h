@@ -54,7 +54,9 @@ inline void add_call_options(Options& options, std::optional<Operation>& operati
       .add("--bytes", call.bytes, byte_size(kMaxImageBytes),
            "The whole vector of a broadcast or a sum; otherwise one block")
       .needs("--op", "--bytes is the size of --op, which is missing");
-  options.add("--algorithm", call.algorithm, value_among(kAlgorithms), "How the data travels")
+  options
+      .add("--algorithm", call.algorithm, value_among(kAlgorithms),
+           "How the data travels; by default the fastest way")
       .needs("--op", "--algorithm is for --op, which is missing");
 }
 

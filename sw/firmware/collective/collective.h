@@ -20,7 +20,7 @@ enum class Operation : std::uint8_t {
   kAllToAll,
 };
 
-enum class Algorithm : std::uint8_t { kCube, kButterfly, kRing, kTree };
+enum class Algorithm : std::uint8_t { kCube, kButterfly, kRing, kTree, kDirect };
 
 struct Extent {
   Address start = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 #include "sw/firmware/records.h"
 #include "sw/firmware/sending.h"
@@ -109,42 +108,49 @@ bool CollectiveProgram::take_step(Hal& hal, unsigned strand) {
   const Collective& collective = command_.collective;
   Strand& at = strands_[strand];
   if (at.step == steps_) return false;
-  const auto slot = load<InboxSlot>(hal, slot_table_, at.step * collective.strands() + strand);
-  if (at.has_sent && slot.missing_bytes != 0) return false;
-  const Step step = step_of(collective, command_.rank, strand, at.step);
-  if (!std::exchange(at.has_sent, true)) send(hal, step, strand, slot.offset);
-  if (slot.missing_bytes != 0) return false;
-  if (step.source != kNoRank) {
-    unpack(hal, step_of(collective, step.source, strand, at.step), strand, slot.offset);
+  if (at.first_unsent == at.step) {
+    const unsigned end = round_end(collective, at.step);
+    while (at.first_unsent < end) send(hal, strand, at.first_unsent++);
   }
-  at = {at.step + 1};
+  const auto slot = load<InboxSlot>(hal, slot_table_, at.step * collective.strands() + strand);
+  if (slot.missing_bytes != 0) return false;
+  const Rank source = step_of(collective, command_.rank, strand, at.step).source;
+  if (source != kNoRank) {
+    unpack(hal, step_of(collective, source, strand, at.step), strand, slot.offset);
+  }
+  ++at.step;
   return true;
 }
 
-void CollectiveProgram::send(Hal& hal, const Step& step, unsigned strand, ByteCount offset) {
-  const ByteCount bytes = step.targets.empty() ? 0 : step.from.bytes(command_.collective, strand);
+void CollectiveProgram::send(Hal& hal, unsigned strand, unsigned step_index) {
+  const Collective& collective = command_.collective;
+  const Step step = step_of(collective, command_.rank, strand, step_index);
+  const ByteCount bytes = step.targets.empty() ? 0 : step.from.bytes(collective, strand);
   if (bytes == 0) return;
-  const Send message{.from = outbox_free_, .bytes = bytes, .offset = offset};
+  const auto slot = load<InboxSlot>(hal, slot_table_, step_index * collective.strands() + strand);
+  const Send message{.from = outbox_free_, .bytes = bytes, .offset = slot.offset};
   std::uint8_t* const memory = hal.memory().data();
-  step.from.for_each_piece(command_.collective, strand, [&](Extent piece) {
+  step.from.for_each_piece(collective, strand, [&](Extent piece) {
     std::memcpy(memory + outbox_free_, memory + piece.start, piece.bytes);
     outbox_free_ += piece.bytes;
   });
-  for (const Rank target : step.targets) {
-    unsent_bytes_ += bytes;
-    send_to(hal, target, message);
-  }
+  for (const Rank target : step.targets) send_to(hal, target, message);
 }
 
-void CollectiveProgram::send_to(Hal& hal, Rank peer, const Send& message) const {
-  const auto entry = load<PeerRoute>(
-      hal, routes_, last_up_to(hal, routes_, command_.peers, &PeerRoute::peer, peer));
-  const Address hops = routes_ + command_.peers * sizeof entry;
-  FirmwareRoute route;
-  while (route.size() < entry.hops) {
-    route.push_back(load<Hop>(hal, hops, entry.first_hop + route.size()));
+void CollectiveProgram::send_to(Hal& hal, Rank peer, const Send& message) {
+  const unsigned last = last_up_to(hal, routes_, command_.peers, &PeerRoute::peer, peer);
+  unsigned index = last;
+  while (index > 0 && load<PeerRoute>(hal, routes_, index - 1).peer == peer) --index;
+  const Address hops = routes_ + command_.peers * sizeof(PeerRoute);
+  for (; index <= last; ++index) {
+    const auto entry = load<PeerRoute>(hal, routes_, index);
+    FirmwareRoute route;
+    while (route.size() < entry.hops) {
+      route.push_back(load<Hop>(hal, hops, entry.first_hop + route.size()));
+    }
+    unsent_bytes_ += message.bytes;
+    send_over(hal, route, message);
   }
-  send_over(hal, route, message);
 }
 
 void CollectiveProgram::unpack(Hal& hal, const Step& sent, unsigned strand,

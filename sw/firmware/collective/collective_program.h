@@ -8,7 +8,7 @@
 namespace flitcube {
 
 // Followed by a PeerRoute for each rank that this one sends to, in rising order, and then their
-// hops.
+// hops. kAllOthers may have several, which together reach each of those ranks once.
 struct CollectiveCommand {
   Collective collective;
   Rank rank = 0;
@@ -44,15 +44,15 @@ class CollectiveProgram final : public Program {
  private:
   struct Strand {
     unsigned step = 0;
-    bool has_sent = false;
+    unsigned first_unsent = 0;
   };
 
   void lay_out_slots(Hal& hal) const;
   void advance(Hal& hal);
   bool take_step(Hal& hal, unsigned strand);
-  void send(Hal& hal, const Step& step, unsigned strand, ByteCount offset);
+  void send(Hal& hal, unsigned strand, unsigned step_index);
   void unpack(Hal& hal, const Step& sent, unsigned strand, ByteCount offset) const;
-  void send_to(Hal& hal, Rank peer, const Send& message) const;
+  void send_to(Hal& hal, Rank peer, const Send& message);
   void mirror_blocks(Hal& hal) const;
 
   CollectiveCommand command_;

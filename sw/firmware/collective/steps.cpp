@@ -24,6 +24,10 @@ unsigned step_count(const Collective& collective) {
       if (operation == kBroadcast) return others - 1 + collective.chunks;
       if (operation == kAllToAll) return collective.ranks;
       return operation == kAllReduce ? 2 * others : others;
+    case Algorithm::kDirect:
+      if (operation == kBroadcast) return 1;
+      if (operation == kAllGather) return collective.ranks;
+      return operation == kAllReduce ? others + collective.ranks : others;
     case Algorithm::kTree:
       break;
   }
@@ -39,10 +43,18 @@ Step step_of(const Collective& collective, Rank rank, unsigned strand, unsigned 
       return cube_step(collective, rank, strand, step);
     case Algorithm::kRing:
       return ring_step(collective, rank, step);
+    case Algorithm::kDirect:
+      return direct_step(collective, rank, step);
     case Algorithm::kTree:
       break;
   }
   return tree_step(collective, rank, step);
+}
+
+unsigned round_end(const Collective& collective, unsigned step) {
+  if (collective.algorithm != Algorithm::kDirect) return step + 1;
+  const unsigned others = collective.ranks - 1;
+  return collective.reduces() && step < others ? others : step_count(collective);
 }
 
 bool ends_mirrored(const Collective& collective) {

@@ -7,6 +7,8 @@
 namespace flitcube {
 
 inline constexpr Rank kNoRank = ~Rank{0};
+// As a target: every rank but the sender.
+inline constexpr Rank kAllOthers = kNoRank - 1;
 
 // The blocks `origin` + i, wrapping round, for each i below `count` whose bits in `mask` are
 // `value`.
@@ -41,12 +43,18 @@ struct Step {
 
 unsigned step_count(const Collective& collective);
 Step step_of(const Collective& collective, Rank rank, unsigned strand, unsigned step);
+// A rank sends the messages of all steps of a round before it waits for any. Returns the first step
+// of the next round.
+unsigned round_end(const Collective& collective, unsigned step);
+// The order in which a rank sends to all others, from turn 1. No two have the same peer in a turn.
+Rank peer_in_turn(Rank ranks, Rank rank, unsigned turn);
 
 // Whether the last step leaves block rank + i where block rank - i belongs.
 bool ends_mirrored(const Collective& collective);
 
 // For step_of().
 Step cube_step(const Collective& collective, Rank rank, unsigned strand, unsigned step);
+Step direct_step(const Collective& collective, Rank rank, unsigned step);
 Step ring_step(const Collective& collective, Rank rank, unsigned step);
 Step tree_step(const Collective& collective, Rank rank, unsigned step);
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "tb/experiment/seat.h"
+#include "tb/workloads/collective/choice.h"
 #include "tb/workloads/collective/collective_run.h"
 
 namespace flitcube {
@@ -11,15 +12,24 @@ namespace {
 
 class OneCollective final : public Workload {
  public:
-  OneCollective(Needs needs, Place place, const CollectiveCall& call)
-      : needs_(std::move(needs)), place_(std::move(place)), call_(call) {}
+  OneCollective(Place place, const CollectiveCall& call, std::string routing)
+      : place_(std::move(place)), routing_(std::move(routing)), call_(call) {}
 
-  void declare(Needs& needs) const override { needs = needs_; }
+  void declare(Needs& needs) const override {
+    needs = {.routing = routing_, .nodes = place_.nodes};
+    needs.pairs = [this](const Experiment& experiment, const std::vector<NodeId>& nodes,
+                         const Needs::PairVisitor& visit) {
+      choose_algorithms(experiment, place_, routing_, {&call_, 1}, *experiment.options.context);
+      visit_far_peers({*experiment.network, experiment.config, nodes}, {&call_, 1}, visit);
+    };
+  }
 
   void start(Scope& scope) override {
     seat_ = &Seat::of(scope);
+    choose_algorithms(seat_->stage.experiment, place_, routing_, {&call_, 1},
+                      *scope.fabric().options().context);
     plan_.emplace(*seat_, place_.nodes, call_,
-                  needs_.routing.empty() && is_list(scope.fabric().topology(), place_));
+                  routing_.empty() && is_list(scope.fabric().topology(), place_));
   }
 
   void on_wake(Cycle /*now*/) override {
@@ -43,9 +53,10 @@ class OneCollective final : public Workload {
   }
 
  private:
-  Needs needs_;
   Place place_;
-  CollectiveCall call_;
+  std::string routing_;
+  // It gets an algorithm when that is first needed.
+  mutable CollectiveCall call_;
   Seat* seat_ = nullptr;
   std::optional<CollectivePlan> plan_;
   std::unique_ptr<CollectiveRun> run_;
@@ -55,8 +66,7 @@ class OneCollective final : public Workload {
 
 NamedWorkload collective_workload(std::string name, const Place& place, const CollectiveCall& call,
                                   const std::string& routing) {
-  const Needs needs{.routing = routing, .nodes = place.nodes, .pairs = far_peers({call})};
-  return {std::move(name), [=] { return std::make_unique<OneCollective>(needs, place, call); }};
+  return {std::move(name), [=] { return std::make_unique<OneCollective>(place, call, routing); }};
 }
 
 }  // namespace flitcube

@@ -37,18 +37,31 @@ CollectiveJob::CollectiveJob(const Topology& topology, const Config& config,
   }
 }
 
-bool CollectiveJob::can_run(Algorithm algorithm) const {
+PacketFormat CollectiveJob::format() const {
+  return {topology_.port_count(), config_.router.vcs, config_.router.flit_bytes};
+}
+
+bool CollectiveJob::can_run(Operation operation, Algorithm algorithm) const {
+  using enum Operation;
+  if (algorithm == Algorithm::kDirect) {
+    return operation == kBroadcast || operation == kScatter || operation == kGather ||
+           nodes_.size() <= kMaxDirectRanks;
+  }
   return algorithm == Algorithm::kRing || algorithm == Algorithm::kTree ||
          std::has_single_bit(nodes_.size());
 }
 
 Collective CollectiveJob::collective(const CollectiveCall& call) const {
   const auto [operation, bytes, wanted] = call;
-  const Algorithm algorithm = wanted.value_or(is_cube_ ? Algorithm::kCube : Algorithm::kRing);
-  if (!can_run(algorithm)) {
-    throw InputError(fmt::format(
-        "cube and butterfly need a power of two of nodes, and there are {}; take ring or tree",
-        nodes_.size()));
+  const Algorithm algorithm = wanted.value();
+  if (!can_run(operation, algorithm)) {
+    const std::string need =
+        algorithm == Algorithm::kDirect
+            ? fmt::format("a direct {} takes at most {} nodes", name_in(kOperations, operation),
+                          with_commas(kMaxDirectRanks))
+            : "cube and butterfly need a power of two of nodes";
+    throw InputError(
+        fmt::format("{}, and there are {}; take ring or tree", need, with_commas(nodes_.size())));
   }
   Collective collective{bytes, static_cast<Rank>(nodes_.size()), 1, operation, algorithm};
   const bool is_ring = algorithm == Algorithm::kRing;
@@ -56,7 +69,7 @@ Collective CollectiveJob::collective(const CollectiveCall& call) const {
     return collective;
   }
   // Each chunk costs a header at the root, and each rank on the longest way costs a chunk's time.
-  const PacketFormat format(topology_.port_count(), config_.router.vcs, config_.router.flit_bytes);
+  const PacketFormat format = this->format();
   double overhead = format.header_flits(1) + format.placement_flits();
   if (config_.router.switching == Switching::kCircuit) {
     overhead += static_cast<double>(unloaded_latency(config_, format, 1, 2));

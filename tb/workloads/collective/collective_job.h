@@ -8,11 +8,14 @@
 #include "models/config/config.h"
 #include "sw/base/named.h"
 #include "sw/firmware/collective/collective.h"
+#include "sw/firmware/packet_format.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
 
 inline constexpr Rank kMaxRanks = 4096;
+// Of `direct`, where every rank has a message under way for every other.
+inline constexpr Rank kMaxDirectRanks = 1024;
 
 inline constexpr auto kOperations = std::to_array<Named<Operation>>({
     {"broadcast", Operation::kBroadcast, "every node gets the first node's vector"},
@@ -25,17 +28,18 @@ inline constexpr auto kOperations = std::to_array<Named<Operation>>({
 });
 
 inline constexpr auto kAlgorithms = std::to_array<Named<Algorithm>>({
-    {"cube", Algorithm::kCube, "on all dimensions at once; the default on an all-port cube"},
+    {"cube", Algorithm::kCube, "on all dimensions at once"},
     {"butterfly", Algorithm::kButterfly, "on one dimension after another"},
-    {"ring", Algorithm::kRing, "from each node to the next; the default elsewhere"},
+    {"ring", Algorithm::kRing, "from each node to the next"},
     {"tree", Algorithm::kTree, "up and down a binomial tree"},
+    {"direct", Algorithm::kDirect, "straight to the nodes that want it, all at once"},
 });
 
 struct CollectiveCall {
   Operation operation = Operation::kAllReduce;
   // As in Collective.
   ByteCount bytes = 4096;
-  // Nothing leaves it to the place.
+  // Nothing takes the one that should be fastest.
   std::optional<Algorithm> algorithm;
 };
 
@@ -45,12 +49,17 @@ class CollectiveJob {
   // `topology` must outlive this. Throws InputError past kMaxRanks.
   CollectiveJob(const Topology& topology, const Config& config, std::vector<NodeId> nodes);
 
+  const Topology& topology() const { return topology_; }
+  const Config& config() const { return config_; }
+  PacketFormat format() const;
   const std::vector<NodeId>& nodes() const { return nodes_; }
+  bool contains(NodeId node) const { return members_.contains(node); }
   // Its routers are all-port, and a link joins any two ranks that differ in one bit.
   bool is_cube() const { return is_cube_; }
-  bool can_run(Algorithm algorithm) const;
+  bool can_run(Operation operation, Algorithm algorithm) const;
 
-  // With the chunks that suit it. Throws InputError unless can_run().
+  // With the chunks that suit it. `call` must name its algorithm. Throws InputError unless
+  // can_run().
   Collective collective(const CollectiveCall& call) const;
   // No algorithm is faster. On a cube, none that keeps to the job's links.
   Cycle cycles_at_least(Operation operation, ByteCount bytes) const;

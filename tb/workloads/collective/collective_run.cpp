@@ -13,6 +13,7 @@
 #include "sw/planner/move_plan.h"
 #include "sw/topology/port_between.h"
 #include "tb/experiment/seat.h"
+#include "tb/workloads/collective/rank_routes.h"
 
 namespace flitcube {
 namespace {
@@ -35,12 +36,11 @@ std::vector<Rank> peers_of(const Collective& collective, Rank rank) {
   return peers;
 }
 
-// The way of all that one rank sends to another.
+// A way of all that one rank sends to a peer.
 struct Message {
   Rank rank = 0;
   Rank peer = 0;
   NodeId from = 0;
-  NodeId to = 0;
   Route route;
 };
 
@@ -53,11 +53,12 @@ bool separate(const Topology& network, std::vector<Message>& messages) {
   std::set<std::pair<NodeId, Port>> channels;
   bool do_meet = false;
   for (const Message& message : messages) {
-    if (std::ranges::count(from.nodes, message.from) + std::ranges::count(to.nodes, message.to) > 0)
+    if (message.peer == kAllOthers) return false;
+    const std::vector<NodeId> way = network.nodes_on(message.from, message.route);
+    if (std::ranges::count(from.nodes, message.from) + std::ranges::count(to.nodes, way.back()) > 0)
       return false;
     from.nodes.push_back(message.from);
-    to.nodes.push_back(message.to);
-    const std::vector<NodeId> way = network.nodes_on(message.from, message.route);
+    to.nodes.push_back(way.back());
     for (std::size_t hop = 0; hop < message.route.size(); ++hop) {
       do_meet |= !channels.emplace(way[hop], message.route[hop].port).second;
     }
@@ -66,6 +67,10 @@ bool separate(const Topology& network, std::vector<Message>& messages) {
     if (messages.size() > kMostPlanned) return false;
     const MovePlan plan = plan_move(network, from, to, Strategy::kSingle);
     if (plan.rounds > 1) return false;
+    const auto is_too_long = [](const auto& move) {
+      return move.routes[0].size() > kMaxFirmwareHops;
+    };
+    if (std::ranges::any_of(plan.moves, is_too_long)) return false;
     for (std::size_t at = 0; at < messages.size(); ++at)
       messages[at].route = plan.moves[at].routes[0];
   }
@@ -79,12 +84,7 @@ std::vector<std::uint8_t> command_for(const Collective& collective, Rank rank,
                                       std::span<const Message> messages) {
   std::vector<PeerRoute> entries;
   Route hops;
-  for (const auto& [own, peer, from, to, route] : messages) {
-    if (route.size() > kMaxFirmwareHops) {
-      throw InputError(
-          fmt::format("the route from node {} to node {} has {} hops; the firmware takes {}", from,
-                      to, route.size(), kMaxFirmwareHops));
-    }
+  for (const auto& [own, peer, from, route] : messages) {
     entries.push_back(
         {peer, static_cast<std::uint32_t>(hops.size()), static_cast<std::uint32_t>(route.size())});
     hops.insert(hops.end(), route.begin(), route.end());
@@ -99,7 +99,7 @@ std::vector<std::uint8_t> command_for(const Collective& collective, Rank rank,
 
 CollectiveMap map_within_limits(const Collective& collective) {
   const CollectiveMap map(collective);
-  if (map.end > kMaxImageBytes || map.end * collective.ranks > kMaxMachineBytes) {
+  if (!fits_in_memory(collective)) {
     throw InputError(
         fmt::format("each of {} nodes would need {} bytes for the data and its messages, and the "
                     "limits are 1 GiB a node and {} GiB in all; take fewer bytes",
@@ -124,20 +124,31 @@ bool is_list(const Topology& network, const Place& place) {
   return !place.partition && place != whole_network(network);
 }
 
-decltype(Needs::pairs) far_peers(std::vector<CollectiveCall> calls) {
-  return [calls = std::move(calls)](const Experiment& experiment, const std::vector<NodeId>& nodes,
-                                    const Needs::PairVisitor& visit) {
-    const Topology& network = *experiment.network;
-    for (const CollectiveCall& call : calls) {
-      const Collective collective =
-          CollectiveJob(network, experiment.config, nodes).collective(call);
-      for (Rank rank = 0; rank < nodes.size(); ++rank) {
-        for (const Rank peer : peers_of(collective, rank)) {
-          if (!port_between(network, nodes[rank], nodes[peer])) visit(nodes[rank], nodes[peer]);
+bool fits_in_memory(const Collective& collective) {
+  const std::uint64_t bytes = CollectiveMap(collective).end;
+  return bytes <= kMaxImageBytes && bytes * collective.ranks <= kMaxMachineBytes;
+}
+
+void visit_far_peers(const CollectiveJob& job, std::span<const CollectiveCall> calls,
+                     const Needs::PairVisitor& visit) {
+  const std::vector<NodeId>& nodes = job.nodes();
+  for (const CollectiveCall& call : calls) {
+    const Collective collective = job.collective(call);
+    for (Rank rank = 0; rank < nodes.size(); ++rank) {
+      const auto visit_if_far = [&](NodeId to) {
+        if (to != nodes[rank] && !port_between(job.topology(), nodes[rank], to)) {
+          visit(nodes[rank], to);
+        }
+      };
+      for (const Rank peer : peers_of(collective, rank)) {
+        if (peer == kAllOthers) {
+          std::ranges::for_each(nodes, visit_if_far);
+        } else {
+          visit_if_far(nodes[peer]);
         }
       }
     }
-  };
+  }
 }
 
 CollectivePlan::CollectivePlan(Seat& seat, std::vector<NodeId> nodes, const CollectiveCall& call,
@@ -148,20 +159,16 @@ CollectivePlan::CollectivePlan(Seat& seat, std::vector<NodeId> nodes, const Coll
   const Topology& network = seat.fabric().topology();
   const RouteBook& book = seat.stage.routes.value();
   const auto routing = book.routing_of(seat.needs);
-  Random random(seat.seed());
   // One link cannot deadlock in any class, so it keeps out of the way of another job's move.
   const bool meets_move = book.meets_move(seat.entry);
-  const VcClass near_class = meets_move ? VcClass::kUpper : VcClass::kFirst;
+  RankRoutes routes(job, *routing, seat.seed(), meets_move ? VcClass::kUpper : VcClass::kFirst);
   std::vector<Message> messages;
   for (Rank rank = 0; rank < collective.ranks; ++rank) {
     for (const Rank peer : peers_of(collective, rank)) {
-      Message& message =
-          messages.emplace_back(Message{rank, peer, job.nodes()[rank], job.nodes()[peer]});
-      if (const auto port = port_between(network, message.from, message.to)) {
-        message.route = {{*port, near_class}};
-      } else {
-        routing->append_route(message.from, message.to, random, message.route);
-        shares_no_channel = false;
+      const NodeId from = job.nodes()[rank];
+      for (Route& route : routes.between(rank, peer)) {
+        shares_no_channel = shares_no_channel && route.size() == 1;
+        messages.push_back({rank, peer, from, std::move(route)});
       }
     }
   }

@@ -6,6 +6,7 @@
 
 #include "models/node/machine.h"
 #include "sw/firmware/collective/collective_program.h"
+#include "sw/topology/place.h"
 #include "tb/experiment/scope.h"
 #include "tb/results/results.h"
 #include "tb/workloads/collective/collective_data.h"
@@ -18,12 +19,14 @@ class Seat;
 // Partitions and whole networks keep the routes of their routing.
 bool is_list(const Topology& network, const Place& place);
 
-// For Needs::pairs: the nodes that the calls join by routes of more than one link.
-decltype(Needs::pairs) far_peers(std::vector<CollectiveCall> calls);
+bool fits_in_memory(const Collective& collective);
 
-// What the host tells each rank. Neighbours take the link between them, and other ranks a route of
-// the workload's routing. With `may_plan_paths`, a ring that has the fabric to itself takes paths
-// that share no channel instead.
+// For Needs::pairs: the nodes that the calls join by routes of more than one link.
+void visit_far_peers(const CollectiveJob& job, std::span<const CollectiveCall> calls,
+                     const Needs::PairVisitor& visit);
+
+// What the host tells each rank. It takes the RankRoutes of the workload's routing. With
+// `may_plan_paths`, a ring that has the fabric to itself takes paths that share no channel instead.
 struct CollectivePlan {
   // Throws InputError if the data does not fit in memory, or a route in a header.
   CollectivePlan(Seat& seat, std::vector<NodeId> nodes, const CollectiveCall& call,

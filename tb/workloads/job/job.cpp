@@ -1,6 +1,7 @@
 #include "tb/workloads/job/job.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -10,6 +11,8 @@
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "tb/experiment/seat.h"
+#include "tb/workloads/collective/choice.h"
+#include "tb/workloads/collective/collective.h"
 #include "tb/workloads/collective/collective_run.h"
 
 namespace flitcube {
@@ -17,31 +20,34 @@ namespace {
 
 class RunningJob final : public Workload, private Occupant {
  public:
-  RunningJob(std::string name, JobSpec spec) : name_(std::move(name)), spec_(std::move(spec)) {}
+  RunningJob(std::string name, JobSpec spec) : name_(std::move(name)), spec_(std::move(spec)) {
+    for (const StepPart& part : spec_.step) {
+      if (part.call) calls_.push_back(*part.call);
+    }
+  }
 
   void declare(Needs& needs) const override {
-    std::vector<CollectiveCall> calls;
-    for (const StepPart& part : spec_.step) {
-      if (part.call) calls.push_back(*part.call);
-    }
-    needs = {.routing = spec_.routing,
-             .takes_routing = !calls.empty(),
-             .job = name_,
-             .pairs = far_peers(calls)};
+    needs = {.routing = spec_.routing, .takes_routing = !calls_.empty(), .job = name_};
+    needs.pairs = [this](const Experiment& experiment, const std::vector<NodeId>& nodes,
+                         const Needs::PairVisitor& visit) {
+      choose(experiment, *experiment.options.context);
+      visit_far_peers({*experiment.network, experiment.config, nodes}, calls_, visit);
+    };
   }
 
   void start(Scope& scope) override {
     seat_ = &Seat::of(scope);
     const Experiment& experiment = seat_->stage.experiment;
+    const auto places = seat_->stage.routes.value().places_of(seat_->needs);
+    choose(experiment, *scope.fabric().options().context);
     const bool may_plan_paths =
-        spec_.routing.empty() && std::ranges::any_of(experiment.jobs, [&](const Tenant& job) {
-          return job.name == name_ && is_list(*experiment.network, job.place);
-        });
+        spec_.routing.empty() && is_list(*experiment.network, first_place(experiment));
     // What cannot run in one of its places is refused before anything runs.
-    for (const std::vector<NodeId>& nodes : seat_->stage.routes.value().places_of(seat_->needs)) {
+    for (const std::vector<NodeId>& nodes : places) {
+      auto call = calls_.begin();
       for (std::size_t part = 0; part < spec_.step.size(); ++part) {
-        if (const auto& call = spec_.step[part].call)
-          plans_.try_emplace({nodes, part}, *seat_, nodes, *call, may_plan_paths);
+        if (spec_.step[part].call)
+          plans_.try_emplace({nodes, part}, *seat_, nodes, *call++, may_plan_paths);
       }
     }
     seat_->site_of(name_).occupant = this;
@@ -63,6 +69,11 @@ class RunningJob final : public Workload, private Occupant {
   void report(Results& results) const override {
     using namespace figures;
     results.set(kSteps, steps_.batches.count());
+    std::vector<std::string> algorithms;
+    for (const CollectiveCall& call : calls_) {
+      algorithms.push_back(name_in(kAlgorithms, call.algorithm.value()));
+    }
+    if (!calls_.empty()) results.set(kAlgorithm, fmt::to_string(fmt::join(algorithms, ", ")));
     Results& step = results.group(kStepCycles, kStepCycles.key);
     step.set(kMean, steps_.batches.mean()).set(kMax, steps_.histogram.max());
     results.set(kCycles, seat_->cycles())
@@ -74,6 +85,15 @@ class RunningJob final : public Workload, private Occupant {
 
  private:
   Cycle now() const { return seat_->fabric().now(); }
+
+  const Place& first_place(const Experiment& experiment) const {
+    return std::ranges::find(experiment.jobs, name_, &Tenant::name)->place;
+  }
+
+  // It keeps those algorithms wherever it is moved, so that no other workload has a say in them.
+  void choose(const Experiment& experiment, const Context& context) const {
+    choose_algorithms(experiment, first_place(experiment), spec_.routing, calls_, context);
+  }
 
   void begin_part(Cycle now) { compute_until(now + spec_.step[part_].compute); }
 
@@ -138,6 +158,8 @@ class RunningJob final : public Workload, private Occupant {
 
   std::string name_;
   JobSpec spec_;
+  // Of the parts that have one. They get algorithms when those are first needed.
+  mutable std::vector<CollectiveCall> calls_;
   Seat* seat_ = nullptr;
   // By place and part.
   std::map<std::pair<std::vector<NodeId>, std::size_t>, CollectivePlan> plans_;

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/program.h"
@@ -15,25 +14,61 @@ nlohmann::json all_reduce(std::vector<std::string> words) {
   return nlohmann::json::parse(result.out);
 }
 
-TEST(CollectiveCommand, ChoosesTheAlgorithmByTheJob) {
-  EXPECT_EQ(all_reduce({"--on", "1x0xx"})["algorithm"], "cube");
-  EXPECT_EQ(all_reduce({"--topology", "bh:2,2,2", "--on", "1-1:xx"})["algorithm"], "cube");
-  EXPECT_EQ(all_reduce({"--topology", "mesh:4x4"})["algorithm"], "ring");
-  EXPECT_EQ(all_reduce({"--topology", "cube:3", "--fail-link", "0-1"})["algorithm"], "ring");
+TEST(CollectiveCommand, TakesTheFastestAlgorithmForTheNetworkAndTheSize) {
+  const auto chosen = [](const std::string& topology, const std::string& bytes) {
+    const auto result = all_reduce({"--topology", topology, "--bytes", bytes, "--compare"});
+    EXPECT_GE(result["algorithms"].size(), 3);
+    for (const auto& run : result["algorithms"]) EXPECT_LE(result["cycles"], run["cycles"]);
+    return result["algorithm"];
+  };
+  EXPECT_EQ(chosen("cube:4", "8"), "butterfly");
+  EXPECT_EQ(chosen("cube:4", "16KiB"), "cube");
+  EXPECT_EQ(chosen("mesh:5x5", "8"), "tree");
+  EXPECT_EQ(chosen("mesh:7", "16KiB"), "ring");
   EXPECT_EQ(all_reduce({"--on", "101"})["cycles"], 0);
 }
 
-TEST(CollectiveCommand, ShowsThatSmallMessagesWantAnotherAlgorithm) {
-  const auto fastest = [](const std::string& topology, const std::string& bytes) {
-    const auto result = all_reduce({"--topology", topology, "--bytes", bytes, "--compare"});
-    std::map<std::uint64_t, std::string> by_cycles;
-    for (const auto& run : result["algorithms"]) by_cycles[run["cycles"]] = run["algorithm"];
-    return by_cycles.begin()->second;
-  };
-  EXPECT_EQ(fastest("cube:4", "8"), "butterfly");
-  EXPECT_EQ(fastest("cube:4", "16KiB"), "cube");
-  EXPECT_EQ(fastest("mesh:5x5", "8"), "tree");
-  EXPECT_EQ(fastest("mesh:5x5", "16KiB"), "ring");
+TEST(CollectiveCommand, SendsDirectlyWhereEveryPairHasALink) {
+  std::string links = "a,b\n";
+  for (unsigned a = 0; a < 8; ++a) {
+    for (unsigned b = 0; b < a; ++b) links += std::to_string(a) + "," + std::to_string(b) + "\n";
+  }
+  const ScratchFolder folder;
+  const ProgramResult run =
+      run_flitcube({"collective", "--json", "--op", "all-to-all", "--bytes", "64KiB", "--topology",
+                    "file:" + folder.write("full-8.csv", links)});
+  const auto result = nlohmann::json::parse(run.out);
+  EXPECT_EQ(result["algorithm"], "direct");
+  EXPECT_EQ(result["cycles"], 16'390);
+  EXPECT_EQ(result["bytes_verified"], 8 * 8 * 65'536);
+}
+
+TEST(CollectiveCommand, KeepsToTheLinksOfASubcubeUnlessTold) {
+  const auto result = all_reduce({"--on", "1x0xx", "--bytes", "32", "--routing", "valiant", "--set",
+                                  "router.vcs=2", "--set", "node.startup_cycles=500", "--compare"});
+  EXPECT_EQ(result["algorithm"], "butterfly");
+  EXPECT_EQ(result["algorithms"].back()["algorithm"], "direct");
+  EXPECT_LT(result["algorithms"].back()["cycles"], result["cycles"]);
+}
+
+TEST(CollectiveCommand, ComparesTheAlgorithmsThatCanRun) {
+  const ProgramResult run = run_flitcube(
+      {"collective", "--op", "broadcast", "--bytes", "4", "--topology", "mesh:257", "--compare"});
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out + run.err, testing::HasSubstr("direct cannot run: the route from node 0"));
+}
+
+TEST(CollectiveCommand, AJobNamesTheAlgorithmOfEachPart) {
+  const ScratchFolder folder;
+  const std::string file = folder.write("job.toml", R"(topology = "cube:4"
+[job.a]
+step = [{ op = "all-reduce", bytes = "16KiB" }, { compute = 5 },
+        { op = "all-gather", bytes = 10, algorithm = "direct" }]
+)");
+  const auto job =
+      nlohmann::json::parse(run_flitcube({"run", file, "--json"}).out)["workloads"]["a"];
+  EXPECT_EQ(job["algorithm"], "cube, direct");
+  EXPECT_EQ(job["bytes_verified"], 16 * (16'384 + 160));
 }
 
 TEST(CollectiveCommand, TakesTheSameCyclesOnEveryEngine) {

@@ -17,8 +17,8 @@ TEST_F(Places, AMoveOrARingAloneBlocksOnNoNetwork) {
     const auto move = json_of("migrate --from nodes:0-2,7 --to nodes:15-13,0 --bytes 2KiB" + on);
     EXPECT_EQ(move["blocked_cycles"], 0) << network;
     EXPECT_EQ(move["bytes_verified"], 4 * 2048);
-    const auto ring =
-        json_of("collective --op all-reduce --on nodes:0,5,2,9,3,14 --bytes 4KiB" + on);
+    const auto ring = json_of(
+        "collective --op all-reduce --algorithm ring --on nodes:0,5,2,9,3,14 --bytes 4KiB" + on);
     EXPECT_EQ(ring["blocked_cycles"], 0) << network;
     EXPECT_EQ(ring["bytes_verified"], 6 * 4096);
   }

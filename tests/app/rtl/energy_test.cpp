@@ -145,7 +145,8 @@ TEST(Energy, TheTableIsWithinATwentiethOfTheNetlist) {
                    square);
     runs.push_back(fmt::format("migrate --from 00 --to 11 --bytes 2KiB --set link.cycles={}{}",
                                1 + random.below(6), square));
-    runs.push_back(fmt::format("collective --bytes 512 --op {}{}",
+    runs.push_back(fmt::format("collective --bytes 512 --algorithm {} --op {}{}",
+                               router.find("ports=one") == std::string::npos ? "cube" : "ring",
                                any_of_these(random, {"all-reduce", "all-to-all", "gather"}),
                                square));
   }

@@ -33,7 +33,7 @@ struct CollectiveResult {
 
 // On a new fabric that is like this one.
 CollectiveResult run_on(const Fabric& like, const CollectiveJob& job, Operation operation,
-                        Algorithm algorithm, ByteCount bytes) {
+                        std::optional<Algorithm> algorithm, ByteCount bytes) {
   const Results own =
       run_one(experiment_on(like.topology(), like.config(), like.options()),
               collective_workload("collective", {job.nodes()}, {operation, bytes, algorithm}));
@@ -53,8 +53,10 @@ TEST(Collective, GivesEveryRankItsResultOnAnyNetworkAndRouter) {
         name.empty() ? random_switched_graph(random) : make_topology(name, config.router.vcs);
     const CollectiveJob job(*topology, config, endpoints_of(*topology));
     const Operation operation = kEveryOperation[seed % kEveryOperation.size()];
-    auto algorithm = static_cast<Algorithm>(random.below(4));
-    if (!job.can_run(algorithm)) algorithm = one_of(random, {Algorithm::kRing, Algorithm::kTree});
+    auto algorithm = static_cast<Algorithm>(random.below(kAlgorithms.size()));
+    if (!job.can_run(operation, algorithm)) {
+      algorithm = one_of(random, {Algorithm::kRing, Algorithm::kTree, Algorithm::kDirect});
+    }
     const auto bytes = one_of<ByteCount>(random, {0, 1, 3, 4, 5, 37, 101, 256});
 
     Fabric fabric(*topology, config);
@@ -62,6 +64,34 @@ TEST(Collective, GivesEveryRankItsResultOnAnyNetworkAndRouter) {
     EXPECT_THAT(result.verdict.failures, IsEmpty());
     EXPECT_GE(result.bytes_verified, bytes);
     EXPECT_GE(result.cycles, job.cycles_at_least(operation, bytes));
+  }
+}
+
+TEST(Collective, ByDefaultIsCloseToTheBestAlgorithmAndNeverBehindTheUsualOne) {
+  for (std::uint64_t seed = 0; seed < 56 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Config config = random_config(random);
+    config.router.buffer_flits += config.router.buffers_whole_packets() ? 12 : 0;
+    config.link.cycles = std::min(config.link.cycles, 3U);
+    const auto name =
+        one_of<std::string>(random, {"cube:3", "mesh:5", "torus:3x3", "bh:2,2,2", ""});
+    const auto topology =
+        name.empty() ? random_switched_graph(random) : make_topology(name, config.router.vcs);
+    const CollectiveJob job(*topology, config, endpoints_of(*topology));
+    const Operation operation = kEveryOperation[seed % kEveryOperation.size()];
+    const auto bytes = one_of<ByteCount>(random, {1, 20, 100, 700});
+
+    const Fabric fabric(*topology, config);
+    const CollectiveResult chosen = run_on(fabric, job, operation, std::nullopt, bytes);
+    EXPECT_THAT(chosen.verdict.failures, IsEmpty());
+    for (const auto& row : kAlgorithms) {
+      if (!job.can_run(operation, row.value)) continue;
+      const bool is_usual = row.value == (job.is_cube() ? Algorithm::kCube : Algorithm::kRing);
+      EXPECT_LE(chosen.cycles,
+                (is_usual ? 1 : 1.1) * run_on(fabric, job, operation, row.value, bytes).cycles)
+          << row.name;
+    }
   }
 }
 
@@ -128,6 +158,8 @@ TEST(Collective, CatchesAWrongSum) {
   Fabric fabric(*cube, config, {.fault = Fault{Fault::Kind::kCorruptFlit, {0, 1}, 2}});
   EXPECT_THAT(run_on(fabric, job, kAllReduce, Algorithm::kCube, 64).verdict.failures,
               testing::ElementsAre(testing::HasSubstr("of the result is wrong at rank 0")));
+  EXPECT_THAT(run_on(fabric, job, kAllReduce, Algorithm::kDirect, 64).verdict.failures,
+              testing::ElementsAre(testing::HasSubstr("of the result is wrong at rank 0")));
 }
 
 TEST(CollectiveData, FindsAResultWrongThatWasNeverComputed) {
@@ -151,6 +183,10 @@ TEST(Collective, AddsIntegersThatWrapRound) {
 TEST(Collective, RefusesWhatItCannotRun) {
   const auto large = make_topology("cube:13");
   EXPECT_REFUSED(CollectiveJob(*large, {}, endpoints_of(*large)), "at most 4,096 nodes");
+  const auto cube = make_topology("cube:11");
+  const CollectiveJob wide(*cube, {}, endpoints_of(*cube));
+  EXPECT_REFUSED(wide.collective({kAllToAll, 4, Algorithm::kDirect}), "at most 1,024 nodes");
+  EXPECT_TRUE(wide.can_run(kScatter, Algorithm::kDirect));
   const auto line = make_topology("mesh:3");
   const CollectiveJob job(*line, {}, endpoints_of(*line));
   EXPECT_REFUSED(job.collective({kGather, 4, Algorithm::kCube}), "power of two");
