@@ -6,6 +6,7 @@
 
 #include "app/io/program_context.h"
 #include "app/networks/open_topology.h"
+#include "models/fabric/network.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/routing/routing.h"
@@ -74,6 +75,7 @@ const Topology& Invocation::topology(const std::string& implied) {
 
 const Topology& Invocation::topology_for_moves(const std::string& implied) {
   if (!topology_) open(implied, config.router.vcs);
+  require_buildable(*topology_, config);
   if (on_network) std::exchange(on_network, nullptr)(*this);
   return *topology_;
 }
@@ -103,6 +105,7 @@ void Invocation::open_with_suitable_vcs(const std::string& implied, bool may_pla
       set_defaults({{"router.vcs", "2"}});
     }
   }
+  require_buildable(*topology_, config);
   if (on_network) std::exchange(on_network, nullptr)(*this);
 }
 
@@ -128,7 +131,7 @@ void Invocation::open(const std::string& implied, unsigned vcs) {
     }
   }
   topology_ = open_topology(topology_name_, vcs, missing_links, shared_.links_file.value_or(""),
-                            graph.get());
+                            make_network);
   for (const std::string_view link : dying_links) {
     const std::size_t at = link.find('@');
     const auto [a, b] = parse_failed_link(link.substr(0, at), *topology_);

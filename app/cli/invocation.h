@@ -16,7 +16,6 @@
 namespace flitcube {
 
 struct EnergySource;
-struct FileGraph;
 
 // What the shared options come to: the settings, the network, and how the run is watched.
 class Invocation {
@@ -31,8 +30,8 @@ class Invocation {
   RouteMemo route_memo;
   // From --energy; null without it.
   std::shared_ptr<EnergySource> energy;
-  // What the file of the network holds, if a command has had to read it first.
-  std::shared_ptr<const FileGraph> graph;
+  // If set, makes the network in place of its name: for one that a command's input describes.
+  std::function<std::unique_ptr<Topology>()> make_network;
   // If set, called once, when the network is open and the router's settings are final.
   std::function<void(Invocation&)> on_network;
 

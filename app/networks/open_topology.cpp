@@ -15,21 +15,23 @@
 namespace flitcube {
 namespace {
 
-std::unique_ptr<Topology> open_healthy(const std::string& name, unsigned vcs,
-                                       const FileGraph* known) {
+std::unique_ptr<Topology> open_healthy(const std::string& name, unsigned vcs) {
   const std::string prefix(kGraphFilePrefix);
   if (lower_case(name.substr(0, prefix.size())) != prefix) return make_topology(name, vcs);
   const std::string path = name.substr(prefix.size());
   if (path.empty()) throw InputError("file: needs a path after it, such as file:edges.csv");
-  FileGraph graph = known != nullptr ? *known : read_graph(LineReader(path));
+  return open_graph(path, read_graph(LineReader(path)));
+}
+
+}  // namespace
+
+std::unique_ptr<Topology> open_graph(const std::string& path, FileGraph graph) {
   try {
-    return make_file_graph(prefix + path, std::move(graph));
+    return make_file_graph(std::string(kGraphFilePrefix) + path, std::move(graph));
   } catch (const InputError& cause) {
     throw InputError(fmt::format("{}: {}", path, cause.what()));
   }
 }
-
-}  // namespace
 
 Edge parse_failed_link(std::string_view text, const Topology& topology) {
   const std::vector<std::string_view> ends = split(text, "-");
@@ -53,8 +55,10 @@ std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
 
 std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,
                                         const std::vector<std::string>& failed_links,
-                                        const std::string& links_file, const FileGraph* graph) {
-  std::unique_ptr<Topology> healthy = with_links_file(open_healthy(name, vcs, graph), links_file);
+                                        const std::string& links_file,
+                                        const std::function<std::unique_ptr<Topology>()>& make) {
+  std::unique_ptr<Topology> healthy =
+      with_links_file(make ? make() : open_healthy(name, vcs), links_file);
   std::vector<Edge> failed;
   failed.reserve(failed_links.size());
   for (const std::string& text : failed_links) failed.push_back(parse_failed_link(text, *healthy));

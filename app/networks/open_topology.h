@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -20,11 +21,14 @@ std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
 // `A-B`, where either may name a switch of `topology`.
 Edge parse_failed_link(std::string_view text, const Topology& topology);
 
-// What `--topology` names, `file:` included, less the links `A-B` of `--fail-link`. `graph` is what
-// the file holds, if it has been read already.
-std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,
-                                        const std::vector<std::string>& failed_links,
-                                        const std::string& links_file = "",
-                                        const FileGraph* graph = nullptr);
+// The network `file:PATH`, of which `graph` is the content.
+std::unique_ptr<Topology> open_graph(const std::string& path, FileGraph graph);
+
+// What `--topology` names, `file:` included, or else what `make` gives, less the links `A-B` of
+// `--fail-link`.
+std::unique_ptr<Topology> open_topology(
+    const std::string& name, unsigned vcs, const std::vector<std::string>& failed_links,
+    const std::string& links_file = "",
+    const std::function<std::unique_ptr<Topology>()>& make = {});
 
 }  // namespace flitcube

@@ -30,6 +30,7 @@ struct BookSimNetwork {
   unsigned dimensions = 0;
   // Of an anynet.
   std::string file;
+  std::shared_ptr<const FileGraph> graph;
 };
 
 void find_anynet(BookSimKeys& keys, BookSimNetwork& network) {
@@ -102,12 +103,13 @@ std::vector<std::string> draw_failed_links(const Topology& topology, std::size_t
   return names;
 }
 
-void fail_links(BookSimKeys& keys, const BookSimNetwork& network, const FileGraph* graph) {
+void fail_links(BookSimKeys& keys, const BookSimNetwork& network, const Invocation& invocation) {
   if (keys.overridden("failed_links", {"link_failures", "fail_seed"})) return;
   const std::int64_t count = keys.integer("link_failures", 0, std::int64_t{kMaxNodes} * kMaxPorts);
   if (count == 0) return;
   const Random random(keys.seed("fail_seed"));
-  const std::unique_ptr<Topology> healthy = open_topology(network.name, 1, {}, "", graph);
+  const std::unique_ptr<Topology> healthy =
+      open_topology(network.name, 1, {}, "", invocation.make_network);
   keys.judged("link_failures", [&] {
     const std::vector<std::string> links = draw_failed_links(*healthy, count, random);
     keys.set("failed_links", joined(links, ","));
@@ -118,17 +120,17 @@ void fail_links(BookSimKeys& keys, const BookSimNetwork& network, const FileGrap
   });
 }
 
-const Topology* open_network(BookSimKeys& keys, Invocation& invocation,
-                             const BookSimNetwork& network) {
+const Topology* open_network(BookSimKeys& keys, Invocation& invocation, BookSimNetwork& network) {
   if (network.name.empty()) return nullptr;
   try {
     if (invocation.shared().topology.value_or(network.name) != network.name) {
       throw InputError("--topology cannot be used with --booksim: the file names the network");
     }
     if (network.kind == "anynet") {
-      invocation.graph = std::make_shared<FileGraph>(read_graph(LineReader(network.file)));
+      network.graph = std::make_shared<FileGraph>(read_graph(LineReader(network.file)));
+      invocation.make_network = [network] { return open_graph(network.file, *network.graph); };
     }
-    fail_links(keys, network, invocation.graph.get());
+    fail_links(keys, network, invocation);
     return &invocation.topology(network.name);
   } catch (const InputError& cause) {
     keys.add_cause("topology", fmt::format("{}: {}", keys.file_name(), cause.what()));
@@ -260,13 +262,13 @@ void widen_flits(BookSimKeys& keys, const Topology& topology, std::size_t hops) 
 }  // namespace
 
 const Topology* translate_network(BookSimKeys& keys, Invocation& invocation, TrafficSpec& spec) {
-  const BookSimNetwork network = read_network(keys);
+  BookSimNetwork network = read_network(keys);
   const Topology* const topology = open_network(keys, invocation, network);
   translate_routing(keys, network, topology, spec);
   if (topology == nullptr) return nullptr;
   std::optional<std::size_t> hops;
   if (network.kind == "anynet")
-    hops = route_anynet(keys, network.file, *invocation.graph, *topology, spec);
+    hops = route_anynet(keys, network.file, *network.graph, *topology, spec);
   const bool may_detour = spec.routing != kDefaultRouting;
   widen_flits(keys, *topology, hops ? *hops : most_hops(network, *topology) * (may_detour ? 2 : 1));
   return topology;

@@ -46,6 +46,8 @@ void notice_short_buffers(Outcome& outcome, const Topology* topology, const Conf
 
 void notice_long_routes(Outcome& outcome, Invocation& invocation, std::string_view routing) {
   const Topology& topology = invocation.topology();
+  // A dragonfly's keep to one global link on purpose.
+  if (routing == kDefaultRouting && topology.has_minimal_rule()) return;
   const Config& config = invocation.config;
   const Stretch stretch = stretch_of(
       topology, *idle_routing(topology, config, routing, invocation.route_memo, program_context()));

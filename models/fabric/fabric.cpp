@@ -1,5 +1,7 @@
 #include "models/fabric/fabric.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -37,6 +39,12 @@ void add_waits(ChannelActivity& total, const ChannelActivity& more, Cycle times)
 
 void require_buildable(const Topology& topology, const Config& config) {
   validate(config);
+  const PacketFormat format(topology.port_count(), config.router.vcs, config.router.flit_bytes);
+  if (format.field_bits() > 8 * format.flit_bytes()) {
+    throw InputError(fmt::format(
+        "with {} ports, one hop of a header takes {} bits: set router.flit_bytes to 2 or more",
+        format.ports(), format.field_bits()));
+  }
   if (topology.routes_take_classes() && config.router.vcs < 2) {
     throw InputError("the routes of the " + topology.name() +
                      " take two classes of virtual channel: set router.vcs to 2 or more");

@@ -11,8 +11,8 @@ using ByteCount = std::uint32_t;
 
 inline constexpr unsigned kMaxDimensions = 16;
 inline constexpr NodeId kMaxNodes = NodeId{1} << kMaxDimensions;
-// With the end mark and a class, a hop still fits a one-byte flit.
-inline constexpr unsigned kMaxPorts = 62;
+// A set of ports is one word of bits.
+inline constexpr unsigned kMaxPorts = 64;
 inline constexpr ByteCount kMaxImageBytes = ByteCount{1} << 30;
 inline constexpr Cycle kMaxCycle = 1'000'000'000'000'000;
 inline constexpr Cycle kNever = ~Cycle{0};

@@ -100,8 +100,8 @@ void plan_on_host(const Topology& topology, const CongestionPlanner& planner, Mo
     plan.bound = bound_for_crossing_pairs(planner.wiring(), pairs_of(movers), plan.bound);
   }
   if (plan.strategy == Strategy::kEcube) {
-    if (!joins_partitions) require_routes_without_classes(topology, "ecube");
-    for (NodeMove* const move : movers) move->routes = {topology.route(move->from, move->to)};
+    const Topology& routed = joins_partitions ? topology : without_classes(topology, "ecube");
+    for (NodeMove* const move : movers) move->routes = {routed.route(move->from, move->to)};
   } else if (plan.strategy != Strategy::kStepwise) {
     const unsigned most_paths = plan.strategy == Strategy::kSingle ? 1 : kMaxPorts;
     if (joins_partitions)

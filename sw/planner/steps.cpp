@@ -95,8 +95,7 @@ void set_stops(const Topology& topology, NodeMove& move, const Claim& claim) {
     Route step;
     if (next != node) {
       const std::optional<Port> port = port_between(topology, node, next);
-      if (!port) require_routes_without_classes(topology, "stepwise");
-      step = port ? Route{{*port}} : topology.route(node, next);
+      step = port ? Route{{*port}} : without_classes(topology, "stepwise").route(node, next);
     }
     move.stops.push_back({next, step.size()});
     move.routes[0].insert(move.routes[0].end(), step.begin(), step.end());
@@ -106,8 +105,9 @@ void set_stops(const Topology& topology, NodeMove& move, const Claim& claim) {
 
 }  // namespace
 
-void require_routes_without_classes(const Topology& topology, std::string_view strategy) {
-  if (!topology.routes_take_classes()) return;
+const Topology& without_classes(const Topology& topology, std::string_view strategy) {
+  if (!topology.routes_take_classes()) return topology;
+  if (const Topology* const other = topology.in_one_class()) return *other;
   throw UnfitStrategy(fmt::format(
       "{} would take the routes of {}, which can deadlock without two classes of virtual channel, "
       "and a move keeps to the first; use multipath or single",

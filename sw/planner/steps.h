@@ -8,8 +8,9 @@
 
 namespace flitcube {
 
-// For a strategy that sends on the network's own routes. Throws UnfitStrategy if they take classes.
-void require_routes_without_classes(const Topology& topology, std::string_view strategy);
+// For a strategy that sends on own routes: the network with some that need no classes. Throws
+// UnfitStrategy if it has none.
+const Topology& without_classes(const Topology& topology, std::string_view strategy);
 
 // Gives each mover one route and its stops: in a step an image goes on to the next endpoint or
 // waits, and no node ever holds two. Throws UnfitStrategy if it finds no such steps.

@@ -26,7 +26,8 @@ const RoutingPolicy& routing_policy(std::string_view name) {
 void append_leg(const Topology& topology, NodeId from, NodeId to, std::optional<VcClass> vc_class,
                 Route& route) {
   const std::size_t first = route.size();
-  topology.append_route(from, to, route);
+  const Topology* const classless = vc_class ? topology.in_one_class() : nullptr;
+  (classless != nullptr ? *classless : topology).append_route(from, to, route);
   if (!vc_class) return;
   for (std::size_t hop = first; hop < route.size(); ++hop) route[hop].vc_class = *vc_class;
 }

@@ -148,7 +148,7 @@ class RoutedNetwork final : public WrappedNetwork {
 }  // namespace
 
 bool own_routes_suffice(const Topology& topology) {
-  if (is_routed_by_shortest_rule(topology)) return true;
+  if (topology.has_minimal_rule() || is_routed_by_shortest_rule(topology)) return true;
   return topology.geometry() ? has_nearly_shortest_routes(topology)
                              : has_short_and_even_routes(topology);
 }

@@ -13,7 +13,7 @@ constexpr NodeId kMostCheckedEndpoints = 256;
 
 // No route leads from the upper class to the lower, so a cycle would lie within one of them.
 bool own_routes_need_classes(const Topology& topology) {
-  if (topology.routes_take_classes()) return true;
+  if (topology.routes_take_classes()) return topology.in_one_class() == nullptr;
   if (topology.endpoint_count() > kMostCheckedEndpoints) return false;
   ChannelDependencies one_class(topology);
   one_class.add_all_routes(topology);

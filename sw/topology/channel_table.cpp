@@ -1,5 +1,7 @@
 #include "sw/topology/channel_table.h"
 
+#include <algorithm>
+
 namespace flitcube {
 
 ChannelTable::ChannelTable(NodeId nodes, unsigned ports)
@@ -56,6 +58,20 @@ std::vector<unsigned> ChannelTable::distances_from(NodeId source) const {
     });
   }
   return distances;
+}
+
+ChannelTable table_of(const std::vector<std::pair<NodeId, NodeId>>& links) {
+  std::vector<Port> used;
+  std::vector<std::pair<Channel, Channel>> ends;
+  for (const auto& [one, other] : links) {
+    used.resize(std::max<std::size_t>(used.size(), std::max(one, other) + 1));
+    ends.push_back({{one, used[one]}, {other, used[other]}});
+    ++used[one];
+    if (other != one) ++used[other];
+  }
+  ChannelTable wiring(used.size(), std::ranges::max(used));
+  for (const auto& [one, other] : ends) wiring.connect(one, other);
+  return wiring;
 }
 
 }  // namespace flitcube

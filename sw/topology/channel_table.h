@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "sw/topology/topology.h"
@@ -71,5 +72,8 @@ class ChannelTable {
   std::vector<NodeId> far_nodes_;
   std::vector<Port> far_ports_;
 };
+
+// Each link takes the next port at both of its nodes. One from a node to itself takes one port.
+ChannelTable table_of(const std::vector<std::pair<NodeId, NodeId>>& links);
 
 }  // namespace flitcube

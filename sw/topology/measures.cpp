@@ -78,17 +78,22 @@ PairCounts pairs_by_dimension(const Topology& grid) {
   return pairs;
 }
 
-PairCounts pairs_by_search(const Topology& topology, const ChannelTable& wiring, WorkPhase& phase) {
-  const NodeId endpoints = topology.endpoint_count();
+PairCounts pairs_by_search(const Topology& topology, WorkPhase& phase) {
+  const ChannelTable wiring = links_between_routers(topology);
+  std::vector<NodeId> endpoints_at(wiring.node_count());
+  for (NodeId node = 0; node < topology.endpoint_count(); ++node) {
+    ++endpoints_at[topology.router_of(node)];
+  }
   PairCounts pairs;
-  for (NodeId source = 0; source < endpoints; ++source) {
-    phase.advance(source, endpoints);
-    std::vector<unsigned> distances = wiring.distances_from(source);
-    distances.resize(endpoints);
-    for (NodeId target = 0; endpoints < wiring.node_count() && target < endpoints; ++target) {
-      distances[target] = hops_between_routers(topology, source, target, distances[target]);
+  for (NodeId source = 0; source < wiring.node_count(); ++source) {
+    if (endpoints_at[source] == 0) continue;
+    phase.advance(source, wiring.node_count());
+    const std::vector<unsigned> distances = wiring.distances_from(source);
+    for (NodeId target = 0; target < wiring.node_count(); ++target) {
+      if (endpoints_at[target] == 0) continue;
+      if (distances[target] >= pairs.size()) pairs.resize(distances[target] + 1);
+      pairs[distances[target]] += std::uint64_t{endpoints_at[source]} * endpoints_at[target];
     }
-    count_pairs(pairs, distances);
   }
   return pairs;
 }
@@ -117,7 +122,7 @@ NetworkMeasures measure_network(const Topology& topology, const Context& context
   } else if (!topology.sides().empty() && !topology.has_failed_links()) {
     measures.pairs_by_distance = pairs_by_dimension(topology);
   } else {
-    measures.pairs_by_distance = pairs_by_search(topology, wiring, phase);
+    measures.pairs_by_distance = pairs_by_search(topology, phase);
   }
   std::uint64_t total = 0;
   for (std::size_t distance = 0; distance <= measures.diameter(); ++distance) {

@@ -43,6 +43,11 @@ class Topology {
   virtual void append_route(NodeId source, NodeId target, Route& route) const = 0;
   // Whether those routes can deadlock unless the lower and the upper virtual channels are theirs.
   virtual bool routes_take_classes() const { return false; }
+  // If they do: the same links with routes that are safe in one class, and may be longer. Null if
+  // there are none.
+  virtual const Topology* in_one_class() const { return nullptr; }
+  // Whether they are the minimal routes of a named network of switches, which need no planning.
+  virtual bool has_minimal_rule() const { return false; }
 
   // Nothing if the network has no partitions for jobs.
   virtual std::optional<Geometry> geometry() const { return std::nullopt; }

@@ -51,7 +51,7 @@ struct TransportCommand {
   std::uint8_t ports = 0;
   bool is_reliable = false;
   // For a link's port at one end, its port at the other.
-  std::array<Port, kMaxPorts + 2> way_back{};
+  std::array<Port, kMaxPorts> way_back{};
 
   ByteCount ack_room() const { return sizeof(FrameHeader) + hops; }
   ByteCount frame_room() const {

@@ -63,6 +63,8 @@ class DamagedNetwork final : public WrappedNetwork {
 
   bool has_failed_links() const override { return true; }
   bool routes_take_classes() const override { return false; }
+  const Topology* in_one_class() const override { return nullptr; }
+  bool has_minimal_rule() const override { return false; }
   bool has_unequal_links() const override { return has_unequal_links_; }
   std::optional<Channel> reverse(Channel channel) const override { return links_.reverse(channel); }
   void append_route(NodeId source, NodeId target, Route& route) const override {
@@ -112,7 +114,7 @@ std::vector<Edge> each_link_once(const std::vector<Edge>& listed) {
   return links;
 }
 
-ChannelTable table_of(const std::vector<Edge>& links) {
+void require_graph(const std::vector<Edge>& links) {
   std::vector<unsigned> degrees;
   for (const auto& [low, high] : links) {
     if (low == high) throw InputError(fmt::format("node {} is linked to itself", low));
@@ -128,10 +130,6 @@ ChannelTable table_of(const std::vector<Edge>& links) {
     throw InputError(fmt::format("node {} has {} links, past the limit of {}",
                                  most - degrees.begin(), *most, kMaxPorts));
   }
-  ChannelTable wiring(degrees.size(), *most);
-  std::vector<Port> used(degrees.size());
-  for (const auto& [low, high] : links) wiring.connect({low, used[low]++}, {high, used[high]++});
-  return wiring;
 }
 
 // For a network that is too large for a route table.
@@ -169,7 +167,9 @@ std::unique_ptr<Topology> make_graph(std::string name, const std::vector<Edge>& 
 std::unique_ptr<Topology> make_switched_graph(std::string name, const std::vector<Edge>& links,
                                               const NodeRoles& roles, const Context& context) {
   if (links.empty()) throw InputError("there are no links");
-  ChannelTable wiring = table_of(each_link_once(links));
+  const std::vector<Edge> each_once = each_link_once(links);
+  require_graph(each_once);
+  ChannelTable wiring = table_of(each_once);
   require_connected(wiring, "from the rest: nodes are numbered from 0, and all must be connected");
   std::vector<bool> has_router(std::min(roles.endpoints, wiring.node_count()), true);
   for (const NodeId node : roles.plugged) {

@@ -111,6 +111,51 @@ TEST(Switches, AreTheSameInModelAndRtl) {
   EXPECT_EQ(latency("cosim"), latency("fast"));
 }
 
+TEST(NamedSwitches, TakeTheVirtualChannelsThatTheirRoutesNeed) {
+  for (const auto& [name, vcs] :
+       {std::pair{"fattree:4,2", 1}, {"dragonfly:2,2,1", 2}, {"flatfly:3,2,2", 1}}) {
+    const auto json = json_of({"traffic", "--topology", name, "--rate", "0.2", "--cycles", "3000"});
+    EXPECT_NEAR(json["accepted"].get<double>(), 0.2, 0.02) << name;
+    EXPECT_EQ(json["config"]["router"]["vcs"], vcs) << name;
+  }
+}
+
+TEST(NamedSwitches, CarryMovesAndCollectives) {
+  for (const auto& [name, link] : {std::pair{"fattree:4,2", "s0-s4"},
+                                   {"dragonfly:2,2,1", "s0-s1"},
+                                   {"flatfly:3,2,2", "s0-s1"}}) {
+    EXPECT_EQ(json_of({"migrate", "--topology", name, "--from", "nodes:0-3", "--to", "nodes:8-11",
+                       "--bytes", "100", "--compare", "--set", "router.vcs=2"})["bytes_verified"],
+              400);
+    EXPECT_EQ(json_of({"collective", "--topology", name, "--op", "all-reduce", "--bytes", "96",
+                       "--fail-link", link})["ok"],
+              true);
+  }
+}
+
+TEST(SwitchOf64Ports, IsTheSameOnTheAcceleratorAndOnPins) {
+  for (const char* setting : {"router.vcs=1", "router.vcs=3", "router.arbiter=least-recent"}) {
+    const auto latency = [&](const char* engine) {
+      return json_of({"traffic", "--topology", "fattree:64,1", "--rate", "0.5", "--cycles", "300",
+                      "--warmup", "50", "--set", "router.flit_bytes=2", "--set", setting,
+                      "--engine", engine})["latency"];
+    };
+    EXPECT_EQ(latency("pins"), latency("fast")) << setting;
+  }
+}
+
+TEST(SwitchOf64Ports, IsRefusedIfAHopDoesNotFitAFlit) {
+  for (std::vector<std::string> words : {std::vector<std::string>{"traffic"},
+                                         {"synth"},
+                                         {"migrate", "--from", "nodes:0", "--to", "nodes:1"}}) {
+    words.insert(words.end(), {"--topology", "fattree:64,1", "--set", "router.vcs=2", "--set",
+                               "router.flit_bytes=1"});
+    const ProgramResult result = run_flitcube(words);
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.err, testing::HasSubstr("one hop of a header takes 9 bits"));
+  }
+}
+
 TEST(TopologyCommand, DrawsOnlyWorkingLinks) {
   const ScratchFolder folder;
   json_of(

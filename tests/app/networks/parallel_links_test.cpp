@@ -76,7 +76,7 @@ TEST_F(ParallelLinks, KeepTheirOwnValues) {
 TEST_F(ParallelLinks, CountTowardsTheLimitOfPorts) {
   std::string text;
   for (unsigned link = 0; link <= kMaxPorts; ++link) text += "0 1\n";
-  EXPECT_REFUSED(graph_of(text), "net:63: these two nodes have more than 62 links");
+  EXPECT_REFUSED(graph_of(text), "net:65: these two nodes have more than 64 links");
 }
 
 TEST_F(ParallelLinks, CarryAPermutationThatOneLinkCannot) {

@@ -20,8 +20,8 @@ BOUNDARIES: dict[str, list[Any]] = {
     "head_cycles": [0, 1, 2, 8],
     "input_speedup": [1, 2, 16],
 }
-# Too slow to build in every pairing. One field of its header fills a flit.
-MOST_LINKS = Router(links=62, vcs=2, ports="one")
+# Too slow to build in every pairing. A flit has room for one field of its header.
+MOST_LINKS = Router(links=64, flit_bytes=2, vcs=2, ports="one")
 QUICK = [
     Router(3, 1, 1, 1, 1, "wormhole", "round-robin", "all"),
     Router(2, 1, 3, 2, 3, "circuit", "least-recent", "all"),

@@ -35,7 +35,9 @@ TEST(PacketFormat, KeepsTheLastClassOnAnEjectionChannelOfOneLink) {
 
 RC_GTEST_PROP(PacketFormat, CarriesAnyRouteAtAnyFlitWidth, (std::uint64_t seed)) {
   Random random(seed);
-  const PacketFormat format(1 + random.below(kMaxPorts), 2, 1 + random.below(1 << random.below(8)));
+  const unsigned flit_bytes = 1 + random.below(1 << random.below(8));
+  // From 63 ports on, a field has nine bits.
+  const PacketFormat format(1 + random.below(flit_bytes == 1 ? 62 : kMaxPorts), 2, flit_bytes);
   std::vector<Hop> route(random.below(300));
   for (Hop& hop : route) {
     hop = {static_cast<Port>(random.below(format.ports())), static_cast<VcClass>(random.below(4))};

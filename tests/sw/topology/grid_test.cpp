@@ -81,7 +81,7 @@ TEST(NamedGrid, IsRefusedWithTheRuleThatItBreaks) {
   }
   EXPECT_REFUSED(make_topology("mesh:4x0"), "each side must be 1 or more");
   EXPECT_REFUSED(make_topology("torus:256x257"), "limit of 65536");
-  EXPECT_REFUSED(Grid(std::vector(32, 1U), Grid::Kind::kMesh), "1 to 31 dimensions");
+  EXPECT_REFUSED(Grid(std::vector(33, 1U), Grid::Kind::kMesh), "1 to 32 dimensions");
   EXPECT_REFUSED(without_links(make_topology("mesh:200x200"), {{0, 1}}), "up to 16,384 nodes");
 }
 

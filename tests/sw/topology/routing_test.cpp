@@ -125,8 +125,8 @@ TEST(Graph, IsRefusedNamingTheNodeAtFault) {
   EXPECT_REFUSED(make_graph("", {{0, 1}, {1, 1}}), "node 1 is linked to itself");
   EXPECT_REFUSED(make_graph("", {{0, kMaxGraphNodes}}), "limit of 16384");
   std::vector<Edge> star;
-  for (NodeId leaf = 0; leaf <= kMaxPorts; ++leaf) star.emplace_back(63, leaf);
-  EXPECT_REFUSED(make_graph("", star), "node 63 has 63 links");
+  for (NodeId leaf = 0; leaf <= kMaxPorts; ++leaf) star.emplace_back(65, leaf);
+  EXPECT_REFUSED(make_graph("", star), "node 65 has 65 links");
 }
 
 TEST(FailedLinks, LeaveRoutesThatAreSoundAndShort) {
