@@ -7,6 +7,7 @@ module flitcube_header_decoder #(
     parameter int ONLY_WAY = 0,
     // No route ends at a switch. One that does takes link 0, so that every header has a way.
     parameter bit EJECTS = 1'b1,
+    parameter bit MULTICAST = 1'b0,
 
     localparam int WayBits = $clog2(LINKS + 1)
 ) (
@@ -16,10 +17,13 @@ module flitcube_header_decoder #(
     output logic [          1:0] class_o,
     output logic [FLIT_BITS-1:0] shifted_o,
     // The flit holds no field for the next router.
-    output logic                 exhausted_o
+    output logic                 exhausted_o,
+    // The packet goes on by a link, and is also ejected here.
+    output logic                 asks_for_copy_o,
+    output logic                 holds_end_mark_o
 );
   localparam int CodeBits = $clog2(LINKS + 2);
-  localparam int FieldBits = CodeBits + (VCS > 1 ? 2 : 0);
+  localparam int FieldBits = CodeBits + (VCS > 1 ? 2 : 0) + (MULTICAST ? 1 : 0);
 
   logic [CodeBits-1:0] code;
   logic [ WayBits-1:0] named_way;
@@ -31,4 +35,13 @@ module flitcube_header_decoder #(
   assign class_o = VCS > 1 ? data_i[CodeBits+:2] : 2'd0;
   assign shifted_o = data_i >> FieldBits;
   assign exhausted_o = shifted_o[FieldBits-1:0] == '0;
+
+  assign asks_for_copy_o =
+      MULTICAST && EJECTS && ONLY_WAY == 0 && data_i[FieldBits-1] && named_way != '0;
+  always_comb begin
+    holds_end_mark_o = 1'b0;
+    for (int field = 0; field < (MULTICAST ? FLIT_BITS / FieldBits : 0); field++) begin
+      holds_end_mark_o = holds_end_mark_o || &data_i[field*FieldBits+:CodeBits];
+    end
+  end
 endmodule

@@ -7,6 +7,9 @@ module flitcube_vc_picker #(
     localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1
 ) (
     input  logic [       1:0] class_i,
+    // A copy, and an adaptive head, name their virtual channels in place of a class.
+    input  logic              has_named_i,
+    input  logic [   VCS-1:0] named_i,
     input  logic [   VCS-1:0] held_i,
     input  logic [   VCS-1:0] enough_credits_i,
     input  logic [   VCS-1:0] all_credits_i,
@@ -35,7 +38,7 @@ module flitcube_vc_picker #(
     endcase
   end
 
-  assign free = of_class & ~held_i;
+  assign free = (has_named_i ? named_i : of_class) & ~held_i;
   assign usable = free & enough_credits_i & ~reserved_for_others_i;
   // Behind an empty buffer the packet queues after no other.
   assign drained = usable & all_credits_i;

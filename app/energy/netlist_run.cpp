@@ -35,7 +35,7 @@ std::vector<Literal> all_literals(const GateModel& model) {
 NetlistRun::NetlistRun(const GateModel& model, const RouterConfig& router, unsigned link_ports,
                        const PinTrace& pins, std::vector<NodeId> nodes)
     : model_(model),
-      vcs_(router.vcs),
+      vcs_(router.all_vcs()),
       links_(link_ports),
       channels_(link_ports + router.local_channels(link_ports)),
       pins_(pins),

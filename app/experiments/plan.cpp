@@ -95,7 +95,7 @@ Command workload_command(const WorkloadKind& kind) {
     const auto requests = std::make_shared<std::vector<Request>>();
     WorkloadReader& reader = *requests->emplace_back(Request{kind, kind.make()}).reader;
     reader.name = kind.name;
-    reader.declare(options);
+    reader.declare_all(options);
     return [requests, &reader](Invocation& invocation) {
       Experiment experiment;
       const Results results = run_requests(*requests, invocation, experiment);

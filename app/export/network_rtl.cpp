@@ -63,7 +63,7 @@ class NetworkText {
       : topology_(topology),
         config_(config),
         wiring_(wiring_of(topology, config)),
-        format_(topology.port_count(), config.router.vcs, config.router.flit_bytes) {
+        format_(config.router.packet_format(topology.port_count())) {
     for (NodeId source = 0; source < topology.endpoint_count(); ++source) {
       locals_ = std::max(locals_, wiring_.interface_channels(source));
       for (NodeId target = 0; target < topology.endpoint_count(); ++target) {

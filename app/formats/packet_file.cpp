@@ -11,6 +11,7 @@
 #include "sw/base/text.h"
 #include "sw/topology/endpoints.h"
 #include "sw/topology/parallel_links.h"
+#include "sw/topology/place.h"
 
 namespace flitcube {
 namespace {
@@ -24,7 +25,8 @@ enum PacketColumn : std::uint8_t {
   kId,
   kAfter,
   kClasses,
-  kDelay
+  kDelay,
+  kVnet
 };
 
 std::vector<CsvColumn> packet_columns() {
@@ -36,7 +38,8 @@ std::vector<CsvColumn> packet_columns() {
           {.name = "id", .required = false, .is_text = true},
           {.name = "after", .required = false, .is_text = true},
           {"classes", false},
-          {"delay", false}};
+          {"delay", false},
+          {"vnet", false}};
 }
 
 VcClass parse_class(std::string_view word) {
@@ -94,11 +97,18 @@ PacketRow PacketReader::parse_row() const {
   parse_waits(row);
   row.cycle = parse_integer(csv_.cell(kCycle), "cycle", 0, kMaxCycle);
   row.source = node_in(csv_.cell(kSource), "source");
-  row.target = node_in(csv_.cell(kTarget), "target");
+  const std::string_view target = csv_.cell(kTarget);
+  if (target.find_first_of("xX*:") != std::string_view::npos) {
+    row.targets = parse_place(topology_, target).nodes;
+  }
+  row.target = row.targets.empty() ? node_in(target, "target") : row.targets.back();
   require_endpoint(topology_, row.source);
   require_endpoint(topology_, row.target);
   row.bytes = static_cast<ByteCount>(parse_bytes(csv_.cell(kBytes), "bytes", kMaxImageBytes));
-  row.route = parse_route(row.source, row.target);
+  row.route = parse_route(row);
+  if (const std::string_view vnet = csv_.cell(kVnet); !vnet.empty()) {
+    row.vnet = parse_integer(vnet, "vnet", 0, kMaxVnets - 1);
+  }
   set_classes(csv_.cell(kClasses), row);
   return row;
 }
@@ -114,7 +124,7 @@ void PacketReader::parse_waits(PacketRow& row) const {
   }
 }
 
-std::optional<Route> PacketReader::parse_route(NodeId source, NodeId target) const {
+std::optional<Route> PacketReader::parse_route(PacketRow& row) const {
   std::vector<NodeId> nodes;
   for (const std::string_view word : split(csv_.cell(kRoute), " \t")) {
     nodes.push_back(node_in(word, "a node of the route"));
@@ -123,10 +133,12 @@ std::optional<Route> PacketReader::parse_route(NodeId source, NodeId target) con
   if (nodes.size() - 1 > kMaxRouteHops) {
     throw InputError(fmt::format("the route is past the limit of {} hops", kMaxRouteHops));
   }
-  if (nodes.front() != source || nodes.back() != target) {
+  if (std::ranges::count(row.targets, nodes.back()) != 0) row.target = nodes.back();
+  if (nodes.front() != row.source || nodes.back() != row.target) {
     throw InputError(fmt::format(
         "the route runs from {} to {}; it must start at the source, {}, and end at the target, {}",
-        nodes.front(), nodes.back(), source, target));
+        nodes.front(), nodes.back(), row.source,
+        row.targets.empty() ? std::to_string(row.target) : std::string("any node of its place")));
   }
   for (std::size_t step = 1; step + 1 < nodes.size(); ++step) {
     if (topology_.has_router(nodes[step])) continue;

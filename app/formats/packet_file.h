@@ -29,7 +29,8 @@ class PacketReader final : public PacketRows {
   NodeId node_in(std::string_view text, std::string_view what) const;
   PacketRow parse_row() const;
   void parse_waits(PacketRow& row) const;
-  std::optional<Route> parse_route(NodeId source, NodeId target) const;
+  // A multicast's `target` becomes the one at which its route ends.
+  std::optional<Route> parse_route(PacketRow& row) const;
 
   CsvReader csv_;
   const Topology& topology_;

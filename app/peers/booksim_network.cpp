@@ -246,7 +246,8 @@ void widen_flits(BookSimKeys& keys, const Topology& topology, std::size_t hops) 
   if (keys.overridden("router.flit_bytes", {})) return;
   constexpr unsigned kBookSimFlitBytes = 16;
   const auto fits = [&](unsigned bytes) {
-    return PacketFormat(topology.port_count(), keys.config().router.vcs, bytes)
+    return PacketFormat(topology.port_count(), keys.config().router.vcs, bytes, false,
+                        keys.config().router.multicast)
                .header_flits(hops) == 1;
   };
   unsigned bytes = kBookSimFlitBytes;

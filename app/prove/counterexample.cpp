@@ -24,12 +24,12 @@ Shown shown_ports(const ProofModel& model, const RouterConfig& router, unsigned 
   const std::vector<std::pair<const char*, unsigned>> wires{
       {"valid", 1},
       {"tail", 1},
-      {"vc", std::max<unsigned>(std::bit_width(router.vcs - 1), 1)},
+      {"vc", std::max<unsigned>(std::bit_width(router.all_vcs() - 1), 1)},
       {"data", 8 * router.flit_bytes},
       {"length", static_cast<unsigned>(std::bit_width(router.buffer_flits))},
       {"tag", 2},
-      {"credit", router.vcs},
-      {"ack", router.vcs}};
+      {"credit", router.all_vcs()},
+      {"ack", router.all_vcs()}};
   const Bits& all = model.signals.at("shown_o");
   Shown shown;
   std::size_t bit = 0;
@@ -117,9 +117,9 @@ std::optional<WatchedFlit> watched_flit(const ProofModel& model, const Stimulus&
   if (digits("watched_q") == "00") return std::nullopt;
   const unsigned lane = std::stoul(digits("lane_q"), nullptr, 2);
   const std::string outputs = digits("output_q");
-  return WatchedFlit{channel_name(lane / router.vcs, true, link_ports),
+  return WatchedFlit{channel_name(lane / router.all_vcs(), true, link_ports),
                      channel_name(outputs.size() - 1 - outputs.find('1'), false, link_ports),
-                     lane % router.vcs};
+                     lane % router.all_vcs()};
 }
 
 std::string counterexample_vcd(const ProofModel& model, const Stimulus& stimulus,

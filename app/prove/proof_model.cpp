@@ -80,8 +80,8 @@ std::string lemma_connections(const ProofSubject& subject) {
     if (cells.size() > 2 && !holds.at(cells[2])) continue;
     std::vector<std::string> names =
         expanded({std::string(cells.at(1))}, "{c}", subject.channels());
-    names =
-        expanded(expanded(names, "{v}", subject.router.vcs), "{s}", subject.router.buffer_flits);
+    names = expanded(expanded(names, "{v}", subject.router.all_vcs()), "{s}",
+                     subject.router.buffer_flits);
     commands += fmt::format("connect -nounset -set u_lemmas.{} {}\n", cells[0], joined(names, ","));
   }
   return commands;

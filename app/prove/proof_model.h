@@ -22,7 +22,8 @@ struct ProofSubject {
 
   unsigned channels() const { return link_ports + router.local_channels(link_ports); }
   std::uint64_t buffer_bits() const {
-    return std::uint64_t{8} * router.flit_bytes * router.buffer_flits * router.vcs * channels();
+    return std::uint64_t{8} * router.flit_bytes * router.buffer_flits * router.all_vcs() *
+           channels();
   }
 };
 

@@ -173,7 +173,7 @@ class Prover {
     if (method == Method::kInduction) return {1, stages, stages + 2, stages + 4};
     if (method == Method::kCorrespondence) return {1, stages, stages + 1, stages + 3};
     // A bound that is far too generous is no harder to prove than the true one.
-    const unsigned rivals = (subject_.link_ports + 1) * router.vcs;
+    const unsigned rivals = (subject_.link_ports + 1) * router.all_vcs();
     const auto over = [&](unsigned wait) { return std::min(wait, subject_.max_wait) + stages + 2; };
     return {over(rivals), over(2 * rivals), over(4 * rivals)};
   }

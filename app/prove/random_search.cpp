@@ -50,7 +50,7 @@ std::uint64_t cycles_of(const auto& run) {
 RunShape run_shape(const ProofSubject& subject) {
   const RouterConfig& router = subject.router;
   return {.longest_phase = 2 * router.buffer_flits + 8,
-          .silence = router.buffer_flits * router.vcs + 2 * subject.quiet_cycles};
+          .silence = router.buffer_flits * router.all_vcs() + 2 * subject.quiet_cycles};
 }
 
 RandomSearch::RandomSearch(const ProofModel& model, std::vector<Literal> alarms, RunShape shape,

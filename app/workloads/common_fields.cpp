@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "app/io/display.h"
 #include "app/workloads/reader.h"
 #include "sw/base/text.h"
 #include "tb/checkers/verdict_figures.h"
+#include "tb/measure/load_figures.h"
 
 namespace flitcube {
 
@@ -22,6 +24,19 @@ std::string cube_implied_by(const std::string& option, const std::string& text) 
 
 Place place_of(const std::string& option, const std::string& text, const Topology& topology) {
   return for_option(option, [&] { return parse_place(topology, text); });
+}
+
+std::string vnets_text(const Results& own) {
+  using namespace figures;
+  const Results* const vnets = own.find(kVnets);
+  if (vnets == nullptr || vnets->entries().size() < 2) return "";
+  std::vector<std::vector<std::string>> rows{{"virtual network", "packets", "latency"}};
+  for (const Results::Entry& entry : vnets->entries()) {
+    const auto& vnet = std::get<Results>(entry.value);
+    rows.push_back(
+        {entry.key, with_commas(vnet[kVnetPackets]), worded(kLatency.wording, vnet[kLatency])});
+  }
+  return "\n" + format_table(rows);
 }
 
 void add_verdict(Outcome& outcome, const Verdict& verdict) {

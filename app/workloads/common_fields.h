@@ -19,4 +19,7 @@ Place place_of(const std::string& option, const std::string& text, const Topolog
 // For a command that drives a fabric itself: the counters, `deadlock`, `failed_checks` and `ok`.
 void add_verdict(Outcome& outcome, const Verdict& verdict);
 
+// A table of the workload's virtual networks; empty unless it used several.
+std::string vnets_text(const Results& own);
+
 }  // namespace flitcube

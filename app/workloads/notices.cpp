@@ -45,6 +45,7 @@ void notice_short_buffers(Outcome& outcome, const Topology* topology, const Conf
 }
 
 void notice_long_routes(Outcome& outcome, Invocation& invocation, std::string_view routing) {
+  if (routing == kAdaptiveRouting) return;
   const Topology& topology = invocation.topology();
   // A dragonfly's keep to one global link on purpose.
   if (routing == kDefaultRouting && topology.has_minimal_rule()) return;

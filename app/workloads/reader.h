@@ -24,6 +24,12 @@ class WorkloadReader {
 
   virtual ~WorkloadReader() = default;
 
+  // Its own options, and those of every workload.
+  void declare_all(Options& options) {
+    declare(options);
+    options.add("--vnet", vnet, whole_number(0, kMaxVnets - 1),
+                "The virtual network that it sends in");
+  }
   virtual void declare(Options& options) = 0;
   // For a key of its table that is no option. False if it is unknown too.
   virtual bool take(const TomlValue& /*entry*/) { return false; }
@@ -48,6 +54,7 @@ class WorkloadReader {
   bool is_in_file = false;
   std::string name;
   Cycle at = 0;
+  unsigned vnet = 0;
   bool has_company = false;
   bool has_finite_company = false;
   // Of --routing, if the reader declares that.
@@ -56,6 +63,7 @@ class WorkloadReader {
  protected:
   void add(NamedWorkload workload, Experiment& experiment) const {
     workload.at = at;
+    workload.vnet = static_cast<std::uint8_t>(vnet);
     experiment.add(std::move(workload));
   }
 };

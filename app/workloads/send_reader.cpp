@@ -8,6 +8,7 @@
 #include "app/io/bzip2_reader.h"
 #include "app/io/display.h"
 #include "app/io/program_context.h"
+#include "app/workloads/common_fields.h"
 #include "app/workloads/common_options.h"
 #include "app/workloads/notices.h"
 #include "app/workloads/reader.h"
@@ -53,6 +54,10 @@ Json packets_json(std::span<const SentPacket> packets) {
     entry.emplace_back("created", cycle(packet.created));
     entry.emplace_back("delivered", cycle(packet.delivered));
     entry.emplace_back("hops", packet.hops);
+    if (packet.targets > 0) {
+      entry.emplace_back("targets", packet.targets);
+      entry.emplace_back("routes", packet.routes);
+    }
     list.emplace_back(std::move(entry));
   }
   return list;
@@ -63,7 +68,9 @@ std::string packets_table(const std::vector<SentPacket>& packets, std::uint64_t 
   std::vector<std::vector<std::string>> rows{{"source", "target", "hops", "created", "delivered"}};
   for (const SentPacket& packet : packets) {
     if (rows.size() > kPacketsShown) break;
-    rows.push_back({std::to_string(packet.source), std::to_string(packet.target),
+    rows.push_back({std::to_string(packet.source),
+                    packet.targets > 1 ? with_commas(packet.targets) + " nodes"
+                                       : std::to_string(packet.target),
                     std::to_string(packet.hops), cycle(packet.created), cycle(packet.delivered)});
   }
   if (rows.size() == 1) return "";
@@ -104,7 +111,7 @@ class SendReader final : public WorkloadReader {
   void declare(Options& options) override {
     options
         .add("--packets", packets_, input_file(),
-             "CSV of cycle,source,target,bytes and optionally route,classes,id,after,delay")
+             "CSV of cycle,source,target,bytes and optionally route,classes,id,after,delay,vnet")
         .excludes({"--netrace"}, "--packets and {} both give the packets; give one");
     options.add("--netrace", netrace_, input_file(), "A Netrace trace, such as x.tra.bz2");
     options
@@ -147,7 +154,7 @@ class SendReader final : public WorkloadReader {
     using namespace figures;
     const SentPackets& sent = *own.attached<SentPackets>();
     outcome.text = (summary_ || has_company ? "" : packets_table(sent.listed, own[kRowCount])) +
-                   lines_text(own);
+                   lines_text(own) + vnets_text(own);
     if (check_routes_ && own[kRoutesAcyclic])
       outcome.text += "These routes cannot deadlock, whenever they are sent.\n";
     outcome.add(own);

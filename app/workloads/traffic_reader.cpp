@@ -111,6 +111,14 @@ class TrafficReader final : public WorkloadReader {
         .excludes(others_files, kHasItsOwn)
         .excludes({"--rate", "--rate-bytes", "--burst", "--find-saturation"},
                   "--outstanding makes a closed loop, which sets its own pace, and so takes no {}");
+    options
+        .add("--fanout", fanout_, whole_number(1, kMaxNodes),
+             "Each packet is a multicast to so many targets, drawn at random")
+        .excludes({"--pattern", "--booksim", "--noxim-table", "--flows-csv", "--outstanding",
+                   "--reply-flits", "--reply-bytes"},
+                  "--fanout draws several targets, which do not answer, and so takes no {}");
+    options.add("--reply-vnet", reply_vnet_, whole_number(0, kMaxVnets - 1),
+                "The virtual network of the replies, if not that of the requests");
     options.add("--service-cycles", service_cycles_, whole_number(0, kMaxServiceCycles),
                 "Cycles that a target takes to answer");
     options.add("--service-interval", service_interval_, whole_number(0, kMaxServiceCycles),
@@ -146,6 +154,7 @@ class TrafficReader final : public WorkloadReader {
     spec.rate_bytes = rate_bytes_;
     spec.tallies_flows = flows_csv_ || sources_csv_;
     spec.diagnoses = true;
+    spec.fanout = fanout_;
     apply_places(experiment, spec);
     apply_lengths(experiment.config.router.flit_bytes, spec);
     apply_servers(spec);
@@ -154,6 +163,7 @@ class TrafficReader final : public WorkloadReader {
   }
 
   Results study(Experiment& experiment, const Runner& run) override {
+    can_diagnose_ = !has_finite_company && has_known_ways(experiment);
     if (!find_saturation_) return run(experiment);
     return find_saturation(experiment, name, program_context());
   }
@@ -161,7 +171,7 @@ class TrafficReader final : public WorkloadReader {
   void show(const Results& own, Invocation& invocation, Outcome& outcome) override {
     using namespace figures;
     const Table* const curve = own.find(kCurve);
-    outcome.text = (curve != nullptr ? curve_text(*curve) : "") + lines_text(own);
+    outcome.text = (curve != nullptr ? curve_text(*curve) : "") + lines_text(own) + vnets_text(own);
     if (own[kSaturated])
       outcome.text += "saturated: queues keep growing, and the latency with them\n";
     if (const Results* diagnosis = own.find(kDiagnosis)) {
@@ -170,7 +180,7 @@ class TrafficReader final : public WorkloadReader {
             fmt::format("\nWhat limits it, seen at rate {:.4g}:\n", (*diagnosis)[kDiagnosedRate]);
       for (const std::string& sentence : (*diagnosis)[kSentences])
         outcome.text += "  " + sentence + "\n";
-    } else if (own[kSaturated] && !has_finite_company) {
+    } else if (own[kSaturated] && can_diagnose_) {
       outcome.text += "  The run is too short to say where; raise --cycles.\n";
     }
     outcome.add(own);
@@ -232,12 +242,15 @@ class TrafficReader final : public WorkloadReader {
     spec.outstanding = outstanding_.value_or(0);
     spec.service_cycles = service_cycles_;
     spec.service_interval = service_interval_;
+    if (reply_vnet_) spec.reply_vnet = *reply_vnet_;
     if (std::ranges::any_of(spec.kinds, &PacketKind::reply_flits)) return;
     if (outstanding_) throw InputError("--reply-flits is 0, but a closed loop needs replies");
-    if (spec.service_cycles + spec.service_interval == 0) return;
+    if (spec.service_cycles + spec.service_interval == 0 && !reply_vnet_) return;
     throw InputError(fmt::format(
         "{} is for targets that answer; give --outstanding, --reply-flits or --reply-bytes",
-        spec.service_cycles > 0 ? "--service-cycles" : "--service-interval"));
+        reply_vnet_               ? "--reply-vnet"
+        : spec.service_cycles > 0 ? "--service-cycles"
+                                  : "--service-interval"));
   }
 
   void apply_noxim_table(const Topology& topology, TrafficSpec& spec) const {
@@ -283,6 +296,9 @@ class TrafficReader final : public WorkloadReader {
   std::optional<std::string> job_;
   std::optional<std::string> targets_;
   std::optional<unsigned> outstanding_;
+  unsigned fanout_ = 1;
+  std::optional<unsigned> reply_vnet_;
+  bool can_diagnose_ = false;
   Cycle service_cycles_ = 0;
   Cycle service_interval_ = 0;
   std::optional<std::string> flows_csv_;

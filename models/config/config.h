@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "sw/base/types.h"
+#include "sw/firmware/packet_format.h"
 #include "sw/topology/link_timing.h"
 
 namespace flitcube {
@@ -11,7 +12,10 @@ inline constexpr unsigned kMaxFlitBytes = 128;
 inline constexpr unsigned kMaxBufferFlits = 4096;
 inline constexpr unsigned kMaxStages = 8;
 inline constexpr unsigned kMaxHeadCycles = 8;
+// Of a channel, over all virtual networks.
 inline constexpr unsigned kMaxVcs = 16;
+inline constexpr unsigned kMaxVnets = 4;
+inline constexpr unsigned kMaxStarvationLimit = 65'535;
 inline constexpr Cycle kMaxOverheadCycles = 1'000'000'000'000;
 
 enum class Switching : std::uint8_t { kWormhole, kCircuit, kCutThrough, kStoreAndForward };
@@ -27,6 +31,7 @@ enum class VcRelease : std::uint8_t { kTail, kCredit };
 enum class VcChoice : std::uint8_t { kFree, kKept };
 enum class Crossbar : std::uint8_t { kPerVc, kPerInput };
 enum class Matching : std::uint8_t { kOutputFirst, kInputFirst };
+enum class VnetPriority : std::uint8_t { kNone, kStrict };
 enum class Loopback : std::uint8_t { kInterface, kRouter };
 enum class InjectVcs : std::uint8_t { kClass, kAny };
 enum class InjectChoice : std::uint8_t { kEmptyFirst, kInTurn };
@@ -49,7 +54,20 @@ struct RouterConfig {
   Matching vc_matching = Matching::kOutputFirst;
   Matching switch_matching = Matching::kOutputFirst;
   VcChoice vc_choice = VcChoice::kFree;
+  unsigned vnets = 1;
+  VnetPriority priority = VnetPriority::kNone;
+  unsigned starvation_limit = 0;
+  bool multicast = false;
+  bool adaptive = false;
 
+  // Virtual network n has `vcs` of them, from n * `vcs` on.
+  unsigned all_vcs() const { return vnets * vcs; }
+  bool ranks_vnets() const { return vnets > 1 && priority == VnetPriority::kStrict; }
+  // One virtual channel is the escape, and the others adapt.
+  bool adapts() const { return adaptive && vcs > 1; }
+  PacketFormat packet_format(unsigned link_ports, bool ejects_in_class = false) const {
+    return {link_ports, vcs, flit_bytes, ejects_in_class, multicast};
+  }
   // A head moves only into a buffer with room for its whole packet.
   bool buffers_whole_packets() const {
     return switching == Switching::kCutThrough || switching == Switching::kStoreAndForward;
@@ -60,11 +78,12 @@ struct RouterConfig {
     return ports == Ports::kAll ? link_ports : 1;
   }
   // An allocator takes the place of the outputs' arbiters.
-  bool shares_crossbar_inputs() const { return crossbar == Crossbar::kPerInput && vcs > 1; }
+  bool shares_crossbar_inputs() const { return crossbar == Crossbar::kPerInput && all_vcs() > 1; }
   // A round robin that other flits move on could pass over one head for ever. So a head that loses
   // the last virtual channel that it could take reserves that channel.
   bool heads_reserve_vcs() const {
-    return vcs > 1 && arbiter == Arbiter::kRoundRobin && vc_allocator == VcAllocator::kCombined;
+    return all_vcs() > 1 && arbiter == Arbiter::kRoundRobin &&
+           vc_allocator == VcAllocator::kCombined;
   }
 };
 
@@ -87,7 +106,8 @@ struct NodeConfig {
 
   // What a packet may take on its injection channel. Those that must keep their order keep to one.
   VcClass injection_class(VcClass of_first_hop) const {
-    const bool is_free = inject_vcs == InjectVcs::kAny && of_first_hop != VcClass::kFirst;
+    const bool is_free = of_first_hop == VcClass::kAdaptive ||
+                         (inject_vcs == InjectVcs::kAny && of_first_hop != VcClass::kFirst);
     return is_free ? VcClass::kAny : of_first_hop;
   }
 

@@ -92,7 +92,8 @@ std::vector<ConfigKey> make_config_keys() {
       KEY(router.stages, from(1, kMaxStages), "Cycles that a flit takes through a router"),
       KEY(router.switching, CHOICE(Switching, kWormhole, kCircuit, kCutThrough, kStoreAndForward),
           "When a packet may go on to the next router"),
-      KEY(router.vcs, from(1, kMaxVcs), "Virtual channels that share each channel"),
+      KEY(router.vcs, from(1, kMaxVcs),
+          "Virtual channels of each virtual network, on each channel"),
       KEY(router.arbiter, arbiter_policies(), "Which of several requests an output grants"),
       KEY(router.ports, port_models,
           "Whether a node sends and receives on all its links at once, or on one"),
@@ -110,6 +111,15 @@ std::vector<ConfigKey> make_config_keys() {
       KEY(router.switch_matching, matchings, "Who chooses first at a per-input crossbar"),
       KEY(router.vc_choice, CHOICE(VcChoice, kFree, kKept),
           "Whether a head takes any virtual channel of its class, or one that keeps order"),
+      KEY(router.vnets, from(1, kMaxVnets),
+          "Virtual networks, each with its own channels and queues"),
+      KEY(router.priority, CHOICE(VnetPriority, kNone, kStrict),
+          "Whether the flits of a higher virtual network go first"),
+      KEY(router.starvation_limit, from(0, kMaxStarvationLimit),
+          "Cycles after which a flit that gives way ranks with the highest; 0 sets no limit"),
+      KEY(router.multicast, Flag{}, "Whether a route can drop copies on its way"),
+      KEY(router.adaptive, Flag{},
+          "Whether a header can leave the order of its hops to the routers"),
       KEY(link.cycles, from(1, kMaxWireCycles), "Cycles that a flit or credit takes over a link"),
       KEY(link.credit_delay, from(0, kMaxWireCycles), "Further cycles for a credit"),
       KEY(node.inject_cycles, from(1, kMaxWireCycles), "Cycles from a node to its router"),
@@ -201,12 +211,24 @@ std::string ConfigKey::range() const {
   return choice != nullptr ? joined(choice->names, ", ") : "false, true";
 }
 
+void require_vnet(const RouterConfig& router, unsigned vnet) {
+  if (vnet < router.vnets) return;
+  throw InputError(
+      fmt::format("there is no virtual network {}: they count from 0, and "
+                  "router.vnets is {}",
+                  vnet, router.vnets));
+}
+
 void validate(const Config& config) {
   for (const ConfigKey& key : config_keys()) {
     if (is_in_range(key, config)) continue;
     throw InputError(
         fmt::format("{} is {}; it must be from {}", key.name, key.text(config), key.range()));
   }
+  if (config.router.all_vcs() <= kMaxVcs) return;
+  throw InputError(fmt::format(
+      "router.vnets times router.vcs is {}, and a channel has at most {} virtual channels",
+      config.router.all_vcs(), kMaxVcs));
 }
 
 }  // namespace flitcube

@@ -57,4 +57,7 @@ const std::vector<ConfigKey>& config_keys();
 // Null if there is none.
 const ConfigKey* find_config_key(std::string_view name);
 
+// Throws InputError if the routers have no virtual network of that number.
+void require_vnet(const RouterConfig& router, unsigned vnet);
+
 }  // namespace flitcube

@@ -16,7 +16,7 @@ class EjectStalls {
         chance_(chance),
         links_(links),
         locals_(config.router.local_channels(links)),
-        vcs_(config.router.vcs) {}
+        vcs_(config.router.all_vcs()) {}
 
   bool are_possible() const { return chance_ > 0; }
 

@@ -20,8 +20,8 @@ std::uint32_t wake_cycles(EventCounter::Time last_left, EventCounter::Time due) 
 EventCounter::EventCounter(const RouterConfig& router, NodeId nodes, unsigned link_ports)
     : router_(router),
       channels_(link_ports + router.local_channels(link_ports)),
-      vcs_(router.vcs),
-      field_bits_(PacketFormat(link_ports, router.vcs, router.flit_bytes).field_bits()),
+      vcs_(router.all_vcs()),
+      field_bits_(router.packet_format(link_ports).field_bits()),
       head_wait_(static_cast<Time>(head_wait(router))),
       buffers_(buffer(nodes, 0, 0)),
       outputs_(channel(nodes, 0)) {}

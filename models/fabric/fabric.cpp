@@ -39,8 +39,8 @@ void add_waits(ChannelActivity& total, const ChannelActivity& more, Cycle times)
 
 void require_buildable(const Topology& topology, const Config& config) {
   validate(config);
-  const PacketFormat format(topology.port_count(), config.router.vcs, config.router.flit_bytes);
-  if (format.field_bits() > 8 * format.flit_bytes()) {
+  if (const PacketFormat format = config.router.packet_format(topology.port_count());
+      format.fields_per_flit() == 0) {
     throw InputError(fmt::format(
         "with {} ports, one hop of a header takes {} bits: set router.flit_bytes to 2 or more",
         format.ports(), format.field_bits()));
@@ -59,7 +59,7 @@ class Fabric::Parts {
         config(validated(wiring, settings, wishes)),
         options(std::move(wishes)),
         tracer(topology, options.trace_pins),
-        scoreboard(topology, config, errors, options.trace ? &tracer : nullptr, options.accounts),
+        scoreboard(topology, config, errors, options.trace ? &tracer : nullptr, options),
         network(maker.make({topology, config, options, scoreboard, residents, errors,
                             options.trace ? &tracer : nullptr})) {}
 
@@ -186,8 +186,8 @@ std::uint64_t Fabric::packets_in_flight(Account account) const {
   return parts_->scoreboard.balance(account).packets;
 }
 
-SendQueue Fabric::send_queue(Channel first_hop) const {
-  return parts_->scoreboard.send_queue(first_hop, now());
+SendQueue Fabric::send_queue(Channel first_hop, unsigned vnet) const {
+  return parts_->scoreboard.send_queue(first_hop, vnet, now());
 }
 
 Counters Fabric::counters() const {

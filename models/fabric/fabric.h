@@ -77,7 +77,7 @@ class Fabric {
   std::uint64_t packets_in_flight(Account account) const;
   // For the library's own use: the queue that a packet with this first hop joins. Its counts start
   // with the first call.
-  SendQueue send_queue(Channel first_hop) const;
+  SendQueue send_queue(Channel first_hop, unsigned vnet = 0) const;
 
   // The rest is exact between calls of run().
   Counters counters() const;

@@ -67,6 +67,8 @@ struct FabricOptions {
   const Context* context = &kNoContext;
   // How many accounts the packets may go on, up to 65,536.
   unsigned accounts = 1;
+  // The virtual network of each, or 0 past the end of the list.
+  std::vector<std::uint8_t> vnets;
 };
 
 }  // namespace flitcube

@@ -2,7 +2,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
+#include "models/config/settings.h"
 #include "models/config/timing.h"
 #include "models/fabric/scoreboard.h"
 #include "sw/base/input_error.h"
@@ -14,7 +17,8 @@ Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
   const std::span<const Hop> route =
       route_for_header(packet.source, packet.target, packet.route, VcClass::kAny);
   const std::uint32_t hops = hops_of(packet.source, packet.target, packet.route);
-  const std::uint32_t header_flits = format_.header_flits(route.size());
+  const bool is_adaptive = PacketFormat::is_adaptive(route);
+  const std::uint32_t header_flits = format_.header_flits(PacketFormat::fields_of(route));
   const std::uint64_t flits = std::uint64_t{header_flits} + packet.payload_flits;
   if (flits > config_.packet_limit_flits()) {
     throw InputError(
@@ -25,22 +29,66 @@ Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
     throw InputError(
         fmt::format("a packet starts at a node or port that {} does not have", topology_.name()));
   }
+  const std::uint8_t vnet = vnet_of(packet.account, packet.vnet);
+  const std::uint64_t counts = is_adaptive ? adaptive_header(route) : 0;
+  std::vector<Stop> stops;
+  if (std::ranges::any_of(route, [](Hop hop) { return hop.drops_copy; })) [[unlikely]] {
+    stops = stops_of(packet.source, packet.target, packet.route);
+  }
   const Tag tag = new_record(packet.account);
+  if (config_.router.multicast) set_stops(tag, std::move(stops));
   PacketRecord& record = records_[tag];
   record.delivery = {
       packet.label, packet.source, packet.target, hops, static_cast<std::uint32_t>(flits), now};
   record.delivery.created -= packet.waited;
+  record.delivery.vnet = vnet;
   record.owner = &owner;
   record.account = packet.account;
   record.from_memory = false;
   record.group = kNoGroup;
   record.tells_of_tail = packet.tells_of_tail;
   record.header_flits = header_flits;
-  format_.write_header(route, record.header(format_.flit_bytes()));
+  const std::span<std::uint8_t> header = record.header(format_.flit_bytes());
+  if (is_adaptive) [[unlikely]] {
+    record.delivery.is_adaptive = true;
+    record.first_port = route[0].port;
+    std::ranges::fill(header, 0);
+    std::memcpy(header.data(), &counts, std::min(header.size(), sizeof counts));
+  } else {
+    format_.write_header(route, header);
+  }
   record.begin();
   choose_channel(record, route);
   if (send_queues_) send_queues_->on_queued(record, now);
   return tag;
+}
+
+std::uint8_t Scoreboard::vnet_of(Account account, std::optional<std::uint8_t> own) const {
+  balance(account);
+  const std::uint8_t vnet = own.value_or(vnets_[account]);
+  if (vnet != 0) require_vnet(config_.router, vnet);
+  return vnet;
+}
+
+std::uint64_t Scoreboard::adaptive_header(std::span<const Hop> route) const {
+  if (!config_.router.adapts() || has_dying_links_) {
+    throw InputError(
+        "an adaptive route needs router.adaptive, two or more router.vcs, and links that last");
+  }
+  std::array<unsigned, kMaxPorts> counts{};
+  std::uint64_t header = 0;
+  for (const Hop hop : route) {
+    if (hop.port >= format_.ports() || hop.drops_copy) {
+      throw InputError("an adaptive route drops no copy, and takes only ports that routers have");
+    }
+    if (++counts[hop.port] > format_.most_adaptive_hops()) {
+      throw InputError(fmt::format(
+          "an adaptive header has room for {} hops by one port: widen router.flit_bytes",
+          format_.most_adaptive_hops()));
+    }
+    header += format_.one_hop(hop.port);
+  }
+  return header;
 }
 
 Tag Scoreboard::add(const Transfer& transfer, Cycle now) {
@@ -53,6 +101,7 @@ Tag Scoreboard::add(const Transfer& transfer, Cycle now) {
   const std::span<const Hop> route = route_for_header(source, target, written, VcClass::kFirst);
   PacketRecord record;
   record.delivery = {transfer.from, source, target, hops_of(source, target, written), 0, now};
+  record.delivery.vnet = vnet_of(transfer.account, std::nullopt);
   record.begin();
   record.group = transfer.group;
   record.account = transfer.account;
@@ -68,8 +117,10 @@ Tag Scoreboard::add(const Transfer& transfer, Cycle now) {
   record.placement = Placement{transfer.offset}.encode();
   size_packet(record);
   choose_channel(record, route);
+  std::vector<Stop> stops = stops_of(source, target, written);
   const Tag tag = new_record(transfer.account);
   records_[tag] = std::move(record);
+  set_stops(tag, std::move(stops));
   return tag;
 }
 
@@ -155,6 +206,7 @@ Tag Scoreboard::continue_transfer(Tag tag) {
   rest.placement += std::uint64_t{payload} * format_.flit_bytes();
   rest.begin();
   size_packet(rest);
+  if (rest.is_multicast) set_stops(next, stops_[tag]);
   return next;
 }
 

@@ -129,6 +129,12 @@ struct Delivery {
   // Of a send from memory: the offset that the packet carried, and the bytes that it put there.
   ByteCount offset = 0;
   ByteCount bytes = 0;
+  std::uint8_t vnet = 0;
+  // Its header left the order of the hops to the routers.
+  bool is_adaptive = false;
+  // Of a multicast: whether it was dropped on the way, and whether all others have arrived.
+  bool is_copy = false;
+  bool is_last = true;
 };
 
 // One packet's passage over one link: the cycles in which its first and last flits left `from`.
@@ -196,7 +202,7 @@ struct Mismatch {
   std::string rtl;
 };
 
-// Each flit that was injected must be in exactly one of the other three counts.
+// Each flit that was injected or copied must be in exactly one of the next three counts.
 struct Census {
   std::uint64_t injected_flits = 0;
   std::uint64_t ejected_flits = 0;
@@ -204,6 +210,7 @@ struct Census {
   std::uint64_t buffered_flits = 0;
   // Spent by a sender, for a flit that is no longer in the buffer, and never returned.
   std::uint64_t missing_credits = 0;
+  std::uint64_t copied_flits = 0;
 };
 
 }  // namespace flitcube

@@ -33,6 +33,10 @@ struct alignas(64) PacketRecord {
   std::uint16_t tails = 0;
   // By a link that died. Each part has a tail, and none is checked.
   bool is_cut = false;
+  // The scoreboard has its stops.
+  bool is_multicast = false;
+  // Of an adaptive packet: the source's choice.
+  Port first_port = 0;
   // From memory only. `bytes_left` includes those of the transfer's later packets.
   ByteCount position = 0;
   ByteCount bytes_left = 0;

@@ -5,27 +5,34 @@
 namespace flitcube {
 
 Scoreboard::Scoreboard(const Topology& topology, const Config& config,
-                       std::vector<std::string>& errors, Tracer* tracer, unsigned accounts)
+                       std::vector<std::string>& errors, Tracer* tracer,
+                       const FabricOptions& options)
     : topology_(topology),
       nodes_(topology.node_count()),
       has_switches_(topology.endpoint_count() < nodes_),
       config_(config),
-      format_(topology.port_count(), config.router.vcs, config.router.flit_bytes,
-              config.router.ports == Ports::kAll || config.node.eject_vcs == EjectVcs::kClass),
+      format_(config.router.packet_format(
+          topology.port_count(),
+          config.router.ports == Ports::kAll || config.node.eject_vcs == EjectVcs::kClass)),
       pattern_(format_),
       errors_(errors),
       tracer_(tracer),
-      balances_(accounts) {}
+      balances_(options.accounts),
+      vnets_(options.vnets),
+      has_dying_links_(!options.link_deaths.empty()) {
+  vnets_.resize(options.accounts);
+}
 
-SendQueue Scoreboard::send_queue(Channel first_hop, Cycle now) {
+SendQueue Scoreboard::send_queue(Channel first_hop, unsigned vnet, Cycle now) {
   if (!send_queues_) {
-    send_queues_.emplace(nodes_, config_.router.local_channels(format_.ports()) + 1);
+    send_queues_.emplace(nodes_, config_.router.local_channels(format_.ports()) + 1,
+                         config_.router.vnets);
     for (const PacketRecord& packet : records_) {
       if (packet.tails != 0 && packet.flits_sent == 0) send_queues_->on_queued(packet, now);
     }
   }
   return send_queues_->seen(first_hop.node,
-                            config_.router.ports == Ports::kAll ? first_hop.port : 0, now);
+                            config_.router.ports == Ports::kAll ? first_hop.port : 0, vnet, now);
 }
 
 void Scoreboard::lose_tail(Tag tag) {

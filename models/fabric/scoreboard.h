@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/config/config.h"
+#include "models/fabric/fabric_options.h"
 #include "models/fabric/payload_pattern.h"
 #include "models/fabric/residents.h"
 #include "models/fabric/send_queues.h"
@@ -31,9 +32,17 @@ class Scoreboard {
     std::uint64_t queued_cycles = 0;
   };
 
+  // A node that a multicast reaches, its last one too.
+  struct Stop {
+    NodeId node = 0;
+    std::uint32_t hops = 0;
+    // As in PacketRecord.
+    std::uint32_t flits_received = 0;
+  };
+
   // `tracer` may be null.
   Scoreboard(const Topology& topology, const Config& config, std::vector<std::string>& errors,
-             Tracer* tracer, unsigned accounts = 1);
+             Tracer* tracer, const FabricOptions& options = {});
 
   // Both throw InputError for what cannot be sent, and then change nothing. A transfer gets the
   // record of its first packet. New records invalidate references to the others.
@@ -56,7 +65,7 @@ class Scoreboard {
   const PayloadPattern& pattern() const { return pattern_; }
 
   // As in Fabric.
-  SendQueue send_queue(Channel first_hop, Cycle now);
+  SendQueue send_queue(Channel first_hop, unsigned vnet, Cycle now);
 
   void on_head_sent(PacketRecord& packet, Cycle now) {
     if (send_queues_) send_queues_->on_head_sent(packet, now);
@@ -82,6 +91,13 @@ class Scoreboard {
     packet.flits_received = packet.header_flits - 1;
     return true;
   }
+  // The same for a multicast, and the count that takes the place of its record's.
+  bool is_multicast(Tag tag) const { return is_live(tag) && records_[tag].is_multicast; }
+  bool check_multicast_head(NodeId node, Tag tag);
+  std::uint32_t& flits_received(NodeId node, Tag tag) {
+    return records_[tag].is_multicast ? stop_at(node, tag)->flits_received
+                                      : records_[tag].flits_received;
+  }
   // For flit `index` of the packet `arriving`, its head included.
   bool check_flit(Tag arriving, std::uint32_t index, Tag tag, bool tail, const std::uint64_t* data);
   // Bytes of a packet have come to a node where its group has no resident.
@@ -101,6 +117,7 @@ class Scoreboard {
     if (tracer_ != nullptr) tracer_->on_delivery(tag, delivery);
     if (owner != nullptr) owner->on_delivery(delivery);
   }
+  void on_multicast_tail_received(Tag tag, Cycle now, const Arrival& arrival);
   void discard(Tag tag) {
     records_[tag].tails = 0;
     --balances_[records_[tag].account].packets;
@@ -120,6 +137,11 @@ class Scoreboard {
   bool is_live(Tag tag) const { return tag < records_.size() && records_[tag].tails != 0; }
   [[noreturn]] void refuse(Account account) const;
   Tag new_record(Account account);
+  std::uint8_t vnet_of(Account account, std::optional<std::uint8_t> own) const;
+  std::uint64_t adaptive_header(std::span<const Hop> route) const;
+  std::vector<Stop> stops_of(NodeId source, NodeId target, std::span<const Hop> route) const;
+  void set_stops(Tag tag, std::vector<Stop> stops);
+  Stop* stop_at(NodeId node, Tag tag);
   std::span<const Hop> route_for_header(NodeId source, NodeId target, std::span<const Hop> route,
                                         VcClass loop_class);
   std::uint32_t hops_of(NodeId source, NodeId target, std::span<const Hop> route) const;
@@ -142,6 +164,10 @@ class Scoreboard {
   std::vector<PacketRecord, HugePageAllocator<PacketRecord>> records_;
   std::vector<Tag> free_;
   std::vector<Balance> balances_;
+  std::vector<std::uint8_t> vnets_;
+  bool has_dying_links_;
+  // By tag, and each by node.
+  std::vector<std::vector<Stop>> stops_;
   // Kept only once somebody asks.
   std::optional<SendQueues> send_queues_;
   Route header_route_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "models/fabric/observations.h"
@@ -37,7 +38,8 @@ class Workload {
 struct Packet {
   NodeId source = 0;
   NodeId target = 0;
-  // Must follow working links to `target`. It is copied.
+  // Must follow working links to `target`. It is copied. Its owner hears of each copy that it
+  // drops, too.
   std::span<const Hop> route;
   std::uint32_t payload_flits = 0;
   std::uint64_t label = 0;
@@ -47,6 +49,8 @@ struct Packet {
   bool tells_of_tail = false;
   // Below FabricOptions::accounts.
   Account account = 0;
+  // Its virtual network, if not that of its account.
+  std::optional<std::uint8_t> vnet;
 };
 
 }  // namespace flitcube

@@ -21,8 +21,8 @@ class SteppedNetwork final : public WatchedNetwork {
         routers_.back().emplace(router_at(context.topology, node, context.config.router),
                                 wiring.link_ports());
       }
-      interfaces_.emplace_back(context.config, wiring.link_ports(),
-                               wiring.interface_channels(node));
+      interfaces_.emplace_back(context.config, wiring.link_ports(), wiring.interface_channels(node),
+                               routers_.back().has_value());
     }
     wiring.for_each_wire([&](const Wire& wire) {
       joints_.push_back({end_of(wire.from), end_of(wire.to)});

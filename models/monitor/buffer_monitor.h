@@ -14,6 +14,7 @@ namespace flitcube {
 class BufferMonitor {
  public:
   struct Entry {
+    // That of an adaptive packet shows only when its flits do.
     Hop output;
     bool spent = false;
     bool tail = false;
@@ -28,7 +29,9 @@ class BufferMonitor {
   void on_flit(const HeaderDecoder& decoder, unsigned input, const FlitWires& flit,
                Account account) {
     Entry entry{.output = arriving_.value_or(Hop{}), .tail = flit.tail, .account = account};
-    if (!arriving_) {
+    if (!arriving_ && decoder.adaptive_ports(input, flit.data[0]) != 0) {
+      entry.output.vc_class = VcClass::kAdaptive;
+    } else if (!arriving_) {
       entry.output = decoder.output(input, flit.data[0]);
       entry.spent = decoder.is_spent(input, flit.data[0], flit.tail);
     }

@@ -15,11 +15,11 @@ class CreditAudit {
  public:
   CreditAudit(const RouterConfig& config, unsigned links, const ClockAlone& clock)
       : config_(config),
-        format_(links, config.vcs, config.flit_bytes),
+        format_(config.packet_format(links)),
         channels_(links + config.local_channels(links)),
         clock_(clock),
         wires_(channels_),
-        senders_(std::size_t{channels_} * config.vcs, {.credits = config.buffer_flits}),
+        senders_(std::size_t{channels_} * config.all_vcs(), {.credits = config.buffer_flits}),
         received_(senders_.size()) {}
 
   // First each virtual channel is claimed by a packet of its own, so that none takes two.
@@ -44,13 +44,13 @@ class CreditAudit {
     while (index < received_.size() && received_[index] == flits_to_fill(index)) ++index;
     if (index == received_.size()) return std::nullopt;
     return Violation{
-        Side::kOutput, index / config_.vcs, end,
+        Side::kOutput, index / config_.all_vcs(), end,
         fmt::format("{}: in the audit after the run, virtual channel {} filled {} of the {} slots "
                     "of an empty buffer",
                     received_[index] > flits_to_fill(index)
                         ? "a credit is invented"
                         : "a credit has leaked, or the port has stopped",
-                    index % config_.vcs, received_[index], config_.buffer_flits)};
+                    index % config_.all_vcs(), received_[index], config_.buffer_flits)};
   }
 
  private:
@@ -65,7 +65,7 @@ class CreditAudit {
   Route route_from(unsigned index) const {
     const unsigned links = format_.ports();
     const unsigned step = config_.ports == Ports::kAll ? links : 1;
-    const unsigned output = (index / config_.vcs + step) % channels_;
+    const unsigned output = (index / config_.all_vcs() + step) % channels_;
     return output < links ? Route{{static_cast<Port>(output)}} : Route{};
   }
 
@@ -80,7 +80,7 @@ class CreditAudit {
   }
 
   std::uint32_t flits_to_fill(unsigned output) const {
-    const bool is_link = output / config_.vcs < format_.ports();
+    const bool is_link = output / config_.all_vcs() < format_.ports();
     const bool falls_short = takes_one_packet() && is_link && config_.buffer_flits > 1;
     return config_.buffer_flits - (falls_short ? format_.header_flits(1) - 1 : 0);
   }
@@ -98,7 +98,7 @@ class CreditAudit {
     const std::uint32_t left = position < length ? length - position : 1;
     FlitWires flit{.valid = true,
                    .tail = left == 1,
-                   .vc = static_cast<std::uint8_t>(index % config_.vcs),
+                   .vc = static_cast<std::uint8_t>(index % config_.all_vcs()),
                    .length = static_cast<std::uint16_t>(is_whole ? left : 0),
                    .tag = index};
     std::array<std::uint8_t, 2 * kMaxFlitBytes> room{};
@@ -109,7 +109,8 @@ class CreditAudit {
   }
 
   void clock_until(std::uint64_t flits, Cycle timeout) {
-    for (Cycle idle = 0; total_ < flits && idle <= timeout + config_.buffer_flits * config_.vcs;) {
+    for (Cycle idle = 0;
+         total_ < flits && idle <= timeout + config_.buffer_flits * config_.all_vcs();) {
       const std::uint64_t before = total_;
       step();
       idle = total_ == before ? idle + 1 : 0;
@@ -120,7 +121,7 @@ class CreditAudit {
     std::ranges::fill(wires_.flit_i, FlitWires{});
     for (unsigned index = 0; index < senders_.size(); ++index) {
       Sender& sender = senders_[index];
-      FlitWires& wire = wires_.flit_i[index / config_.vcs];
+      FlitWires& wire = wires_.flit_i[index / config_.all_vcs()];
       if (wire.valid || sender.credits == 0 || sender.sent == sender.flits) continue;
       wire = next_flit(index);
       --sender.credits;
@@ -129,9 +130,9 @@ class CreditAudit {
     clock_(wires_);
     ++cycles_;
     for (unsigned index = 0; index < senders_.size(); ++index) {
-      const unsigned vc = index % config_.vcs;
-      const FlitWires& out = wires_.flit_o[index / config_.vcs];
-      if (has_vc(wires_.credit_o[index / config_.vcs].credit, vc)) ++senders_[index].credits;
+      const unsigned vc = index % config_.all_vcs();
+      const FlitWires& out = wires_.flit_o[index / config_.all_vcs()];
+      if (has_vc(wires_.credit_o[index / config_.all_vcs()].credit, vc)) ++senders_[index].credits;
       if (!out.valid || out.vc != vc) continue;
       if (++received_[index] <= config_.buffer_flits) ++total_;
     }

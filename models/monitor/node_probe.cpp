@@ -8,7 +8,11 @@ namespace flitcube {
 
 void NodeProbe::Shared::announce_arrivals() {
   for (const auto& [tag, arrival] : arrived) {
-    context.scoreboard.on_tail_received(tag, now, arrival.offset, arrival.bytes);
+    if (context.scoreboard.is_multicast(tag)) {
+      context.scoreboard.on_multicast_tail_received(tag, now, arrival);
+    } else {
+      context.scoreboard.on_tail_received(tag, now, arrival.offset, arrival.bytes);
+    }
     context.residents.announce(arrival);
   }
   arrived.clear();
@@ -18,16 +22,20 @@ NodeProbe::NodeProbe(Shared& shared, NodeId node)
     : shared_(shared),
       scoreboard_(shared.context.scoreboard),
       node_(node),
-      vcs_(shared.context.config.router.vcs),
-      leaving_(shared.context.config.router.local_channels(scoreboard_.format().ports()) + 1),
-      arriving_(leaving_.size() * vcs_, kNoTag) {}
+      vcs_(shared.context.config.router.all_vcs()),
+      vnets_(shared.context.config.router.vnets),
+      leaving_(std::size_t{vnets_} *
+               (shared.context.config.router.local_channels(scoreboard_.format().ports()) + 1)),
+      arriving_(leaving_.size() / vnets_ * vcs_, kNoTag) {}
 
 DmaDescriptor NodeProbe::describe(Tag tag) {
   PacketRecord& packet = scoreboard_[tag];
-  leaving_[packet.channel].push_back(tag);
+  leaving(packet.channel, packet.delivery.vnet).push_back(tag);
   const unsigned flit_bytes = scoreboard_.format().flit_bytes();
   const std::span<const std::uint8_t> header = packet.header(flit_bytes);
   DmaDescriptor descriptor{{header.begin(), header.end()}};
+  descriptor.vnet = packet.delivery.vnet;
+  if (packet.delivery.is_adaptive) descriptor.first_hop = {packet.first_port, VcClass::kAdaptive};
   if (packet.from_memory) {
     descriptor.bytes = packet.bytes_left;
     descriptor.offset = Placement::decode(packet.placement).offset;
@@ -43,8 +51,8 @@ void NodeProbe::discard_queued() {
   }
 }
 
-void NodeProbe::read(unsigned channel, std::span<std::uint8_t> bytes) {
-  const Tag tag = leaving_[channel].front();
+void NodeProbe::read(unsigned channel, unsigned vnet, std::span<std::uint8_t> bytes) {
+  const Tag tag = leaving(channel, vnet).front();
   PacketRecord& packet = scoreboard_[tag];
   if (packet.from_memory) {
     std::ranges::copy(shared_.context.residents.read(packet, bytes.size()), bytes.begin());
@@ -56,7 +64,7 @@ void NodeProbe::read(unsigned channel, std::span<std::uint8_t> bytes) {
 }
 
 void NodeProbe::on_flit_sent(unsigned channel, FlitWires& flit) {
-  std::list<Tag>& queue = leaving_[channel];
+  std::list<Tag>& queue = leaving(channel, vnets_ == 1 ? 0 : flit.vc * vnets_ / vcs_);
   flit.tag = queue.front();
   PacketRecord& packet = scoreboard_[flit.tag];
   if (packet.flits_sent++ == 0) scoreboard_.on_head_sent(packet, shared_.now);
@@ -82,9 +90,14 @@ void NodeProbe::on_flit_received(unsigned channel, const FlitWires& flit) {
     ++scoreboard_.totals.flits_received;
     return;
   }
-  if (tag == kNoTag && !scoreboard_.check_head(node_, flit.tag)) return;
-  if (tag == kNoTag) tag = flit.tag;
-  scoreboard_.check_flit(tag, scoreboard_[tag].flits_received++, flit.tag, flit.tail,
+  if (tag == kNoTag) {
+    const bool is_due = scoreboard_.is_multicast(flit.tag)
+                            ? scoreboard_.check_multicast_head(node_, flit.tag)
+                            : scoreboard_.check_head(node_, flit.tag);
+    if (!is_due) return;
+    tag = flit.tag;
+  }
+  scoreboard_.check_flit(tag, scoreboard_.flits_received(node_, tag)++, flit.tag, flit.tail,
                          flit.data.data());
   ++scoreboard_.totals.flits_received;
 }

@@ -36,7 +36,7 @@ class NodeProbe final : public NodeBus {
   void discard_queued();
   std::uint64_t flits_on_first_channel() const { return flits_on_first_channel_; }
 
-  void read(unsigned channel, std::span<std::uint8_t> bytes) override;
+  void read(unsigned channel, unsigned vnet, std::span<std::uint8_t> bytes) override;
   bool is_ready(unsigned channel) override;
   void write(unsigned channel, unsigned vc, ByteCount offset,
              std::span<const std::uint8_t> bytes) override;
@@ -46,6 +46,9 @@ class NodeProbe final : public NodeBus {
 
  private:
   Tag& arriving(unsigned channel, unsigned vc) { return arriving_[channel * vcs_ + vc]; }
+  std::list<Tag>& leaving(unsigned channel, unsigned vnet) {
+    return leaving_[channel * vnets_ + vnet];
+  }
   // After a fault, tags no longer say whose flits are whose.
   bool has_failed() const { return !shared_.context.errors.empty(); }
 
@@ -53,7 +56,8 @@ class NodeProbe final : public NodeBus {
   Scoreboard& scoreboard_;
   NodeId node_;
   unsigned vcs_;
-  // For each channel, its sends in the order of the DMA's queue.
+  unsigned vnets_;
+  // For each channel and virtual network, its sends in the order of the DMA's queue.
   std::vector<std::list<Tag>> leaving_;
   std::vector<Tag> arriving_;
   std::uint64_t flits_on_first_channel_ = 0;

@@ -41,28 +41,32 @@ Activity PinMonitor::activity() const {
                                              Cycle cycle) {
   checkers_[node].on_flit_in(channel, flit, cycle);
   if (is_narrow_[std::size_t{node} * channels_ + channel]) signs_.narrow_arrival = true;
-  if (flit.vc >= config_.vcs) return;
+  if (flit.vc >= config_.all_vcs()) return;
   const std::size_t buffer = index(node, channel, flit.vc);
   if (events_) {
     const bool is_head = buffers_[buffer].awaits_head();
     arrivals_[buffer].push_back({cycle, is_head ? std::optional(flit.data[0]) : std::nullopt});
   }
-  const PacketRecord* const packet =
-      context_.options.accounts > 1 ? context_.scoreboard.find(flit.tag) : nullptr;
-  buffers_[buffer].on_flit(decoder_, channel, flit, packet != nullptr ? packet->account : 0);
+  buffers_[buffer].on_flit(decoder_, channel, flit, account_of(flit));
   ++activity_of(node, channel).buffer_writes;
+}
+
+std::optional<Hop> PinMonitor::wanted(NodeId node, unsigned channel, unsigned vc) const {
+  const std::optional<Hop> hop = buffers_[index(node, channel, vc)].wanted();
+  const bool is_adaptive = hop && hop->vc_class == VcClass::kAdaptive;
+  return is_adaptive ? checkers_[node].wanted(channel, vc) : hop;
 }
 
 void PinMonitor::count_waits(NodeId node, unsigned channel, const CreditWires& wires) {
   ChannelActivity& input = activity_of(node, channel);
   input.blocked_cycles += std::popcount(wires.blocked);
   input.starved_cycles += std::popcount(wires.starved);
-  for (unsigned vc = 0; vc < config_.vcs; ++vc) {
+  for (unsigned vc = 0; vc < config_.all_vcs(); ++vc) {
     if (!has_vc(wires.blocked | wires.starved, vc)) continue;
     const BufferMonitor& buffer = buffers_[index(node, channel, vc)];
     shares_[buffer.account()].blocked_cycles += has_vc(wires.blocked, vc) ? 1 : 0;
     shares_[buffer.account()].credit_wait_cycles += has_vc(wires.starved, vc) ? 1 : 0;
-    const auto hop = buffer.wanted();
+    const auto hop = wanted(node, channel, vc);
     if (!hop) continue;
     activity_of(node, hop->port).blocked_on += has_vc(wires.blocked, vc) ? 1 : 0;
     activity_of(node, hop->port).starved_on += has_vc(wires.starved, vc) ? 1 : 0;
@@ -79,17 +83,22 @@ void PinMonitor::count_waits(NodeId node, unsigned channel, const CreditWires& w
     BufferMonitor& buffer = buffers_[index(node, channel, std::countr_zero(left))];
     if (buffer.flits() == 0) continue;
     const BufferMonitor::Entry flit = buffer.on_credit();
-    ChannelActivity& output = activity_of(node, flit.output.port);
     ++activity_of(node, channel).buffer_reads;
-    ++output.grants;
-    if (flit.tail) ++output.packets_sent;
-    ++(flit.spent ? spent_header_flits_ : output.flits_sent);
-    if (!flit.spent && is_hop(node, flit.output.port)) ++shares_[flit.account].flit_hops;
+    if (flit.output.vc_class == VcClass::kAdaptive) continue;
+    count_crossing(node, flit);
     if (events_) {
       count_events(index(node, channel, std::countr_zero(left)),
                    events_->channel(node, flit.output.port), flit.tail, cycle);
     }
   }
+}
+
+void PinMonitor::count_crossing(NodeId node, const BufferMonitor::Entry& flit) {
+  ChannelActivity& output = activity_of(node, flit.output.port);
+  ++output.grants;
+  if (flit.tail) ++output.packets_sent;
+  ++(flit.spent ? spent_header_flits_ : output.flits_sent);
+  if (!flit.spent && is_hop(node, flit.output.port)) ++shares_[flit.account].flit_hops;
 }
 
 [[gnu::noinline]] void PinMonitor::count_events(std::size_t buffer, std::size_t output, bool tail,
@@ -103,7 +112,16 @@ void PinMonitor::count_waits(NodeId node, unsigned channel, const CreditWires& w
 
 [[gnu::flatten]] void PinMonitor::on_flit_out(NodeId node, unsigned channel, const FlitWires& flit,
                                               Cycle cycle) {
-  checkers_[node].on_flit_out(channel, flit, cycle + 1);
+  const ProtocolChecker::Origin from = checkers_[node].on_flit_out(channel, flit, cycle + 1);
+  // No credit tells where these went.
+  if (from.is_copy || from.is_adaptive) {
+    count_crossing(node, {{static_cast<Port>(channel)}, false, flit.tail, account_of(flit)});
+    copied_flits_ += from.is_copy ? 1 : 0;
+    if (events_ && from.is_adaptive) {
+      count_events(index(node, 0, from.buffer), events_->channel(node, channel), flit.tail,
+                   cycle + 1 - config_.stages);
+    }
+  }
   signs_.flit = true;
   if (context_.tracer != nullptr && is_hop(node, channel)) {
     context_.tracer->on_flit({node, static_cast<Port>(channel)}, flit.vc, flit.tag, flit.tail,
@@ -126,14 +144,14 @@ bool PinMonitor::are_routers_at_rest() const {
 template <typename Visit>
 void PinMonitor::for_each_hop(Visit visit) const {
   context_.wiring().for_each_wire([&](const Wire& wire) {
-    for (std::uint8_t vc = 0; wire.is_hop() && vc < config_.vcs; ++vc) {
+    for (std::uint8_t vc = 0; wire.is_hop() && vc < config_.all_vcs(); ++vc) {
       visit(wire, vc, buffers_[index(wire.to.node, wire.to.channel, vc)]);
     }
   });
 }
 
 Census PinMonitor::census() const {
-  Census census{.spent_header_flits = spent_header_flits_};
+  Census census{.spent_header_flits = spent_header_flits_, .copied_flits = copied_flits_};
   for (const BufferMonitor& buffer : buffers_) census.buffered_flits += buffer.flits();
   for_each_hop([&](const Wire& wire, std::uint8_t vc, const BufferMonitor& buffer) {
     const std::int64_t spent = checkers_[wire.from.node].credits_out(wire.from.channel, vc);
@@ -144,8 +162,8 @@ Census PinMonitor::census() const {
 
 std::vector<Wait> PinMonitor::waits() const {
   std::vector<Wait> result;
-  for_each_hop([&](const Wire& wire, std::uint8_t vc, const BufferMonitor& buffer) {
-    const auto hop = buffer.wanted();
+  for_each_hop([&](const Wire& wire, std::uint8_t vc, const BufferMonitor&) {
+    const auto hop = wanted(wire.to.node, wire.to.channel, vc);
     if (!hop || hop->port >= links_) return;
     result.push_back({wire.link.value(), vc, {wire.to.node, hop->port}, hop->vc_class});
   });

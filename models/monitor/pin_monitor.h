@@ -62,7 +62,7 @@ class PinMonitor {
   };
 
   std::size_t index(NodeId node, unsigned channel, unsigned vc) const {
-    return (std::size_t{node} * channels_ + channel) * config_.vcs + vc;
+    return (std::size_t{node} * channels_ + channel) * config_.all_vcs() + vc;
   }
   bool is_hop(NodeId node, unsigned channel) const {
     return is_hop_[std::size_t{node} * channels_ + channel];
@@ -70,12 +70,19 @@ class PinMonitor {
   ChannelActivity& activity_of(NodeId node, unsigned channel) {
     return activity_[std::size_t{node} * channels_ + channel];
   }
+  Account account_of(const FlitWires& flit) const {
+    const PacketRecord* const packet =
+        context_.options.accounts > 1 ? context_.scoreboard.find(flit.tag) : nullptr;
+    return packet != nullptr ? packet->account : 0;
+  }
   // Each virtual channel between two routers, with the buffer at its end.
   template <typename Visit>
   void for_each_hop(Visit visit) const;
   void on_flit_in(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle);
   void on_credits_out(NodeId node, unsigned channel, const CreditWires& wires, Cycle cycle);
   void count_waits(NodeId node, unsigned channel, const CreditWires& wires);
+  std::optional<Hop> wanted(NodeId node, unsigned channel, unsigned vc) const;
+  void count_crossing(NodeId node, const BufferMonitor::Entry& flit);
   void count_events(std::size_t buffer, std::size_t output, bool tail, Cycle cycle);
   void on_flit_out(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle);
 
@@ -96,6 +103,7 @@ class PinMonitor {
   // By account.
   std::vector<Counters> shares_{context_.options.accounts};
   std::uint64_t spent_header_flits_ = 0;
+  std::uint64_t copied_flits_ = 0;
   Signs signs_;
   // If energy is asked for. Each buffer then has the arrivals of its flits.
   std::optional<EventCounter> events_;

@@ -17,13 +17,22 @@ namespace flitcube {
 // in, and assumes nothing about when, but that a port with work does some within `timeout` cycles.
 class ProtocolChecker {
  public:
+  // Where a flit that leaves comes from. Buffers go by channel, and then by virtual channel.
+  struct Origin {
+    static constexpr unsigned kNowhere = ~0U;
+
+    unsigned buffer = kNowhere;
+    bool is_copy = false;
+    bool is_adaptive = false;
+  };
+
   ProtocolChecker(const RouterConfig& config, unsigned links, Cycle timeout);
 
   // Each takes the cycle in which the wires show these values. For a clock edge, give the live
   // inputs from before it, then the live outputs from after it, then call end_edge().
   void on_flit_in(unsigned channel, const FlitWires& flit, Cycle cycle);
   void on_credits_in(unsigned channel, const CreditWires& back, Cycle cycle);
-  void on_flit_out(unsigned channel, const FlitWires& flit, Cycle cycle);
+  Origin on_flit_out(unsigned channel, const FlitWires& flit, Cycle cycle);
   void on_credits_out(unsigned channel, const CreditWires& back, Cycle cycle);
   void end_edge(Cycle cycle);
 
@@ -33,9 +42,14 @@ class ProtocolChecker {
   bool is_at_rest() const;
   // The router holds a flit or owes an answer. Otherwise edges with silent pins may be left out.
   bool expects_more() const { return !busy_inputs_.empty(); }
+  // The output that a buffer's packet holds or waits for; of an adaptive head, its last resort.
+  std::optional<Hop> wanted(unsigned channel, unsigned vc) const {
+    const Branch& onward = buffers_[channel * config_.all_vcs() + vc].onward;
+    return onward.flits.empty() ? onward.arriving : onward.flits.front().output;
+  }
   // Flits sent, less credits received.
   std::int64_t credits_out(unsigned channel, unsigned vc) const {
-    return receivers_[channel * config_.vcs + vc].credits_out;
+    return receivers_[channel * config_.all_vcs() + vc].credits_out;
   }
 
  private:
@@ -58,14 +72,22 @@ class ProtocolChecker {
     // A spent header flit is never sent. It stands in for the next flit until that arrives.
     bool is_spent = false;
     bool follows_spent = false;
+    // Such a head is held as it came, and `output` is only its last resort until it leaves.
+    bool is_adaptive = false;
   };
 
-  // One virtual channel of an input.
-  struct Buffer {
+  // What must come out of a buffer by the packets' routes, or else as their copies.
+  struct Branch {
     // Those that have not been seen to leave, oldest first.
     Fifo<HeldFlit> flits;
     // Between a head and its tail: where the packet goes.
     std::optional<Hop> arriving;
+  };
+
+  // One virtual channel of an input.
+  struct Buffer {
+    Branch onward;
+    Branch copies;
     std::uint32_t packets = 0;
     std::int64_t uncredited = 0;
     // Flits seen to leave, less credits returned. A credit may come before its flit, or after.
@@ -79,13 +101,13 @@ class ProtocolChecker {
 
   // One virtual channel of an output.
   struct Receiver {
-    static constexpr unsigned kFree = ~0U;
-
     std::int64_t credits_out = 0;
     // Between a head and its tail: the buffer that the packet comes from, and its number there.
-    unsigned buffer = kFree;
+    Origin from;
     std::uint32_t packet = 0;
     Content last;
+
+    bool is_free() const { return from.buffer == Origin::kNowhere; }
   };
 
   struct Output {
@@ -98,14 +120,25 @@ class ProtocolChecker {
   enum class Room : std::uint8_t { kEnough, kWholeBuffer };
 
   Content content_of(const FlitWires& flit) const;
+  Branch& branch_of(Origin from) {
+    return from.is_copy ? buffers_[from.buffer].copies : buffers_[from.buffer].onward;
+  }
+  HeldFlit head_of(unsigned channel, const FlitWires& flit) const;
+  void hold(Buffer& buffer, Branch& branch, HeldFlit held, Cycle cycle);
+  void hold_copy(unsigned channel, const FlitWires& flit, bool is_head, Cycle cycle);
   [[gnu::noinline]] void on_head_out(unsigned channel, const FlitWires& flit, Cycle cycle);
+  void begin_packet(unsigned channel, const FlitWires& flit, Origin from, HeldFlit* head,
+                    Cycle cycle);
+  VcMask settle_way(unsigned channel, const FlitWires& flit, Origin from, HeldFlit* head,
+                    Cycle cycle);
   void on_body_out(unsigned channel, const FlitWires& flit, Cycle cycle);
   [[gnu::cold, gnu::noinline]] std::string explain_stray_head(unsigned channel,
                                                               const Content& sent) const;
   void compare(unsigned channel, const FlitWires& flit, HeldFlit* due, Cycle cycle);
   Cycle last_use_of_shared_input(unsigned buffer) const;
   bool awaits_tail(const Buffer& buffer) const;
-  bool front_could_go(unsigned buffer, Room room) const;
+  bool fronts_could_go(unsigned buffer, Room room) const;
+  bool front_could_go(unsigned buffer, bool of_copies, Room room) const;
   void check_answers(unsigned buffer, Cycle cycle);
   [[gnu::noinline]] void check_progress(unsigned channel, Cycle cycle);
   [[gnu::cold, gnu::noinline]] void report(Side side, unsigned channel, Cycle cycle,

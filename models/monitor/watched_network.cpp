@@ -21,7 +21,7 @@ const NetworkContext& within_memory(const NetworkContext& context) {
       links * (config.router.stages + 2) +
       locals * (config.node.inject_cycles + config.node.eject_cycles + config.router.stages + 3);
   constexpr std::uint64_t kBytesPerBuffer = 410;
-  const std::uint64_t buffers = (links + 2 * locals) * config.router.vcs;
+  const std::uint64_t buffers = (links + 2 * locals) * config.router.all_vcs();
   // Each buffer has two arbiters in an allocator, and an arbiter may rank all buffers.
   const bool ranks_buffers = config.router.vc_allocator != VcAllocator::kCombined &&
                              config.router.arbiter == Arbiter::kLeastRecent;

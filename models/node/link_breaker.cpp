@@ -1,7 +1,6 @@
 #include "models/node/link_breaker.h"
 
 #include <cstring>
-#include <span>
 #include <utility>
 
 namespace flitcube {
@@ -12,8 +11,8 @@ LinkBreaker::LinkBreaker(const RouterConfig& router, const PacketFormat& format,
       format_(format),
       death_(death),
       probe_(probe),
-      near_(router.vcs),
-      far_(router.vcs) {}
+      near_(router.all_vcs()),
+      far_(router.all_vcs()) {}
 
 FlitWires LinkBreaker::forward(const FlitWires& flit) {
   if (probe_.now() >= death_ && !std::exchange(is_dead_, true)) {
@@ -30,7 +29,7 @@ FlitWires LinkBreaker::forward(const FlitWires& flit) {
 
 CreditWires LinkBreaker::back(const CreditWires& wires) {
   CreditWires answer = is_dead_ ? CreditWires{} : wires;
-  for (unsigned vc = 0; vc < router_.vcs; ++vc) {
+  for (unsigned vc = 0; vc < router_.all_vcs(); ++vc) {
     if (is_dead_ && near_[vc].credits_out > 0) answer.credit |= vc_bit(vc);
     if (is_dead_ && near_[vc].awaits_ack) answer.ack |= vc_bit(vc);
     const auto take = [vc](Lane& lane, const CreditWires& back) {
@@ -57,15 +56,7 @@ void LinkBreaker::note(std::vector<Lane>& lanes, const FlitWires& flit) const {
 }
 
 bool LinkBreaker::ends_header(const FlitWires& flit) const {
-  const std::span bytes(reinterpret_cast<const std::uint8_t*>(flit.data.data()),
-                        router_.flit_bytes);
-  for (std::size_t field = 0; format_.header_flits(field) == 1; ++field) {
-    const Hop hop = format_.hop_at(bytes, field);
-    // The fields that routers have shifted out leave zeros behind them.
-    if (hop.port == static_cast<Port>(-1)) return false;
-    if (format_.ejects(hop)) return true;
-  }
-  return false;
+  return format_.holds_end_mark(reinterpret_cast<const std::uint8_t*>(flit.data.data()));
 }
 
 // A packet that has told its length gets all its flits. Any other needs only a tail.

@@ -7,10 +7,12 @@
 
 namespace flitcube {
 
-NetworkInterface::NetworkInterface(const Config& config, unsigned links, unsigned channels)
+NetworkInterface::NetworkInterface(const Config& config, unsigned links, unsigned channels,
+                                   bool has_router)
     : RouterWires(channels),
-      format_(links, config.router.vcs, config.router.flit_bytes),
+      format_(config.router.packet_format(links)),
       loops_through_router_(loops_through_router(config)),
+      gets_copies_(config.router.multicast && has_router),
       loop_(make_duplex(config, config.router.local_channels(links), false)),
       loop_delay_(config.node.inject_cycles + config.router.stages + config.node.eject_cycles - 1) {
   for (unsigned channel = 0; channel < channels; ++channel) {
@@ -22,15 +24,15 @@ NetworkInterface::NetworkInterface(const Config& config, unsigned links, unsigne
 
 NetworkInterface::Duplex NetworkInterface::make_duplex(const Config& config, unsigned channel,
                                                        bool circuits) const {
-  Duplex duplex{SendDma(config, format_, channel, circuits)};
-  for (unsigned vc = 0; vc < config.router.vcs; ++vc) {
-    duplex.receivers.emplace_back(config.router, format_, channel, vc, circuits);
+  Duplex duplex{Injector(config, format_, channel, circuits)};
+  for (unsigned vc = 0; vc < config.router.all_vcs(); ++vc) {
+    duplex.receivers.emplace_back(config.router, format_, channel, vc, circuits, gets_copies_);
   }
   return duplex;
 }
 
 void NetworkInterface::queue(DmaDescriptor descriptor) {
-  const Hop first = format_.hop_at(descriptor.header, 0);
+  const Hop first = descriptor.first_hop.value_or(format_.hop_at(descriptor.header, 0));
   const bool loops = format_.ejects(first) && !loops_through_router_;
   const unsigned channel = locals_.size() > 1 ? first.port : 0;
   if (loops) {
@@ -72,7 +74,7 @@ void NetworkInterface::clock(const WireSet& live) {
   }
   busy_.flits |= live.credits;
   for (const unsigned channel : busy_.flits) {
-    SendDma& sender = locals_[channel].sender;
+    Injector& sender = locals_[channel].sender;
     sender.take(injection_[channel].back(credit_i[channel]));
     if (!is_live(flit_o[channel]) && sender.is_idle() && injection_[channel].is_empty()) {
       busy_.flits.erase(channel);

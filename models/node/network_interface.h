@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "models/node/injector.h"
 #include "models/node/link.h"
 #include "models/node/receive_dma.h"
-#include "models/node/send_dma.h"
 
 namespace flitcube {
 
@@ -15,8 +15,9 @@ namespace flitcube {
 // reply can leave in the cycle in which its request arrives.
 class NetworkInterface : public RouterWires {
  public:
-  // `links` is the routers' number of link ports. It has `channels` local channels.
-  NetworkInterface(const Config& config, unsigned links, unsigned channels);
+  // `links` is the routers' number of link ports. It has `channels` local channels. Without a
+  // router it is plugged into a switch, which drops no copies.
+  NetworkInterface(const Config& config, unsigned links, unsigned channels, bool has_router = true);
 
   void queue(DmaDescriptor descriptor);
   // All but the send at the front of each queue.
@@ -38,7 +39,7 @@ class NetworkInterface : public RouterWires {
 
  private:
   struct Duplex {
-    SendDma sender;
+    Injector sender;
     // By virtual channel.
     std::vector<ReceiveDma> receivers;
 
@@ -51,6 +52,7 @@ class NetworkInterface : public RouterWires {
 
   PacketFormat format_;
   bool loops_through_router_;
+  bool gets_copies_;
   // By local channel, with the wires to and from the router.
   std::vector<Duplex> locals_;
   std::vector<WireRegisters> injection_;

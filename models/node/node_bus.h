@@ -17,14 +17,17 @@ struct DmaDescriptor {
   std::uint64_t bytes = 0;
   // Where the bytes belong at the target. Without it they go as one packet, exactly as they are.
   std::optional<ByteCount> offset;
+  unsigned vnet = 0;
+  // Stands for the first field of an adaptive header, which has none.
+  std::optional<Hop> first_hop;
 };
 
 // A node as its network interface sees it. A `channel` is one of the local channels, or after those
 // the loop for packets to the node itself.
 class NodeBus {
  public:
-  // The next bytes of the oldest send on `channel`.
-  virtual void read(unsigned channel, std::span<std::uint8_t> bytes) = 0;
+  // The next bytes of the oldest send on `channel`, in that virtual network.
+  virtual void read(unsigned channel, unsigned vnet, std::span<std::uint8_t> bytes) = 0;
   // Whether the node takes the flit that waits on `channel` in this cycle.
   virtual bool is_ready(unsigned channel) = 0;
   // Payload for the node's receive buffer.

@@ -5,8 +5,13 @@
 namespace flitcube {
 
 ReceiveDma::ReceiveDma(const RouterConfig& config, const PacketFormat& format, unsigned channel,
-                       unsigned vc, bool acknowledges)
-    : format_(format), channel_(channel), vc_(vc), acknowledges_(acknowledges), buffer_(config) {}
+                       unsigned vc, bool acknowledges, bool gets_copies)
+    : format_(format),
+      channel_(channel),
+      vc_(vc),
+      acknowledges_(acknowledges),
+      gets_copies_(gets_copies),
+      buffer_(config) {}
 
 void ReceiveDma::receive(NodeBus& bus, CreditWires& back) {
   if (buffer_.count() == 0 || !bus.is_ready(channel_)) return;
@@ -15,7 +20,9 @@ void ReceiveDma::receive(NodeBus& bus, CreditWires& back) {
   back.credit |= vc_bit(vc_);
 
   if (flits_seen_ == 0) {
-    if (acknowledges_ && !flit.tail) back.ack |= vc_bit(vc_);
+    // Only a route's last router shifts the end mark out, and only that target answers.
+    const bool is_copy = gets_copies_ && flit.data != FlitWires{}.data;
+    if (acknowledges_ && !flit.tail && !is_copy) back.ack |= vc_bit(vc_);
     ++flits_seen_;
   } else if (flits_seen_ <= format_.placement_flits()) {
     placement_bits_ |= flit.data[0] << 8 * (flits_seen_++ - 1) * format_.flit_bytes();

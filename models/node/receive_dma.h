@@ -16,7 +16,7 @@ class ReceiveDma {
  public:
   // With `acknowledges`, it answers a header that has payload behind it.
   ReceiveDma(const RouterConfig& config, const PacketFormat& format, unsigned channel, unsigned vc,
-             bool acknowledges);
+             bool acknowledges, bool gets_copies = false);
 
   // Sets this virtual channel's bits of `back` for this cycle.
   void receive(NodeBus& bus, CreditWires& back);
@@ -31,6 +31,7 @@ class ReceiveDma {
   unsigned channel_;
   unsigned vc_;
   bool acknowledges_;
+  bool gets_copies_;
   InputBuffer buffer_;
 
   // Of the packet that is arriving. The count stops once the placement is whole.

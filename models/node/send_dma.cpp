@@ -6,20 +6,26 @@
 
 namespace flitcube {
 
-SendDma::SendDma(const Config& config, const PacketFormat& format, unsigned channel, bool probes)
+SendDma::SendDma(const Config& config, const PacketFormat& format, unsigned channel, unsigned vnet,
+                 bool probes)
     : format_(format),
       packet_limit_(config.packet_limit_flits()),
       router_(config.router),
       node_(config.node),
       channel_(channel),
+      vnet_(vnet),
       probes_(probes),
-      far_buffers_(config.router) {}
+      far_buffers_(config.router),
+      last_vc_(vnet * config.router.vcs) {}
+
+bool SendDma::is_ready() {
+  if (queue_.empty() || awaits_ack_) return false;
+  return flits_sent_ == 0 ? begin_packet() : far_buffers_.counter(vc_).credits() > 0;
+}
 
 FlitWires SendDma::send(NodeBus& bus) {
-  if (queue_.empty() || awaits_ack_) return {};
-  if (flits_sent_ == 0 ? !begin_packet() : far_buffers_.counter(vc_).credits() == 0) return {};
-
   FlitWires flit = next_flit(bus);
+  last_vc_ = vc_;
   far_buffers_.commit(flit);
   flits_sent_ = flit.tail ? 0 : flits_sent_ + 1;
   awaits_ack_ = probes_ && flits_sent_ == header_flits_;
@@ -53,15 +59,17 @@ bool SendDma::begin_packet() {
   flits_ = payload_from_ + payload;
 
   const unsigned credits = std::max(credits_to_take_vc(router_, flits_), 1U);
-  const VcPick pick = pick_vc(far_buffers_, vcs_of_class(first_class(send), router_.vcs), credits);
+  const unsigned of_class = vcs_of_class(first_class(send), router_.vcs);
+  const VcPick pick = pick_vc(far_buffers_, in_vnet_of(last_vc_, of_class, router_), credits);
   if (!pick.vc) return false;
-  vc_ = node_.inject_choice == InjectChoice::kInTurn ? next_vc_in_turn(pick.usable, vc_) : *pick.vc;
+  vc_ = node_.inject_choice == InjectChoice::kInTurn ? next_vc_in_turn(pick.usable, last_vc_)
+                                                     : *pick.vc;
   return true;
 }
 
 // A route with no hop names no class. In the loop, and from memory, such packets keep their order.
 VcClass SendDma::first_class(const DmaDescriptor& send) const {
-  const Hop first = format_.hop_at(send.header, 0);
+  const Hop first = send.first_hop.value_or(format_.hop_at(send.header, 0));
   const bool is_loop = channel_ == router_.local_channels(format_.ports());
   if (format_.ejects(first) && (is_loop || send.offset)) return VcClass::kFirst;
   return node_.injection_class(first.vc_class);
@@ -82,7 +90,7 @@ FlitWires SendDma::next_flit(NodeBus& bus) {
     flit.data[0] = format_.placement_flit(placement_, flits_sent_ - header_flits_);
   } else {
     const std::size_t count = std::min<std::uint64_t>(flit_bytes, send.bytes - bytes_sent_);
-    bus.read(channel_, bytes.first(count));
+    bus.read(channel_, vnet_, bytes.first(count));
     bytes_sent_ += count;
   }
   return flit;

@@ -10,12 +10,13 @@
 
 namespace flitcube {
 
-// Turns the sends of one channel into flits, in the order of their queueing and one flit a cycle.
+// Turns the sends of one channel and virtual network into flits, in the order of their queueing.
 // A long send becomes several packets, each with the header and a placement of its own.
 class SendDma {
  public:
   // With `probes`, payload waits until the header's circuit is acknowledged.
-  SendDma(const Config& config, const PacketFormat& format, unsigned channel, bool probes);
+  SendDma(const Config& config, const PacketFormat& format, unsigned channel, unsigned vnet,
+          bool probes);
 
   void queue(DmaDescriptor descriptor) { queue_.push_back(std::move(descriptor)); }
   // All but the send at the front, which may be under way.
@@ -25,7 +26,8 @@ class SendDma {
 
   bool is_idle() const { return queue_.empty(); }
 
-  // The flit that leaves in this cycle, if any.
+  // Whether it has a flit that can leave in this cycle, and that flit.
+  bool is_ready();
   FlitWires send(NodeBus& bus);
   // At the clock edge.
   void take(const CreditWires& back);
@@ -40,6 +42,7 @@ class SendDma {
   RouterConfig router_;
   NodeConfig node_;
   unsigned channel_;
+  unsigned vnet_;
   bool probes_;
 
   OutputState far_buffers_;
@@ -48,6 +51,8 @@ class SendDma {
 
   // Of the packet that is leaving. Its payload follows the header and any placement.
   unsigned vc_ = 0;
+  // That of the packet before, until the head has left.
+  unsigned last_vc_ = 0;
   std::uint32_t header_flits_ = 0;
   std::uint32_t payload_from_ = 0;
   std::uint32_t flits_ = 0;

@@ -9,8 +9,8 @@ namespace flitcube {
 class InterfaceModule final : public GatedModule {
  public:
   InterfaceModule(const sc_core::sc_module_name& module_name, const Config& config, unsigned links,
-                  unsigned channels)
-      : GatedModule(module_name, channels), interface_(config, links, channels) {}
+                  unsigned channels, bool has_router)
+      : GatedModule(module_name, channels), interface_(config, links, channels, has_router) {}
 
   // The node's side. Once a cycle, the node has it receive and send, which sets its outputs.
   NetworkInterface& interface() { return interface_; }

@@ -29,9 +29,9 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const Wiring& wirin
     routers_.add(wiring.router_channels(node) != 0
                      ? place(source.make_router(("node" + number).c_str(), node))
                      : nullptr);
-    interface_modules_.push_back(place(
-        std::make_unique<InterfaceModule>(("interface" + number).c_str(), config,
-                                          wiring.link_ports(), wiring.interface_channels(node))));
+    interface_modules_.push_back(place(std::make_unique<InterfaceModule>(
+        ("interface" + number).c_str(), config, wiring.link_ports(),
+        wiring.interface_channels(node), wiring.router_channels(node) != 0)));
     interfaces_.add(interface_modules_.back());
   }
   wiring.for_each_terminal([&](Terminal from) {

@@ -10,7 +10,7 @@ namespace flitcube {
 // Keeps the plain router's insides out of the public header.
 struct RouterModule::State : Router {
   State(const RouterConfig& config, unsigned links)
-      : Router(config, links), uncredited(flit_i.size() * config.vcs) {}
+      : Router(config, links), uncredited(flit_i.size() * config.all_vcs()) {}
 
   // By input, then by virtual channel.
   std::vector<unsigned> uncredited;
@@ -51,8 +51,8 @@ void RouterModule::on_clock() {
 
 void RouterModule::check_credits() {
   for (unsigned index = 0; index < state_->uncredited.size(); ++index) {
-    const unsigned channel = index / config_.vcs;
-    const unsigned vc = index % config_.vcs;
+    const unsigned channel = index / config_.all_vcs();
+    const unsigned vc = index % config_.all_vcs();
     unsigned& flits = state_->uncredited[index];
     if (has_vc(state_->credit_o[channel].credit, vc) && flits > 0) --flits;
     if (!state_->flit_i[channel].valid || state_->flit_i[channel].vc != vc) continue;

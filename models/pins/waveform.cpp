@@ -31,7 +31,7 @@ NarrowValues narrow_values(const FlitWires& flit, const CreditWires& back) {
 }
 
 NarrowValues narrow_widths(const RouterConfig& config) {
-  const unsigned vcs = config.vcs;
+  const unsigned vcs = config.all_vcs();
   return {1,
           1,
           std::max<unsigned>(std::bit_width(vcs - 1), 1U),

@@ -30,8 +30,7 @@ class OutputStage {
     winner_ = arbiter_->pick(requests_);
     invariant(std::ranges::binary_search(requests_, winner_), "an arbiter grants a requester");
   }
-  // For one that asked in this cycle.
-  bool grants(unsigned requester) const { return requester == winner_; }
+  bool grants(unsigned requester) const { return !requests_.empty() && requester == winner_; }
 
   // `wires` are the output's. They hold the flit until commit() moves it into the first stage.
   void cross(const FlitWires& flit, FlitWires& wires) { crossbar_.drive(flit, wires); }

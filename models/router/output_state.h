@@ -12,7 +12,7 @@ namespace flitcube {
 // Which virtual channels of one output are held by a packet, and the credits of each.
 class OutputState {
  public:
-  explicit OutputState(const RouterConfig& config) : vcs_(config.vcs) {
+  explicit OutputState(const RouterConfig& config) : vcs_(config.all_vcs()) {
     counters_.fill(CreditCounter(config.buffer_flits));
   }
 

@@ -8,6 +8,7 @@
 #include "models/router/live_wires.h"
 #include "models/router/output_stage.h"
 #include "models/router/output_state.h"
+#include "models/router/priority.h"
 #include "models/router/route_stage.h"
 #include "models/router/switch_allocator.h"
 #include "models/router/vc_allocator.h"
@@ -38,20 +39,23 @@ class Router : public RouterWires {
     unsigned vc;
     RouteStage route;
     InputBuffer buffer;
+    Rank rank;
 
     bool is_idle() const { return buffer.count() == 0 && route.is_idle(); }
   };
 
   std::span<Input> inputs_of(unsigned channel) {
-    return {&inputs_[std::size_t{channel} * config_.vcs], config_.vcs};
+    return {&inputs_[std::size_t{channel} * config_.all_vcs()], config_.all_vcs()};
   }
   void request_outputs();
+  void request(const Input& input, unsigned output);
+  void ask(const Input& input, unsigned output);
   void allocate_vcs();
-  bool has_won(const Input& input) const;
+  bool forward_if_granted(Input& input, RouteStage::State state, unsigned output);
   void forward_winners();
   void take_flit(unsigned channel);
   void stop_idle_clocks();
-  unsigned requester(const Input& input) const;
+  unsigned requester(const Input& input, unsigned output) const;
 
   RouterConfig config_;
   unsigned links_;
@@ -64,6 +68,8 @@ class Router : public RouterWires {
   std::vector<OutputStage> stages_;
   std::vector<OutputState> states_;
   Reservations reservations_;
+  // Absent unless virtual networks have ranks.
+  std::unique_ptr<Priority> priority_;
   // Absent where heads pick their own virtual channels.
   std::unique_ptr<VirtualChannelAllocator> vc_allocator_;
   // Takes the place of the outputs' arbiters where virtual channels share a crossbar input.

@@ -11,7 +11,8 @@ namespace flitcube {
 // How many inlets, that is inputs of the crossbar, the virtual channels of one input share. Virtual
 // channel v uses inlet v modulo that.
 inline unsigned inlets_per_input(const RouterConfig& config) {
-  return config.shares_crossbar_inputs() ? std::min(config.input_speedup, config.vcs) : config.vcs;
+  return config.shares_crossbar_inputs() ? std::min(config.input_speedup, config.all_vcs())
+                                         : config.all_vcs();
 }
 
 // For a crossbar whose inlets are shared: matches inlets with outputs, and then chooses which of
@@ -23,7 +24,7 @@ class SwitchAllocator {
       : inlets_each_(inlets_per_input(config)),
         ports_(config.arbiter, config.switch_matching, channels * inlets_each_, channels),
         inlets_(std::size_t{channels} * inlets_each_) {
-    for (Inlet& inlet : inlets_) inlet.arbiter = make_arbiter(config.arbiter, config.vcs);
+    for (Inlet& inlet : inlets_) inlet.arbiter = make_arbiter(config.arbiter, config.all_vcs());
   }
 
   // In rising order of virtual channel.

@@ -13,7 +13,7 @@ namespace flitcube {
 class VirtualChannelAllocator {
  public:
   VirtualChannelAllocator(const RouterConfig& config, unsigned channels)
-      : vcs_(config.vcs),
+      : vcs_(config.all_vcs()),
         allocator_(config.arbiter, config.vc_matching, channels * vcs_, channels * vcs_) {}
 
   void request(unsigned buffer, unsigned output, VcMask wanted) {

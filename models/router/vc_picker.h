@@ -18,11 +18,17 @@ struct VcPick {
   std::optional<unsigned> vc;
 };
 
+// `vcs` count from the first of the virtual network that has `vc`.
+inline VcMask in_vnet_of(unsigned vc, unsigned vcs, const RouterConfig& config) {
+  return static_cast<VcMask>(config.vnets == 1 ? vcs : vcs << (vc - vc % config.vcs));
+}
+
 // Those that a head may leave on, if it came in on `input_vc`.
 inline VcMask allowed_vcs(const RouterConfig& config, VcClass vc_class, unsigned input_vc) {
   const unsigned of_class = vcs_of_class(vc_class, config.vcs);
-  if (config.vc_choice == VcChoice::kFree) return static_cast<VcMask>(of_class);
-  return vc_bit(std::countr_zero(of_class) + input_vc % std::popcount(of_class));
+  if (config.vc_choice == VcChoice::kFree) return in_vnet_of(input_vc, of_class, config);
+  const unsigned kept = input_vc % config.vcs % std::popcount(of_class);
+  return in_vnet_of(input_vc, vc_bit(std::countr_zero(of_class) + kept), config);
 }
 
 // The virtual channel of `output` that a head would take, if it needs `credits`.

@@ -47,7 +47,8 @@ constexpr const char* kCompilerFlags = "-std=c++17 -fPIC -fvisibility=hidden -w 
 
 std::string verilator_flags(const RtlDesign& design) {
   const auto number = [&](const char* name) { return std::stoul(design.settings.at(name)); };
-  const bool is_large = number("LINKS") * number("VCS") * (8 + number("FLIT_BYTES")) > 200;
+  const bool is_large =
+      number("LINKS") * number("VNETS") * number("VCS") * (8 + number("FLIT_BYTES")) > 200;
   return std::string(kVerilatorFlags) + (is_large ? kLargeRouterFlags : "");
 }
 

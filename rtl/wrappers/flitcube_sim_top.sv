@@ -29,7 +29,7 @@ module flitcube_sim_top #(
   logic [Channels*FlitBits-1:0] data_i, data_o;
   logic [Channels*CountBits-1:0] length_i, length_o;
   logic [Channels*TagWires-1:0] tag_i, tag_o;
-  logic [Channels*VCS-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, starved_o;
+  logic [Channels*AllVcs-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, starved_o;
 
   flitcube_router #(
       `FLITCUBE_ROUTER_PARAMETERS
@@ -46,8 +46,8 @@ module flitcube_sim_top #(
       length_i[c*CountBits+:CountBits] = bus_i[c*RecordBits+16+:CountBits];
       tag_i[c*TagWires+:TagWires] =
           TAG_BITS > 0 ? TagWires'(bus_i[c*RecordBits+32+:32] * TagFactor) : '0;
-      credit_i[c*VCS+:VCS] = bus_i[c*RecordBits+64+:VCS];
-      ack_i[c*VCS+:VCS] = bus_i[c*RecordBits+80+:VCS];
+      credit_i[c*AllVcs+:AllVcs] = bus_i[c*RecordBits+64+:AllVcs];
+      ack_i[c*AllVcs+:AllVcs] = bus_i[c*RecordBits+80+:AllVcs];
       data_i[c*FlitBits+:FlitBits] = bus_i[c*RecordBits+128+:FlitBits];
     end
   end
@@ -62,8 +62,10 @@ module flitcube_sim_top #(
         valid_o[c]
       };
       bus_o[c*RecordBits+32+:32] = 32'(tag_o[c*TagWires+:TagWires]) * TagInverse;
-      bus_o[c*RecordBits+64+:32] = {16'(ack_o[c*VCS+:VCS]), 16'(credit_o[c*VCS+:VCS])};
-      bus_o[c*RecordBits+96+:32] = {16'(starved_o[c*VCS+:VCS]), 16'(blocked_o[c*VCS+:VCS])};
+      bus_o[c*RecordBits+64+:32] = {16'(ack_o[c*AllVcs+:AllVcs]), 16'(credit_o[c*AllVcs+:AllVcs])};
+      bus_o[c*RecordBits+96+:32] = {
+        16'(starved_o[c*AllVcs+:AllVcs]), 16'(blocked_o[c*AllVcs+:AllVcs])
+      };
       bus_o[c*RecordBits+128+:PaddedBits] = PaddedBits'(data_o[c*FlitBits+:FlitBits]);
     end
   end

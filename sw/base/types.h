@@ -18,12 +18,14 @@ inline constexpr Cycle kMaxCycle = 1'000'000'000'000'000;
 inline constexpr Cycle kNever = ~Cycle{0};
 
 // The virtual channels that a hop may use. `kFirst` is channel 0 alone, which keeps packets in
-// order.
-enum class VcClass : std::uint8_t { kAny, kLower, kUpper, kFirst };
+// order. A route of `kAdaptive` hops lets the routers choose their order, and their channels.
+enum class VcClass : std::uint8_t { kAny, kLower, kUpper, kFirst, kAdaptive };
 
 struct Hop {
   Port port = 0;
   VcClass vc_class = VcClass::kAny;
+  // Of a multicast: the node that this hop leaves gets a copy.
+  bool drops_copy = false;
 
   friend bool operator==(const Hop&, const Hop&) = default;
 };

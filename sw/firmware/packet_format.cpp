@@ -9,7 +9,9 @@ std::span<const std::uint8_t> PacketFormat::write_header(std::span<const Hop> ro
   // A copy stays in registers, where a store to `out` might have changed the members.
   const PacketFormat format = *this;
   const auto code = [format](Hop hop) {
-    return format.field((hop.port + 1U) | static_cast<unsigned>(hop.vc_class) << format.port_bits_);
+    const unsigned vc_class = static_cast<unsigned>(hop.vc_class) & format.class_mask_;
+    return (hop.port + 1U) | vc_class << format.port_bits_ |
+           (hop.drops_copy ? format.copy_bit_ : 0);
   };
   // An ejection channel always keeps packets in order, if the last link did.
   const VcClass last = route.empty() ? VcClass::kAny : route.back().vc_class;
@@ -25,6 +27,7 @@ std::span<const std::uint8_t> PacketFormat::write_header(std::span<const Hop> ro
       flit += format.flit_bytes_;
       bit = 0;
     }
+    // The widest field has 10 bits, and starts at an even one. So none spans three bytes.
     const unsigned bits = code(hop) << bit % 8;
     flit[bit / 8] |= bits;
     bit += format.field_bits_;
@@ -41,6 +44,13 @@ Hop PacketFormat::hop_at(std::span<const std::uint8_t> header, std::size_t index
   unsigned bits = header[bit / 8];
   if (bit % 8 + field_bits_ > 8) bits |= unsigned{header[bit / 8 + 1]} << 8;
   return hop(bits >> bit % 8);
+}
+
+bool PacketFormat::holds_end_mark(const std::uint8_t* flit) const {
+  for (unsigned index = 0; index < fields_per_flit_; ++index) {
+    if (hop_at({flit, flit_bytes_}, index).port + 1U == end_mark_) return true;
+  }
+  return false;
 }
 
 }  // namespace flitcube

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -32,12 +33,14 @@ class PacketFormat {
  public:
   // With `ejects_in_class`, a packet keeps the class of its last hop on the ejection channel.
   constexpr PacketFormat(unsigned ports, unsigned vcs, unsigned flit_bytes,
-                         bool ejects_in_class = false)
+                         bool ejects_in_class = false, bool multicasts = false)
       : ejects_in_class_(ejects_in_class),
         ports_(ports),
         flit_bytes_(flit_bytes),
         port_bits_(std::bit_width(ports + 1)),
-        field_bits_(port_bits_ + (vcs > 1 ? 2 : 0)),
+        class_mask_(vcs > 1 ? 3 : 0),
+        field_bits_(port_bits_ + (vcs > 1 ? 2 : 0) + (multicasts ? 1 : 0)),
+        copy_bit_(multicasts ? 1U << (field_bits_ - 1) : 0),
         end_mark_((1U << port_bits_) - 1),
         field_mask_((1U << field_bits_) - 1),
         fields_per_flit_(8 * flit_bytes / field_bits_),
@@ -46,9 +49,18 @@ class PacketFormat {
   constexpr unsigned ports() const { return ports_; }
   constexpr unsigned flit_bytes() const { return flit_bytes_; }
   constexpr unsigned field_bits() const { return field_bits_; }
+  // Without one, there is no header at all.
+  constexpr unsigned fields_per_flit() const { return fields_per_flit_; }
 
   constexpr unsigned header_flits(std::size_t hops) const {
     return static_cast<unsigned>(hops) / fields_per_flit_ + 1;
+  }
+  // The hops of `route` that take a field each. An adaptive header is one flit, however long.
+  static constexpr std::size_t fields_of(std::span<const Hop> route) {
+    return is_adaptive(route) ? 0 : route.size();
+  }
+  static constexpr bool is_adaptive(std::span<const Hop> route) {
+    return !route.empty() && route[0].vc_class == VcClass::kAdaptive;
   }
   constexpr std::size_t header_bytes(std::size_t hops) const {
     return std::size_t{header_flits(hops)} * flit_bytes_;
@@ -77,19 +89,43 @@ class PacketFormat {
   constexpr unsigned field(std::uint64_t flit) const { return flit & field_mask_; }
   constexpr Hop hop(std::uint64_t flit) const {
     return {static_cast<Port>((flit & end_mark_) - 1),
-            static_cast<VcClass>(field(flit) >> port_bits_)};
+            static_cast<VcClass>(flit >> port_bits_ & class_mask_), (flit & copy_bit_) != 0};
   }
   constexpr bool ejects(Hop hop) const { return hop.port >= ports_; }
 
   // Field `index` of a whole header.
   Hop hop_at(std::span<const std::uint8_t> header, std::size_t index) const;
+  // Of one flit.
+  bool holds_end_mark(const std::uint8_t* flit) const;
+
+  // An adaptive header has the port code 0, and then for each port the hops that are left on it.
+  constexpr unsigned count_bits() const {
+    return std::min(8U, (std::min(8 * flit_bytes_, 64U) - port_bits_) / ports_);
+  }
+  constexpr unsigned most_adaptive_hops() const { return (1U << count_bits()) - 1; }
+  constexpr std::uint64_t one_hop(unsigned port) const {
+    return std::uint64_t{1} << (port_bits_ + port * count_bits());
+  }
+  // One bit each; none if the header is of the other kind.
+  constexpr std::uint64_t ports_with_hops(std::uint64_t flit) const {
+    if ((flit & end_mark_) != 0) return 0;
+    const unsigned bits = count_bits();
+    std::uint64_t ports = 0;
+    flit >>= port_bits_;
+    for (unsigned port = 0; port < ports_; ++port, flit >>= bits) {
+      if (flit % (1U << bits) != 0) ports |= std::uint64_t{1} << port;
+    }
+    return ports;
+  }
 
  private:
   bool ejects_in_class_;
   unsigned ports_;
   unsigned flit_bytes_;
   unsigned port_bits_;
+  unsigned class_mask_;
   unsigned field_bits_;
+  unsigned copy_bit_;
   unsigned end_mark_;
   unsigned field_mask_;
   unsigned fields_per_flit_;
@@ -101,7 +137,7 @@ class PacketFormat {
 constexpr unsigned vcs_of_class(VcClass vc_class, unsigned vcs) {
   const unsigned all = (1U << vcs) - 1;
   const unsigned lower = (1U << vcs / 2) - 1;
-  if (vcs == 1 || vc_class == VcClass::kAny) return all;
+  if (vcs == 1 || vc_class == VcClass::kAny || vc_class == VcClass::kAdaptive) return all;
   if (vc_class == VcClass::kFirst) return 1;
   return vc_class == VcClass::kLower ? lower : all & ~lower;
 }

@@ -5,3 +5,4 @@ FLITCUBE_ROUTING("minimal", make_minimal, false, "shortest and balanced; the def
 FLITCUBE_ROUTING("least-delay", make_least_delay, false, "as minimal, but shortest in link cycles")
 FLITCUBE_ROUTING("valiant", make_valiant, true, "by way of a random node; needs router.vcs >= 2")
 FLITCUBE_ROUTING("ugal", make_ugal, true, "dor or valiant, as the source is held up; needs router.vcs >= 2")
+FLITCUBE_ROUTING("adaptive", make_adaptive, false, "routers choose among shortest ways; on cubes and meshes")

@@ -37,6 +37,8 @@ struct RoutingContext {
   RouteMemo memo;
   // Hears of the planning of routes.
   const Context* caller = &kNoContext;
+  // The hops by one port that an adaptive header has room for. Nothing if there can be none.
+  std::optional<unsigned> adaptive_hops;
 };
 
 // Chooses a packet's route. Workloads ask in the cycle in which they hand the packet over.
@@ -74,6 +76,9 @@ struct RoutingPolicy {
 inline constexpr std::string_view kDefaultRouting = "dor";
 // What the program takes instead where those are long or uneven.
 inline constexpr std::string_view kShortestRouting = "minimal";
+
+// Its routes only count the hops, which routers put in order.
+inline constexpr std::string_view kAdaptiveRouting = "adaptive";
 
 std::span<const RoutingPolicy> routing_policies();
 // Throws InputError if there is none of that name.

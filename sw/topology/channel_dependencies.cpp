@@ -9,13 +9,30 @@
 
 namespace flitcube {
 
-ChannelDependencies::ChannelDependencies(ChannelTable wiring, unsigned vcs)
+ChannelDependencies::ChannelDependencies(ChannelTable wiring, unsigned vcs, bool has_one_port)
     : wiring_(std::move(wiring)),
       half_bits_(vcs > 1 ? 1 : 0),
+      has_one_port_(has_one_port),
       awaited_(turns_of(lane(wiring_.id_count(), 0), 0)) {}
 
 unsigned ChannelDependencies::halves_of(Hop hop) const {
   return vcs_of_class(hop.vc_class, 1 + half_bits_);
+}
+
+template <typename Visit>
+void ChannelDependencies::for_each_wait(ChannelId held, VcClass held_class, Hop next,
+                                        Visit visit) const {
+  const auto visit_halves = [&, awaited = halves_of(next)](ChannelId channel, VcClass vc_class) {
+    for (unsigned from = halves_of({0, vc_class}); from != 0; from &= from - 1) {
+      for (unsigned to = awaited; to != 0; to &= to - 1) {
+        visit(lane(channel, std::countr_zero(from)), std::countr_zero(to));
+      }
+    }
+  };
+  if (!next.drops_copy || !has_one_port_) return visit_halves(held, held_class);
+  wiring_.for_each_link(wiring_.far_node(held), [&](ChannelId out, NodeId) {
+    visit_halves(wiring_.opposite(out), VcClass::kAny);
+  });
 }
 
 void ChannelDependencies::add(NodeId source, const Route& route) {
@@ -23,14 +40,9 @@ void ChannelDependencies::add(NodeId source, const Route& route) {
   for (std::size_t step = 0; step + 1 < route.size(); ++step) {
     const ChannelId held = wiring_.id(node, route[step].port);
     const Hop next = route[step + 1];
-    const unsigned held_halves = halves_of(route[step]);
-    const unsigned next_halves = halves_of(next);
-    for (unsigned half = 0; half < 2; ++half) {
-      if ((held_halves >> half & 1) == 0) continue;
-      std::uint64_t* const awaited = &awaited_[turns_of(lane(held, half), 0)];
-      awaited[0] |= std::uint64_t{next_halves & 1} << next.port;
-      awaited[half_bits_] |= std::uint64_t{next_halves >> 1} << next.port;
-    }
+    for_each_wait(held, route[step].vc_class, next, [&](Lane waiting, unsigned half) {
+      awaited_[turns_of(waiting, half)] |= std::uint64_t{1} << next.port;
+    });
     node = wiring_.far_node(held);
   }
 }
@@ -80,6 +92,41 @@ bool ChannelDependencies::admit(NodeId source, const Route& route) {
     held = next;
   }
   return true;
+}
+
+bool ChannelDependencies::admit_after(ChannelId held, VcClass held_class, std::span<const Hop> hops,
+                                      bool may_add) {
+  refused_.resize(awaited_.size());
+  std::vector<std::pair<std::size_t, std::uint64_t>> added;
+  bool is_safe = true;
+  for (const Hop hop : hops) {
+    const std::uint64_t turn = std::uint64_t{1} << hop.port;
+    for_each_wait(held, held_class, hop, [&](Lane waiting, unsigned half) {
+      const std::size_t turns = turns_of(waiting, half);
+      if (!is_safe || (awaited_[turns] & turn) != 0) return;
+      is_safe = may_add && (refused_[turns] & turn) == 0 &&
+                !leads_to(lane_after(waiting, hop.port, half), waiting);
+      (is_safe ? awaited_ : refused_)[turns] |= turn;
+      if (is_safe) added.emplace_back(turns, turn);
+    });
+    held = wiring_.id(wiring_.far_node(held), hop.port);
+    held_class = hop.vc_class;
+  }
+  if (is_safe) return true;
+  for (const auto& [place, bit] : added) awaited_[place] &= ~bit;
+  return false;
+}
+
+ChannelDependencies::Standing ChannelDependencies::standing_of(ChannelId held, VcClass held_class,
+                                                               Hop next) const {
+  Standing worst = Standing::kPresent;
+  for_each_wait(held, held_class, next, [&](Lane waiting, unsigned half) {
+    const std::size_t turns = turns_of(waiting, half);
+    if ((awaited_[turns] >> next.port & 1) != 0) return;
+    const bool is_refused = !refused_.empty() && (refused_[turns] >> next.port & 1) != 0;
+    worst = std::max(worst, is_refused ? Standing::kRefused : Standing::kUntried);
+  });
+  return worst;
 }
 
 bool ChannelDependencies::leads_to(Lane start, Lane goal) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "sw/topology/channel_table.h"
@@ -14,10 +15,18 @@ namespace flitcube {
 // Networks").
 class ChannelDependencies {
  public:
-  // With two or more `vcs`, the lower and upper ones count apart.
-  explicit ChannelDependencies(ChannelTable wiring, unsigned vcs = 1);
-  explicit ChannelDependencies(const Topology& topology, unsigned vcs = 1)
-      : ChannelDependencies(ChannelTable(topology), vcs) {}
+  enum class Standing : std::uint8_t { kPresent, kUntried, kRefused };
+
+  // With two or more `vcs`, the lower and upper ones count apart. A router that `has_one_port` has
+  // one ejection channel for all its links, and a multicast holds that while it waits for the next
+  // link. So all the router's inputs may then wait for that link.
+  explicit ChannelDependencies(ChannelTable wiring, unsigned vcs = 1, bool has_one_port = false);
+  explicit ChannelDependencies(const Topology& topology, unsigned vcs = 1,
+                               bool has_one_port = false)
+      : ChannelDependencies(ChannelTable(topology), vcs, has_one_port) {}
+
+  const ChannelTable& wiring() const { return wiring_; }
+  bool has_one_port() const { return has_one_port_; }
 
   // The route must follow working links.
   void add(NodeId source, const Route& route);
@@ -31,6 +40,10 @@ class ChannelDependencies {
   void add_all_climbs();
   // Adds a route whose hops each keep to one half, unless that would close a cycle.
   bool admit(NodeId source, const Route& route);
+  // The same for hops of any class that go on from `held`. The turn that fails is not tried again.
+  bool admit_after(ChannelId held, VcClass held_class, std::span<const Hop> hops, bool may_add);
+  // The worst among the waits that one such hop brings.
+  Standing standing_of(ChannelId held, VcClass held_class, Hop next) const;
   // Has admit() also refuse a step in the lower half straight back over the same link.
   void refuse_u_turns();
   // Lanes that admit() has visited, as a measure of time that is the same on every machine.
@@ -50,11 +63,15 @@ class ChannelDependencies {
     return lane(wiring_.id(wiring_.far_node(held >> half_bits_), port), half);
   }
   unsigned halves_of(Hop hop) const;
+  // Calls `visit(lane, half)` for each lane that waits for that half of `next` because of it.
+  template <typename Visit>
+  void for_each_wait(ChannelId held, VcClass held_class, Hop next, Visit visit) const;
   bool leads_to(Lane start, Lane goal);
 
   ChannelTable wiring_;
   // 1 if the halves count apart, and otherwise 0.
   unsigned half_bits_;
+  bool has_one_port_;
   // For each lane and each half: the ports at its far end that it waits for, one bit each.
   std::vector<std::uint64_t> awaited_;
   // Likewise, those that admit() need not try again.

@@ -20,15 +20,19 @@ inline std::unique_ptr<Routing> idle_routing(const Topology& topology, const Con
                                     .caller = &context});
 }
 
-// The policy of that name, shown what the sources of `fabric` can see. `fabric` must outlive it.
+// The policy of that name, shown what the sources of `fabric` can see of one virtual network.
+// `fabric` must outlive it.
 inline std::unique_ptr<Routing> routing_for(const Fabric& fabric, std::string_view name,
                                             const RouteMemo& memo,
-                                            std::optional<VcClass> vc_class = std::nullopt) {
+                                            std::optional<VcClass> vc_class = std::nullopt,
+                                            unsigned vnet = 0) {
   const Config& config = fabric.config();
   return routing_policy(name).make(
       {fabric.topology(), config.router.vcs, vc_class, config.link.cycles,
-       [&fabric](Channel first_hop) { return fabric.send_queue(first_hop); }, memo,
-       fabric.options().context});
+       [&fabric, vnet](Channel first_hop) { return fabric.send_queue(first_hop, vnet); }, memo,
+       fabric.options().context,
+       config.router.adaptive ? std::optional(fabric.format().most_adaptive_hops())
+                              : std::nullopt});
 }
 
 }  // namespace flitcube

@@ -17,7 +17,7 @@ std::vector<Link> find_deadlock(const Topology& topology, const RouterConfig& ro
   }
   const auto awaited = [&](const Wait& wait) {
     const VcMask allowed = allowed_vcs(router, wait.vc_class, wait.vc);
-    for (unsigned vc = 0; vc < router.vcs; ++vc) {
+    for (unsigned vc = 0; vc < router.all_vcs(); ++vc) {
       const auto found = by_lane.find({wait.wants.node, wait.wants.port, vc});
       if (has_vc(allowed, vc) && found != by_lane.end()) return found->second;
     }

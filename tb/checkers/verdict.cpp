@@ -8,12 +8,13 @@ namespace flitcube {
 namespace {
 
 void check_conservation(const Census& census, Verdict& verdict) {
-  if (census.injected_flits !=
+  if (census.injected_flits + census.copied_flits !=
       census.ejected_flits + census.spent_header_flits + census.buffered_flits) {
-    verdict.failures.push_back(fmt::format(
-        "flits are not conserved: {} injected, but {} ejected, {} spent as header and {} buffered",
-        census.injected_flits, census.ejected_flits, census.spent_header_flits,
-        census.buffered_flits));
+    verdict.failures.push_back(
+        fmt::format("flits are not conserved: {} injected or copied, but {} ejected, {} spent as "
+                    "header and {} buffered",
+                    census.injected_flits + census.copied_flits, census.ejected_flits,
+                    census.spent_header_flits, census.buffered_flits));
   }
   if (census.missing_credits != 0) {
     verdict.failures.push_back(

@@ -92,7 +92,7 @@ void cover_packet_events(const ObservedRun& run, const std::vector<RouterVisit>&
   coverage["event.header-flit-dropped"] =
       std::ranges::count(visits, true, &RouterVisit::drops_a_flit);
   coverage["event.self-addressed"] = std::ranges::count(run.trace.packets, 0U, &Delivery::hops);
-  for (unsigned vc = 0; vc < run.config.router.vcs; ++vc) {
+  for (unsigned vc = 0; vc < run.config.router.all_vcs(); ++vc) {
     coverage[fmt::format("vc.{}", vc)] = std::ranges::count(run.trace.uses, vc, &ChannelUse::vc);
   }
 }

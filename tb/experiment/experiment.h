@@ -51,6 +51,8 @@ struct NamedWorkload {
   std::uint64_t stream = 0;
   // One of very many: it has no counters, bound or use of channels of its own.
   bool is_backdrop = false;
+  // The virtual network of its packets, unless they name their own.
+  std::uint8_t vnet = 0;
 };
 
 // A network, its settings and the workloads that share it. A study edits a copy, and runs that.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,15 @@ class Scope;
 // comes, it stands for the experiment's routing between any two endpoints.
 struct Needs {
   using PairVisitor = std::function<void(NodeId source, NodeId target)>;
-  using RouteVisitor = std::function<void(NodeId source, const Route& route)>;
+  struct RouteVisitor {
+    // As in Packet.
+    void operator()(NodeId source, const Route& route,
+                    std::optional<std::uint8_t> vnet = {}) const {
+      visit(source, route, vnet);
+    }
+
+    std::function<void(NodeId, const Route&, std::optional<std::uint8_t>)> visit;
+  };
 
   // Empty leaves the policy to the experiment.
   std::string routing;
@@ -35,6 +44,8 @@ struct Needs {
       pairs;
   // Visits the routes that no policy gives.
   std::function<void(Scope&, const RouteVisitor&)> own_routes;
+  // The virtual networks that it uses beside its own, one bit each.
+  std::function<unsigned()> further_vnets;
   // For a move: whether all its paths are safe beside these routes.
   std::function<bool(const Topology&, const ChannelDependencies&)> keeps_paths_beside;
 };
@@ -56,6 +67,10 @@ class Scope {
   // On a route of its routing. Each send costs node.startup_cycles.
   virtual void send(NodeId source, NodeId target, std::uint32_t payload_flits,
                     std::uint64_t label = 0) = 0;
+  // The same to each of `targets`, which differ: on few routes if the routers can drop copies, and
+  // otherwise on one for each. It hears of each target's delivery, and each route is measured.
+  virtual void multicast(NodeId source, std::span<const NodeId> targets,
+                         std::uint32_t payload_flits, std::uint64_t label = 0) = 0;
   // On a route of its own, which Needs::own_routes should visit.
   virtual void send(const Packet& packet) = 0;
 

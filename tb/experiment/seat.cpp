@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/config/timing.h"
 #include "sw/topology/endpoints.h"
 #include "tb/base/routing_for.h"
 #include "tb/checkers/verdict_figures.h"
@@ -32,8 +33,28 @@ Seat::Seat(Stage& its_stage, const NamedWorkload& its_entry, Account account, Wi
   if (entry.load) meter();
 }
 
-std::unique_ptr<Routing> Seat::routing() const {
-  return routing_for(stage.fabric, needs.routing, stage.experiment.route_memo, needs.vc_class);
+std::unique_ptr<Routing> Seat::routing(std::optional<std::uint8_t> vnet) const {
+  return routing_for(stage.fabric, needs.routing, stage.experiment.route_memo, needs.vc_class,
+                     vnet.value_or(entry.vnet));
+}
+
+std::vector<Branch> Seat::multicast_routes(NodeId source, std::vector<Branch> direct,
+                                           std::uint32_t payload_flits,
+                                           std::optional<std::uint8_t> vnet, bool may_split) {
+  Multicaster* const multicaster =
+      direct.size() > 1 ? stage.routes.value().multicaster(vnet.value_or(entry.vnet)) : nullptr;
+  if (multicaster == nullptr) return direct;
+  const Config& config = stage.fabric.config();
+  const PacketFormat& format = stage.fabric.format();
+  const std::uint32_t limit = config.packet_limit_flits();
+  const std::uint32_t flits = std::min(payload_flits + 1, limit);
+  // Each piece of a split payload has the whole header.
+  const std::size_t header_flits = std::max(limit - flits + 1, may_split ? limit / 8 : 1);
+  return multicaster->merge(source, std::move(direct),
+                            {.hop_cycles = unloaded_latency(config, format, 2, flits) -
+                                           unloaded_latency(config, format, 1, flits),
+                             .busy_cycles = payload_flits + 1,
+                             .most_hops = header_flits * format.fields_per_flit() - 1});
 }
 
 Meter& Seat::meter() {
@@ -71,7 +92,7 @@ void Seat::check_for_end() {
   stage.on_end(*this);
 }
 
-void Seat::send(NodeId source, NodeId target, std::uint32_t payload_flits, std::uint64_t label) {
+const Route& Seat::route_between(NodeId source, NodeId target) {
   const Topology& topology = stage.fabric.topology();
   require_endpoint(topology, source);
   require_endpoint(topology, target);
@@ -82,7 +103,25 @@ void Seat::send(NodeId source, NodeId target, std::uint32_t payload_flits, std::
   if (const unsigned ways = spread.ways(source, route_); ways > 1) {
     spread.take(random_.below(ways), source, route_);
   }
-  send({source, target, route_, payload_flits, label});
+  return route_;
+}
+
+void Seat::send(NodeId source, NodeId target, std::uint32_t payload_flits, std::uint64_t label) {
+  send({source, target, route_between(source, target), payload_flits, label});
+}
+
+void Seat::multicast(NodeId source, std::span<const NodeId> targets, std::uint32_t payload_flits,
+                     std::uint64_t label) {
+  std::vector<Branch> direct;
+  for (const NodeId target : targets) direct.push_back({target, route_between(source, target)});
+  std::ranges::sort(direct, {}, &Branch::target);
+  if (std::ranges::adjacent_find(direct, {}, &Branch::target) != direct.end()) {
+    throw InputError("a multicast names each of its targets once");
+  }
+  for (const Branch& branch :
+       multicast_routes(source, std::move(direct), payload_flits, {}, false)) {
+    send({source, branch.target, branch.route, payload_flits, label});
+  }
 }
 
 void Seat::send(const Packet& packet) {
@@ -110,9 +149,11 @@ void Seat::inject(Packet packet) {
   Meter& tally = meter();
   packet.account = account_;
   packet.waited = 0;
+  packet.vnet = packet.vnet.value_or(entry.vnet);
   const bool is_measured = tally.in_window(on.now());
   if (is_measured) {
-    const std::size_t hops = hops_in_header(on.topology(), packet.source, packet.route).size();
+    const std::size_t hops =
+        PacketFormat::fields_of(hops_in_header(on.topology(), packet.source, packet.route));
     tally.on_offered(packet, packet.source, on.format().header_flits(hops) + packet.payload_flits,
                      packet.payload_flits * on.format().flit_bytes());
   }
@@ -125,23 +166,27 @@ void Seat::inject(Packet packet) {
 }
 
 void Seat::on_delivery(const Delivery& delivery) {
+  if (meter().is_stopped()) return;
+  if (!delivery.is_copy) measure(delivery);
+  workload->on_delivery(delivery);
+  if (!delivery.is_last) return;
+  --awaited_;
+  check_for_end();
+}
+
+void Seat::measure(const Delivery& delivery) {
   Meter& tally = meter();
   const PacketFormat& format = stage.fabric.format();
   const unsigned plug = stage.fabric.topology().has_router(delivery.target) ? 0 : 1;
-  const std::uint32_t header = std::min(delivery.flits, format.header_flits(delivery.hops + plug));
-  if (!tally.on_delivery(delivery, delivery.source,
-                         (delivery.flits - header) * format.flit_bytes())) {
-    return;
-  }
+  const std::uint32_t fields = delivery.is_adaptive ? 0 : delivery.hops + plug;
+  const std::uint32_t header = std::min(delivery.flits, format.header_flits(fields));
+  tally.on_delivery(delivery, delivery.source, (delivery.flits - header) * format.flit_bytes());
   Meter::Queue& queue = tally.queue(delivery.source, 0);
   const bool is_measured = tally.in_window(delivery.created);
   if (is_measured) {
     tally.measure(delivery, tally.stretch_at(delivery.created), delivery.created, queue);
   }
   tally.on_done(queue, is_measured);
-  workload->on_delivery(delivery);
-  --awaited_;
-  check_for_end();
 }
 
 void Seat::require_no_blocking(Results& results) const {

@@ -54,12 +54,19 @@ class Seat final : public Scope, private Workload {
   void wake_at(Cycle cycle) override;
   void send(NodeId source, NodeId target, std::uint32_t payload_flits,
             std::uint64_t label) override;
+  void multicast(NodeId source, std::span<const NodeId> targets, std::uint32_t payload_flits,
+                 std::uint64_t label) override;
   void send(const Packet& packet) override;
 
   // The experiment's for all but the later endless workloads.
   std::uint64_t seed() const { return stage.experiment.config.seed + entry.stream; }
   // A new one, as the experiment has settled it.
-  std::unique_ptr<Routing> routing() const;
+  std::unique_ptr<Routing> routing(std::optional<std::uint8_t> vnet = {}) const;
+  // Merges routes of its routing, one to each target, as far as the routers can and it is safe.
+  // Unless the payload `may_split`, it must fit one packet beside the header.
+  std::vector<Branch> multicast_routes(NodeId source, std::vector<Branch> direct,
+                                       std::uint32_t payload_flits,
+                                       std::optional<std::uint8_t> vnet, bool may_split);
   Site& site_of(std::string_view job) { return stage.sites.at(std::string(job)); }
   Meter& meter();
   // Null until there is a meter.
@@ -97,7 +104,9 @@ class Seat final : public Scope, private Workload {
 
   void on_wake(Cycle now) override;
   void on_delivery(const Delivery& delivery) override;
+  const Route& route_between(NodeId source, NodeId target);
   void inject(Packet packet);
+  void measure(const Delivery& delivery);
 
   Account account_;
   Window::Watch watch_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "models/config/settings.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "tb/checkers/verdict_figures.h"
@@ -28,6 +29,15 @@ FabricOptions options_for(const Experiment& experiment, const Context& context) 
   FabricOptions options = experiment.options;
   options.context = &context;
   options.accounts = own + (own < std::ssize(experiment.workloads) ? 1 : 0);
+  options.vnets.clear();
+  for (const NamedWorkload& workload : experiment.workloads) {
+    try {
+      require_vnet(experiment.config.router, workload.vnet);
+    } catch (const InputError& cause) {
+      throw WorkloadError(workload.name, cause);
+    }
+    if (!workload.is_backdrop) options.vnets.push_back(workload.vnet);
+  }
   return options;
 }
 
@@ -46,7 +56,7 @@ class Simulation {
       needs.push_back(&seat.needs);
       scopes.push_back(&seat);
     }
-    stage_.routes.emplace(experiment, std::move(needs), scopes, context);
+    stage_.routes.emplace(experiment, std::move(needs), std::move(scopes), context);
     stage_.on_end = [this](const Seat& seat) { on_end(seat); };
     for (Seat& seat : seats_) {
       try {
@@ -105,7 +115,8 @@ class Simulation {
   Window::Watch watch_for(const NamedWorkload& entry, std::string_view diagnosed) const {
     if (!entry.load || entry.is_backdrop) return Window::Watch::kNothing;
     if (entry.name == diagnosed) return Window::Watch::kCongestion;
-    const bool diagnoses = entry.load->diagnoses && !stage_.has_finite_workloads;
+    const bool diagnoses =
+        entry.load->diagnoses && !stage_.has_finite_workloads && has_known_ways(stage_.experiment);
     return diagnoses ? Window::Watch::kCongestionIfLikely : Window::Watch::kChannels;
   }
 
@@ -237,8 +248,16 @@ class Simulation {
 
 }  // namespace
 
+bool has_known_ways(const Experiment& experiment) {
+  return experiment.routing != kAdaptiveRouting &&
+         std::ranges::all_of(experiment.workloads, [](const NamedWorkload& workload) {
+           return !workload.load || workload.load->has_known_ways;
+         });
+}
+
 void add_diagnosis(const Experiment& experiment, std::string_view name, const Context& context,
                    Results& results) {
+  if (!has_known_ways(experiment)) return;
   const Experiment watched = unwatched(experiment);
   if (const auto diagnosis = Simulation(watched, context, name).diagnosis_of(name)) {
     report_diagnosis(*diagnosis, *experiment.network, experiment.config, results);

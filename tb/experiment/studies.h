@@ -33,4 +33,7 @@ Results find_saturation(Experiment& experiment, std::string_view name,
 void add_diagnosis(const Experiment& experiment, std::string_view name, const Context& context,
                    Results& results);
 
+// A diagnosis follows each packet's route, so there is none beside adaptive or multicast traffic.
+bool has_known_ways(const Experiment& experiment);
+
 }  // namespace flitcube

@@ -44,15 +44,15 @@ Service& CongestionWatch::service_by_hops(std::size_t hops) {
 
 void CongestionWatch::on_offered(const Packet& packet, std::size_t hops, std::uint32_t flits,
                                  ByteCount payload_bytes) {
-  channels_.for_each_on(packet.source, packet.route,
-                        [&](NodeId node, unsigned channel, VcClass vc_class, unsigned behind) {
-                          ChannelDemand& demand =
-                              demands_[std::size_t{node} * channels_.per_node() + channel];
-                          demand.flits += flits + 1 - format_.header_flits(behind);
-                          if (demand.packets++ == 0) demand.first_source = packet.source;
-                          demand.is_shared |= demand.first_source != packet.source;
-                          demand.lanes |= vcs_of_class(vc_class, vcs_);
-                        });
+  channels_.for_each_on(
+      packet.source, packet.route,
+      [&](NodeId node, unsigned channel, VcClass vc_class, unsigned behind) {
+        ChannelDemand& demand = demands_[std::size_t{node} * channels_.per_node() + channel];
+        demand.flits += flits + 1 - format_.header_flits(behind);
+        if (demand.packets++ == 0) demand.first_source = packet.source;
+        demand.is_shared |= demand.first_source != packet.source;
+        demand.lanes |= vcs_of_class(vc_class, vcs_) << packet.vnet.value_or(0) * vcs_;
+      });
   const Service offer{.offered_packets = 1, .offered_flits = flits, .offered_hops = hops};
   by_source_[packet.source] += offer;
   service_by_hops(hops) += offer;

@@ -18,6 +18,8 @@ struct Load {
   // Whether to attach each flow's figures, and to find the cause if the run saturates.
   bool tallies_flows = false;
   bool diagnoses = false;
+  // Each packet takes one route, which its source knows.
+  bool has_known_ways = true;
 };
 
 }  // namespace flitcube

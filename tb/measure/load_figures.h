@@ -43,6 +43,10 @@ inline constexpr Real kTransactions{"transactions_per_cycle",
                                     kHigher,
                                     "transactions"};
 
+inline constexpr Group kVnets{"vnets", units::kNone, "the packets of each virtual network"};
+inline constexpr Group kVnet{"", units::kNone, "those of one virtual network"};
+inline constexpr Whole kVnetPackets{"packets", units::kNone, "that were measured"};
+
 inline constexpr Group kBreakdown{"breakdown",
                                   units::kCycles,
                                   "what the mean latency is spent on",

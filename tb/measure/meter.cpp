@@ -15,7 +15,11 @@ Meter::Meter(const Fabric& fabric, UnloadedTimes& unloaded, const Load& load, Cy
       window_start_(first_cycle + load.warmup),
       window_end_(window_start_ + load.cycles),
       load_end_(is_open ? kNever : window_end_ + load.cycles),
-      is_open_(is_open) {}
+      is_open_(is_open) {
+  if (const unsigned vnets = fabric.config().router.vnets; vnets > 1) {
+    tally_.latency_by_vnet.resize(vnets);
+  }
+}
 
 void Meter::expect(const LoadShape& shape) {
   shape_ = shape;
@@ -69,6 +73,7 @@ bool Meter::on_delivery(const Delivery& delivery, NodeId source, ByteCount bytes
 void Meter::measure(const Delivery& delivery, std::uint64_t stretch, Cycle made, Queue& queue) {
   const Cycle latency = startup_ + delivery.delivered - delivery.created;
   tally_.latency.add(stretch, latency);
+  if (!tally_.latency_by_vnet.empty()) tally_.latency_by_vnet[delivery.vnet].add(stretch, latency);
   for (TrafficWatcher* watcher : watchers) watcher->on_measured(delivery, latency);
   tally_.hops += delivery.hops;
   tally_.flits += delivery.flits;

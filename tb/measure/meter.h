@@ -67,6 +67,8 @@ struct Tally {
   LatencyParts parts;
   LatencyRecord latency;
   LatencyRecord round_trip;
+  // Empty unless there are several virtual networks.
+  std::vector<LatencyRecord> latency_by_vnet;
 };
 
 // Tallies what becomes of one workload's packets, and says for how long it should send. A window

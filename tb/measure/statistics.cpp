@@ -125,4 +125,14 @@ Results LatencyRecord::summary() const {
   return summary;
 }
 
+void report_vnets(const std::vector<LatencyRecord>& by_vnet, Results& results) {
+  using namespace figures;
+  for (std::size_t vnet = 0; vnet < by_vnet.size(); ++vnet) {
+    const std::uint64_t packets = by_vnet[vnet].batches.count();
+    if (packets == 0) continue;
+    Results& own = results.group(kVnets, kVnets.key).group(kVnet, std::to_string(vnet));
+    own.set(kVnetPackets, packets).set(kLatency, by_vnet[vnet].summary());
+  }
+}
+
 }  // namespace flitcube

@@ -81,4 +81,7 @@ struct LatencyRecord {
   Results summary() const;
 };
 
+// Sets `vnets`, for each virtual network that carried a packet. Nothing if the list is empty.
+void report_vnets(const std::vector<LatencyRecord>& by_vnet, Results& results);
+
 }  // namespace flitcube

@@ -1,5 +1,7 @@
 #include "tb/measure/unloaded_times.h"
 
+#include <algorithm>
+
 #include "models/engines/engines.h"
 #include "sw/topology/endpoints.h"
 
@@ -30,12 +32,14 @@ UnloadedTimes::Times UnloadedTimes::of(const Delivery& delivery) {
   const std::size_t index = sequences_ ? sequences_->on_delivered(delivery) : delivery.hops;
   if (index >= by_links_.size()) by_links_.resize(index + 1);
   auto& known = by_links_[index];
-  for (const auto& [flits, times] : known) {
-    if (flits == delivery.flits) return times;
+  for (const auto& [flits, is_adaptive, times] : known) {
+    if (flits == delivery.flits && is_adaptive == delivery.is_adaptive) return times;
   }
   const Way way = sequences_ ? sequences_->way_of(index)
                              : any_way(delivery.hops, fabric_.topology().port_count());
-  return known.emplace_back(delivery.flits, measure(way, delivery.flits)).second;
+  const Times times = measure(way, delivery.flits, delivery.is_adaptive);
+  known.emplace_back(delivery.flits, delivery.is_adaptive, times);
+  return times;
 }
 
 void UnloadedTimes::remember(const Packet& packet) {
@@ -71,22 +75,27 @@ UnloadedTimes::Times UnloadedTimes::of_remembered(const Delivery& delivery) {
     }
   }
   const auto [entry, is_new] = by_way_.try_emplace(key);
-  if (is_new) entry->second = measure(key.first, delivery.flits);
+  if (is_new) entry->second = measure(key.first, delivery.flits, delivery.is_adaptive);
   return entry->second;
 }
 
 // A router that loses a lone packet fails the run itself, so any times will do for it.
-UnloadedTimes::Times UnloadedTimes::measure(const Way& way, std::uint32_t flits) const {
+UnloadedTimes::Times UnloadedTimes::measure(const Way& way, std::uint32_t flits,
+                                            bool is_adaptive) const {
   const unsigned ports = fabric_.topology().port_count();
   const std::size_t hops = way.size() - (way.front().has_router ? 1 : 2);
   const FabricOptions options{.rtl_dir = fabric_.options().rtl_dir,
                               .rtl_parameters = fabric_.options().rtl_parameters,
                               .port_timeout = fabric_.options().port_timeout};
   Config config = fabric_.config();
-  const auto header_flits = [&] {
-    return PacketFormat(ports, config.router.vcs, config.router.flit_bytes).header_flits(hops);
-  };
-  const Cycle tail = lone_latency(way, ports, config, options, flits - header_flits()).value_or(0);
+  const auto header_flits = [&] { return config.router.packet_format(ports).header_flits(hops); };
+  // An adaptive header is one flit however far it goes, and so is a route in flits that are wide.
+  if (is_adaptive && header_flits() > 1 && !tells_ways_apart_) {
+    config.router.flit_bytes = kMaxFlitBytes;
+    if (config.engine == Engine::kRtl) config.engine = Engine::kPins;
+  }
+  const std::uint32_t payload = flits - std::min(flits, header_flits());
+  const Cycle tail = lone_latency(way, ports, config, options, payload).value_or(0);
   // The head's time is that of a packet of one flit. A designer's RTL may take no wider flits.
   if (header_flits() > 1 && !tells_ways_apart_) {
     config.router.flit_bytes = kMaxFlitBytes;

@@ -34,7 +34,7 @@ class UnloadedTimes {
  private:
   void remember(const Packet& packet);
   Times of_remembered(const Delivery& delivery);
-  Times measure(const Way& way, std::uint32_t flits) const;
+  Times measure(const Way& way, std::uint32_t flits, bool is_adaptive) const;
 
   const Fabric& fabric_;
   // A designer's RTL may sit at some nodes only, and may be quicker on some turns.
@@ -42,8 +42,8 @@ class UnloadedTimes {
   std::vector<bool> has_rtl_;
   // Only if links are unequal or there are switches, and nothing else tells ways apart.
   std::optional<LinkSequences> sequences_;
-  // By hops, or else by sequence: lengths in flits, with their times.
-  std::vector<std::vector<std::pair<std::uint32_t, Times>>> by_links_;
+  // By hops, or else by sequence: lengths in flits and kinds of header, with their times.
+  std::vector<std::vector<std::tuple<std::uint32_t, bool, Times>>> by_links_;
   // By label, source, target and hops.
   std::multimap<std::tuple<std::uint64_t, NodeId, NodeId, std::size_t>, Way> under_way_;
   std::map<std::pair<Way, std::uint32_t>, Times> by_way_;

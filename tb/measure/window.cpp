@@ -137,6 +137,7 @@ void Window::report(Results& results, Cycle end, std::uint64_t lost, bool is_ok)
   results.set(kSettled, stability != Stability::kTooShortToTell);
   results.set(kSaturationBound, shape.bound);
   results.set(kLatency, tally.latency.summary());
+  report_vnets(tally.latency_by_vnet, results);
   results.set(kBreakdown, breakdown(tally.parts, packets));
   results.set(kHopsMean, static_cast<double>(tally.hops) / packets);
   results.set(kMeasuredPackets, measured).set(kRefusedPackets, tally.refused_packets);

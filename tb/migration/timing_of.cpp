@@ -31,7 +31,7 @@ ChannelRates channel_rates(const Topology& topology, const Config& config) {
 }  // namespace
 
 SendTiming timing_of(const Topology& topology, const Config& config) {
-  const PacketFormat format(topology.port_count(), config.router.vcs, config.router.flit_bytes);
+  const PacketFormat format = config.router.packet_format(topology.port_count());
   SendTiming timing;
   timing.send_cycles = [config, format](std::size_t hops, ByteCount bytes) {
     return transfer_cycles_at_most(config, format, hops, bytes);

@@ -30,7 +30,8 @@ void add_neighbours(const std::vector<Neighbour>& neighbours, Experiment& experi
     spec.cycles = kMaxTrafficCycles;
     spec.kinds[0].flits = std::min(spec.kinds[0].flits, config.packet_limit_flits());
     // As beside a move, so that the run without it has the very same packets.
-    if (config.router.vcs > 1 && !experiment.network->routes_take_classes())
+    if (config.router.vcs > 1 && experiment.workloads[0].vnet == 0 &&
+        spec.routing != kAdaptiveRouting && !experiment.network->routes_take_classes())
       spec.vc_class = VcClass::kUpper;
     if (spec.absent.empty()) {
       spec.job = by_first_node[neighbour.place.nodes[0]] = neighbour.name;

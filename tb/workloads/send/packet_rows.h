@@ -26,6 +26,10 @@ struct PacketRow {
   Cycle delay = 0;
   // Of every hop of the policy's route.
   VcClass vc_class = VcClass::kAny;
+  // If not that of its workload.
+  std::optional<std::uint8_t> vnet;
+  // Of a multicast; they differ, and `target` is one of them. A `route` passes them all.
+  std::vector<NodeId> targets;
 };
 
 // Packets to send, one row at a time, so that a list of any length costs no memory.

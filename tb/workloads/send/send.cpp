@@ -16,21 +16,35 @@ class Sending final : public Workload {
     needs.routing = spec_.routing;
     if (!spec_.may_give_routes) return;
     needs.own_routes = [this](Scope& scope, const Needs::RouteVisitor& visit) {
-      const RowRoutes routes = routes_at(Seat::of(scope));
+      const RowRoutes routes(Seat::of(scope));
       spec_.open([&](const PacketRow& row, std::uint64_t index) {
-        if (row.route || row.vc_class != VcClass::kAny)
-          visit(row.source, routes.route_of(row, index));
+        if (!row.route && row.vc_class == VcClass::kAny) return;
+        for (const Branch& branch : routes.branches_of(row, index)) {
+          visit(row.source, branch.route, row.vnet);
+        }
       });
+    };
+    needs.further_vnets = [this] {
+      unsigned vnets = 0;
+      spec_.open(
+          [&](const PacketRow& row, std::uint64_t) { vnets |= row.vnet ? 1U << *row.vnet : 0; });
+      return vnets;
     };
   }
 
   void start(Scope& scope) override {
     Seat& seat = Seat::of(scope);
-    const RowRoutes routes = routes_at(seat);
+    RowRoutes routes(seat);
     rows_ = spec_.open([&](const PacketRow& row, std::uint64_t index) {
-      piece_flits(seat.fabric(), row, routes.route_of(row, index));
+      if (row.targets.empty()) {
+        piece_flits(seat.fabric(), row, routes.route_of(row, index));
+        return;
+      }
+      for (const Branch& branch : routes.branches_of(row, index)) {
+        piece_flits(seat.fabric(), row, branch.route);
+      }
     });
-    sender_ = std::make_unique<PacketSender>(seat, *rows_, routes_at(seat), spec_);
+    sender_ = std::make_unique<PacketSender>(seat, *rows_, std::move(routes), spec_);
   }
 
   void on_wake(Cycle now) override { sender_->on_wake(now); }
@@ -38,10 +52,6 @@ class Sending final : public Workload {
   void report(Results& results) const override { sender_->finish(results); }
 
  private:
-  static RowRoutes routes_at(Seat& seat) {
-    return {seat.fabric(), seat.routing(), seat.needs.vc_class.has_value()};
-  }
-
   SendSpec spec_;
   std::unique_ptr<PacketRows> rows_;
   std::unique_ptr<PacketSender> sender_;

@@ -18,6 +18,9 @@ struct SentPacket {
   std::uint32_t hops = 0;
   Cycle created = kNever;
   Cycle delivered = kNever;
+  // Of a multicast, or else 0. `target` and `hops` are then those of its last copy.
+  std::uint32_t targets = 0;
+  std::uint32_t routes = 0;
 };
 
 // Attached to the results.

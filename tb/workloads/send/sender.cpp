@@ -16,6 +16,8 @@ namespace {
 // A split send keeps this many packets queued, beyond what its route can hold, so that a gigabyte
 // in small packets costs no memory.
 constexpr std::uint64_t kQueuedPieces = 1024;
+// A packet's label is its row's index, and below that the number of its route.
+constexpr unsigned kPartBits = 21;
 constexpr Cycle kLastCycle = 1000 * kMaxCycle;
 
 }  // namespace
@@ -28,7 +30,11 @@ PacketSender::PacketSender(Seat& seat, PacketRows& rows, RowRoutes routes, const
       routes_(std::move(routes)),
       disorder_(rows.disorder()),
       listed_rows_(spec.listed_rows) {
-  if (spec.check_routes) dependencies_.emplace(fabric_.topology(), fabric_.config().router.vcs);
+  const RouterConfig& router = fabric_.config().router;
+  if (router.vnets > 1) latency_by_vnet_.resize(router.vnets);
+  if (!spec.check_routes) return;
+  dependencies_.assign(router.vnets, ChannelDependencies(fabric_.topology(), router.vcs,
+                                                         router.ports == Ports::kOne));
 }
 
 void PacketSender::on_wake(Cycle now) {
@@ -43,12 +49,19 @@ void PacketSender::on_wake(Cycle now) {
 }
 
 void PacketSender::on_delivery(const Delivery& delivery) {
-  Send& send = sends_.at(delivery.label);
+  if (!delivery.is_last) return;
+  const std::uint64_t index = delivery.label >> kPartBits;
+  const std::size_t number = delivery.label % (1U << kPartBits);
+  Send& send = sends_.at(index);
   --send.packets_under_way;
-  if (send.unsent_flits > 0) {
-    inject_piece(delivery.label, send);
+  if (send.part(number).unsent_flits > 0) {
+    inject_piece(index, send, number);
   } else if (send.packets_under_way == 0) {
-    complete(delivery.label, delivery.delivered - origin_);
+    if (index < listed_rows_) {
+      sent_.listed[index].target = delivery.target;
+      sent_.listed[index].hops = delivery.hops;
+    }
+    complete(index, delivery.delivered - origin_);
     if (done()) seat_.check_for_end();
   }
 }
@@ -58,7 +71,7 @@ void PacketSender::finish(Results& results) {
   // The rows that a deadlock held back still have their routes listed and checked.
   do {
     for (auto& [index, send] : sends_) {
-      if (send.packets_under_way == 0) choose_route(index, send);
+      if (send.packets_under_way == 0) choose_routes(index, send);
     }
     sends_ = Sends();
   } while (read_row());
@@ -72,9 +85,11 @@ void PacketSender::finish(Results& results) {
   results.set(
       kRowLatency,
       latency_.summary().set(kMean, latency_.batches.mean()).set(kMax, latency_.histogram.max()));
+  report_vnets(latency_by_vnet_, results);
   results.attach(std::move(sent_));
-  if (!dependencies_) return;
-  const std::vector<Channel> cycle = dependencies_->cycle().value_or(std::vector<Channel>());
+  if (dependencies_.empty()) return;
+  std::vector<Channel> cycle;
+  for (const ChannelDependencies& graph : dependencies_) cycle = graph.cycle().value_or(cycle);
   const std::string fault = report_dependencies(fabric_.topology(), cycle, results);
   if (!fault.empty()) results.fail(fault);
 }
@@ -126,36 +141,60 @@ void PacketSender::schedule(std::uint64_t index) {
   due_.emplace(send.created + fabric_.config().node.startup_cycles, index);
 }
 
-void PacketSender::choose_route(std::uint64_t index, Send& send) {
-  send.route = routes_.route_of(send.row, index);
-  if (!send.row.route) sent_.used_routing = true;
-  if (index < listed_rows_) {
-    sent_.listed[index].hops = hops_between_routers(fabric_.topology(), send.row.source,
-                                                    send.row.target, send.route.size());
+void PacketSender::choose_routes(std::uint64_t index, Send& send) {
+  const PacketRow& row = send.row;
+  if (row.targets.empty()) {
+    send.first = {{row.target, routes_.route_of(row, index)}};
+  } else {
+    for (Branch& branch : routes_.merged_branches_of(row, index)) {
+      send.further.push_back({std::move(branch)});
+    }
+    send.first = std::move(send.further.front());
+    send.further.erase(send.further.begin());
   }
-  if (dependencies_) dependencies_->add(send.row.source, send.route);
+  if (!row.route) sent_.used_routing = true;
+  if (index < listed_rows_) {
+    SentPacket& listed = sent_.listed[index];
+    listed.target = send.first.target;
+    listed.hops = hops_between_routers(fabric_.topology(), row.source, listed.target,
+                                       send.first.route.size());
+    listed.targets = row.targets.size();
+    listed.routes = row.targets.empty() ? 0 : send.parts();
+  }
+  for (std::size_t number = 0; !dependencies_.empty() && number < send.parts(); ++number) {
+    // Only the escape channels of an adaptive route count, and those are in dimension order.
+    const Route& route = send.part(number).route;
+    if (PacketFormat::is_adaptive(route)) continue;
+    dependencies_[row.vnet.value_or(seat_.entry.vnet)].add(row.source, route);
+  }
 }
 
 void PacketSender::start(std::uint64_t index) {
   Send& send = sends_.at(index);
-  choose_route(index, send);
-  send.unsent_flits = fabric_.format().payload_flits(send.row.bytes);
-  const std::uint64_t flits_on_route =
-      (send.route.size() + 2) * fabric_.config().router.buffer_flits;
-  const std::uint64_t window =
-      kQueuedPieces + flits_on_route / std::max(piece_flits(fabric_, send.row, send.route), 1U);
-  do {
-    inject_piece(index, send);
-  } while (send.unsent_flits > 0 && send.packets_under_way < window);
+  choose_routes(index, send);
+  for (std::size_t number = 0; number < send.parts(); ++number) {
+    Part& part = send.part(number);
+    part.unsent_flits = fabric_.format().payload_flits(send.row.bytes);
+    const std::uint64_t flits_on_route =
+        (part.route.size() + 2) * fabric_.config().router.buffer_flits;
+    const std::uint64_t window =
+        send.packets_under_way + divide_rounding_up<std::uint64_t>(kQueuedPieces, send.parts()) +
+        flits_on_route / std::max(piece_flits(fabric_, send.row, part.route), 1U);
+    do {
+      inject_piece(index, send, number);
+    } while (part.unsent_flits > 0 && send.packets_under_way < window);
+  }
 }
 
-void PacketSender::inject_piece(std::uint64_t index, Send& send) {
+void PacketSender::inject_piece(std::uint64_t index, Send& send, std::size_t number) {
+  Part& part = send.part(number);
   const std::uint32_t flits =
-      std::min(send.unsent_flits, piece_flits(fabric_, send.row, send.route));
-  send.unsent_flits -= flits;
+      std::min(part.unsent_flits, piece_flits(fabric_, send.row, part.route));
+  part.unsent_flits -= flits;
   ++send.packets_under_way;
-  Packet packet{send.row.source, send.row.target, send.route, flits, index};
+  Packet packet{send.row.source, part.target, part.route, flits, index << kPartBits | number};
   packet.account = seat_.account();
+  packet.vnet = send.row.vnet;
   fabric_.inject(*this, packet);
 }
 
@@ -165,6 +204,9 @@ void PacketSender::complete(std::uint64_t index, Cycle now) {
   if (index < listed_rows_) sent_.listed[index].delivered = now;
   last_delivery_ = now;
   latency_.add(0, now - send.created);
+  if (!latency_by_vnet_.empty()) {
+    latency_by_vnet_[send.row.vnet.value_or(seat_.entry.vnet)].add(0, now - send.created);
+  }
 
   const auto awaited = awaited_.find(send.row.id);
   if (awaited == awaited_.end()) return;

@@ -30,16 +30,22 @@ class PacketSender final : public Workload {
   void finish(Results& results);
 
  private:
+  struct Part : Branch {
+    std::uint32_t unsent_flits = 0;
+  };
   struct Send {
     PacketRow row;
-    // Chosen when the send starts.
-    Route route;
+    // Chosen when the send starts. Only a multicast has further routes.
+    Part first;
+    std::vector<Part> further;
     Cycle created = 0;
     // Of the rows that it waits for: those not yet delivered, and the last delivery of the others.
     std::size_t missing = 0;
     Cycle released = 0;
-    std::uint32_t unsent_flits = 0;
-    std::uint32_t packets_under_way = 0;
+    std::uint64_t packets_under_way = 0;
+
+    std::size_t parts() const { return 1 + further.size(); }
+    Part& part(std::size_t number) { return number == 0 ? first : further[number - 1]; }
   };
   using Sends = std::unordered_map<std::uint64_t, Send>;
   // What is known of an id that rows wait for, until all of those have been released.
@@ -56,9 +62,9 @@ class PacketSender final : public Workload {
   void read_rows_due_by(Cycle cycle);
   void wait_for(const std::string& id, std::uint64_t index, Send& send);
   void schedule(std::uint64_t index);
-  void choose_route(std::uint64_t index, Send& send);
+  void choose_routes(std::uint64_t index, Send& send);
   void start(std::uint64_t index);
-  void inject_piece(std::uint64_t index, Send& send);
+  void inject_piece(std::uint64_t index, Send& send, std::size_t number);
   void complete(std::uint64_t index, Cycle now);
   void ask_to_be_woken();
 
@@ -68,7 +74,8 @@ class PacketSender final : public Workload {
   Cycle origin_;
   PacketRows& rows_;
   RowRoutes routes_;
-  std::optional<ChannelDependencies> dependencies_;
+  // By virtual network; empty unless the routes are checked.
+  std::vector<ChannelDependencies> dependencies_;
   Cycle disorder_;
   std::uint64_t listed_rows_;
   // No unread row has an earlier cycle.
@@ -83,6 +90,7 @@ class PacketSender final : public Workload {
   std::uint64_t waits_ = 0;
   Cycle last_delivery_ = 0;
   LatencyRecord latency_;
+  std::vector<LatencyRecord> latency_by_vnet_;
   SentPackets sent_;
 };
 

@@ -20,7 +20,8 @@ void ChannelLoads::add(NodeId source, const Route& route, double packets,
     if (!(route.empty() ? parts.loop : counted[static_cast<unsigned>(channels_.kind(channel))])) {
       return;
     }
-    std::vector<double>& loads = (for_alike ? alike_ : own_)[static_cast<unsigned>(vc_class)];
+    std::vector<double>& loads =
+        (for_alike ? alike_ : own_)[first_class_ + static_cast<unsigned>(vc_class)];
     if (loads.empty()) loads.resize(channels_.count() >> shift);
     loads[std::size_t{node >> shift} * channels_.per_node() + channel] += packets * flits[behind];
   };
@@ -29,7 +30,13 @@ void ChannelLoads::add(NodeId source, const Route& route, double packets,
 
 double ChannelLoads::headroom() const {
   const unsigned vcs = channels_.fabric().config().router.vcs;
-  const auto mask = [&](unsigned index) { return vcs_of_class(static_cast<VcClass>(index), vcs); };
+  const unsigned classes = first_class_ + kClassesOfVnet;
+  std::vector<unsigned> masks;
+  for (unsigned index = 0; index < classes; ++index) {
+    const auto vc_class = static_cast<VcClass>(index % kClassesOfVnet);
+    masks.push_back(vcs_of_class(vc_class, vcs) << index / kClassesOfVnet * vcs);
+  }
+  if (first_class_ != 0) masks.push_back(masks[0] | masks[first_class_]);
   const unsigned per_node = channels_.per_node();
   const bool all_alike =
       std::ranges::all_of(own_, &std::vector<double>::empty) && !topology().has_unequal_links();
@@ -38,19 +45,19 @@ double ChannelLoads::headroom() const {
   for (NodeId node = 0; node < topology().node_count(); node += all_alike ? alike_nodes() : 1) {
     for (unsigned channel = 0; channel < per_node; ++channel) {
       std::array<double, kClasses> loads{};
-      for (unsigned index = 0; index < kClasses; ++index) {
+      for (unsigned index = 0; index < classes; ++index) {
         if (!own_[index].empty()) loads[index] += own_[index][node * per_node + channel];
         if (alike_[index].empty()) continue;
         loads[index] += alike_[index][(node >> alike_bits_) * per_node + channel];
       }
       // The virtual channels of a class carry its load, and that of the classes within it.
-      for (unsigned outer = 0; outer < kClasses; ++outer) {
+      for (const unsigned outer : masks) {
         double load = 0;
-        for (unsigned inner = 0; inner < kClasses; ++inner) {
-          if ((mask(inner) & ~mask(outer)) == 0) load += loads[inner];
+        for (unsigned inner = 0; inner < classes; ++inner) {
+          if ((masks[inner] & ~outer) == 0) load += loads[inner];
         }
         if (load <= 0) continue;
-        const Capacity capacity = channels_.capacity(node, channel, std::popcount(mask(outer)));
+        const Capacity capacity = channels_.capacity(node, channel, std::popcount(outer));
         headroom = std::min(headroom, capacity.flits / load);
       }
     }

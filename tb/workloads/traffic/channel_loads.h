@@ -33,16 +33,21 @@ class ChannelLoads {
   void add(NodeId source, const Route& route, double packets, std::span<const double> flits,
            Parts parts, bool for_alike);
 
+  // What is added from now on is in a second virtual network.
+  void change_vnet() { first_class_ = kClassesOfVnet; }
+
   // The factor by which all loads can grow until a channel is full.
   double headroom() const;
 
  private:
-  static constexpr unsigned kClasses = 4;
+  static constexpr unsigned kClassesOfVnet = 4;
+  static constexpr unsigned kClasses = 2 * kClassesOfVnet;
   // For each class of virtual channel that is used: by node, then by channel.
   using Table = std::array<std::vector<double>, kClasses>;
 
   FabricChannels channels_;
   unsigned alike_bits_ = 0;
+  unsigned first_class_ = 0;
   Table own_;
   // With one row for all nodes that are alike.
   Table alike_;

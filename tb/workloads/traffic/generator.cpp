@@ -54,10 +54,13 @@ TrafficGenerator::TrafficGenerator(Seat& seat, const TrafficSpec& spec, double f
                                : nullptr),
       is_everywhere_(site_ == nullptr && spec.targets.empty() && spec.pattern.weights.empty()),
       requests_(fabric_, spec, Random(seat.seed(), kRequestStream)),
-      replies_(fabric_, spec, Random(seat.seed(), kReplyStream), spec.reply_vc_class),
+      replies_(fabric_, spec, Random(seat.seed(), kReplyStream), true),
       arrivals_(arrivals_for(spec, senders_, flits_a_request, meter_.is_open(),
                              Random(seat.seed(), kArrivalStream))),
-      next_(arrivals_->next()) {
+      next_(arrivals_->next()),
+      fanout_(spec.fanout > 1 ? std::make_unique<Fanout>(seat, *this, requests_, spec.fanout,
+                                                         senders_.target_count())
+                              : nullptr) {
   if (spec.replies_go_first || !spec.counts_queueing)
     held_.emplace(fabric_.topology().endpoint_count());
   await_arrival();
@@ -139,7 +142,10 @@ void TrafficGenerator::renew(NodeId rank, Cycle now) {
 void TrafficGenerator::request(NodeId rank, NodeId target, Cycle now) {
   const unsigned kind = requests_.draw_kind();
   const PacketLength length = spec_.kinds[kind].length(false);
-  Packet packet = requests_.make(Sources::node_of(rank, nodes()), target, length);
+  const NodeId source = Sources::node_of(rank, nodes());
+  Packet packet =
+      fanout_ ? fanout_->make(source, spec_.targets.empty() ? nodes() : spec_.targets, length)
+              : requests_.make(source, target, length);
   // It is drawn all the same, so that the later packets are those of a job that stayed.
   if (stands_still(now)) return;
   if (meter_.in_window(now)) count_offered(packet, rank, length);
@@ -165,7 +171,10 @@ void TrafficGenerator::start_latency(Packet& request, Cycle now) {
 void TrafficGenerator::send(Packet& packet, bool is_urgent, Cycle now) {
   packet.account = account_;
   if (held_) return held_->add(packet, is_urgent, now);
-  meter_.is_open() ? overflow_.inject(packet) : fabric_.inject(*this, packet);
+  const auto inject = [this](const Packet& one) {
+    meter_.is_open() ? overflow_.inject(one) : fabric_.inject(owner_, one);
+  };
+  fanout_ ? fanout_->send(packet, inject) : inject(packet);
 }
 
 void TrafficGenerator::count_offered(const Packet& packet, NodeId rank, PacketLength length) {

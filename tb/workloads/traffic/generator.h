@@ -10,6 +10,7 @@
 #include "tb/experiment/site.h"
 #include "tb/measure/meter.h"
 #include "tb/workloads/traffic/arrivals.h"
+#include "tb/workloads/traffic/fanout.h"
 #include "tb/workloads/traffic/held_packets.h"
 #include "tb/workloads/traffic/overflow.h"
 #include "tb/workloads/traffic/packet_maker.h"
@@ -86,7 +87,10 @@ class TrafficGenerator final : public Workload {
   std::unordered_map<NodeId, Cycle> server_free_from_;
   // Only if the spec has nodes choose one packet at a time.
   std::optional<HeldPackets> held_;
-  Overflow overflow_{fabric_, *this, meter_};
+  // Only if packets have several targets. It then owns them.
+  std::unique_ptr<Fanout> fanout_;
+  Workload& owner_ = fanout_ ? static_cast<Workload&>(*fanout_) : *this;
+  Overflow overflow_{fabric_, owner_, meter_};
 };
 
 }  // namespace flitcube

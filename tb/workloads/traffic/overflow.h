@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
-#include <utility>
+#include <tuple>
 
 #include "models/fabric/fabric.h"
 #include "sw/base/send_queue.h"
@@ -24,7 +24,8 @@ class Overflow final : public Workload {
   void inject(const Packet& packet) {
     if (packet.route.empty()) return fabric_.inject(owner_, packet);
     const bool has_one_queue = fabric_.config().router.ports == Ports::kOne;
-    const Queue queue{packet.source, has_one_queue ? Port{0} : packet.route[0].port};
+    const Queue queue{packet.source, has_one_queue ? Port{0} : packet.route[0].port,
+                      packet.vnet.value_or(0)};
     if (has_room(queue) && !held_.contains(queue)) return fabric_.inject(owner_, packet);
     if (size_++ == 0) fabric_.wake_at(fabric_.now() + kRefillCycles, *this);
     held_[queue].push_back({packet, {packet.route.begin(), packet.route.end()}, fabric_.now()});
@@ -35,7 +36,7 @@ class Overflow final : public Workload {
   // A full queue cannot run dry in this time, so the traffic itself loses nothing.
   static constexpr Cycle kRefillCycles = kMostWaitingFlits / 2;
 
-  using Queue = std::pair<NodeId, Port>;
+  using Queue = std::tuple<NodeId, Port, unsigned>;
   struct Held {
     Packet packet;
     Route route;
@@ -44,8 +45,9 @@ class Overflow final : public Workload {
 
   // Once the others have ended, all may go, and no further alarm hides a deadlock.
   bool has_room(Queue queue) const {
+    const auto [node, port, vnet] = queue;
     return !meter_.wants_load(fabric_.now()) ||
-           fabric_.send_queue({queue.first, queue.second}).waiting_flits < kMostWaitingFlits;
+           fabric_.send_queue({node, port}, vnet).waiting_flits < kMostWaitingFlits;
   }
 
   void on_wake(Cycle now) override {

@@ -20,15 +20,20 @@ void require_packet_fits(const Config& config, std::uint32_t flits) {
       config.packet_limit_flits() == config.node.max_packet_flits ? "" : " under this switching"));
 }
 
+std::uint8_t vnet_of(const TrafficSpec& spec, bool of_replies) {
+  return of_replies ? spec.reply_vnet.value_or(spec.vnet) : spec.vnet;
+}
+
 }  // namespace
 
 PacketMaker::PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random random,
-                         std::optional<VcClass> vc_class)
+                         bool of_replies)
     : topology_(fabric.topology()),
       format_(fabric.format()),
       spec_(spec),
       random_(random),
-      routing_(routing_of(fabric, spec, vc_class)) {
+      vnet_(vnet_of(spec, of_replies)),
+      routing_(routing_of(fabric, spec, of_replies)) {
   for (const PacketKind& kind : spec.kinds) {
     require_packet_fits(fabric.config(), std::max(kind.flits, kind.reply_flits));
     total_weight_ += kind.weight;
@@ -53,7 +58,9 @@ Packet PacketMaker::make(NodeId source, NodeId target, PacketLength length) {
     spread_.take(random_.below(ways), source, route_);
   }
   const unsigned header = format_.header_flits(header_hops(source, route_));
-  return {source, target, route_, length.payload_flits(header)};
+  Packet packet{source, target, route_, length.payload_flits(header)};
+  packet.vnet = vnet_;
+  return packet;
 }
 
 MeanSize mean_size(const Fabric& fabric, const TrafficSpec& spec) {
@@ -87,10 +94,11 @@ MeanSize mean_size(const Fabric& fabric, const TrafficSpec& spec) {
 }
 
 std::shared_ptr<const Routing> routing_of(const Fabric& fabric, const TrafficSpec& spec,
-                                          std::optional<VcClass> vc_class) {
+                                          bool of_replies) {
   if (spec.own_routing) return spec.own_routing;
   return routing_for(fabric, spec.routing.empty() ? kDefaultRouting : spec.routing, spec.route_memo,
-                     vc_class ? vc_class : spec.vc_class);
+                     of_replies && spec.reply_vc_class ? spec.reply_vc_class : spec.vc_class,
+                     vnet_of(spec, of_replies));
 }
 
 }  // namespace flitcube

@@ -24,9 +24,8 @@ enum TrafficStream : std::uint64_t {
 class PacketMaker {
  public:
   // Both must outlive the maker. Throws InputError if the fabric cannot carry what `spec` asks.
-  // A `vc_class` takes the place of that of `spec`.
   PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random random,
-              std::optional<VcClass> vc_class = std::nullopt);
+              bool of_replies = false);
 
   // For the targets too.
   Random& random() { return random_; }
@@ -39,9 +38,11 @@ class PacketMaker {
   }
   // The hops that a packet's header names.
   std::size_t header_hops(NodeId source, std::span<const Hop> route) const {
-    return has_switches_ ? hops_in_header(topology_, source, route).size() : route.size();
+    return has_switches_ ? hops_in_header(topology_, source, route).size()
+                         : PacketFormat::fields_of(route);
   }
   std::size_t header_hops(const Delivery& delivery) const {
+    if (delivery.is_adaptive) return 0;
     return delivery.hops + (has_switches_ && !topology_.has_router(delivery.target) ? 1 : 0);
   }
 
@@ -51,6 +52,7 @@ class PacketMaker {
   PacketFormat format_;
   const TrafficSpec& spec_;
   Random random_;
+  std::uint8_t vnet_;
   std::shared_ptr<const Routing> routing_;
   LinkSpread spread_{topology_};
   double total_weight_ = 0;
@@ -64,8 +66,8 @@ struct MeanSize {
 };
 MeanSize mean_size(const Fabric& fabric, const TrafficSpec& spec);
 
-// The spec's own routing, or else its policy. A `vc_class` takes the place of the spec's.
+// The spec's own routing, or else its policy.
 std::shared_ptr<const Routing> routing_of(const Fabric& fabric, const TrafficSpec& spec,
-                                          std::optional<VcClass> vc_class = std::nullopt);
+                                          bool of_replies = false);
 
 }  // namespace flitcube

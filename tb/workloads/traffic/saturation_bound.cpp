@@ -191,7 +191,7 @@ Lengths lengths_of(const std::vector<PacketKind>& kinds, double packets, bool of
 }  // namespace
 
 std::optional<double> saturation_bound(const Fabric& fabric, const TrafficSpec& spec) {
-  if (spec.flows) return std::nullopt;
+  if (spec.flows || spec.fanout > 1) return std::nullopt;
   const NodeId nodes = fabric.topology().endpoint_count();
   const Sources senders(fabric.topology(), spec);
   if (senders.listed_pairs() > kMostListedPairs) return std::nullopt;
@@ -208,7 +208,8 @@ std::optional<double> saturation_bound(const Fabric& fabric, const TrafficSpec& 
   for (const bool of_replies : {false, true}) {
     const Lengths lengths = lengths_of(spec.kinds, packets_a_flit, of_replies);
     if (lengths.empty()) continue;
-    const auto routing = routing_of(fabric, spec, of_replies ? spec.reply_vc_class : std::nullopt);
+    const auto routing = routing_of(fabric, spec, of_replies);
+    if (of_replies && spec.reply_vnet.value_or(spec.vnet) != spec.vnet) loads.change_vnet();
     if (routing->legs() == Routing::Legs::kUnknown) return std::nullopt;
     for (const Leg& leg : legs_of(demand_of(senders, nodes, of_replies), *routing, hops)) {
       routes_left -= for_each_route(leg, loads, nullptr);

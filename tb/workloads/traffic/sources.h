@@ -18,6 +18,7 @@ class Sources {
   NodeId ranks() const { return ranks_; }
   // Of those, the ones that send.
   NodeId count() const { return count_; }
+  NodeId target_count() const { return spec_.targets.empty() ? ranks_ : spec_.targets.size(); }
 
   // Arrivals are drawn for so many slots, each at `peak` times the mean rate.
   NodeId slots() const { return weighted_.empty() ? ranks_ : count_; }
@@ -48,7 +49,6 @@ class Sources {
 
  private:
   bool is_everywhere() const { return spec_.on.empty() && spec_.targets.empty(); }
-  NodeId target_count() const { return spec_.targets.empty() ? ranks_ : spec_.targets.size(); }
 
   const TrafficSpec& spec_;
   NodeId ranks_;

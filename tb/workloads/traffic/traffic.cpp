@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/config/settings.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "tb/experiment/seat.h"
@@ -50,6 +51,17 @@ double burst_cycles(const TrafficSpec& spec) {
   return static_cast<double>(period);
 }
 
+void require_plain_multicasts(const TrafficSpec& spec, NodeId targets) {
+  if (spec.fanout > targets) {
+    throw InputError(fmt::format("a fanout of {} needs so many targets, and there are {}",
+                                 spec.fanout, targets));
+  }
+  if (std::ranges::any_of(spec.kinds, &PacketKind::reply_flits) || spec.flows ||
+      !spec.absent.empty() || spec.replies_go_first || !spec.counts_queueing) {
+    throw InputError("multicast traffic draws its own targets, and they do not answer");
+  }
+}
+
 class Traffic final : public Workload {
  public:
   explicit Traffic(TrafficSpec spec) : spec_(std::move(spec)) {}
@@ -57,6 +69,7 @@ class Traffic final : public Workload {
   void declare(Needs& needs) const override {
     needs = {
         .routing = spec_.routing, .vc_class = spec_.vc_class, .nodes = spec_.on, .job = spec_.job};
+    if (const auto vnet = spec_.reply_vnet) needs.further_vnets = [vnet] { return 1U << *vnet; };
     if (spec_.targets.empty()) return;
     needs.pairs = [this](const Experiment&, const std::vector<NodeId>& sources,
                          const Needs::PairVisitor& visit) {
@@ -76,6 +89,8 @@ class Traffic final : public Workload {
     static_cast<Load&>(spec_) = seat.entry.load.value();
     spec_.routing = seat.needs.routing;
     spec_.vc_class = seat.needs.vc_class;
+    spec_.vnet = seat.entry.vnet;
+    require_vnet(fabric.config().router, spec_.reply_vnet.value_or(0));
     spec_.route_memo = seat.stage.experiment.route_memo;
     if (!spec_.job.empty()) spec_.on = seat.site_of(spec_.job).nodes();
     const MeanSize size = spec_.flows ? MeanSize{1, 0} : mean_size(fabric, spec_);
@@ -88,6 +103,7 @@ class Traffic final : public Workload {
       throw InputError(fmt::format("a closed loop has at most {} requests outstanding in all",
                                    with_commas(Meter::kBacklogPackets)));
     }
+    if (spec_.fanout > 1) require_plain_multicasts(spec_, senders.target_count());
     seat.meter().expect(
         {.senders = senders.count(),
          .sources = senders.ranks(),
@@ -114,6 +130,7 @@ class Traffic final : public Workload {
 }  // namespace
 
 NamedWorkload traffic_workload(std::string name, TrafficSpec spec) {
+  spec.has_known_ways = spec.fanout <= 1 && spec.routing != kAdaptiveRouting;
   const Load load = spec;
   return {std::move(name), [spec = std::move(spec)] { return std::make_unique<Traffic>(spec); },
           load};

@@ -90,6 +90,8 @@ struct TrafficSpec : Load {
   std::vector<NodeId> on;
   std::string job;
   std::vector<NodeId> targets;
+  // Above 1, takes the place of the pattern: each packet is a multicast to so many of the targets.
+  unsigned fanout = 1;
 
   // If not 0, takes the place of the rate: each source has so many requests under way, and makes
   // the next when one is answered. Every kind of packet must then have a reply.
@@ -109,6 +111,9 @@ struct TrafficSpec : Load {
   std::optional<VcClass> vc_class;
   // If replies keep to another class than requests.
   std::optional<VcClass> reply_vc_class;
+  // The workload's own virtual network, which the experiment sets, and that of its replies.
+  std::uint8_t vnet = 0;
+  std::optional<std::uint8_t> reply_vnet;
   // Takes the place of `routing`, for routes that no policy gives, such as another simulator's.
   std::shared_ptr<const Routing> own_routing;
 

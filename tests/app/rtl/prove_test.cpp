@@ -128,7 +128,7 @@ TEST_F(Prove, RefutesAPortThatStops) {
 
 TEST_F(Prove, RefutesCreditsThatAreNotThere) {
   edit({{"credit_counter", "CountBits'(BUFFER_FLITS)", "CountBits'(BUFFER_FLITS + 1)"},
-        {"route_stage", "credit_o  <= grant_i", "credit_o <= request_o"}});
+        {"route_stage", "credit_o  <= pop_o", "credit_o <= request_o"}});
   EXPECT_THAT(refuted(), IsSupersetOf({"no_flit_without_a_credit", "no_credit_invented"}));
 }
 

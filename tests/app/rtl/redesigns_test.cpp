@@ -94,7 +94,7 @@ TEST_F(OwnRtl, AnArbiterByAgeChangesOnlyWhoWaits) {
 // Credits leave 20 cycles late, and count 16 after they arrive: a link's loop takes 40 cycles.
 TEST_F(OwnRtl, SlowCreditsThrottleALongPacket) {
   apply({{"route_stage", "      credit_o  <= 1'b0;", "freed_q <= 1'b0;"},
-         {"route_stage", "credit_o  <= grant_i;", "freed_q <= grant_i;"},
+         {"route_stage", "credit_o  <= pop_o;", "freed_q <= grant_i;"},
          {"route_stage", "  assign request_o", R"(
             logic freed_q;
             flitcube_pipeline #(1, 20) u_credit (clk_i, rst_ni, freed_q, credit_o);
@@ -144,7 +144,7 @@ TEST_F(OwnRtl, ALeakingCounterFailsItsAudit) {
 }
 
 TEST_F(OwnRtl, ACreditThatIsNotReturnedIsDated) {
-  apply({{"route_stage", "credit_o  <= grant_i;",
+  apply({{"route_stage", "credit_o  <= pop_o;",
           "credit_o <= grant_i && (count_i != 5 || !tail_i);"}});
   EXPECT_THAT(failure_of("traffic --rate 0.3 --cycles 3000"),
               ContainsRegex("^node 6, input link 0 .7->6., cycle 186: a credit is lost"));

@@ -43,6 +43,8 @@ class RandomWalks final : public Workload {
   void refill();
   void send();
   Route walk(NodeId source, std::size_t most_hops);
+  void leave_order_to_routers(Route& route) const;
+  void drop_copies(NodeId source, Route& route);
 
   Fabric& fabric_;
   Random random_;
