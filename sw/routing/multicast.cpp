@@ -60,6 +60,7 @@ class Multicaster::Merger {
   }
 
  private:
+  using Standing = ChannelDependencies::Standing;
   // The cycle in which a head would reach a target, and the port or the route that it takes.
   using Option = std::pair<Cycle, std::size_t>;
 
@@ -154,10 +155,22 @@ class Multicaster::Merger {
     onward_.emplace(end.reached + end.ahead.size() * costs_.hop_cycles, &end - ends_.data());
   }
 
+  // It keeps its class, or climbs from the lower to the upper, by a turn that stands as wanted.
+  std::optional<Hop> hop_after(const Step& from, unsigned port, Standing wanted,
+                               bool drops_copy) const {
+    Hop hop{static_cast<Port>(port), from.hop.vc_class};
+    const auto standing = [&] {
+      return owner_.safe_.standing_of(from.channel, from.hop.vc_class, hop);
+    };
+    if (hop.vc_class == VcClass::kLower && standing() != wanted) hop.vc_class = VcClass::kUpper;
+    if (standing() != wanted) return std::nullopt;
+    hop.drops_copy = drops_copy;
+    return drops_copy && standing() == Standing::kRefused ? std::nullopt : std::optional(hop);
+  }
+
   // Breadth first, over free channels. Turns that are in use come first: a new one shuts out
   // others.
   std::optional<NodeId> search_from(const End& end) {
-    using Standing = ChannelDependencies::Standing;
     const std::uint64_t search = ++owner_.searches_;
     owner_.steps_[end.branch.target] = {search, end.channel, end.branch.route.back()};
     found_.assign(1, end.branch.target);
@@ -166,20 +179,15 @@ class Multicaster::Merger {
       if (!owner_.topology_.has_router(node)) continue;
       const Step from = owner_.steps_[node];
       for (const Standing wanted : {Standing::kPresent, Standing::kUntried}) {
-        if (wanted == Standing::kUntried && !owner_.may_grow()) break;
+        if (wanted == Standing::kUntried && !(costs_.takes_new_turns && owner_.may_grow())) break;
         for (unsigned port = 0; port < wiring_.port_count(); ++port) {
           const ChannelId out = wiring_.id(node, port);
           if (!wiring_.works(out) || is_taken(out)) continue;
           const NodeId far = wiring_.far_node(out);
           if (owner_.steps_[far].search == search) continue;
-          Hop hop{static_cast<Port>(port), from.hop.vc_class, next == 0};
-          const auto standing = [&] {
-            return owner_.safe_.standing_of(from.channel, from.hop.vc_class, hop);
-          };
-          if (standing() != wanted && hop.vc_class == VcClass::kLower)
-            hop.vc_class = VcClass::kUpper;
-          if (standing() != wanted) continue;
-          owner_.steps_[far] = {search, out, hop};
+          const std::optional<Hop> hop = hop_after(from, port, wanted, next == 0);
+          if (!hop) continue;
+          owner_.steps_[far] = {search, out, *hop};
           if (awaits_copy(far)) return far;
           found_.push_back(far);
         }

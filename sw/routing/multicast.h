@@ -20,6 +20,8 @@ struct MulticastCosts {
   Cycle busy_cycles = 1;
   // That a header has room for.
   std::size_t most_hops = ~std::size_t{0};
+  // New turns save routes, but they make long chains of waits, which jam under a steady load.
+  bool takes_new_turns = true;
 };
 
 // Splits a set of targets into few routes that share no channel if they can help it. They take only

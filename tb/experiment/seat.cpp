@@ -54,7 +54,8 @@ std::vector<Branch> Seat::multicast_routes(NodeId source, std::vector<Branch> di
                             {.hop_cycles = unloaded_latency(config, format, 2, flits) -
                                            unloaded_latency(config, format, 1, flits),
                              .busy_cycles = payload_flits + 1,
-                             .most_hops = header_flits * format.fields_per_flit() - 1});
+                             .most_hops = header_flits * format.fields_per_flit() - 1,
+                             .takes_new_turns = !entry.load});
 }
 
 Meter& Seat::meter() {
