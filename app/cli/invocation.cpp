@@ -80,12 +80,15 @@ const Topology& Invocation::topology_for_moves(const std::string& implied) {
   return *topology_;
 }
 
+void Invocation::equip_routers_for(const std::optional<std::string>& routing) {
+  if (routing != kAdaptiveRouting) return;
+  set_defaults({{"router.adaptive", "true"}});
+  if (!sets(defaults_, "router.vcs")) set_defaults({{"router.vcs", "2"}});
+}
+
 std::string Invocation::routing(const std::optional<std::string>& given,
                                 const std::string& implied) {
-  if (given == kAdaptiveRouting) {
-    set_defaults({{"router.adaptive", "true"}});
-    if (!sets(defaults_, "router.vcs")) set_defaults({{"router.vcs", "2"}});
-  }
+  equip_routers_for(given);
   const bool may_plan =
       !given || (*given != kDefaultRouting && !routing_policy(*given).needs_vc_classes);
   open_with_suitable_vcs(implied, may_plan);

@@ -54,6 +54,8 @@ class Invocation {
   const std::shared_ptr<const Topology>& network() const { return topology_; }
   const Topology* used_topology() const { return topology_.get(); }
 
+  // Makes what that routing needs of the routers their default.
+  void equip_routers_for(const std::optional<std::string>& routing);
   // For commands whose input file holds settings, such as `{"router.vcs", "4"}`: these take the
   // place of the defaults, below --preset, --config and --set.
   void set_defaults(const std::vector<std::pair<std::string, std::string>>& settings);

@@ -24,6 +24,7 @@ void open_network(const std::vector<Request>& requests, Invocation& invocation) 
       const std::string own = request.reader->implied_topology();
       if (implied.empty()) implied = own;
     });
+    invocation.equip_routers_for(request.reader->routing);
     askers.push_back(&request);
   }
   std::ranges::stable_sort(askers, {}, [](const Request* request) {

@@ -53,17 +53,24 @@ constexpr auto kKnownSettings = std::to_array<std::string_view>({
     "clock.mhz",
 });
 
+// These keep the timing contract, and have no shortcut yet.
+constexpr auto kSteppedSettings = std::to_array<std::string_view>({
+    "router.vnets",
+    "router.priority",
+    "router.starvation_limit",
+    "router.multicast",
+    "router.adaptive",
+});
+
+bool is_stepped(std::string_view setting) {
+  return std::ranges::count(kSteppedSettings, setting.substr(0, setting.find('='))) != 0;
+}
+
 bool is_known_setting(std::string_view entry) {
   return std::ranges::find(kKnownSettings, entry) != kKnownSettings.end();
 }
 
-}  // namespace
-
-bool has_separable_allocator(const RouterConfig& router) {
-  return router.vc_allocator != VcAllocator::kCombined || router.shares_crossbar_inputs();
-}
-
-std::vector<std::string> unknown_settings(const Config& config) {
+std::vector<std::string> settings_beyond_accelerator(const Config& config) {
   std::vector<std::string> unknown;
   for (const ConfigKey& key : config_keys()) {
     if (key.has_default(config) || is_known_setting(key.name)) continue;
@@ -73,8 +80,20 @@ std::vector<std::string> unknown_settings(const Config& config) {
   return unknown;
 }
 
+}  // namespace
+
+bool has_separable_allocator(const RouterConfig& router) {
+  return router.vc_allocator != VcAllocator::kCombined || router.shares_crossbar_inputs();
+}
+
+std::vector<std::string> unknown_settings(const Config& config) {
+  std::vector<std::string> unknown = settings_beyond_accelerator(config);
+  std::erase_if(unknown, is_stepped);
+  return unknown;
+}
+
 std::vector<std::string> settings_without_shortcut(const Config& config) {
-  std::vector<std::string> settings = unknown_settings(config);
+  std::vector<std::string> settings = settings_beyond_accelerator(config);
   // Each arbiter of a separable allocator would need the ages of all its requesters.
   if (has_separable_allocator(config.router) && config.router.arbiter == Arbiter::kLeastRecent) {
     settings.emplace_back("router.arbiter=least-recent");

@@ -206,6 +206,10 @@ VcMask ProtocolChecker::settle_way(unsigned channel, const FlitWires& flit, Orig
            "an adaptive packet has no hop left here, or its header does not count one down");
     return 0;
   }
+  if (flit.vc % config_.vcs != 0 && !config_.buffers_whole_packets() &&
+      receivers_[channel * config_.all_vcs() + flit.vc].credits_out > 0) {
+    report(Side::kOutput, channel, cycle, "an adaptive packet takes a channel that is not empty");
+  }
   head->content = content_of(flit);
   head->is_adaptive = false;
   const Hop way{static_cast<Port>(channel)};

@@ -49,7 +49,7 @@ std::vector<Branch> Seat::multicast_routes(NodeId source, std::vector<Branch> di
   const std::uint32_t limit = config.packet_limit_flits();
   const std::uint32_t flits = std::min(payload_flits + 1, limit);
   // Each piece of a split payload has the whole header.
-  const std::size_t header_flits = std::max(limit - flits + 1, may_split ? limit / 8 : 1);
+  const std::size_t header_flits = std::max(limit - flits + 1, may_split ? limit / 4 : 1);
   return multicaster->merge(source, std::move(direct),
                             {.hop_cycles = unloaded_latency(config, format, 2, flits) -
                                            unloaded_latency(config, format, 1, flits),

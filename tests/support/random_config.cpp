@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,10 @@ const std::map<std::string, std::vector<std::uint64_t>> kTellingValues{
     {"node.max_packet_flits", {0, 0, 0, 0, 0, 0, 0, 0, 14, 23}},
 };
 
+const std::set<std::string> kMechanisms{"router.vnets", "router.priority",
+                                        "router.starvation_limit", "router.multicast",
+                                        "router.adaptive"};
+
 void draw_setting(const ConfigKey& key, Random& random, Config& config) {
   if (const auto values = kTellingValues.find(key.name); values != kTellingValues.end()) {
     key.write(config, values->second[random.below(values->second.size())]);
@@ -47,13 +52,20 @@ void draw_setting(const ConfigKey& key, Random& random, Config& config) {
 Config random_config(Random& random) {
   Config config;
   for (const ConfigKey& key : config_keys()) {
-    if (key.name != "engine" && key.name != "skip") draw_setting(key, random, config);
+    if (key.name == "engine" || key.name == "skip" || kMechanisms.contains(key.name)) continue;
+    draw_setting(key, random, config);
   }
   if (config.router.buffers_whole_packets()) {
     config.router.buffer_flits += config.router.flit_bytes < 4 ? 13 : 4;
     config.node.max_packet_flits = 0;
   }
   config.seed = random.next();
+  return config;
+}
+
+Config with_mechanisms(Config config, Random& random) {
+  for (const std::string& name : kMechanisms) draw_setting(*find_config_key(name), random, config);
+  config.router.vcs = std::min(config.router.vcs, kMaxVcs / config.router.vnets);
   return config;
 }
 

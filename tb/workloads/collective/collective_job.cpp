@@ -38,7 +38,7 @@ CollectiveJob::CollectiveJob(const Topology& topology, const Config& config,
 }
 
 PacketFormat CollectiveJob::format() const {
-  return {topology_.port_count(), config_.router.vcs, config_.router.flit_bytes};
+  return config_.router.packet_format(topology_.port_count());
 }
 
 bool CollectiveJob::can_run(Operation operation, Algorithm algorithm) const {

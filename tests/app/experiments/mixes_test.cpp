@@ -102,6 +102,33 @@ TEST_F(Mixes, NeverDeadlockAndAgreeOnFastAndPins) {
   }
 }
 
+TEST_F(Mixes, NeverDeadlockWithMulticastsAndVirtualNetworks) {
+  for (std::uint64_t seed = 0; seed < 12 && !HasFailure(); ++seed) {
+    Random random(seed);
+    const unsigned vcs = 1 + random.below(2);
+    const std::string mix = random_mix(
+        random,
+        fmt::format(
+            "topology = '{}'\nrouter = {{ vcs = {}, buffer_flits = 3, ports = '{}', vnets = 2, "
+            "priority = 'strict', starvation_limit = 9, multicast = true }}\n",
+            one_of(random, {"cube:4", "mesh:4x4", "torus:4x4"}), vcs,
+            one_of(random, {"all", "one"})),
+        vcs);
+    const std::string casts = folder_.write(
+        "casts.csv",
+        "cycle,source,target,bytes,vnet\n0,3,nodes:0-15,200,0\n90,12,nodes:1-9,300,1\n");
+    std::string toml;
+    const std::string all =
+        mix + "[traffic.f]\nfanout = 3\nrate = 0.05\n[send.casts]\npackets = '" + casts + "'\n";
+    for (const std::string_view line : split(all, "\n")) {
+      toml += fmt::format("{}\n", line);
+      if (line.starts_with('[')) toml += fmt::format("vnet = {}\n", random.below(2));
+    }
+    SCOPED_TRACE(toml);
+    run(toml);
+  }
+}
+
 TEST_F(Mixes, AgreeWithTheRtl) {
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
     Random random(seed);

@@ -160,5 +160,15 @@ TEST(StockRtl, DeadlocksInTheSameCycleAsTheModel) {
   EXPECT_EQ(result("rtl"), result("fast"));
 }
 
+TEST_F(OwnRtl, AdaptiveRoutersDeadlockIfHeadsNeverEscape) {
+  const std::string overload =
+      "traffic --topology mesh:3x3 --routing adaptive --rate 2 --warmup 0 --cycles 3000 "
+      "--set router.buffer_flits=2 --set router.flit_bytes=2";
+  json_of_line(overload);
+  apply({{"way_picker", "? Escape : '0", "? ~Escape & best_open : '0"}});
+  const nlohmann::json json = json_of_line(overload, {"--rtl-dir", scratch_.path("rtl")}, 1);
+  EXPECT_THAT(json.at("failed_checks").dump(), testing::HasSubstr("deadlock"));
+}
+
 }  // namespace
 }  // namespace flitcube

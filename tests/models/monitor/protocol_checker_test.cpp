@@ -71,6 +71,53 @@ TEST_F(Pins, AnyDelayWithinTheTimeoutIsRight) {
   EXPECT_TRUE(checker_.is_at_rest());
 }
 
+TEST_F(Pins, APacketThatLeavesItsVirtualNetwork) {
+  use({.vnets = 2});
+  packet_in(1);
+  FlitWires astray = flit(0b11, true);
+  astray.vc = 1;
+  out(astray);
+  EXPECT_THAT(report(), HasSubstr("virtual channel 1, outside its virtual network"));
+}
+
+// With one byte a flit, the counts of links 0 and 1 start at bits 2 and 5.
+TEST_F(Pins, AnAdaptivePacketThatBreaksARule) {
+  const auto verdict = [&](std::uint64_t header, unsigned link, std::uint8_t vc, unsigned packets) {
+    use({.flit_bytes = 1, .vcs = 2, .adaptive = true});
+    for (Tag tag = 1; tag <= packets; ++tag) {
+      in(flit(0b001'001'00, true, tag));
+      FlitWires sent = flit(header, true, tag);
+      sent.vc = vc;
+      out(sent, link);
+    }
+    return report();
+  };
+  EXPECT_EQ(verdict(0b001'000'00, 0, 0, 2), "");
+  EXPECT_EQ(verdict(0b000'001'00, 1, 1, 1), "");
+  EXPECT_THAT(verdict(0b000'001'00, 1, 0, 1), HasSubstr("virtual channel 0, outside its class"));
+  EXPECT_THAT(verdict(0b000'001'00, 1, 1, 2), HasSubstr("a channel that is not empty"));
+  EXPECT_THAT(verdict(0b000'001'00, 0, 1, 1), HasSubstr("does not count one down"));
+}
+
+// The lowest field has link 1 and the bit for a copy, and the next is the end mark.
+TEST_F(Pins, ACopyThatIsChangedOrMissing) {
+  const auto verdict = [&](std::optional<std::uint64_t> copied_payload) {
+    use({.multicast = true});
+    in(flit(0b011'110));
+    in(flit(7, true));
+    for (const unsigned output : {2, 1}) out(flit(0b011), output);
+    out(flit(7, true));
+    if (copied_payload) out(flit(*copied_payload, true), 2);
+    credit_out();
+    credit_out();
+    wait(3 * kTimeout);
+    return report();
+  };
+  EXPECT_EQ(verdict(7), "");
+  EXPECT_THAT(verdict(8), HasSubstr("data is changed"));
+  EXPECT_NE(verdict(std::nullopt), "");
+}
+
 TEST_F(Pins, AChangedFlit) {
   packet_in(2);
   out(head_);

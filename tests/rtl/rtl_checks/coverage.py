@@ -17,6 +17,8 @@ ROUTERS = [
     Router(2, 1, 3, 1, 2, ports="one").having(
         {"head_cycles": 2, "vc_allocator": "speculative", "crossbar": "per-input"}
     ),
+    Router(2, 1, 3, 1, 2, "circuit").having({"multicast": "true", "adaptive": "true"}),
+    Router(2, 1, 3).having({"vnets": 2, "priority": "strict", "starvation_limit": 3}),
 ]
 
 # Its kind, file, line, column and name.

@@ -19,9 +19,12 @@ BOUNDARIES: dict[str, list[Any]] = {
     "vcs": [1, 2, 3, 16],
     "head_cycles": [0, 1, 2, 8],
     "input_speedup": [1, 2, 16],
+    "vnets": [1, 2, 3],
+    "starvation_limit": [0, 1, 5],
 }
 # Too slow to build in every pairing. A flit has room for one field of its header.
 MOST_LINKS = Router(links=64, flit_bytes=2, vcs=2, ports="one")
+MECHANISMS = {"vnets": 2, "priority": "strict", "multicast": "true", "adaptive": "true"}
 QUICK = [
     Router(3, 1, 1, 1, 1, "wormhole", "round-robin", "all"),
     Router(2, 1, 3, 2, 3, "circuit", "least-recent", "all"),
@@ -45,6 +48,10 @@ QUICK = [
     # Heads reserve virtual channels in these two.
     Router(2, 1, 2, 1, 3),
     Router(2, 1, 5, 1, 5, "cut-through", ports="one").having({"vc_choice": "kept"}),
+    Router(2, 1, 3, 2, 2, "circuit").having({**MECHANISMS, "starvation_limit": 3}),
+    Router(2, 1, 5, 1, 2, "cut-through", ports="one").having(
+        {**MECHANISMS, "vc_allocator": "speculative", "crossbar": "per-input", "head_cycles": 1}
+    ),
 ]
 CANDIDATES = 20_000
 MOST_BUILDS = 60
@@ -56,6 +63,8 @@ EVENTS = [
     "tailgaters",
     "long_headers",
     "u_turns",
+    "copies",
+    "adaptive_packets",
 ]
 
 
@@ -66,7 +75,7 @@ def values_to_try(bench: Bench) -> dict[str, list[Any]]:
 
 
 def size(router: Router) -> int:
-    buffers = router.links * router.vcs
+    buffers = router.links * router.vcs * int(str(router.values().get("vnets", 1)))
     has_allocator = router.values().get("vc_allocator", "combined") != "combined"
     return buffers * (16 + router.flit_bytes + (buffers if has_allocator else 0))
 
@@ -79,7 +88,8 @@ def pairwise_cover(values: dict[str, list[Any]]) -> list[Router]:
         row = {key: draw.choice(choices) for key, choices in values.items()}
         # Its allocator's matrices of ages would take half an hour to build and run.
         ranks_buffers = row["arbiter"] == "least-recent" and row["vc_allocator"] != "combined"
-        if not (ranks_buffers and row["links"] * row["vcs"] > 32):
+        all_vcs = row["vnets"] * row["vcs"]
+        if all_vcs <= 16 and not (ranks_buffers and row["links"] * all_vcs > 32):
             pairs[Router().having(row)] = set(itertools.combinations(row.items(), 2))
     missing = set().union(*pairs.values())
     cover = []
