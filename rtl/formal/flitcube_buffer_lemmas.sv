@@ -5,6 +5,7 @@
 // than a queue that starts at the read pointer.
 module flitcube_buffer_lemmas #(
     parameter int INPUT = 0,
+    parameter int VC = 0,
 
     `include "flitcube_settings.svh"
     localparam int SlotBits = BUFFER_FLITS > 1 ? $clog2(BUFFER_FLITS) : 1,
@@ -19,7 +20,7 @@ module flitcube_buffer_lemmas #(
     input logic                holding_i,
     input logic                unseen_i,
     input logic [Channels-1:0] held_output_i,
-    input logic [     VCS-1:0] held_vc_i,
+    input logic [     AllVcs-1:0] held_vc_i,
 
     // The sender.
     input logic                 in_a_packet_i,
@@ -32,7 +33,7 @@ module flitcube_buffer_lemmas #(
     input logic [         1:0] next_state,
     input logic [WordBits-3:0] watched_word,
     input logic [Channels-1:0] watched_output,
-    input logic [     VCS-1:0] watched_class,
+    input logic [     AllVcs-1:0] watched_class,
     input logic                watched_head,
     input logic                watched_first,
     input logic                watched_whole,
@@ -50,7 +51,7 @@ module flitcube_buffer_lemmas #(
 
     // The front flit.
     output logic [ Channels-1:0] front_output_o,
-    output logic [      VCS-1:0] front_class_o,
+    output logic [      AllVcs-1:0] front_class_o,
     output logic [CountBits-1:0] front_length_o
 );
   localparam int N = BUFFER_FLITS;
@@ -59,7 +60,7 @@ module flitcube_buffer_lemmas #(
   logic [N-1:0] live, oldest, newest, tails, heads, spent, firsts, watched, next, earlier;
   logic [N-1:0] from_read, from_write, in_range, framed, in_order, intact, names_the_way;
   logic [N*Channels-1:0] outputs;
-  logic [N*VCS-1:0] classes;
+  logic [N*AllVcs-1:0] classes;
   logic [N*CountBits-1:0] lengths;
 
   assign from_read  = {N{1'b1}} << read_i;
@@ -86,11 +87,12 @@ module flitcube_buffer_lemmas #(
     assign earlier[i] = live[i] && tag == `EARLIER;
 
     flitcube_header_rules #(.INPUT(INPUT)) u_rules (
+        .vc_i    (VcBits'(VC)),
         .head_i  (heads[i]),
         .tail_i  (tails[i]),
         .data_i  (data),
         .output_o(outputs[i*Channels+:Channels]),
-        .class_o (classes[i*VCS+:VCS]),
+        .class_o (classes[i*AllVcs+:AllVcs]),
         .spent_o (spent[i])
     );
 
@@ -109,7 +111,7 @@ module flitcube_buffer_lemmas #(
 
     assign intact[i] = watched_word == {length, tails[i], data};
     assign names_the_way[i] = outputs[i*Channels+:Channels] == watched_output &&
-        classes[i*VCS+:VCS] == watched_class;
+        classes[i*AllVcs+:AllVcs] == watched_class;
   end
 
   // Whether a slot's packet goes the watched way, and has its tail here. Twice round reaches all.
@@ -135,7 +137,7 @@ module flitcube_buffer_lemmas #(
       if (oldest[i]) begin
         front_length_o = lengths[i*CountBits+:CountBits];
         front_output_o = holding_i ? held_output_i : outputs[i*Channels+:Channels];
-        front_class_o  = holding_i ? held_vc_i : classes[i*VCS+:VCS];
+        front_class_o  = holding_i ? held_vc_i : classes[i*AllVcs+:AllVcs];
       end
     end
   end

@@ -3,13 +3,14 @@ module flitcube_header_rules #(
     `include "flitcube_settings.svh"
     parameter int INPUT = 0
 ) (
+    input logic [   VcBits-1:0] vc_i,
     input logic                 head_i,
     input logic                 tail_i,
     input logic [FlitBits-1:0] data_i,
 
     // If it is a head: its output, and the virtual channels that it may take, one bit each.
     output logic [ Channels-1:0] output_o,
-    output logic [      VCS-1:0] class_o,
+    output logic [   AllVcs-1:0] class_o,
     // It is dropped.
     output logic                spent_o
 );
@@ -20,6 +21,7 @@ module flitcube_header_rules #(
 
   logic [LINKS-1:0] link;
   logic [1:0] vc_class;
+  logic [VCS-1:0] in_network;
 
   always_comb begin
     for (int l = 0; l < LINKS; l++) begin
@@ -33,6 +35,7 @@ module flitcube_header_rules #(
   assign vc_class = VCS > 1 ? data_i[CodeBits+:2] : 2'd0;
 
   assign output_o = |link ? Channels'(link) : Channels'(1) << Ejection;
-  assign class_o = vc_class == 0 ? '1 : vc_class == 1 ? Lower : vc_class == 2 ? ~Lower : VCS'(1);
+  assign class_o = AllVcs'(in_network) << vc_i / VCS * VCS;
+  assign in_network = vc_class == 0 ? '1 : vc_class == 1 ? Lower : vc_class == 2 ? ~Lower : VCS'(1);
   assign spent_o = head_i && !tail_i && |link && FieldBits'(data_i >> FieldBits) == '0;
 endmodule

@@ -11,6 +11,7 @@ module flitcube_lemmas #(
     `include "flitcube_settings.svh"
     localparam int SlotBits = BUFFER_FLITS > 1 ? $clog2(BUFFER_FLITS) : 1,
     localparam int WayBits = $clog2(LINKS + 1),
+    localparam int HeldVcBits = VCS > 1 ? $clog2(VCS) : 1,
     localparam int WordBits = 2 + CountBits + 1 + FlitBits,
     localparam int WordStages = STAGES > 1 ? STAGES - 1 : 1,
     localparam int SumBits = CountBits + 3
@@ -22,9 +23,9 @@ module flitcube_lemmas #(
     input logic [Lanes*SlotBits-1:0] reads, writes,
     input logic [Lanes*CountBits-1:0] counts,
     input logic [Lanes*WayBits-1:0] held_ways, ways,
-    input logic [Lanes*VcBits-1:0] held_vcs,
+    input logic [Lanes*HeldVcBits-1:0] held_vcs,
     input logic [Lanes-1:0] holding, claimed, lost, requests, grants, returning,
-    input logic [Lanes*VCS-1:0] reserved,
+    input logic [Lanes*AllVcs-1:0] reserved,
     // Its outputs.
     input logic [Lanes-1:0] held,
     input logic [Lanes*CountBits-1:0] credits,
@@ -35,7 +36,7 @@ module flitcube_lemmas #(
     // The front flits of both routers, and what the built one holds.
     input logic [Lanes*FlitBits-1:0] fronts, built_fronts,
     input logic [Lanes*WayBits-1:0] built_ways,
-    input logic [Lanes*VcBits-1:0] built_vcs,
+    input logic [Lanes*HeldVcBits-1:0] built_vcs,
 
     // The neighbours.
     input logic [Lanes*CountBits-1:0] credits_spent, flits_left, room,
@@ -46,7 +47,7 @@ module flitcube_lemmas #(
     input logic [1:0] watched_state, next_state,
     input logic [WordBits-3:0] watched_word,
     input logic [Channels-1:0] watched_output,
-    input logic [VCS-1:0] watched_class,
+    input logic [AllVcs-1:0] watched_class,
     input logic watched_head, watched_first, watched_whole,
     input logic [SumBits-1:0] earlier
 );
@@ -59,15 +60,17 @@ module flitcube_lemmas #(
   endfunction
 
   // Of the n virtual channels of a class, a head that keeps its own takes number `vc` % n.
-  function automatic logic [VCS-1:0] choices_in(input logic [VCS-1:0] its_class, input int vc);
-    logic [VCS-1:0] lower;
+  function automatic logic [AllVcs-1:0] choices_in(input logic [AllVcs-1:0] allowed, input int vc);
+    logic [VCS-1:0] lower, its_class, choices;
     lower = VCS'((1 << VCS / 2) - 1);
-    choices_in = its_class;
+    its_class = VCS'(allowed >> vc - vc % VCS);
+    choices = its_class;
     if (VC_CHOICE == "kept" && VCS > 1) begin
-      if (&its_class) choices_in = VCS'(1) << vc;
-      if (its_class == lower) choices_in = VCS'(1) << vc % (VCS / 2);
-      if (its_class == ~lower) choices_in = VCS'(1) << VCS / 2 + vc % (VCS - VCS / 2);
+      if (&its_class) choices = VCS'(1) << vc % VCS;
+      if (its_class == lower) choices = VCS'(1) << vc % VCS % (VCS / 2);
+      if (its_class == ~lower) choices = VCS'(1) << VCS / 2 + vc % VCS % (VCS - VCS / 2);
     end
+    choices_in = AllVcs'(choices) << vc - vc % VCS;
   endfunction
 
   // What the ports will have shown once the flits that were granted have left the pipelines.
@@ -84,14 +87,14 @@ module flitcube_lemmas #(
     earlier_leaving = '0;
     for (int o = 0; o < Lanes; o++) begin
       words = (STAGES * WordBits)'({
-        word_stages[o/VCS*WordStages*WordBits+:WordStages*WordBits],
-        crossing[o/VCS*WordBits+:WordBits]
+        word_stages[o/AllVcs*WordStages*WordBits+:WordStages*WordBits],
+        crossing[o/AllVcs*WordBits+:WordBits]
       } >> (STAGES > 1 ? 0 : WordBits));
       leaving = '0;
       for (int stage = STAGES - 1; stage >= 0; stage--) begin
         tag = words[stage*WordBits+WordBits-2+:2];
-        control = control_stages[(o/VCS*STAGES+stage)*(1+VcBits)+:1+VcBits];
-        if (control == {1'b1, VcBits'(o % VCS)}) begin
+        control = control_stages[(o/AllVcs*STAGES+stage)*(1+VcBits)+:1+VcBits];
+        if (control == {1'b1, VcBits'(o % AllVcs)}) begin
           leaving = leaving + 1'b1;
           will_be_receiving[o] = !words[stage*WordBits+FlitBits];
           if (tag == `WATCHED) watched_will_have_left[o] = 1'b1;
@@ -117,11 +120,12 @@ module flitcube_lemmas #(
   logic [Lanes*2-1:0] has_watched, has_next;
 
   for (genvar b = 0; b < Lanes; b++) begin : g_buffer
-    localparam int C = b / VCS;
+    localparam int C = b / AllVcs;
 
     logic [SumBits-1:0] count, read, write, spent;
     logic [Channels-1:0] held_output, front_output;
-    logic [VCS-1:0] held_vc, front_class, choices;
+    logic [VCS-1:0] held_in_network;
+    logic [AllVcs-1:0] held_vc, front_class, choices;
     logic [CountBits-1:0] front_length, needs;
     logic [Lanes-1:0] usable;
     logic has_lost, same_front, same_way;
@@ -135,28 +139,29 @@ module flitcube_lemmas #(
     assign repaid[b] = spent <= Full && spent == count + SumBits'(returning[b]);
 
     assign held_output = output_of(held_ways[b*WayBits+:WayBits], C);
-    assign held_vc = VCS'(1) << held_vcs[b*VcBits+:VcBits];
+    assign held_in_network = VCS'(1) << held_vcs[b*HeldVcBits+:HeldVcBits];
+    assign held_vc = AllVcs'(held_in_network) << b % AllVcs / VCS * VCS;
     assign has_vc[b] = holding[b] || Claims && claimed[b];
     assign in_range[b] = !has_vc[b] || |held_output && |held_vc;
     assign claim_fits[b] = !Claims || !claimed[b] ||
         !holding[b] && ready[b] && held_output == front_output && (held_vc & ~front_class) == '0 &&
         (holds[b*Lanes+:Lanes] & will_be_receiving) == '0;
-    assign choices = choices_in(front_class, b % VCS);
-    assign has_lost = Reserves && (lost[b] || reserved[b*VCS+:VCS] != '0);
+    assign choices = choices_in(front_class, b % AllVcs);
+    assign has_lost = Reserves && (lost[b] || reserved[b*AllVcs+:AllVcs] != '0);
     assign reservation_fits[b] = !has_lost ||
         !holding[b] && ready[b] && held_output == front_output &&
-        (reserved[b*VCS+:VCS] & ~choices) == '0 && (!lost[b] || |(held_vc & choices));
+        (reserved[b*AllVcs+:AllVcs] & ~choices) == '0 && (!lost[b] || |(held_vc & choices));
     // An empty buffer's registers may differ: they go stale without a clock, or start undefined.
     assign same_front = fronts[b*FlitBits+:FlitBits] == built_fronts[b*FlitBits+:FlitBits];
-    assign same_way = {held_ways[b*WayBits+:WayBits], held_vcs[b*VcBits+:VcBits]} ==
-        {built_ways[b*WayBits+:WayBits], built_vcs[b*VcBits+:VcBits]};
+    assign same_way = {held_ways[b*WayBits+:WayBits], held_vcs[b*HeldVcBits+:HeldVcBits]} ==
+        {built_ways[b*WayBits+:WayBits], built_vcs[b*HeldVcBits+:HeldVcBits]};
     assign built_alike[b] =
         (count == '0 ? !has_lost : same_front) && (same_way || !has_vc[b] && !has_lost);
     assign needs = has_vc[b] ? 1 :
         NeedsEmpty ? CountBits'(BUFFER_FLITS) : NeedsRoom ? front_length : 1;
     for (genvar o = 0; o < Lanes; o++) begin : g_output
-      assign holds[b*Lanes+o] = has_vc[b] && held_output[o/VCS] && held_vc[o%VCS];
-      assign usable[o] = front_output[o/VCS] && (has_vc[b] ? held_vc[o%VCS] : choices[o%VCS]) &&
+      assign holds[b*Lanes+o] = has_vc[b] && held_output[o/AllVcs] && held_vc[o%AllVcs];
+      assign usable[o] = front_output[o/AllVcs] && (has_vc[b] ? held_vc[o%AllVcs] : choices[o%AllVcs]) &&
           credits[o*CountBits+:CountBits] >= needs;
     end
 
@@ -166,7 +171,7 @@ module flitcube_lemmas #(
     assign wanted[b*Channels+:Channels] = ready[b] || holding[b] ? front_output : '0;
     assign asked[b*Channels+:Channels] = requests[b] ? output_of(ways[b*WayBits+:WayBits], C) : '0;
 
-    flitcube_buffer_lemmas #(.INPUT(C)) u_flits (
+    flitcube_buffer_lemmas #(.INPUT(C), .VC(b % AllVcs)) u_flits (
         .slots_i(slots[b*BUFFER_FLITS*WordBits+:BUFFER_FLITS*WordBits]),
         .read_i(reads[b*SlotBits+:SlotBits]),
         .write_i(writes[b*SlotBits+:SlotBits]),
@@ -225,7 +230,7 @@ module flitcube_lemmas #(
     end
     for (int b = 0; b < Lanes; b++) begin
       delayed |= can_go[b] && !grants[b] && (wanted[b*Channels+:Channels] & wanted_twice) == '0 &&
-          !(SharedInputs && (ready[b/VCS*VCS+:VCS] & ~(VCS'(1) << b % VCS)) != '0);
+          !(SharedInputs && (ready[b/AllVcs*AllVcs+:AllVcs] & ~(AllVcs'(1) << b % AllVcs)) != '0);
     end
   end
 
@@ -255,7 +260,7 @@ module flitcube_lemmas #(
   always_comb begin
     inputs_send_once = 1'b1;
     for (int b = 0; b < Lanes && SharedInputs; b++) begin
-      for (int step = INPUT_SPEEDUP; b % VCS + step < VCS; step += INPUT_SPEEDUP) begin
+      for (int step = INPUT_SPEEDUP; b % AllVcs + step < AllVcs; step += INPUT_SPEEDUP) begin
         inputs_send_once &= !(grants[b] && grants[b+step]);
       end
     end

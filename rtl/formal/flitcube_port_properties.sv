@@ -21,6 +21,7 @@ module flitcube_port_properties #(
 
     // The router's ports.
     input logic [Channels-1:0] tail_i, valid_o, tail_o,
+    input logic [Channels*VcBits-1:0] vc_i,
     input logic [Channels*FlitBits-1:0] data_i, data_o,
     input logic [Channels*CountBits-1:0] length_i, length_o,
     input logic [Channels*2-1:0] tag_o,
@@ -45,7 +46,7 @@ module flitcube_port_properties #(
   logic [1:0] next_q, tag;
   logic [Channels-1:0] spent;
   logic [Channels*Channels-1:0] named_outputs;
-  logic [Channels*VCS-1:0] named_classes;
+  logic [Channels*AllVcs-1:0] named_classes;
   logic [Lanes-1:0] lane, after_spent_q;
 
   assign lane = Lanes'(1) << lane_q;
@@ -54,20 +55,21 @@ module flitcube_port_properties #(
 
   for (genvar c = 0; c < Channels; c++) begin : g_input
     flitcube_header_rules #(.INPUT(c)) u_rules (
+        .vc_i    (vc_i[c*VcBits+:VcBits]),
         .head_i  (head[c]),
         .tail_i  (tail_i[c]),
         .data_i  (data_i[c*FlitBits+:FlitBits]),
         .output_o(named_outputs[c*Channels+:Channels]),
-        .class_o (named_classes[c*VCS+:VCS]),
+        .class_o (named_classes[c*AllVcs+:AllVcs]),
         .spent_o (spent[c])
     );
-    assign tags[c*2+:2] = |(arrives[c*VCS+:VCS] & lane[c*VCS+:VCS]) ? tag : `OTHER;
+    assign tags[c*2+:2] = |(arrives[c*AllVcs+:AllVcs] & lane[c*AllVcs+:AllVcs]) ? tag : `OTHER;
   end
 
   // A spent header takes an output unseen, and nothing shows until the next flit follows it.
   always_ff @(posedge clk_i) begin
     for (int b = 0; b < Lanes; b++) begin
-      after_spent_q[b] <= rst_ni && (arrives[b] ? spent[b/VCS] : after_spent_q[b]);
+      after_spent_q[b] <= rst_ni && (arrives[b] ? spent[b/AllVcs] : after_spent_q[b]);
     end
   end
 
@@ -76,19 +78,19 @@ module flitcube_port_properties #(
   logic [FlitBits-1:0] data;
   logic [CountBits-1:0] length;
   logic [Channels-1:0] named_output;
-  logic [VCS-1:0] named_class;
+  logic [AllVcs-1:0] named_class;
 
   assign comes = |(arrives & lane);
 
   always_comb begin
     {is_head, is_tail, is_spent, data, length, named_output, named_class} = '0;
     for (int c = 0; c < Channels; c++) begin
-      if (|lane[c*VCS+:VCS]) begin
+      if (|lane[c*AllVcs+:AllVcs]) begin
         {is_head, is_tail, is_spent} = {head[c], tail_i[c], spent[c]};
         data = data_i[c*FlitBits+:FlitBits];
         length = length_i[c*CountBits+:CountBits];
         named_output = named_outputs[c*Channels+:Channels];
-        named_class = named_classes[c*VCS+:VCS];
+        named_class = named_classes[c*AllVcs+:AllVcs];
       end
     end
   end
@@ -96,7 +98,7 @@ module flitcube_port_properties #(
   // What the watched flit must look like, and where it may leave.
   logic [WordBits-1:0] word_q, due_word;
   (* keep *) logic [Channels-1:0] output_q;
-  logic [VCS-1:0] class_q;
+  logic [AllVcs-1:0] class_q;
   // It is a head; it is the first of its packet to leave; its packet's tail has arrived.
   logic head_q, first_q, whole_q, tail;
 
@@ -133,17 +135,17 @@ module flitcube_port_properties #(
   always_comb begin
     earlier_leaving = '0;
     for (int b = 0; b < Lanes; b++) begin
-      watched_leaves[b] = leaves[b] && tag_o[b/VCS*2+:2] == `WATCHED;
-      next_leaves[b] = leaves[b] && tag_o[b/VCS*2+:2] == `NEXT;
-      earlier_leaves[b] = leaves[b] && tag_o[b/VCS*2+:2] == `EARLIER;
+      watched_leaves[b] = leaves[b] && tag_o[b/AllVcs*2+:2] == `WATCHED;
+      next_leaves[b] = leaves[b] && tag_o[b/AllVcs*2+:2] == `NEXT;
+      earlier_leaves[b] = leaves[b] && tag_o[b/AllVcs*2+:2] == `EARLIER;
       earlier_leaving = earlier_leaving + EarlierBits'(earlier_leaves[b]);
       changed[b] = due_word != {
-        length_o[b/VCS*CountBits+:CountBits], tail_o[b/VCS], data_o[b/VCS*FlitBits+:FlitBits]
+        length_o[b/AllVcs*CountBits+:CountBits], tail_o[b/AllVcs], data_o[b/AllVcs*FlitBits+:FlitBits]
       };
-      of_output[b] = output_q[b/VCS];
-      of_class[b] = class_q[b%VCS];
+      of_output[b] = output_q[b/AllVcs];
+      of_class[b] = class_q[b%AllVcs];
     end
-    for (int c = 0; c < Channels; c++) on_no_lane[c] = valid_o[c] && leaves[c*VCS+:VCS] == '0;
+    for (int c = 0; c < Channels; c++) on_no_lane[c] = valid_o[c] && leaves[c*AllVcs+:AllVcs] == '0;
   end
 
   always_ff @(posedge clk_i) begin
@@ -195,8 +197,8 @@ module flitcube_port_properties #(
 
     always_comb begin
       for (int b = 0; b < Lanes; b++) begin
-        spent_arrives[b] = arrives[b] && spent[b/VCS];
-        as_long[b] = length_o[b/VCS*CountBits+:CountBits] >= word_q[WordBits-1-:CountBits];
+        spent_arrives[b] = arrives[b] && spent[b/AllVcs];
+        as_long[b] = length_o[b/AllVcs*CountBits+:CountBits] >= word_q[WordBits-1-:CountBits];
       end
     end
 

@@ -6,7 +6,7 @@ module flitcube_proof_top #(
     parameter bit GATED = 1'b0,  // the built router has clock gates
 
     `include "flitcube_settings.svh"
-    localparam int ShownBits = 4 + VcBits + FlitBits + CountBits + 2 * VCS
+    localparam int ShownBits = 4 + VcBits + FlitBits + CountBits + 2 * AllVcs
 ) (
     input logic                          clk_i,
     input logic [          Channels-1:0] free_valid_i,
@@ -34,7 +34,7 @@ module flitcube_proof_top #(
   logic [Channels*2-1:0] tag_i, tag_o;
   logic [Lanes-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, starved_o;
 
-  assign vc_i   = VCS > 1 ? free_vc_i : '0;
+  assign vc_i   = AllVcs > 1 ? free_vc_i : '0;
   assign data_i = free_data_i;
   assign ack_i  = Acks ? free_ack_i : '0;
 
@@ -69,36 +69,36 @@ module flitcube_proof_top #(
         .free_tail_i(free_tail_i[c]),
         .free_length_i(free_length_i[c*CountBits+:CountBits]),
         .vc_i(vc_i[c*VcBits+:VcBits]),
-        .credit_i(credit_o[c*VCS+:VCS]),
-        .sends_o(arrives[c*VCS+:VCS]),
+        .credit_i(credit_o[c*AllVcs+:AllVcs]),
+        .sends_o(arrives[c*AllVcs+:AllVcs]),
         .head_o(head[c]),
         .tail_o(tail_i[c]),
         .length_o(length_i[c*CountBits+:CountBits]),
-        .lacks_credits_o(owes[c*VCS+:VCS])
+        .lacks_credits_o(owes[c*AllVcs+:AllVcs])
     );
-    assign valid_i[c] = |arrives[c*VCS+:VCS];
+    assign valid_i[c] = |arrives[c*AllVcs+:AllVcs];
 
     flitcube_lawful_receiver #(
         .BUFFER_FLITS(BUFFER_FLITS),
-        .VCS(VCS)
+        .VCS(AllVcs)
     ) u_receiver (
         .clk_i,
         .rst_ni,
-        .free_credit_i(free_credit_i[c*VCS+:VCS]),
+        .free_credit_i(free_credit_i[c*AllVcs+:AllVcs]),
         .valid_i(valid_o[c]),
         .vc_i(vc_o[c*VcBits+:VcBits]),
         .tail_i(tail_o[c]),
-        .credit_o(credit_i[c*VCS+:VCS]),
-        .receives_o(leaves[c*VCS+:VCS]),
-        .has_room_o(any_credit[c*VCS+:VCS]),
-        .empty_o(all_credits[c*VCS+:VCS]),
-        .in_a_packet_o(held[c*VCS+:VCS])
+        .credit_o(credit_i[c*AllVcs+:AllVcs]),
+        .receives_o(leaves[c*AllVcs+:AllVcs]),
+        .has_room_o(any_credit[c*AllVcs+:AllVcs]),
+        .empty_o(all_credits[c*AllVcs+:AllVcs]),
+        .in_a_packet_o(held[c*AllVcs+:AllVcs])
     );
 
     assign shown_o[c*2*ShownBits+:2*ShownBits] = {2 * ShownBits{rst_ni}} & {
-      ack_i[c*VCS+:VCS], credit_i[c*VCS+:VCS], tag_o[c*2+:2], length_o[c*CountBits+:CountBits],
+      ack_i[c*AllVcs+:AllVcs], credit_i[c*AllVcs+:AllVcs], tag_o[c*2+:2], length_o[c*CountBits+:CountBits],
       data_o[c*FlitBits+:FlitBits], vc_o[c*VcBits+:VcBits], tail_o[c], valid_o[c],
-      ack_o[c*VCS+:VCS], credit_o[c*VCS+:VCS], tag_i[c*2+:2], length_i[c*CountBits+:CountBits],
+      ack_o[c*AllVcs+:AllVcs], credit_o[c*AllVcs+:AllVcs], tag_i[c*2+:2], length_i[c*CountBits+:CountBits],
       data_i[c*FlitBits+:FlitBits], vc_i[c*VcBits+:VcBits], tail_i[c], valid_i[c]
     };
   end

@@ -13,7 +13,7 @@ module flitcube_wait_properties #(
     input logic watched_leaves_i, next_leaves_i,
     // The watched flit is a head with none ahead of it, and its class.
     input logic head_is_first_i,
-    input logic [VCS-1:0] class_i,
+    input logic [AllVcs-1:0] class_i,
     // Another packet begins on a lane of that class, and needed at least as much room.
     input logic rival_begins_i
 );
