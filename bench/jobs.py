@@ -42,10 +42,13 @@ def draw_collective(draw: random.Random, largest: int) -> str:
                          "petersen.anynet"))
     network, nodes = draw.choice((
         (f"cube:{dimensions}", 2**dimensions), (f"mesh:{sides}", 0), (f"torus:{sides}", 0),
-        (f"bh:{draw.randint(2, 3)},{draw.randint(2, 4)},2", 8), (f"file:{NETWORKS / graph}", 10)))
+        (f"bh:{draw.randint(2, 3)},{draw.randint(2, 4)},2", 8), (f"file:{NETWORKS / graph}", 10),
+        draw.choice((("fattree:3,3", 27), ("dragonfly:1,3,2", 21), ("flatfly:4,2,2", 8)))))
     nodes = nodes or math.prod(int(side) for side in sides.split("x"))
     options = f"--topology {network} --op {draw.choice(OPERATIONS)}"
     options += f" --bytes {round(largest ** draw.random())}"
+    if "broadcast" in options and draw.random() < 0.5:
+        options += " --set router.multicast=true"
     if draw.random() < 0.3:
         ranks = draw.sample(range(nodes), draw.randint(2, nodes))
         options += f" --on nodes:{','.join(map(str, ranks))}"

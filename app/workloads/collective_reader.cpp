@@ -78,7 +78,7 @@ class CollectiveReader final : public WorkloadReader {
         fmt::format("{} of {} bytes on {} node{}; the bound is {} cycles.\n{}\n{}{}",
                     own[kOperation], with_commas(own[kOperandBytes]), with_commas(own[kRanks]),
                     own[kRanks] == 1 ? "" : "s", with_commas(own[kBoundCycles]), choice,
-                    table_text(runs, {&kAlgorithm, &kCycles, &kSeconds, &kOverBound,
+                    table_text(runs, {&kAlgorithm, &kCycles, &kSeconds, &kOverBound, &kMessages,
                                       &kBlockedCycles, &kBytesVerified, &kEnergy}),
                     outcome.text);
     const bool crosses_dimensions = own[kAlgorithm] == "cube" || own[kAlgorithm] == "butterfly";

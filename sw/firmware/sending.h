@@ -38,8 +38,8 @@ inline FirmwareRoute route_in_order(std::span<const Port> ports) {
 
 // Writes the header of `send`, and starts it.
 inline void send_over(Hal& hal, const FirmwareRoute& route, Send send) {
-  // A hop takes at most a byte, and the last flit up to 128.
-  std::array<std::uint8_t, kMaxFirmwareHops + 1 + 128> header;
+  // A hop takes at most two bytes, and the last flit up to 128.
+  std::array<std::uint8_t, 2 * (kMaxFirmwareHops + 1) + 128> header;
   send.header = hal.format().write_header({route.begin(), route.size()}, header);
   hal.send(send);
 }

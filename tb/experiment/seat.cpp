@@ -40,7 +40,8 @@ std::unique_ptr<Routing> Seat::routing(std::optional<std::uint8_t> vnet) const {
 
 std::vector<Branch> Seat::multicast_routes(NodeId source, std::vector<Branch> direct,
                                            std::uint32_t payload_flits,
-                                           std::optional<std::uint8_t> vnet, bool may_split) {
+                                           std::optional<std::uint8_t> vnet, bool may_split,
+                                           std::size_t most_hops) {
   Multicaster* const multicaster =
       direct.size() > 1 ? stage.routes.value().multicaster(vnet.value_or(entry.vnet)) : nullptr;
   if (multicaster == nullptr) return direct;
@@ -50,12 +51,13 @@ std::vector<Branch> Seat::multicast_routes(NodeId source, std::vector<Branch> di
   const std::uint32_t flits = std::min(payload_flits + 1, limit);
   // Each piece of a split payload has the whole header.
   const std::size_t header_flits = std::max(limit - flits + 1, may_split ? limit / 4 : 1);
-  return multicaster->merge(source, std::move(direct),
-                            {.hop_cycles = unloaded_latency(config, format, 2, flits) -
-                                           unloaded_latency(config, format, 1, flits),
-                             .busy_cycles = payload_flits + 1,
-                             .most_hops = header_flits * format.fields_per_flit() - 1,
-                             .takes_new_turns = !entry.load});
+  return multicaster->merge(
+      source, std::move(direct),
+      {.hop_cycles =
+           unloaded_latency(config, format, 2, flits) - unloaded_latency(config, format, 1, flits),
+       .busy_cycles = payload_flits + 1,
+       .most_hops = std::min(most_hops, header_flits * format.fields_per_flit() - 1),
+       .takes_new_turns = !entry.load});
 }
 
 Meter& Seat::meter() {

@@ -66,7 +66,8 @@ class Seat final : public Scope, private Workload {
   // Unless the payload `may_split`, it must fit one packet beside the header.
   std::vector<Branch> multicast_routes(NodeId source, std::vector<Branch> direct,
                                        std::uint32_t payload_flits,
-                                       std::optional<std::uint8_t> vnet, bool may_split);
+                                       std::optional<std::uint8_t> vnet, bool may_split,
+                                       std::size_t most_hops = ~std::size_t{0});
   Site& site_of(std::string_view job) { return stage.sites.at(std::string(job)); }
   Meter& meter();
   // Null until there is a meter.

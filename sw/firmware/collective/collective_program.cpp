@@ -149,6 +149,7 @@ void CollectiveProgram::send_to(Hal& hal, Rank peer, const Send& message) {
       route.push_back(load<Hop>(hal, hops, entry.first_hop + route.size()));
     }
     unsent_bytes_ += message.bytes;
+    ++messages_sent_;
     send_over(hal, route, message);
   }
 }

@@ -47,6 +47,7 @@ class OneCollective final : public Workload {
     results.set(kCycles, seat_->cycles())
         .set(kSeconds, seat_->fabric().config().seconds(seat_->cycles()));
     results.set(kBoundCycles, plan.job.cycles_at_least(call_.operation, call_.bytes));
+    results.set(kMessages, run_ ? run_->messages_sent() : 0);
     results.set(kBytesVerified, run_ ? run_->check(results) : 0);
     results.set(kRouting, seat_->needs.routing);
     if (plan.shares_no_channel) seat_->require_no_blocking(results);

@@ -14,6 +14,8 @@ inline constexpr Text kAlgorithm{"algorithm", units::kNone, "how the data travel
                                  "algorithm"};
 inline constexpr Whole kRanks{"nodes", units::kNodes, "that took part"};
 inline constexpr Whole kOperandBytes{"bytes", units::kBytes, "the whole vector, or one block"};
+inline constexpr Whole kMessages{"messages", units::kNone, "that the ranks sent", kNeither,
+                                 "messages"};
 
 }  // namespace figures
 

@@ -34,6 +34,11 @@ void CollectiveEstimate::add_step() {
             clock.ways.push_back(way_of(job_.nodes()[rank], route));
           }
         }
+        // Only a trial shows what a multicast takes beyond one of its copies.
+        if (job_.multicasts(collective_)) {
+          clock.ways.resize(1);
+          is_tight_ = false;
+        }
         for (const Way& way : clock.ways) {
           const double arrival = send(way, bytes, clock.round_start);
           // No round follows a message to all.
@@ -51,6 +56,8 @@ void CollectiveEstimate::add_step() {
 }
 
 double CollectiveEstimate::excess_length() const {
+  // Its routes depend on its length.
+  if (job_.multicasts(collective_)) return 1;
   if (collective_.chunks == 1) return enough_flits_ == 0 ? 0 : flits_ / enough_flits_;
   // Chunks are short in any case, and it is their number that takes long to simulate.
   constexpr double kTrialFlits = 500'000;

@@ -58,6 +58,12 @@ class CollectiveJob {
   bool is_cube() const { return is_cube_; }
   bool can_run(Operation operation, Algorithm algorithm) const;
 
+  // Whether routers can copy its message to all others.
+  bool multicasts(const Collective& collective) const {
+    return config_.router.multicast && collective.algorithm == Algorithm::kDirect &&
+           collective.operation == Operation::kBroadcast;
+  }
+
   // With the chunks that suit it. `call` must name its algorithm. Throws InputError unless
   // can_run().
   Collective collective(const CollectiveCall& call) const;

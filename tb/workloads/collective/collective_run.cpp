@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -78,6 +79,37 @@ bool separate(const Topology& network, std::vector<Message>& messages) {
     for (Hop& hop : message.route) hop.vc_class = VcClass::kFirst;
   }
   return true;
+}
+
+// Fewer routes, which drop a copy at the end of each of `direct`. A cube keeps to its own links.
+std::vector<Route> merged(Seat& seat, const CollectivePlan& plan, NodeId from,
+                          const std::vector<Route>& direct) {
+  const Topology& network = plan.job.topology();
+  std::vector<Branch> branches;
+  std::map<NodeId, const Route*> route_to;
+  for (const Route& route : direct) {
+    branches.push_back({network.nodes_on(from, route).back(), route});
+    route_to[branches.back().target] = &route;
+  }
+  const PacketFormat format = plan.job.format();
+  const std::uint32_t flits =
+      format.placement_flits() + format.payload_flits(plan.collective.bytes);
+  std::vector<Route> routes;
+  for (Branch& branch :
+       seat.multicast_routes(from, std::move(branches), flits, {}, true, kMaxFirmwareHops)) {
+    const std::vector<NodeId> way = network.nodes_on(from, branch.route);
+    const auto is_own = [&](NodeId node) { return plan.job.contains(node); };
+    if (!plan.job.is_cube() || std::ranges::all_of(way, is_own)) {
+      routes.push_back(std::move(branch.route));
+      continue;
+    }
+    for (std::size_t hop = 0; hop < way.size(); ++hop) {
+      if (hop == branch.route.size() || branch.route[hop].drops_copy) {
+        routes.push_back(*route_to.at(way[hop]));
+      }
+    }
+  }
+  return routes;
 }
 
 std::vector<std::uint8_t> command_for(const Collective& collective, Rank rank,
@@ -166,7 +198,9 @@ CollectivePlan::CollectivePlan(Seat& seat, std::vector<NodeId> nodes, const Coll
   for (Rank rank = 0; rank < collective.ranks; ++rank) {
     for (const Rank peer : peers_of(collective, rank)) {
       const NodeId from = job.nodes()[rank];
-      for (Route& route : routes.between(rank, peer)) {
+      std::vector<Route> ways = routes.between(rank, peer);
+      if (job.multicasts(collective)) ways = merged(seat, *this, from, ways);
+      for (Route& route : ways) {
         shares_no_channel = shares_no_channel && route.size() == 1;
         messages.push_back({rank, peer, from, std::move(route)});
       }
@@ -198,6 +232,12 @@ CollectiveRun::CollectiveRun(Scope& scope, const CollectivePlan& plan, std::uint
 void CollectiveRun::on_done(NodeId /*node*/) {
   ++finished_ranks_;
   if (done()) scope_.wake_at(scope_.fabric().now());
+}
+
+std::uint64_t CollectiveRun::messages_sent() const {
+  std::uint64_t messages = 0;
+  for (const CollectiveProgram& program : programs_) messages += program.messages_sent();
+  return messages;
 }
 
 std::span<const std::uint8_t> CollectiveRun::result_of(Rank rank) {

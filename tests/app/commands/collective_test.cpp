@@ -43,6 +43,35 @@ TEST(CollectiveCommand, SendsDirectlyWhereEveryPairHasALink) {
   EXPECT_EQ(result["bytes_verified"], 8 * 8 * 65'536);
 }
 
+nlohmann::json broadcast(std::vector<std::string> words, bool multicasts) {
+  words.insert(words.begin(), {"collective", "--json", "--op", "broadcast", "--set",
+                               multicasts ? "router.multicast=true" : "router.multicast=false"});
+  const ProgramResult result = run_flitcube(words);
+  EXPECT_EQ(result.status, 0) << result.err;
+  return nlohmann::json::parse(result.out);
+}
+
+TEST(CollectiveCommand, BroadcastsByMulticastOrAsCopies) {
+  const auto copies = broadcast({"--topology", "mesh:8", "--algorithm", "direct"}, false);
+  EXPECT_EQ(copies["messages"], 7);
+  EXPECT_GT(copies["cycles"], 7 * 1024);
+  const auto multicast = broadcast({"--topology", "mesh:8"}, true);
+  EXPECT_EQ(multicast["algorithm"], "direct");
+  EXPECT_EQ(multicast["messages"], 1);
+  EXPECT_LT(multicast["cycles"], 1.05 * 1024);
+  EXPECT_EQ(multicast["bytes_verified"], 8 * 4096);
+  // It puts the whole vector on each of the root's links, and `cube` only a part.
+  EXPECT_EQ(broadcast({"--topology", "cube:3"}, true)["algorithm"], "cube");
+}
+
+TEST(CollectiveCommand, CutsAMulticastIntoRoutesThatTheFirmwareTakes) {
+  const auto result = broadcast({"--topology", "mesh:24x24", "--bytes", "2000", "--algorithm",
+                                 "direct", "--set", "router.flit_bytes=2", "--set", "router.vcs=2"},
+                                true);
+  EXPECT_EQ(result["bytes_verified"], 24 * 24 * 2000);
+  EXPECT_LT(result["messages"], 20);
+}
+
 TEST(CollectiveCommand, KeepsToTheLinksOfASubcubeUnlessTold) {
   const auto result = all_reduce({"--on", "1x0xx", "--bytes", "32", "--routing", "valiant", "--set",
                                   "router.vcs=2", "--set", "node.startup_cycles=500", "--compare"});

@@ -95,6 +95,34 @@ TEST(Collective, ByDefaultIsCloseToTheBestAlgorithmAndNeverBehindTheUsualOne) {
   }
 }
 
+TEST(Collective, MulticastsABroadcastOnAnyNetworkPlaceAndRouter) {
+  unsigned merged = 0;
+  for (std::uint64_t seed = 0; seed < 100 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Config config = random_config(random);
+    config.router.multicast = true;
+    config.router.buffer_flits += config.router.buffers_whole_packets() ? 12 : 0;
+    config.link.cycles = std::min(config.link.cycles, 3U);
+    const auto name =
+        one_of<std::string>(random, {"cube:4", "mesh:4x3", "torus:4x4", "bh:3,2,2", ""});
+    const auto topology =
+        name.empty() ? random_switched_graph(random) : make_topology(name, config.router.vcs);
+    std::vector<NodeId> nodes = endpoints_of(*topology);
+    std::swap(nodes[0], nodes[random.below(nodes.size())]);
+    nodes.resize(nodes.size() - random.below(nodes.size() / 2 + 1));
+    const auto bytes = one_of<ByteCount>(random, {1, 5, 37, 256});
+
+    const Results own = run_one(
+        experiment_on(*topology, config),
+        collective_workload("collective", {nodes}, {kBroadcast, bytes, Algorithm::kDirect}));
+    EXPECT_THAT(verdict_of(own).failures, IsEmpty());
+    EXPECT_EQ(own[figures::kBytesVerified], bytes * nodes.size());
+    merged += own[figures::kMessages] + 1 < nodes.size() ? 1 : 0;
+  }
+  EXPECT_GT(merged, 50);
+}
+
 TEST(Collective, ComesWithinATenthOfItsBoundOnACubeAndNeverBlocks) {
   for (unsigned dimensions = 3; dimensions <= 6; ++dimensions) {
     const auto cube = make_topology("cube:" + std::to_string(dimensions));
