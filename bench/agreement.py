@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from booksim_cases import Configuration, random_anynet, random_grid, statements
+from booksim_cases import (SWITCHES, Configuration, random_anynet, random_classes, random_grid,
+                           random_switches, statements)
 from measure import Bench, Run, print_header, print_row, run
 
 Draw = Callable[[random.Random, int], Configuration]
@@ -69,12 +70,19 @@ def write_case(bench: Bench, configuration: Configuration, rate: float, seed: in
         network = bench.scratch / "case.anynet"
         network.write_text("\n".join(configuration.network) + "\n")
         keys["network_file"] = str(network)
-    packets_a_cycle = configuration.nodes * rate / int(keys["packet_size"])
+    sizes = configuration.packet_sizes
+    # The classes share the load, but at full load each has all of it.
+    share = rate if rate >= 1 else rate / len(sizes)
+    packets_a_cycle = configuration.nodes * share / max(sizes)
+    period = min(max(2000, 2000 / packets_a_cycle), 20_000)
+    # Few routers share the load there, so near the limit the latency swings more.
+    if keys["topology"] in SWITCHES and rate < 1:
+        period *= 3
     path = bench.scratch / "case.booksim"
     path.write_text(statements({
-        **keys, "injection_rate": f"{rate:.3f}", "seed": seed,
+        **keys, "injection_rate": f"{share:.4f}", "seed": seed,
         "sim_type": "throughput" if rate >= 1 else "latency", "warmup_periods": 1,
-        "max_samples": 4, "sample_period": round(min(max(2000, 2000 / packets_a_cycle), 20_000))}))
+        "max_samples": 4, "sample_period": round(period)}))
     return path
 
 
@@ -93,11 +101,15 @@ class BookSim:
         self.has_deadlocked |= BOOKSIM_DEADLOCK in output
         label = "Accepted flit rate" if rate >= 1 else "Packet latency"
         # Only the summary of a run that ended well counts its samples.
-        found = re.search(label + r" average = (\S+) \(1 samples\)", output)
-        return float(found[1]) if found else None
+        by_class = re.findall(label + r" average = (\S+) \(1 samples\)", output)
+        if not by_class:
+            return None
+        return sum(map(float, by_class)) if rate >= 1 else float(by_class[0])
 
     def figure(self, rate: float) -> float | None:
-        """The accepted flits at a rate of 1, and else the latency. None unless the seeds agree."""
+        """The accepted flits at a rate of 1, and else the latency of the first class.
+
+        None unless the seeds agree."""
         figures = []
         for seed in SEEDS:
             if not (figure := self.once(rate, seed)):
@@ -161,12 +173,13 @@ def our_figure(bench: Bench, case: Case, rate: float) -> float | None:
 
     Near its limit a network deadlocks with some seeds only. BookSim's figures are of runs that did
     not, so ours get as many tries again."""
-    figures = []
+    figures: list[float] = []
     for seed in range(1, 2 * len(SEEDS) + 1):
         result = our_run(bench, case, rate, seed)
         if result.status == 0:
-            path = ("accepted",) if rate >= 1 else ("latency", "mean")
-            figures.append(float(result.field(*path) or 0))
+            fields = result.field()
+            first_class = fields.get("classes", [fields])[0]
+            figures.append(fields["accepted"] if rate >= 1 else first_class["latency"]["mean"] or 0)
         elif not (result.status == 1 and DEADLOCK_NOTICE in result.output and
                   result.field("deadlock")):
             return None
@@ -230,3 +243,13 @@ def agreement(bench: Bench) -> None:
 def anynets(bench: Bench) -> None:
     """The same for random graphs, up to the load at which they deadlock"""
     compare(bench, random_anynet, STORED / "anynets.json")
+
+
+def switches(bench: Bench) -> None:
+    """The same for fat trees, dragonflies, concentrated meshes and both kinds of butterfly"""
+    compare(bench, random_switches, STORED / "switches.json")
+
+
+def classes(bench: Bench) -> None:
+    """The same for several classes of traffic: the latency of that with the shortest packets"""
+    compare(bench, random_classes, STORED / "classes.json")

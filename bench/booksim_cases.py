@@ -8,6 +8,16 @@ Keys = dict[str, str | int]
 GRIDS = (("mesh", 2, 4), ("mesh", 2, 5), ("mesh", 2, 6), ("mesh", 3, 3), ("mesh", 4, 2),
          ("mesh", 6, 2), ("mesh", 8, 2), ("torus", 4, 2), ("torus", 5, 2), ("torus", 6, 2),
          ("torus", 8, 2))
+# For each topology with shared routers: its values of k, n and xr, and its routing functions.
+SWITCHES = {
+    "fattree": ([(2, 3, 1), (2, 4, 1), (3, 2, 1), (3, 3, 1), (4, 2, 1), (6, 2, 1)], ["nca"]),
+    "dragonflynew": ([(1, 1, 1), (2, 1, 1)], ["min"]),
+    "flatfly": ([(4, 2, 1), (3, 3, 1), (2, 2, 2), (3, 2, 2), (4, 1, 2), (3, 1, 3), (2, 1, 4)],
+                ["ran_min", "ran_min", "xyyx", "valiant"]),
+    "cmesh": ([(2, 2, 2), (3, 2, 2), (4, 2, 2), (4, 2, 2)],
+              ["dor", "dor_no_express", "xy_yx", "xy_yx_no_express"]),
+    "fly": ([(10, 1, 1), (4, 2, 1), (5, 2, 1), (3, 3, 1), (2, 4, 1), (2, 5, 1)], ["dest_tag"]),
+}
 
 
 @dataclass(frozen=True)
@@ -20,7 +30,15 @@ class Configuration:
     def nodes(self) -> int:
         if self.network:
             return sum(line.count("node") for line in self.network)
-        return int(int(self.keys["k"])**int(self.keys["n"]))
+        k, n = int(self.keys["k"]), int(self.keys["n"])
+        if self.keys["topology"] == "dragonflynew":
+            return 2 * k**2 * (2 * k**2 + 1)
+        return int(k**n) * int(self.keys.get("c", 1))
+
+    @property
+    def packet_sizes(self) -> list[int]:
+        """One for each class of traffic."""
+        return [int(size) for size in str(self.keys["packet_size"]).strip("{}").split(",")]
 
     def __str__(self) -> str:
         return " ".join([statements(self.keys), " / ".join(self.network)]).strip()
@@ -52,17 +70,55 @@ def random_router(draw: random.Random, vcs: list[int], longest_stage: int) -> Ke
     }
 
 
+def bit_patterns(nodes: int) -> list[str]:
+    bits = nodes.bit_length() - 1
+    if nodes != 2**bits:
+        return []
+    return ["bitcomp", "bitcomp", "bitrev", "shuffle"] + ["transpose"] * (0 if bits % 2 else 2)
+
+
 def random_grid(draw: random.Random, longest_stage: int) -> Configuration:
     topology, k, n = draw.choice(GRIDS)
-    bits = (k**n).bit_length() - 1
-    patterns = ["uniform"] * 5 + (["tornado", "neighbor"] if k > 2 else [])
-    if k**n == 2**bits:
-        patterns += ["bitcomp", "bitcomp", "bitrev", "shuffle"]
-        patterns += ["transpose"] * 2 if bits % 2 == 0 else []
+    patterns = ["uniform"] * 5 + (["tornado", "neighbor"] if k > 2 else []) + bit_patterns(k**n)
     vcs = [2, 4, 8, 16] + ([1] if topology == "mesh" else [])
     return Configuration({"topology": topology, "k": k, "n": n, "routing_function": "dim_order",
                           "traffic": draw.choice(patterns),
                           **random_router(draw, vcs, longest_stage)})
+
+
+def random_switches(draw: random.Random, longest_stage: int) -> Configuration:
+    topology = draw.choice(list(SWITCHES))
+    sizes, functions = SWITCHES[topology]
+    k, n, tile = draw.choice(sizes)
+    # BookSim's express links pair up only if k is even.
+    function = draw.choice([name for name in functions
+                            if topology != "cmesh" or k % 2 == 0 or "no_express" in name])
+    keys: Keys = {"topology": topology, "k": k, "n": n, "routing_function": function}
+    if topology in ("flatfly", "cmesh"):
+        keys |= {"c": tile**2, "xr": tile, "yr": tile, "x": k, "y": k,
+                 "use_noc_latency": draw.choice([0, 1, 1])}
+    nodes = Configuration(keys).nodes
+    patterns = ["uniform"] * 4 + [f"tornado({{{nodes},1,1}})"] * 2 + bit_patterns(nodes)
+    takes_classes = "yx" in function or function == "valiant"
+    vcs = [2, 2, 3, 4] if function == "min" else [2, 4, 8] + ([] if takes_classes else [1, 3])
+    keys["traffic"] = draw.choice(patterns)
+    keys |= random_router(draw, vcs, longest_stage)
+    if topology == "dragonflynew":
+        # A credit takes 200 cycles to come back over a global link.
+        keys["vc_buf_size"] = draw.choice([16, 64, 256])
+    return Configuration(keys)
+
+
+def random_classes(draw: random.Random, longest_stage: int) -> Configuration:
+    """Two or three classes of traffic with equal loads, on a mesh of 16 nodes."""
+    count = draw.choice([2, 2, 3])
+    lengths = draw.choice([[1], [1, 2, 4, 8]])
+    sizes = sorted(draw.choice(lengths) for _ in range(count))
+    patterns = [draw.choice(["uniform"] * 3 + bit_patterns(16)) for _ in range(count)]
+    return Configuration({"topology": "mesh", "k": 4, "n": 2, "routing_function": "dim_order",
+                          "classes": count, "traffic": "{" + ",".join(patterns) + "}",
+                          **random_router(draw, [1, 2, 4, 8], longest_stage),
+                          "packet_size": "{" + ",".join(map(str, sizes)) + "}"})
 
 
 def random_anynet(draw: random.Random, longest_stage: int) -> Configuration:

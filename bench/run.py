@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from agreement import agreement, anynets
+from agreement import agreement, anynets, classes, switches
 from energy import energy
 from jobs import choice, collectives, deaths, neighbours
 from measure import Bench, Speed, print_header, print_row
@@ -87,9 +87,8 @@ def engines(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (booksim, cnsim, drawn, noxim, signals, planning, overlapping, scaling,
-                    migration, verify, engines, agreement, anynets, intervals, verdicts, minimal,
-                    ugal,
-                    collectives, choice, deaths, neighbours, energy)
+                    migration, verify, engines, agreement, anynets, switches, classes, intervals,
+                    verdicts, minimal, ugal, collectives, choice, deaths, neighbours, energy)
 }
 
 
@@ -109,14 +108,14 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--scale", type=float, default=1, help="multiplies the work; default: 1")
     parser.add_argument("--repeats", type=int, default=3, help="default: 3")
     parser.add_argument("--matrix", type=Path, metavar="FILE",
-                        help="for agreement or anynets: stored figures, in place of a new draw")
+                        help="for agreement and its kin: stored figures, in place of a draw")
     parser.add_argument("--save-matrix", type=Path, metavar="FILE",
-                        help="for agreement or anynets: where to store BookSim's figures")
+                        help="for agreement and its kin: where to store BookSim's figures")
     parser.add_argument("--matrix-seed", type=int, default=1, metavar="N",
-                        help="for agreement, anynets, drawn and choice: chooses the cases; "
+                        help="for agreement, its kin, drawn and choice: chooses the cases; "
                         "default: 1")
     parser.add_argument("--longest-stage", type=int, default=1, metavar="CYCLES",
-                        help="for agreement and anynets: of the router's stages; default: 1")
+                        help="for agreement and its kin: of the router's stages; default: 1")
     arguments = parser.parse_args()
     for name in arguments.sections:
         if name not in SECTIONS:

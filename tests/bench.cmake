@@ -5,7 +5,7 @@ add_test(NAME bench.runs COMMAND ${bench} --scale 0.002 --repeats 1
   booksim cnsim drawn migration verify minimal ugal collectives choice deaths neighbours)
 
 # Against BookSim's figures in bench/booksim-figures.
-add_test(NAME bench.agrees_with_booksim COMMAND ${bench} agreement anynets)
+add_test(NAME bench.agrees_with_booksim COMMAND ${bench} agreement anynets switches classes)
 
 # A wrong latency, a wrong throughput, and a deadlock on routes that have no cycle.
 add_test(NAME bench.agreement_can_fail COMMAND ${bench}

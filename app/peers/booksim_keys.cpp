@@ -111,10 +111,15 @@ BookSimKeys::BookSimKeys(LineReader lines, Invocation& invocation, std::set<std:
 
   for_each_statement(lines, [this](const BookSimStatement& statement) { assign(statement); });
   for (auto& [key, entry] : entries_) {
-    const std::vector<std::string> classes = booksim_items(entry.value);
-    if (!entry.is_per_class || classes.empty()) continue;
-    entry.value = classes.front();
-    entry.has_more_classes = classes.size() > 1;
+    if (entry.is_per_class) entry.by_class = booksim_items(entry.value);
+  }
+}
+
+void BookSimKeys::select_class(std::size_t index, std::size_t count) {
+  class_count_ = count;
+  for (auto& [key, entry] : entries_) {
+    if (entry.by_class.empty()) continue;
+    entry.value = entry.by_class[std::min(index, entry.by_class.size() - 1)];
   }
 }
 
@@ -151,11 +156,12 @@ void BookSimKeys::assign(const BookSimStatement& statement) {
 const std::string& BookSimKeys::text(const std::string& key) {
   mark(key, Use::kHonoured);
   const Entry& entry = entries_.at(key);
-  if (entry.has_more_classes) {
-    notice(
-        fmt::format("{} has a value for each class of traffic, and as in BookSim, the one class "
-                    "takes the first.{}",
-                    entry.spelling, key == "packet_size" ? " A mix is written {{1,8}}." : ""));
+  if (entry.by_class.size() > class_count_) {
+    notice(fmt::format("{} has a value for each class of traffic, and as in BookSim, {}.{}",
+                       entry.spelling,
+                       class_count_ == 1 ? "the one class takes the first"
+                                         : "those past the last class are unused",
+                       key == "packet_size" ? " A mix is written {{1,8}}." : ""));
   }
   return entry.value;
 }

@@ -48,7 +48,11 @@ class BookSimKeys {
   // With what set() has done so far, and the user's settings on top.
   const Config& config() const { return invocation_.config; }
 
-  // To read a key is to honour it. Of a list with a value for each class, these give the first.
+  // For the keys that have a value for each of `count` classes of traffic. The last value of a list
+  // stands for all later classes.
+  void select_class(std::size_t index, std::size_t count);
+
+  // To read a key is to honour it.
   const std::string& text(const std::string& key);
   std::int64_t integer(const std::string& key, std::int64_t min, std::int64_t max);
   double real(const std::string& key, double min, double max);
@@ -101,7 +105,7 @@ class BookSimKeys {
     std::string fallback;
     std::string value;
     bool is_per_class = false;
-    bool has_more_classes = false;
+    std::vector<std::string> by_class;
     // 0 if the file leaves it out.
     std::uint64_t line = 0;
     Use use = Use::kNoEffect;
@@ -129,6 +133,7 @@ class BookSimKeys {
   std::uint64_t cause_count_ = 0;
   std::vector<std::string> notices_;
   Names timed_keys_;
+  std::size_t class_count_ = 1;
 };
 
 }  // namespace flitcube

@@ -51,6 +51,10 @@ std::vector<PacketKind> answered_kinds(BookSimKeys& keys) {
           {size("write_request_size"), writes, size("write_reply_size")}};
 }
 
+std::vector<PacketKind> file_kinds(BookSimKeys& keys) {
+  return keys.flag("use_read_write") ? answered_kinds(keys) : plain_kinds(keys);
+}
+
 bool has_replies(const std::vector<PacketKind>& kinds) { return kinds.front().reply_flits > 0; }
 
 // What BookSim divides a rate in flits by. With replies that is half of the four sizes, rounded
@@ -153,6 +157,8 @@ VcClass class_of_ranges(BookSimKeys& keys, const TrafficSpec& spec, const std::s
 
 }  // namespace
 
+double file_load(BookSimKeys& keys) { return file_rate(keys, file_kinds(keys)); }
+
 void translate_load(BookSimKeys& keys, std::optional<double> rate, TrafficSpec& spec) {
   const bool has_own_sizes =
       keys.overridden("--packet-flits", {"packet_size", "packet_size_rate", "use_read_write",
@@ -161,7 +167,7 @@ void translate_load(BookSimKeys& keys, std::optional<double> rate, TrafficSpec& 
   keys.overridden("--rate", {"injection_rate", "injection_rate_uses_flits"});
   // A rate in packets still needs the file's sizes.
   if (!has_own_sizes || (!rate && !keys.flag("injection_rate_uses_flits"))) {
-    spec.kinds = keys.flag("use_read_write") ? answered_kinds(keys) : plain_kinds(keys);
+    spec.kinds = file_kinds(keys);
     spec.rate = rate ? *rate : file_rate(keys, spec.kinds);
   } else {
     spec.rate = rate ? *rate : keys.real("injection_rate", 0, kMaxTrafficRate);

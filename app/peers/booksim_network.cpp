@@ -12,6 +12,7 @@
 #include "app/networks/graph_files.h"
 #include "app/networks/open_topology.h"
 #include "app/peers/booksim_anynet.h"
+#include "app/peers/booksim_switches.h"
 #include "app/peers/booksim_torus.h"
 #include "sw/base/text.h"
 #include "sw/firmware/packet_format.h"
@@ -31,6 +32,8 @@ struct BookSimNetwork {
   // Of an anynet.
   std::string file;
   std::shared_ptr<const FileGraph> graph;
+  // Of the other networks whose nodes share routers.
+  std::shared_ptr<const BookSimSwitches> switches;
 };
 
 void find_anynet(BookSimKeys& keys, BookSimNetwork& network) {
@@ -58,17 +61,33 @@ void read_grid(BookSimKeys& keys, BookSimNetwork& network) {
                                    : network.kind + ":" + joined(sides, "x");
 }
 
+void read_switches(BookSimKeys& keys, const BookSimSwitchKind& kind, BookSimNetwork& network) {
+  if (!keys.judged("topology", [&] {
+        network.switches = std::make_shared<BookSimSwitches>(kind.read(keys));
+      })) {
+    return;
+  }
+  if (network.switches->is_one_way &&
+      (keys.overridden("--routing", {}) || keys.overridden("failed_links", {}) ||
+       !keys.has_default("link_failures"))) {
+    return keys.refuse("topology",
+                       "a butterfly has one route for each pair of nodes, so it takes neither "
+                       "--routing nor failed links");
+  }
+  network.name = network.switches->name;
+}
+
 BookSimNetwork read_network(BookSimKeys& keys) {
-  BookSimNetwork network{keys.choice("topology", {"mesh", "torus", "anynet"})};
+  BookSimKeys::Names names{"mesh", "torus", "anynet"};
+  for (const BookSimSwitchKind& kind : booksim_switch_kinds()) names.emplace_back(kind.topology);
+  BookSimNetwork network{keys.choice("topology", names)};
   if (network.kind == "anynet") {
     find_anynet(keys, network);
-  } else if (!network.kind.empty()) {
+  } else if (network.kind == "mesh" || network.kind == "torus") {
     read_grid(keys, network);
-  } else {
-    for (const char* key : {"c", "xr", "yr"}) {
-      if (keys.has_default(key)) continue;
-      keys.refuse(key, "only an anynet here can have several nodes on a router");
-    }
+  }
+  for (const BookSimSwitchKind& kind : booksim_switch_kinds()) {
+    if (kind.topology == network.kind) read_switches(keys, kind, network);
   }
   keys.only_default({"subnets"}, "one network carries all packets");
   return network;
@@ -129,6 +148,10 @@ const Topology* open_network(BookSimKeys& keys, Invocation& invocation, BookSimN
     if (network.kind == "anynet") {
       network.graph = std::make_shared<FileGraph>(read_graph(LineReader(network.file)));
       invocation.make_network = [network] { return open_graph(network.file, *network.graph); };
+    } else if (network.switches) {
+      invocation.make_network = [network, vcs = keys.config().router.vcs] {
+        return network.switches->make(vcs);
+      };
     }
     fail_links(keys, network, invocation);
     return &invocation.topology(network.name);
@@ -203,10 +226,54 @@ std::string routing_function(BookSimKeys& keys, const BookSimKeys::Names& ours,
   return "";
 }
 
+void keep_to_two_vcs(BookSimKeys& keys) {
+  keys.set("node.eject_vcs", "class");
+  const RouterConfig& router = keys.config().router;
+  if (router.vcs <= 2 || keys.overridden("router.vcs", {})) return;
+  keys.set("router.input_speedup", std::to_string(std::min(router.input_speedup, 2U)));
+  keys.set("router.vcs", "2");
+  keys.approximated("num_vcs",
+                    "these routes take two virtual channels, so the routers here have no more; "
+                    "BookSim's nodes also send into the others");
+}
+
+void route_switches(BookSimKeys& keys, const BookSimSwitches& network, const Topology* topology,
+                    TrafficSpec& spec) {
+  BookSimKeys::Names functions;
+  for (const BookSimRoutes& one : network.routes) functions.emplace_back(one.function);
+  const auto named = [&](std::string_view function) -> const BookSimRoutes& {
+    return *std::ranges::find(network.routes, function, &BookSimRoutes::function);
+  };
+  const std::string function = keys.choice("routing_function", functions);
+  if (function.empty()) return;
+  const BookSimRoutes* routes = &named(function);
+  if (!routes->fault.empty()) return keys.refuse("routing_function", std::string(routes->fault));
+  if (!routes->nearest_policy.empty()) {
+    spec.routing = routes->nearest_policy;
+    keys.not_modelled("routing_function",
+                      "sources choose the routes, by --routing " + spec.routing);
+    if (keys.config().router.vcs < 2) require_two_classes(keys, function);
+    return;
+  }
+  if (!routes->nearest_function.empty()) {
+    routes = &named(routes->nearest_function);
+    keys.not_modelled("routing_function",
+                      fmt::format("routers do not choose by their credits, so the routes are those "
+                                  "of {}",
+                                  routes->function));
+  }
+  if (topology != nullptr && topology->has_failed_links()) return;
+  if (routes->takes_two_vcs) keep_to_two_vcs(keys);
+  if (routes->takes_classes) require_two_classes(keys, function);
+  if (routes->steer && topology != nullptr) spec.own_routing = steered_routing(*topology, *routes);
+}
+
 void translate_routing(BookSimKeys& keys, const BookSimNetwork& network, const Topology* topology,
                        TrafficSpec& spec) {
   if (keys.overridden("--routing", {"routing_function"})) return;
-  if (network.kind == "anynet") {
+  if (network.switches) {
+    route_switches(keys, *network.switches, topology, spec);
+  } else if (network.kind == "anynet") {
     keys.choice("routing_function", {"min"});
   } else if (network.kind == "torus") {
     routing_function(keys, {"dor", "dim_order"},
@@ -214,9 +281,8 @@ void translate_routing(BookSimKeys& keys, const BookSimNetwork& network, const T
     if (topology != nullptr && topology->has_failed_links()) return;
     require_two_classes(keys, "a torus");
     spec.own_routing = booksim_torus_routing(network.side);
-  } else if (network.kind.empty()) {
-    keys.choice("routing_function", {"dor", "dim_order", "valiant", "min"});
-  } else if (routing_function(keys, {"dor", "dim_order", "valiant"},
+  } else if (network.kind == "mesh" &&
+             routing_function(keys, {"dor", "dim_order", "valiant"},
                               "xy_yx adaptive_xy_yx dim_order_ni dim_order_pni romm romm_ni "
                               "min_adapt planar_adapt chaos") == "valiant") {
     require_two_classes(keys, "valiant routing");
@@ -224,10 +290,11 @@ void translate_routing(BookSimKeys& keys, const BookSimNetwork& network, const T
   }
 }
 
-// On a healthy grid, exactly. Elsewhere twice the longest from a few nodes, which leaves room for
-// the others.
+// On a healthy network with a rule, exactly. Elsewhere twice the longest from a few nodes, which
+// leaves room for the others.
 std::size_t most_hops(const BookSimNetwork& network, const Topology& topology) {
   if (network.kind != "anynet" && !topology.has_failed_links()) {
+    if (network.switches) return network.switches->most_hops;
     return std::size_t{network.dimensions} *
            (network.kind == "mesh" ? network.side - 1 : network.side / 2);
   }

@@ -22,7 +22,10 @@ const Topology* translate_network(BookSimKeys& keys, Invocation& invocation, Tra
 // The file's `traffic`. Without a network, it judges only the name.
 Pattern translate_pattern(BookSimKeys& keys, const Topology* topology);
 
-// Gives `spec` its packets, rate and bursts. `rate` is that of --rate.
+// The load that the file gives the selected class, in flits.
+double file_load(BookSimKeys& keys);
+
+// Gives `spec` its packets, rate and bursts. `rate` is its share of --rate.
 void translate_load(BookSimKeys& keys, std::optional<double> rate, TrafficSpec& spec);
 
 // Gives the requests and replies of `spec` their classes of virtual channel, if its routes leave

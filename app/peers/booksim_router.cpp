@@ -135,7 +135,13 @@ void translate_switch_allocator(BookSimKeys& keys) {
     return;
   }
   keys.set_number("router.input_speedup", {"input_speedup"}, [&] {
-    return std::min<std::int64_t>(keys.lenient_integer("input_speedup", 1), router.vcs);
+    const auto ways = std::min<std::int64_t>(keys.lenient_integer("input_speedup", 1), router.vcs);
+    if (router.vcs % ways != 0) {
+      keys.approximated("input_speedup",
+                        "virtual channels here take fair turns; BookSim favours some, unless "
+                        "num_vcs is a multiple of the speed-up");
+    }
+    return ways;
   });
   keys.set("router.switch_matching", {"sw_allocator"}, [&] {
     const auto [name, argument] = allocator_of(keys, "sw_allocator");

@@ -3,6 +3,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
@@ -24,8 +25,8 @@ struct BookSimOptions {
 // A BookSim configuration in our terms, as docs/booksim.md gives them.
 struct BookSimStudy {
   const Topology& topology;
-  // The caller has yet to apply the options.
-  TrafficSpec spec;
+  // The caller has yet to apply the options, but for the rate in flits.
+  std::vector<TrafficSpec> classes;
   BookSimAccount account;
 };
 

@@ -7,6 +7,7 @@
 #include "app/io/display.h"
 #include "app/io/program_context.h"
 #include "app/io/status_line.h"
+#include "app/peers/booksim_classes.h"
 #include "app/peers/booksim_study.h"
 #include "app/peers/noxim_table.h"
 #include "app/workloads/common_fields.h"
@@ -139,14 +140,29 @@ class TrafficReader final : public WorkloadReader {
       throw InputError(
           "--booksim gives the whole network and its traffic, so it must run by itself");
     study_.emplace(read_booksim(LineReader(*booksim_), invocation, booksim_options()));
+    if (study_->classes.size() > 1 && is_in_file) {
+      throw InputError(*booksim_ + " has several classes of traffic; here, give each a table");
+    }
+    if (study_->classes.size() > 1 && (find_saturation_ || rate_bytes_)) {
+      throw InputError(
+          fmt::format("{} is for one class of traffic, and {} has {}; --rate scales them all",
+                      find_saturation_ ? "--find-saturation" : "--rate-bytes", *booksim_,
+                      study_->classes.size()));
+    }
+  }
+
+  void add_to(Experiment& experiment, Invocation& invocation) override {
+    if (!study_) return add_traffic(name, {}, experiment);
+    experiment.route_memo = invocation.route_memo = study_->classes[0].route_memo;
+    for (std::size_t index = 0; index < study_->classes.size(); ++index) {
+      add_traffic(booksim_class_name(name, index), study_->classes[index], experiment);
+    }
   }
 
   // Each option that the user gave replaces its part of a BookSim file.
-  void add_to(Experiment& experiment, Invocation& invocation) override {
-    TrafficSpec spec = study_ ? study_->spec : TrafficSpec();
-    if (study_) experiment.route_memo = invocation.route_memo = spec.route_memo;
+  void add_traffic(std::string own_name, TrafficSpec spec, Experiment& experiment) const {
     if (has_finite_company) static_cast<Load&>(spec) = {.warmup = 0, .cycles = kMaxTrafficCycles};
-    if (rate_.given || !study_) spec.rate = rate_.value;
+    if (!study_) spec.rate = rate_.value;
     if (burst_) spec.burst = burst_;
     if (routing) spec.routing = *routing;
     if (warmup_.given) spec.warmup = warmup_.value;
@@ -159,13 +175,16 @@ class TrafficReader final : public WorkloadReader {
     apply_lengths(experiment.config.router.flit_bytes, spec);
     apply_servers(spec);
     if (noxim_table_) apply_noxim_table(*experiment.network, spec);
-    add(traffic_workload(name, std::move(spec)), experiment);
+    add(traffic_workload(std::move(own_name), std::move(spec)), experiment);
   }
 
   Results study(Experiment& experiment, const Runner& run) override {
     can_diagnose_ = !has_finite_company && has_known_ways(experiment);
-    if (!find_saturation_) return run(experiment);
-    return find_saturation(experiment, name, program_context());
+    if (find_saturation_) return find_saturation(experiment, name, program_context());
+    Results results = run(experiment);
+    const std::size_t classes = study_ ? study_->classes.size() : 1;
+    if (classes > 1) pool_booksim_classes(name, classes, results);
+    return results;
   }
 
   void show(const Results& own, Invocation& invocation, Outcome& outcome) override {
@@ -183,13 +202,14 @@ class TrafficReader final : public WorkloadReader {
     } else if (own[kSaturated] && can_diagnose_) {
       outcome.text += "  The run is too short to say where; raise --cycles.\n";
     }
+    outcome.text += booksim_classes_text(own);
     outcome.add(own);
     if (!own[kSettled] && own.ok()) {
       outcome.notices.push_back(
           std::string("The run is too short to tell whether the network is saturated") +
           (has_finite_company ? "." : "; raise --cycles."));
     }
-    if (!study_ || !study_->spec.own_routing)
+    if (!study_ || !study_->classes[0].own_routing)
       notice_long_routes(outcome, invocation, own[kRouting]);
     if (study_) add_booksim_account(outcome, *study_);
     if (!invocation.wants_report()) return;

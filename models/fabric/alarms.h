@@ -9,15 +9,15 @@
 
 namespace flitcube {
 
-// The workloads that wait to be woken, by cycle and then in the order of asking.
+// The workloads that wait to be woken, by cycle, by rank and then in the order of asking.
 class Alarms {
  public:
   bool empty() const { return heap_.empty(); }
   Cycle next() const { return heap_.front().cycle; }
 
-  AlarmId set(Cycle cycle, Workload& workload) {
+  AlarmId set(Cycle cycle, Workload& workload, unsigned rank = 0) {
     const AlarmId id{count_++};
-    heap_.push_back({cycle, id, &workload});
+    heap_.push_back({cycle, rank, id, &workload});
     std::ranges::push_heap(heap_, kLater);
     return id;
   }
@@ -42,11 +42,12 @@ class Alarms {
  private:
   struct Alarm {
     Cycle cycle;
+    unsigned rank;
     AlarmId id;
     Workload* workload;
   };
   static constexpr auto kLater = [](const Alarm& one, const Alarm& other) {
-    return std::tie(one.cycle, one.id) > std::tie(other.cycle, other.id);
+    return std::tie(one.cycle, one.rank, one.id) > std::tie(other.cycle, other.rank, other.id);
   };
 
   void pop() {

@@ -171,6 +171,9 @@ void Fabric::discard_queued() { parts_->network->discard_queued(); }
 AlarmId Fabric::set_alarm(Cycle cycle, Workload& workload) {
   return parts_->alarms.set(cycle, workload);
 }
+void Fabric::wake_last(Cycle cycle, Workload& workload, Account account) {
+  parts_->alarms.set(cycle, workload, 1 + account);
+}
 void Fabric::cancel_alarm(AlarmId alarm) { parts_->alarms.cancel(alarm); }
 RunEnd Fabric::run(Cycle until) { return parts_->run(until); }
 

@@ -64,6 +64,9 @@ class Fabric {
   // The same, for a call that may be taken back before it comes. No run() then waits for it.
   AlarmId set_alarm(Cycle cycle, Workload& workload);
   void cancel_alarm(AlarmId alarm);
+  // After those calls, and in the order of the accounts. It is for on_tail_leaves(), which some
+  // engines call sooner than others.
+  void wake_last(Cycle cycle, Workload& workload, Account account);
 
   // Simulates the cycles before `until`, or stops sooner for one of the other reasons. Cycles in
   // which nothing can happen cost no time.

@@ -126,7 +126,7 @@ Tag Scoreboard::add(const Transfer& transfer, Cycle now) {
 
 // Routes treat the link of an endpoint without a router like any other, but it is that endpoint's
 // local channels. So the header has no field for the way in, the way out takes any virtual channel
-// unless the packet keeps its order, and a loop through the router takes both ways.
+// unless the packet keeps its order or its class, and a loop through the router takes both ways.
 std::span<const Hop> Scoreboard::route_for_header(NodeId source, NodeId target,
                                                   std::span<const Hop> route, VcClass loop_class) {
   if (!has_switches_) return route;
@@ -137,7 +137,8 @@ std::span<const Hop> Scoreboard::route_for_header(NodeId source, NodeId target,
   header_route_.assign(route.begin(), route.end());
   if (route.empty() && loops_through_router(config_)) {
     header_route_.push_back({topology_.reverse({target, 0}).value().port, loop_class});
-  } else if (!route.empty() && route.back().vc_class != VcClass::kFirst) {
+  } else if (!route.empty() && route.back().vc_class != VcClass::kFirst &&
+             config_.node.eject_vcs == EjectVcs::kAny) {
     header_route_.back().vc_class = VcClass::kAny;
   }
   return header_route_;

@@ -107,7 +107,7 @@ void TrafficGenerator::on_wake(Cycle now) {
 
 void TrafficGenerator::on_tail_leaves(NodeId source, Cycle cycle) {
   held_.value().free_from(source, cycle + 1);
-  fabric_.wake_at(cycle + 1, *this);
+  fabric_.wake_last(cycle + 1, *this, account_);
 }
 
 void TrafficGenerator::offer_arrivals(Cycle now) {

@@ -45,7 +45,7 @@ struct Reading {
     Random random(1);
     std::map<NodeId, double> shares;
     for (int draw = 0; draw < kDraws; ++draw) {
-      shares[study.spec.pattern.draw(source, random)] += 1.0 / kDraws;
+      shares[study.classes[0].pattern.draw(source, random)] += 1.0 / kDraws;
     }
     return shares;
   }
@@ -84,32 +84,45 @@ TEST(BookSimGrammar, AFileReadsTheSameHoweverItIsLaidOut) {
 }
 
 TEST(BookSimGrammar, AListHasAValueForEachClassAndTheFirstCounts) {
-  EXPECT_DOUBLE_EQ(Reading("injection_rate = {0.01};").study.spec.rate, 0.01);
-  EXPECT_EQ(Reading("packet_size = {{1,\n 8}};").study.spec.kinds.size(), 2U);
+  EXPECT_DOUBLE_EQ(Reading("injection_rate = {0.01};").study.classes[0].rate, 0.01);
+  EXPECT_EQ(Reading("packet_size = {{1,\n 8}};").study.classes[0].kinds.size(), 2U);
   const Reading two_classes("packet_size = {3,8}; traffic = {bitcomp,uniform};");
-  EXPECT_THAT(two_classes.study.spec.kinds, ElementsAre(testing::Field(&PacketKind::flits, 3)));
+  EXPECT_THAT(two_classes.study.classes[0].kinds,
+              ElementsAre(testing::Field(&PacketKind::flits, 3)));
   EXPECT_THAT(two_classes.targets_of(1), ElementsAre(share(14, 1)));
   EXPECT_THAT(two_classes.notices(), HasSubstr("A mix is written {{1,8}}"));
 }
 
 TEST(BookSimGrammar, ALaterNumberDoesNotReplaceAList) {
   const Reading reading("injection_rate = {0.25}; injection_rate = 0.5;");
-  EXPECT_DOUBLE_EQ(reading.study.spec.rate, 0.25);
+  EXPECT_DOUBLE_EQ(reading.study.classes[0].rate, 0.25);
   EXPECT_THAT(reading.notices(), HasSubstr("does not replace injection_rate"));
 }
 
 TEST(BookSimGrammar, ArgumentsAfterTheFirstCountOnlyInBraces) {
   const Reading braced("injection_process = on_off({0.1,0.2});");
-  EXPECT_THAT(braced.study.spec.burst.value(), testing::FieldsAre(5, 10));
+  EXPECT_THAT(braced.study.classes[0].burst.value(), testing::FieldsAre(5, 10));
   EXPECT_THAT(braced.notices(), IsEmpty());
   const Reading bare("injection_process = on_off(0.1,0.2);");
-  EXPECT_THAT(bare.study.spec.burst.value(), testing::FieldsAre(2, 10));
+  EXPECT_THAT(bare.study.classes[0].burst.value(), testing::FieldsAre(2, 10));
   EXPECT_THAT(bare.notices(), HasSubstr("only the first argument"));
 }
 
 TEST(BookSimRefusal, NamesTheKeyAndItsLine) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"topology = dragonflynew;", "file:2: topology"},
+      {"topology = qtree;", "file:2: topology"},
+      {"topology = fattree;", "file:1: routing_function"},
+      {"topology = fattree; k = 33; routing_function = nca;", "need 66 ports"},
+      {"topology = dragonflynew; routing_function = min;", "file:1: n is '2'"},
+      {"topology = dragonflynew; n = 1; routing_function = min; num_vcs = 1;", "file:2: num_vcs"},
+      {"topology = flatfly; routing_function = ran_min; c = 4;", "xr times yr"},
+      {"topology = flatfly; routing_function = ran_min; x = 3; y = 3;", "must fill rows"},
+      {"topology = flatfly; routing_function = ran_min; k = 11; n = 3; x = 1; y = 1;",
+       "cycles, past the limit of 1000"},
+      {"topology = cmesh; c = 4; xr = 2; yr = 2; k = 3;", "do not pair up"},
+      {"topology = cmesh; c = 4; xr = 2; yr = 2; k = 6; routing_function = xy_yx;", "for ever"},
+      {"topology = fly; routing_function = dest_tag; link_failures = 1;", "one route for each"},
+      {"classes = 65;", "file:2: classes"},
       {"topology = anynet; routing_function = min;", "needs a network_file"},
       {"routing_function = min_adapt;", "file:2: routing_function"},
       {"Num_VCs = 17;", "file:2: Num_VCs"},
@@ -140,11 +153,11 @@ TEST(BookSimRefusal, NamesTheKeyAndItsLine) {
 }
 
 TEST(BookSimRefusal, ListsEveryCauseWithTheTopologyFirst) {
-  EXPECT_THAT(causes_for("Fork_Key = 1;\nc = 4;\nrouting_function = dor_no_express;\n"
-                         "internal_speedup = 2.0;\ntopology = cmesh;\ntraffic = taper64;"),
-              ElementsAre(HasSubstr("file:6: topology is 'cmesh'"), HasSubstr("'Fork_Key'"),
-                          HasSubstr("file:3: c is '4'"), HasSubstr("'dor_no_express'"),
-                          HasSubstr("internal_speedup"), HasSubstr("'taper64'")));
+  EXPECT_THAT(causes_for("Fork_Key = 1;\nsim_type = batch;\nrouting_function = nca;\n"
+                         "internal_speedup = 2.0;\ntopology = tree4;\ntraffic = taper64;"),
+              ElementsAre(HasSubstr("file:6: topology is 'tree4'"), HasSubstr("'Fork_Key'"),
+                          HasSubstr("file:3: sim_type"), HasSubstr("internal_speedup"),
+                          HasSubstr("'taper64'")));
 }
 
 TEST(BookSimRefusal, StaysShortForAFileOfAnotherKind) {
@@ -153,6 +166,30 @@ TEST(BookSimRefusal, StaysShortForAFileOfAnotherKind) {
   const std::vector<std::string> causes = causes_for(text);
   EXPECT_EQ(causes.size(), 31U);
   EXPECT_EQ(causes.back(), "and 70 more");
+}
+
+TEST(BookSimClasses, TakeTheirOwnValuesOrTheLastAndShareARate) {
+  const std::string file =
+      "classes = 3; packet_size = {2,{1,7}}; injection_rate = {0.1,0.025};"
+      "traffic = {bitcomp,uniform,uniform};";
+  const auto rate = [](double flits) {
+    return testing::Field(&TrafficSpec::rate, testing::DoubleNear(flits, 1e-9));
+  };
+  const Reading reading(file);
+  EXPECT_THAT(reading.study.classes, ElementsAre(rate(0.2), rate(0.1), rate(0.1)));
+  EXPECT_EQ(reading.study.classes[2].kinds.size(), 2U);
+  EXPECT_THAT(reading.targets_of(1), ElementsAre(share(14, 1)));
+  EXPECT_THAT(reading.notices(), HasSubstr("take turns by packets"));
+  EXPECT_THAT(Reading(file, {}, {.rate = 0.8}).study.classes,
+              ElementsAre(rate(0.4), rate(0.2), rate(0.2)));
+}
+
+TEST(BookSimClasses, AreRefusedWithPrioritiesOrReplies) {
+  EXPECT_THAT(causes_for("classes = 2; priority = class; class_priority = {3,3,1};"), IsEmpty());
+  EXPECT_THAT(causes_for("classes = 2; priority = class; class_priority = {0,1};"),
+              ElementsAre(HasSubstr("no priority")));
+  EXPECT_THAT(causes_for("classes = 2; use_read_write = {0,1};"),
+              Contains(HasSubstr("any class may send it")));
 }
 
 TEST(BookSimOverrides, AKeyThatIsOverriddenIsNotJudged) {
@@ -215,7 +252,8 @@ TEST(BookSimKeysAccount, WhatChangesBookSimsResultAndNotOursNeedsNearest) {
                                  "output_speedup = 2;",
                                  "buffer_policy = shared;",
                                  "priority = age;",
-                                 "classes = 2;",
+                                 "routing_function = anca; topology = fattree;",
+                                 "routing_function = ugal; topology = flatfly;",
                                  "subnets = 2;",
                                  "routing_function = romm;",
                                  "link_failures = 1;"}) {
@@ -229,7 +267,7 @@ TEST(BookSimKeysAccount, WhatChangesBookSimsResultAndNotOursNeedsNearest) {
 }
 
 TEST(BookSimKeysAccount, NearestDoesNotExcuseWhatHasNoNearest) {
-  for (const char* text : {"num_vc = 2;", "topology = fly;", "routing_function = rom;"}) {
+  for (const char* text : {"num_vc = 2;", "topology = qtree;", "routing_function = rom;"}) {
     EXPECT_THROW(Reading(text, {}, nearest()), InputError) << text;
     EXPECT_THAT(causes_for(text), ElementsAre(testing::Not(HasSubstr("--nearest"))));
   }
@@ -237,8 +275,10 @@ TEST(BookSimKeysAccount, NearestDoesNotExcuseWhatHasNoNearest) {
 
 TEST(BookSimKeysAccount, LongStagesAndRandomDrawsRunWithANotice) {
   for (const std::string text :
-       {"traffic = randperm;", "routing_delay = 2;", "vc_alloc_delay = 2;", "sw_alloc_delay = 3;",
-        "st_prepare_delay = 1;", "st_final_delay = 2;"}) {
+       {"traffic = randperm;", "input_speedup = 2; num_vcs = 3;",
+        "num_vcs = 3; topology = dragonflynew; n = 1; k = 1; routing_function = min;",
+        "routing_delay = 2;", "vc_alloc_delay = 2;", "sw_alloc_delay = 3;", "st_prepare_delay = 1;",
+        "st_final_delay = 2;"}) {
     const Reading reading(text);
     EXPECT_THAT(reading.study.account.not_modelled, ElementsAre(first_key(text)));
     EXPECT_THAT(reading.notices(), HasSubstr(first_key(text)));
@@ -294,40 +334,42 @@ TEST(BookSimRouter, AHeaderNeverAddsAFlit) {
 TEST(BookSimLoad, TheRateCountsPacketsUnlessItSaysFlits) {
   const std::string sizes =
       "packet_size = {{1,6}}; packet_size_rate = {{4,1}}; injection_rate = .1;";
-  EXPECT_DOUBLE_EQ(Reading(sizes).study.spec.rate, 0.2);
-  EXPECT_DOUBLE_EQ(Reading(sizes + "injection_rate_uses_flits = 1;").study.spec.rate, 0.1);
+  EXPECT_DOUBLE_EQ(Reading(sizes).study.classes[0].rate, 0.2);
+  EXPECT_DOUBLE_EQ(Reading(sizes + "injection_rate_uses_flits = 1;").study.classes[0].rate, 0.1);
   EXPECT_DOUBLE_EQ(
-      Reading("use_read_write = 1; read_reply_size = 5;", {}, nearest()).study.spec.rate, 0.4);
+      Reading("use_read_write = 1; read_reply_size = 5;", {}, nearest()).study.classes[0].rate,
+      0.4);
 }
 
 TEST(BookSimLoad, TheMissingBurstChanceFollowsFromTheRate) {
   const Burst burst =
       Reading("injection_process = on_off; burst_alpha = -1.0; burst_beta = 0.1; burst_r1 = 0.5;")
-          .study.spec.burst.value();
+          .study.classes[0]
+          .burst.value();
   EXPECT_DOUBLE_EQ(burst.on_cycles, 10);
   EXPECT_DOUBLE_EQ(burst.off_cycles, 40);
 }
 
 TEST(BookSimLoad, ANodeThatIsOnMakesAtMostOnePacketACycle) {
-  EXPECT_DOUBLE_EQ(Reading("injection_process = on_off; injection_rate = 0.8;").study.spec.rate,
-                   0.5);
+  EXPECT_DOUBLE_EQ(
+      Reading("injection_process = on_off; injection_rate = 0.8;").study.classes[0].rate, 0.5);
 }
 
 TEST(BookSimLoad, RequestsAndRepliesTakeTheClassesThatHoldTheirRanges) {
   const Reading halves(
       "use_read_write = 1; write_fraction = 0.0; num_vcs = 4; read_request_end_vc = 1;"
       "read_reply_begin_vc = -1; read_reply_end_vc = -1; write_reply_end_vc = 0;");
-  EXPECT_EQ(halves.study.spec.vc_class, VcClass::kLower);
-  EXPECT_EQ(halves.study.spec.reply_vc_class, VcClass::kUpper);
+  EXPECT_EQ(halves.study.classes[0].vc_class, VcClass::kLower);
+  EXPECT_EQ(halves.study.classes[0].reply_vc_class, VcClass::kUpper);
   EXPECT_THAT(halves.notices(), IsEmpty());
   EXPECT_THAT(halves.idle_keys(), Contains("write_reply_end_vc"));
 
   const Reading defaults("use_read_write = 1; num_vcs = 16;", {}, nearest());
-  EXPECT_EQ(defaults.study.spec.reply_vc_class, VcClass::kUpper);
+  EXPECT_EQ(defaults.study.classes[0].reply_vc_class, VcClass::kUpper);
   EXPECT_THAT(defaults.notices(), HasSubstr("every reply here may take virtual channels 8 to 15"));
 
   const Reading torus("use_read_write = 1; num_vcs = 16; topology = torus;", {}, nearest());
-  EXPECT_EQ(torus.study.spec.vc_class, std::nullopt);
+  EXPECT_EQ(torus.study.classes[0].vc_class, std::nullopt);
   EXPECT_THAT(torus.notices(), HasSubstr("every reply here may take virtual channels 0 to 15"));
 }
 
@@ -352,7 +394,7 @@ TEST(BookSimTorus, GoesEitherWayHalfWayRoundAndTakesTheUpperClassToALowerCoordin
   int rising = 0;
   for (int packet = 0; packet < 400; ++packet) {
     Route route;
-    reading.study.spec.own_routing->append_route(4 * 0 + 3, 4 * 1 + 1, random, route);
+    reading.study.classes[0].own_routing->append_route(4 * 0 + 3, 4 * 1 + 1, random, route);
     const Hop across{route.at(0).port, VcClass::kUpper};
     ASSERT_THAT(route, ElementsAre(across, across, Hop{2, VcClass::kLower}));
     rising += across.port == 0 ? 1 : 0;
@@ -370,7 +412,7 @@ TEST(BookSimTorus, RoutesArriveAndCannotDeadlock) {
       const NodeId source = draw % torus.node_count();
       const NodeId target = draw / torus.node_count() % torus.node_count();
       Route route;
-      reading.study.spec.own_routing->append_route(source, target, random, route);
+      reading.study.classes[0].own_routing->append_route(source, target, random, route);
       ASSERT_EQ(torus.nodes_on(source, route).back(), target);
       dependencies.add(source, route);
     }

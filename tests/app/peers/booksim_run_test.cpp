@@ -137,11 +137,107 @@ TEST_F(BookSimRun, TakesListsArgumentsAndStatementsOverTwoLines) {
 
 TEST_F(BookSimRun, ARefusalHasStatus2AndEveryCause) {
   const ProgramResult run = attempt(
-      "c = 4; xr = 2; yr = 2;\nMy_Log_Level = 1;\ntopology = cmesh; k = 2; n = 2;\n"
-      "routing_function = dor_no_express;");
+      "c = 4; xr = 2; yr = 1;\nMy_Log_Level = 1;\ntopology = cmesh; k = 2; n = 3;\n"
+      "routing_function = dor_express;");
   EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.err, testing::ContainsRegex("topology is 'cmesh'.*c is '4'.*xr.*yr.*"
-                                              "'My_Log_Level'.*'dor_no_express'"));
+  EXPECT_THAT(run.err, testing::ContainsRegex("n is '3'.*yr is '1'.*"
+                                              "'My_Log_Level'.*'dor_express'"));
+}
+
+TEST_F(BookSimRun, OneRouterMayHaveUpTo64Nodes) {
+  const auto latency = [&](const std::string& keys) -> double {
+    return result(keys + "injection_rate = 0.1;")["latency"]["mean"];
+  };
+  EXPECT_NEAR(latency("topology = fly; k = 4; n = 1; routing_function = dest_tag;"), 7.05, 0.02);
+  std::string crossbar = "router 0";
+  for (int node = 0; node < 64; ++node) crossbar += " node " + std::to_string(node);
+  EXPECT_NEAR(latency(anynet(crossbar, "")), 7.06, 0.02);
+}
+
+TEST_F(BookSimRun, AFatTreeClimbsByAnyLink) {
+  expect_latency(
+      "topology = fattree; k = 8; n = 2; routing_function = nca; num_vcs = 4; vc_buf_size = 16;"
+      "routing_delay = 0; packet_size = 4; injection_rate_uses_flits = 1; injection_rate = 0.6;"
+      "traffic = transpose;",
+      38.9, "");
+}
+
+// So light a load leaves the routes, the latencies of the links and the numbers of the nodes.
+TEST_F(BookSimRun, NetworksWithSharedRoutersHaveBookSimsRoutesAndLatencies) {
+  struct Figures {
+    const char* keys;
+    double latency;
+    double routers;
+  };
+  for (const auto& [keys, latency, routers] : std::vector<Figures>{
+           {"fly; k = 4; n = 2; routing_function = dest_tag;", 12.03, 2.000},
+           {"fly; k = 3; n = 3; routing_function = dest_tag;", 17.04, 3.000},
+           {"fly; k = 2; n = 5; routing_function = dest_tag;", 27.06, 5.000},
+           {"fattree; k = 3; n = 3; routing_function = nca;", 22.53, 4.096},
+           {"dragonflynew; k = 2; n = 1; routing_function = min; vc_buf_size = 64;", 119.34, 3.303},
+           {"flatfly; k = 4; x = 4; y = 4; c = 4; xr = 2; yr = 2; routing_function = ran_min; "
+            "traffic = shuffle;",
+            17.07, 2.503},
+           {"flatfly; k = 2; x = 2; y = 2; c = 16; xr = 4; yr = 4; routing_function = xyyx; "
+            "traffic = bitrev;",
+            17.51, 2.002},
+           {"flatfly; k = 3; n = 3; x = 3; y = 3; routing_function = valiant;", 30.41, 4.759},
+           {"cmesh; k = 4; c = 4; xr = 2; yr = 2; routing_function = dor; traffic = bitcomp;",
+            29.29, 4.501},
+           {"cmesh; k = 4; c = 4; xr = 2; yr = 2; routing_function = xy_yx; traffic = shuffle;",
+            18.19, 2.754},
+           {"cmesh; k = 3; c = 4; xr = 2; yr = 2; routing_function = dor_no_express; "
+            "use_noc_latency = 0;",
+            16.01, 2.783},
+       }) {
+    const auto run = result(std::string("num_vcs = 2; injection_rate = 0.02; topology = ") + keys,
+                            "--cycles 20000");
+    EXPECT_NEAR(run["latency"]["mean"], latency, 0.01 * latency) << keys;
+    EXPECT_NEAR(run["hops_mean"].get<double>() + 1, routers, 0.01 * routers) << keys;
+  }
+}
+
+TEST_F(BookSimRun, ADragonflyEjectsInTheClassOfItsLastHop) {
+  expect_accepted_at_full_load(
+      "topology = dragonflynew; k = 2; n = 1; routing_function = min; num_vcs = 3;"
+      "vc_buf_size = 256; routing_delay = 0;",
+      0.423);
+}
+
+TEST_F(BookSimRun, ClassesAreReportedTogetherAndEachAlone) {
+  const auto run = result(std::string(kMesh4) +
+                          "num_vcs = 4; classes = 2; injection_rate = {0.1,0.3};"
+                          "traffic = {uniform,bitcomp};");
+  const auto& classes = run["classes"];
+  EXPECT_NEAR(classes[0]["latency"]["mean"], 22.5, 1);
+  EXPECT_NEAR(classes[1]["latency"]["mean"], 31.6, 1.5);
+  EXPECT_NEAR(run["accepted"], 0.4, 0.01);
+  EXPECT_NEAR(run["latency"]["mean"], 0.25 * 22.5 + 0.75 * 31.6, 1.5);
+  EXPECT_EQ(run["measured_packets"],
+            classes[0]["measured_packets"].get<int>() + classes[1]["measured_packets"].get<int>());
+}
+
+TEST_F(BookSimRun, ALightClassIsNotStuckBehindAnOverloadedOne) {
+  const auto run =
+      result(std::string(kMesh4) + "num_vcs = 4; classes = 2; injection_rate = {0.05,1};",
+             "--warmup 500 --cycles 1500");
+  EXPECT_EQ(run["saturated"], true);
+  EXPECT_NEAR(run["classes"][0]["accepted"], 0.05, 0.005);
+}
+
+TEST_F(BookSimRun, ClassesAndButterfliesAreTheSameOnEveryEngine) {
+  for (const char* network :
+       {kMesh4, "topology = fly; k = 3; n = 2; routing_function = dest_tag;"}) {
+    const auto classes = [&](const std::string& engine) {
+      auto each = result(std::string(network) +
+                             "num_vcs = 4; classes = 3; packet_size = {1,8,2};"
+                             "injection_rate = {0.1,0.025,0.05};",
+                         "--warmup 100 --cycles 500 --engine " + engine)["classes"];
+      for (auto& one : each) one = one["latency"];
+      return each;
+    };
+    EXPECT_EQ(classes("pins"), classes("fast")) << network;
+  }
 }
 
 TEST_F(BookSimRun, AnAnynetTakesShortestRoutes) {
