@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from agreement import agreement, anynets, classes, switches
+from detours import detours
 from energy import energy
 from jobs import choice, collectives, deaths, neighbours
 from measure import Bench, Speed, print_header, print_row
@@ -88,7 +89,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (booksim, cnsim, drawn, noxim, signals, planning, overlapping, scaling,
                     migration, verify, engines, agreement, anynets, switches, classes, intervals,
-                    verdicts, minimal, ugal, collectives, choice, deaths, neighbours, energy)
+                    verdicts, minimal, ugal, detours, collectives, choice, deaths, neighbours,
+                    energy)
 }
 
 
@@ -112,8 +114,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--save-matrix", type=Path, metavar="FILE",
                         help="for agreement and its kin: where to store BookSim's figures")
     parser.add_argument("--matrix-seed", type=int, default=1, metavar="N",
-                        help="for agreement, its kin, drawn and choice: chooses the cases; "
-                        "default: 1")
+                        help="for agreement, its kin, drawn, choice and detours: chooses the "
+                        "cases; default: 1")
     parser.add_argument("--longest-stage", type=int, default=1, metavar="CYCLES",
                         help="for agreement and its kin: of the router's stages; default: 1")
     arguments = parser.parse_args()

@@ -81,17 +81,17 @@ const Topology& Invocation::topology_for_moves(const std::string& implied) {
 }
 
 void Invocation::equip_routers_for(const std::optional<std::string>& routing) {
-  if (routing != kAdaptiveRouting) return;
-  set_defaults({{"router.adaptive", "true"}});
-  if (!sets(defaults_, "router.vcs")) set_defaults({{"router.vcs", "2"}});
+  if (!routing) return;
+  const bool adapts = *routing == kAdaptiveRouting;
+  if (adapts) set_defaults({{"router.adaptive", "true"}});
+  const bool needs_two = adapts || (!topology_ && routing_policy(*routing).needs_vc_classes);
+  if (needs_two && !sets(defaults_, "router.vcs")) set_defaults({{"router.vcs", "2"}});
 }
 
 std::string Invocation::routing(const std::optional<std::string>& given,
                                 const std::string& implied) {
   equip_routers_for(given);
-  const bool may_plan =
-      !given || (*given != kDefaultRouting && !routing_policy(*given).needs_vc_classes);
-  open_with_suitable_vcs(implied, may_plan);
+  open_with_suitable_vcs(implied, given != kDefaultRouting);
   if (given) return *given;
   // With one virtual channel, a plan gains little.
   if (config.router.vcs > 1 && needs_planned_routes()) default_routing_ = kShortestRouting;

@@ -189,6 +189,10 @@ std::uint64_t Fabric::packets_in_flight(Account account) const {
   return parts_->scoreboard.balance(account).packets;
 }
 
+std::span<const Receipt> Fabric::receipts(NodeId source, unsigned vnet) const {
+  return parts_->scoreboard.receipts().known_to(source, vnet, now());
+}
+
 SendQueue Fabric::send_queue(Channel first_hop, unsigned vnet) const {
   return parts_->scoreboard.send_queue(first_hop, vnet, now());
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@
 namespace flitcube {
 
 class Residents;
+struct Receipt;
 struct SendQueue;
 struct Transfer;
 
@@ -81,6 +83,8 @@ class Fabric {
   // For the library's own use: the queue that a packet with this first hop joins. Its counts start
   // with the first call.
   SendQueue send_queue(Channel first_hop, unsigned vnet = 0) const;
+  // Likewise: the last that have come back to `source`, of packets sent since the first call.
+  std::span<const Receipt> receipts(NodeId source, unsigned vnet = 0) const;
 
   // The rest is exact between calls of run().
   Counters counters() const;

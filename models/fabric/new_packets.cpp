@@ -60,6 +60,7 @@ Tag Scoreboard::add(Workload& owner, const Packet& packet, Cycle now) {
   record.begin();
   choose_channel(record, route);
   if (send_queues_) send_queues_->on_queued(record, now);
+  if (receipts_) receipts_->on_queued(tag, packet.route);
   return tag;
 }
 

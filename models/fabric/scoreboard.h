@@ -9,6 +9,7 @@
 #include "models/config/config.h"
 #include "models/fabric/fabric_options.h"
 #include "models/fabric/payload_pattern.h"
+#include "models/fabric/receipts.h"
 #include "models/fabric/residents.h"
 #include "models/fabric/send_queues.h"
 #include "models/fabric/tracer.h"
@@ -64,6 +65,8 @@ class Scoreboard {
   const PacketFormat& format() const { return format_; }
   const PayloadPattern& pattern() const { return pattern_; }
 
+  Receipts& receipts() { return receipts_ ? *receipts_ : receipts_.emplace(topology_, config_); }
+
   // As in Fabric.
   SendQueue send_queue(Channel first_hop, unsigned vnet, Cycle now);
 
@@ -113,6 +116,7 @@ class Scoreboard {
     delivery.delivered = now;
     delivery.offset = offset;
     delivery.bytes = bytes;
+    if (receipts_ && !records_[tag].from_memory) receipts_->on_delivery(tag, delivery);
     discard(tag);
     if (tracer_ != nullptr) tracer_->on_delivery(tag, delivery);
     if (owner != nullptr) owner->on_delivery(delivery);
@@ -170,6 +174,7 @@ class Scoreboard {
   std::vector<std::vector<Stop>> stops_;
   // Kept only once somebody asks.
   std::optional<SendQueues> send_queues_;
+  std::optional<Receipts> receipts_;
   Route header_route_;
 };
 

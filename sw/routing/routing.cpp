@@ -1,7 +1,10 @@
 #include "sw/routing/routing.h"
 
+#include <fmt/format.h>
+
 #include <array>
 
+#include "sw/base/input_error.h"
 #include "sw/base/named.h"
 
 namespace flitcube {
@@ -21,6 +24,14 @@ std::span<const RoutingPolicy> routing_policies() {
 
 const RoutingPolicy& routing_policy(std::string_view name) {
   return row_named(routing_policies(), name, "the routing");
+}
+
+void require_two_classes(const RoutingContext& context, std::string_view policy) {
+  if (context.vcs > 1) return;
+  throw InputError(
+      fmt::format("{} routing needs two classes of virtual channel on {}, or it can deadlock: set "
+                  "router.vcs to 2 or more",
+                  policy, context.topology.name()));
 }
 
 void append_leg(const Topology& topology, NodeId from, NodeId to, std::optional<VcClass> vc_class,

@@ -9,18 +9,26 @@
 
 #include "sw/base/context.h"
 #include "sw/base/random.h"
+#include "sw/base/receipt.h"
 #include "sw/base/send_queue.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
 
 struct RoutePlan;
+class SafePaths;
 
 // Keeps the routes that a policy last planned, for the next one that needs the same. Copies share.
 struct RouteMemo {
   std::shared_ptr<std::shared_ptr<const RoutePlan>> plan =
       std::make_shared<std::shared_ptr<const RoutePlan>>();
+  std::shared_ptr<std::shared_ptr<const SafePaths>> paths =
+      std::make_shared<std::shared_ptr<const SafePaths>>();
 };
+
+// Whether a route may hold one channel while it waits for the next, each in the lower or the upper
+// class.
+using TurnRule = std::function<bool(Channel held, VcClass, Channel next, VcClass)>;
 
 // All that a source may know when it chooses a route. Routers have no tables, so a policy that
 // adapts does it here, from what this shows of the source.
@@ -39,6 +47,10 @@ struct RoutingContext {
   const Context* caller = &kNoContext;
   // The hops by one port that an adaptive header has room for. Nothing if there can be none.
   std::optional<unsigned> adaptive_hops;
+  // The last that have come back to a source, oldest first.
+  std::function<std::span<const Receipt>(NodeId)> receipts = [](NodeId) {
+    return std::span<const Receipt>();
+  };
 };
 
 // Chooses a packet's route. Workloads ask in the cycle in which they hand the packet over.
@@ -58,6 +70,9 @@ class Routing {
   virtual ~Routing() = default;
   // Without it there is no saturation bound.
   virtual Legs legs() const { return Legs::kUnknown; }
+  // For a policy that needs both classes: every turn that it may take. Null if its routes are two
+  // of the topology's own, one in each class. It must not outlive the policy.
+  virtual TurnRule turns() const { return nullptr; }
   // Between endpoints.
   virtual void append_route(NodeId source, NodeId target, Random& random, Route& route) const = 0;
 };
@@ -84,6 +99,8 @@ std::span<const RoutingPolicy> routing_policies();
 // Throws InputError if there is none of that name.
 const RoutingPolicy& routing_policy(std::string_view name);
 
+// For policies: throws InputError, in the name of `policy`, if there is one virtual channel.
+void require_two_classes(const RoutingContext& context, std::string_view policy);
 // For policies: adds the topology's own route, in `vc_class` if there is one.
 void append_leg(const Topology& topology, NodeId from, NodeId to, std::optional<VcClass> vc_class,
                 Route& route);

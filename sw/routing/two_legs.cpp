@@ -23,16 +23,11 @@ bool own_routes_need_classes(const Topology& topology) {
 }  // namespace
 
 void require_two_legs(const RoutingContext& context, std::string_view policy) {
-  if (context.vcs < 2) {
-    throw InputError(
-        fmt::format("{} routing needs a class of virtual channel for each of its two legs, or it "
-                    "can deadlock: set router.vcs to 2 or more",
-                    policy));
-  }
+  require_two_classes(context, policy);
   if (own_routes_need_classes(context.topology)) {
     throw InputError(fmt::format(
         "{} routing could deadlock on {}: its two legs would need four classes of virtual "
-        "channel there, and there are only two; use dor or minimal",
+        "channel there, and there are only two; use dor, minimal or spray",
         policy, context.topology.name()));
   }
 }

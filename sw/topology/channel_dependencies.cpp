@@ -54,6 +54,23 @@ void ChannelDependencies::add_all_routes(const Topology& topology) {
   }
 }
 
+void ChannelDependencies::add_turns_where(
+    const std::function<bool(Channel, VcClass, Channel, VcClass)>& allows) {
+  const auto class_of = [](unsigned half) { return half == 0 ? VcClass::kLower : VcClass::kUpper; };
+  for (Lane held = 0; held < lane(wiring_.id_count(), 0); ++held) {
+    const ChannelId id = held >> half_bits_;
+    if (!wiring_.works(id)) continue;
+    wiring_.for_each_link(wiring_.far_node(id), [&](ChannelId next_id, NodeId) {
+      const Channel next = wiring_.channel(next_id);
+      for (unsigned half = 0; half <= half_bits_; ++half) {
+        if (!allows(wiring_.channel(id), class_of(held & half_bits_), next, class_of(half)))
+          continue;
+        awaited_[turns_of(held, half)] |= std::uint64_t{1} << next.port;
+      }
+    });
+  }
+}
+
 void ChannelDependencies::add_all_climbs() {
   for (ChannelId held = 0; half_bits_ != 0 && held < wiring_.id_count(); ++held) {
     if (!wiring_.works(held)) continue;

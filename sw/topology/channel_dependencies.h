@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -36,6 +37,8 @@ class ChannelDependencies {
   void add_turns(ChannelId held, std::uint64_t ports) {
     awaited_[turns_of(lane(held, 0), 0)] |= ports;
   }
+  // Every turn that `allows`, which is asked of the lower and the upper class.
+  void add_turns_where(const std::function<bool(Channel, VcClass, Channel, VcClass)>& allows);
   // Every step from the lower virtual channels to the upper ones.
   void add_all_climbs();
   // Adds a route whose hops each keep to one half, unless that would close a cycle.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -53,7 +54,7 @@ class ChannelTable {
 
   // Calls `visit(channel id)` along `route`, which must follow working links.
   template <typename Visit>
-  void for_each_hop(NodeId source, const Route& route, Visit&& visit) const {
+  void for_each_hop(NodeId source, std::span<const Hop> route, Visit&& visit) const {
     NodeId node = source;
     for (const Hop hop : route) {
       visit(id(node, hop.port));
@@ -65,6 +66,8 @@ class ChannelTable {
   // The hops of `route` before its first port without a working link.
   std::size_t working_hops(NodeId source, const Route& route) const;
   std::vector<unsigned> distances_from(NodeId source) const;
+
+  friend bool operator==(const ChannelTable&, const ChannelTable&) = default;
 
  private:
   NodeId nodes_;

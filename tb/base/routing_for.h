@@ -31,8 +31,8 @@ inline std::unique_ptr<Routing> routing_for(const Fabric& fabric, std::string_vi
       {fabric.topology(), config.router.vcs, vc_class, config.link.cycles,
        [&fabric, vnet](Channel first_hop) { return fabric.send_queue(first_hop, vnet); }, memo,
        fabric.options().context,
-       config.router.adaptive ? std::optional(fabric.format().most_adaptive_hops())
-                              : std::nullopt});
+       config.router.adaptive ? std::optional(fabric.format().most_adaptive_hops()) : std::nullopt,
+       [&fabric, vnet](NodeId source) { return fabric.receipts(source, vnet); }});
 }
 
 }  // namespace flitcube

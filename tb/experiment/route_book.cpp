@@ -268,6 +268,12 @@ void RouteBook::agree_on_routing(const std::vector<bool>& names_routing) {
       if (is_settled[index] || needs_[index]->vc_class == VcClass::kFirst) continue;
       needs_[index]->routing = leader;
       is_settled[index] = has_changed = true;
+      if (!has_two_legs(*needs_[index])) continue;
+      // It now takes both classes, whatever it was to spare.
+      needs_[index]->vc_class.reset();
+      std::erase_if(notices_, [&](const std::string& notice) {
+        return notice.starts_with(experiment_.workloads[index].name + " keeps to the upper");
+      });
     }
     if (!has_changed) {
       throw InputError(fmt::format(
@@ -294,6 +300,7 @@ std::vector<std::vector<NodeId>> RouteBook::places_of(const Needs& needs) const 
 void RouteBook::add_policy_routes(const Needs& needs, ChannelDependencies& graph) const {
   const bool is_detoured = has_two_legs(needs);
   const auto routing = routing_of(needs);
+  if (const TurnRule turns = routing->turns()) return graph.add_turns_where(turns);
   const LinkSpread spread(network_);
   Route route;
   Random unused(0);
@@ -363,8 +370,10 @@ Company RouteBook::company_of(const NamedWorkload& mover) {
   Company company{.keeps_routes = meets_move(mover)};
   for (const std::size_t index : senders) {
     const Needs& needs = *needs_[index];
-    if (needs.takes_routing && !needs.vc_class && !has_two_legs(needs))
-      company.routing = routing_of(needs);
+    if (!needs.takes_routing) continue;
+    auto routing = routing_of(needs);
+    if (has_two_legs(needs) ? routing->turns() != nullptr : !needs.vc_class)
+      company.routing = std::move(routing);
   }
   if (!company.keeps_routes || !shared) {
     company.routes = std::make_shared<ChannelDependencies>(graph_of(senders, mover.vnet, true));

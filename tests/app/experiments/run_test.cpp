@@ -198,8 +198,8 @@ TEST_F(RunCommand, RefusesABadFileWithItsLine) {
                  "study.toml:11: 'seed' is a setting of the whole");
   expect_refused(tenants + "[traffic.t]\nrate = 0.1\noutstanding = 2\n",
                  "study.toml:12: outstanding makes a closed loop");
-  expect_refused(tenants + "[traffic.t]\nrouting = 'valiant'\n",
-                 "study.toml:10: valiant routing needs");
+  expect_refused("router.vcs = 1\n" + tenants + "[traffic.t]\nrouting = 'valiant'\n",
+                 "study.toml:11: valiant routing needs");
   expect_refused(tenants + "[traffic.t]\nfind-saturation = true\n", "needs a steady load");
   expect_refused(tenants + "[trafic.t]\n", "study.toml:10: the kind of a workload is 'trafic'");
   expect_refused(tenants + "[traffic]\nrate = 0.1\n", "study.toml:11: a workload needs a name");

@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "sw/base/receipt.h"
 #include "sw/base/send_queue.h"
 #include "sw/planner/move_plan.h"
+#include "sw/topology/make_topology.h"
 #include "tb/workloads/traffic/saturation_bound.h"
 #include "tests/support/networks.h"
 #include "tests/support/random_config.h"
@@ -29,6 +31,63 @@ TEST(SendQueue, CountsWaitingFlitsAndMissingCredits) {
     EXPECT_EQ(after_three_packets(1), (SendQueue{0, 96, 0}));
     // The link then carries 8 flits in 16 cycles, and two buffers take the first 16 at once.
     EXPECT_NEAR(after_three_packets(7).stalled_cycles, 64 - 16, 8);
+  }
+}
+
+TEST(Receipts, ComeBackAfterATripAndTellOfWaits) {
+  const auto tree = make_topology("fattree:2,2");
+  for (const Engine engine : {Engine::kFast, Engine::kPins}) {
+    Fabric fabric(*tree, {.router = {.stages = 2}, .link = {.cycles = 3}, .engine = engine});
+    struct Owner final : Workload {
+      void on_delivery(const Delivery& delivery) override { deliveries.push_back(delivery); }
+      std::vector<Delivery> deliveries;
+    } owner;
+    EXPECT_TRUE(fabric.receipts(0).empty());
+    for (const NodeId source : {0, 1}) fabric.inject(owner, {source, 3, tree->route(source, 3), 7});
+    fabric.run();
+    ASSERT_EQ(owner.deliveries.size(), 2U);
+    const Delivery first = owner.deliveries[0];
+    const Delivery second = owner.deliveries[1];
+    EXPECT_TRUE(fabric.receipts(second.source).empty());
+
+    fabric.wake_at(fabric.now() + 100, owner);
+    fabric.run();
+    ASSERT_EQ(fabric.receipts(first.source).size(), 1U);
+    const Receipt receipt = fabric.receipts(first.source)[0];
+    EXPECT_EQ(receipt.route, tree->route(first.source, 3));
+    EXPECT_EQ(receipt.cycles + first.flits - 1, first.delivered - first.injected);
+    EXPECT_EQ(receipt.cycles, fabric.config().node.inject_cycles + receipt.trip);
+    EXPECT_EQ(receipt.known_from, first.delivered + receipt.trip);
+    ASSERT_EQ(fabric.receipts(second.source).size(), 1U);
+    EXPECT_EQ(fabric.receipts(second.source)[0].cycles,
+              receipt.cycles + second.delivered - first.delivered);
+  }
+}
+
+TEST(Ugal, ReadsReceiptsAlikeOnEveryEngine) {
+  Random random(1);
+  for (const char* name : {"dragonfly:2,3,1", "fattree:4,2", "torus:5x4", "flatfly:3,2,2"}) {
+    const auto network = make_topology(name, 2);
+    Config config = random_config(random);
+    config.router.vcs = std::clamp(config.router.vcs, 2U, 4U);
+    config.router.flit_bytes = std::max(config.router.flit_bytes, 16U);
+    config.link = {std::min(config.link.cycles, 4U)};
+    config.node.inject_cycles = config.node.eject_cycles = 1;
+    TrafficSpec spec = loaded({.warmup = 0, .cycles = 400},
+                              {.pattern = make_pattern("randperm", *network, 1),
+                               .kinds = {{std::min(config.packet_limit_flits(), 4U)}},
+                               .routing = "ugal"});
+    spec.rate = 0.7;
+    const auto run = [&](Engine engine, bool books_ahead) {
+      config.engine = engine;
+      config.skip = books_ahead;
+      const TrafficResult result = measure_traffic(Fabric(*network, config), spec);
+      EXPECT_THAT(result.verdict.failures, testing::IsEmpty()) << name;
+      return std::tuple(result.hops_mean, result.latency.batches.mean(), result.cycles);
+    };
+    const auto booked = run(Engine::kFast, true);
+    EXPECT_EQ(run(Engine::kFast, false), booked) << name;
+    EXPECT_EQ(run(Engine::kPins, true), booked) << name;
   }
 }
 

@@ -2,7 +2,9 @@
 #include <array>
 #include <vector>
 
+#include "sw/routing/shortest_routes.h"
 #include "sw/routing/two_legs.h"
+#include "sw/routing/ugal/by_receipts.h"
 
 namespace flitcube {
 namespace {
@@ -39,10 +41,11 @@ class SourceHistory {
 };
 
 // Weighs the direct route against one Valiant route, each by its hops times its wait (after Singh's
-// Universal Globally Adaptive Load-balanced routing).
-class Ugal final : public Routing {
+// Universal Globally Adaptive Load-balanced routing). It is for networks without switches whose own
+// routes are shortest, and needs no table.
+class UgalByQueues final : public Routing {
  public:
-  explicit Ugal(const RoutingContext& context)
+  explicit UgalByQueues(const RoutingContext& context)
       : context_(context), histories_(context.topology.endpoint_count()) {}
 
   void append_route(NodeId source, NodeId target, Random& random, Route& route) const override {
@@ -111,8 +114,13 @@ class Ugal final : public Routing {
 }  // namespace
 
 std::unique_ptr<Routing> make_ugal(const RoutingContext& context) {
+  const Topology& topology = context.topology;
+  if (topology.endpoint_count() < topology.node_count() || topology.routes_take_classes() ||
+      !own_routes_suffice(topology)) {
+    return make_ugal_by_receipts(context);
+  }
   require_two_legs(context, "ugal");
-  return std::make_unique<Ugal>(context);
+  return std::make_unique<UgalByQueues>(context);
 }
 
 }  // namespace flitcube
