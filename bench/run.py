@@ -13,6 +13,7 @@ from pathlib import Path
 from agreement import agreement, anynets, classes, switches
 from detours import detours
 from energy import energy
+from gains import adaptive, multicast, overload, priority
 from jobs import choice, collectives, deaths, neighbours
 from measure import Bench, Speed, print_header, print_row
 from peers import Work
@@ -90,7 +91,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     for section in (booksim, cnsim, drawn, noxim, signals, planning, overlapping, scaling,
                     migration, verify, engines, agreement, anynets, switches, classes, intervals,
                     verdicts, minimal, ugal, detours, collectives, choice, deaths, neighbours,
-                    energy)
+                    energy, priority, multicast, adaptive, overload)
 }
 
 
