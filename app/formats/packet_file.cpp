@@ -42,6 +42,10 @@ std::vector<CsvColumn> packet_columns() {
           {"vnet", false}};
 }
 
+bool marks_a_place(char letter) {
+  return letter == 'x' || letter == 'X' || letter == '*' || letter == ':';
+}
+
 VcClass parse_class(std::string_view word) {
   static constexpr auto kNames = std::to_array<Named<VcClass>>({{"any", VcClass::kAny, ""},
                                                                 {"lower", VcClass::kLower, ""},
@@ -98,7 +102,7 @@ PacketRow PacketReader::parse_row() const {
   row.cycle = parse_integer(csv_.cell(kCycle), "cycle", 0, kMaxCycle);
   row.source = node_in(csv_.cell(kSource), "source");
   const std::string_view target = csv_.cell(kTarget);
-  if (target.find_first_of("xX*:") != std::string_view::npos) {
+  if (std::ranges::any_of(target, marks_a_place)) {
     row.targets = parse_place(topology_, target).nodes;
   }
   row.target = row.targets.empty() ? node_in(target, "target") : row.targets.back();

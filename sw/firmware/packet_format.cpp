@@ -11,7 +11,7 @@ std::span<const std::uint8_t> PacketFormat::write_header(std::span<const Hop> ro
   const auto code = [format](Hop hop) {
     const unsigned vc_class = static_cast<unsigned>(hop.vc_class) & format.class_mask_;
     return (hop.port + 1U) | vc_class << format.port_bits_ |
-           (hop.drops_copy ? format.copy_bit_ : 0);
+           (hop.drops_copy ? 1U : 0U) * format.copy_bit_;
   };
   // An ejection channel always keeps packets in order, if the last link did.
   const VcClass last = route.empty() ? VcClass::kAny : route.back().vc_class;
@@ -20,6 +20,15 @@ std::span<const std::uint8_t> PacketFormat::write_header(std::span<const Hop> ro
 
   out = out.first(header_bytes(route.size()));
   std::ranges::fill(out, 0);
+  // Most headers fit one word of one flit.
+  if (route.size() < fields_per_flit_ && (route.size() + 1) * field_bits_ <= 64) {
+    std::uint64_t word = code(end);
+    for (auto hop = route.rbegin(); hop != route.rend(); ++hop)
+      word = word << format.field_bits_ | code(*hop);
+    for (std::uint8_t* byte = out.data(); word != 0; word >>= 8)
+      *byte++ = static_cast<std::uint8_t>(word);
+    return out;
+  }
   std::uint8_t* flit = out.data();
   unsigned bit = 0;
   const auto put = [&](Hop hop) {
