@@ -200,7 +200,7 @@ void Seat::require_no_blocking(Results& results) const {
   if (!verdict.ok()) results.fail(verdict.failures.front());
 }
 
-Results Seat::report(const Verdict& verdict) {
+Results Seat::judged_results(const Verdict& verdict) {
   using namespace figures;
   Results results;
   if (window_) {

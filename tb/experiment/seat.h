@@ -78,7 +78,7 @@ class Seat final : public Scope, private Workload {
   Cycle last_wake() const { return last_wake_; }
   // Once the run is over: from its `at` to its end, or else to that of the figures.
   Cycle cycles() const { return std::max(std::min(ended, stage.last_cycle), entry.at) - entry.at; }
-  Results report(const Verdict& verdict);
+  Results judged_results(const Verdict& verdict);
   // For a workload whose plan shares no channel: fails it if it blocked with the fabric to itself.
   void require_no_blocking(Results& results) const;
 

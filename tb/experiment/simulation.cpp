@@ -102,7 +102,7 @@ class Simulation {
     Results each;
     for (Seat& seat : seats_) {
       observed.verdict.counters = counters[seat.account()];
-      each.group(figures::kWorkload, seat.entry.name) = seat.report(observed.verdict);
+      each.group(figures::kWorkload, seat.entry.name) = seat.judged_results(observed.verdict);
     }
     observed.verdict.counters = total;
     return summary(std::move(each), std::move(observed));

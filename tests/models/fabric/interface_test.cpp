@@ -15,7 +15,7 @@ using Bytes = std::vector<std::uint8_t>;
 
 // A node and nothing else: no scoreboard, and no tags.
 struct BareNode : NodeBus {
-  void read(unsigned /*channel*/, std::span<std::uint8_t> bytes) override {
+  void read(unsigned /*channel*/, unsigned /*vnet*/, std::span<std::uint8_t> bytes) override {
     for (std::uint8_t& byte : bytes) byte = outgoing.at(bytes_read++);
   }
   bool is_ready(unsigned /*channel*/) override { return true; }
