@@ -24,7 +24,9 @@ module flitcube_way_picker #(
 );
   localparam int CodeBits = $clog2(LINKS + 2);
   localparam logic [VCS-1:0] Escape = VCS'(1);
-  localparam logic [LINKS-1:0] Reachable = ONLY_WAY != 0 ? LINKS'(1) << ONLY_WAY - 1 : '1;
+  // In a constant choice, Yosys 0.23 takes '1 for a single bit.
+  localparam logic [LINKS-1:0] Reachable =
+      ONLY_WAY != 0 ? LINKS'(1) << ONLY_WAY - 1 : {LINKS{1'b1}};
 
   logic [LINKS-1:0] has_hops, ways, all_open, any_open, lowest, best;
   logic [LINKS-1:0] unused_above_lowest, unused_above_best;
