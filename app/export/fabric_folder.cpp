@@ -36,7 +36,7 @@ void use_plain_always(SourceFiles& files) { replace_all(files, "always_comb", "a
 }  // namespace
 
 FabricFolder::FabricFolder(const Topology& topology, const Config& config,
-                           const FabricOptions& options) {
+                           const FabricOptions& options, bool adapts) {
   if (config.router.vcs > 1 && config.router.vc_choice != VcChoice::kKept) {
     throw InputError(
         "routers that choose their virtual channels freely deliver streams out of order: export "
@@ -46,10 +46,11 @@ FabricFolder::FabricFolder(const Topology& topology, const Config& config,
   rtl = design.configured(shipped_folder("rtl/fabric"));
   others.insert(rtl.extract(kTestbench));
   others.insert(rtl.extract("README.md"));
-  NetworkRtl network = network_rtl(topology, config, design);
+  NetworkRtl network = network_rtl(topology, config, design, adapts);
   rtl.merge(network.files);
   others["README.md"] += '\n' + network.readme_table;
   max_beats = network.max_beats;
+  streams_multicast = network.streams_multicast;
   if (!options.rtl_dir.empty()) add_stock_parts(rtl);
   SourceFiles sources = design.sources;
   if (options.rtl_dir.empty()) use_plain_always(sources);

@@ -18,8 +18,10 @@ struct FabricFolder {
   static constexpr const char* kTestbench = "flitcube_fabric_tb.sv";
   static constexpr const char* kFileList = "files.f";
 
-  // Of `options`, only those for the RTL count. Throws InputError.
-  FabricFolder(const Topology& topology, const Config& config, const FabricOptions& options);
+  // Of `options`, only those for the RTL count. With `adapts`, nodes also hold adaptive headers.
+  // Throws InputError.
+  FabricFolder(const Topology& topology, const Config& config, const FabricOptions& options,
+               bool adapts = false);
 
   // Throws InputError, with `folder` left as it was, if that holds anything but an earlier export
   // or some file cannot be written.
@@ -31,6 +33,8 @@ struct FabricFolder {
   SourceFiles others;
   // Of a packet; 0 if there is no limit.
   unsigned max_beats = 0;
+  // The stream ports can send multicasts, and not only the raw ones.
+  bool streams_multicast = false;
 };
 
 }  // namespace flitcube

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <utility>
 #include <vector>
 
+#include "app/export/stream_routes.h"
 #include "models/config/timing.h"
 #include "models/config/wiring_of.h"
 #include "models/fabric/network.h"
@@ -21,6 +23,7 @@ namespace {
 constexpr unsigned kLoopChannel = 255;
 constexpr unsigned kLongestTestPayload = 16;
 constexpr unsigned kTrailerFlits = 1;
+constexpr unsigned kKindBits = 2;
 constexpr std::size_t kMaxRouteTableBytes = std::size_t{64} << 20;
 
 struct WrittenRoute {
@@ -35,13 +38,24 @@ std::size_t significant_bytes(const WrittenRoute& route) {
   return bytes;
 }
 
+WrittenRoute write_adaptive_route(const Wiring& wiring, const PacketFormat& format, NodeId source,
+                                  const Route& route) {
+  WrittenRoute written{route[0].port % wiring.interface_channels(source), route.size(),
+                       std::vector<std::uint8_t>(format.flit_bytes())};
+  std::uint64_t counts = 0;
+  for (const Hop hop : hops_in_header(wiring.topology(), source, route)) {
+    counts += format.one_hop(hop.port);
+  }
+  for (std::size_t byte = 0; counts != 0; counts >>= 8) written.header[byte++] = counts & 0xff;
+  return written;
+}
+
 // The headers that the models would give the same packets, but that all leave the network on
 // virtual channel 0. So packets reach a port one after another.
 WrittenRoute write_route(const Wiring& wiring, const PacketFormat& format, bool has_classes,
-                         NodeId source, NodeId target) {
+                         NodeId source, const Route& route) {
+  if (PacketFormat::is_adaptive(route)) return write_adaptive_route(wiring, format, source, route);
   const Topology& topology = wiring.topology();
-  Route route = source == target ? Route{} : topology.route(source, target);
-  if (!route.empty() && !topology.has_router(target)) route.back().vc_class = VcClass::kFirst;
   const std::span<const Hop> hops = hops_in_header(topology, source, route);
   WrittenRoute written{.hops = route.size(),
                        .header = std::vector<std::uint8_t>(format.header_bytes(hops.size()))};
@@ -59,19 +73,19 @@ WrittenRoute write_route(const Wiring& wiring, const PacketFormat& format, bool 
 
 class NetworkText {
  public:
-  NetworkText(const Topology& topology, const Config& config)
+  NetworkText(const Topology& topology, const Config& config, bool adapts)
       : topology_(topology),
         config_(config),
         wiring_(wiring_of(topology, config)),
-        format_(config.router.packet_format(topology.port_count())) {
+        format_(config.router.packet_format(topology.port_count())),
+        streams_(topology, config.router, adapts) {
     for (NodeId source = 0; source < topology.endpoint_count(); ++source) {
       locals_ = std::max(locals_, wiring_.interface_channels(source));
-      for (NodeId target = 0; target < topology.endpoint_count(); ++target) {
-        const WrittenRoute written = route(source, target);
+      for_each_route(source, [&](unsigned /*tdest*/, const WrittenRoute& written) {
         header_bytes_ = std::max(header_bytes_, written.header.size());
         most_hops_ = std::max(most_hops_, written.hops);
         table_bytes_ += significant_bytes(written);
-      }
+      });
       if (table_bytes_ > kMaxRouteTableBytes) {
         throw InputError(
             fmt::format("the routes of {} take more than the {} MiB that export writes",
@@ -83,10 +97,12 @@ class NetworkText {
   std::string package(const RtlDesign& design) const {
     return fmt::format(
         "// What flitcube_fabric is built from: {} nodes and the settings of their routers.\n"
-        "package flitcube_network_pkg;\n{}\n{}\n{}"
+        "package flitcube_network_pkg;\n{}\n{}\n{}\n{}"
         "  /* verilator lint_on UNUSEDPARAM */\nendpackage\n",
-        topology_.node_count(), settings(design), routers(), wiring());
+        topology_.node_count(), settings(design), routers(), wiring(), test_ways());
   }
+
+  const StreamRoutes& streams() const { return streams_; }
 
   unsigned max_beats() const {
     if (!config_.router.buffers_whole_packets()) return 0;
@@ -102,25 +118,25 @@ class NetworkText {
   std::string routes() const {
     const NodeId endpoints = topology_.endpoint_count();
     std::string text = fmt::format(
-        "// The route from each node to each target, as {{channel, header flits, header}}.\n"
+        "// The route from each node to each TDEST, as {{channel, header flits, header}}.\n"
         "module flitcube_routes (\n    input  logic [{}:0] targets_i,\n"
         "    output logic [{}:0] routes_o\n);\n",
-        endpoints * dest_bits() - 1, endpoints * route_bits() - 1);
+        endpoints * tdest_bits() - 1, endpoints * route_bits() - 1);
     for (NodeId source = 0; source < endpoints; ++source) {
       text += fmt::format(
           "  function automatic logic [{}:0] from_{}(input logic [{}:0] target);\n"
           "    case (target)\n",
-          route_bits() - 1, source, dest_bits() - 1);
-      for (NodeId target = 0; target < endpoints; ++target) {
-        if (target == source) continue;
-        text += fmt::format("      {}'d{}: from_{} = {{{}}};\n", dest_bits(), target, source,
-                            fields(route(source, target)));
-      }
+          route_bits() - 1, source, tdest_bits() - 1);
+      for_each_route(source, [&](unsigned tdest, const WrittenRoute& written) {
+        if (written.channel == kLoopChannel) return;
+        text += fmt::format("      {}'d{}: from_{} = {{{}}};\n", tdest_bits(), tdest, source,
+                            fields(written));
+      });
       text += fmt::format(
           "      default: from_{0} = {{{1}}};\n    endcase\n  endfunction\n"
           "  assign routes_o[{2}+:{3}] = from_{0}(targets_i[{4}+:{5}]);\n\n",
-          source, fields(route(source, source)), source * route_bits(), route_bits(),
-          source * dest_bits(), dest_bits());
+          source, fields(written(source, {})), source * route_bits(), route_bits(),
+          source * tdest_bits(), tdest_bits());
     }
     text.pop_back();
     return text + "endmodule\n";
@@ -130,7 +146,12 @@ class NetworkText {
   unsigned dest_bits() const {
     return std::max<unsigned>(1, std::bit_width(topology_.endpoint_count() - 1));
   }
-  unsigned vc_bits() const { return std::max<unsigned>(1, std::bit_width(config_.router.vcs - 1)); }
+  unsigned tdest_bits() const {
+    return dest_bits() + (streams_.kinds().size() > 1 ? kKindBits : 0);
+  }
+  unsigned vc_bits() const {
+    return std::max<unsigned>(1, std::bit_width(config_.router.all_vcs() - 1));
+  }
   std::size_t route_bits() const { return 8 + 16 + 8 * header_bytes_; }
   unsigned header_flits() const { return header_bytes_ / config_.router.flit_bytes; }
   unsigned label_flits() const {
@@ -145,17 +166,23 @@ class NetworkText {
             {"Endpoints", topology_.endpoint_count()},
             {"Locals", locals_},
             {"Links", topology_.port_count()},
+            {"Vnets", router.vnets},
             {"Vcs", router.vcs},
             {"BufferFlits", router.buffer_flits},
             {"FlitBits", 8 * router.flit_bytes},
             {"KeepBits", router.flit_bytes},
             {"VcBits", vc_bits()},
             {"DestBits", dest_bits()},
+            {"TdestBits", tdest_bits()},
             {"UserBits", dest_bits() + 1},
             {"CountBits", std::bit_width(router.buffer_flits)},
+            {"FieldBits", format_.field_bits()},
+            {"HopBits", router.adapts() ? format_.count_bits() : 0},
             {"HeaderFlits", header_flits()},
             {"LabelFlits", label_flits()},
-            {"MaxBeats", max_beats()}};
+            {"MaxBeats", max_beats()},
+            {"StreamsMulticast", streams_.has(StreamKind::kMulticast) ? 1 : 0},
+            {"StreamsAdapt", streams_.has(StreamKind::kAdaptive) ? 1 : 0}};
   }
 
   // A circuit crosses the network three times, and a stored packet waits at each router.
@@ -169,8 +196,18 @@ class NetworkText {
                      (overhead_flits() * hop_cycles + kLongestTestPayload * cycles_per_flit);
   }
 
-  WrittenRoute route(NodeId source, NodeId target) const {
-    return write_route(wiring_, format_, config_.router.vcs > 1, source, target);
+  WrittenRoute written(NodeId source, const Route& route) const {
+    return write_route(wiring_, format_, config_.router.vcs > 1, source, route);
+  }
+
+  void for_each_route(NodeId source,
+                      const std::function<void(unsigned, const WrittenRoute&)>& visit) const {
+    for (const StreamKind kind : streams_.kinds()) {
+      for (NodeId target = 0; target < topology_.endpoint_count(); ++target) {
+        visit(static_cast<unsigned>(kind) << dest_bits() | target,
+              written(source, streams_.route(kind, source, target)));
+      }
+    }
   }
 
   std::string fields(const WrittenRoute& route) const {
@@ -232,10 +269,36 @@ class NetworkText {
     return text + "  };\n";
   }
 
+  // The self-test multicasts on each sender's longest route.
+  std::string test_ways() const {
+    const NodeId endpoints = topology_.endpoint_count();
+    if (!streams_.has(StreamKind::kMulticast)) {
+      return "  localparam logic [DestBits+Endpoints-1:0] TestWays = '0;\n";
+    }
+    std::string text =
+        "  // For the self-test: {target, the nodes that get it} of one multicast from each node.\n"
+        "  localparam logic [Endpoints*(DestBits+Endpoints)-1:0] TestWays = {\n";
+    for (NodeId source = endpoints; source-- > 0;) {
+      std::vector<NodeId> stops{source};
+      for (NodeId target = 0; target < endpoints; ++target) {
+        if (target == source) continue;
+        std::vector<NodeId> passed = topology_.nodes_on(source, topology_.route(source, target));
+        std::erase_if(passed, [&](NodeId node) { return node == source || node >= endpoints; });
+        if (passed.size() >= stops.size()) stops = std::move(passed);
+      }
+      std::string bits(endpoints, '0');
+      for (const NodeId node : stops) bits[endpoints - 1 - node] = '1';
+      text += fmt::format("    {{{}'d{}, {}'b{}}}{}\n", dest_bits(), stops.back(), endpoints, bits,
+                          source == 0 ? "" : ",");
+    }
+    return text + "  };\n";
+  }
+
   const Topology& topology_;
   const Config& config_;
   Wiring wiring_;
   PacketFormat format_;
+  StreamRoutes streams_;
   unsigned locals_ = 1;
   std::size_t header_bytes_ = 0;
   std::size_t most_hops_ = 0;
@@ -244,7 +307,8 @@ class NetworkText {
 
 }  // namespace
 
-NetworkRtl network_rtl(const Topology& topology, const Config& config, const RtlDesign& design) {
+NetworkRtl network_rtl(const Topology& topology, const Config& config, const RtlDesign& design,
+                       bool adapts) {
   if (topology.endpoint_count() > kMaxExportedEndpoints ||
       topology.node_count() > kMaxExportedNodes) {
     throw InputError(fmt::format(
@@ -252,11 +316,12 @@ NetworkRtl network_rtl(const Topology& topology, const Config& config, const Rtl
         with_commas(kMaxExportedEndpoints), with_commas(kMaxExportedNodes)));
   }
   require_buildable(topology, config);
-  const NetworkText text(topology, config);
+  const NetworkText text(topology, config, adapts);
   return {.files = {{"flitcube_network_pkg.sv", text.package(design)},
                     {"flitcube_routes.sv", text.routes()}},
           .readme_table = text.readme_table(),
-          .max_beats = text.max_beats()};
+          .max_beats = text.max_beats(),
+          .streams_multicast = text.streams().has(StreamKind::kMulticast)};
 }
 
 }  // namespace flitcube

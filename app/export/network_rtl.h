@@ -19,9 +19,12 @@ struct NetworkRtl {
   std::string readme_table;
   // Of a packet; 0 if there is no limit.
   unsigned max_beats = 0;
+  bool streams_multicast = false;
 };
 
-// Throws InputError past the limits, or if some route leaves a packet no room for payload.
-NetworkRtl network_rtl(const Topology& topology, const Config& config, const RtlDesign& design);
+// With `adapts`, nodes also hold adaptive headers. Throws InputError past the limits, if those are
+// not safe, or if some route leaves a packet no room for payload.
+NetworkRtl network_rtl(const Topology& topology, const Config& config, const RtlDesign& design,
+                       bool adapts);
 
 }  // namespace flitcube

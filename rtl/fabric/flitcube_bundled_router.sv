@@ -6,16 +6,16 @@ module flitcube_bundled_router #(
     input  logic                            clk_i,
     input  logic                            rst_ni,
     input  logic [Channels*ForwardBits-1:0] forward_i,
-    output logic [      Channels*2*VCS-1:0] back_o,
+    output logic [   Channels*2*AllVcs-1:0] back_o,
     output logic [Channels*ForwardBits-1:0] forward_o,
-    input  logic [      Channels*2*VCS-1:0] back_i,
+    input  logic [   Channels*2*AllVcs-1:0] back_i,
     output logic                            any_blocked_o
 );
   logic [Channels-1:0] valid_i, valid_o, tail_i, tail_o, unused_tags;
   logic [Channels*VcBits-1:0] vc_i, vc_o;
   logic [Channels*FlitBits-1:0] data_i, data_o;
   logic [Channels*CountBits-1:0] length_i, length_o;
-  logic [Channels*VCS-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, unused_starved;
+  logic [Channels*AllVcs-1:0] credit_i, credit_o, ack_i, ack_o, blocked_o, unused_starved;
 
   flitcube_router #(
       `FLITCUBE_ROUTER_PARAMETERS
@@ -44,7 +44,7 @@ module flitcube_bundled_router #(
       length_o[c*CountBits+:CountBits],
       data_o[c*FlitBits+:FlitBits]
     };
-    assign {ack_i[c*VCS+:VCS], credit_i[c*VCS+:VCS]} = back_i[c*2*VCS+:2*VCS];
-    assign back_o[c*2*VCS+:2*VCS] = {ack_o[c*VCS+:VCS], credit_o[c*VCS+:VCS]};
+    assign {ack_i[c*AllVcs+:AllVcs], credit_i[c*AllVcs+:AllVcs]} = back_i[c*2*AllVcs+:2*AllVcs];
+    assign back_o[c*2*AllVcs+:2*AllVcs] = {ack_o[c*AllVcs+:AllVcs], credit_o[c*AllVcs+:AllVcs]};
   end
 endmodule

@@ -1,15 +1,19 @@
-// Buffers the flits of one ejection channel, and offers them on an AXI4-Stream port. Packets of
-// different virtual channels interleave.
+// Buffers the flits of one virtual network of an ejection channel, and offers them on an
+// AXI4-Stream port.
 module flitcube_ejector #(
     parameter int FLIT_BITS = 32,
     parameter int BUFFER_FLITS = 8,
     parameter int VCS = 1,
     parameter bit ACKS = 1'b0,
+    parameter bit GETS_COPIES = 1'b0,
+    parameter bit INTERLEAVES = 1'b1,  // the packets of different virtual channels
+    // Its virtual channels are FIRST_VC and the next, among those of all networks.
+    parameter int FIRST_VC = 0,
+    parameter int VC_BITS = 1,
 
-    localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1,
     localparam int CountBits = $clog2(BUFFER_FLITS + 1),
     localparam int WordBits = 1 + CountBits + FLIT_BITS,
-    localparam int BeatBits = VcBits + WordBits
+    localparam int BeatBits = VC_BITS + WordBits
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -22,9 +26,9 @@ module flitcube_ejector #(
     input  logic                tready_i,
     output logic [BeatBits-1:0] beat_o
 );
-  logic [VCS-1:0] present, grants, chosen, offered_q, popped, open_q;
+  logic [VCS-1:0] stored, present, grants, chosen, offered_q, popped, open_q;
   logic [VCS*BeatBits-1:0] fronts;
-  logic tail;
+  logic tail, is_copy;
 
   for (genvar vc = 0; vc < VCS; vc++) begin : g_vc
     logic [CountBits-1:0] count;
@@ -36,16 +40,18 @@ module flitcube_ejector #(
     ) u_buffer (
         .clk_i,
         .rst_ni,
-        .push_i (forward_i[BeatBits] && forward_i[WordBits+:VcBits] == VcBits'(vc)),
+        .push_i (forward_i[BeatBits] && forward_i[WordBits+:VC_BITS] == VC_BITS'(FIRST_VC + vc)),
         .word_i (forward_i[WordBits-1:0]),
         .pop_i  (popped[vc]),
         .front_o(front),
         .count_o(count)
     );
 
-    assign present[vc] = count != '0;
-    assign fronts[vc*BeatBits+:BeatBits] = {VcBits'(vc), front};
+    assign stored[vc] = count != '0;
+    assign fronts[vc*BeatBits+:BeatBits] = {VC_BITS'(vc), front};
   end
+
+  assign present = INTERLEAVES || open_q == '0 ? stored : stored & open_q;
 
   flitcube_round_robin #(VCS) u_arbiter (
       .clk_i,
@@ -67,7 +73,9 @@ module flitcube_ejector #(
   );
 
   assign tail = beat_o[WordBits-1];
-  assign back_o = {ACKS && !tail ? popped & ~open_q : VCS'(0), popped};
+  // Only a route's last router shifts the end mark out, and only that target answers.
+  assign is_copy = GETS_COPIES && beat_o[FLIT_BITS-1:0] != '0;
+  assign back_o = {ACKS && !tail && !is_copy ? popped & ~open_q : VCS'(0), popped};
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin

@@ -1,6 +1,7 @@
 // The top: AXI4-Stream from any endpoint to any other, over flitcube_raw_fabric. Each port is a
-// vector with element 0 in its lowest bits. `s_routed` has one element a node, and element
-// `node * Locals + channel` of `m_axis` is that local channel of that node. See the README.
+// vector with element 0 in its lowest bits. A node sends on element `s = vnet * Endpoints + node`
+// of `s_routed`, and element `s * Locals + channel` of `m_axis` is that local channel of it. See
+// the README.
 module flitcube_fabric #(
     localparam int Nodes = flitcube_network_pkg::Nodes,
     localparam int Endpoints = flitcube_network_pkg::Endpoints,
@@ -9,19 +10,21 @@ module flitcube_fabric #(
     localparam int KeepBits = flitcube_network_pkg::KeepBits,
     localparam int VcBits = flitcube_network_pkg::VcBits,
     localparam int DestBits = flitcube_network_pkg::DestBits,
+    localparam int TdestBits = flitcube_network_pkg::TdestBits,
     localparam int UserBits = flitcube_network_pkg::UserBits,
-    localparam int Ports = Endpoints * Locals
+    localparam int Senders = flitcube_network_pkg::Vnets * Endpoints,
+    localparam int Ports = Senders * Locals
 ) (
     input logic clk_i,
     input logic rst_ni,  // synchronous
 
-    input  logic [         Endpoints-1:0] s_routed_tvalid,
-    output logic [         Endpoints-1:0] s_routed_tready,
-    input  logic [Endpoints*FlitBits-1:0] s_routed_tdata,
-    input  logic [Endpoints*KeepBits-1:0] s_routed_tkeep,
-    input  logic [         Endpoints-1:0] s_routed_tlast,
-    input  logic [  Endpoints*VcBits-1:0] s_routed_tid,
-    input  logic [Endpoints*DestBits-1:0] s_routed_tdest,
+    input  logic [          Senders-1:0] s_routed_tvalid,
+    output logic [          Senders-1:0] s_routed_tready,
+    input  logic [ Senders*FlitBits-1:0] s_routed_tdata,
+    input  logic [ Senders*KeepBits-1:0] s_routed_tkeep,
+    input  logic [          Senders-1:0] s_routed_tlast,
+    input  logic [   Senders*VcBits-1:0] s_routed_tid,
+    input  logic [Senders*TdestBits-1:0] s_routed_tdest,
 
     // TUSER is {damaged, sender}.
     output logic [         Ports-1:0] m_axis_tvalid,
@@ -33,18 +36,21 @@ module flitcube_fabric #(
     output logic [Ports*UserBits-1:0] m_axis_tuser,
 
     // Of the packet whose last beat that node's `s_routed` took in the cycle before.
-    output logic [Endpoints-1:0] no_target_o,
-    output logic [Endpoints-1:0] too_long_o,
-    output logic [Endpoints-1:0] malformed_o,
+    output logic [Senders-1:0] no_target_o,
+    output logic [Senders-1:0] too_long_o,
+    output logic [Senders-1:0] malformed_o,
 
     // A flit in that node's router waited for another packet in the cycle before.
     output logic [Nodes-1:0] blocked_o
 );
   localparam int CountBits = flitcube_network_pkg::CountBits;
   localparam int RouteBits = flitcube_network_pkg::RouteBits;
+  localparam logic [3:0] Kinds = {
+    1'b0, flitcube_network_pkg::StreamsAdapt != 0, flitcube_network_pkg::StreamsMulticast != 0, 1'b1
+  };
 
-  logic [Endpoints*DestBits-1:0] targets;
-  logic [Endpoints*RouteBits-1:0] routes;
+  logic [Senders*TdestBits-1:0] targets;
+  logic [Senders*RouteBits-1:0] routes;
   logic [Ports-1:0] in_valid, in_ready, in_tail, out_valid, out_ready, out_tail;
   logic [Ports*FlitBits-1:0] in_flits, out_flits;
   logic [Ports*VcBits-1:0] in_vcs, unused_vcs;
@@ -53,12 +59,19 @@ module flitcube_fabric #(
   logic [Ports-1:0] unused_wrong_length;
   logic [Nodes-1:0] unused_no_link;
 
-  flitcube_routes u_routes (
-      .targets_i(targets),
-      .routes_o (routes)
-  );
+  for (genvar vnet = 0; vnet < Senders / Endpoints; vnet++) begin : g_vnet
+    localparam int First = vnet * Endpoints;
 
-  flitcube_raw_fabric u_raw (
+    flitcube_routes u_routes (
+        .targets_i(targets[First*TdestBits+:Endpoints*TdestBits]),
+        .routes_o (routes[First*RouteBits+:Endpoints*RouteBits])
+    );
+  end
+
+  // Packets of the first kind all leave on one virtual channel, and the others on any.
+  flitcube_raw_fabric #(
+      .INTERLEAVES(Kinds == 4'b0001)
+  ) u_raw (
       .clk_i,
       .rst_ni,
       .s_axis_tvalid(in_valid),
@@ -78,7 +91,7 @@ module flitcube_fabric #(
       .blocked_o
   );
 
-  for (genvar n = 0; n < Endpoints; n++) begin : g_node
+  for (genvar n = 0; n < Senders; n++) begin : g_node
     logic [FlitBits-1:0] flit;
     logic [VcBits-1:0] tid;
     logic [CountBits-1:0] flits;
@@ -90,11 +103,13 @@ module flitcube_fabric #(
     assign loops = channel >= 8'(Locals);
 
     flitcube_stream_sender #(
-        .NODE(n),
+        .NODE(n % Endpoints),
         .ENDPOINTS(Endpoints),
         .FLIT_BITS(FlitBits),
         .ID_BITS(VcBits),
         .DEST_BITS(DestBits),
+        .KIND_BITS(TdestBits - DestBits),
+        .KINDS(Kinds),
         .HEADER_FLITS(flitcube_network_pkg::HeaderFlits),
         .LABEL_FLITS(flitcube_network_pkg::LabelFlits),
         .BUFFER_FLITS(flitcube_network_pkg::BufferFlits),
@@ -108,8 +123,8 @@ module flitcube_fabric #(
         .tkeep_i(s_routed_tkeep[n*KeepBits+:KeepBits]),
         .tlast_i(s_routed_tlast[n]),
         .tid_i(s_routed_tid[n*VcBits+:VcBits]),
-        .tdest_i(s_routed_tdest[n*DestBits+:DestBits]),
-        .target_o(targets[n*DestBits+:DestBits]),
+        .tdest_i(s_routed_tdest[n*TdestBits+:TdestBits]),
+        .target_o(targets[n*TdestBits+:TdestBits]),
         .route_i(routes[n*RouteBits+:RouteBits]),
         .valid_o(valid),
         .ready_i(loops ? |loop_ready : |in_ready[n*Locals+:Locals]),

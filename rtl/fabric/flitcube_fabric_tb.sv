@@ -2,21 +2,25 @@
 // where it failed.
 module flitcube_fabric_tb #(
     parameter int SEED = 1,
-    // From each node; up to 255.
+    // From each node in each virtual network; up to 255.
     parameter int PACKETS = 28
 );
   localparam int Endpoints = flitcube_network_pkg::Endpoints;
   localparam int Locals = flitcube_network_pkg::Locals;
+  localparam int Senders = flitcube_network_pkg::Vnets * Endpoints;
+  localparam int DestBits = flitcube_network_pkg::DestBits;
+  // Of the nodes that a packet is for, only a multicast needs more than the first.
+  localparam int Stops = flitcube_network_pkg::StreamsMulticast != 0 ? Endpoints : 1;
   localparam int Patience = flitcube_network_pkg::TestPatienceCycles;
 
   logic clk = 1'b0;
   logic running, busy, done, ok;
   int cycles = 0;
   int silent = 0;
-  // For each packet of each node.
-  int targets[Endpoints*PACKETS];
-  bit is_due[Endpoints*PACKETS];
-  bit has_arrived[Endpoints*PACKETS];
+  // For each packet of each sender, and for each of its stops.
+  int targets[Senders*PACKETS];
+  logic [Stops-1:0] due_at[Senders*PACKETS];
+  bit has_arrived[Senders*PACKETS*Stops];
 
   flitcube_self_test #(SEED, PACKETS) u_test (
       .clk_i (clk),
@@ -29,38 +33,48 @@ module flitcube_fabric_tb #(
   assign running = cycles > 1;
   initial forever #1 clk = !clk;
 
-  for (genvar n = 0; n < Endpoints; n++) begin : g_source
+  for (genvar n = 0; n < Senders; n++) begin : g_source
+    wire [31:0] target = 32'(u_test.g_source[n].u_source.tdest_o[DestBits-1:0]);
     wire [31:0] number = 32'(u_test.g_source[n].u_source.number_q);
 
     always @(posedge clk) begin
       if (running && u_test.source_failed[n] !== 1'b0) begin
-        $fatal(1, "FAIL: node %0d, s_routed, cycle %0d: an error pin is wrong", n, cycles);
+        $fatal(1, "FAIL: vnet %0d, node %0d, s_routed, cycle %0d: an error pin is wrong",
+               n / Endpoints, n % Endpoints, cycles);
       end
-      if (u_test.sent[n]) begin
-        targets[n*PACKETS+number] <= 32'(u_test.g_source[n].u_source.tdest_o);
-        is_due[n*PACKETS+number]  <= 1'b1;
+      if (u_test.due[n*DestBits+:DestBits] != '0) begin
+        targets[n*PACKETS+number] <= target;
+        due_at[n*PACKETS+number] <= u_test.g_source[n].u_source.is_multicast ?
+            u_test.g_source[n].u_source.stops[Stops-1:0] : Stops'(1) << target % Stops;
       end
       if (silent == Patience + 1 && u_test.done[n] !== 1'b1) begin
-        $fatal(1, "FAIL: node %0d, s_routed: it never takes packet %0d", n, number);
+        $fatal(1, "FAIL: vnet %0d, node %0d, s_routed: it never takes packet %0d", n / Endpoints,
+               n % Endpoints, number);
       end
     end
   end
 
-  for (genvar p = 0; p < Endpoints * Locals; p++) begin : g_sink
+  for (genvar p = 0; p < Senders * Locals; p++) begin : g_sink
+    localparam int Vnet = p / Locals / Endpoints;
+    localparam int Node = p / Locals % Endpoints;
+
     wire [ 3:0] failures = u_test.failures[p*4+:4];
     wire [31:0] number = 32'(u_test.g_sink[p].u_sink.number);
     wire [31:0] sender = 32'(u_test.g_sink[p].u_sink.sender);
 
     always @(posedge clk) begin
       if (running && failures !== '0) begin
-        $fatal(1, "FAIL: node %0d, m_axis port %0d, cycle %0d: packet %0d of node %0d %0s",
-               p / Locals, p % Locals, cycles, number, sender,
+        $fatal(1,
+               "FAIL: vnet %0d, node %0d, m_axis port %0d, cycle %0d: packet %0d of node %0d %0s",
+               Vnet, Node, p % Locals, cycles, number, sender,
                failures[0] !== 1'b0 ? 320'("has the wrong sender or target") :
                failures[1] !== 1'b0 ? 320'("has the wrong TID") :
                failures[2] !== 1'b0 ? 320'("comes twice, or after a later one") :
                                       320'("has the wrong bytes"));
       end
-      if (u_test.received[p]) has_arrived[sender*PACKETS+number] <= 1'b1;
+      if (u_test.received[p]) begin
+        has_arrived[((Vnet*Endpoints+sender)*PACKETS+number)*Stops+Node%Stops] <= 1'b1;
+      end
     end
   end
 
@@ -68,10 +82,13 @@ module flitcube_fabric_tb #(
     cycles <= cycles + 1;
     silent <= busy === 1'b1 ? 0 : silent + 1;
     if (silent == Patience) begin
-      for (int i = 0; i < Endpoints * PACKETS; i++) begin
-        if (is_due[i] && !has_arrived[i]) begin
-          $fatal(1, "FAIL: node %0d, m_axis: packet %0d of node %0d never comes", targets[i],
-                 i % PACKETS, i / PACKETS);
+      for (int i = 0; i < Senders * PACKETS; i++) begin
+        for (int stop = 0; stop < Stops; stop++) begin
+          if (1'(due_at[i] >> stop) === 1'b1 && !has_arrived[i*Stops+stop]) begin
+            $fatal(1, "FAIL: vnet %0d, node %0d, m_axis: packet %0d of node %0d never comes",
+                   i / PACKETS / Endpoints, Stops > 1 ? stop : targets[i], i % PACKETS,
+                   i / PACKETS % Endpoints);
+          end
         end
       end
     end

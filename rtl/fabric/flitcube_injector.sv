@@ -1,4 +1,5 @@
-// Puts the beats of an AXI4-Stream port on an injection channel, as credits allow.
+// Puts the beats of an AXI4-Stream port on one virtual network of an injection channel, as credits
+// allow.
 //
 // Routers that buffer whole packets trust their lengths, and a wrong one would stop them. So what
 // leaves has the length that its first TUSER gave: the last beat is repeated, or the rest dropped.
@@ -10,10 +11,14 @@ module flitcube_injector #(
     parameter bit NEEDS_ROOM = 1'b0,  // a head needs a credit for each flit of its packet
     parameter bit NEEDS_EMPTY = 1'b0,  // a head needs every credit of its virtual channel
     parameter bit ACKS = 1'b0,  // payload waits until its circuit is acknowledged
+    parameter bit MULTICAST = 1'b0,
+    parameter bit ADAPTIVE = 1'b0,
+    // Its virtual channels are FIRST_VC and the next, among those of all networks.
+    parameter int FIRST_VC = 0,
+    parameter int VC_BITS = 1,
 
-    localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1,
     localparam int CountBits = $clog2(BUFFER_FLITS + 1),
-    localparam int BeatBits = VcBits + 1 + CountBits + FLIT_BITS
+    localparam int BeatBits = VC_BITS + 1 + CountBits + FLIT_BITS
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -25,11 +30,16 @@ module flitcube_injector #(
     // A beat was dropped or repeated in the cycle before.
     output logic                wrong_length_o,
 
+    // A flit could leave, and may.
+    output logic request_o,
+    input  logic grant_i,
+
     output logic [BeatBits:0] forward_o,
     input  logic [ 2*VCS-1:0] back_i
 );
+  localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1;
   localparam int CodeBits = $clog2(LINKS + 2);
-  localparam int FieldBits = CodeBits + (VCS > 1 ? 2 : 0);
+  localparam int FieldBits = CodeBits + (VCS > 1 ? 2 : 0) + (MULTICAST ? 1 : 0);
   localparam int Fields = FLIT_BITS / FieldBits;
 
   // For each virtual channel.
@@ -37,13 +47,14 @@ module flitcube_injector #(
   logic [VCS*CountBits-1:0] credits, flits_left;
 
   logic [Fields-1:0] end_marks;
-  logic [VcBits-1:0] tid, vc;
+  logic [VC_BITS-1:0] tid, sent_vc;
+  logic [VcBits-1:0] vc;
   logic [CountBits-1:0] tuser, length, sent_length, its_credits, needed;
   logic [FLIT_BITS-1:0] data;
-  logic tlast, fits, drops, repeats, valid, tail;
+  logic tlast, fits, drops, repeats, valid, tail, is_adaptive;
 
   assign {tid, tlast, tuser, data} = beat_i;
-  assign vc = 32'(tid) < VCS ? tid : '0;
+  assign vc = 32'(tid) < VCS ? VcBits'(tid) : '0;
   assign length = open[vc] ? flits_left[vc*CountBits+:CountBits] : tuser;
   assign tail = NEEDS_ROOM ? length == CountBits'(1) : tlast;
   assign fits = length - 1'b1 < CountBits'(BUFFER_FLITS);
@@ -51,14 +62,19 @@ module flitcube_injector #(
 
   assign its_credits = credits[vc*CountBits+:CountBits];
   assign needed = NEEDS_EMPTY ? CountBits'(BUFFER_FLITS) : NEEDS_ROOM ? length : CountBits'(1);
-  assign valid = tvalid_i && !drops && its_credits != '0 &&
+  assign request_o = tvalid_i && !drops && its_credits != '0 &&
       (open[vc] ? !awaits_ack[vc] : its_credits >= needed);
+  assign valid = request_o && grant_i;
   assign repeats = valid && tlast && !tail;
   assign tready_o = drops || valid && !repeats;
   assign sent_length = NEEDS_ROOM ? length : '0;
-  assign forward_o = {valid, vc, tail, sent_length, data};
+  assign sent_vc = VC_BITS'(FIRST_VC) + VC_BITS'(vc);
+  assign forward_o = {valid, sent_vc, tail, sent_length, data};
 
   always_ff @(posedge clk_i) wrong_length_o <= rst_ni && (drops || repeats);
+
+  // Such a header is one flit, and has no end mark.
+  assign is_adaptive = ADAPTIVE && data[CodeBits-1:0] == '0;
 
   for (genvar field = 0; field < Fields; field++) begin : g_field
     assign end_marks[field] = &data[field*FieldBits+:CodeBits];
@@ -70,7 +86,7 @@ module flitcube_injector #(
 
     assign used = valid && vc == VcBits'(each);
     assign acked = open_q && back_i[VCS+each];
-    assign ends_header = ACKS && used && !in_payload_q && |end_marks;
+    assign ends_header = ACKS && used && !in_payload_q && (|end_marks || is_adaptive);
 
     always_ff @(posedge clk_i) begin
       if (!rst_ni || used && tail) begin

@@ -1,14 +1,18 @@
 // The routers, links and network interfaces that flitcube_network_pkg describes, with a beat for
 // each flit. Each port is a vector with element 0 in its lowest bits. Element
-// `node * Locals + channel` is that local channel of that node.
+// `(vnet * Endpoints + node) * Locals + channel` is that local channel of that node.
 module flitcube_raw_fabric #(
+    // With 0, a port of `m_axis` ends one packet before it offers another.
+    parameter bit INTERLEAVES = 1'b1,
+
     localparam int Nodes = flitcube_network_pkg::Nodes,
     localparam int Endpoints = flitcube_network_pkg::Endpoints,
     localparam int Locals = flitcube_network_pkg::Locals,
     localparam int FlitBits = flitcube_network_pkg::FlitBits,
     localparam int VcBits = flitcube_network_pkg::VcBits,
     localparam int CountBits = flitcube_network_pkg::CountBits,
-    localparam int Ports = Endpoints * Locals
+    localparam int Vnets = flitcube_network_pkg::Vnets,
+    localparam int Ports = Vnets * Endpoints * Locals
 ) (
     input logic clk_i,
     input logic rst_ni,  // synchronous
@@ -36,10 +40,13 @@ module flitcube_raw_fabric #(
     output logic [Nodes-1:0] blocked_o
 );
   localparam int Links = flitcube_network_pkg::Links;
-  localparam int Vcs = flitcube_network_pkg::Vcs;
+  localparam int AllVcs = flitcube_network_pkg::AllVcs;
+  localparam int CodeBits = $clog2(Links + 2);
+  localparam int HopBits = flitcube_network_pkg::HopBits;
+  localparam bit Multicast = flitcube_network_pkg::MULTICAST != 0;
   localparam int ForwardBits = flitcube_network_pkg::ForwardBits;
   localparam int BeatBits = ForwardBits - 1;
-  localparam int BackBits = 2 * Vcs;
+  localparam int BackBits = 2 * AllVcs;
   localparam bit AllPort = flitcube_network_pkg::AllPort;
   localparam logic [Nodes-1:0] HasRouter = flitcube_network_pkg::HasRouter;
   localparam logic [Nodes*Links*80-1:0] Wiring = flitcube_network_pkg::Wiring;
@@ -64,7 +71,16 @@ module flitcube_raw_fabric #(
     // A switch cannot eject, nor can the injection channels of an all-port router.
     for (genvar c = 0; c < Channels; c++) begin : g_input
       if (n >= Endpoints || AllPort && c >= Links) begin : g_watched
-        flitcube_header_watch #(Links, ForwardBits, Vcs) u_watch (
+        localparam int FirstWay = n >= Endpoints ? 0 : c - Links;
+        localparam int Ways = n >= Endpoints ? Links : 1;
+
+        flitcube_header_watch #(
+            .LINKS(Links),
+            .FORWARD_BITS(ForwardBits),
+            .VCS(AllVcs),
+            .COPY_BIT(64'(Multicast) << flitcube_network_pkg::FieldBits - 1),
+            .HOP_BITS((64'd1 << Ways * HopBits) - 64'd1 << CodeBits + FirstWay * HopBits)
+        ) u_watch (
             .clk_i,
             .rst_ni,
             .forward_i(forward_in[c*ForwardBits+:ForwardBits]),
@@ -87,11 +103,11 @@ module flitcube_raw_fabric #(
 
         flitcube_link #(
             .FORWARD_BITS(ForwardBits),
-            .VCS(Vcs),
+            .VCS(AllVcs),
             .CYCLES(32'(Link[32+:16])),
             .CREDIT_CYCLES(32'(Link[16+:16])),
             .CYCLES_PER_FLIT(32'(Link[0+:16])),
-            .FAR_FLITS(Vcs * flitcube_network_pkg::BufferFlits)
+            .FAR_FLITS(AllVcs * flitcube_network_pkg::BufferFlits)
         ) u_link (
             .clk_i,
             .rst_ni,
@@ -105,7 +121,7 @@ module flitcube_raw_fabric #(
         assign unused_back = ^sent_back[n*Links+port];
         assign arriving[n*Links+port] = '0;
 
-        flitcube_dead_end #(ForwardBits, Vcs) u_dead_end (
+        flitcube_dead_end #(ForwardBits, AllVcs) u_dead_end (
             .clk_i,
             .rst_ni,
             .forward_i(forward_out[port*ForwardBits+:ForwardBits]),
@@ -132,24 +148,36 @@ module flitcube_raw_fabric #(
     end
 
     for (genvar c = 0; c < (n < Endpoints ? Locals : 0); c++) begin : g_local
-      localparam int P = n * Locals + c;
+      logic [Vnets-1:0] in_tvalid, in_tready, wrong_length, out_tvalid, out_tready;
+      logic [Vnets*BeatBits-1:0] in_beats, out_beats;
 
-      logic [BeatBits-1:0] in_beat, out_beat;
+      for (genvar vnet = 0; vnet < Vnets; vnet++) begin : g_vnet
+        localparam int P = (vnet * Endpoints + n) * Locals + c;
 
-      assign in_beat = {
-        s_axis_tid[P*VcBits+:VcBits],
-        s_axis_tlast[P],
-        s_axis_tuser[P*CountBits+:CountBits],
-        s_axis_tdata[P*FlitBits+:FlitBits]
-      };
-      // Icarus is many times slower if `assign` drives a part of so wide a vector.
-      always_comb begin
-        {
-          m_axis_tid[P*VcBits+:VcBits],
-          m_axis_tlast[P],
-          m_axis_tuser[P*CountBits+:CountBits],
-          m_axis_tdata[P*FlitBits+:FlitBits]
-        } = out_beat;
+        logic [BeatBits-1:0] out_beat;
+
+        assign in_tvalid[vnet] = s_axis_tvalid[P];
+        assign s_axis_tready[P] = in_tready[vnet];
+        assign wrong_length_o[P] = wrong_length[vnet];
+        assign in_beats[vnet*BeatBits+:BeatBits] = {
+          s_axis_tid[P*VcBits+:VcBits],
+          s_axis_tlast[P],
+          s_axis_tuser[P*CountBits+:CountBits],
+          s_axis_tdata[P*FlitBits+:FlitBits]
+        };
+
+        assign m_axis_tvalid[P] = out_tvalid[vnet];
+        assign out_tready[vnet] = m_axis_tready[P];
+        assign out_beat = out_beats[vnet*BeatBits+:BeatBits];
+        // Icarus is many times slower if `assign` drives a part of so wide a vector.
+        always_comb begin
+          {
+            m_axis_tid[P*VcBits+:VcBits],
+            m_axis_tlast[P],
+            m_axis_tuser[P*CountBits+:CountBits],
+            m_axis_tdata[P*FlitBits+:FlitBits]
+          } = out_beat;
+        end
       end
 
       if (c < OwnLocals) begin : g_used
@@ -170,7 +198,14 @@ module flitcube_raw_fabric #(
             .LINKS(Links),
             .FLIT_BITS(FlitBits),
             .BUFFER_FLITS(flitcube_network_pkg::BufferFlits),
-            .VCS(Vcs),
+            .VCS(flitcube_network_pkg::Vcs),
+            .VNETS(Vnets),
+            .RANKS(flitcube_network_pkg::PRIORITY == 160'("strict")),
+            .STARVATION_LIMIT(flitcube_network_pkg::STARVATION_LIMIT),
+            .MULTICAST(Multicast),
+            .GETS_COPIES(Multicast && HasRouter[n]),
+            .ADAPTIVE(HopBits > 0),
+            .INTERLEAVES(INTERLEAVES),
             .NEEDS_ROOM(flitcube_network_pkg::NeedsRoom),
             .NEEDS_EMPTY(flitcube_network_pkg::NeedsEmpty),
             .ACKS(flitcube_network_pkg::Acks),
@@ -181,13 +216,13 @@ module flitcube_raw_fabric #(
         ) u_interface (
             .clk_i,
             .rst_ni,
-            .in_tvalid_i(s_axis_tvalid[P]),
-            .in_tready_o(s_axis_tready[P]),
-            .in_beat_i(in_beat),
-            .wrong_length_o(wrong_length_o[P]),
-            .out_tvalid_o(m_axis_tvalid[P]),
-            .out_tready_i(m_axis_tready[P]),
-            .out_beat_o(out_beat),
+            .in_tvalid_i(in_tvalid),
+            .in_tready_o(in_tready),
+            .in_beat_i(in_beats),
+            .wrong_length_o(wrong_length),
+            .out_tvalid_o(out_tvalid),
+            .out_tready_i(out_tready),
+            .out_beat_o(out_beats),
             .forward_o(injected),
             .back_i(injected_back),
             .forward_i(ejected),
@@ -195,8 +230,8 @@ module flitcube_raw_fabric #(
         );
       end else begin : g_absent
         logic unused_port;
-        assign unused_port = ^{in_beat, s_axis_tvalid[P], m_axis_tready[P]};
-        assign {out_beat, s_axis_tready[P], m_axis_tvalid[P], wrong_length_o[P]} = '0;
+        assign unused_port = ^{in_beats, in_tvalid, out_tready};
+        assign {out_beats, in_tready, out_tvalid, wrong_length} = '0;
       end
     end
   end

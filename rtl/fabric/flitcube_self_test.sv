@@ -2,7 +2,7 @@
 // and needs five pins.
 module flitcube_self_test #(
     parameter int SEED = 1,
-    // From each node; up to 255.
+    // From each node in each virtual network; up to 255.
     parameter int PACKETS = 28
 ) (
     input  logic clk_i,
@@ -21,15 +21,22 @@ module flitcube_self_test #(
   localparam int VcBits = flitcube_network_pkg::VcBits;
   localparam int DestBits = flitcube_network_pkg::DestBits;
   localparam int UserBits = flitcube_network_pkg::UserBits;
-  localparam int Ports = Endpoints * flitcube_network_pkg::Locals;
-  localparam int UnderwayBits = $clog2(Endpoints * PACKETS + 1);
+  localparam int TdestBits = flitcube_network_pkg::TdestBits;
+  localparam int Locals = flitcube_network_pkg::Locals;
+  localparam int Senders = flitcube_network_pkg::Vnets * Endpoints;
+  localparam int Ports = Senders * Locals;
+  localparam int MostStops = flitcube_network_pkg::StreamsMulticast != 0 ? Endpoints : 1;
+  localparam int UnderwayBits = $clog2(Senders * PACKETS * MostStops + 1);
+  // Each virtual network has other packets, so one that strays into another is noticed.
+  localparam int SeedStep = 1009;
 
-  logic [Endpoints-1:0] s_routed_tvalid, s_routed_tready, s_routed_tlast;
-  logic [Endpoints*FlitBits-1:0] s_routed_tdata;
-  logic [Endpoints*KeepBits-1:0] s_routed_tkeep;
-  logic [Endpoints*VcBits-1:0] s_routed_tid;
-  logic [Endpoints*DestBits-1:0] s_routed_tdest;
-  logic [Endpoints-1:0] no_target_o, too_long_o, malformed_o, sent, done, source_failed;
+  logic [Senders-1:0] s_routed_tvalid, s_routed_tready, s_routed_tlast;
+  logic [Senders*FlitBits-1:0] s_routed_tdata;
+  logic [Senders*KeepBits-1:0] s_routed_tkeep;
+  logic [Senders*VcBits-1:0] s_routed_tid;
+  logic [Senders*TdestBits-1:0] s_routed_tdest;
+  logic [Senders*DestBits-1:0] due;
+  logic [Senders-1:0] no_target_o, too_long_o, malformed_o, done, source_failed;
 
   logic [Ports-1:0] m_axis_tvalid, m_axis_tready, m_axis_tlast, received;
   logic [Ports*FlitBits-1:0] m_axis_tdata;
@@ -46,12 +53,12 @@ module flitcube_self_test #(
       .*
   );
 
-  for (genvar n = 0; n < Endpoints; n++) begin : g_source
+  for (genvar n = 0; n < Senders; n++) begin : g_source
     logic [FlitBits-1:0] tdata;
 
     always_comb s_routed_tdata[n*FlitBits+:FlitBits] = tdata;
 
-    flitcube_test_source #(SEED, PACKETS, n) u_source (
+    flitcube_test_source #(SEED + n / Endpoints * SeedStep, PACKETS, n % Endpoints) u_source (
         .clk_i,
         .rst_ni,
         .tvalid_o(s_routed_tvalid[n]),
@@ -60,16 +67,18 @@ module flitcube_self_test #(
         .tkeep_o (s_routed_tkeep[n*KeepBits+:KeepBits]),
         .tlast_o (s_routed_tlast[n]),
         .tid_o   (s_routed_tid[n*VcBits+:VcBits]),
-        .tdest_o (s_routed_tdest[n*DestBits+:DestBits]),
+        .tdest_o (s_routed_tdest[n*TdestBits+:TdestBits]),
         .errors_i({no_target_o[n], too_long_o[n], malformed_o[n]}),
-        .sent_o  (sent[n]),
+        .due_o   (due[n*DestBits+:DestBits]),
         .done_o  (done[n]),
         .failed_o(source_failed[n])
     );
   end
 
   for (genvar p = 0; p < Ports; p++) begin : g_sink
-    flitcube_test_sink #(SEED, PACKETS, p) u_sink (
+    localparam int Vnet = p / (Endpoints * Locals);
+
+    flitcube_test_sink #(SEED + Vnet * SeedStep, PACKETS, p % (Endpoints * Locals)) u_sink (
         .clk_i,
         .rst_ni,
         .tvalid_i  (m_axis_tvalid[p]),
@@ -89,8 +98,13 @@ module flitcube_self_test #(
     for (int p = 0; p < Ports; p++) ones = ones + UnderwayBits'(bits[p]);
   endfunction
 
+  function automatic logic [UnderwayBits-1:0] sum(input logic [Senders*DestBits-1:0] counts);
+    sum = '0;
+    for (int n = 0; n < Senders; n++) sum = sum + UnderwayBits'(counts[n*DestBits+:DestBits]);
+  endfunction
+
   always_ff @(posedge clk_i) begin
-    underway_q <= rst_ni ? underway_q + ones(Ports'(sent)) - ones(received) : '0;
+    underway_q <= rst_ni ? underway_q + sum(due) - ones(received) : '0;
     busy_o <= |(s_routed_tvalid & s_routed_tready) || |(m_axis_tvalid & m_axis_tready);
     done_o <= rst_ni && &done && underway_q == '0;
     ok_o <= !rst_ni || ok_o && !(|source_failed) && !(|failures);

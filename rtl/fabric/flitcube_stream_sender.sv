@@ -5,11 +5,14 @@ module flitcube_stream_sender #(
     parameter int FLIT_BITS = 32,
     parameter int ID_BITS = 1,
     parameter int DEST_BITS = 2,
+    parameter int KIND_BITS = 0,
+    parameter logic [3:0] KINDS = 4'b0001,
     parameter int HEADER_FLITS = 1,
     parameter int LABEL_FLITS = 1,
     parameter int BUFFER_FLITS = 8,
     parameter int MAX_BEATS = 0,  // 0 if the routers take packets of any length
 
+    localparam int TdestBits = KIND_BITS + DEST_BITS,
     localparam int KeepBits  = FLIT_BITS / 8,
     localparam int CountBits = $clog2(BUFFER_FLITS + 1),
     localparam int RouteBits = 8 + 16 + HEADER_FLITS * FLIT_BITS
@@ -23,10 +26,10 @@ module flitcube_stream_sender #(
     input  logic [ KeepBits-1:0] tkeep_i,
     input  logic                 tlast_i,
     input  logic [  ID_BITS-1:0] tid_i,
-    input  logic [DEST_BITS-1:0] tdest_i,
+    input  logic [TdestBits-1:0] tdest_i,
 
     // A route is {channel, header flits, header}.
-    output logic [DEST_BITS-1:0] target_o,
+    output logic [TdestBits-1:0] target_o,
     input  logic [RouteBits-1:0] route_i,
 
     output logic                 valid_o,
@@ -41,12 +44,12 @@ module flitcube_stream_sender #(
     output logic too_long_o,
     output logic malformed_o
 );
-  localparam int NoteBits = ID_BITS + DEST_BITS + 1 + KeepBits;
+  localparam int NoteBits = ID_BITS + TdestBits + 1 + KeepBits;
 
   // What the intake has passed, and what is then ready to be packed.
   logic passed, passed_ready, passed_damaged, beat_ready, tlast;
   logic [ID_BITS-1:0] passed_tid;
-  logic [DEST_BITS-1:0] passed_tdest;
+  logic [TdestBits-1:0] passed_tdest;
   logic [NoteBits-1:0] passed_note, note;
   logic [FLIT_BITS-1:0] tdata;
   logic [CountBits-1:0] beats;
@@ -58,7 +61,9 @@ module flitcube_stream_sender #(
       .ENDPOINTS(ENDPOINTS),
       .KEEP_BITS(KeepBits),
       .ID_BITS  (ID_BITS),
-      .DEST_BITS(DEST_BITS)
+      .DEST_BITS(DEST_BITS),
+      .KIND_BITS(KIND_BITS),
+      .KINDS    (KINDS)
   ) u_intake (
       .tvalid_o (passed),
       .tready_i (passed_ready),

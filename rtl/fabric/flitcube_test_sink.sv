@@ -28,9 +28,16 @@ module flitcube_test_sink #(
     output logic [3:0] failures_o
 );
   localparam int Node = PORT / flitcube_network_pkg::Locals;
-  localparam int Streams = flitcube_network_pkg::Endpoints << VcBits;
+  localparam int Endpoints = flitcube_network_pkg::Endpoints;
+  // The multicasts of a sender and TID are a stream of their own.
+  localparam int Kinds = 1 + flitcube_network_pkg::StreamsMulticast;
+  localparam int Streams = Kinds * Endpoints << VcBits;
+  localparam int StreamBits = $clog2(Streams);
 
-  logic [DestBits-1:0] sender, tdest;
+  logic [DestBits-1:0] sender;
+  logic [flitcube_network_pkg::TdestBits-1:0] tdest;
+  logic [Endpoints-1:0] stops;
+  logic [StreamBits-1:0] stream;
   logic [NumberBits-1:0] number, number_q;
   logic [3:0] beat_q, failures;
   // For each stream, the lowest number that may still come.
@@ -38,7 +45,8 @@ module flitcube_test_sink #(
   logic [FlitBits-1:0] tdata;
   logic [KeepBits-1:0] last_keep;
   logic [VcBits-1:0] tid;
-  logic damaged, taken, tlast, too_long, malformed, unused_no_target;
+  logic damaged, taken, tlast, too_long, malformed, no_target, is_multicast, is_adaptive;
+  logic unused_bits;
 
   flitcube_test_stalls #(SEED * 104729 + PORT, 3) u_stalls (
       .clk_i,
@@ -48,6 +56,8 @@ module flitcube_test_sink #(
 
   assign {damaged, sender} = tuser_i;
   assign number = beat_q == '0 ? tdata_i[NumberBits-1:0] : number_q;
+  assign stream = StreamBits'(32'({sender, tid_i}) * Kinds + 32'(is_multicast));
+  assign unused_bits = ^{tdest, stops};
   assign taken = tvalid_i && tready_o;
   assign received_o = taken && tlast_i;
 
@@ -60,7 +70,10 @@ module flitcube_test_sink #(
       .tlast_o(tlast),
       .tid_o(tid),
       .tdest_o(tdest),
-      .no_target_o(unused_no_target),
+      .is_multicast_o(is_multicast),
+      .stops_o(stops),
+      .is_adaptive_o(is_adaptive),
+      .no_target_o(no_target),
       .too_long_o(too_long),
       .malformed_o(malformed)
   );
@@ -68,9 +81,9 @@ module flitcube_test_sink #(
   assign failures = {
     too_long || {tdata_i, tlast_i, damaged} != {tdata, tlast, tlast && malformed} ||
         tkeep_i != (tlast ? last_keep : {KeepBits{1'b1}}),
-    number < next_numbers_q[{sender, tid_i}*NumberBits+:NumberBits],
+    !is_adaptive && number < next_numbers_q[stream*NumberBits+:NumberBits],
     tid_i != tid,
-    tdest != DestBits'(Node)
+    no_target || (is_multicast ? !stops[Node] : tdest[DestBits-1:0] != DestBits'(Node))
   };
   assign failures_o = taken ? failures : '0;
 
@@ -80,6 +93,7 @@ module flitcube_test_sink #(
     number_q <= number;
 
     if (!rst_ni) next_numbers_q <= 0;
-    else if (received_o) next_numbers_q[{sender, tid_i}*NumberBits+:NumberBits] <= number + 1'b1;
+    else if (received_o && !is_adaptive)
+      next_numbers_q[stream*NumberBits+:NumberBits] <= number + 1'b1;
   end
 endmodule

@@ -1,8 +1,8 @@
 // Lets a program drive the `s_axis` and `m_axis` ports of an exported raw fabric, cycle by cycle,
 // through stdin and stdout. Each list of beats comes after its length.
 module flitcube_axi_host;
-  localparam int Endpoints = flitcube_network_pkg::Endpoints;
-  localparam int Streams = Endpoints * flitcube_network_pkg::Locals;
+  localparam int Senders = flitcube_network_pkg::Vnets * flitcube_network_pkg::Endpoints;
+  localparam int Streams = Senders * flitcube_network_pkg::Locals;
   localparam int FlitBits = flitcube_network_pkg::FlitBits;
   localparam int VcBits = flitcube_network_pkg::VcBits;
   localparam int CountBits = flitcube_network_pkg::CountBits;

@@ -1,15 +1,17 @@
 // Offers the beats of the file `script` to an exported fabric, or with RAW to its raw fabric, and
 // prints what comes of them. Senders pause, and receivers stall, in +pauses and +stalls of 100
-// cycles. A line of the script is a beat, and those of one port are together.
+// cycles, and the first +closed receivers in all. A line of the script is a beat, and those of one
+// port are together.
 module flitcube_script_host;
   import flitcube_network_pkg::*;
 
-  localparam int Outputs = Endpoints * Locals;
+  localparam int Senders = Vnets * Endpoints;
+  localparam int Outputs = Senders * Locals;
   localparam int MostBeats = 10000;
 `ifdef RAW
   localparam int Inputs = Outputs, InBits = CountBits, OutBits = CountBits;
 `else
-  localparam int Inputs = Endpoints, InBits = DestBits, OutBits = UserBits;
+  localparam int Inputs = Senders, InBits = TdestBits, OutBits = UserBits;
 `endif
 
   logic clk_i = 1'b0, rst_ni = 1'b0;
@@ -26,7 +28,7 @@ module flitcube_script_host;
   wire [Outputs*KeepBits-1:0] m_axis_tkeep;
   wire [Outputs*VcBits-1:0] m_axis_tid;
   wire [Outputs*OutBits-1:0] m_axis_tuser;
-  wire [Endpoints-1:0] no_target_o, too_long_o, malformed_o;
+  wire [Senders-1:0] no_target_o, too_long_o, malformed_o;
   wire [Outputs-1:0] wrong_length_o;
   wire [Nodes-1:0] no_link_o, unused_blocked;
 
@@ -61,7 +63,7 @@ module flitcube_script_host;
 
   logic [InBits+VcBits+1+KeepBits+FlitBits-1:0] beats[MostBeats];
   int next[Inputs], past[Inputs];
-  int pauses, stalls, file, count = 0, cycle = 0, silent = 0;
+  int pauses, stalls, closed, file, count = 0, cycle = 0, silent = 0;
   // Packets of the script that have neither arrived nor been dropped.
   int open = 0;
   logic [(Inputs > 1 ? $clog2(Inputs) : 1)-1:0] port;
@@ -74,6 +76,7 @@ module flitcube_script_host;
 
   initial begin
     if (!$value$plusargs("pauses=%d", pauses) || !$value$plusargs("stalls=%d", stalls)) $fatal(1);
+    if (!$value$plusargs("closed=%d", closed)) $fatal(1);
     file = $fopen("script", "r");
     while ($fscanf(file, "%d %h %b %d %d %d", port, data, keep, last, id, side) == 6) begin
       if (past[port] == 0) next[port] = count;
@@ -100,10 +103,12 @@ module flitcube_script_host;
           tdata[i*FlitBits+:FlitBits]
         } = tvalid[i] ? beats[next[i]] : 'x;
       end
-      for (int i = 0; i < Outputs; i++) m_axis_tready[i] = $urandom % 100 >= stalls;
+      for (int i = 0; i < Outputs; i++) begin
+        m_axis_tready[i] = $urandom % 100 >= stalls && i >= closed;
+      end
 
       #1 taken = tvalid & tready;
-      silent = taken != '0 || m_axis_tvalid != '0 ? 0 : silent + 1;
+      silent = taken != '0 || m_axis_tvalid >> closed != '0 ? 0 : silent + 1;
       for (int i = 0; i < Outputs; i++) begin
         if (m_axis_tvalid[i] && m_axis_tready[i]) begin
           $display("beat %0d %h %b %0d %0d %0d %0d", i, m_axis_tdata[i*FlitBits+:FlitBits],
@@ -113,7 +118,7 @@ module flitcube_script_host;
         end
         if (wrong_length_o[i]) $display("wrong_length %0d", i);
       end
-      for (int n = 0; n < Endpoints; n++) begin
+      for (int n = 0; n < Senders; n++) begin
         if (no_target_o[n] || too_long_o[n]) open--;
         if (no_target_o[n]) $display("no_target %0d", n);
         if (too_long_o[n]) $display("too_long %0d", n);

@@ -27,8 +27,8 @@ class AxiNetwork final : public Network {
     for (NodeId node = 0; node < context.topology.node_count(); ++node) {
       probes_.emplace_back(shared_, node);
       for (unsigned channel = 0; channel < links_; ++channel) {
-        streams_.push_back({SendDma(context.config, format, channel, false),
-                            ReceiveDma(context.config.router, format, channel, 0, false)});
+        streams_.push_back({SendDma(context.config, format, channel, 0, false),
+                            ReceiveDma(context.config.router, format, channel, 0, false, false)});
       }
     }
     start_simulator(context);
@@ -69,7 +69,9 @@ class AxiNetwork final : public Network {
     std::vector<std::size_t> offering;
     for (std::size_t index = 0; index < streams_.size(); ++index) {
       Stream& stream = streams_[index];
-      if (!stream.beat.valid) stream.beat = stream.sender.send(probes_[index / links_]);
+      if (!stream.beat.valid && stream.sender.is_ready()) {
+        stream.beat = stream.sender.send(probes_[index / links_]);
+      }
       if (stream.beat.valid) offering.push_back(index);
     }
     to_ << offering.size() << '\n';

@@ -84,6 +84,30 @@ TEST(Export, HasRoutersThatKeepOrder) {
   expect_refusal(run_line(line + " --set router.vc_choice=free", into), "out of order");
 }
 
+TEST(Export, SaysWhatItsStreamPortsCannotSend) {
+  const ScratchFolder scratch;
+  const Words into{"--out", scratch.path("fabric")};
+  const auto notices = [&](const std::string& line) {
+    return json_of_line("export --topology " + line, into).at("notices").dump();
+  };
+  const std::string multicast = " --set router.multicast=true";
+  EXPECT_EQ(notices("mesh:3x3" + multicast), "[]");
+  for (const char* network : {"mesh:3x3 --set router.ports=one", "torus:7"}) {
+    EXPECT_THAT(notices(network + multicast), testing::HasSubstr("Only flitcube_raw_fabric"));
+  }
+  EXPECT_THAT(notices("cube:2 --set router.vcs=2 --set router.adaptive=true"),
+              testing::HasSubstr("Only flitcube_raw_fabric"));
+  EXPECT_THAT(notices("cube:2 --routing adaptive"), testing::HasSubstr("overtake"));
+  const auto adaptive = [&](const std::string& line) {
+    return run_line("export --routing adaptive --topology " + line, into);
+  };
+  expect_refusal(adaptive("torus:4x4"), "safe only");
+  expect_refusal(adaptive("cube:3 --fail-link 0-1"), "failed links");
+  expect_refusal(adaptive("cube:2 --set router.vcs=1"), "escape channel");
+  expect_refusal(adaptive("cube:2 --set router.adaptive=false"), "router.adaptive=true");
+  expect_refusal(adaptive("mesh:3x3 --set router.flit_bytes=1"), "router.flit_bytes");
+}
+
 TEST(Export, ReadmeNamesEveryPort) {
   const FabricFolder folder(Hypercube(1), {}, {});
   const std::regex port(R"(  (?:input |output|input) logic +(?:\[.*\] )?(\w+))");

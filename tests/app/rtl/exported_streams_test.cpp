@@ -129,7 +129,7 @@ void expect_models_cycles(StreamCheck& check, const Topology& topology, const Co
                               .route = topology.route(0, target),
                               .payload_flits = check.fabric.size("LabelFlits") + kBeats + 1};
   check.send(0, target, 1, kBeats * config.router.flit_bytes);
-  EXPECT_EQ(check.run(0, 0).last_beat_cycle,
+  EXPECT_EQ(check.run(0, 0).beats.back().cycle,
             run_script(topology, config, {packet}).delivered.at(0));
 }
 

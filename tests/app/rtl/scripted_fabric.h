@@ -40,19 +40,23 @@ class ScriptedFabric {
     unsigned id = 0;
     // TDEST on `s_routed`, and TUSER elsewhere.
     unsigned aside = 0;
+    // In which it came out.
+    Cycle cycle = 0;
   };
 
   struct Outcome {
-    // By sender, target and TID. Packets of the raw fabric all count as node 0's.
+    // By sender, target and TID. Packets of the raw fabric all count as node 0's. A target is
+    // numbered as the element of `s_routed` of its node and virtual network.
     std::map<std::tuple<NodeId, NodeId, unsigned>, std::vector<Bytes>> streams;
     // How often each was printed, as in "too_long 0". "damaged 3" counts packets at node 3.
     std::map<std::string, unsigned> errors;
-    Cycle last_beat_cycle = 0;
+    std::vector<Beat> beats;
   };
 
-  ScriptedFabric(const Topology& topology, const Config& config, Top top = Top::kStreams)
+  ScriptedFabric(const Topology& topology, const Config& config, Top top = Top::kStreams,
+                 bool adapts = false)
       : top_(top), flit_bytes_(config.router.flit_bytes) {
-    FabricFolder(topology, config, {}).write(scratch_.path("."));
+    FabricFolder(topology, config, {}, adapts).write(scratch_.path("."));
     build_in_icarus("flitcube_script_host", scratch_.path("."),
                     top == Top::kRaw ? "RAW" : "STREAMS");
   }
@@ -76,19 +80,21 @@ class ScriptedFabric {
     }
   }
 
-  // Uses up the script.
-  Outcome run(unsigned pause_percent, unsigned stall_percent) {
+  // Uses up the script. The first `closed` ports take no beat.
+  Outcome run(unsigned pause_percent, unsigned stall_percent, unsigned closed = 0) {
     std::ranges::stable_sort(script, {}, &Beat::port);
     std::string text;
-    for (const auto& [port, data, keep, is_last, id, aside] : script) {
-      text += fmt::format("{} {} {} {:d} {} {}\n", port, data, keep, is_last, id, aside);
+    for (const Beat& beat : script) {
+      text += fmt::format("{} {} {} {:d} {} {}\n", beat.port, beat.data, beat.keep, beat.is_last,
+                          beat.id, beat.aside);
     }
     script.clear();
     scratch_.write("script", text);
-    const ProgramResult result = Process({"vvp", "host", fmt::format("+pauses={}", pause_percent),
-                                          fmt::format("+stalls={}", stall_percent)},
-                                         scratch_.path("."))
-                                     .wait();
+    const ProgramResult result =
+        Process({"vvp", "host", fmt::format("+pauses={}", pause_percent),
+                 fmt::format("+stalls={}", stall_percent), fmt::format("+closed={}", closed)},
+                scratch_.path("."))
+            .wait();
     EXPECT_EQ(result.status, 0) << result.out << result.err;
     return outcome_of(result.out);
   }
@@ -108,10 +114,11 @@ class ScriptedFabric {
       std::string kind;
       Beat beat;
       if (!(words >> kind >> beat.port >> beat.data >> beat.keep >> beat.is_last >> beat.id >>
-            beat.aside >> outcome.last_beat_cycle)) {
+            beat.aside >> beat.cycle)) {
         ++outcome.errors[line];
         continue;
       }
+      outcome.beats.push_back(beat);
       Bytes& bytes = arriving[beat.port];
       for (std::size_t at = flit_bytes_; at-- > 0;) {
         if (beat.keep[at] == '1') bytes.push_back(std::stoul(beat.data.substr(2 * at, 2), {}, 16));

@@ -12,10 +12,16 @@ Edit = tuple[str, str, str]
 RAW: Proof = ("interface", "-set VCS 2")
 RAW_WITH_LENGTHS: Proof = ("interface", "-set VCS 2 -set BUFFER_FLITS 2 -set NEEDS_ROOM 1")
 RAW_CIRCUITS: Proof = ("interface", "-set VCS 3 -set BUFFER_FLITS 1 -set ACKS 1")
+WHOLE_PACKETS: Proof = ("interface", "-set VCS 2 -set BUFFER_FLITS 1 -set INTERLEAVES 0")
+THREE_VNETS = "-set VCS 1 -set BUFFER_FLITS 1 -set VNETS 3"
+IN_TURN: Proof = ("interface", THREE_VNETS)
+RANKED: Proof = ("interface", f"{THREE_VNETS} -set RANKS 1")
+LIMITED: Proof = ("interface", "-set VCS 1 -set VNETS 2 -set RANKS 1 -set STARVATION_LIMIT 2")
 STREAMED: Proof = ("stream", "-set HEADER_FLITS 2")
 LONG_LABELS: Proof = ("stream", "-set DEST_BITS 8")
 STORED: Proof = ("store", "-set MAX_BEATS 2")
-PROOFS = [RAW_WITH_LENGTHS, STREAMED, RAW, RAW_CIRCUITS, LONG_LABELS, STORED]
+PROOFS = [RAW_WITH_LENGTHS, STREAMED, RAW, RAW_CIRCUITS, LONG_LABELS, STORED,
+          WHOLE_PACKETS, IN_TURN, RANKED, LIMITED]
 FAULTS: list[tuple[Proof, Edit]] = [
     (RAW, ("ejector", "offered_q != '0 ? offered_q : grants", "grants")),
     (STREAMED, ("stream_receiver", "open_q ? looped_q : count", "count")),
@@ -27,6 +33,9 @@ FAULTS: list[tuple[Proof, Edit]] = [
     (STREAMED, ("intake", "tvalid_i && !drops", "tvalid_i")),
     (STORED, ("packet_store", "taken && !overflows", "taken")),
     (STORED, ("packet_store", "packets != '0 && !is_dropped", "packets != '0")),
+    (WHOLE_PACKETS, ("ejector", "stored & open_q", "stored")),
+    (RANKED, ("vnet_arbiter", "urgent : leads", "urgent : request_i")),
+    (LIMITED, ("vnet_arbiter", "waited_q + 1'b1", "waited_q")),
 ]
 SCRIPT = """
 read_verilog -sv -defer {sources}

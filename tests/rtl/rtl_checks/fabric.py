@@ -52,13 +52,14 @@ class Export:
         return " ".join(filter(None, [self.topology, self.settings, self.options, fault]))
 
 
-def planted(topology: str, settings: str, *fault: str) -> Export:
-    return Export(topology, settings, (ICARUS,), fault=Fault(*fault))
+def planted(topology: str, settings: str, *fault: str, options: str = "") -> Export:
+    return Export(topology, settings, (ICARUS,), options, Fault(*fault))
 
 
 AT_A_PORT = r"node \d, m_axis port \d, cycle \d+: packet \d+ of node \d "
+ADAPTIVE = "--routing adaptive"
 FAULTS = [
-    planted("cube:2", "router.vcs=2", "router", '"kept" ? vc', '"kept" ? -1',
+    planted("cube:2", "router.vcs=2", "router", 'KEEPS_VC(VC_CHOICE == "kept")', "KEEPS_VC(1'b0)",
             AT_A_PORT + "comes twice, or after a later one"),
     planted("cube:1", "", "stream_receiver", "label[DEST_BITS+:ID_BITS]", "'0",
             AT_A_PORT + "has the wrong TID"),
@@ -68,15 +69,23 @@ FAULTS = [
             "node 2, m_axis port 1, .* has the wrong bytes"),
     planted("cube:1", "", "stream_receiver", "tlast_o ? flit[KeepBits-1:0] : '1", "'1",
             AT_A_PORT + "has the wrong bytes"),
-    planted("cube:1", "", "route_stage", "<= grant_i;", "<= grant_i && !tail_i;",
+    planted("cube:1", "", "route_stage", "<= pop_o;", "<= pop_o && !tail_i;",
             r"node \d, (m_axis: packet .* never comes|s_routed: it never takes)"),
     planted("cube:1", "", "intake", ">= ENDPOINTS", ">= 1",
             r"node \d, s_routed, cycle \d+: an error pin is wrong"),
     planted("cube:1", "", "fabric", ".loop_valid_i(valid && loops)", ".loop_valid_i(1'b0)",
             r"node (\d), m_axis: packet \d+ of node \1 never comes"),
+    planted("cube:1", "router.vnets=2", "injector", "VC_BITS'(FIRST_VC) + ", "",
+            "vnet 0, " + AT_A_PORT),
+    planted("mesh:3", "router.multicast=true", "header_decoder", "MULTICAST && EJECTS", "1'b0",
+            r"node 1, m_axis: packet \d+ of node [02] never comes"),
+    planted("cube:2", "router.ports=one", "fabric", "INTERLEAVES(Kinds == 4'b0001)",
+            "INTERLEAVES(1'b1)", AT_A_PORT, options=ADAPTIVE),
 ]
 SMALL = "router.flit_bytes=1 router.buffer_flits=5"
 SMALLEST = "router.flit_bytes=1 router.buffer_flits=2"
+RANKED = "router.vnets=2 router.priority=strict router.starvation_limit=5"
+MECHANISMS = f"{RANKED} router.multicast=true router.flit_bytes=2 router.buffer_flits=2"
 QUICK = FAULTS + [
     Export("cube:1", tools=(LINT_HOSTS,)),
     Export("cube:2", options="--rtl-param CLOCK_GATING=1"),
@@ -84,6 +93,7 @@ QUICK = FAULTS + [
     Export(f"file:{ROOT}/tests/rtl/switch-and-router.csv",
            f"{SMALL} router.ports=one router.switching=cut-through router.vc_release=credit",
            (LINT, ICARUS, AS_YOSYS_READS_IT)),
+    Export("mesh:3", f"{MECHANISMS} router.switching=circuit", (LINT, ICARUS), ADAPTIVE),
 ]
 FULL = QUICK + [
     Export("cube:4", tools=(LINT, ICARUS, VERILATOR)),
@@ -93,6 +103,9 @@ FULL = QUICK + [
     Export("cube:2", "router.flit_bytes=9 router.stages=3 router.switching=store-and-forward",
            options="--fail-link 0-1"),
     Export("cube:2", options=f"--rtl-dir {ROOT}/rtl", tools=(LINT, VERILATOR)),
+    Export("mesh:3", MECHANISMS, (LINT_HOSTS, AS_YOSYS_READS_IT, VERILATOR), ADAPTIVE),
+    Export("mesh:3x2", MECHANISMS, options=f"{ADAPTIVE} --rtl-param CLOCK_GATING=1"),
+    Export("cube:2", "router.ports=one router.vcs=3 router.multicast=true", options=ADAPTIVE),
 ]
 TOPOLOGIES = ["cube:1", "cube:3", "bh:2,2,2", "mesh:3x2", "torus:4", "torus:7",
               f"file:{NETWORKS}/petersen.anynet", f"file:{ROOT}/tests/rtl/switch-and-router.csv"]
@@ -108,6 +121,10 @@ SETTINGS: dict[str, list[object]] = {
     "router.vc_allocator": ["combined", "combined", "speculative", "separate"],
     "router.vc_release": ["tail", "tail", "credit"],
     "router.crossbar": ["per-vc", "per-vc", "per-input"],
+    "router.vnets": [1, 1, 2, 3],
+    "router.priority": ["none", "strict"],
+    "router.starvation_limit": [0, 4],
+    "router.multicast": ["false", "true"],
     "link.cycles": [1, 1, 4],
     "node.inject_cycles": [1, 2],
     "node.eject_cycles": [1, 3],
@@ -119,7 +136,11 @@ def drawn(generator: random.Random) -> Export:
     if values["router.switching"] in ("cut-through", "store-and-forward"):
         values["router.buffer_flits"] = generator.randint(8, 16)
     settings = " ".join(f"{key}={value}" for key, value in values.items())
-    return Export(generator.choice(TOPOLOGIES), settings, seed=generator.randrange(10_000))
+    topology = generator.choice(TOPOLOGIES)
+    may_adapt = (topology.startswith(("cube", "mesh")) and values["router.vcs"] != 1
+                 and values["router.flit_bytes"] != 1)
+    options = generator.choice(["", ADAPTIVE, ADAPTIVE]) if may_adapt else ""
+    return Export(topology, settings, options=options, seed=generator.randrange(10_000))
 
 
 def plant(fault: Fault, folder: Path) -> None:
