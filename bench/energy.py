@@ -19,6 +19,13 @@ ROUTERS = [
     f"{SMALL} switching=circuit",
     "flit_bytes=2 switching=store-and-forward",
 ]
+# Each with the ways in which traffic may use it.
+MECHANISMS = {
+    f"{SMALL} vnets=2 priority=strict starvation_limit=16":
+        ["--vnet 0", "--vnet 1", "--reply-flits 4 --reply-vnet 1"],
+    f"{SMALL} multicast=true": ["--fanout 2", "--fanout 6", "--fanout 15"],
+    f"{SMALL} vcs=2 adaptive=true": ["--routing adaptive"],
+}
 
 
 def settings(router: str) -> str:
@@ -67,6 +74,17 @@ def energy(bench: Bench) -> None:
             return f"{work(router)} --topology cube:4 {hindrance()}{settings(router)}"
         return command
 
+    def with_mechanism() -> str:
+        router = draw.choice(list(MECHANISMS))
+        options, rate = draw.choice(MECHANISMS[router]), 0.02 * 50 ** draw.random()
+        if "multicast" in router:
+            rate /= int(options.split()[1])
+        else:
+            options += f" --pattern {draw.choice(PATTERNS)}"
+        return (f"traffic {options} --warmup 200 --cycles 600 --rate {rate:.4f} "
+                f"--seed {draw.randrange(1000)} --packet-flits {draw.choice([1, 2, 4, 8, 32])} "
+                f"--topology cube:4 {hindrance()}{settings(router)}")
+
     print_header("Work", "Runs", "Least", "Most")
     kinds: dict[str, Callable[[], str]] = {
         "traffic, packets of 4 to 32 flits": on_cube(lambda router: traffic(router, 4, 32)),
@@ -80,6 +98,7 @@ def energy(bench: Bench) -> None:
         "traffic through switches": lambda: (
             f"{traffic('', 1, draw.choice([1, 4, 32]))} --topology file:{tree} "
             f"--eject-stall {draw.choice([0, 0.9 * draw.random()]):.2f}{settings(SMALL)}"),
+        "traffic with priority, multicasts or adaptive routes": with_mechanism,
     }
     for name, command in kinds.items():
         ratios = []

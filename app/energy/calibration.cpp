@@ -114,6 +114,9 @@ class Calibration {
     // All of a switch's outputs are links.
     const double always = router_.ports == Ports::kNone ? std::exchange(table.to_link_pj, 0) : 0;
     share_among_parts(prices[0] + always, table);
+    if (!router_.multicast || router_.ports == Ports::kNone) {
+      table.copy_pj = table.crossbar_pj + table.arbitration_pj;
+    }
     price_links(volts, table);
     return table;
   }
@@ -140,7 +143,9 @@ class Calibration {
                         .shortest_packet = random_.chance(0.3) ? 1 : packet_flits,
                         .longest_packet = packet_flits,
                         .most_hops = 1 + static_cast<unsigned>(random_.below(5)),
-                        .keeps_routes = random_.chance(0.4)},
+                        .keeps_routes = random_.chance(0.4),
+                        .copy_chance = router_.multicast && random_.chance(0.6) ? 0.8 : 0,
+                        .adapts = router_.adapts() && random_.chance(0.5)},
                        runs_.size());
     const auto activity_at = [&](Cycle cycle) {
       if (fabric.run(cycle) != RunEnd::kFailed) return fabric.activity();

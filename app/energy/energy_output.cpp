@@ -224,6 +224,7 @@ std::string energy_text(const Outcome& outcome, double mhz) {
   const Results& energy = outcome.energy[kEnergy];
   const double total = energy[kTotalEnergy];
   std::vector<std::vector<std::string>> rows;
+  rows.reserve(std::size(kEnergyParts));
   for (const Real& part : kEnergyParts) {
     rows.push_back({"  " + std::string(part.label), format_joules(energy[part]),
                     fmt::format("{:.1f}%", total > 0 ? 100 * energy[part] / total : 0)});

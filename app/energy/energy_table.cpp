@@ -27,6 +27,7 @@ constexpr auto kEnergyKeys = std::to_array<EnergyKey>({
     {"buffer_read_pj", &EnergyTable::buffer_read_pj, true, "a flit leaves a buffer"},
     {"crossbar_pj", &EnergyTable::crossbar_pj, true, "a flit crosses to an output's register"},
     {"arbitration_pj", &EnergyTable::arbitration_pj, true, "a grant, with routing and credits"},
+    {"copy_pj", &EnergyTable::copy_pj, false, "a multicast's flit also goes to the node"},
     {"to_link_pj", &EnergyTable::to_link_pj, false, "more, if that output is a link"},
     {"wake_pj", &EnergyTable::wake_pj, false, "a buffer's cycle before or after its flits"},
     {"start_pj", &EnergyTable::start_pj, false, "a flit wakes an idle output"},
@@ -57,6 +58,7 @@ EnergyTable read_table(const TomlValue& keys, std::vector<std::string> known) {
     table.*key.member =
         value.located([&] { return parse_real(value.scalar(), key.name, 0, 1e12); });
   }
+  if (keys.find("copy_pj") == nullptr) table.copy_pj = table.crossbar_pj + table.arbitration_pj;
   return table;
 }
 

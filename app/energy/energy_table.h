@@ -14,6 +14,7 @@ struct EnergyTable {
   double buffer_read_pj = 0;
   double crossbar_pj = 0;
   double arbitration_pj = 0;
+  double copy_pj = 0;
   double to_link_pj = 0;
   double wake_pj = 0;
   double start_pj = 0;

@@ -20,7 +20,7 @@ namespace flitcube {
 namespace {
 
 // Rises with each change to the method, so that the cache's tables are measured again.
-constexpr const char* kMethodVersion = "2";
+constexpr const char* kMethodVersion = "3";
 constexpr std::uint64_t kMaxNetlistCycles = 1'000'000;
 
 }  // namespace

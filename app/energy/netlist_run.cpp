@@ -37,12 +37,13 @@ NetlistRun::NetlistRun(const GateModel& model, const RouterConfig& router, unsig
     : model_(model),
       vcs_(router.all_vcs()),
       links_(link_ports),
+      format_(router.packet_format(link_ports)),
       channels_(link_ports + router.local_channels(link_ports)),
       pins_(pins),
       nodes_(std::move(nodes)),
       lanes_(~std::uint64_t{0} >> (kMostRouters - nodes_.size())),
       simulator_(model.circuit, all_literals(model)),
-      in_packet_(std::size_t{channels_} * vcs_) {
+      parts_(std::size_t{channels_} * vcs_ * nodes_.size()) {
   for (const GateModel::PricedNet& net : model.nets) watched_.push_back(net.value);
   for (const char* port :
        {"data_o", "valid_o", "vc_o", "tail_o", "length_o", "credit_o", "ack_o"}) {
@@ -138,10 +139,19 @@ void NetlistRun::drive(const PinSample& sample, unsigned lane) {
   set("vc_i", flit.vc);
   set("tail_i", flit.tail ? 1 : 0);
   set("length_i", flit.length);
-  std::uint64_t& in_packet = in_packet_[sample.channel * vcs_ + flit.vc];
-  const FlitData data = (in_packet >> lane & 1) != 0 ? random_data(flit, sample.node) : flit.data;
+  Part& part = parts_[(sample.channel * vcs_ + flit.vc) * nodes_.size() + lane];
+  const FlitData data = part == Part::kBody ? random_data(flit, sample.node) : flit.data;
   put("data_i", sample.channel, lane, data.data());
-  in_packet = (in_packet & ~(std::uint64_t{1} << lane)) | std::uint64_t{!flit.tail} << lane;
+  part = part_after(part, flit);
+}
+
+NetlistRun::Part NetlistRun::part_after(Part part, const FlitWires& flit) const {
+  if (flit.tail) return Part::kHead;
+  const Hop hop = format_.hop(flit.data[0]);
+  const bool is_read =
+      part == Part::kHead ? hop.drops_copy && !format_.ejects(hop) : part == Part::kHeaderOfCopy;
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(flit.data.data());
+  return is_read && !format_.holds_end_mark(bytes) ? Part::kHeaderOfCopy : Part::kBody;
 }
 
 void NetlistRun::check_outputs() {

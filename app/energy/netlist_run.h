@@ -6,11 +6,12 @@
 #include "app/energy/gate_model.h"
 #include "app/prove/simulator.h"
 #include "models/fabric/pin_trace.h"
+#include "sw/firmware/packet_format.h"
 
 namespace flitcube {
 
-// Up to 64 copies of a router's netlist, on the inputs that routers of a fabric had. All but head
-// flits get random data. Each output must be what the fabric's router gave.
+// Up to 64 copies of a router's netlist, on the inputs that routers of a fabric had. All flits that
+// the router does not read get random data. Each output must be what the fabric's router gave.
 class NetlistRun {
  public:
   static constexpr NodeId kMostRouters = 64;
@@ -33,6 +34,10 @@ class NetlistRun {
   Reading run_alone(Cycle cycles);
 
  private:
+  // Of a packet. A router that drops a copy reads the whole header, to find its end.
+  enum class Part : std::uint8_t { kHead, kHeaderOfCopy, kBody };
+
+  Part part_after(Part part, const FlitWires& flit) const;
   void half_cycles();
   Reading take_reading();
   // Those of this cycle and these nodes, with the bit of each.
@@ -48,6 +53,7 @@ class NetlistRun {
   const GateModel& model_;
   unsigned vcs_;
   unsigned links_;
+  PacketFormat format_;
   unsigned channels_;
   const PinTrace& pins_;
   std::vector<NodeId> nodes_;
@@ -57,8 +63,8 @@ class NetlistRun {
   std::size_t data_wires_ = 0;
   Simulator simulator_;
   std::vector<std::uint64_t> last_, toggles_;
-  // For each buffer, a bit a lane.
-  std::vector<std::uint64_t> in_packet_;
+  // For each buffer and each lane: what its next flit is.
+  std::vector<Part> parts_;
   Cycle now_ = 0;
   std::size_t next_input_ = 0;
   std::size_t next_output_ = 0;

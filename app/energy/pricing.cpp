@@ -36,12 +36,15 @@ RouterEvents events_at(const Topology& topology, const RouterConfig& router,
     waits += static_cast<double>(counts.blocked_cycles + counts.starved_cycles);
     more.add(counts.events, 1);
   }
+  // A copy has a grant, and no read of its own.
+  const double copies = router.multicast ? std::max(0.0, grants - reads) : 0;
   const double bits = 8.0 * router.flit_bytes;
   return {
       {{&EnergyTable::buffer_write_pj, Energy::kWrite, writes},
        {&EnergyTable::buffer_read_pj, Energy::kRead, reads},
-       {&EnergyTable::crossbar_pj, Energy::kCrossbar, grants},
-       {&EnergyTable::arbitration_pj, Energy::kArbitration, grants},
+       {&EnergyTable::crossbar_pj, Energy::kCrossbar, grants - copies},
+       {&EnergyTable::arbitration_pj, Energy::kArbitration, grants - copies},
+       {&EnergyTable::copy_pj, Energy::kCrossbar, copies},
        {&EnergyTable::to_link_pj, Energy::kCrossbar, to_links},
        {&EnergyTable::wake_pj, Energy::kWrite, double(more.wake_cycles)},
        {&EnergyTable::start_pj, Energy::kArbitration, double(more.drain_cycles) / router.stages},

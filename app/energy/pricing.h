@@ -41,7 +41,7 @@ struct RouterEvent {
 
 // The first few are those of every flit: its write, read, crossing and grant.
 inline constexpr std::size_t kEventsOfEachFlit = 4;
-inline constexpr std::size_t kRouterEvents = 13;
+inline constexpr std::size_t kRouterEvents = 14;
 using RouterEvents = std::array<RouterEvent, kRouterEvents>;
 
 // Over the routers of so many `nodes` from `first` on.

@@ -1,6 +1,7 @@
 #include "app/energy/rig.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "sw/topology/endpoints.h"
 
@@ -52,6 +53,9 @@ RigTraffic::RigTraffic(Fabric& fabric, const Rig& rig, RigLoad load, std::uint64
   const std::uint32_t limit = fabric.config().packet_limit_flits();
   load_.shortest_packet = std::min(load.shortest_packet, limit);
   load_.longest_packet = std::min(load.longest_packet, limit);
+  const bool has_switches = rig.first_router() != 0;
+  load_.adapts = load.adapts && !has_switches && fabric.format().most_adaptive_hops() != 0;
+  if (has_switches || load_.adapts) load_.copy_chance = 0;
   fabric.wake_at(0, *this);
 }
 
@@ -67,14 +71,37 @@ void RigTraffic::on_wake(Cycle now) {
 
 void RigTraffic::send_from(NodeId source) {
   Random of_source(seed_, source + 1);
-  const Route route = rig_.random_route(load_.most_hops, load_.keeps_routes ? of_source : random_);
+  Random& random = load_.keeps_routes ? of_source : random_;
+  Route route = rig_.random_route(load_.most_hops, random);
+  if (load_.copy_chance > 0) add_copies(source, route, random);
+  if (load_.adapts) {
+    for (Hop& hop : route) hop.vc_class = VcClass::kAdaptive;
+  }
+  const unsigned vnets = fabric_.config().router.vnets;
+  const auto vnet = static_cast<std::uint8_t>(vnets > 1 ? random.below(vnets) : 0);
   const std::uint32_t header =
-      fabric_.format().header_flits(hops_in_header(rig_, source, route).size());
+      fabric_.format().header_flits(PacketFormat::fields_of(hops_in_header(rig_, source, route)));
   if (header > fabric_.config().packet_limit_flits()) return;
   const auto flits = static_cast<std::uint32_t>(
       load_.shortest_packet + random_.below(load_.longest_packet - load_.shortest_packet + 1));
-  fabric_.inject(
-      *this, {source, rig_.nodes_on(source, route).back(), route, flits - std::min(flits, header)});
+  fabric_.inject(*this, {.source = source,
+                         .target = rig_.nodes_on(source, route).back(),
+                         .route = route,
+                         .payload_flits = flits - std::min(flits, header),
+                         .vnet = vnet});
+}
+
+// On a one-port router a copy holds the ejection channel of all links. So there, copies are dropped
+// only before the last port, and only by the nodes at one end of its links.
+void RigTraffic::add_copies(NodeId source, Route& route, Random& random) const {
+  const std::vector<NodeId> nodes = rig_.nodes_on(source, route);
+  for (std::size_t step = 1; step < route.size(); ++step) {
+    const bool is_safe =
+        fabric_.config().router.ports == Ports::kAll ||
+        (route[step].port + 1U == rig_.port_count() && nodes[step] < nodes[step + 1]);
+    route[step].drops_copy =
+        is_safe && std::ranges::count(nodes, nodes[step]) == 1 && random.chance(load_.copy_chance);
+  }
 }
 
 }  // namespace flitcube

@@ -46,6 +46,10 @@ struct RigLoad {
   unsigned most_hops = 1;
   // Each source then has one route, so its heads are all alike.
   bool keeps_routes = false;
+  // That a router on the way drops a copy, where that is safe.
+  double copy_chance = 0;
+  // All packets do, and then drop no copies.
+  bool adapts = false;
 };
 
 class RigTraffic final : public Workload {
@@ -57,6 +61,7 @@ class RigTraffic final : public Workload {
 
  private:
   void send_from(NodeId source);
+  void add_copies(NodeId source, Route& route, Random& random) const;
 
   Fabric& fabric_;
   const Rig& rig_;

@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "models/config/timing.h"
-#include "sw/firmware/packet_format.h"
 
 namespace flitcube {
 namespace {
@@ -21,7 +20,7 @@ EventCounter::EventCounter(const RouterConfig& router, NodeId nodes, unsigned li
     : router_(router),
       channels_(link_ports + router.local_channels(link_ports)),
       vcs_(router.all_vcs()),
-      field_bits_(router.packet_format(link_ports).field_bits()),
+      format_(router.packet_format(link_ports)),
       head_wait_(static_cast<Time>(head_wait(router))),
       buffers_(buffer(nodes, 0, 0)),
       outputs_(channel(nodes, 0)) {}
@@ -41,7 +40,7 @@ void EventCounter::on_crossing(std::size_t buffer, std::size_t output, Time due,
   from.events.delayed_flits += now > ready + (is_head ? head_wait_ : 0) ? 1 : 0;
   from.events.drain_cycles += std::min<Time>(now - 1 - to.last_grant, router_.stages);
   if (is_head) {
-    count_head(from, to);
+    count_head(from, to, output % channels_);
     from.events.bodies += tail ? 0 : 1;
     from.events.turns += from.last_output.value_or(output) != output ? 1 : 0;
     from.last_output = output;
@@ -57,7 +56,7 @@ void EventCounter::on_crossing(std::size_t buffer, std::size_t output, Time due,
 }
 
 // The head that a slot held is taken to be as like this one as the latest head is.
-void EventCounter::count_head(Buffer& input, Output& output) const {
+void EventCounter::count_head(Buffer& input, Output& output, unsigned port) const {
   const auto likeness = [&](int changes) {
     return 8 * std::int64_t{router_.flit_bytes} - 2 * std::int64_t{changes};
   };
@@ -66,7 +65,10 @@ void EventCounter::count_head(Buffer& input, Output& output) const {
   if ((input.were_heads >> (slots - 1) & 1) != 0) {
     input.events.like_slot += likeness(input.head_changes);
   }
-  const std::uint64_t sent = input.head >> field_bits_;
+  const bool adapts =
+      router_.adapts() && port < format_.ports() && format_.ports_with_hops(input.head) != 0;
+  const std::uint64_t sent =
+      adapts ? input.head - format_.one_hop(port) : input.head >> format_.field_bits();
   if (output.sent_head) output.like_on_wires += likeness(std::popcount(output.head ^ sent));
   output.head = sent;
 }

@@ -6,6 +6,7 @@
 
 #include "models/config/config.h"
 #include "models/fabric/observations.h"
+#include "sw/firmware/packet_format.h"
 
 namespace flitcube {
 
@@ -66,12 +67,12 @@ class EventCounter {
     std::int64_t like_on_wires = 0;
   };
 
-  void count_head(Buffer& input, Output& output) const;
+  void count_head(Buffer& input, Output& output, unsigned port) const;
 
   RouterConfig router_;
   unsigned channels_;
   unsigned vcs_;
-  unsigned field_bits_;
+  PacketFormat format_;
   Time head_wait_;
   std::vector<Buffer> buffers_;
   std::vector<Output> outputs_;

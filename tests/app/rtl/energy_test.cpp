@@ -158,6 +158,39 @@ TEST(Energy, TheTableIsWithinATwentiethOfTheNetlist) {
   for (const std::string& run : runs) EXPECT_NEAR(over_netlist(run), 1, 0.05) << run;
 }
 
+TEST(Energy, TheTableHoldsForEachMechanism) {
+  const std::string square = "traffic --topology cube:2 --warmup 100 --cycles 500 --rate 0.4";
+  // Headers of two flits, all of which a router that drops a copy reads.
+  const std::string copies =
+      " --fanout 3 --set router.multicast=true --set router.flit_bytes=1 --set "
+      "router.buffer_flits=4";
+  const std::string adaptive =
+      " --routing adaptive --set router.ports=one --set router.vnets=2 "
+      "--set router.priority=strict --set router.starvation_limit=9" +
+      kSmallRouter;
+  for (const std::string& run :
+       {copies, adaptive + " --vnet 1", adaptive + " --reply-flits 2 --reply-vnet 1"}) {
+    for (const char* packets : {" --packet-flits 2", " --packet-flits 9 --eject-stall 0.5"}) {
+      EXPECT_NEAR(over_netlist(square + run + packets), 1, 0.05) << run << packets;
+    }
+  }
+}
+
+TEST(Energy, PricesEachFlitOfACopy) {
+  const ScratchFolder scratch;
+  const auto priced = [&](const std::string& more) {
+    return energy_of("send --topology cube:2 --set router.multicast=true --set router.ports=one",
+                     {"--energy", scratch.write("t.toml", kRoundTable + more), "--packets",
+                      scratch.write("p.csv", "cycle,source,target,bytes\n0,0,x1,80\n")});
+  };
+  // 21 flits pass three routers, and the second drops a copy.
+  const nlohmann::json energy = priced("copy_pj = 7\n");
+  EXPECT_EQ(energy.at("buffer_read_pj"), 3 * 21 * 10);
+  EXPECT_EQ(energy.at("arbitration_pj"), 3 * 21 * 1000);
+  EXPECT_EQ(energy.at("crossbar_pj"), 3 * 21 * 100 + 21 * 7);
+  EXPECT_EQ(priced("").at("crossbar_pj"), 3 * 21 * 100 + 21 * 1100);
+}
+
 TEST(Energy, IsTheSameOnEveryEngineAndFromAWrittenTable) {
   const ScratchFolder scratch;
   json_of_line(kInCells, {"--energy-table", scratch.path("t.toml")});
