@@ -16,6 +16,7 @@ from energy import energy
 from gains import adaptive, multicast, overload, priority
 from jobs import choice, collectives, deaths, neighbours
 from measure import Bench, Speed, print_header, print_row
+from mechanisms import costs
 from peers import Work
 from planner import overlapping, planning
 from routes import minimal, ugal
@@ -91,7 +92,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     for section in (booksim, cnsim, drawn, noxim, signals, planning, overlapping, scaling,
                     migration, verify, engines, agreement, anynets, switches, classes, intervals,
                     verdicts, minimal, ugal, detours, collectives, choice, deaths, neighbours,
-                    energy, priority, multicast, adaptive, overload)
+                    energy, priority, multicast, adaptive, overload, costs)
 }
 
 
