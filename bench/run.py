@@ -11,12 +11,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from agreement import agreement, anynets, classes, switches
+from costs import costs
 from detours import detours
 from energy import energy
 from gains import adaptive, multicast, overload, priority
 from jobs import choice, collectives, deaths, neighbours
 from measure import Bench, Speed, print_header, print_row
-from mechanisms import costs
 from peers import Work
 from planner import overlapping, planning
 from routes import minimal, ugal

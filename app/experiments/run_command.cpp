@@ -63,7 +63,7 @@ Outcome run_file(RunArguments& arguments, Invocation& invocation) {
   for (const Request& request : requests) {
     const std::string& name = request.reader->name;
     for (const std::string& failure : results.workload(name)[kFailedChecks])
-      std::erase(failures, name + ": " + failure);
+      std::erase(failures, fmt::format("{}: {}", name, failure));
   }
   outcome.ok = failures.size() == outcome.observed.verdict.failures.size();
   outcome.text.clear();
@@ -78,7 +78,8 @@ Outcome run_file(RunArguments& arguments, Invocation& invocation) {
     outcome.text += fmt::format("[{}.{}]\n{}\n", request.kind.name, name, shown.text);
     outcome.ok = outcome.ok && shown.ok;
     for (const std::string failure : shown.fields["failed_checks"]) {
-      if (std::ranges::count(failures, failure) == 0) failures.push_back(name + ": " + failure);
+      if (std::ranges::count(failures, failure) == 0)
+        failures.push_back(fmt::format("{}: {}", name, failure));
     }
     for (const std::string& notice : shown.notices) {
       if (std::ranges::count(outcome.notices, notice) == 0) outcome.notices.push_back(notice);

@@ -20,7 +20,8 @@ class Injector {
   }
 
   void queue(DmaDescriptor descriptor) {
-    senders_[descriptor.vnet].dma.queue(std::move(descriptor));
+    SendDma& dma = senders_[descriptor.vnet].dma;
+    dma.queue(std::move(descriptor));
   }
   void discard_queued() {
     for (Sender& sender : senders_) sender.dma.discard_queued();

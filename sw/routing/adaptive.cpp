@@ -69,7 +69,8 @@ std::unique_ptr<Routing> make_adaptive(const RoutingContext& context) {
   }
   if (!context.adaptive_hops) {
     throw InputError(
-        "the routing adaptive has no fixed routes: it is for traffic and send, on routers with "
+        "the routing adaptive has no fixed routes: it is for traffic, send and export, on routers "
+        "with "
         "router.adaptive=true");
   }
   if (run > *context.adaptive_hops) {

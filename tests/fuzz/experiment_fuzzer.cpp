@@ -4,9 +4,9 @@
 namespace flitcube {
 
 void fuzz_experiment(const std::string& text) {
-  ExperimentFile(LineReader::from_text("fuzz.toml", text), workload_kinds(), {});
-  ExperimentFile(LineReader::from_text("fuzz.toml", text), workload_kinds(),
-                 {{"job.a.step.0.compute", "5"}});
+  const ExperimentFile plain(LineReader::from_text("fuzz.toml", text), workload_kinds(), {});
+  const ExperimentFile overridden(LineReader::from_text("fuzz.toml", text), workload_kinds(),
+                                  {{"job.a.step.0.compute", "5"}});
 }
 
 }  // namespace flitcube

@@ -42,7 +42,7 @@ void PacketSender::on_wake(Cycle now) {
   if (now >= next_wake_) next_wake_ = kNever;
   read_rows_due_by(now);
   while (!due_.empty() && due_.top().first <= now) {
-    start(due_.top().second);
+    launch(due_.top().second);
     due_.pop();
   }
   ask_to_be_woken();
@@ -169,7 +169,7 @@ void PacketSender::choose_routes(std::uint64_t index, Send& send) {
   }
 }
 
-void PacketSender::start(std::uint64_t index) {
+void PacketSender::launch(std::uint64_t index) {
   Send& send = sends_.at(index);
   choose_routes(index, send);
   for (std::size_t number = 0; number < send.parts(); ++number) {

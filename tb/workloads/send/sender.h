@@ -63,7 +63,7 @@ class PacketSender final : public Workload {
   void wait_for(const std::string& id, std::uint64_t index, Send& send);
   void schedule(std::uint64_t index);
   void choose_routes(std::uint64_t index, Send& send);
-  void start(std::uint64_t index);
+  void launch(std::uint64_t index);
   void inject_piece(std::uint64_t index, Send& send, std::size_t number);
   void complete(std::uint64_t index, Cycle now);
   void ask_to_be_woken();

@@ -94,8 +94,8 @@ TEST_F(Regress, AWorkloadIsHeldToTheSameRulesUnderItsOwnName) {
   folder_.write("run.toml", "topology = 'cube:2'\n[traffic.Load]\ncycles = 500\nreply-flits = 1\n");
   const std::string scenario = "[[scenario]]\nname = 'a'\ncommand = 'run'\nfile = 'run.toml'\n";
   for (const std::string figure : {"latency", "round_trip"}) {
-    const std::string bounded =
-        scenario + "expect.at_most.workloads.Load." + figure + ".max = 1000000\n";
+    std::string bounded = scenario + "expect.at_most.workloads.Load.";
+    bounded += figure + ".max = 1000000\n";
     EXPECT_EQ(first_reason(bounded), "");
     EXPECT_THAT(first_reason(bounded + "traffic.Load.rate = 8"), HasSubstr("had not arrived"));
   }

@@ -118,8 +118,8 @@ TEST_F(Mixes, NeverDeadlockWithMulticastsAndVirtualNetworks) {
         "casts.csv",
         "cycle,source,target,bytes,vnet\n0,3,nodes:0-15,200,0\n90,12,nodes:1-9,300,1\n");
     std::string toml;
-    const std::string all =
-        mix + "[traffic.f]\nfanout = 3\nrate = 0.05\n[send.casts]\npackets = '" + casts + "'\n";
+    const std::string all = fmt::format(
+        "{}[traffic.f]\nfanout = 3\nrate = 0.05\n[send.casts]\npackets = '{}'\n", mix, casts);
     for (const std::string_view line : split(all, "\n")) {
       toml += fmt::format("{}\n", line);
       if (line.starts_with('[')) toml += fmt::format("vnet = {}\n", random.below(2));
