@@ -108,17 +108,17 @@ Simulator observer_of(const Circuit& circuit, const Shown& shown) {
 std::optional<WatchedFlit> watched_flit(const ProofModel& model, const Stimulus& stimulus,
                                         const RouterConfig& router, unsigned link_ports) {
   Shown shown;
-  for (const std::string name : {"watched_q", "lane_q", "output_q"}) {
+  for (const std::string name : {"watched_state", "lane_q", "bound_for_o"}) {
     shown[{name}] = model.signals.at("u_properties." + name);
   }
   Simulator simulator = observer_of(model.circuit, shown);
   for (const std::vector<bool>& inputs : stimulus) simulator.step(inputs);
   const auto digits = [&](const char* name) { return digits_of(shown.at({name}), simulator); };
-  if (digits("watched_q") == "00") return std::nullopt;
+  if (digits("watched_state") == "00") return std::nullopt;
   const unsigned lane = std::stoul(digits("lane_q"), nullptr, 2);
-  const std::string outputs = digits("output_q");
+  const std::string outputs = digits("bound_for_o");
   return WatchedFlit{channel_name(lane / router.all_vcs(), true, link_ports),
-                     channel_name(outputs.size() - 1 - outputs.find('1'), false, link_ports),
+                     channel_name(outputs.size() - 1 - outputs.rfind('1'), false, link_ports),
                      lane % router.all_vcs()};
 }
 

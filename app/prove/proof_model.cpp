@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 #include "app/io/program_context.h"
 #include "app/prove/twins.h"
@@ -52,36 +54,61 @@ connect -nounset -set clk_i 1'b1
 opt_expr -keepdc
 )";
 
-// Each name once for each value of `placeholder`, highest first, as in a concatenation.
+// Each name once for each value of `placeholder`.
 std::vector<std::string> expanded(const std::vector<std::string>& names,
-                                  std::string_view placeholder, unsigned count) {
+                                  std::string_view placeholder,
+                                  const std::vector<unsigned>& values) {
   std::vector<std::string> all;
   for (const std::string& name : names) {
     const std::size_t at = name.find(placeholder);
     if (at == name.npos) return names;
-    for (unsigned value = count; value-- > 0;) {
+    for (const unsigned value : values) {
       all.push_back(std::string(name).replace(at, placeholder.size(), std::to_string(value)));
     }
   }
   return all;
 }
 
+// Highest first, as in a concatenation.
+std::vector<unsigned> below(unsigned count) {
+  std::vector<unsigned> values(count);
+  std::iota(values.rbegin(), values.rend(), 0U);
+  return values;
+}
+
+// As lemma_inputs.txt explains them, the most significant first.
+std::vector<std::pair<std::string_view, std::vector<unsigned>>> placeholders(
+    const ProofSubject& subject) {
+  const RouterConfig& router = subject.router;
+  std::vector<unsigned> outranked = below(subject.channels() * router.all_vcs());
+  std::erase_if(outranked, [&](unsigned buffer) {
+    return buffer % router.all_vcs() / router.vcs == router.vnets - 1;
+  });
+  return {{"{c}", below(subject.channels())},
+          {"{i}", below(router.ports == Ports::kAll ? subject.link_ports : subject.channels())},
+          {"{b}", outranked},
+          {"{v}", below(router.all_vcs())},
+          {"{s}", below(router.buffer_flits)}};
+}
+
 // Yosys has no hierarchical references, so its script makes them.
 std::string lemma_connections(const ProofSubject& subject) {
+  const RouterConfig& router = subject.router;
   const std::map<std::string_view, bool> holds{
-      {"Claims", subject.router.vc_allocator != VcAllocator::kCombined},
-      {"Reserves", subject.router.heads_reserve_vcs()},
-      {"MAX_WAIT", subject.max_wait != 0}};
+      {"Claims", router.vc_allocator != VcAllocator::kCombined},
+      {"Reserves", router.heads_reserve_vcs()},
+      {"Copies", router.multicast && router.ports != Ports::kNone},
+      {"Ages", subject.max_wait != 0 && subject.starvation_limit() != 0}};
   const std::string table = shipped_folder("rtl/formal").at("lemma_inputs.txt");
   std::string commands;
   for (const std::string_view line : split(table, "\n")) {
     if (line.starts_with('#')) continue;
     const std::vector<std::string_view> cells = split(line, " ");
     if (cells.size() > 2 && !holds.at(cells[2])) continue;
-    std::vector<std::string> names =
-        expanded({std::string(cells.at(1))}, "{c}", subject.channels());
-    names = expanded(expanded(names, "{v}", subject.router.all_vcs()), "{s}",
-                     subject.router.buffer_flits);
+    std::vector<std::string> names{std::string(cells.at(1))};
+    for (const auto& [placeholder, values] : placeholders(subject)) {
+      names = expanded(names, placeholder, values);
+    }
     commands += fmt::format("connect -nounset -set u_lemmas.{} {}\n", cells[0], joined(names, ","));
   }
   return commands;

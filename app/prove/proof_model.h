@@ -21,6 +21,8 @@ struct ProofSubject {
   unsigned max_wait = 0;
 
   unsigned channels() const { return link_ports + router.local_channels(link_ports); }
+  // 0 if it has no effect.
+  unsigned starvation_limit() const { return router.ranks_vnets() ? router.starvation_limit : 0; }
   std::uint64_t buffer_bits() const {
     return std::uint64_t{8} * router.flit_bytes * router.buffer_flits * router.all_vcs() *
            channels();

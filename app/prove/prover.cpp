@@ -170,12 +170,16 @@ class Prover {
     const RouterConfig& router = subject_.router;
     const unsigned stages = router.stages + static_cast<unsigned>(head_wait(router));
     // Some properties need the pipelines to have been refilled, and progress a little longer.
-    if (method == Method::kInduction) return {1, stages, stages + 2, stages + 4};
+    // A multicast's head goes through them once for each branch.
+    const unsigned passes = router.multicast ? 2 : 1;
+    if (method == Method::kInduction) return {1, stages, stages + 2, passes * stages + 4};
     if (method == Method::kCorrespondence) return {1, stages, stages + 1, stages + 3};
     // A bound that is far too generous is no harder to prove than the true one.
     const unsigned rivals = (subject_.link_ports + 1) * router.all_vcs();
     const auto over = [&](unsigned wait) { return std::min(wait, subject_.max_wait) + stages + 2; };
-    return {over(rivals), over(2 * rivals), over(4 * rivals)};
+    // The last is for routers in which no lemma follows a head up to the starvation limit.
+    return {over(rivals), over(2 * rivals), over(4 * rivals),
+            over(4 * rivals + subject_.starvation_limit())};
   }
 
   void take_step(const ProofStep& step, Deadline deadline) {

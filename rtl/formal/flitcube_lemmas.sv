@@ -6,15 +6,20 @@
 //
 // lemma_inputs.txt names the signal behind each input.
 module flitcube_lemmas #(
-    parameter bit BOUNDS_WAITS = 1'b0,
+    parameter int MAX_WAIT = 0,
 
     `include "flitcube_settings.svh"
+    `include "flitcube_header.svh"
     localparam int SlotBits = BUFFER_FLITS > 1 ? $clog2(BUFFER_FLITS) : 1,
     localparam int WayBits = $clog2(LINKS + 1),
     localparam int HeldVcBits = VCS > 1 ? $clog2(VCS) : 1,
     localparam int WordBits = 2 + CountBits + 1 + FlitBits,
     localparam int WordStages = STAGES > 1 ? STAGES - 1 : 1,
-    localparam int SumBits = CountBits + 3
+    localparam int SumBits = CountBits + 2 + Branches,
+    localparam int Copiers = AllPort ? LINKS * AllVcs : Lanes,
+    localparam bit Ages = MAX_WAIT > 0 && VNETS > 1 && PRIORITY == "strict" && STARVATION_LIMIT > 0,
+    localparam int AgeWires = Ages ? Channels * (AllVcs - VCS) * $clog2(STARVATION_LIMIT + 1) : 1,
+    localparam int WaitBits = $clog2(MAX_WAIT + STAGES + 2)
 ) (
     input logic rst_ni,
 
@@ -26,6 +31,13 @@ module flitcube_lemmas #(
     input logic [Lanes*HeldVcBits-1:0] held_vcs,
     input logic [Lanes-1:0] holding, claimed, lost, requests, grants, returning,
     input logic [Lanes*AllVcs-1:0] reserved,
+    input logic [Copiers-1:0] copier_forks, copier_in_header, copier_copied,
+    input logic [Lanes-1:0] sent, aside_requests, aside_grants,
+    /* verilator lint_off UNUSEDSIGNAL */  // without a starvation limit
+    input logic [AgeWires-1:0] ages,
+    input logic [Lanes-1:0] blocked,
+    input logic [WaitBits-1:0] waited,
+    /* verilator lint_on UNUSEDSIGNAL */
     // Its outputs.
     input logic [Lanes-1:0] held,
     input logic [Lanes*CountBits-1:0] credits,
@@ -43,15 +55,21 @@ module flitcube_lemmas #(
     input logic [Lanes-1:0] sending, receiving,
 
     // The port properties.
-    input logic [Lanes-1:0] watched_lane, after_spent, may_hide, watched_left, next_left,
-    input logic [1:0] watched_state, next_state,
+    input logic [Lanes-1:0] watched_lane, after_spent, forking, after_skipped, may_hide,
+    input logic [Lanes-1:0] watched_shown, next_shown, watched_way,
+    input logic [2*2-1:0] watched_states, next_states,
     input logic [WordBits-3:0] watched_word,
-    input logic [Channels-1:0] watched_output,
-    input logic [AllVcs-1:0] watched_class,
-    input logic watched_head, watched_first, watched_whole,
+    input logic watched_head, watched_adapts, watched_first, watched_first_copied, watched_whole,
+    input logic watched_forks, next_forks,
     input logic [SumBits-1:0] earlier
 );
+  `include "flitcube_lanes.svh"
+
   localparam logic [SumBits-1:0] Full = SumBits'(BUFFER_FLITS);
+  localparam int OwedBits = CountBits + Branches - 1;
+
+  logic [1:0] watched_state, next_state;
+  assign {watched_state, next_state} = {watched_states[1:0], next_states[1:0]};
 
   // The output that a way names, as one bit of all.
   function automatic logic [Channels-1:0] output_of(input logic [WayBits-1:0] way, input int from);
@@ -82,8 +100,8 @@ module flitcube_lemmas #(
   logic [1:0] tag;
 
   always_comb begin
-    {will_be_receiving, watched_will_have_left} = {receiving, watched_left};
-    next_will_have_left = next_left;
+    {will_be_receiving, watched_will_have_left} = {receiving, watched_shown};
+    next_will_have_left = next_shown;
     earlier_leaving = '0;
     for (int o = 0; o < Lanes; o++) begin
       words = (STAGES * WordBits)'({
@@ -110,24 +128,30 @@ module flitcube_lemmas #(
 
   // The buffers.
 
-  logic [Lanes-1:0] counted, repaid, in_range, has_vc, claim_fits, ready, can_go;
+  logic [Lanes-1:0] counted, repaid, in_range, has_vc, claim_fits, ready, can_go, can_go_aside;
   logic [Lanes-1:0] lengths_in_range, framed, tags_in_order, watched_intact, watched_on_its_way;
-  logic [Lanes-1:0] reservation_fits, has_spent, built_alike;
+  logic [Lanes-1:0] reservation_fits, hides, built_alike, copies_its_front, copy_fits, holds_copy;
   // A row for each buffer.
-  logic [Lanes*Lanes-1:0] holds;
-  logic [Lanes*Channels-1:0] wanted, asked;
-  logic [Lanes*CountBits-1:0] earlier_counts;
-  logic [Lanes*2-1:0] has_watched, has_next;
+  logic [Lanes*Lanes-1:0] holds, copy_holds;
+  /* verilator lint_off UNUSEDSIGNAL */  // without a starvation limit
+  logic [Lanes*Lanes-1:0] reserves, loses;
+  /* verilator lint_on UNUSEDSIGNAL */
+  logic [Lanes*Channels-1:0] wanted, asked, asked_aside;
+  logic [Lanes*OwedBits-1:0] earlier_counts;
+  logic [Lanes*6-1:0] has_watched, has_next;
 
   for (genvar b = 0; b < Lanes; b++) begin : g_buffer
     localparam int C = b / AllVcs;
+    localparam bit HasCopier = Copies && b < Copiers;
 
     logic [SumBits-1:0] count, read, write, spent;
-    logic [Channels-1:0] held_output, front_output;
+    logic [Channels-1:0] held_output;
     logic [VCS-1:0] held_in_network;
-    logic [AllVcs-1:0] held_vc, front_class, choices;
-    logic [CountBits-1:0] front_length, needs;
-    logic [Lanes-1:0] usable;
+    logic [AllVcs-1:0] held_vc;
+    logic [CountBits-1:0] front_length;
+    logic [Lanes-1:0] held_lane, copy_lane, front_lanes, choices, open, has_credit;
+    logic forks, in_header, copied, is_sent, copy_is_due, copy_is_first, copy_framed, copy_unseen;
+    logic front_tail, front_adapts, front_forks, unseen, has_hidden;
     logic has_lost, same_front, same_way;
 
     assign count = SumBits'(counts[b*CountBits+:CountBits]);
@@ -141,71 +165,114 @@ module flitcube_lemmas #(
     assign held_output = output_of(held_ways[b*WayBits+:WayBits], C);
     assign held_in_network = VCS'(1) << held_vcs[b*HeldVcBits+:HeldVcBits];
     assign held_vc = AllVcs'(held_in_network) << b % AllVcs / VCS * VCS;
+    assign held_lane = lanes_of(held_output, held_vc);
     assign has_vc[b] = holding[b] || Claims && claimed[b];
     assign in_range[b] = !has_vc[b] || |held_output && |held_vc;
+    // A tail frees each branch as it takes it.
+    assign holds[b*Lanes+:Lanes] = has_vc[b] && !(is_sent && front_tail) ? held_lane : '0;
+    assign unseen = holding[b] && |(holds[b*Lanes+:Lanes] & ~will_be_receiving);
+
+    assign {forks, in_header, copied, is_sent} = !HasCopier ? '0 :
+        {copier_forks[b%Copiers], copier_in_header[b%Copiers], copier_copied[b%Copiers], sent[b]};
+    assign copy_lane = HasCopier ? copy_lanes_of(Lanes'(1) << b) : '0;
+    assign copy_is_due = count != '0 && front_forks && !copied;
+    assign copy_is_first = copy_is_due && (!holding[b] || SharedInputs);
+    assign holds_copy[b] = copied ? !front_tail : holding[b] && forks;
+    assign copy_holds[b*Lanes+:Lanes] = holds_copy[b] ? copy_lane : '0;
+    assign copy_unseen = |(copy_holds[b*Lanes+:Lanes] & ~will_be_receiving);
+    assign copies_its_front[b] = (!copied && !is_sent || count != '0) &&
+        (!is_sent || holding[b] && forks && !copied && !has_lost);
+    assign copy_fits[b] = copy_framed && copy_unseen == (holds_copy[b] && in_header) &&
+        !(holding[b] && forks && |(held_lane & EjectionLanes)) && !(is_sent && unseen) &&
+        (!copied || ready[b]);
+    assign hides[b] = has_hidden || unseen || copy_unseen;
+
+    // The lanes that the front flit's own request may be for, and those that have room for it.
+    assign choices = copy_is_first ? copy_lane : holding[b] || front_adapts ? front_lanes :
+        front_lanes & lanes_of({Channels{1'b1}}, choices_in(vcs_of(front_lanes), b % AllVcs));
+    for (genvar o = 0; o < Lanes; o++) begin : g_output
+      logic [CountBits-1:0] needs;
+
+      assign needs = NeedsRoom && !NeedsEmpty ? front_length :
+          NeedsEmpty || front_adapts && !EscapeLanes[o] ? CountBits'(BUFFER_FLITS) : 1;
+      assign open[o] = credits[o*CountBits+:CountBits] >= needs;
+      assign has_credit[o] = credits[o*CountBits+:CountBits] != '0;
+    end
+
     assign claim_fits[b] = !Claims || !claimed[b] ||
-        !holding[b] && ready[b] && held_output == front_output && (held_vc & ~front_class) == '0 &&
-        (holds[b*Lanes+:Lanes] & will_be_receiving) == '0;
-    assign choices = choices_in(front_class, b % AllVcs);
+        !holding[b] && ready[b] && (held_lane & (~choices | will_be_receiving)) == '0 &&
+        (!front_adapts || (held_lane & ~EscapeLanes & ~open) == '0);
+    assign reserves[b*Lanes+:Lanes] =
+        Reserves ? lanes_of(held_output, reserved[b*AllVcs+:AllVcs]) : '0;
+    assign loses[b*Lanes+:Lanes] = Reserves && lost[b] ? held_lane : '0;
     assign has_lost = Reserves && (lost[b] || reserved[b*AllVcs+:AllVcs] != '0);
     assign reservation_fits[b] = !has_lost ||
-        !holding[b] && ready[b] && held_output == front_output &&
-        (reserved[b*AllVcs+:AllVcs] & ~choices) == '0 && (!lost[b] || |(held_vc & choices));
+        !holding[b] && ready[b] && !front_adapts && held_output == channels_of(choices) &&
+        (reserves[b*Lanes+:Lanes] & ~choices) == '0 && (!lost[b] || |(held_lane & choices));
     // An empty buffer's registers may differ: they go stale without a clock, or start undefined.
     assign same_front = fronts[b*FlitBits+:FlitBits] == built_fronts[b*FlitBits+:FlitBits];
     assign same_way = {held_ways[b*WayBits+:WayBits], held_vcs[b*HeldVcBits+:HeldVcBits]} ==
         {built_ways[b*WayBits+:WayBits], built_vcs[b*HeldVcBits+:HeldVcBits]};
     assign built_alike[b] =
         (count == '0 ? !has_lost : same_front) && (same_way || !has_vc[b] && !has_lost);
-    assign needs = has_vc[b] ? 1 :
-        NeedsEmpty ? CountBits'(BUFFER_FLITS) : NeedsRoom ? front_length : 1;
-    for (genvar o = 0; o < Lanes; o++) begin : g_output
-      assign holds[b*Lanes+o] = has_vc[b] && held_output[o/AllVcs] && held_vc[o%AllVcs];
-      assign usable[o] = front_output[o/AllVcs] && (has_vc[b] ? held_vc[o%AllVcs] : choices[o%AllVcs]) &&
-          credits[o*CountBits+:CountBits] >= needs;
-    end
 
     assign ready[b] = count != '0 && (holding[b] || !NeedsTail || count >= SumBits'(front_length));
     // Of a head that must first stand or be allocated, `no_port_stops` bounds the wait.
-    assign can_go[b] = ready[b] && |usable && (has_vc[b] || HEAD_CYCLES == 0 && !Claims);
-    assign wanted[b*Channels+:Channels] = ready[b] || holding[b] ? front_output : '0;
+    assign can_go[b] = ready[b] && !is_sent && (
+        holding[b] ? |(choices & has_credit) :
+        has_vc[b] ? |(held_lane & has_credit) : HEAD_CYCLES == 0 && !Claims && |(choices & open));
+    assign can_go_aside[b] = copy_is_due && !copy_is_first && |(copy_lane & has_credit);
+    assign wanted[b*Channels+:Channels] =
+        ready[b] || holding[b] ? channels_of(front_lanes | (front_forks ? copy_lane : '0)) : '0;
     assign asked[b*Channels+:Channels] = requests[b] ? output_of(ways[b*WayBits+:WayBits], C) : '0;
+    assign asked_aside[b*Channels+:Channels] = aside_requests[b] ? channels_of(copy_lane) : '0;
 
-    flitcube_buffer_lemmas #(.INPUT(C), .VC(b % AllVcs)) u_flits (
+    flitcube_buffer_lemmas #(.LANE(b)) u_flits (
         .slots_i(slots[b*BUFFER_FLITS*WordBits+:BUFFER_FLITS*WordBits]),
         .read_i(reads[b*SlotBits+:SlotBits]),
         .write_i(writes[b*SlotBits+:SlotBits]),
         .count_i(counts[b*CountBits+:CountBits]),
         .holding_i(holding[b]),
-        .unseen_i(holding[b] && |(holds[b*Lanes+:Lanes] & ~will_be_receiving)),
-        .held_output_i(held_output),
-        .held_vc_i(held_vc),
+        .unseen_i(unseen),
+        .held_lane_i(held_lane),
+        .forks_i(forks),
+        .in_header_i(in_header),
+        .copied_i(copied),
+        .sent_i(is_sent),
         .in_a_packet_i(sending[b]),
         .after_spent_i(after_spent[b]),
+        .forking_i(forking[b]),
+        .after_skipped_i(after_skipped[b]),
         .flits_left_i(flits_left[b*CountBits+:CountBits]),
         .is_watched_i(watched_lane[b]),
         .lengths_in_range_o(lengths_in_range[b]),
         .framed_o(framed[b]),
+        .copy_framed_o(copy_framed),
         .tags_in_order_o(tags_in_order[b]),
         .watched_intact_o(watched_intact[b]),
         .watched_on_its_way_o(watched_on_its_way[b]),
-        .has_spent_o(has_spent[b]),
-        .earlier_o(earlier_counts[b*CountBits+:CountBits]),
-        .has_watched_o(has_watched[b*2+:2]),
-        .has_next_o(has_next[b*2+:2]),
-        .front_output_o(front_output),
-        .front_class_o(front_class),
+        .hides_o(has_hidden),
+        .earlier_o(earlier_counts[b*OwedBits+:OwedBits]),
+        .has_watched_o(has_watched[b*6+:6]),
+        .has_next_o(has_next[b*6+:6]),
+        .front_lanes_o(front_lanes),
         .front_length_o(front_length),
+        .front_tail_o(front_tail),
+        .front_adapts_o(front_adapts),
+        .front_forks_o(front_forks),
         .*
     );
   end
 
   // All buffers together. The `_twice` vectors mark what more than one of them has.
 
-  logic [Lanes-1:0] taken, taken_twice, watched_holds;
-  logic [Channels-1:0] wanted_once, wanted_twice, asked_once, granted_once, granted_twice, granted;
-  logic [CountBits-1:0] earlier_buffered;
-  logic [1:0] watched_buffered, next_buffered;
+  logic [Lanes-1:0] taken, taken_twice, taking;
+  logic [Channels-1:0] wanted_once, wanted_twice, asked_once, granted_once, granted_twice;
+  logic [Channels-1:0] granted, granted_aside;
+  logic [OwedBits-1:0] earlier_buffered;
+  // A row for each branch.
+  logic [2*Lanes-1:0] watched_holds;
+  logic [2*3-1:0] watched_buffered, next_buffered;
   logic granted_unasked, delayed;
 
   always_comb begin
@@ -214,44 +281,101 @@ module flitcube_lemmas #(
     {granted_unasked, delayed} = '0;
     for (int b = 0; b < Lanes; b++) begin
       granted = grants[b] ? asked[b*Channels+:Channels] : '0;
-      granted_unasked |= grants[b] && granted == '0;
-      granted_twice |= granted_once & granted;
-      granted_once |= granted;
-      asked_once |= asked[b*Channels+:Channels];
+      granted_aside = aside_grants[b] ? asked_aside[b*Channels+:Channels] : '0;
+      granted_unasked |= grants[b] && granted == '0 || aside_grants[b] && granted_aside == '0;
+      granted_twice |= granted_once & (granted | granted_aside);
+      granted_once |= granted | granted_aside;
+      asked_once |= asked[b*Channels+:Channels] | asked_aside[b*Channels+:Channels];
       wanted_twice |= wanted_once & wanted[b*Channels+:Channels];
       wanted_once |= wanted[b*Channels+:Channels];
-      taken_twice |= taken & holds[b*Lanes+:Lanes];
-      taken |= holds[b*Lanes+:Lanes];
+      taking = holds[b*Lanes+:Lanes] | copy_holds[b*Lanes+:Lanes];
+      taken_twice |= taken & taking;
+      taken |= taking;
       if (watched_lane[b]) begin
-        watched_holds = holds[b*Lanes+:Lanes];
-        earlier_buffered = earlier_counts[b*CountBits+:CountBits];
-        {watched_buffered, next_buffered} = {has_watched[b*2+:2], has_next[b*2+:2]};
+        watched_holds = {copy_holds[b*Lanes+:Lanes], holds[b*Lanes+:Lanes] & {Lanes{holding[b]}}};
+        earlier_buffered = earlier_counts[b*OwedBits+:OwedBits];
+        {watched_buffered, next_buffered} = {has_watched[b*6+:6], has_next[b*6+:6]};
       end
     end
     for (int b = 0; b < Lanes; b++) begin
-      delayed |= can_go[b] && !grants[b] && (wanted[b*Channels+:Channels] & wanted_twice) == '0 &&
+      delayed |= (can_go[b] && !grants[b] || can_go_aside[b] && !aside_grants[b]) &&
+          (wanted[b*Channels+:Channels] & wanted_twice) == '0 &&
           !(SharedInputs && (ready[b/AllVcs*AllVcs+:AllVcs] & ~(AllVcs'(1) << b % AllVcs)) != '0);
     end
   end
 
-  // Whether a flit's state agrees with where it is: in its buffer, in a pipeline, or out.
-  function automatic logic is_located(input logic [1:0] state, input logic [1:0] buffered,
+  // Whether a flit's state on one branch agrees with where it is: in its buffer, in a pipeline, or
+  // out. `buffered` is as flitcube_buffer_lemmas gives it.
+  function automatic logic is_located(input logic [1:0] state, input logic [2:0] buffered,
                                       input logic [Lanes-1:0] will_have_left,
                                       input logic [Lanes-1:0] has_left);
     case (state)
       `AWAITED: is_located = buffered == '0 && will_have_left == '0;
-      `INSIDE: is_located = has_left == '0 && buffered == {1'b0, will_have_left == '0};
-      `GONE: is_located = will_have_left == has_left && !buffered[0] && !(buffered[1] && |has_left);
+      `INSIDE: is_located = has_left == '0 && !buffered[2] && buffered[0] == (will_have_left == '0);
+      `GONE:
+      is_located = will_have_left == has_left && !buffered[0] &&
+          !(|has_left ? buffered[2] : buffered[1]);
       default: is_located = 1'b0;
     endcase
   endfunction
 
-  logic located, continues;
-  assign located = is_located(watched_state, watched_buffered, watched_will_have_left, watched_left)
-      && is_located(next_state, next_buffered, next_will_have_left, next_left)
-      && (watched_state != `AWAITED || next_state == `AWAITED);
-  assign continues = |watched_will_have_left && !watched_word[FlitBits] &&
-      next_state != `GONE && next_will_have_left == '0;
+  logic [1:0] located, follows;
+
+  for (genvar k = 0; k < 2; k++) begin : g_branch
+    logic [Lanes-1:0] of_watched, of_next, watched_out, next_out;
+
+    assign of_watched = (watched_forks ? EjectionLanes : '0) ^ {Lanes{k == 0}};
+    assign of_next = (next_forks ? EjectionLanes : '0) ^ {Lanes{k == 0}};
+    assign watched_out = watched_will_have_left & of_watched;
+    assign next_out = next_will_have_left & of_next;
+
+    assign located[k] = is_located(
+        watched_states[k*2+:2], watched_buffered[k*3+:3], watched_out, watched_shown & of_watched
+    ) && is_located(next_states[k*2+:2], next_buffered[k*3+:3], next_out, next_shown & of_next);
+    assign follows[k] = watched_out == '0 || watched_word[FlitBits] ||
+        next_states[k*2+:2] == `GONE || |next_out || watched_holds[k*Lanes+:Lanes] == watched_out;
+  end
+
+  logic ages_counted;
+
+  if (Ages) begin : g_ages
+    logic [Lanes-1:0] drained, head_lanes, reserved_lanes, awaited;
+    logic times_a_head, awaits_a_copy, nothing_under_way;
+
+    always_comb begin
+      reserved_lanes = '0;
+      for (int b = 0; b < Lanes; b++) reserved_lanes |= reserves[b*Lanes+:Lanes];
+    end
+
+    // A head also waits for those that have reserved its lanes, or are about to. The router does
+    // not count the cycles in which it stands or is allocated.
+    assign times_a_head = watched_state == `INSIDE || watched_states[3:2] == `INSIDE;
+    assign awaits_a_copy = watched_forks && (watched_shown & EjectionLanes) == '0;
+    assign head_lanes =
+        times_a_head ? watched_way | (awaits_a_copy ? copy_lanes_of(watched_lane) : '0) : '0;
+    assign nothing_under_way = (head_lanes & (held | ~drained)) == '0 &&
+        watched_will_have_left == watched_shown && next_will_have_left == next_shown;
+    for (genvar b = 0; b < Lanes; b++) begin : g_lane
+      assign drained[b] = SumBits'(credits[b*CountBits+:CountBits]) == Full;
+      assign awaited[b] = nothing_under_way && (!times_a_head || HEAD_CYCLES == 0 && !Claims) &&
+          (watched_lane[b] ||
+           |((reserves[b*Lanes+:Lanes] | loses[b*Lanes+:Lanes] & reserved_lanes) & head_lanes));
+    end
+
+    flitcube_age_lemmas #(
+        .LIMIT(STARVATION_LIMIT),
+        .WAIT_BITS(WaitBits)
+    ) u_ages (
+        .ages_i(ages),
+        .blocked_i(blocked),
+        .left_i(returning),
+        .awaited_i(awaited),
+        .waited_i(waited),
+        .counted_o(ages_counted)
+    );
+  end else begin : g_no_ages
+    assign ages_counted = 1'b1;
+  end
 
   // Speculation may waste an output's turn. A shared input may leave one idle, but never all.
   logic is_served, inputs_send_once;
@@ -280,14 +404,21 @@ module flitcube_lemmas #(
       assert (held == taken && taken_twice == '0 && (will_be_receiving & ~held) == '0);
       knows_a_head : assert (&framed && &claim_fits);
       leaves_in_order :
-      assert (&tags_in_order && located && earlier == SumBits'(earlier_buffered) + earlier_leaving);
+      assert (&tags_in_order && &located &&
+              (watched_state != `AWAITED || next_state == `AWAITED) &&
+              earlier == SumBits'(earlier_buffered) + earlier_leaving);
       stores_flits_unchanged : assert (&watched_intact);
       remembers_the_route : assert (&watched_on_its_way);
-      body_follows_its_head : assert (!continues || watched_holds == watched_will_have_left);
+      body_follows_its_head : assert (&follows);
 
       builds_the_same_fronts : assert (&built_alike);
       if (Reserves) reserves_for_a_head : assert (&reservation_fits);
-      if (BOUNDS_WAITS) hides_no_header : assert ((has_spent & ~may_hide) == '0);
+      if (MAX_WAIT > 0 || Copies) hides_no_header : assert ((hides & ~may_hide) == '0);
+      if (Copies) begin
+        copies_its_front_flit : assert (&copies_its_front);
+        knows_a_copy : assert (&copy_fits);
+      end
+      if (Ages) counts_each_wait : assert (ages_counted);
 
       advances_without_delay : assert (!delayed);
     end

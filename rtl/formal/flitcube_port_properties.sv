@@ -2,14 +2,15 @@
 
 // What any correct router does, whatever its latency, its arbiters and its insides.
 //
-// A lane is one virtual channel of one input or output. The prover picks an input lane, and a flit
-// on it to watch. Tags tell that flit, the next one and the earlier ones of its lane from all
-// others. Since it may pick any flit, what holds of the watched one holds of each.
+// The prover picks an input lane, and a flit on it to watch. Tags tell that flit, the next one and
+// the earlier ones of its lane from all others. Since it may pick any flit, what holds of the
+// watched one holds of each. A multicast's copy is held to the same rules as its packet.
 module flitcube_port_properties #(
     parameter int QUIET_CYCLES = 12,
     parameter int MAX_WAIT = 0,  // 0 for no bound
 
     `include "flitcube_settings.svh"
+    `include "flitcube_header.svh"
     localparam bit OneFlitPackets = NeedsRoom && BUFFER_FLITS == 1
 ) (
     input logic clk_i,
@@ -18,6 +19,8 @@ module flitcube_port_properties #(
     input  logic [$clog2(Lanes)-1:0] free_lane_i,
     input  logic                     free_watch_i,
     output logic [   Channels*2-1:0] tags,
+    // The outputs that a counterexample names for the watched flit.
+    output logic [     Channels-1:0] bound_for_o,
 
     // The router's ports.
     input logic [Channels-1:0] tail_i, valid_o, tail_o,
@@ -31,95 +34,110 @@ module flitcube_port_properties #(
     input logic [Channels-1:0] head,
     input logic [Lanes-1:0] arrives, owes,
     // What the receivers know.
-    input logic [Lanes-1:0] leaves, any_credit, all_credits, held
+    input logic [Lanes-1:0] leaves, any_credit, all_credits, held,
+    input logic [Lanes*CountBits-1:0] room
 );
-  localparam int FieldBits = $clog2(LINKS + 2) + (VCS > 1 ? 2 : 0);
+  `include "flitcube_lanes.svh"
+
   localparam int WordBits = CountBits + 1 + FlitBits;
-  localparam int EarlierBits = CountBits + 3;
+  localparam int EarlierBits = CountBits + 2 + Branches;
   localparam int QuietBits = $clog2(QUIET_CYCLES + 1);
 
   // Arrivals.
 
   // A counterexample is told in terms of what is kept.
   (* keep *) logic [$clog2(Lanes)-1:0] lane_q;
-  (* keep *) logic [1:0] watched_q;
-  logic [1:0] next_q, tag;
-  logic [Channels-1:0] spent;
-  logic [Channels*Channels-1:0] named_outputs;
-  logic [Channels*AllVcs-1:0] named_classes;
-  logic [Lanes-1:0] lane, after_spent_q;
+  (* keep *) logic [1:0] watched_state;
+  logic [1:0] next_state, tag;
+  logic [Channels-1:0] adaptive, spent, asks_for_copy, ends_header;
+  logic [Channels*Lanes-1:0] named_lanes;
+  logic [Lanes-1:0] lane;
 
   assign lane = Lanes'(1) << lane_q;
-  assign tag = watched_q == `AWAITED ? (free_watch_i ? `WATCHED : `EARLIER) :
-      next_q == `AWAITED ? `NEXT : `OTHER;
+  assign tag = watched_state == `AWAITED ? (free_watch_i ? `WATCHED : `EARLIER) :
+      next_state == `AWAITED ? `NEXT : `OTHER;
 
   for (genvar c = 0; c < Channels; c++) begin : g_input
     flitcube_header_rules #(.INPUT(c)) u_rules (
-        .vc_i    (vc_i[c*VcBits+:VcBits]),
-        .head_i  (head[c]),
-        .tail_i  (tail_i[c]),
-        .data_i  (data_i[c*FlitBits+:FlitBits]),
-        .output_o(named_outputs[c*Channels+:Channels]),
-        .class_o (named_classes[c*AllVcs+:AllVcs]),
-        .spent_o (spent[c])
+        .vc_i         (vc_i[c*VcBits+:VcBits]),
+        .head_i       (head[c]),
+        .tail_i       (tail_i[c]),
+        .data_i       (data_i[c*FlitBits+:FlitBits]),
+        .lanes_o      (named_lanes[c*Lanes+:Lanes]),
+        .adaptive_o   (adaptive[c]),
+        .spent_o      (spent[c]),
+        .forks_o      (asks_for_copy[c]),
+        .ends_header_o(ends_header[c])
     );
     assign tags[c*2+:2] = |(arrives[c*AllVcs+:AllVcs] & lane[c*AllVcs+:AllVcs]) ? tag : `OTHER;
   end
 
-  // A spent header takes an output unseen, and nothing shows until the next flit follows it.
-  always_ff @(posedge clk_i) begin
-    for (int b = 0; b < Lanes; b++) begin
-      after_spent_q[b] <= rst_ni && (arrives[b] ? spent[b/AllVcs] : after_spent_q[b]);
+  // For each input lane. A packet that forks is copied, less the header flits that are skipped.
+  // Such a flit, or a spent header, takes an output unseen: nothing shows until another follows it.
+  logic [Lanes-1:0] forks, skipped, forking_q, after_skipped_q, after_spent_q, may_hide_q;
+
+  for (genvar b = 0; b < Lanes; b++) begin : g_lane
+    localparam int C = b / AllVcs;
+
+    assign forks[b] = Copies && (head[C] ? asks_for_copy[C] : forking_q[b]);
+    assign skipped[b] = forks[b] && (head[C] || after_skipped_q[b]) && !ends_header[C];
+
+    always_ff @(posedge clk_i) begin
+      if (!rst_ni) {forking_q[b], after_skipped_q[b], after_spent_q[b]} <= '0;
+      else if (arrives[b]) begin
+        forking_q[b] <= forks[b] && !tail_i[C];
+        after_skipped_q[b] <= skipped[b];
+        after_spent_q[b] <= spent[C];
+      end
+      may_hide_q[b] <= rst_ni && (arrives[b] && (spent[C] || skipped[b]) ||
+          may_hide_q[b] && (owes[b] || after_spent_q[b] || Copies && after_skipped_q[b]));
     end
   end
 
   // The flit that arrives on the watched lane.
-  logic comes, is_head, is_tail, is_spent;
+  logic comes, is_head, is_tail, is_adaptive, is_spent, is_forked, is_copied;
   logic [FlitBits-1:0] data;
   logic [CountBits-1:0] length;
-  logic [Channels-1:0] named_output;
-  logic [AllVcs-1:0] named_class;
+  logic [Lanes-1:0] named;
 
   assign comes = |(arrives & lane);
+  assign is_forked = |(forks & lane);
+  assign is_copied = |(forks & ~skipped & lane);
 
   always_comb begin
-    {is_head, is_tail, is_spent, data, length, named_output, named_class} = '0;
+    {is_head, is_tail, is_adaptive, is_spent, data, length, named} = '0;
     for (int c = 0; c < Channels; c++) begin
       if (|lane[c*AllVcs+:AllVcs]) begin
-        {is_head, is_tail, is_spent} = {head[c], tail_i[c], spent[c]};
+        {is_head, is_tail, is_adaptive, is_spent} = {head[c], tail_i[c], adaptive[c], spent[c]};
         data = data_i[c*FlitBits+:FlitBits];
         length = length_i[c*CountBits+:CountBits];
-        named_output = named_outputs[c*Channels+:Channels];
-        named_class = named_classes[c*AllVcs+:AllVcs];
+        named = named_lanes[c*Lanes+:Lanes];
       end
     end
   end
 
-  // What the watched flit must look like, and where it may leave.
-  logic [WordBits-1:0] word_q, due_word;
-  (* keep *) logic [Channels-1:0] output_q;
-  logic [AllVcs-1:0] class_q;
-  // It is a head; it is the first of its packet to leave; its packet's tail has arrived.
-  logic head_q, first_q, whole_q, tail;
+  // What the watched flit must look like, and where it and its copy may leave.
+  logic [WordBits-1:0] word_q;
+  logic [Lanes-1:0] way_q, copy_lane;
+  // It is a head; an adaptive one; the first of its packet to leave; the first of the copy, if none
+  // but skipped flits are before it; its packet's tail has arrived.
+  logic head_q, adaptive_q, first_q, first_copied_q, whole_q, adapts, tail;
 
   assign tail = word_q[FlitBits];
-  assign due_word = {
-    word_q[WordBits-1:FlitBits], word_q[FlitBits-1:0] >> (head_q ? FieldBits : 0)
-  };
+  assign adapts = Adapts && adaptive_q;
+  assign copy_lane = copy_lanes_of(lane);
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin
       lane_q <= free_lane_i;
-      {word_q, output_q, class_q, head_q, first_q, whole_q} <= '0;
+      {word_q, way_q, head_q, adaptive_q, first_q, first_copied_q, whole_q} <= '0;
     end else if (comes) begin
-      if (watched_q == `AWAITED && is_head) begin
-        output_q <= named_output;
-        class_q  <= named_class;
-      end
+      if (watched_state == `AWAITED && is_head) way_q <= named;
       if (tag == `WATCHED) begin
-        word_q  <= {length, is_tail, data};
-        head_q  <= is_head;
+        word_q <= {length, is_tail, data};
+        {head_q, adaptive_q} <= {is_head, is_adaptive};
         first_q <= is_head || |(after_spent_q & lane);
+        first_copied_q <= is_head || |(after_skipped_q & lane);
       end
       if (tag != `EARLIER && is_tail) whole_q <= 1'b1;
     end
@@ -127,55 +145,121 @@ module flitcube_port_properties #(
 
   // Departures, each by output lane.
 
-  logic [Lanes-1:0] watched_leaves, next_leaves, earlier_leaves, changed, of_output, of_class;
-  logic [Lanes-1:0] watched_left_q, next_left_q;
+  logic [Lanes-1:0] watched_shows, next_shows, earlier_shows, changed, lacks_room, of_network;
   logic [Channels-1:0] on_no_lane;
+  // How many departures the earlier flits still owe.
   logic [EarlierBits-1:0] earlier_q, earlier_leaving;
+
+  for (genvar c = 0; c < Channels; c++) begin : g_output
+    localparam logic [FlitBits-1:0] OneHop = FlitBits'(1) << CodeBits + c * HopBits;
+
+    logic [FlitBits-1:0] due_data;
+
+    assign due_data = adapts ? word_q[FlitBits-1:0] - OneHop :
+        word_q[FlitBits-1:0] >> (head_q ? FieldBits : 0);
+    assign changed[c*AllVcs+:AllVcs] = {AllVcs{
+      {word_q[WordBits-1:FlitBits], due_data} !=
+          {length_o[c*CountBits+:CountBits], tail_o[c], data_o[c*FlitBits+:FlitBits]}
+    }};
+    assign on_no_lane[c] = valid_o[c] && leaves[c*AllVcs+:AllVcs] == '0;
+  end
 
   always_comb begin
     earlier_leaving = '0;
     for (int b = 0; b < Lanes; b++) begin
-      watched_leaves[b] = leaves[b] && tag_o[b/AllVcs*2+:2] == `WATCHED;
-      next_leaves[b] = leaves[b] && tag_o[b/AllVcs*2+:2] == `NEXT;
-      earlier_leaves[b] = leaves[b] && tag_o[b/AllVcs*2+:2] == `EARLIER;
-      earlier_leaving = earlier_leaving + EarlierBits'(earlier_leaves[b]);
-      changed[b] = due_word != {
-        length_o[b/AllVcs*CountBits+:CountBits], tail_o[b/AllVcs], data_o[b/AllVcs*FlitBits+:FlitBits]
-      };
-      of_output[b] = output_q[b/AllVcs];
-      of_class[b] = class_q[b%AllVcs];
+      watched_shows[b] = leaves[b] && tag_o[b/AllVcs*2+:2] == `WATCHED;
+      next_shows[b] = leaves[b] && tag_o[b/AllVcs*2+:2] == `NEXT;
+      earlier_shows[b] = leaves[b] && tag_o[b/AllVcs*2+:2] == `EARLIER;
+      earlier_leaving = earlier_leaving + EarlierBits'(earlier_shows[b]);
+      lacks_room[b] = !NeedsRoom ? !all_credits[b] :
+          room[b*CountBits+:CountBits] < word_q[WordBits-1-:CountBits];
+      of_network[b] = |(vcs_of(lane) & AllVcs'({VCS{1'b1}}) << b % AllVcs / VCS * VCS);
     end
-    for (int c = 0; c < Channels; c++) on_no_lane[c] = valid_o[c] && leaves[c*AllVcs+:AllVcs] == '0;
   end
 
   always_ff @(posedge clk_i) begin
-    if (!rst_ni) begin
-      {watched_q, next_q} <= {`AWAITED, `AWAITED};
-      {watched_left_q, next_left_q, earlier_q} <= '0;
-    end else begin
-      if (comes && tag == `WATCHED) watched_q <= is_spent ? `GONE : `INSIDE;
-      if (comes && tag == `NEXT) next_q <= is_spent ? `GONE : `INSIDE;
-      if (|watched_leaves) watched_q <= `GONE;
-      if (|next_leaves) next_q <= `GONE;
-      watched_left_q <= watched_left_q | watched_leaves;
-      next_left_q <= next_left_q | next_leaves;
-      earlier_q <= earlier_q - earlier_leaving +
-          EarlierBits'(comes && tag == `EARLIER && !is_spent);
-    end
+    earlier_q <= !rst_ni ? '0 : earlier_q - earlier_leaving +
+        (comes && tag == `EARLIER ? EarlierBits'(!is_spent) + EarlierBits'(is_copied) : '0);
   end
 
-  // The lane that the watched flit's packet holds, while the next flit has yet to follow.
-  logic [Lanes-1:0] reserved;
-  assign reserved = !tail && next_q != `GONE ? watched_left_q : '0;
+  // A row for each branch.
+  logic [2*2-1:0] watched_states, next_states;
+  logic [2*Lanes-1:0] watched_leaves, watched_left, next_leaves, next_left, ways, reserved;
+  logic watched_forks, next_forks;
 
-  // A packet may pass another, but not on its lane.
-  logic overtaken;
-  assign overtaken = tail ? |(watched_leaves & next_left_q) : |{next_left_q, next_leaves};
+  flitcube_followed_flit u_watched (
+      .clk_i,
+      .rst_ni,
+      .arrives_i(comes && tag == `WATCHED),
+      .spent_i  (is_spent),
+      .forks_i  (is_forked),
+      .copied_i (is_copied),
+      .shows_i  (watched_shows),
+      .forks_o  (watched_forks),
+      .states_o (watched_states),
+      .leaves_o (watched_leaves),
+      .left_o   (watched_left)
+  );
+
+  flitcube_followed_flit u_next (
+      .clk_i,
+      .rst_ni,
+      .arrives_i(comes && tag == `NEXT),
+      .spent_i  (is_spent),
+      .forks_i  (is_forked),
+      .copied_i (is_copied),
+      .shows_i  (next_shows),
+      .forks_o  (next_forks),
+      .states_o (next_states),
+      .leaves_o (next_leaves),
+      .left_o   (next_left)
+  );
+
+  logic [Lanes-1:0] watched_shown, next_shown, adaptive_leaves;
+
+  assign {watched_state, next_state} = {watched_states[1:0], next_states[1:0]};
+  assign ways = {copy_lane, way_q};
+  assign watched_shown = watched_left[0+:Lanes] | watched_left[Lanes+:Lanes];
+  assign next_shown = next_left[0+:Lanes] | next_left[Lanes+:Lanes];
+  assign adaptive_leaves = adapts && watched_state == `INSIDE ? watched_shows : '0;
+
+  // For each branch: how the watched flit goes wrong there.
+  logic [1:0] invented, doubled, altered, misrouted, out_of_class, strays, overtaken, mixed;
+
+  for (genvar k = 0; k < 2; k++) begin : g_branch
+    logic [Lanes-1:0] goes, gone, due, way, on_the_way, kept;
+    logic is_inside;
+
+    assign {goes, gone} = {watched_leaves[k*Lanes+:Lanes], watched_left[k*Lanes+:Lanes]};
+    assign is_inside = watched_states[k*2+:2] == `INSIDE;
+    assign due = is_inside ? goes : '0;
+    assign way = ways[k*Lanes+:Lanes];
+    assign on_the_way = lanes_of(channels_of(way), {AllVcs{1'b1}});
+    // The lane that its packet holds, while the next flit has yet to follow.
+    assign kept = !tail && next_states[k*2+:2] != `GONE ? gone : '0;
+    assign reserved[k*Lanes+:Lanes] = kept;
+
+    assign invented[k] = |goes && !is_inside && gone == '0;
+    assign doubled[k] = |goes && (|gone || |(goes & goes - 1'b1));
+    assign altered[k] = |(due & changed);
+    assign misrouted[k] = |(due & ~on_the_way);
+    assign out_of_class[k] = |(due & on_the_way & ~way);
+    assign strays[k] = |(due & ~of_network);
+    // A packet may pass another, but not on its lane.
+    assign overtaken[k] = tail ? |(goes & next_shown) :
+        |goes && |{next_left[k*Lanes+:Lanes], next_leaves[k*Lanes+:Lanes]};
+    assign mixed[k] = |kept && (leaves & kept) != next_leaves[k*Lanes+:Lanes];
+  end
+
+  logic copy_is_wrong;
+  assign copy_is_wrong = invented[1] || doubled[1] || altered[1] || overtaken[1] || mixed[1];
+  assign bound_for_o =
+      channels_of(copy_is_wrong ? copy_lane : |adaptive_leaves ? adaptive_leaves : way_q);
 
   // Progress. Once nothing has crossed its ports for QUIET_CYCLES, a router has done all it will.
 
   logic [QuietBits-1:0] quiet_q;
-  logic settled, head_is_first, head_can_go, body_can_go, body_has_all_credits, lane_is_empty;
+  logic settled;
 
   assign settled = quiet_q == QuietBits'(QUIET_CYCLES);
   always_ff @(posedge clk_i) begin
@@ -183,38 +267,58 @@ module flitcube_port_properties #(
     else if (!settled) quiet_q <= quiet_q + 1'b1;
   end
 
-  assign head_is_first =
-      watched_q == `INSIDE && first_q && earlier_q == '0 && (whole_q || !NeedsTail);
-  // A router may insist on any one lane of the class, and on an empty buffer behind it.
-  assign head_can_go = head_is_first && (after_spent_q & ~lane) == '0 &&
-      (of_output & of_class & (held | ~all_credits)) == '0;
-  assign body_can_go = next_q == `INSIDE && earlier_q == '0 && |(reserved & any_credit);
-  assign body_has_all_credits = |(reserved & all_credits);
-  assign lane_is_empty = |watched_left_q && next_q == `AWAITED && earlier_q == '0;
+  logic [Lanes-1:0] busy, head_needs, body_needs;
+  logic watched_is_inside, next_is_inside, has_left, copy_has_left, next_needs_copy;
+  logic rival_may_hide, copy_lane_is_free, head_is_first, head_can_go, copy_can_go;
+  logic body_can_go, body_has_all_credits, lane_is_empty;
+
+  assign busy = held | ~all_credits;
+  assign watched_is_inside = watched_state == `INSIDE || watched_states[3:2] == `INSIDE;
+  assign next_is_inside = next_state == `INSIDE ||
+      next_states[3:2] == `INSIDE && |next_left[0+:Lanes];
+  assign {copy_has_left, has_left} = {|watched_left[Lanes+:Lanes], |watched_left[0+:Lanes]};
+  // The flit behind a spent header shows it up, unless that flit waits for its other branch.
+  assign rival_may_hide = |((Copies ? may_hide_q : after_spent_q) & ~lane);
+  assign copy_lane_is_free = (copy_lane & busy) == '0 && !rival_may_hide;
+
+  // A router may insist on any one lane of the class, and on an empty buffer behind it. But it must
+  // take an escape that is free. A flit that forks may wait until it can go both ways.
+  assign head_needs = Copies && has_left ? '0 :
+      adapts && |(way_q & EscapeLanes) ? way_q & EscapeLanes : way_q;
+  assign copy_can_go = !watched_forks || copy_has_left ||
+      (first_copied_q ? copy_lane_is_free : |(copy_lane & all_credits));
+  assign head_is_first = watched_is_inside && first_q && earlier_q == '0 && (whole_q || !NeedsTail);
+  assign head_can_go = head_is_first && !rival_may_hide && (head_needs & busy) == '0 && copy_can_go;
+
+  assign next_needs_copy = next_forks && next_left[Lanes+:Lanes] == '0;
+  assign body_needs = reserved[0+:Lanes] | (next_needs_copy ? copy_lane : '0);
+  assign body_can_go = next_is_inside && has_left && !tail && !watched_is_inside &&
+      earlier_q == '0 && (body_needs & ~any_credit) == '0 &&
+      (!next_needs_copy || copy_has_left || copy_lane_is_free);
+  assign body_has_all_credits = (body_needs & ~all_credits) == '0;
+  assign lane_is_empty =
+      has_left && (!watched_forks || copy_has_left) && next_state == `AWAITED && earlier_q == '0;
 
   if (MAX_WAIT > 0) begin : g_waits
-    logic [Lanes-1:0] spent_arrives, as_long;
+    logic [Lanes-1:0] as_long;
 
     always_comb begin
       for (int b = 0; b < Lanes; b++) begin
-        spent_arrives[b] = arrives[b] && spent[b/AllVcs];
         as_long[b] = length_o[b/AllVcs*CountBits+:CountBits] >= word_q[WordBits-1-:CountBits];
       end
     end
 
+    // No way is known to be free while a flit that may hold one unseen is inside.
     flitcube_wait_properties #(.MAX_WAIT(MAX_WAIT)) u_waits (
         .clk_i,
         .rst_ni,
-        .spent_arrives_i(spent_arrives),
-        .after_spent_i(after_spent_q),
-        .owes_i(owes),
-        .head_can_go_i(head_can_go),
-        .body_can_go_i(body_can_go),
-        .watched_leaves_i(|watched_leaves),
-        .next_leaves_i(|next_leaves),
-        .head_is_first_i(head_is_first && head_q),
-        .class_i(class_q),
-        .rival_begins_i(|(leaves & of_output & of_class & ~held & as_long))
+        .head_can_go_i(head_can_go && (way_q & busy) == '0 && may_hide_q == '0),
+        .body_can_go_i(body_can_go && (!next_forks || copy_has_left)),
+        .watched_leaves_i(|watched_shows),
+        .next_leaves_i(|next_shows),
+        .has_one_lane_i(head_is_first && head_q && !adapts && (!watched_forks || copy_has_left) &&
+                        (way_q & way_q - 1'b1) == '0),
+        .rival_begins_i(|(leaves & way_q & ~held & as_long))
     );
   end
 
@@ -223,30 +327,47 @@ module flitcube_port_properties #(
       no_credit_invented : assert ((credit_o & ~owes) == '0);
       no_flit_without_a_credit : assert ((leaves & ~any_credit) == '0 && on_no_lane == '0);
 
-      no_flit_invented :
-      assert (watched_leaves == '0 || watched_q == `INSIDE || |watched_left_q);
-      no_flit_doubled :
-      assert (watched_leaves == '0 || watched_left_q == '0 &&
-              (watched_leaves & watched_leaves - 1'b1) == '0);
-      no_flit_changed : assert (watched_q != `INSIDE || (watched_leaves & changed) == '0);
-      no_flit_misrouted : assert (watched_q != `INSIDE || (watched_leaves & ~of_output) == '0);
-      no_flit_out_of_class : assert (watched_q != `INSIDE || (watched_leaves & ~of_class) == '0);
-      no_flit_reordered :
-      assert ((earlier_leaves & watched_left_q) == '0 && (watched_leaves == '0 || !overtaken));
-      no_packets_mixed : assert (reserved == '0 || (leaves & reserved) == next_leaves);
+      no_flit_invented : assert (invented == '0);
+      no_flit_doubled : assert (doubled == '0);
+      no_flit_changed : assert (altered == '0);
+      no_flit_misrouted : assert (misrouted == '0);
+      no_flit_out_of_class : assert (out_of_class == '0);
+      no_flit_reordered : assert ((earlier_shows & watched_shown) == '0 && overtaken == '0);
+      no_packets_mixed : assert (mixed == '0);
+      if (VNETS > 1) no_flit_out_of_network : assert (strays == '0);
+      if (Adapts) begin
+        no_escape_out_of_order : assert ((adaptive_leaves & EscapeLanes & ~way_q) == '0);
+        no_adaptive_head_queued : assert ((adaptive_leaves & ~EscapeLanes & lacks_room) == '0);
+      end
 
       no_port_stops : assert (!settled || !head_can_go && !(body_can_go && body_has_all_credits));
       no_credit_leaked : assert (!settled || !body_can_go || body_has_all_credits);
       no_credit_lost : assert (!settled || !lane_is_empty || (owes & lane) == '0);
 
-      delivers_a_head : cover (|watched_leaves && first_q && head_can_go);
+      delivers_a_head : cover (|watched_shows && head_can_go);
       if (!OneFlitPackets) begin
-        delivers_a_body_flit : cover (|(next_leaves & reserved) && body_can_go);
-        drops_a_header : cover (watched_q == `GONE && watched_left_q == '0 && |next_leaves);
+        delivers_a_body_flit : cover (|(next_shows & reserved[0+:Lanes]) && body_can_go);
+        drops_a_header : cover (watched_state == `GONE && !has_left && |next_leaves[0+:Lanes]);
       end
       spends_its_last_credit : cover (!(&any_credit));
-      settles_with_a_flit_inside : cover (settled && watched_q == `INSIDE);
+      settles_with_a_flit_inside : cover (settled && watched_state == `INSIDE);
       settles_empty : cover (settled && lane_is_empty);
+      if (Adapts) begin
+        takes_an_adaptive_channel : cover (|(adaptive_leaves & ~EscapeLanes));
+        takes_the_escape : cover (|(adaptive_leaves & EscapeLanes));
+      end
+      if (Adapts && LINKS > 1) begin
+        passes_a_busy_link : cover (|adaptive_leaves && |(way_q & EscapeLanes) &&
+            (channels_of(adaptive_leaves) & channels_of(way_q & EscapeLanes)) == '0);
+      end
+      if (Copies) copies_a_head : cover (head_q && has_left && copy_has_left);
+      // The end mark may need a second header flit.
+      if (Copies && !(NeedsRoom && BUFFER_FLITS < 3)) begin
+        copies_a_body_flit : cover (|(next_shows & reserved[Lanes+:Lanes]) && body_can_go);
+      end
+      if (Copies && !OneFlitPackets) begin
+        skips_a_header : cover (watched_forks && !copy_has_left && |next_leaves[Lanes+:Lanes]);
+      end
     end
   end
 endmodule

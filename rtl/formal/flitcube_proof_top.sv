@@ -21,7 +21,8 @@ module flitcube_proof_top #(
     input logic [                   1:0] free_gate_i,
 
     // For a waveform: the wires of each channel's input, then those of its output.
-    output logic [Channels*2*ShownBits-1:0] shown_o
+    output logic [Channels*2*ShownBits-1:0] shown_o,
+    output logic [            Channels-1:0] bound_for_o
 );
   logic rst_ni;
   initial rst_ni = 1'b0;
@@ -60,6 +61,7 @@ module flitcube_proof_top #(
 
   logic [Channels-1:0] head;
   logic [Lanes-1:0] arrives, owes, leaves, any_credit, all_credits, held;
+  logic [Lanes*CountBits-1:0] room;
 
   for (genvar c = 0; c < Channels; c++) begin : g_channel
     flitcube_lawful_sender u_sender (
@@ -92,14 +94,17 @@ module flitcube_proof_top #(
         .receives_o(leaves[c*AllVcs+:AllVcs]),
         .has_room_o(any_credit[c*AllVcs+:AllVcs]),
         .empty_o(all_credits[c*AllVcs+:AllVcs]),
-        .in_a_packet_o(held[c*AllVcs+:AllVcs])
+        .in_a_packet_o(held[c*AllVcs+:AllVcs]),
+        .room_o(room[c*AllVcs*CountBits+:AllVcs*CountBits])
     );
 
     assign shown_o[c*2*ShownBits+:2*ShownBits] = {2 * ShownBits{rst_ni}} & {
-      ack_i[c*AllVcs+:AllVcs], credit_i[c*AllVcs+:AllVcs], tag_o[c*2+:2], length_o[c*CountBits+:CountBits],
-      data_o[c*FlitBits+:FlitBits], vc_o[c*VcBits+:VcBits], tail_o[c], valid_o[c],
-      ack_o[c*AllVcs+:AllVcs], credit_o[c*AllVcs+:AllVcs], tag_i[c*2+:2], length_i[c*CountBits+:CountBits],
-      data_i[c*FlitBits+:FlitBits], vc_i[c*VcBits+:VcBits], tail_i[c], valid_i[c]
+      ack_i[c*AllVcs+:AllVcs], credit_i[c*AllVcs+:AllVcs], tag_o[c*2+:2],
+      length_o[c*CountBits+:CountBits], data_o[c*FlitBits+:FlitBits],
+      vc_o[c*VcBits+:VcBits], tail_o[c], valid_o[c],
+      ack_o[c*AllVcs+:AllVcs], credit_o[c*AllVcs+:AllVcs], tag_i[c*2+:2],
+      length_i[c*CountBits+:CountBits], data_i[c*FlitBits+:FlitBits],
+      vc_i[c*VcBits+:VcBits], tail_i[c], valid_i[c]
     };
   end
 
@@ -113,6 +118,6 @@ module flitcube_proof_top #(
 
 `ifdef FLITCUBE_LEMMAS
   // lemma_inputs.txt joins its inputs to the registers that they name.
-  flitcube_lemmas #(.BOUNDS_WAITS(MAX_WAIT > 0)) u_lemmas ();
+  flitcube_lemmas #(.MAX_WAIT(MAX_WAIT)) u_lemmas ();
 `endif
 endmodule

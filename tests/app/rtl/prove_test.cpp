@@ -227,6 +227,42 @@ TEST_F(ProveWaits, FindsAHeadThatLosesEveryFreedChannel) {
   EXPECT_THAT(refuted(two_vcs_ + "8"), ElementsAre("no_head_starved"));
 }
 
+class ProvePriority : public Prove {
+ protected:
+  // A flit has three rivals.
+  const std::string strict_ =
+      "--set router.vnets=2 --set router.priority=strict --set router.ports=one ";
+};
+
+TEST_F(ProvePriority, BoundsAWaitByTheStarvationLimitAndTheRivals) {
+  const nlohmann::json json =
+      prove(0, strict_ + "--set router.starvation_limit=100 --max-wait 103");
+  EXPECT_THAT(json.at("proved").get<Words>(),
+              IsSupersetOf({"no_flit_passed_over", "no_flit_out_of_network"}));
+}
+
+TEST_F(ProvePriority, FindsAFlitThatStarvesWithoutALimit) {
+  EXPECT_THAT(refuted(strict_ + "--set router.buffer_flits=4 --max-wait 103"),
+              ElementsAre("no_flit_passed_over"));
+}
+
+TEST_F(Prove, RefutesAnEscapeByAHigherPort) {
+  edit({{"way_picker", "best_open & ~Escape", "best_open"}});
+  EXPECT_THAT(refuted("--topology cube:2 --set router.ports=one --set router.vcs=2 "
+                      "--set router.adaptive=true"),
+              Contains("no_escape_out_of_order"));
+}
+
+TEST_F(Prove, NamesTheOutputOfACopyWithTwoHeaderFlits) {
+  edit({{"copier", "(head_i || in_header_q)", "head_i"}});
+  const nlohmann::json json = prove(1, "--set router.multicast=true");
+  EXPECT_THAT(json.at("refuted"), Contains("no_flit_invented"));
+  const nlohmann::json& example = json.at("counterexample");
+  EXPECT_EQ(example.at("output"), "ejection0");
+  const Changes changes = read_vcd(scratch_.read("w.vcd"));
+  EXPECT_EQ(value_at(changes.at("router.ejection0.valid"), example.at("cycle")), 1);
+}
+
 TEST_F(Prove, RefutesARouterThatIsWrongOnlyWithoutTags) {
   edit({kTailLostWithoutTags});
   EXPECT_THAT(refuted(), ElementsAre("no_change_when_built"));

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .bench import Bench, CannotCheck, Router, Verdict, all_passed
 from .lockstep import compare_copy
-from .proofs import Proof, prove, summary
+from .proofs import ADAPTS, COPIES, LIMITED, Proof, prove, summary
 
 PLAIN = Router(links=2, buffer_flits=3)
 WITH_VCS = Router(links=1, vcs=3, ports="one")
@@ -18,6 +18,9 @@ SPECULATIVE = Router(links=1, vcs=2, ports="one").having({"vc_allocator": "specu
 TEXTBOOK = SPECULATIVE.having(
     {"head_cycles": 2, "vc_allocator": "separate", "crossbar": "per-input"}
 )
+RANKED = Router(links=1, buffer_flits=4, ports="one").having(LIMITED)
+FORKING = Router(links=2, ports="one").having(COPIES)
+ADAPTIVE = Router(links=2, vcs=2, ports="one").having(ADAPTS)
 
 
 @dataclass(frozen=True)
@@ -189,8 +192,8 @@ FAULTS = [
     Fault(
         "room for all but the tail",
         "route_stage",
-        "CountBits] >= length_i",
-        "CountBits] >= length_i - 1'b1",
+        "vc*CountBits+:CountBits] >= length_i",
+        "vc*CountBits+:CountBits] >= length_i - 1'b1",
         WHOLE,
     ),
     Fault(
@@ -265,6 +268,78 @@ FAULTS = [
         TEXTBOOK,
         "grants_each_output_once",
     ),
+    Fault(
+        "a flit that leaves in the lowest virtual network",
+        "route_stage",
+        "AllVcBits'(First) + (Separate",
+        "(Separate",
+        RANKED,
+        "no_flit_out_of_network",
+    ),
+    Fault(
+        "a starvation limit that is never reached",
+        "priority",
+        "else if (blocked_i[b] && waited_q != Limit)",
+        "else if (blocked_i[b] && waited_q == '0)",
+        RANKED,
+        "no_flit_passed_over counts_each_wait",
+    ),
+    Fault(
+        "an escape by any port",
+        "way_picker",
+        "best_open & ~Escape",
+        "best_open",
+        ADAPTIVE,
+        "no_escape_out_of_order",
+    ),
+    Fault(
+        "a head that never escapes",
+        "way_picker",
+        "Reachable) ? Escape : '0",
+        "Reachable) ? ~Escape & best_open : '0",
+        ADAPTIVE,
+        "no_port_stops",
+    ),
+    Fault(
+        "an adaptive channel given out before it is empty",
+        "route_stage",
+        ": all_credits_i[Lane]",
+        ": any_credit_i[Lane]",
+        ADAPTIVE,
+        "no_adaptive_head_queued",
+    ),
+    Fault(
+        "a hop counted on every port",
+        "way_picker",
+        "taken_way_i == WayBits'(link + 1)",
+        "has_hops[link]",
+        ADAPTIVE,
+        "no_flit_changed",
+    ),
+    Fault(
+        "a flit that does not wait for its copy",
+        "copier",
+        "sent && (!aside_o || aside_grant_i)",
+        "sent",
+        FORKING,
+        "no_packets_mixed",
+    ),
+    Fault(
+        "a flit sent again while its copy waits",
+        "copier",
+        "sent_q   <= sent && !pop_o",
+        "sent_q <= 1'b0",
+        FORKING,
+        "no_flit_doubled",
+    ),
+    Fault(
+        "a copy with two header flits",
+        "copier",
+        "(head_i || in_header_q)",
+        "head_i",
+        FORKING,
+        "no_flit_invented knows_a_copy",
+    ),
 ]
 QUICK_FAULTS = 3
 
@@ -286,7 +361,7 @@ def catch(bench: Bench, fault: Fault) -> Verdict:
         caught = "model and RTL differ" in lockstep.text
         if not fault.refutes:
             return Verdict(caught, lockstep.text)
-        is_fair = fault.refutes == "no_head_starved"
+        is_fair = fault.refutes.startswith(("no_head_starved", "no_flit_passed_over"))
         proof = prove(bench, folder, Proof(fault.router, is_fair))
         refuted = {*proof["refuted"], *proof["lemmas"]["refuted"]}
         caught = caught and refuted.issuperset(fault.refutes.split())

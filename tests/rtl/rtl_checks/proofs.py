@@ -12,13 +12,16 @@ from .bench import ROOT, Bench, CannotCheck, Router, Verdict, all_passed, run
 @dataclass(frozen=True)
 class Proof:
     router: Router
-    # A flit waits for each other buffer of its output at most once.
+    # A flit waits no longer than docs/proofs.md says.
     is_fair: bool = False
     is_gated: bool = False
 
     def options(self) -> list[object]:
-        rivals = (self.router.links + 1) * self.router.vcs - 1
-        words: list[object] = ["--max-wait", rivals] if self.is_fair else []
+        values: dict[str, Any] = {"vnets": 1, "starvation_limit": 0, **self.router.values()}
+        rivals = (self.router.links + 1) * values["vnets"] * self.router.vcs - 1
+        has_two_rounds = self.router.vcs > 1 and values["vnets"] * self.router.vcs > 2
+        most = values["starvation_limit"] + (2 if has_two_rounds else 1) * rivals
+        words: list[object] = ["--max-wait", most] if self.is_fair else []
         return words + (["--rtl-param", "CLOCK_GATING=1"] if self.is_gated else [])
 
     def __str__(self) -> str:
@@ -27,12 +30,16 @@ class Proof:
 
 SMALL = Router(links=1, vcs=2, ports="one")
 SHARED = SMALL.having({"crossbar": "per-input"})
+LIMITED = {"vnets": 2, "priority": "strict", "starvation_limit": 3}
+COPIES = {"multicast": "true"}
+ADAPTS = {"adaptive": "true"}
 QUICK = [
     Proof(Router(links=2), is_fair=True, is_gated=True),
     Proof(
         SMALL.having({"switching": "store-and-forward", "arbiter": "least-recent"}), is_fair=True
     ),
     Proof(SHARED.having({"head_cycles": 2, "vc_allocator": "separate"})),
+    Proof(SMALL.having({"buffer_flits": 1, **LIMITED, **COPIES, **ADAPTS})),
 ]
 FULL = QUICK + [
     Proof(Router(links=2).having({"head_cycles": 8, "vc_release": "credit"})),
@@ -53,6 +60,22 @@ FULL = QUICK + [
     Proof(Router(links=1, buffer_flits=1, vcs=3, stages=3, arbiter="least-recent")),
     Proof(Router(links=2, flit_bytes=2, buffer_flits=4, vcs=2), is_fair=True),
     Proof(Router(links=4, flit_bytes=4, buffer_flits=8), is_gated=True),
+    Proof(Router(links=1).having({**LIMITED, "vnets": 3}), is_fair=True, is_gated=True),
+    Proof(Router(2, buffer_flits=1, vcs=2).having(ADAPTS)),
+    Proof(Router(2, buffer_flits=1, vcs=2, ports="one").having(ADAPTS), is_fair=True),
+    Proof(Router(links=2, switching="circuit").having(COPIES), is_fair=True),
+    Proof(
+        Router(links=1, stages=2, switching="store-and-forward", ports="one").having(COPIES),
+        is_fair=True,
+        is_gated=True,
+    ),
+    Proof(SHARED.having({"head_cycles": 2, "vc_allocator": "separate", **COPIES, **ADAPTS})),
+    Proof(
+        SMALL.having(
+            {"switching": "cut-through", "vc_allocator": "speculative", **COPIES, **ADAPTS}
+        )
+    ),
+    Proof(SMALL.having({"buffer_flits": 1, **LIMITED, **COPIES, **ADAPTS}), is_fair=True),
 ]
 
 
