@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "models/monitor/watched_network.h"
@@ -11,6 +12,7 @@
 namespace flitcube {
 namespace {
 
+// Steps only the nodes that are awake, and the wires that carry something.
 class SteppedNetwork final : public WatchedNetwork {
  public:
   explicit SteppedNetwork(const NetworkContext& context) : WatchedNetwork(context) {
@@ -24,8 +26,13 @@ class SteppedNetwork final : public WatchedNetwork {
       interfaces_.emplace_back(context.config, wiring.link_ports(), wiring.interface_channels(node),
                                routers_.back().has_value());
     }
+    driven_.resize(wiring.node_count());
     wiring.for_each_wire([&](const Wire& wire) {
-      joints_.push_back({end_of(wire.from), end_of(wire.to)});
+      const unsigned index = joints_.size();
+      const Joint& joint = joints_.emplace_back(Joint{end_of(wire.from), end_of(wire.to)});
+      busy_joints_.add(index);
+      driven_[wire.from.node].flits.emplace_back(&joint.from.flit_o, index);
+      driven_[wire.to.node].credits.emplace_back(&joint.to.credit_o, index);
       if (!wire.link) return;
       joints_.back().link = std::make_unique<LinkPipeline>(
           wire.timing.wire, wire.timing.cycles_per_flit, broken_links().breaker_of(*wire.link));
@@ -35,6 +42,7 @@ class SteppedNetwork final : public WatchedNetwork {
  private:
   // One channel of a router or an interface.
   struct End {
+    NodeId node;
     FlitWires& flit_i;
     CreditWires& credit_o;
     FlitWires& flit_o;
@@ -48,9 +56,15 @@ class SteppedNetwork final : public WatchedNetwork {
     std::unique_ptr<LinkPipeline> link;
   };
 
+  // The outputs of one node, each with its joint.
+  struct Driven {
+    std::vector<std::pair<const FlitWires*, unsigned>> flits;
+    std::vector<std::pair<const CreditWires*, unsigned>> credits;
+  };
+
   End end_of(Terminal terminal) {
-    const auto of = [port = terminal.channel](auto& block) {
-      return End{block.flit_i[port], block.credit_o[port], block.flit_o[port],
+    const auto of = [node = terminal.node, port = terminal.channel](auto& block) {
+      return End{node, block.flit_i[port], block.credit_o[port], block.flit_o[port],
                  block.credit_i[port]};
     };
     return terminal.is_router ? of(routers_[terminal.node].value())
@@ -60,11 +74,33 @@ class SteppedNetwork final : public WatchedNetwork {
   NetworkInterface& interface(NodeId node) override { return interfaces_[node]; }
 
   void end_cycle(Cycle cycle) override {
-    for (const auto& [from, to, link] : joints_) {
-      to.flit_i = link ? link->forward(from.flit_o) : from.flit_o;
-      from.credit_i = link ? link->back(to.credit_o) : to.credit_o;
-    }
-    for (NodeId node = 0; node < routers_.size(); ++node) clock(node, cycle);
+    IndexSet& awake = awake_interfaces();
+    awake.for_each([&](NodeId node) {
+      for (const auto& [wires, joint] : driven_[node].flits) {
+        if (is_live(*wires)) busy_joints_.insert(joint);
+      }
+      for (const auto& [wires, joint] : driven_[node].credits) {
+        if (is_live(*wires)) busy_joints_.insert(joint);
+      }
+    });
+    busy_joints_.for_each([&](unsigned joint) { carry(joint); });
+    awake.for_each([&](NodeId node) {
+      clock(node, cycle);
+      const bool is_busy =
+          routers_[node] && (!routers_[node]->is_idle() || monitor().expects_more(node));
+      if (!is_busy && interfaces_[node].is_idle()) awake.erase(node);
+    });
+  }
+
+  // A joint rests once it has silenced its far ends.
+  void carry(unsigned joint) {
+    const auto& [from, to, link] = joints_[joint];
+    to.flit_i = link ? link->forward(from.flit_o) : from.flit_o;
+    from.credit_i = link ? link->back(to.credit_o) : to.credit_o;
+    if (is_live(to.flit_i)) awake_interfaces().insert(to.node);
+    if (is_live(from.credit_i)) awake_interfaces().insert(from.node);
+    if (is_live(to.flit_i) || is_live(from.credit_i) || (link && !link->is_idle())) return;
+    busy_joints_.erase(joint);
   }
 
   void clock_alone(NodeId node, RouterWires& wires) override {
@@ -88,6 +124,8 @@ class SteppedNetwork final : public WatchedNetwork {
   std::vector<std::optional<Router>> routers_;
   std::vector<NetworkInterface> interfaces_;
   std::vector<Joint> joints_;
+  std::vector<Driven> driven_;
+  IndexSet busy_joints_;
 };
 
 }  // namespace
