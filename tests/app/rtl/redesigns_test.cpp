@@ -166,8 +166,14 @@ TEST_F(OwnRtl, AdaptiveRoutersDeadlockIfHeadsNeverEscape) {
       "--set router.buffer_flits=2 --set router.flit_bytes=2";
   json_of_line(overload);
   apply({{"way_picker", "? Escape : '0", "? ~Escape & best_open : '0"}});
-  const nlohmann::json json = json_of_line(overload, {"--rtl-dir", scratch_.path("rtl")}, 1);
-  EXPECT_THAT(json.at("failed_checks").dump(), testing::HasSubstr("deadlock"));
+  // The protocol checker ends the run, and however long it waits, no flit moves again.
+  const auto stuck = [&](const char* timeout) {
+    return json_of_line(overload, {"--rtl-dir", scratch_.path("rtl"), "--port-timeout", timeout},
+                        1);
+  };
+  const nlohmann::json early = stuck("1000");
+  EXPECT_THAT(early.at("failed_checks").dump(), testing::HasSubstr("the port has stopped"));
+  EXPECT_EQ(stuck("20000").at("flit_hops"), early.at("flit_hops"));
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ TEST(Settings, AreAllVariedByTheRandomTests) {
   for (const ConfigKey& key : config_keys()) constant.insert(key.name);
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     Random random(seed);
-    const Config config = random_config(random);
+    const Config config = with_mechanisms(random_config(random), random);
     std::erase_if(constant, [&](const std::string& name) {
       return !find_config_key(name)->has_default(config);
     });
