@@ -10,6 +10,7 @@
 #include "app/networks/node_names.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
+#include "sw/topology/failed_links.h"
 #include "sw/topology/make_topology.h"
 
 namespace flitcube {
@@ -62,7 +63,7 @@ std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,
   std::vector<Edge> failed;
   failed.reserve(failed_links.size());
   for (const std::string& text : failed_links) failed.push_back(parse_failed_link(text, *healthy));
-  return without_links(std::move(healthy), failed, program_context());
+  return with_failed_links(std::move(healthy), failed, program_context());
 }
 
 }  // namespace flitcube

@@ -13,6 +13,7 @@
 #include "sw/routing/stretch.h"
 #include "sw/topology/channel_table.h"
 #include "sw/topology/endpoints.h"
+#include "sw/topology/irregular/route_table.h"
 #include "sw/topology/make_topology.h"
 #include "sw/topology/wrapped_network.h"
 
@@ -102,6 +103,7 @@ bool has_short_and_even_routes(const Topology& topology) {
   std::vector<NodeId> targets(topology.endpoint_count());
   std::iota(targets.begin(), targets.end(), 0);
   Random(0).shuffle(targets);
+  if (topology.has_route_table() && table_must_go_round(topology, targets[0])) return false;
   LoadComparison loads(topology);
   for (const NodeId target : targets) {
     if (loads.hops() > kAffordableHops) return true;
@@ -131,6 +133,7 @@ class RoutedNetwork final : public WrappedNetwork {
                                                                : vcs > 1) {}
 
   bool routes_take_classes() const override { return takes_classes_; }
+  bool has_route_table() const override { return false; }
 
   void append_route(NodeId source, NodeId target, Route& route) const override {
     if (std::max(source, target) >= endpoint_count()) {

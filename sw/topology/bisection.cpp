@@ -9,6 +9,7 @@
 #include "sw/topology/endpoints.h"
 #include "sw/topology/grid.h"
 #include "sw/topology/narrow_cut.h"
+#include "sw/topology/route_tally.h"
 
 namespace flitcube {
 namespace {
@@ -45,13 +46,13 @@ std::optional<double> links_by_formula(const Topology& topology) {
 using Loads = std::vector<double>;
 
 Loads loads_of_routes(const Topology& topology, const ChannelTable& wiring) {
-  Loads loads(wiring.id_count());
+  RouteTally tally(wiring);
   for (NodeId target = 0; target < topology.endpoint_count(); ++target) {
-    for_each_route_to(topology, target, [&](NodeId source, const Route& route) {
-      wiring.for_each_hop(source, route, [&](ChannelId id) { ++loads[id]; });
-    });
+    for_each_route_to(topology, target,
+                      [&](NodeId source, const Route& route) { tally.add(source, route); });
   }
-  return loads;
+  const std::vector<std::uint64_t> routes = tally.loads();
+  return {routes.begin(), routes.end()};
 }
 
 // Over all shortest paths (Brandes), each with a share that is the product of its links' `favours`.

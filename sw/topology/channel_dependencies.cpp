@@ -6,6 +6,7 @@
 
 #include "sw/firmware/packet_format.h"
 #include "sw/topology/endpoints.h"
+#include "sw/topology/route_tally.h"
 
 namespace flitcube {
 
@@ -35,9 +36,9 @@ void ChannelDependencies::for_each_wait(ChannelId held, VcClass held_class, Hop 
   });
 }
 
-void ChannelDependencies::add(NodeId source, const Route& route) {
+void ChannelDependencies::add(NodeId source, const Route& route, std::size_t turns) {
   NodeId node = source;
-  for (std::size_t step = 0; step + 1 < route.size(); ++step) {
+  for (std::size_t step = 0; step < turns && step + 1 < route.size(); ++step) {
     const ChannelId held = wiring_.id(node, route[step].port);
     const Hop next = route[step + 1];
     for_each_wait(held, route[step].vc_class, next, [&](Lane waiting, unsigned half) {
@@ -48,9 +49,11 @@ void ChannelDependencies::add(NodeId source, const Route& route) {
 }
 
 void ChannelDependencies::add_all_routes(const Topology& topology) {
+  RouteTally tally(wiring_);
   for (NodeId target = 0; target < topology.endpoint_count(); ++target) {
-    for_each_route_to(topology, target,
-                      [&](NodeId source, const Route& route) { add(source, route); });
+    for_each_route_to(topology, target, [&](NodeId source, const Route& route) {
+      add(source, route, tally.add(source, route));
+    });
   }
 }
 

@@ -29,8 +29,8 @@ class ChannelDependencies {
   const ChannelTable& wiring() const { return wiring_; }
   bool has_one_port() const { return has_one_port_; }
 
-  // The route must follow working links.
-  void add(NodeId source, const Route& route);
+  // The route must follow working links. Only its first `turns` count.
+  void add(NodeId source, const Route& route, std::size_t turns = ~std::size_t{0});
   // The network's own routes between all pairs of endpoints.
   void add_all_routes(const Topology& topology);
   // From `held` to `ports` at its far end, one bit each, all in the lower half.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "sw/base/input_error.h"
@@ -26,6 +27,20 @@ VcClass class_on_ring(unsigned side, unsigned start, unsigned hops) {
   const bool is_near_zero =
       2 * twice_from_zero == side ? start < opposite : 2 * twice_from_zero < side;
   return is_near_zero ? VcClass::kLower : VcClass::kUpper;
+}
+
+// Field by field: GCC copies a whole Hop through the stack, which stalls the load.
+void append_equal_hops(unsigned count, Port port, VcClass vc_class, Route& route) {
+  const auto set = [&](Hop& hop) {
+    hop.port = port;
+    hop.vc_class = vc_class;
+  };
+  if (constexpr unsigned kBatch = 64; count >= kBatch) {
+    std::array<Hop, kBatch> batch;
+    std::ranges::for_each(batch, set);
+    for (; count >= kBatch; count -= kBatch) route.insert(route.end(), batch.begin(), batch.end());
+  }
+  for (; count > 0; --count) set(route.emplace_back());
 }
 
 std::unique_ptr<Topology> make_grid(std::string_view arguments, Grid::Kind kind) {
@@ -101,11 +116,11 @@ void Grid::append_route(NodeId source, NodeId target, Route& route) const {
     const bool around = axis.is_ring && wraps(axis, source, target);
     const unsigned hops = around ? axis.side - direct : direct;
     const bool rises = (from < to) != around;
-    Hop hop{static_cast<Port>(2 * dimension + (rises ? 0 : 1))};
-    if (kind_ == Kind::kTorusWithClasses) {
-      hop.vc_class = class_on_ring(axis.side, rises ? from : to, hops);
-    }
-    for (unsigned left = hops; left > 0; --left) route.push_back(hop);
+    const auto port = static_cast<Port>(2 * dimension + (rises ? 0 : 1));
+    const VcClass vc_class = kind_ == Kind::kTorusWithClasses
+                                 ? class_on_ring(axis.side, rises ? from : to, hops)
+                                 : VcClass::kAny;
+    append_equal_hops(hops, port, vc_class, route);
   }
 }
 

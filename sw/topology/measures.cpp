@@ -10,13 +10,13 @@
 #include "sw/topology/grid.h"
 #include "sw/topology/healthy_distances.h"
 #include "sw/topology/link_table.h"
+#include "sw/topology/pair_distances.h"
+#include "sw/topology/route_tally.h"
 
 namespace flitcube {
 namespace {
 
-using PairCounts = std::vector<std::uint64_t>;
-
-void count_pairs(PairCounts& pairs, const std::vector<unsigned>& distances, NodeId sources = 1) {
+void count_pairs(PairCounts& pairs, const std::vector<unsigned>& distances, NodeId sources) {
   for (const unsigned distance : distances) {
     if (distance >= pairs.size()) pairs.resize(distance + 1);
     pairs[distance] += sources;
@@ -42,19 +42,21 @@ PairCounts pairs_by_symmetry(const ChannelTable& wiring, const Geometry& geometr
   for (NodeId node = 0; node < wiring.node_count(); ++node) {
     if (wiring.degree(node) < healthy.wiring().degree(node)) damaged.push_back(node);
   }
-  PairCounts pairs;
-  const NodeId level_size = NodeId{1} << geometry.address_bits();
-  for (NodeId first = 0; first < wiring.node_count(); first += level_size) {
-    NodeId alike = 0;
-    for (NodeId source = first; source < first + level_size; ++source) {
-      phase.advance(source, wiring.node_count());
-      if (keeps_distances(source, damaged, wiring, healthy)) {
-        ++alike;
-      } else {
-        count_pairs(pairs, wiring.distances_from(source));
-      }
+  std::vector<NodeId> changed;
+  std::vector<NodeId> alike(geometry.levels);
+  for (NodeId source = 0; source < wiring.node_count(); ++source) {
+    phase.advance(0, 0);
+    if (keeps_distances(source, damaged, wiring, healthy)) {
+      ++alike[source >> geometry.address_bits()];
+    } else {
+      changed.push_back(source);
     }
-    count_pairs(pairs, healthy.wiring().distances_from(first), alike);
+  }
+  const std::vector<NodeId> one_each(wiring.node_count(), 1);
+  PairCounts pairs = count_pairs_by_distance(wiring, changed, one_each, phase);
+  for (unsigned level = 0; level < geometry.levels; ++level) {
+    count_pairs(pairs, healthy.wiring().distances_from(level << geometry.address_bits()),
+                alike[level]);
   }
   return pairs;
 }
@@ -81,21 +83,11 @@ PairCounts pairs_by_dimension(const Topology& grid) {
 PairCounts pairs_by_search(const Topology& topology, WorkPhase& phase) {
   const ChannelTable wiring = links_between_routers(topology);
   std::vector<NodeId> endpoints_at(wiring.node_count());
+  std::vector<NodeId> routers;
   for (NodeId node = 0; node < topology.endpoint_count(); ++node) {
-    ++endpoints_at[topology.router_of(node)];
+    ++endpoints_at[routers.emplace_back(topology.router_of(node))];
   }
-  PairCounts pairs;
-  for (NodeId source = 0; source < wiring.node_count(); ++source) {
-    if (endpoints_at[source] == 0) continue;
-    phase.advance(source, wiring.node_count());
-    const std::vector<unsigned> distances = wiring.distances_from(source);
-    for (NodeId target = 0; target < wiring.node_count(); ++target) {
-      if (endpoints_at[target] == 0) continue;
-      if (distances[target] >= pairs.size()) pairs.resize(distances[target] + 1);
-      pairs[distances[target]] += std::uint64_t{endpoints_at[source]} * endpoints_at[target];
-    }
-  }
-  return pairs;
+  return count_pairs_by_distance(wiring, routers, endpoints_at, phase);
 }
 
 double mean_over_pairs(std::uint64_t total, NodeId nodes) {
@@ -159,21 +151,21 @@ RouteMeasures measure_routes(const Topology& topology, const Context& context) {
   const ChannelTable wiring(topology);
   ChannelDependencies dependencies(wiring, topology.routes_take_classes() ? 2 : 1);
   const NodeId endpoints = topology.endpoint_count();
-  std::vector<std::uint64_t> loads(wiring.id_count());
+  RouteTally tally(wiring);
   RouteMeasures measures;
   std::uint64_t total = 0;
   WorkPhase phase(context, "checking routes");
   for (NodeId target = 0; target < endpoints; ++target) {
     phase.advance(target, endpoints);
     for_each_route_to(topology, target, [&](NodeId source, const Route& route) {
-      dependencies.add(source, route);
+      dependencies.add(source, route, tally.add(source, route));
       const std::size_t hops = hops_between_routers(topology, source, target, route.size());
       total += hops;
       measures.most_hops = std::max(measures.most_hops, hops);
-      wiring.for_each_hop(source, route, [&](ChannelId channel) { ++loads[channel]; });
     });
   }
   measures.mean_hops = mean_over_pairs(total, endpoints);
+  const std::vector<std::uint64_t> loads = tally.loads();
   for (ChannelId id = 0; id < wiring.id_count(); ++id) {
     if (!wiring.works(id) || !joins_routers(topology, wiring.channel(id))) continue;
     measures.routes_on_busiest_channel = std::max(measures.routes_on_busiest_channel, loads[id]);

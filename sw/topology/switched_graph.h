@@ -18,7 +18,8 @@ struct NodeRoles {
   std::vector<NodeId> switch_labels;
 };
 
-// As make_graph().
+// As make_graph(), but its route table waits until a route is asked for. So `context` must outlive
+// the network.
 std::unique_ptr<Topology> make_switched_graph(std::string name, const std::vector<Edge>& links,
                                               const NodeRoles& roles,
                                               const Context& context = kNoContext);

@@ -48,6 +48,8 @@ class Topology {
   virtual const Topology* in_one_class() const { return nullptr; }
   // Whether they are the minimal routes of a named network of switches, which need no planning.
   virtual bool has_minimal_rule() const { return false; }
+  // Whether they are those of build_route_table(), so that the first may take seconds.
+  virtual bool has_route_table() const { return false; }
 
   // Nothing if the network has no partitions for jobs.
   virtual std::optional<Geometry> geometry() const { return std::nullopt; }

@@ -24,6 +24,7 @@ class WrappedNetwork : public Topology {
   bool routes_take_classes() const override { return inner_->routes_take_classes(); }
   const Topology* in_one_class() const override { return inner_->in_one_class(); }
   bool has_minimal_rule() const override { return inner_->has_minimal_rule(); }
+  bool has_route_table() const override { return inner_->has_route_table(); }
   std::vector<unsigned> sides() const override { return inner_->sides(); }
   bool has_router(NodeId node) const override { return inner_->has_router(node); }
   NodeId switch_label(NodeId node) const override { return inner_->switch_label(node); }

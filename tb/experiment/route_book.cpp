@@ -11,11 +11,12 @@
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/topology/parallel_links.h"
+#include "sw/topology/route_tally.h"
 
 namespace flitcube {
 namespace {
 
-// Following the routes between so many takes a minute.
+// The routes between so many take seconds to follow, and on a large graph a minute.
 constexpr std::size_t kMostCheckedNodes = 8192;
 
 bool has_two_legs(const Needs& needs) {
@@ -304,21 +305,23 @@ void RouteBook::add_policy_routes(const Needs& needs, ChannelDependencies& graph
   const LinkSpread spread(network_);
   Route route;
   Random unused(0);
-  const auto add = [&](NodeId source) {
+  // Routes of two classes have no end in common.
+  std::array tallies{RouteTally(graph.wiring()), RouteTally(graph.wiring())};
+  const auto add = [&](NodeId source, RouteTally& tally) {
     for (unsigned way = 0, ways = spread.ways(source, route); way < ways; ++way) {
       spread.take(way, source, route);
-      graph.add(source, route);
+      graph.add(source, route, tally.add(source, route));
     }
     route.clear();
   };
   const Needs::PairVisitor visit = [&](NodeId source, NodeId target) {
     if (!is_detoured) {
       routing->append_route(source, target, unused, route);
-      return add(source);
+      return add(source, tallies[0]);
     }
     for (const VcClass leg : {VcClass::kLower, VcClass::kUpper}) {
       append_leg(network_, source, target, leg, route);
-      add(source);
+      add(source, tallies[leg == VcClass::kUpper ? 1 : 0]);
     }
   };
   if (is_detoured) graph.add_all_climbs();
@@ -329,8 +332,8 @@ void RouteBook::add_policy_routes(const Needs& needs, ChannelDependencies& graph
                has_local_routes(network_) && routing->legs() != Routing::Legs::kPlanned) {
       visit_near_pairs(network_, visit);
     } else if (nodes.size() <= kMostCheckedNodes) {
-      for (const NodeId source : nodes) {
-        for (const NodeId target : nodes) visit(source, target);
+      for (const NodeId target : nodes) {
+        for (const NodeId source : nodes) visit(source, target);
       }
     } else {
       throw InputError(fmt::format("on {}, the routes of at most {} nodes can be checked together",

@@ -6,6 +6,7 @@
 #include "sw/base/input_error.h"
 #include "sw/base/invariant.h"
 #include "sw/base/text.h"
+#include "sw/topology/failed_links.h"
 #include "sw/topology/irregular/detours.h"
 #include "sw/topology/irregular/route_table.h"
 #include "sw/topology/link_table.h"
@@ -25,7 +26,7 @@ class Graph final : public Topology {
         links_(std::move(links)),
         has_router_(std::move(has_router)),
         switch_labels_(std::move(switch_labels)),
-        routes_(build_route_table(*this, context)) {}
+        routes_(*this, context) {}
 
   std::string name() const override { return name_; }
   NodeId node_count() const override { return links_.node_count(); }
@@ -39,8 +40,9 @@ class Graph final : public Topology {
     return switch_labels_.empty() ? index : switch_labels_[index];
   }
   std::optional<Channel> reverse(Channel channel) const override { return links_.reverse(channel); }
+  bool has_route_table() const override { return true; }
   void append_route(NodeId source, NodeId target, Route& route) const override {
-    routes_.append_route(links_, source, target, route);
+    routes_.get().append_route(links_, source, target, route);
   }
 
  private:
@@ -49,7 +51,7 @@ class Graph final : public Topology {
   // For each endpoint.
   std::vector<bool> has_router_;
   std::vector<NodeId> switch_labels_;
-  RouteTable routes_;
+  LazyRouteTable routes_;
 };
 
 // Keeps the healthy routes if it has detours for the broken ones, and is otherwise routed anew.
@@ -57,25 +59,27 @@ class DamagedNetwork final : public WrappedNetwork {
  public:
   DamagedNetwork(std::unique_ptr<Topology> healthy, ChannelTable links,
                  std::optional<Detours> detours, const Context& context)
-      : WrappedNetwork(std::move(healthy)), links_(std::move(links)), detours_(std::move(detours)) {
-    if (!detours_) routes_ = build_route_table(*this, context);
-  }
+      : WrappedNetwork(std::move(healthy)),
+        links_(std::move(links)),
+        detours_(std::move(detours)),
+        routes_(*this, context) {}
 
   bool has_failed_links() const override { return true; }
   bool routes_take_classes() const override { return false; }
   const Topology* in_one_class() const override { return nullptr; }
   bool has_minimal_rule() const override { return false; }
+  bool has_route_table() const override { return !detours_; }
   bool has_unequal_links() const override { return has_unequal_links_; }
   std::optional<Channel> reverse(Channel channel) const override { return links_.reverse(channel); }
   void append_route(NodeId source, NodeId target, Route& route) const override {
-    if (!detours_) return routes_.append_route(links_, source, target, route);
+    if (!detours_) return routes_.get().append_route(links_, source, target, route);
     if (!detours_->append_route(source, target, route)) inner().append_route(source, target, route);
   }
 
  private:
   ChannelTable links_;
   std::optional<Detours> detours_;
-  RouteTable routes_{0};
+  LazyRouteTable routes_;
   bool has_unequal_links_ = any_link_is_unequal(*this);
 };
 
@@ -157,11 +161,17 @@ InputError too_much_damage(const Topology& healthy, std::uint64_t crossings) {
                   healthy.name(), with_commas(crossings), with_commas(kMaxCrossings)));
 }
 
+// For a caller whose context may not last.
+std::unique_ptr<Topology> with_routes_built(std::unique_ptr<Topology> topology) {
+  topology->route(0, 0);
+  return topology;
+}
+
 }  // namespace
 
 std::unique_ptr<Topology> make_graph(std::string name, const std::vector<Edge>& links,
                                      const Context& context) {
-  return make_switched_graph(std::move(name), links, {}, context);
+  return with_routes_built(make_switched_graph(std::move(name), links, {}, context));
 }
 
 std::unique_ptr<Topology> make_switched_graph(std::string name, const std::vector<Edge>& links,
@@ -183,6 +193,12 @@ std::unique_ptr<Topology> make_switched_graph(std::string name, const std::vecto
 
 std::unique_ptr<Topology> without_links(std::unique_ptr<Topology> topology,
                                         const std::vector<Edge>& failed, const Context& context) {
+  return with_routes_built(with_failed_links(std::move(topology), failed, context));
+}
+
+std::unique_ptr<Topology> with_failed_links(std::unique_ptr<Topology> topology,
+                                            const std::vector<Edge>& failed,
+                                            const Context& context) {
   if (failed.empty()) return topology;
   ChannelTable links(*topology);
   for (const auto& [one, other] : failed) {

@@ -1,6 +1,7 @@
 #include "sw/topology/irregular/route_table.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <optional>
 #include <tuple>
@@ -151,22 +152,47 @@ std::vector<unsigned> with_plugs_at_ends(std::vector<unsigned> dimensions, const
   return dimensions;
 }
 
-std::optional<TableBuilder> best_over_roots(const Topology& topology,
-                                            std::vector<unsigned> dimensions,
-                                            const Context& context) {
-  const ChannelTable wiring(topology);
-  dimensions = with_plugs_at_ends(std::move(dimensions), topology, wiring);
+// None on a large graph, which gets one all the same.
+std::uint64_t affordable_tables(const ChannelTable& wiring) {
+  return kRootSearchWork / wiring.node_count() / wiring.id_count();
+}
+
+std::vector<NodeId> roots_to_try(const ChannelTable& wiring) {
   const NodeId nodes = wiring.node_count();
-  const std::uint64_t affordable = kRootSearchWork / nodes / wiring.id_count();
-  const auto roots = std::clamp<NodeId>(std::min(affordable, kMaxRoots), 1, nodes);
+  std::vector<NodeId> roots(
+      std::clamp<NodeId>(std::min(affordable_tables(wiring), kMaxRoots), 1, nodes));
+  for (NodeId index = 0; index < roots.size(); ++index) roots[index] = index * nodes / roots.size();
+  return roots;
+}
+
+// The graph's own dimensions and, in case those leave a pair without a route, one for all links.
+std::array<std::vector<unsigned>, 2> dimensions_to_try(const Topology& topology,
+                                                       const ChannelTable& wiring) {
+  const std::vector<unsigned> own = find_dimensions(links_between_routers(topology));
+  return {with_plugs_at_ends(own, topology, wiring),
+          with_plugs_at_ends(std::vector<unsigned>(own.size()), topology, wiring)};
+}
+
+// From each node, over arcs in their order.
+std::vector<unsigned> fewest_hops_to(NodeId target, NodeId nodes, const std::vector<Arc>& arcs) {
+  std::vector<unsigned> hops(nodes, kMaxNodes);
+  hops[target] = 0;
+  for (auto arc = arcs.rbegin(); arc != arcs.rend(); ++arc) {
+    hops[arc->from] = std::min(hops[arc->from], hops[arc->to] + 1);
+  }
+  return hops;
+}
+
+std::optional<TableBuilder> best_over_roots(const ChannelTable& wiring, NodeId endpoints,
+                                            const std::vector<unsigned>& dimensions,
+                                            const Context& context) {
   std::optional<TableBuilder> best;
-  for (NodeId attempt = 0; attempt < roots; ++attempt) {
-    TableBuilder builder(nodes, topology.endpoint_count(),
-                         ordered_arcs(wiring, dimensions, attempt * nodes / roots));
+  for (const NodeId root : roots_to_try(wiring)) {
+    TableBuilder builder(wiring.node_count(), endpoints, ordered_arcs(wiring, dimensions, root));
     if (!builder.route_all(context)) break;
     if (!best || builder.badness() < best->badness()) best.emplace(std::move(builder));
   }
-  if (best && affordable > 0) best->reroute_all();
+  if (best && affordable_tables(wiring) > 0) best->reroute_all();
   return best;
 }
 
@@ -174,10 +200,37 @@ std::optional<TableBuilder> best_over_roots(const Topology& topology,
 
 RouteTable build_route_table(const Topology& topology, const Context& context) {
   const WorkPhase phase(context, "making a route table");
-  const std::vector<unsigned> dimensions = find_dimensions(links_between_routers(topology));
-  if (auto best = best_over_roots(topology, dimensions, context)) return std::move(best->table());
-  return std::move(
-      best_over_roots(topology, std::vector<unsigned>(dimensions.size()), context).value().table());
+  const ChannelTable wiring(topology);
+  std::optional<RouteTable> table;
+  for (const std::vector<unsigned>& dimensions : dimensions_to_try(topology, wiring)) {
+    if (auto best = best_over_roots(wiring, topology.endpoint_count(), dimensions, context)) {
+      table = std::move(best->table());
+      break;
+    }
+  }
+  return std::move(table).value();
+}
+
+bool table_must_go_round(const Topology& topology, NodeId target) {
+  const ChannelTable wiring(topology);
+  const std::vector<unsigned> distances = wiring.distances_from(target);
+  for (const std::vector<unsigned>& dimensions : dimensions_to_try(topology, wiring)) {
+    for (const NodeId root : roots_to_try(wiring)) {
+      const std::vector<unsigned> hops =
+          fewest_hops_to(target, wiring.node_count(), ordered_arcs(wiring, dimensions, root));
+      if (std::equal(hops.begin(), hops.begin() + topology.endpoint_count(), distances.begin())) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+const RouteTable& LazyRouteTable::build() const {
+  const std::lock_guard lock(mutex_);
+  if (!table_) table_ = build_route_table(topology_, context_);
+  built_.store(&*table_, std::memory_order_release);
+  return *table_;
 }
 
 }  // namespace flitcube

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <mutex>
+#include <optional>
 #include <vector>
 
 #include "sw/base/context.h"
@@ -39,5 +42,31 @@ class RouteTable {
 // (up*/down*: Schroeder et al., "Autonet"). The best of several roots is kept.
 // Only the routes between endpoints count as load. `topology` is not asked for a route.
 RouteTable build_route_table(const Topology& topology, const Context& context);
+
+// Whether some endpoint's route to `target` in that table is sure to be longer than need be. That
+// is often plain from the turns that it rules out, in far less time than it takes to build.
+bool table_must_go_round(const Topology& topology, NodeId target);
+
+// That table, built when a route is first asked for, on whichever thread.
+class LazyRouteTable {
+ public:
+  // Both must last until then.
+  LazyRouteTable(const Topology& topology, const Context& context)
+      : topology_(topology), context_(context) {}
+
+  const RouteTable& get() const {
+    const RouteTable* const table = built_.load(std::memory_order_acquire);
+    return table != nullptr ? *table : build();
+  }
+
+ private:
+  const RouteTable& build() const;
+
+  const Topology& topology_;
+  const Context& context_;
+  mutable std::mutex mutex_;
+  mutable std::optional<RouteTable> table_;
+  mutable std::atomic<const RouteTable*> built_ = nullptr;
+};
 
 }  // namespace flitcube

@@ -57,6 +57,13 @@ TEST(NamedGrid, NeverDeadlocksAndIsShortestWithTwoVirtualChannels) {
   }
 }
 
+TEST(NamedTorus, KeepsOnePortAndClassAlongARunOfAnyLength) {
+  const auto ring = make_topology("torus:400", 2);
+  for (NodeId hops = 2; hops < 200; ++hops) {
+    EXPECT_EQ(ring->route(399, hops - 1), Route(hops, Hop{0, VcClass::kUpper})) << hops;
+  }
+}
+
 TEST(NamedTorus, LoadsEveryChannelAndBothClassesAlike) {
   for (const char* name : {"torus:6x6", "torus:8x8", "torus:9x9", "torus:16x16"}) {
     const auto torus = make_topology(name, 2);
