@@ -1,12 +1,28 @@
 #include "sw/planner/congestion_planner.h"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
 #include <optional>
+#include <utility>
 
 #include "sw/planner/negotiation.h"
 #include "sw/planner/path_search.h"
 
 namespace flitcube {
+
+CongestionPlanner::CongestionPlanner(ChannelTable wiring, const Distances& distances,
+                                     std::size_t max_hops)
+    : wiring_(std::move(wiring)), distances_(distances), max_hops_(max_hops) {
+  static_assert(kMaxNodes - 1 == std::numeric_limits<std::uint16_t>::max());
+  neighbours_.reserve(wiring_.id_count());
+  for (NodeId node = 0; node < wiring_.node_count(); ++node) {
+    degrees_.push_back(wiring_.degree(node));
+    for (ChannelId id = wiring_.id(node, 0); id < wiring_.id(node + 1, 0); ++id) {
+      neighbours_.push_back(wiring_.works(id) ? wiring_.far_node(id) : node);
+    }
+  }
+}
 
 unsigned CongestionPlanner::fit_in_turn(std::vector<Connection>& connections) const {
   // For each channel, the rounds in which it is taken.
@@ -37,6 +53,7 @@ unsigned CongestionPlanner::fit_in_turn(std::vector<Connection>& connections) co
 bool CongestionPlanner::separate(std::vector<Connection>& connections, unsigned rounds) const {
   const NodeId nodes = wiring_.node_count();
   const ChannelId channels = wiring_.id_count();
+  const unsigned ports = wiring_.port_count();
   std::vector<Claim> claims;
   for (const Connection& connection : connections) {
     Claim& claim = claims.emplace_back();
@@ -54,12 +71,20 @@ bool CongestionPlanner::separate(std::vector<Connection>& connections, unsigned 
       search.start_at(round * nodes + from, round, distances_.between(from, to));
     }
     return search.run([&](PathSearch::State state) {
-      const unsigned round = state / nodes;
-      wiring_.for_each_link(state % nodes, [&](ChannelId id, NodeId far) {
-        const Resource resource = round * channels + id;
-        search.step_to(round * nodes + far, resource, negotiation.price(resource),
-                       distances_.between(far, to));
-      });
+      const NodeId node = state % nodes;
+      const PathSearch::State base = state - node;
+      const ChannelId first = wiring_.id(node, 0);
+      const std::uint32_t* const prices = negotiation.prices_from(state * ports, degrees_[node]);
+      // Few steps gain, and no branch could predict which.
+      std::uint64_t gaining = 0;
+      for (unsigned port = ports; port-- > 0;) {
+        gaining = 2 * gaining + search.gains(base + neighbours_[first + port], prices[port]);
+      }
+      for (; gaining != 0; gaining &= gaining - 1) {
+        const unsigned port = std::countr_zero(gaining);
+        const NodeId far = neighbours_[first + port];
+        search.step_to(base + far, state * ports + port, prices[port], distances_.between(far, to));
+      }
     });
   });
   for (std::size_t index = 0; index < claims.size(); ++index) {

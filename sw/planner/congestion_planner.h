@@ -1,6 +1,6 @@
 #pragma once
 
-#include <utility>
+#include <cstdint>
 #include <vector>
 
 #include "sw/planner/distances.h"
@@ -20,8 +20,7 @@ class CongestionPlanner {
  public:
   // `wiring` has some of the links that `distances` knows, which must outlive the planner.
   CongestionPlanner(ChannelTable wiring, const Distances& distances,
-                    std::size_t max_hops = ~std::size_t{0})
-      : wiring_(std::move(wiring)), distances_(distances), max_hops_(max_hops) {}
+                    std::size_t max_hops = ~std::size_t{0});
 
   // Gives each connection a shortest route, and the first round in which that is free. Returns the
   // number of rounds. The distances must be exact.
@@ -42,6 +41,9 @@ class CongestionPlanner {
   ChannelTable wiring_;
   const Distances& distances_;
   std::size_t max_hops_;
+  // By channel, and small for the cache's sake. A port without a link leads back to its own node.
+  std::vector<std::uint16_t> neighbours_;
+  std::vector<std::uint8_t> degrees_;
 };
 
 }  // namespace flitcube

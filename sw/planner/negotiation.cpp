@@ -23,6 +23,15 @@ std::size_t patience(std::size_t collisions) { return 40 + 400 / collisions; }
 
 }  // namespace
 
+void Negotiation::hold(const Claim& claim, int change) {
+  for (const Resource resource : claim) {
+    Market& market = markets_[resource];
+    market.holders += change;
+    prices_[resource] =
+        kBasePrice + market.history + market.holders * (crowding_ + market.history / 2);
+  }
+}
+
 bool Negotiation::collides(const Claim& claim) const {
   return std::any_of(claim.begin(), claim.end(),
                      [&](Resource resource) { return markets_[resource].holders > 1; });
@@ -39,21 +48,21 @@ std::size_t Negotiation::raise_prices(const std::vector<Claim>& claims) {
   }
   crowding_ += crowding_ / kCrowdingGrowthDivisor;
   if (crowding_ > kDearestCrowding) crowding_ = kBasePrice;
+  // Only what is held has changed its price.
+  for (const Claim& claim : claims) hold(claim, 0);
   return collisions / 2;
 }
 
 bool Negotiation::replace(Claim& claim, const std::function<Claim()>& cheapest) {
-  for (const Resource resource : claim) --markets_[resource].holders;
+  hold(claim, -1);
   claim = cheapest();
-  for (const Resource resource : claim) ++markets_[resource].holders;
+  hold(claim, 1);
   return !claim.empty();
 }
 
 bool Negotiation::settle(std::vector<Claim>& claims,
                          const std::function<Claim(std::size_t)>& cheapest) {
-  for (const Claim& claim : claims) {
-    for (const Resource resource : claim) ++markets_[resource].holders;
-  }
+  for (const Claim& claim : claims) hold(claim, 1);
   std::vector<std::size_t> order(claims.size());
   std::iota(order.begin(), order.end(), 0);
   Random random(0);

@@ -22,12 +22,16 @@ class Negotiation {
 
   // It gives up after `effort` calls of price(), and some more for each path.
   explicit Negotiation(std::size_t resources, std::uint64_t effort = kUsualEffort)
-      : markets_(resources), effort_(effort) {}
+      : markets_(resources), prices_(resources, kBasePrice), effort_(effort) {}
 
   std::uint32_t price(Resource resource) {
     ++prices_asked_;
-    const Market market = markets_[resource];
-    return kBasePrice + market.history + market.holders * (crowding_ + market.history / 2);
+    return prices_[resource];
+  }
+  // Those from `first` on, which count as `asked` calls of price().
+  const std::uint32_t* prices_from(Resource first, unsigned asked) {
+    prices_asked_ += asked;
+    return &prices_[first];
   }
 
   // Fills the empty `claims` with `cheapest(index)`, and replaces those that collide. True once no
@@ -41,12 +45,15 @@ class Negotiation {
     std::uint32_t history = 0;
   };
 
+  void hold(const Claim& claim, int change);
   bool collides(const Claim& claim) const;
   bool replace(Claim& claim, const std::function<Claim()>& cheapest);
   // Returns the number of collisions.
   std::size_t raise_prices(const std::vector<Claim>& claims);
 
   std::vector<Market> markets_;
+  // They follow from the markets, and are read far more often than those change.
+  std::vector<std::uint32_t> prices_;
   std::uint64_t effort_;
   // The price of each path that already holds a resource.
   std::uint32_t crowding_ = kBasePrice;
