@@ -148,7 +148,9 @@ class Machine::Nodes final : public Workload {
                       kMaxMachineBytes >> 30));
     }
     memory_bytes_ += bytes;
-    std::uint8_t* base = memory_.emplace_back(bytes, ZeroedBlock::Use::kDense).data();
+    const auto use = std::ranges::all_of(setups, &NodeSetup::is_sparse) ? ZeroedBlock::Use::kSparse
+                                                                        : ZeroedBlock::Use::kDense;
+    std::uint8_t* base = memory_.emplace_back(bytes, use).data();
     const std::size_t first = nodes_.size();
     for (const NodeSetup& setup : setups) {
       if (setup.node >= fabric_.topology().endpoint_count() || find(setup.node) != nullptr) {

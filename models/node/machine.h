@@ -28,6 +28,8 @@ struct NodeSetup {
   Program* program = nullptr;
   // Zero at the start; at most 4 GiB.
   std::uint64_t memory_bytes = 0;
+  // Most of that will stay untouched. If all nodes say so, the host spends no huge pages on them.
+  bool is_sparse = false;
 };
 
 // Nodes with memory and firmware, on a fabric. Nodes that are left out only pass flits through.

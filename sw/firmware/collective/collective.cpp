@@ -4,22 +4,12 @@
 #include <bit>
 #include <cstring>
 
-#include "sw/firmware/sending.h"
+#include "sw/firmware/collective/pieces.h"
 
 namespace flitcube {
 namespace {
 
 constexpr ByteCount kWordBytes = 4;
-
-// No cut goes through an integer that is to be added.
-ByteCount unit_of(const Collective& collective) { return collective.reduces() ? kWordBytes : 1; }
-
-Extent share_of(Extent whole, ByteCount unit, unsigned share, unsigned shares) {
-  const ByteCount units = divide_rounding_up(whole.bytes, unit);
-  const ByteCount start = std::min(whole.bytes, unit * share_start(units, share, shares));
-  const ByteCount end = std::min(whole.bytes, unit * share_start(units, share + 1, shares));
-  return {whole.start + start, end - start};
-}
 
 void add_word(std::uint8_t* sum_bytes, const std::uint8_t* term_bytes, ByteCount bytes) {
   std::uint32_t sum = 0;
@@ -38,19 +28,14 @@ unsigned Collective::strands() const {
   return algorithm == Algorithm::kCube ? std::max(dimensions(), 1U) : 1;
 }
 
-Extent Collective::block(unsigned index) const {
-  if (!has_vector()) return {index * bytes, bytes};
-  return share_of({0, bytes}, unit_of(*this), index, blocks());
-}
+ByteCount Collective::unit_bytes() const { return reduces() ? kWordBytes : 1; }
 
-// Strands take the longer pieces in turn, unless blocks change their index on the way.
-Extent Collective::piece(unsigned block_index, unsigned strand) const {
-  const unsigned turn = operation == Operation::kAllToAll ? 0 : block_index;
-  return share_of(block(block_index), unit_of(*this), (strand + turn) % strands(), strands());
+Extent Collective::block(unsigned index) const {
+  return has_vector() ? Pieces(*this, 0).of_blocks(index, 1) : Extent{index * bytes, bytes};
 }
 
 ByteCount Collective::longest_piece() const {
-  const ByteCount unit = unit_of(*this);
+  const ByteCount unit = unit_bytes();
   const ByteCount pieces = strands() * (has_vector() ? blocks() : 1);
   return unit * divide_rounding_up(divide_rounding_up(bytes, unit), pieces);
 }

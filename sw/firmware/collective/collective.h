@@ -48,8 +48,9 @@ struct Collective {
   // Each has one piece of every block, and takes its steps without waiting for the others.
   unsigned strands() const;
 
+  // No cut goes through an integer that is to be added.
+  ByteCount unit_bytes() const;
   Extent block(unsigned index) const;
-  Extent piece(unsigned block_index, unsigned strand) const;
   ByteCount longest_piece() const;
 };
 

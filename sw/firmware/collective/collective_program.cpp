@@ -15,9 +15,9 @@ struct InboxSlot {
   ByteCount missing_bytes = 0;
 };
 
-std::uint64_t slot_bytes(const Collective& collective, unsigned step) {
-  const std::uint64_t blocks = step_of(collective, 0, 0, step).most_blocks;
-  return std::min(blocks * collective.longest_piece(), collective.data_bytes());
+std::uint64_t slot_bytes(const Collective& collective, const Step& step) {
+  return std::min(std::uint64_t{step.most_blocks} * collective.longest_piece(),
+                  collective.data_bytes());
 }
 
 // The last of `count` records whose `key` is at most `wanted`. The keys rise.
@@ -36,10 +36,16 @@ unsigned last_up_to(Hal& hal, Address table, unsigned count, std::uint32_t T::*k
 CollectiveMap::CollectiveMap(const Collective& collective)
     : inbox(collective.data_bytes()), outbox(inbox) {
   const unsigned steps = step_count(collective);
+  std::uint64_t outbox_bytes = 0;
+  std::uint64_t before = 0;
   for (unsigned step = 0; step < steps; ++step) {
-    outbox += collective.strands() * slot_bytes(collective, step);
+    const std::uint64_t slots =
+        collective.strands() * slot_bytes(collective, step_of(collective, 0, 0, step));
+    outbox += slots;
+    if (slots > before) outbox_bytes += slots;
+    before = round_end(collective, step) == step + 1 ? slots : 0;
   }
-  slot_table = outbox + (outbox - inbox);
+  slot_table = outbox + outbox_bytes;
   end = slot_table + std::uint64_t{steps} * collective.strands() * sizeof(InboxSlot);
 }
 
@@ -61,13 +67,14 @@ void CollectiveProgram::lay_out_slots(Hal& hal) const {
   const Collective& collective = command_.collective;
   ByteCount offset = 0;
   for (unsigned step = 0; step < steps_; ++step) {
+    const std::uint64_t room = slot_bytes(collective, step_of(collective, 0, 0, step));
     for (unsigned strand = 0; strand < collective.strands(); ++strand) {
       const Rank source = step_of(collective, command_.rank, strand, step).source;
       const Blocks blocks =
           source == kNoRank ? Blocks{} : step_of(collective, source, strand, step).to;
       store(hal, slot_table_, step * collective.strands() + strand,
             InboxSlot{offset, blocks.bytes(collective, strand)});
-      offset += slot_bytes(collective, step);
+      offset += room;
     }
   }
 }
@@ -125,15 +132,24 @@ bool CollectiveProgram::take_step(Hal& hal, unsigned strand) {
 void CollectiveProgram::send(Hal& hal, unsigned strand, unsigned step_index) {
   const Collective& collective = command_.collective;
   const Step step = step_of(collective, command_.rank, strand, step_index);
-  const ByteCount bytes = step.targets.empty() ? 0 : step.from.bytes(collective, strand);
-  if (bytes == 0) return;
-  const auto slot = load<InboxSlot>(hal, slot_table_, step_index * collective.strands() + strand);
-  const Send message{.from = outbox_free_, .bytes = bytes, .offset = slot.offset};
+  if (step.targets.empty()) return;
+  const unsigned index = step_index * collective.strands() + strand;
+  const auto offset_of = [&](unsigned slot) {
+    return load<InboxSlot>(hal, slot_table_, slot).offset;
+  };
+  Send message{.from = outbox_free_, .offset = offset_of(index)};
+  // The strand's last slot has been unpacked by the start of a round, and is never written again.
+  const unsigned last = index - collective.strands();
+  const bool takes_slot = step_index > 0 && step_index == strands_[strand].step &&
+                          slot_bytes(collective, step) <= offset_of(last + 1) - offset_of(last);
+  if (takes_slot) message.from = inbox_ + offset_of(last);
   std::uint8_t* const memory = hal.memory().data();
   step.from.for_each_piece(collective, strand, [&](Extent piece) {
-    std::memcpy(memory + outbox_free_, memory + piece.start, piece.bytes);
-    outbox_free_ += piece.bytes;
+    std::memcpy(memory + message.from + message.bytes, memory + piece.start, piece.bytes);
+    message.bytes += piece.bytes;
   });
+  if (message.bytes == 0) return;
+  if (!takes_slot) outbox_free_ += message.bytes;
   for (const Rank target : step.targets) send_to(hal, target, message);
 }
 

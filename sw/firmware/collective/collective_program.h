@@ -27,7 +27,8 @@ struct CollectiveMap {
 
   // Each message has a slot of its own here, since a peer may be many steps ahead.
   std::uint64_t inbox;
-  // As large, for messages on their way out. It starts afresh whenever all have left.
+  // For messages on their way out that do not fit the slot of the step before. It starts afresh
+  // whenever all have left.
   std::uint64_t outbox;
   std::uint64_t slot_table;
   std::uint64_t end;

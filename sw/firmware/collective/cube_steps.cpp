@@ -56,11 +56,14 @@ Step cube_step(const Collective& collective, Rank rank, unsigned strand, unsigne
   if (operation == kAllReduce && collective.algorithm == Algorithm::kCube) {
     operation = step < dimensions ? kReduceScatter : kAllGather;
   }
-  const auto bit_of = [&](unsigned turn) { return Rank{1} << (strand + turn) % dimensions; };
-  const Rank bit = bit_of(step);
+  // The dimensions of `turns`, one bit each, counted from the strand's first.
+  const auto rotated = [&](Rank turns) {
+    return (turns << strand | turns >> (dimensions - strand)) & (collective.ranks - 1);
+  };
+  const Rank turn = Rank{1} << step % dimensions;
+  const Rank bit = rotated(turn);
   const Rank peer = rank ^ bit;
-  Rank crossed = 0;
-  for (unsigned turn = 0; turn < step % dimensions; ++turn) crossed |= bit_of(turn);
+  const Rank crossed = rotated(turn - 1);
   const Rank ahead = (collective.ranks - 1) & ~crossed;
 
   // A message holds the blocks whose index agrees with `owner` in the bits of `mask`.

@@ -8,6 +8,14 @@ ByteCount Blocks::bytes(const Collective& collective, unsigned strand) const {
   return sum;
 }
 
+std::uint64_t Blocks::members_of_group() const {
+  std::uint64_t members = 1;
+  for (unsigned bit = 1; bit < Pieces::kGroup; bit *= 2) {
+    members = (mask & bit) == 0 ? members | members << bit : members << (value & bit);
+  }
+  return count < Pieces::kGroup ? members & ((std::uint64_t{1} << count) - 1) : members;
+}
+
 unsigned step_count(const Collective& collective) {
   using enum Operation;
   const Operation operation = collective.operation;

@@ -1,7 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
 #include "sw/firmware/bounded_list.h"
 #include "sw/firmware/collective/collective.h"
+#include "sw/firmware/collective/pieces.h"
 
 // The algorithms. Each says what one rank does in one step, and holds no state.
 namespace flitcube {
@@ -10,23 +15,49 @@ inline constexpr Rank kNoRank = ~Rank{0};
 // As a target: every rank but the sender.
 inline constexpr Rank kAllOthers = kNoRank - 1;
 
-// The blocks `origin` + i, wrapping round, for each i below `count` whose bits in `mask` are
-// `value`.
+// The blocks `origin` + i for each i below `count` whose bits in `mask` are `value`. With one
+// strand they may wrap round.
 struct Blocks {
   unsigned origin = 0;
   unsigned count = 0;
   unsigned mask = 0;
   unsigned value = 0;
 
-  // Calls `visit(extent)` for the strand's piece of each.
+  // Calls `visit(extent)` for the strand's pieces, in order. It may join those that follow each
+  // other in memory, and pass over empty ones.
   template <typename Visit>
   void for_each_piece(const Collective& collective, unsigned strand, const Visit& visit) const {
-    for (unsigned index = value; index < count; index = (((index | mask) + 1) & ~mask) | value) {
-      visit(collective.piece((origin + index) % collective.blocks(), strand));
+    const Pieces pieces(collective, strand);
+    if (collective.strands() == 1) return for_each_run(pieces, collective.blocks(), visit);
+    const std::uint64_t members = members_of_group();
+    for (unsigned index = value; index < count; index = first_after(index, Pieces::kGroup)) {
+      const unsigned group = index - index % Pieces::kGroup;
+      std::uint64_t left = members & pieces.may_hold_data(origin + group);
+      for (; left != 0; left &= left - 1) visit(pieces.of(origin + group + std::countr_zero(left)));
     }
   }
 
   ByteCount bytes(const Collective& collective, unsigned strand) const;
+
+ private:
+  // The first i past the aligned block of `span`, a power of two, that holds `index`.
+  unsigned first_after(unsigned index, unsigned span) const {
+    return (((index | mask | (span - 1)) + 1) & ~mask) | value;
+  }
+  // A bit for each i of a group that has any. Several strands have whole groups, or only one.
+  std::uint64_t members_of_group() const;
+
+  template <typename Visit>
+  void for_each_run(const Pieces& pieces, unsigned blocks, const Visit& visit) const {
+    const unsigned run = mask == 0 ? std::bit_ceil(count) : mask & -mask;
+    for (unsigned index = value; index < count; index = first_after(index, run)) {
+      const unsigned first = (origin + index) % blocks;
+      const unsigned length = std::min(run, count - index);
+      const unsigned before_end = std::min(length, blocks - first);
+      visit(pieces.of_blocks(first, before_end));
+      if (before_end < length) visit(pieces.of_blocks(0, length - before_end));
+    }
+  }
 };
 
 // A rank sends one message to all its targets, and then waits for that of its source.

@@ -142,10 +142,13 @@ CollectiveMap map_within_limits(const Collective& collective) {
 
 std::vector<NodeSetup> setups_of(const CollectivePlan& plan,
                                  std::vector<CollectiveProgram>& programs) {
+  // Every rank has room for all blocks, and only those near the root get many.
+  const Operation operation = plan.collective.operation;
+  const bool is_sparse = operation == Operation::kScatter || operation == Operation::kGather;
   std::vector<NodeSetup> setups;
   for (Rank rank = 0; rank < programs.size(); ++rank) {
-    setups.push_back(
-        {plan.job.nodes()[rank], &programs[rank], plan.mailbox + plan.commands[rank].size()});
+    setups.push_back({plan.job.nodes()[rank], &programs[rank],
+                      plan.mailbox + plan.commands[rank].size(), is_sparse});
   }
   return setups;
 }
