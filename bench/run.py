@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from agreement import agreement, anynets, classes, switches
+from commands import commands
 from costs import costs
 from detours import detours
 from energy import energy
@@ -92,7 +93,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     for section in (booksim, cnsim, drawn, noxim, signals, planning, overlapping, scaling,
                     migration, verify, engines, agreement, anynets, switches, classes, intervals,
                     verdicts, minimal, ugal, detours, collectives, choice, deaths, neighbours,
-                    energy, priority, multicast, adaptive, overload, costs)
+                    energy, priority, multicast, adaptive, overload, costs, commands)
 }
 
 
