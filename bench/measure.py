@@ -30,7 +30,7 @@ class Run:
 class Speed:
     flit_hops: float
     seconds: float
-    # Left out of those.
+    # How many of those a run of one cycle takes.
     start_seconds: float = 0
 
     @property
