@@ -1,11 +1,12 @@
 #include "tb/measure/lone_packet.h"
 
 #include <algorithm>
+#include <utility>
+
 #include "sw/base/invariant.h"
 #include "sw/topology/channel_table.h"
 
 namespace flitcube {
-namespace {
 
 // The routers of one way. After a U-turn the way goes back through those that it has passed.
 class Corridor final : public Topology {
@@ -17,11 +18,11 @@ class Corridor final : public Topology {
         has_first_router_(way.front().has_router),
         has_last_router_(way.back().has_router) {
     for (NodeId stop = 0; stop + 1 < way.size(); ++stop) {
-      const Channel out{end, way[stop].out};
+      const Channel out{nodes.back(), way[stop].out};
       const Port in = way[stop + 1].has_router ? way[stop + 1].in : 0;
       if (!wiring_.reverse(out)) wiring_.connect(out, {stop + 1, in});
       traits_[wiring_.id(out.node, out.port)] = {way[stop].cycles, way[stop].cycles_per_flit};
-      end = wiring_.far_node(wiring_.id(out.node, out.port));
+      nodes.push_back(wiring_.far_node(wiring_.id(out.node, out.port)));
       hops.push_back({out.port});
     }
   }
@@ -30,7 +31,7 @@ class Corridor final : public Topology {
   NodeId node_count() const override { return wiring_.node_count(); }
   NodeId endpoint_count() const override { return endpoints_; }
   bool has_router(NodeId node) const override {
-    return node == 0 ? has_first_router_ : node != end || has_last_router_;
+    return node == 0 ? has_first_router_ : node != nodes.back() || has_last_router_;
   }
   unsigned port_count() const override { return wiring_.port_count(); }
   std::optional<Channel> reverse(Channel channel) const override {
@@ -46,9 +47,9 @@ class Corridor final : public Topology {
     invariant(false, "a corridor has one route");
   }
 
-  // From node 0.
   Route hops;
-  NodeId end = 0;
+  // Where each hop starts, and the last ends.
+  std::vector<NodeId> nodes{0};
 
  private:
   // A network with such endpoints must have a switch, so one more node then stands idle.
@@ -63,16 +64,6 @@ class Corridor final : public Topology {
   bool has_last_router_;
 };
 
-struct Stopwatch final : Workload {
-  void on_delivery(const Delivery& delivery) override {
-    latency = delivery.delivered - delivery.created;
-  }
-
-  std::optional<Cycle> latency;
-};
-
-}  // namespace
-
 Way any_way(std::size_t hops, unsigned ports) {
   Way way(hops + 1);
   for (std::size_t hop = 0; hop < hops; ++hop) {
@@ -81,22 +72,34 @@ Way any_way(std::size_t hops, unsigned ports) {
   return way;
 }
 
-std::optional<Cycle> lone_latency(const Way& way, unsigned ports, Config config,
-                                  FabricOptions options, std::uint32_t payload_flits) {
-  const Corridor corridor(way, ports);
+EmptyWay::EmptyWay(const Way& way, unsigned ports, Config config, FabricOptions options)
+    : corridor_(std::make_unique<Corridor>(way, ports)) {
   for (NodeId stop = 0; stop < way.size(); ++stop) {
     if (way[stop].has_rtl && way[stop].has_router) options.rtl_nodes.push_back(stop);
   }
   // Under `cosim` it is the model that drives the wires. Ways over unequal links are too many to
-  // build from signals.
-  if (config.engine == Engine::kCosim || options.rtl_nodes.empty()) {
-    config.engine = corridor.has_unequal_links() ? Engine::kFast : Engine::kPins;
+  // build from signals. `fast` must stay, as its runs may be on any thread and SystemC may not.
+  if (config.engine != Engine::kFast &&
+      (config.engine == Engine::kCosim || options.rtl_nodes.empty())) {
+    config.engine = corridor_->has_unequal_links() ? Engine::kFast : Engine::kPins;
   }
-  Stopwatch stopwatch;
-  Fabric fabric(corridor, config, options);
-  fabric.inject(stopwatch, {0, corridor.end, corridor.hops, payload_flits});
-  fabric.run();
-  return stopwatch.latency;
+  fabric_ = std::make_unique<Fabric>(*corridor_, config, options);
+}
+
+EmptyWay::~EmptyWay() = default;
+
+std::size_t EmptyWay::hops() const { return corridor_->hops.size(); }
+
+std::optional<Cycle> EmptyWay::latency(std::size_t hops, std::uint32_t payload_flits) {
+  Route route = corridor_->hops;
+  route.resize(hops);
+  fabric_->inject(*this, {0, corridor_->nodes[hops], route, payload_flits});
+  fabric_->run();
+  return std::exchange(latency_, std::nullopt);
+}
+
+void EmptyWay::on_delivery(const Delivery& delivery) {
+  latency_ = delivery.delivered - delivery.created;
 }
 
 }  // namespace flitcube

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -29,9 +30,24 @@ using Way = std::vector<Stop>;
 // Of plain links, by one port after another.
 Way any_way(std::size_t hops, unsigned ports);
 
-// Builds just these routers, of `ports` links each, and sends one packet through them. Returns its
-// latency; nothing if it does not arrive.
-std::optional<Cycle> lone_latency(const Way& way, unsigned ports, Config config,
-                                  FabricOptions options, std::uint32_t payload_flits);
+class Corridor;
+
+// Just the routers of one way, of `ports` links each, for packets that go through them alone.
+class EmptyWay final : private Workload {
+ public:
+  EmptyWay(const Way& way, unsigned ports, Config config, FabricOptions options);
+  ~EmptyWay() override;
+
+  std::size_t hops() const;
+  // Sends a packet over the first `hops` links. Nothing if it does not arrive.
+  std::optional<Cycle> latency(std::size_t hops, std::uint32_t payload_flits);
+
+ private:
+  void on_delivery(const Delivery& delivery) override;
+
+  std::unique_ptr<const Corridor> corridor_;
+  std::unique_ptr<Fabric> fabric_;
+  std::optional<Cycle> latency_;
+};
 
 }  // namespace flitcube

@@ -80,13 +80,9 @@ UnloadedTimes::Times UnloadedTimes::of_remembered(const Delivery& delivery) {
 }
 
 // A router that loses a lone packet fails the run itself, so any times will do for it.
-UnloadedTimes::Times UnloadedTimes::measure(const Way& way, std::uint32_t flits,
-                                            bool is_adaptive) const {
+UnloadedTimes::Times UnloadedTimes::measure(const Way& way, std::uint32_t flits, bool is_adaptive) {
   const unsigned ports = fabric_.topology().port_count();
   const std::size_t hops = way.size() - (way.front().has_router ? 1 : 2);
-  const FabricOptions options{.rtl_dir = fabric_.options().rtl_dir,
-                              .rtl_parameters = fabric_.options().rtl_parameters,
-                              .port_timeout = fabric_.options().port_timeout};
   Config config = fabric_.config();
   const auto header_flits = [&] { return config.router.packet_format(ports).header_flits(hops); };
   // An adaptive header is one flit however far it goes, and so is a route in flits that are wide.
@@ -95,7 +91,7 @@ UnloadedTimes::Times UnloadedTimes::measure(const Way& way, std::uint32_t flits,
     if (config.engine == Engine::kRtl) config.engine = Engine::kPins;
   }
   const std::uint32_t payload = flits - std::min(flits, header_flits());
-  const Cycle tail = lone_latency(way, ports, config, options, payload).value_or(0);
+  const Cycle tail = lone_latency(way, config, payload).value_or(0);
   // The head's time is that of a packet of one flit. A designer's RTL may take no wider flits.
   if (header_flits() > 1 && !tells_ways_apart_) {
     config.router.flit_bytes = kMaxFlitBytes;
@@ -103,7 +99,27 @@ UnloadedTimes::Times UnloadedTimes::measure(const Way& way, std::uint32_t flits,
     if (config.engine == Engine::kRtl) config.engine = Engine::kPins;
   }
   const Cycle behind = header_flits() - 1;
-  return {lone_latency(way, ports, config, options, 0).value_or(behind) - behind, tail};
+  return {lone_latency(way, config, 0).value_or(behind) - behind, tail};
+}
+
+std::optional<Cycle> UnloadedTimes::lone_latency(const Way& way, const Config& config,
+                                                 std::uint32_t payload) {
+  const Topology& topology = fabric_.topology();
+  const unsigned ports = topology.port_count();
+  const std::size_t hops = way.size() - 1;
+  const FabricOptions options{.rtl_dir = fabric_.options().rtl_dir,
+                              .rtl_parameters = fabric_.options().rtl_parameters,
+                              .port_timeout = fabric_.options().port_timeout};
+  if (tells_ways_apart_ || sequences_) {
+    return EmptyWay(way, ports, config, options).latency(hops, payload);
+  }
+  // Building routers takes far longer than sending a packet through them.
+  auto& longest = longest_ways_[{config.router.flit_bytes, config.router.switching, config.engine}];
+  if (!longest || longest->hops() < hops) {
+    const std::size_t spare = std::min<std::size_t>(hops * 3 / 2, topology.node_count() - 1);
+    longest.emplace(any_way(std::max(hops, spare), ports), ports, config, options);
+  }
+  return longest.value().latency(hops, payload);
 }
 
 }  // namespace flitcube

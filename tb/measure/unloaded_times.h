@@ -34,7 +34,8 @@ class UnloadedTimes {
  private:
   void remember(const Packet& packet);
   Times of_remembered(const Delivery& delivery);
-  Times measure(const Way& way, std::uint32_t flits, bool is_adaptive) const;
+  Times measure(const Way& way, std::uint32_t flits, bool is_adaptive);
+  std::optional<Cycle> lone_latency(const Way& way, const Config& config, std::uint32_t payload);
 
   const Fabric& fabric_;
   // A designer's RTL may sit at some nodes only, and may be quicker on some turns.
@@ -47,6 +48,8 @@ class UnloadedTimes {
   // By label, source, target and hops.
   std::multimap<std::tuple<std::uint64_t, NodeId, NodeId, std::size_t>, Way> under_way_;
   std::map<std::pair<Way, std::uint32_t>, Times> by_way_;
+  // Where only hops count, a short way is the start of a long one. By what measure() may change.
+  std::map<std::tuple<unsigned, Switching, Engine>, std::optional<EmptyWay>> longest_ways_;
 };
 
 }  // namespace flitcube
