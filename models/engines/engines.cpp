@@ -37,7 +37,12 @@ std::unique_ptr<RouterSource> make_router_source(const NetworkContext& context) 
 std::unique_ptr<Network> make_network(const NetworkContext& context) {
   const WorkPhase phase(*context.options.context, "building the fabric");
   if (context.config.engine != Engine::kFast) {
-    return make_own_kernel_network(context, make_router_source);
+    return make_own_kernel_network(context, [](const NetworkContext& same) {
+      std::unique_ptr<RouterSource> source = make_router_source(same);
+      // In a kernel of its own, only a waveform looks at them.
+      if (same.options.vcd.empty()) source->leave_out_ports();
+      return source;
+    });
   }
   if (context.options.fault || !context.options.vcd.empty()) {
     throw InputError("the fast engine has no wires to watch or to break: use pins, rtl or cosim");

@@ -26,6 +26,9 @@ class CreditAudit {
   void run(Cycle timeout) {
     std::uint64_t first_packets = 0;
     for (unsigned index = 0; index < senders_.size(); ++index) {
+      std::array<std::uint8_t, 2 * kMaxFlitBytes> room{};
+      const auto header = format_.write_header(route_from(index), room);
+      senders_[index].header.assign(header.begin(), header.end());
       senders_[index].flits = first_packet(index);
       first_packets += senders_[index].flits - spent_flits(index);
     }
@@ -59,6 +62,7 @@ class CreditAudit {
     std::uint32_t credits = 0;
     std::uint32_t flits = 0;
     std::uint32_t sent = 0;
+    std::vector<std::uint8_t> header;
   };
 
   // Each input feeds an output of its own, by a turn that dimension order takes too.
@@ -101,8 +105,7 @@ class CreditAudit {
                    .vc = static_cast<std::uint8_t>(index % config_.all_vcs()),
                    .length = static_cast<std::uint16_t>(is_whole ? left : 0),
                    .tag = index};
-    std::array<std::uint8_t, 2 * kMaxFlitBytes> room{};
-    const auto header = format_.write_header(route_from(index), room);
+    const std::vector<std::uint8_t>& header = senders_[index].header;
     const std::size_t offset = position < length ? std::size_t{position} * config_.flit_bytes : 0;
     if (offset < header.size()) std::memcpy(flit.data.data(), &header[offset], config_.flit_bytes);
     return flit;

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <forward_list>
+#include <utility>
 #include <vector>
 
-#include "models/pins/gated_module.h"
+#include "models/pins/gated_block.h"
+#include "models/pins/router_pins.h"
 #include "models/pins/wire_signal.h"
 #include "sw/base/invariant.h"
 
 namespace flitcube {
 
-// Numbered modules of one kind, and which of them are awake. One that is gated sleeps while it is
+// Numbered blocks of one kind, and which of them are awake. One that is gated sleeps while it is
 // idle and its inputs are silent. Any other, such as the RTL, is on the clock itself and stays
 // awake.
 class ClockDomain {
@@ -17,7 +19,7 @@ class ClockDomain {
   struct Member {
     // Those that are live.
     WireSet inputs;
-    GatedModule* gated = nullptr;
+    GatedBlock* gated = nullptr;
     // Something outside still has an eye on it.
     bool is_kept_awake = false;
     // What its inputs show, and what it drives.
@@ -27,6 +29,7 @@ class ClockDomain {
     std::vector<WireSignal<CreditWires>> credit_o;
     // The others are silent.
     WireSet outputs;
+    // If it is a module.
     RouterPins* pins = nullptr;
   };
 
@@ -36,24 +39,17 @@ class ClockDomain {
     members_.reserve(most);
   }
 
-  // Null leaves a number unused.
-  void add(RouterPins* pins) {
-    invariant(members_.size() < members_.capacity(), "the members of a clock domain never move");
-    Member& member = members_.emplace_back();
-    if (pins == nullptr) return;
-    const unsigned channels = pins->flit_i.size();
-    member.pins = pins;
-    member.gated = dynamic_cast<GatedModule*>(pins);
-    member.wires =
-        member.gated != nullptr ? &member.gated->wires() : &spare_wires_.emplace_front(channels);
-    member.flit_o = std::vector<WireSignal<FlitWires>>(channels);
-    member.credit_o = std::vector<WireSignal<CreditWires>>(channels);
-    member.outputs = all_wires(channels);
-    awake_.add(size() - 1);
+  void add(GatedBlock& block) { add({.gated = &block, .wires = &block.wires()}); }
+  void add(RouterPins& pins) {
+    auto* const gated = dynamic_cast<GatedBlock*>(&pins);
+    RouterWires& wires =
+        gated != nullptr ? gated->wires() : spare_wires_.emplace_front(pins.flit_i.size());
+    add({.gated = gated, .wires = &wires, .pins = &pins});
   }
+  void skip_number() { add(Member{}); }
 
   unsigned size() const { return members_.size(); }
-  bool has(unsigned number) const { return members_[number].pins != nullptr; }
+  bool has(unsigned number) const { return members_[number].wires != nullptr; }
   Member& operator[](unsigned number) { return members_[number]; }
   const Member& operator[](unsigned number) const { return members_[number]; }
   IndexSet& awake() const { return awake_; }
@@ -93,6 +89,17 @@ class ClockDomain {
   }
 
  private:
+  void add(Member added) {
+    invariant(members_.size() < members_.capacity(), "the members of a clock domain never move");
+    Member& member = members_.emplace_back(std::move(added));
+    if (member.wires == nullptr) return;
+    const unsigned channels = member.wires->flit_i.size();
+    member.flit_o = std::vector<WireSignal<FlitWires>>(channels);
+    member.credit_o = std::vector<WireSignal<CreditWires>>(channels);
+    member.outputs = all_wires(channels);
+    awake_.add(size() - 1);
+  }
+
   IndexSet& awake_;
   WireBundle& bundle_;
   std::vector<Member> members_;

@@ -12,8 +12,8 @@ namespace flitcube {
 class GatedRouter final : public GatedModule {
  public:
   GatedRouter(const sc_core::sc_module_name& module_name, const RouterConfig& config,
-              unsigned links)
-      : GatedModule(module_name, links + config.local_channels(links)),
+              unsigned links, bool has_ports)
+      : GatedModule(module_name, has_ports ? links + config.local_channels(links) : 0),
         router_(config, links),
         config_(config),
         links_(links) {}
@@ -35,7 +35,7 @@ class GatedRouter final : public GatedModule {
     std::ranges::fill(in_place.credit_o, CreditWires{});
     router_ = Router(config_, links_);
     wires() = std::move(in_place);
-    return all_wires(flit_o.size());
+    return all_wires(router_.flit_o.size());
   }
 
   bool has_run_ = false;

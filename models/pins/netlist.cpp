@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "models/pins/link_module.h"
+#include "models/pins/gated_link.h"
 
 namespace flitcube {
 
@@ -25,14 +25,18 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const Wiring& wirin
   no_credit_.connect(bundle_, loose_credits_[0], {&loose_credits_[0]});
 
   for (NodeId node = 0; node < wiring.node_count(); ++node) {
-    const std::string number = std::to_string(node);
-    routers_.add(wiring.router_channels(node) != 0
-                     ? place(source.make_router(("node" + number).c_str(), node))
-                     : nullptr);
-    interface_modules_.push_back(place(std::make_unique<InterfaceModule>(
-        ("interface" + number).c_str(), config, wiring.link_ports(),
-        wiring.interface_channels(node), wiring.router_channels(node) != 0)));
-    interfaces_.add(interface_modules_.back());
+    const bool has_router = wiring.router_channels(node) != 0;
+    if (has_router) {
+      RouterPins& router = keep(source.make_router(("node" + std::to_string(node)).c_str(), node));
+      router.clk_i(clk_i);
+      router.rst_ni(rst_ni);
+      routers_.add(router);
+    } else {
+      routers_.skip_number();
+    }
+    gated_interfaces_.push_back(&keep(std::make_unique<GatedInterface>(
+        config, wiring.link_ports(), wiring.interface_channels(node), has_router)));
+    interfaces_.add(*gated_interfaces_.back());
   }
   wiring.for_each_terminal([&](Terminal from) {
     const std::optional<Wire> wire = wiring.wire_from(from);
@@ -65,14 +69,14 @@ void Netlist::on_falling_edge() { links_.clock(); }
 WireSignal<FlitWires>& Netlist::drive_flits(End end, const WireEnd<FlitWires>& reader) {
   WireSignal<FlitWires>& signal = end.member().flit_o[end.channel];
   signal.connect(bundle_, end.member().wires->flit_o[end.channel], reader);
-  end.member().pins->flit_o[end.channel](signal);
+  end.bind(&RouterPins::flit_o, signal);
   return signal;
 }
 
 WireSignal<CreditWires>& Netlist::drive_credits(End end, const WireEnd<CreditWires>& reader) {
   WireSignal<CreditWires>& signal = end.member().credit_o[end.channel];
   signal.connect(bundle_, end.member().wires->credit_o[end.channel], reader);
-  end.member().pins->credit_o[end.channel](signal);
+  end.bind(&RouterPins::credit_o, signal);
   return signal;
 }
 
@@ -83,17 +87,17 @@ Netlist::End Netlist::end_of(Terminal terminal) {
 void Netlist::tie_off(End end) {
   drive_flits(end, {&loose_flits_.emplace_back()});
   drive_credits(end, {&loose_credits_.emplace_back()});
-  end.member().pins->flit_i[end.channel](no_flit_);
-  end.member().pins->credit_i[end.channel](no_credit_);
+  end.bind(&RouterPins::flit_i, no_flit_);
+  end.bind(&RouterPins::credit_i, no_credit_);
 }
 
 void Netlist::join(End from, End to) {
   ClockDomain::Member& sender = from.member();
   ClockDomain::Member& receiver = to.member();
-  receiver.pins->flit_i[to.channel](
-      drive_flits(from, to.input(receiver.wires->flit_i, receiver.inputs.flits)));
-  sender.pins->credit_i[from.channel](
-      drive_credits(to, from.input(sender.wires->credit_i, sender.inputs.credits)));
+  to.bind(&RouterPins::flit_i,
+          drive_flits(from, to.input(receiver.wires->flit_i, receiver.inputs.flits)));
+  from.bind(&RouterPins::credit_i,
+            drive_credits(to, from.input(sender.wires->credit_i, sender.inputs.credits)));
 }
 
 void Netlist::add_wire(const Wire& wire, const std::optional<Fault>& fault,
@@ -104,8 +108,7 @@ void Netlist::add_wire(const Wire& wire, const std::optional<Fault>& fault,
   if (timing.flit_cycles() == 1 && timing.wire.credit_delay == 0 && !is_faulty && !breaker) {
     return join(end_of(wire.from), end_of(wire.to));
   }
-  links_.add(place(std::make_unique<LinkModule>(sc_core::sc_gen_unique_name("link"), timing,
-                                                is_faulty ? fault : std::nullopt, breaker)));
+  links_.add(keep(std::make_unique<GatedLink>(timing, is_faulty ? fault : std::nullopt, breaker)));
   const End link{links_, links_.size() - 1, 0};
   join(end_of(wire.from), link);
   join(link, end_of(wire.to));
@@ -116,13 +119,6 @@ Part& Netlist::keep(std::unique_ptr<Part> part) {
   Part& kept = *part;
   parts_.emplace_back(std::move(part));
   return kept;
-}
-
-template <typename Block>
-Block* Netlist::place(std::unique_ptr<Block> block) {
-  block->clk_i(clk_i);
-  block->rst_ni(rst_ni);
-  return &keep(std::move(block));
 }
 
 }  // namespace flitcube

@@ -10,13 +10,13 @@
 #include "models/fabric/fabric_options.h"
 #include "models/monitor/broken_links.h"
 #include "models/pins/clock_domain.h"
-#include "models/pins/interface_module.h"
+#include "models/pins/gated_interface.h"
 #include "models/pins/router_source.h"
 #include "sw/topology/wiring.h"
 
 namespace flitcube {
 
-// A wiring as SystemC modules on signals. Each kind of module has its clock gated.
+// A wiring as routers, interfaces and links on SystemC signals. Each kind has its clock gated.
 class Netlist final : public sc_core::sc_module {
  public:
   Netlist(const sc_core::sc_module_name& module_name, const Wiring& wiring, const Config& config,
@@ -28,7 +28,7 @@ class Netlist final : public sc_core::sc_module {
   bool has_router(NodeId node) const { return routers_.has(node); }
   RouterPins& router(NodeId node) const { return *routers_[node].pins; }
   ClockDomain& routers() { return routers_; }
-  InterfaceModule& interface(NodeId node) const { return *interface_modules_[node]; }
+  GatedInterface& interface(NodeId node) const { return *gated_interfaces_[node]; }
   // Puts their outputs on the wires.
   void drive_interfaces();
 
@@ -39,7 +39,7 @@ class Netlist final : public sc_core::sc_module {
   sc_core::sc_in<bool> rst_ni{"rst_ni"};
 
  private:
-  // One channel of a module.
+  // One channel of a block.
   struct End {
     ClockDomain& domain;
     unsigned number;
@@ -50,6 +50,12 @@ class Netlist final : public sc_core::sc_module {
     WireEnd<Wires> input(std::vector<Wires>& wires, ChannelSet& live) const {
       return {&wires[channel], &live, &domain.awake(), channel, number};
     }
+    // If the block has ports.
+    template <typename PortVector, typename Wires>
+    void bind(PortVector RouterPins::*ports, WireSignal<Wires>& signal) const {
+      RouterPins* const pins = member().pins;
+      if (pins != nullptr && (pins->*ports).size() != 0) (pins->*ports)[channel](signal);
+    }
   };
 
   using SC_CURRENT_USER_MODULE = Netlist;
@@ -58,8 +64,6 @@ class Netlist final : public sc_core::sc_module {
 
   template <typename Part>
   Part& keep(std::unique_ptr<Part> part);
-  template <typename Block>
-  Block* place(std::unique_ptr<Block> block);
 
   // Each connects the signal of an output, and binds that port to it.
   WireSignal<FlitWires>& drive_flits(End end, const WireEnd<FlitWires>& reader);
@@ -69,7 +73,7 @@ class Netlist final : public sc_core::sc_module {
   void join(End from, End to);
   void add_wire(const Wire& wire, const std::optional<Fault>& fault, BrokenLinks& broken_links);
 
-  // The bundle and the modules, in the order of their making.
+  // The bundle and the blocks, in the order of their making.
   std::vector<std::shared_ptr<void>> parts_;
   WireBundle& bundle_;
   // For ports that have no link: what their inputs read, and where their outputs end.
@@ -82,7 +86,7 @@ class Netlist final : public sc_core::sc_module {
   ClockDomain routers_;
   ClockDomain interfaces_;
   ClockDomain links_;
-  std::vector<InterfaceModule*> interface_modules_;
+  std::vector<GatedInterface*> gated_interfaces_;
 };
 
 }  // namespace flitcube

@@ -10,7 +10,7 @@ namespace flitcube {
 
 std::unique_ptr<RouterPins> RouterSource::make_router(const char* name, NodeId node) {
   return std::make_unique<GatedRouter>(name, router_at(topology_, node, config_),
-                                       topology_.port_count());
+                                       topology_.port_count(), has_ports_);
 }
 
 std::vector<bool> chosen_nodes(const std::vector<NodeId>& list, NodeId node_count) {

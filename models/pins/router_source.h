@@ -19,6 +19,10 @@ class RouterSource {
       : topology_(topology), config_(config) {}
   virtual ~RouterSource() = default;
 
+  // A plain router's signals reach its wires directly, so its channels' ports are only for
+  // onlookers, and they take longer to elaborate than all else.
+  void leave_out_ports() { has_ports_ = false; }
+
   // Called during elaboration, once a node.
   virtual std::unique_ptr<RouterPins> make_router(const char* name, NodeId node);
 
@@ -31,6 +35,9 @@ class RouterSource {
  protected:
   const Topology& topology_;
   RouterConfig config_;
+
+ private:
+  bool has_ports_ = true;
 };
 
 // For each node, whether `list` names it; an empty list names all. InputError if one is missing.

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "models/pins/gated_module.h"
 #include "models/pins/own_kernel_network.h"
 #include "models/router/router.h"
 #include "sw/base/input_error.h"

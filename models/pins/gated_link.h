@@ -3,19 +3,18 @@
 #include <optional>
 
 #include "models/node/link.h"
-#include "models/pins/gated_module.h"
+#include "models/pins/gated_block.h"
 #include "models/pins/saboteur.h"
 
 namespace flitcube {
 
 // One direction of a link that is more than a wire: it has registers, a serializer or a
 // fault. It acts on the falling edge, so that a way with no register still takes no cycle.
-class LinkModule final : public GatedModule {
+class GatedLink final : public GatedBlock {
  public:
-  LinkModule(const sc_core::sc_module_name& module_name, const LinkTiming& timing,
-             std::optional<Fault> fault, const std::optional<LinkBreaker>& breaker)
-      : GatedModule(module_name, 1),
-        link_(timing.wire, timing.cycles_per_flit, breaker),
+  GatedLink(const LinkTiming& timing, std::optional<Fault> fault,
+            const std::optional<LinkBreaker>& breaker)
+      : link_(timing.wire, timing.cycles_per_flit, breaker),
         saboteur_(fault),
         has_fault_(fault.has_value()) {}
 

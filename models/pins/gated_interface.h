@@ -1,16 +1,15 @@
 #pragma once
 
 #include "models/node/network_interface.h"
-#include "models/pins/gated_module.h"
+#include "models/pins/gated_block.h"
 
 namespace flitcube {
 
-// A plain network interface on signals. Its ports are those of a router with local channels alone.
-class InterfaceModule final : public GatedModule {
+// A plain network interface on signals. Its wires are those of a router with local channels alone.
+class GatedInterface final : public GatedBlock {
  public:
-  InterfaceModule(const sc_core::sc_module_name& module_name, const Config& config, unsigned links,
-                  unsigned channels, bool has_router)
-      : GatedModule(module_name, channels), interface_(config, links, channels, has_router) {}
+  GatedInterface(const Config& config, unsigned links, unsigned channels, bool has_router)
+      : interface_(config, links, channels, has_router) {}
 
   // The node's side. Once a cycle, the node has it receive and send, which sets its outputs.
   NetworkInterface& interface() { return interface_; }
