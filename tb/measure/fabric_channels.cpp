@@ -18,12 +18,6 @@ FabricChannels::FabricChannels(const Fabric& fabric)
   }
 }
 
-ChannelKind FabricChannels::kind(unsigned channel) const {
-  if (channel < links_) return ChannelKind::kLink;
-  if (channel < links_ + locals_) return ChannelKind::kInjection;
-  return channel + 1 < per_node() ? ChannelKind::kEjection : ChannelKind::kLoop;
-}
-
 Port FabricChannels::port(unsigned channel) const {
   return static_cast<Port>(channel < links_ ? channel : (channel - links_) % locals_);
 }

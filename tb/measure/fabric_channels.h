@@ -35,7 +35,11 @@ class FabricChannels {
   bool has_plugs() const { return has_plugs_; }
   unsigned per_node() const { return links_ + 2 * locals_ + 1; }
   std::size_t count() const { return std::size_t{wiring_.node_count()} * per_node(); }
-  ChannelKind kind(unsigned channel) const;
+  ChannelKind kind(unsigned channel) const {
+    if (channel < links_) return ChannelKind::kLink;
+    if (channel < links_ + locals_) return ChannelKind::kInjection;
+    return channel + 1 < per_node() ? ChannelKind::kEjection : ChannelKind::kLoop;
+  }
   // Among the node's channels of its kind.
   Port port(unsigned channel) const;
 

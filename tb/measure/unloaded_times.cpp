@@ -10,6 +10,8 @@ namespace {
 
 // Past this many measurements, ways that differ only in their ports share one.
 constexpr std::size_t kMaxWaysByPorts = 1024;
+// Most networks have no longer route, so their way is built once.
+constexpr std::size_t kFirstWayHops = 32;
 
 }  // namespace
 
@@ -116,7 +118,8 @@ std::optional<Cycle> UnloadedTimes::lone_latency(const Way& way, const Config& c
   // Building routers takes far longer than sending a packet through them.
   auto& longest = longest_ways_[{config.router.flit_bytes, config.router.switching, config.engine}];
   if (!longest || longest->hops() < hops) {
-    const std::size_t spare = std::min<std::size_t>(hops * 3 / 2, topology.node_count() - 1);
+    const std::size_t spare =
+        std::min<std::size_t>(std::max(2 * hops, kFirstWayHops), topology.node_count() - 1);
     longest.emplace(any_way(std::max(hops, spare), ports), ports, config, options);
   }
   return longest.value().latency(hops, payload);

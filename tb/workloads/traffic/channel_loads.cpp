@@ -12,18 +12,23 @@ ChannelLoads::ChannelLoads(const Fabric& fabric) : channels_(fabric) {
   }
 }
 
-void ChannelLoads::add(NodeId source, const Route& route, double packets,
-                       std::span<const double> flits, Parts parts, bool for_alike) {
+[[gnu::flatten]] void ChannelLoads::add(NodeId source, const Route& route, double packets,
+                                        std::span<const double> flits, Parts parts,
+                                        bool for_alike) {
   const unsigned shift = for_alike ? alike_bits_ : 0;
   const std::array counted{parts.links, parts.injection, parts.ejection};
+  const bool counts_all = parts.links && parts.injection && parts.ejection && parts.loop;
+  std::vector<double>* const by_class = &(for_alike ? alike_ : own_)[first_class_];
+  const std::size_t per_node = channels_.per_node();
+  const auto is_counted = [&](unsigned channel) {
+    return route.empty() ? parts.loop : counted[static_cast<unsigned>(channels_.kind(channel))];
+  };
   const auto put = [&](NodeId node, unsigned channel, VcClass vc_class, unsigned behind) {
-    if (!(route.empty() ? parts.loop : counted[static_cast<unsigned>(channels_.kind(channel))])) {
-      return;
-    }
-    std::vector<double>& loads =
-        (for_alike ? alike_ : own_)[first_class_ + static_cast<unsigned>(vc_class)];
-    if (loads.empty()) loads.resize(channels_.count() >> shift);
-    loads[std::size_t{node >> shift} * channels_.per_node() + channel] += packets * flits[behind];
+    if (!counts_all && !is_counted(channel)) return;
+    std::vector<double>& loads = by_class[static_cast<unsigned>(vc_class)];
+    if (loads.empty()) [[unlikely]]
+      loads.resize(channels_.count() >> shift);
+    loads[(node >> shift) * per_node + channel] += packets * flits[behind];
   };
   channels_.for_each_on(source, route, put);
 }
