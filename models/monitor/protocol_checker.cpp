@@ -54,8 +54,10 @@ ProtocolChecker::HeldFlit ProtocolChecker::head_of(unsigned channel, const FlitW
     const VcClass resort = port == std::countr_zero(ports) ? VcClass::kFirst : VcClass::kUpper;
     return {content_of(flit), 0, {static_cast<Port>(port), resort}, true, false, false, true};
   }
-  FlitWires shifted = flit;
-  decoder_.shift(FlitWidth(config_.flit_bytes).data(shifted));
+  const FlitWidth width(config_.flit_bytes);
+  FlitWires shifted;
+  width.copy(flit, shifted);
+  decoder_.shift(width.data(shifted));
   return {content_of(shifted), 0, decoder_.output(channel, flit.data[0]), true,
           decoder_.is_spent(channel, flit.data[0], flit.tail)};
 }
