@@ -28,6 +28,7 @@ target_link_libraries(flitcube_app PUBLIC flitcube_tb nlohmann_json::nlohmann_js
 target_compile_definitions(flitcube_app PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
 # No simulated cycle runs this layer's code, and its libraries' templates are slow to optimize.
 target_compile_options(flitcube_app PRIVATE $<$<CONFIG:Release>:-O1>)
+flitcube_embed(flitcube_app osu018_areas ${PROJECT_SOURCE_DIR}/app/synth/osu018_areas.csv)
 
 include(cmake/report_page.cmake)
 include(cmake/rtl.cmake)

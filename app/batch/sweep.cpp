@@ -91,11 +91,13 @@ void add_synthesis(RunRecord& point, const RunRecord& synthesis, Json& declarati
     point.failures = {"synth: " + synthesis.error()};
   }
   for (const std::string kind : {"", "switch."}) {
-    for (const char* name : {"luts", "area_um2", "flip_flops", "fmax_mhz", "no_fmax_reason"}) {
+    for (const char* name : {"luts", "area_um2", "estimated_area_um2", "estimate_error.mean",
+                             "estimate_error.worst", "flip_flops", "fmax_mhz", "no_fmax_reason"}) {
       const std::string key = kind + name;
       if (synthesis.fields.contains(key)) point.fields[key] = synthesis.fields[key];
     }
   }
+  point.notices.insert(point.notices.end(), synthesis.notices.begin(), synthesis.notices.end());
   const double mhz = fmax_of(synthesis.fields);
   for (const std::string& prefix : result_prefixes(point.fields)) {
     const std::string latency = prefix + "latency.mean";

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "app/cli/invocation.h"
@@ -9,9 +10,11 @@
 #include "app/io/results_text.h"
 #include "app/io/status_line.h"
 #include "app/prove/built_check.h"
+#include "app/synth/area_estimate.h"
 #include "app/synth/router_kinds.h"
 #include "app/synth/standard_cells.h"
 #include "app/synth/synthesis.h"
+#include "models/engines/engines.h"
 #include "sw/base/text.h"
 #include "sw/tools/build_cache.h"
 #include "tb/results/run_figures.h"
@@ -24,6 +27,22 @@ constexpr Text kDevice{"device", units::kNone, "the FPGA or the library of cells
 constexpr Whole kLinkPorts{"link_ports", units::kNone, "of the router"};
 constexpr Whole kLuts{"luts", {"LUTs"}, "of one router", kLower, "LUTs"};
 constexpr Real kCellArea{"area_um2", units::kArea, "of one router, without wires", kLower, "area"};
+constexpr Real kEstimatedArea{"estimated_area_um2", units::kArea,
+                              "of one router, without wires; from a fit, not from its synthesis",
+                              kLower, "estimated area"};
+constexpr Group kEstimateError{
+    "estimate_error",
+    units::kNone,
+    "on synthesized routers that were not fitted",
+    kNeither,
+    "its error",
+    "{mean} on average and {worst} at worst (from {lowest} to {highest}), "
+    "on {routers} routers that were not fitted"};
+constexpr Real kMeanError{"mean", units::kShare, "of the synthesized area, either way"};
+constexpr Real kWorstError{"worst", units::kShare, "of the synthesized area, either way"};
+constexpr Real kLowestError{"lowest", units::kShare, "below zero if the estimate was too small"};
+constexpr Real kHighestError{"highest", units::kShare, "above zero if the estimate was too large"};
+constexpr Whole kHeldOut{"routers", units::kNone, "on which it was measured"};
 constexpr Whole kCells{"cells", units::kNone, "of one router", kLower, "cells"};
 constexpr Whole kFlipFlops{"flip_flops", units::kNone, "of one router", kLower, "flip-flops"};
 constexpr Whole kLatches{"latches", units::kNone, "of one router", kLower, "latches"};
@@ -49,9 +68,10 @@ Values<std::string> device_name() {
 }
 
 struct SynthArguments {
-  std::string device = known_devices().front().name;
+  Defaulted<std::string> device{known_devices().front().name};
   std::optional<std::string> liberty;
   bool area_only = false;
+  bool estimate = false;
   std::optional<std::string> netlist;
   std::optional<std::string> energy_table;
 
@@ -61,6 +81,9 @@ struct SynthArguments {
         .excludes({"--device"}, "--liberty and {} both say what to build from; give one");
     options.flag("--area-only", area_only,
                  "Leave out the frequency, which takes longest on an FPGA");
+    options.flag("--estimate", estimate, "Estimate the area in osu018 at once, with no synthesis")
+        .excludes({"--liberty", "--netlist", "--energy-table"},
+                  "{} needs a synthesis, and --estimate runs none");
     options.add("--netlist", netlist, output_file(), "Write the router's cells as Verilog");
     options.add("--energy-table", energy_table, output_file(),
                 "Measure the energy of each event in standard cells, for --energy");
@@ -90,8 +113,12 @@ Outcome outcome_of(const std::string& title, Results own, const Frequency& frequ
   return outcome;
 }
 
+const char* noun_for(const RouterConfig& kind) {
+  return kind.ports == Ports::kNone ? "switch" : "router";
+}
+
 std::string heading(const RouterConfig& kind, unsigned links) {
-  return fmt::format("A {} with {} links", kind.ports == Ports::kNone ? "switch" : "router", links);
+  return fmt::format("A {} with {} links", noun_for(kind), links);
 }
 
 Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, const RouterConfig& kind) {
@@ -101,7 +128,7 @@ Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, const R
     throw InputError(
         fmt::format("{} is for standard cells; an FPGA has clock enables", kClockGating));
   }
-  const Device device = row_named(known_devices(), arguments.device, "the device");
+  const Device device = row_named(known_devices(), arguments.device.value, "the device");
   const MappedRouter router = synthesize(design);
   const Frequency frequency = arguments.area_only
                                   ? Frequency{.why_not = "--area-only leaves out place and route"}
@@ -121,7 +148,7 @@ Outcome on_fpga(const SynthArguments& arguments, Invocation& invocation, const R
 Outcome in_cells(const SynthArguments& arguments, Invocation& invocation,
                  const CellRouter& router) {
   const unsigned links = invocation.topology().port_count();
-  const std::string device = arguments.liberty ? router.library.name : arguments.device;
+  const std::string device = arguments.liberty ? router.library.name : arguments.device.value;
   Frequency frequency{.why_not = "--area-only leaves out the timing"};
   if (!arguments.area_only) {
     const CellTiming timing = time_cells(router);
@@ -141,10 +168,65 @@ Outcome in_cells(const SynthArguments& arguments, Invocation& invocation,
   return outcome;
 }
 
+void add_switch(Outcome& outcome, const Outcome& of_switch) {
+  outcome.fields["switch"] = of_switch.fields;
+  for (const auto& figure : of_switch.declarations.items())
+    outcome.declarations["switch." + figure.key()] = figure.value();
+  outcome.text += '\n' + of_switch.text;
+  if (!of_switch.ok) outcome.fields["ok"] = outcome.ok = false;
+  for (const std::string& notice : of_switch.notices) {
+    if (std::ranges::count(outcome.notices, notice) == 0) outcome.notices.push_back(notice);
+  }
+}
+
+Outcome estimated(const AreaFit& fit, const RouterConfig& kind, unsigned links) {
+  using namespace figures;
+  Results own;
+  own.set(kDevice, kStockLibrary).set(kLinkPorts, links);
+  own.set(kEstimatedArea, std::round(fit.area_um2(kind, links)));
+  const std::vector<std::string> excesses = fit.beyond_held_out(kind, links);
+  if (excesses.empty()) {
+    const AreaFit::Error error = fit.held_out_error();
+    const auto rounded = [](double share) { return std::round(share * 1000) / 1000; };
+    own.set(kEstimateError, Results()
+                                .set(kMeanError, rounded(error.mean))
+                                .set(kWorstError, rounded(error.worst()))
+                                .set(kLowestError, rounded(error.lowest))
+                                .set(kHighestError, rounded(error.highest))
+                                .set(kHeldOut, error.routers));
+  } else {
+    own.set(kEstimateError, std::nullopt);
+    own.notice(fmt::format("The {}'s area is an extrapolation, and its error is unknown: {}.",
+                           noun_for(kind), joined(excesses, "; ")));
+  }
+  return outcome_of(fmt::format("{}, estimated for {} without wires\n", heading(kind, links),
+                                excerpt(kStockLibrary)),
+                    own, {.why_not = "an estimate gives the area alone"});
+}
+
+Outcome run_estimate(const SynthArguments& arguments, Invocation& invocation) {
+  if (arguments.device.given && arguments.device.value != kStockLibrary) {
+    throw InputError(fmt::format("--estimate is fitted to {} alone; for the {}, use --area-only",
+                                 kStockLibrary, arguments.device.value));
+  }
+  if (has_own_rtl(invocation.fabric)) {
+    throw InputError(
+        "--estimate is fitted to the shipped RTL; with --rtl-dir or --rtl-param, use --area-only");
+  }
+  const Topology& topology = invocation.topology();
+  const std::vector<RouterConfig> kinds = router_kinds(topology, invocation.config.router);
+  const AreaFit fit(shipped_syntheses());
+  Outcome outcome = estimated(fit, kinds[0], topology.port_count());
+  if (kinds.size() > 1) add_switch(outcome, estimated(fit, kinds[1], topology.port_count()));
+  outcome.fields["notices"] = outcome.notices;
+  return outcome;
+}
+
 Outcome run_synth(const SynthArguments& arguments, Invocation& invocation) {
+  if (arguments.estimate) return run_estimate(arguments, invocation);
   const Topology& topology = invocation.topology();
   std::optional<CellLibrary> library;
-  if (arguments.liberty || arguments.device == kStockLibrary) {
+  if (arguments.liberty || arguments.device.value == kStockLibrary) {
     library.emplace(LineReader(arguments.liberty ? std::filesystem::path(*arguments.liberty)
                                                  : stock_library_file()));
   } else if (arguments.energy_table) {
@@ -163,13 +245,7 @@ Outcome run_synth(const SynthArguments& arguments, Invocation& invocation) {
   if (kinds.size() > 1) {
     SynthArguments for_switch = arguments;
     for_switch.netlist.reset();
-    const Outcome of_switch = build(for_switch, 1);
-    outcome.fields["switch"] = of_switch.fields;
-    for (const auto& figure : of_switch.declarations.items())
-      outcome.declarations["switch." + figure.key()] = figure.value();
-    outcome.text += '\n' + of_switch.text;
-    if (!of_switch.ok) outcome.fields["ok"] = outcome.ok = false;
-    if (outcome.notices.empty()) outcome.notices = of_switch.notices;
+    add_switch(outcome, build(for_switch, 1));
   }
   if (arguments.energy_table) {
     write_output(*arguments.energy_table, table);

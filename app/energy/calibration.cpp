@@ -11,6 +11,7 @@
 #include "app/energy/netlist_run.h"
 #include "app/energy/pricing.h"
 #include "app/energy/rig.h"
+#include "app/synth/least_squares.h"
 #include "sw/base/input_error.h"
 
 namespace flitcube {
@@ -41,7 +42,6 @@ constexpr std::array kRigLoads{0.02, 0.5, 0.06, 0.3, 0.15};
 
 // The events of one flit always come together, so they are one unknown, the first.
 constexpr std::size_t kUnknowns = kRouterEvents - kEventsOfEachFlit + 1;
-using Unknowns = std::array<double, kUnknowns>;
 
 struct RigRun {
   NetlistRun::Reading reading;
@@ -50,40 +50,15 @@ struct RigRun {
   double link_flits = 0;
   double like_on_wires = 0;
 
-  Unknowns counts() const {
+  std::vector<double> counts() const {
+    std::vector<double> counts(kUnknowns);
     // Some flits have been written and are still there.
-    Unknowns counts{(events[0].count + events[1].count) / 2};
+    counts[0] = (events[0].count + events[1].count) / 2;
     std::ranges::transform(events.begin() + kEventsOfEachFlit, events.end(), counts.begin() + 1,
                            &RouterEvent::count);
     return counts;
   }
 };
-
-// The prices, none negative, with the least sum of squared relative errors. Each step makes one of
-// them the best for the others as they stand.
-Unknowns fit_prices(const std::vector<RigRun>& runs, double idle_pj) {
-  std::array<Unknowns, kUnknowns> products{};
-  Unknowns wanted{};
-  for (const RigRun& run : runs) {
-    const Unknowns counts = run.counts();
-    const double pj = run.reading.energy.total();
-    for (std::size_t row = 0; row < kUnknowns; ++row) {
-      wanted[row] += counts[row] * (pj - idle_pj) / (pj * pj);
-      for (std::size_t column = 0; column < kUnknowns; ++column) {
-        products[row][column] += counts[row] * counts[column] / (pj * pj);
-      }
-    }
-  }
-  constexpr std::size_t kSteps = 20'000 * kUnknowns;
-  Unknowns prices{};
-  for (std::size_t step = 0; step < kSteps; ++step) {
-    const std::size_t row = step % kUnknowns;
-    if (!(products[row][row] > 0)) continue;
-    const double has = std::inner_product(prices.begin(), prices.end(), products[row].begin(), 0.0);
-    prices[row] = std::max(0.0, prices[row] + (wanted[row] - has) / products[row][row]);
-  }
-  return prices;
-}
 
 class Calibration {
  public:
@@ -107,7 +82,12 @@ class Calibration {
 
   EnergyTable table(double volts) const {
     EnergyTable table{.clock_pj = idle_.total() / Rig::kRouters};
-    const Unknowns prices = fit_prices(runs_, idle_.total() * kRigCycles);
+    std::vector<PricedSum> sums;
+    sums.reserve(runs_.size());
+    for (const RigRun& run : runs_) {
+      sums.push_back({run.counts(), run.reading.energy.total(), idle_.total() * kRigCycles});
+    }
+    const std::vector<double> prices = fit_prices(sums);
     for (std::size_t unknown = 1; unknown < kUnknowns; ++unknown) {
       table.*runs_[0].events[kEventsOfEachFlit + unknown - 1].price = prices[unknown];
     }

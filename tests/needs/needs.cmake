@@ -25,8 +25,10 @@ needs(OpenSTA "command -v sta" ${timed_cells})
 needs("The library osu018"
   "ls /usr/share/qflow/tech/osu018/*.lib || ls /usr/local/share/qflow/tech/osu018/*.lib"
   ${timed_cells} AsBuilt.AFaultOfTheClockGatesFailsWhatUsesThem
-  Cells.CurvesFollowTheirTemplatesAndUnits
+  Cells.CurvesFollowTheirTemplatesAndUnits AreaEstimate.RestsOnTheRtlAsItIs
   Cells.ALibraryThatLacksACellOrIsDamagedSaysSo Cells.AFailedToolIsNeitherCachedNorAFigure)
+# Another version maps the same RTL to other cells.
+needs("Yosys 0.23" "yosys -V | grep -q '^Yosys 0.23 '" AreaEstimate.RestsOnTheRtlAsItIs)
 needs(nextpnr "command -v nextpnr-ice40" Synth.LeavesTheHarnessOutOfTheArea)
 needs("Icarus Verilog" "command -v iverilog" Rtl.fabric Export.KeepsTheModelsCyclesOnNarrowLinks
   Export.FirmwareMigratesOverItsAxiPortsInTheModelsCycles

@@ -1,7 +1,10 @@
 // The page of sweep. Any column can go on either axis.
 
 const MAX_SERIES = 30;
-const COSTS = ['area_um2', 'luts', 'energy.area_um2', 'energy.pj_per_flit_hop', 'energy.total_pj'];
+const COSTS = [
+  'area_um2', 'estimated_area_um2', 'luts', 'energy.area_um2', 'energy.pj_per_flit_hop',
+  'energy.total_pj'
+];
 
 const isLoad = (column) => unitOf(column)?.endsWith('per node per cycle');
 const isMoreBetter = (column) => declared(column)?.better === 'higher' || isLoad(column);
