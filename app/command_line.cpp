@@ -1,6 +1,7 @@
 #include "app/command_line.h"
 
 #include <fmt/format.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -63,10 +64,11 @@ void print_notices(const Outcome& outcome, bool is_json) {
 }
 
 int execute(const std::vector<Command>& commands, const Command& command,
-            const std::vector<std::string>& arguments, Json& declarations) {
+            const std::vector<std::string>& arguments, unsigned threads, Json& declarations) {
   const BoundCommand bound = parse_arguments(command, arguments);
   std::optional<StatusLine> status(command.name);
   Invocation invocation(*bound.shared);
+  invocation.threads = threads;
   // Each run of a sweep or suite may name its own RTL.
   if (!command.runs_others) check_rtl_options(invocation.fabric);
   invocation.fabric.trace =
@@ -107,7 +109,7 @@ std::string help_on(const std::vector<Command>& commands, const std::string& top
 }
 
 int dispatch(const std::vector<Command>& commands, const std::vector<std::string>& words,
-             Json& declarations) {
+             unsigned threads, Json& declarations) {
   if (words.empty()) {
     std::fputs(program_help(commands).c_str(), stderr);
     return kBadInput;
@@ -117,9 +119,11 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
     print_out("flitcube " FLITCUBE_VERSION);
   } else if (words[0] == "--slurm-task" && rest.size() == 1) {
     run_slurm_task(rest[0]);
-  } else if (words.back() == kListInputsFlag) {
+  } else if (words.size() > 2 && words.end()[-2] == kInBatchOption) {
+    const auto share =
+        static_cast<unsigned>(parse_integer(words.back(), kInBatchOption, 1, CPU_SETSIZE));
     const InputStamps& inputs = record_inputs();
-    const int status = dispatch(commands, {words.begin(), words.end() - 1}, declarations);
+    const int status = dispatch(commands, {words.begin(), words.end() - 2}, share, declarations);
     print_out(json_text(inputs));
     print_out(json_text(declarations));
     return status;
@@ -128,7 +132,7 @@ int dispatch(const std::vector<Command>& commands, const std::vector<std::string
   } else if (std::ranges::any_of(rest, asks_for_help)) {
     print_out(command_help(find_command(commands, words[0])));
   } else {
-    return execute(commands, find_command(commands, words[0]), rest, declarations);
+    return execute(commands, find_command(commands, words[0]), rest, threads, declarations);
   }
   return 0;
 }
@@ -139,7 +143,7 @@ int run_command_line(const std::vector<Command>& commands,
                      const std::vector<std::string>& arguments) {
   try {
     Json declarations;
-    return dispatch(commands, arguments, declarations);
+    return dispatch(commands, arguments, usable_processors(), declarations);
   } catch (const std::bad_alloc&) {
     std::fputs("flitcube: out of memory; try a smaller network, or fewer bytes\n", stderr);
     return kBadInput;

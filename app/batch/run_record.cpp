@@ -1,6 +1,7 @@
 #include "app/batch/run_record.h"
 
 #include <fmt/format.h>
+#include <sched.h>
 
 #include <sstream>
 
@@ -37,10 +38,10 @@ std::string complaint_of(const ProgramResult& result) {
   return fmt::format("ended by signal {}{}{}", result.status - 128, text.empty() ? "" : ": ", text);
 }
 
-std::vector<std::string> json_command(const Arguments& arguments) {
+std::vector<std::string> json_command(const Arguments& arguments, unsigned threads) {
   std::vector<std::string> words{own_program()};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  words.insert(words.end(), {"--json", kListInputsFlag});
+  words.insert(words.end(), {"--json", kInBatchOption, std::to_string(threads)});
   return words;
 }
 
@@ -48,10 +49,15 @@ std::vector<std::string> json_command(const Arguments& arguments) {
 
 std::string RunRecord::error() const { return joined(failures, "; "); }
 
+unsigned usable_processors() {
+  cpu_set_t set;
+  return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
+}
+
 std::string own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
-RunProcess::RunProcess(const Arguments& arguments, std::string_view input)
-    : process_(json_command(arguments), {}, input) {}
+RunProcess::RunProcess(const Arguments& arguments, std::string_view input, unsigned threads)
+    : process_(json_command(arguments, threads), {}, input) {}
 
 RunRecord RunProcess::wait() {
   RunRecord record = record_of(process_.wait());

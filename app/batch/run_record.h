@@ -23,9 +23,12 @@ struct Run {
   std::function<std::string()> input;
 };
 
-// As the last argument, makes a run print two more lines of JSON: the stamps of its inputs, and
-// the declarations of its figures.
-inline constexpr const char* kListInputsFlag = "--list-inputs";
+// Ends the arguments, with the number of threads that the run may take. It makes the run print two
+// more lines of JSON: the stamps of its inputs, and the declarations of its figures.
+inline constexpr const char* kInBatchOption = "--in-batch";
+
+// Those that this process may run on.
+unsigned usable_processors();
 
 // What is kept of one `flitcube ... --json`.
 struct RunRecord {
@@ -51,7 +54,8 @@ std::string own_program();
 // A run in a process of its own, which reads `input` from /dev/stdin.
 class RunProcess {
  public:
-  explicit RunProcess(const Arguments& arguments, std::string_view input = {});
+  explicit RunProcess(const Arguments& arguments, std::string_view input = {},
+                      unsigned threads = usable_processors());
 
   pid_t id() const { return process_.id(); }
   RunRecord wait();

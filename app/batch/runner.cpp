@@ -1,7 +1,6 @@
 #include "app/batch/runner.h"
 
 #include <fmt/format.h>
-#include <sched.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -23,11 +22,6 @@ using BatchClock = std::chrono::steady_clock;
 
 constexpr unsigned kMaxParallelRuns = 256;
 constexpr std::chrono::milliseconds kCheckpointInterval(1000);
-
-unsigned usable_processors() {
-  cpu_set_t set;
-  return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
-}
 
 // Leaves the child for its owner to collect.
 bool has_exited(pid_t id) {
@@ -116,12 +110,16 @@ class Batch {
   void run_here(const HeldSignals& signals) {
     const unsigned jobs =
         std::min(options_.jobs != 0 ? options_.jobs : usable_processors(), kMaxParallelRuns);
+    // Fewer runs than jobs share the processors that would stand idle.
+    const unsigned threads = std::max<std::size_t>(
+        1, std::min(jobs, usable_processors()) / std::max<std::size_t>(pending_.size(), 1));
     std::list<std::pair<std::size_t, RunProcess>> running;
     for (std::size_t started = 0; started < pending_.size() || !running.empty();) {
       for (; started < pending_.size() && running.size() < jobs; ++started) {
         const Run& run = runs_[pending_[started]];
-        running.emplace_back(std::piecewise_construct, std::tuple(pending_[started]),
-                             std::forward_as_tuple(run.arguments, run.input ? run.input() : ""));
+        running.emplace_back(
+            std::piecewise_construct, std::tuple(pending_[started]),
+            std::forward_as_tuple(run.arguments, run.input ? run.input() : "", threads));
       }
       signals.sleep(kCheckpointInterval);
       for (auto entry = running.begin(); entry != running.end();) {

@@ -28,6 +28,8 @@ class Invocation {
   // that die.
   FabricOptions fabric;
   RouteMemo route_memo;
+  // As in Experiment.
+  unsigned threads = 1;
   // From --energy; null without it.
   std::shared_ptr<EnergySource> energy;
   // If set, makes the network in place of its name: for one that a command's input describes.

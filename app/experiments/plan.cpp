@@ -61,6 +61,7 @@ Results run_requests(std::vector<Request>& requests, Invocation& invocation,
 
   experiment = {invocation.network(), invocation.config, invocation.fabric};
   experiment.route_memo = invocation.route_memo;
+  experiment.threads = invocation.threads;
   for (const Request& request : requests) {
     for_request(request, [&] { request.reader->add_to(experiment, invocation); });
   }

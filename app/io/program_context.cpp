@@ -1,5 +1,6 @@
 #include "app/io/program_context.h"
 
+#include <mutex>
 #include <optional>
 
 #include "app/io/status_line.h"
@@ -13,9 +14,13 @@ std::optional<InputStamps> recorded_inputs;
 class ProgramContext final : public StatusContext {
  public:
   void on_input(const std::filesystem::path& path) const override {
+    const std::lock_guard lock(mutex_);
     if (!recorded_inputs || recorded_inputs->contains(path)) return;
     recorded_inputs->emplace(path, content_stamp(path));
   }
+
+ private:
+  mutable std::mutex mutex_;
 };
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "app/io/program_context.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/common_options.h"
 #include "app/workloads/comparison.h"
@@ -43,19 +46,30 @@ class CollectiveReader final : public WorkloadReader {
   }
 
   Results study(Experiment& experiment, const Runner& run) override {
-    Results results = run(experiment);
-    if (!compares_) return results;
+    if (!compares_) return run(experiment);
+    SideBySide runs(experiment, program_context());
+    const SideBySide::Id own = runs.add(Comparison::own_run(experiment, run));
+    // Which algorithm is the default, and so no rival, shows only in its run.
+    std::vector<std::pair<std::string_view, SideBySide::Id>> rivals;
     for (const Named<Algorithm>& row : kAlgorithms) {
-      const CollectiveCall call{call_.operation, call_.bytes, row.value};
-      if (row.name == results.workload(name)[figures::kAlgorithm] ||
-          !job_.value().can_run(call.operation, row.value)) {
-        continue;
-      }
-      Experiment rival = Comparison::with(workload_of(call), experiment);
+      if (!job_.value().can_run(call_.operation, row.value)) continue;
+      const NamedWorkload rival = workload_of({call_.operation, call_.bytes, row.value});
+      rivals.emplace_back(row.name, runs.add([&, rival](const Context& context) {
+        return flitcube::run(Comparison::with(rival, experiment), context);
+      }));
+    }
+    Results results = runs.take(own);
+    const auto chosen = std::ranges::find(rivals, results.workload(name)[figures::kAlgorithm],
+                                          [](const auto& rival) { return rival.first; });
+    if (chosen != rivals.end()) {
+      runs.drop(chosen->second);
+      rivals.erase(chosen);
+    }
+    for (const auto& [algorithm, rival] : rivals) {
       try {
-        comparison_.add(run(rival), name);
+        comparison_.add(runs.take(rival), name);
       } catch (const InputError& cause) {
-        results.workload(name).notice(fmt::format("{} cannot run: {}.", row.name, cause.what()));
+        results.workload(name).notice(fmt::format("{} cannot run: {}.", algorithm, cause.what()));
       }
     }
     return results;

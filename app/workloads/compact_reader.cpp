@@ -133,7 +133,7 @@ class CompactReader final : public MoveReader {
   }
 
   Results study(Experiment& experiment, const Runner& run) override {
-    return study_move(spec_, experiment, run);
+    return study_move(spec_, experiment, run, program_context());
   }
 
   void show(const Results& own, Invocation& invocation, Outcome& outcome) override {

@@ -11,6 +11,15 @@ Experiment Comparison::with(NamedWorkload rival, const Experiment& experiment) {
   return edited;
 }
 
+SideBySide::Task Comparison::own_run(const Experiment& experiment, WorkloadReader::Runner run) {
+  return [&experiment, run = std::move(run)](const Context&) {
+    // Another workload's comparison may be part of it.
+    Experiment own = experiment;
+    own.threads = 1;
+    return run(own);
+  };
+}
+
 Table Comparison::show(const Results& own, const Figure<std::string>& variant,
                        const Figure<Table>& key, bool has_company, Invocation& invocation,
                        Outcome& outcome) const {

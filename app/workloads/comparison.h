@@ -5,6 +5,7 @@
 
 #include "app/energy/energy_output.h"
 #include "app/workloads/reader.h"
+#include "tb/experiment/side_by_side.h"
 
 namespace flitcube {
 
@@ -13,6 +14,10 @@ class Comparison {
  public:
   // The experiment in which `rival` stands for the workload of its name.
   static Experiment with(NamedWorkload rival, const Experiment& experiment);
+
+  // The run that the rivals are compared with, as a task beside theirs. `experiment` must outlive
+  // it.
+  static SideBySide::Task own_run(const Experiment& experiment, WorkloadReader::Runner run);
 
   void add(const Results& run, const std::string& name) { rivals_.emplace_back(run, name); }
 

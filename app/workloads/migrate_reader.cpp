@@ -85,16 +85,20 @@ class MigrateReader final : public MoveReader {
   }
 
   Results study(Experiment& experiment, const Runner& run) override {
-    Results results = study_move(spec_, experiment, run);
+    if (!compares_) return study_move(spec_, experiment, run, program_context());
+    SideBySide runs(experiment, program_context());
+    const SideBySide::Id own = runs.add(Comparison::own_run(experiment, [&](Experiment& copy) {
+      return study_move(spec_, copy, run, program_context());
+    }));
+    std::vector<SideBySide::Id> rivals;
     for (const Named<Strategy>& row : kStrategies) {
-      if (!compares_ || row.value == move_.strategy) continue;
-      MoveArguments other = move_;
-      other.strategy = row.value;
-      const MoveSpec spec =
-          spec_of(other.plan(*experiment.network, experiment.config, from_), experiment);
-      Experiment rival = Comparison::with(move_workload(name, spec, experiment), experiment);
-      comparison_.add(study_move(spec, rival, run), name);
+      if (row.value == move_.strategy) continue;
+      rivals.push_back(runs.add([&, strategy = row.value](const Context& context) {
+        return run_rival(strategy, experiment, context);
+      }));
     }
+    Results results = runs.take(own);
+    for (const SideBySide::Id rival : rivals) comparison_.add(runs.take(rival), name);
     return results;
   }
 
@@ -132,6 +136,16 @@ class MigrateReader final : public MoveReader {
   }
 
  private:
+  Results run_rival(Strategy strategy, const Experiment& experiment, const Context& context) const {
+    MoveArguments other = move_;
+    other.strategy = strategy;
+    const MoveSpec spec =
+        spec_of(other.plan(*experiment.network, experiment.config, from_), experiment);
+    Experiment rival = Comparison::with(move_workload(name, spec, experiment), experiment);
+    const Runner plainly = [&](Experiment& edited) { return flitcube::run(edited, context); };
+    return study_move(spec, rival, plainly, context);
+  }
+
   MoveSpec spec_of(const MovePlan& plan, const Experiment& experiment) const {
     MoveSpec spec{migration_of(plan, move_.bytes), plan_summary(plan)};
     spec.plan.set(

@@ -79,14 +79,13 @@ MoveSpec MoveReader::with_transport(MoveSpec spec, const Experiment& experiment)
   return spec;
 }
 
-Results MoveReader::study_move(const MoveSpec& spec, Experiment& experiment,
-                               const Runner& run) const {
+Results MoveReader::study_move(const MoveSpec& spec, Experiment& experiment, const Runner& run,
+                               const Context& context) const {
   const auto simulate = [&](Experiment busy) { return run(busy); };
-  Results results = neighbours_.empty()
-                        ? run(experiment)
-                        : run_among(experiment, neighbours_, simulate, program_context());
+  Results results =
+      neighbours_.empty() ? run(experiment) : run_among(experiment, neighbours_, simulate, context);
   if (spec.migration.transport.reliable)
-    add_reliable_cost(experiment, spec, program_context(), results.workload(name));
+    add_reliable_cost(experiment, spec, context, results.workload(name));
   return results;
 }
 

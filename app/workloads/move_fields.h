@@ -37,7 +37,8 @@ class MoveReader : public WorkloadReader {
   void declare_transport(Options& options);
   MoveSpec with_transport(MoveSpec spec, const Experiment& experiment) const;
   // Runs it among its neighbours, if it has any, and adds what reliability costs.
-  Results study_move(const MoveSpec& spec, Experiment& experiment, const Runner& run) const;
+  Results study_move(const MoveSpec& spec, Experiment& experiment, const Runner& run,
+                     const Context& context) const;
   // What that adds to the text.
   static std::string reliability_text(const Results& own);
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -24,6 +25,8 @@ struct RouteMemo {
       std::make_shared<std::shared_ptr<const RoutePlan>>();
   std::shared_ptr<std::shared_ptr<const SafePaths>> paths =
       std::make_shared<std::shared_ptr<const SafePaths>>();
+  // Held while either is read or planned, since runs on other threads may want the same.
+  std::shared_ptr<std::mutex> mutex = std::make_shared<std::mutex>();
 };
 
 // Whether a route may hold one channel while it waits for the next, each in the lower or the upper

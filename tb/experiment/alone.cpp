@@ -2,6 +2,7 @@
 
 #include "models/engines/engines.h"
 #include "tb/experiment/scope.h"
+#include "tb/experiment/side_by_side.h"
 #include "tb/experiment/studies.h"
 #include "tb/results/run_figures.h"
 
@@ -63,9 +64,17 @@ Experiment alone(Experiment experiment, std::string_view name, const Results& to
 
 void add_alone(const Experiment& experiment, Results& together, const Context& context) {
   const Experiment reference = as_reference(experiment);
+  const Results unchanged = together;
+  SideBySide runs(reference, context);
+  std::vector<SideBySide::Id> ids;
   for (const NamedWorkload& workload : experiment.workloads) {
+    ids.push_back(runs.add(
+        [&](const Context& own) { return run(alone(reference, workload.name, unchanged), own); }));
+  }
+  for (std::size_t index = 0; index < ids.size(); ++index) {
+    const NamedWorkload& workload = experiment.workloads[index];
     Results& own = together.workload(workload.name);
-    Results by_itself = run(alone(reference, workload.name, together), context);
+    Results by_itself = runs.take(ids[index]);
     if (!by_itself.ok() && together.ok()) {
       together.fail(workload.name + ", alone: " + by_itself[figures::kFailedChecks].front());
     }

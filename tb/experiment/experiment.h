@@ -19,6 +19,8 @@
 
 namespace flitcube {
 
+struct Experiment;
+
 inline constexpr std::size_t kMaxWorkloads = 1000;
 
 // A job as the machine knows it: a name on some nodes. A workload of that name is what it runs.
@@ -53,6 +55,8 @@ struct NamedWorkload {
   bool is_backdrop = false;
   // The virtual network of its packets, unless they name their own.
   std::uint8_t vnet = 0;
+  // Roughly the most memory that its data take, if that can be much. It limits runs side by side.
+  std::function<double(const Experiment&)> held_bytes;
 };
 
 // A network, its settings and the workloads that share it. A study edits a copy, and runs that.
@@ -67,6 +71,9 @@ struct Experiment {
   bool awaits_recovery = false;
   std::vector<Tenant> jobs;
   std::vector<NamedWorkload> workloads;
+  // How many runs a study may make at a time, on the engine `fast`. No result depends on it. Above
+  // 1, the Context and each workload's `make` are called from several threads.
+  unsigned threads = 1;
 
   // Each throws InputError for a name that is taken or unknown, or for two jobs on one node. Add
   // the jobs first, and the moves in the order of their `at`.

@@ -282,6 +282,7 @@ std::shared_ptr<const SafePaths> safe_paths_for(const RoutingContext& context,
                                  topology.name(), with_commas(topology.node_count()), policy,
                                  with_commas(kMaxGraphNodes)));
   }
+  const std::lock_guard lock(*context.memo.mutex);
   std::shared_ptr<const SafePaths>& known = *context.memo.paths;
   if (!known || !known->is_for(topology)) {
     known = std::make_shared<SafePaths>(topology, *context.caller);

@@ -236,6 +236,7 @@ std::shared_ptr<const RoutePlan> plan_routes(const RoutingContext& context, Shor
   }
   const ChannelTable wiring(topology);
   RouteProblem problem = problem_of(context, wiring, shortest);
+  const std::lock_guard lock(*context.memo.mutex);
   std::shared_ptr<const RoutePlan>& known = *context.memo.plan;
   if (known && known->problem == problem) return known;
   WorkPhase phase(*context.caller, "planning minimal routes");

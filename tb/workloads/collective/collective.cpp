@@ -65,9 +65,22 @@ class OneCollective final : public Workload {
 
 }  // namespace
 
+double rough_bytes(const CollectiveCall& call, std::size_t ranks) {
+  constexpr double kBytesForEachPeer = 256;
+  const Collective collective{
+      .bytes = call.bytes, .ranks = static_cast<Rank>(ranks), .operation = call.operation};
+  const auto count = static_cast<double>(ranks);
+  const double copies = 4 + (collective.has_vector() ? 0 : collective.dimensions());
+  return count *
+         (copies * static_cast<double>(collective.data_bytes()) + kBytesForEachPeer * count);
+}
+
 NamedWorkload collective_workload(std::string name, const Place& place, const CollectiveCall& call,
                                   const std::string& routing) {
-  return {std::move(name), [=] { return std::make_unique<OneCollective>(place, call, routing); }};
+  return {.name = std::move(name),
+          .make = [=] { return std::make_unique<OneCollective>(place, call, routing); },
+          .held_bytes = [call, ranks = place.nodes.size()](
+                            const Experiment&) { return rough_bytes(call, ranks); }};
 }
 
 }  // namespace flitcube

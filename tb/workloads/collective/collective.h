@@ -19,6 +19,9 @@ inline constexpr Whole kMessages{"messages", units::kNone, "that the ranks sent"
 
 }  // namespace figures
 
+// Errs high, whatever the algorithm: the memory for the data and the messages of all ranks.
+double rough_bytes(const CollectiveCall& call, std::size_t ranks);
+
 // One collective operation on `place`, whose every byte is checked. An empty `routing` leaves the
 // policy to the experiment.
 NamedWorkload collective_workload(std::string name, const Place& place, const CollectiveCall& call,

@@ -190,8 +190,18 @@ NamedWorkload job_workload(const std::string& name, JobSpec spec) {
     throw InputError(
         fmt::format("a job computes for at most {} cycles in all", with_commas(kMaxTrafficCycles)));
   }
-  return {name,
-          [name, spec = std::move(spec)] { return std::make_unique<RunningJob>(name, spec); }};
+  const auto held_bytes = [name, step = spec.step](const Experiment& experiment) {
+    const std::size_t ranks = experiment.place_of(name).nodes.size();
+    double most = 0;
+    for (const StepPart& part : step) {
+      if (part.call) most = std::max(most, rough_bytes(*part.call, ranks));
+    }
+    return most;
+  };
+  return {
+      .name = name,
+      .make = [name, spec = std::move(spec)] { return std::make_unique<RunningJob>(name, spec); },
+      .held_bytes = held_bytes};
 }
 
 }  // namespace flitcube

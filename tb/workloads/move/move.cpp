@@ -216,6 +216,13 @@ NamedWorkload move_workload(std::string name, MoveSpec spec, const Experiment& e
   }
   const auto shared = std::make_shared<const MoveSpec>(std::move(spec));
   workload.make = [shared] { return std::make_unique<Mover>(*shared); };
+  workload.held_bytes = [shared](const Experiment&) {
+    double bytes = 0;
+    for (const MovedJob& job : shared->migration.jobs) {
+      bytes += 2.0 * job.bytes * static_cast<double>(job.from.nodes.size());
+    }
+    return bytes;
+  };
   return workload;
 }
 
