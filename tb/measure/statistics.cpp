@@ -1,53 +1,38 @@
 #include "tb/measure/statistics.h"
 
 #include <algorithm>
-#include <bit>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <numeric>
 
 #include "tb/measure/load_figures.h"
 
 namespace flitcube {
 namespace {
 
-// Each doubling of the latency has 2^10 bins.
-constexpr unsigned kBinBits = 10;
-
 // At 97.5%. Four decimals are the same on every processor.
 double student_t(unsigned degrees_of_freedom) {
   return std::round(1e4 * quantile(boost::math::students_t(degrees_of_freedom), 0.975)) / 1e4;
 }
 
-std::size_t bin_of(Cycle latency) {
-  const auto shift = static_cast<unsigned>(std::bit_width(latency >> (kBinBits + 1)));
-  return (std::size_t{shift} << kBinBits) + (latency >> shift);
-}
+}  // namespace
 
-Cycle lowest_in(std::size_t bin) {
+Cycle LatencyHistogram::lowest_in(std::size_t bin) {
   const std::size_t shift = std::max<std::size_t>(bin >> kBinBits, 1) - 1;
   return (bin - (shift << kBinBits)) << shift;
 }
 
-}  // namespace
-
-void LatencyHistogram::add(Cycle latency) {
-  const std::size_t bin = bin_of(latency);
-  if (bin >= counts_.size()) counts_.resize(bin + 1);
-  ++counts_[bin];
-  ++total_;
-  max_ = std::max(max_, latency);
-}
+void LatencyHistogram::make_room(std::size_t bin) { counts_.resize(bin + 1); }
 
 LatencyHistogram& LatencyHistogram::operator+=(const LatencyHistogram& more) {
   counts_.resize(std::max(counts_.size(), more.counts_.size()));
   for (std::size_t bin = 0; bin < more.counts_.size(); ++bin) counts_[bin] += more.counts_[bin];
-  total_ += more.total_;
   max_ = std::max(max_, more.max_);
   return *this;
 }
 
 Cycle LatencyHistogram::percentile(double share) const {
-  const double wanted = share * static_cast<double>(total_);
+  const double wanted = share * static_cast<double>(std::reduce(counts_.begin(), counts_.end()));
   std::uint64_t seen = 0;
   for (const auto& [latency, count] : bins()) {
     seen += count;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -14,7 +16,13 @@ namespace flitcube {
 // Exact below 2,048 cycles, and within 0.1% above, so its size is bounded.
 class LatencyHistogram {
  public:
-  void add(Cycle latency);
+  void add(Cycle latency) {
+    const std::size_t bin = bin_of(latency);
+    if (bin >= counts_.size()) [[unlikely]]
+      make_room(bin);
+    ++counts_[bin];
+    max_ = std::max(max_, latency);
+  }
   LatencyHistogram& operator+=(const LatencyHistogram& more);
 
   Cycle max() const { return max_; }
@@ -24,8 +32,19 @@ class LatencyHistogram {
   std::vector<std::pair<Cycle, std::uint64_t>> bins() const;
 
  private:
+  // Each doubling of the latency has 2^10 bins.
+  static constexpr unsigned kBinBits = 10;
+
+  static std::size_t bin_of(Cycle latency) {
+    if (latency >> (kBinBits + 1) == 0) [[likely]]
+      return latency;
+    const auto shift = static_cast<unsigned>(std::bit_width(latency >> (kBinBits + 1)));
+    return (std::size_t{shift} << kBinBits) + (latency >> shift);
+  }
+  static Cycle lowest_in(std::size_t bin);
+  void make_room(std::size_t bin);
+
   std::vector<std::uint64_t> counts_;
-  std::uint64_t total_ = 0;
   Cycle max_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <queue>
 #include <tuple>
@@ -17,15 +18,50 @@ class Geometric {
  public:
   explicit Geometric(double chance) : scale_(chance >= 1 ? 0 : -1 / std::log1p(-chance)) {}
 
-  std::uint64_t draw(Random& random) const {
+  std::uint64_t draw(Random& random) const { return at(random.unit()); }
+  // For a point drawn from [0, 1).
+  std::uint64_t at(double point) const {
     // Past every horizon, yet safe to add.
     constexpr double kFar = 0x1p62;
-    const double failures = random.exponential(scale_);
+    const double failures = unrounded(point);
     return static_cast<std::uint64_t>(failures < kFar ? failures : kFar);
   }
+  double unrounded(double point) const { return -scale_ * std::log(1 - point); }
 
  private:
   double scale_;
+};
+
+// The same draws, most of them without a logarithm: nearly every short span of points gives one
+// count.
+class TabledGeometric {
+ public:
+  explicit TabledGeometric(double chance) : exact_(chance) {
+    // Far more than the logarithm's error.
+    constexpr double kMargin = 1e-9;
+    counts_.fill(kVaries);
+    double low = 0;
+    for (std::size_t span = 0; span + 1 < kSpans; ++span) {
+      const double high = exact_.unrounded(static_cast<double>(span + 1) / kSpans);
+      if (!(high < kVaries)) break;
+      const auto count = static_cast<std::uint16_t>(high + kMargin);
+      if (count == 0 || low - kMargin > count) counts_[span] = count;
+      low = high;
+    }
+  }
+
+  std::uint64_t draw(Random& random) const {
+    const double point = random.unit();
+    const std::uint16_t count = counts_[static_cast<unsigned>(point * kSpans)];
+    return count != kVaries ? count : exact_.at(point);
+  }
+
+ private:
+  static constexpr std::size_t kSpans = 1024;
+  static constexpr std::uint16_t kVaries = 0xffff;
+
+  Geometric exact_;
+  std::array<std::uint16_t, kSpans> counts_;
 };
 
 constexpr unsigned kDrawsUntilVoid = 4096;
@@ -58,7 +94,7 @@ class SteadyArrivals final : public Arrivals {
  private:
   NodeId nodes_;
   std::uint64_t width_;
-  Geometric gap_;
+  TabledGeometric gap_;
   Cycle horizon_;
   Random random_;
   Cycle cycle_ = 0;

@@ -40,9 +40,8 @@ PacketMaker::PacketMaker(const Fabric& fabric, const TrafficSpec& spec, Random r
   }
 }
 
-unsigned PacketMaker::draw_kind() {
+unsigned PacketMaker::draw_among_kinds() {
   const auto last = static_cast<unsigned>(spec_.kinds.size() - 1);
-  if (last == 0) return 0;
   double draw = random_.unit() * total_weight_;
   for (unsigned kind = 0; kind < last; ++kind) {
     draw -= spec_.kinds[kind].weight;
@@ -51,16 +50,22 @@ unsigned PacketMaker::draw_kind() {
   return last;
 }
 
-Packet PacketMaker::make(NodeId source, NodeId target, PacketLength length) {
+const Route& PacketMaker::find_route(NodeId source, NodeId target) {
+  Random before = random_;
   route_.clear();
   routing_->append_route(source, target, random_, route_);
   if (const unsigned ways = spread_.ways(source, route_); ways > 1) {
     spread_.take(random_.below(ways), source, route_);
   }
-  const unsigned header = format_.header_flits(header_hops(source, route_));
-  Packet packet{source, target, route_, length.payload_flits(header)};
-  packet.vnet = vnet_;
-  return packet;
+
+  const std::uint64_t pairs = std::uint64_t{endpoints_} * endpoints_;
+  if (++routes_found_ == pairs / 4 && endpoints_ <= KnownRoutes::kMostEndpoints) {
+    const Routing::Legs legs = routing_->legs();
+    if (legs == Routing::Legs::kOne || legs == Routing::Legs::kPlanned) known_.emplace(endpoints_);
+  }
+  // A route that took a draw must take one each time.
+  if (known_ && before.next() == Random(random_).next()) known_->add(source, target, route_);
+  return route_;
 }
 
 MeanSize mean_size(const Fabric& fabric, const TrafficSpec& spec) {

@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "models/fabric/fabric.h"
 #include "sw/base/random.h"
 #include "sw/topology/endpoints.h"
 #include "sw/topology/parallel_links.h"
+#include "tb/workloads/traffic/known_routes.h"
 #include "tb/workloads/traffic/traffic_spec.h"
 
 namespace flitcube {
@@ -30,9 +32,18 @@ class PacketMaker {
   // For the targets too.
   Random& random() { return random_; }
   // An index into TrafficSpec::kinds.
-  unsigned draw_kind();
+  unsigned draw_kind() { return has_kinds_ ? draw_among_kinds() : 0; }
   // The packet's route is valid until the next call.
-  Packet make(NodeId source, NodeId target, PacketLength length);
+  Packet make(NodeId source, NodeId target, PacketLength length) {
+    const auto known = known_ ? known_->find(source, target) : std::nullopt;
+    const std::span<const Hop> route = known ? *known : find_route(source, target);
+    const unsigned header = format_.header_flits(header_hops(source, route));
+    return {.source = source,
+            .target = target,
+            .route = route,
+            .payload_flits = length.payload_flits(header),
+            .vnet = vnet_};
+  }
   std::uint32_t flits_of(const Packet& packet) const {
     return format_.header_flits(header_hops(packet.source, packet.route)) + packet.payload_flits;
   }
@@ -47,16 +58,24 @@ class PacketMaker {
   }
 
  private:
+  [[gnu::noinline]] unsigned draw_among_kinds();
+  [[gnu::noinline]] const Route& find_route(NodeId source, NodeId target);
+
   const Topology& topology_;
-  bool has_switches_ = topology_.endpoint_count() < topology_.node_count();
+  NodeId endpoints_ = topology_.endpoint_count();
+  bool has_switches_ = endpoints_ < topology_.node_count();
   PacketFormat format_;
   const TrafficSpec& spec_;
   Random random_;
   std::uint8_t vnet_;
   std::shared_ptr<const Routing> routing_;
   LinkSpread spread_{topology_};
+  bool has_kinds_ = spec_.kinds.size() > 1;
   double total_weight_ = 0;
   Route route_;
+  // Only once the run has lasted long enough for it to pay.
+  std::optional<KnownRoutes> known_;
+  std::uint64_t routes_found_ = 0;
 };
 
 // Of a request and its reply together. What their headers take is estimated from a sample.

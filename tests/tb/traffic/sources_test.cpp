@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -35,6 +36,18 @@ double share_back_to_back(const std::vector<PacketDue>& arrivals) {
     if (arrivals[at].cycle == arrivals[at - 1].cycle + 1) ++count;
   }
   return count / static_cast<double>(arrivals.size());
+}
+
+TEST(Arrivals, SteadyGapsAreThoseOfTheLogarithm) {
+  for (const double chance : {0.00001, 0.003, 0.1, 0.5, 0.999}) {
+    const auto arrivals = steady_arrivals(1, chance, kMaxTrafficCycles, Random(7));
+    Random random(7);
+    Cycle cycle = 0;
+    for (unsigned packet = 0; packet < 20'000; ++packet, ++cycle) {
+      cycle += static_cast<Cycle>(random.exponential(-1 / std::log1p(-chance)));
+      ASSERT_EQ(arrivals->next().cycle, cycle) << chance;
+    }
+  }
 }
 
 TEST(Patterns, PermuteAddressBitsAsTheirNamesSay) {
