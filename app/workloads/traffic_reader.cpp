@@ -83,6 +83,8 @@ class TrafficReader final : public WorkloadReader {
         .excludes({"--rate", "--rate-bytes", "--vcd", "--energy-netlist"},
                   "{} cannot be used with --find-saturation: the search makes many runs, at rates "
                   "of its own");
+    options.flag("--drain", drains_, "Wait for the measured packets, even far past saturation")
+        .excludes({"--find-saturation"}, "--drain is for a single run, so it does not go with {}");
     options.add("--booksim", booksim_, input_file(),
                 "Take the network, routers and traffic from a BookSim configuration");
     options
@@ -170,6 +172,7 @@ class TrafficReader final : public WorkloadReader {
     spec.rate_bytes = rate_bytes_;
     spec.tallies_flows = flows_csv_ || sources_csv_;
     spec.diagnoses = true;
+    if (drains_) spec.patience = Patience::kFullDrain;
     spec.fanout = fanout_;
     apply_places(experiment, spec);
     apply_lengths(experiment.config.router.flit_bytes, spec);
@@ -193,6 +196,12 @@ class TrafficReader final : public WorkloadReader {
     outcome.text = (curve != nullptr ? curve_text(*curve) : "") + lines_text(own) + vnets_text(own);
     if (own[kSaturated])
       outcome.text += "saturated: queues keep growing, and the latency with them\n";
+    if (own.attached<Measurement>()->was_cut_short) {
+      outcome.text += fmt::format(
+          "  The latency leaves out {} packets that were still on their way; --drain waits "
+          "longer.\n",
+          with_commas(own[kUndeliveredPackets]));
+    }
     if (const Results* diagnosis = own.find(kDiagnosis)) {
       if (curve != nullptr)
         outcome.text +=
@@ -309,6 +318,7 @@ class TrafficReader final : public WorkloadReader {
   Defaulted<Cycle> warmup_{Load().warmup};
   Defaulted<Cycle> cycles_{Load().cycles};
   bool find_saturation_ = false;
+  bool drains_ = false;
   std::optional<std::string> booksim_;
   bool nearest_ = false;
   std::optional<std::string> noxim_table_;

@@ -1,8 +1,12 @@
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
+#include <vector>
 
 #include "sw/base/input_error.h"
+#include "tb/experiment/rate_search.h"
+#include "tb/experiment/side_by_side.h"
 #include "tb/experiment/studies.h"
 #include "tb/measure/load_figures.h"
 #include "tb/measure/window.h"
@@ -10,131 +14,155 @@
 namespace flitcube {
 namespace {
 
-constexpr double kFirstRate = 1.0 / 16;
-constexpr double kTolerance = 0.02;
-constexpr std::size_t kMaxRates = 40;
-constexpr double kGrowth = 4;
-// In a window of N memories, chance moves a channel's load by 1 / sqrt(N). So the answer is
-// confirmed to 1.4%, and a rate that is still in doubt at 1% is as good as the saturation itself.
-constexpr double kConfirmingMemories = 5'000;
-constexpr double kLongestMemories = 10'000;
-// The overload that is diagnosed: enough to show in such a window, and too little to fill channels
-// other than those that fill first.
-constexpr double kDiagnosedOverload = 1.1;
-constexpr double kDiagnosedMemories = 2'500;
-
-bool is_stable(const Results& run) { return run[figures::kSettled] && !run[figures::kSaturated]; }
-
-Cycle window_of(double cycles) {
-  return static_cast<Cycle>(std::min<double>(cycles, kMaxTrafficCycles));
-}
-
-struct Trial {
-  double rate = 0;
-  Cycle cycles = 0;
-};
-
-Results curve_point(const Results& run, Cycle cycles) {
+Finding finding_of(const Results& own) {
   using namespace figures;
-  const BatchMeans& latency = run.attached<Measurement>()->tally.latency.batches;
-  Results point;
-  point.set(kOffered, run[kOffered]).set(kAccepted, run[kAccepted]);
-  point.set(kMean, latency.mean()).set(kCi95, latency.ci95());
-  point.set(kSaturated, run[kSaturated]).set(kSettled, run[kSettled]).set(kCycles, cycles);
-  return point.set(kOfferedBytes, run[kOfferedBytes]).set(kGoodput, run[kGoodput]);
+  const Measurement& measured = *own.attached<Measurement>();
+  const double* const bound = own.find(kSaturationBound);
+  return {!own[kSettled]    ? Stability::kTooShortToTell
+          : own[kSaturated] ? Stability::kSaturated
+                            : Stability::kStable,
+          measured.longest_wait, measured.was_cut_short, measured.memory_cycles,
+          bound != nullptr ? std::optional(*bound) : std::nullopt};
 }
 
+Results curve_point(const Results& own) {
+  using namespace figures;
+  const Measurement& measured = *own.attached<Measurement>();
+  const BatchMeans& latency = measured.tally.latency.batches;
+  Results point;
+  point.set(kOffered, own[kOffered]).set(kAccepted, own[kAccepted]).set(kMean, latency.mean());
+  point.set(kCi95, measured.was_cut_short ? std::nullopt : latency.ci95());
+  point.set(kSaturated, own[kSaturated]).set(kSettled, own[kSettled]).set(kCycles, measured.window);
+  return point.set(kOfferedBytes, own[kOfferedBytes]).set(kGoodput, own[kGoodput]);
+}
+
+// The runs that count are those that a RateSearch asks for, one after another. Spare threads only
+// make early the ones that it is likely to ask for, so they cannot change the result.
 class Search {
  public:
   Search(const Experiment& experiment, std::string_view name, const Context& context)
       : experiment_(experiment),
         name_(name),
         load_(experiment_[name].load.value()),
-        context_(context) {}
+        context_(context),
+        runs_(experiment_, context) {}
 
   Results run(Experiment& at_knee) && {
-    for (auto trial = next_trial(); trial && knee_.ok(); trial = next_trial()) {
-      Results results = measure_until_sure(*trial);
-      points_[trial->rate] = curve_point(results.workload(name_), trial->cycles);
-      if (results.ok() && !is_stable(points_[trial->rate])) continue;
-      knee_trial_ = *trial;
-      knee_ = std::move(results);
+    std::map<double, Results> points;
+    Trial knee = search_.knee();
+    Results at;
+    for (auto trial = search_.next(); trial && at.ok(); trial = search_.next()) {
+      Results results = results_of({*trial});
+      const Finding finding = finding_of(results.workload(name_));
+      search_.note(*trial, finding);
+      points[trial->rate] = curve_point(results.workload(name_));
+      if (results.ok() && *trial != search_.knee()) continue;
+      knee = *trial;
+      at = std::move(results);
     }
-    at_knee = experiment_at(knee_trial_);
-    if (knee_trial_.rate == 0) knee_ = flitcube::run(at_knee, context_);
-    Results& own = knee_.workload(name_);
+    at_knee = experiment_at({knee});
+    at_knee[name_].load.value().patience = load_.patience;
+    if (knee.rate == 0) at = flitcube::run(at_knee, context_);
+    Results& own = at.workload(name_);
     Table curve;
-    for (auto& [rate, point] : points_) curve.push_back(std::move(point));
+    for (auto& [rate, point] : points) curve.push_back(std::move(point));
     Results found;
-    found.set(figures::kSaturation, knee_trial_.rate);
-    found.set(figures::kSaturationBytes,
-              knee_trial_.rate * own.attached<Measurement>()->bytes_a_flit);
+    found.set(figures::kSaturation, knee.rate);
+    found.set(figures::kSaturationBytes, knee.rate * own.attached<Measurement>()->bytes_a_flit);
     own = found.set(figures::kCurve, std::move(curve)).add(own);
-    if (load_.diagnoses && knee_.ok()) diagnose_overload(own);
-    return std::move(knee_);
+    if (const auto step = diagnosis_after(search_); step && at.ok()) own.add(results_of(*step));
+    return at;
   }
 
  private:
-  std::optional<Trial> next_trial() const {
-    double low = 0;
-    std::optional<double> high;
-    for (auto point = points_.begin(); point != points_.end() && !high; ++point) {
-      (is_stable(point->second) ? low : high.emplace()) = point->first;
+  struct Step {
+    Trial trial;
+    bool is_diagnosis = false;
+
+    friend auto operator<=>(const Step&, const Step&) = default;
+  };
+
+  std::optional<Step> diagnosis_after(const RateSearch& search) const {
+    const std::optional<Trial> overload = search.overload();
+    return load_.diagnoses && overload ? std::optional(Step{*overload, true}) : std::nullopt;
+  }
+
+  // `step` is the search's next.
+  Results results_of(Step step) {
+    while (!started_.contains(step) || !runs_.has_ended(started_.at(step))) {
+      line_up(likely_steps());
+      runs_.wait();
     }
-    if (points_.size() < kMaxRates) {
-      if (!high && low < kMaxTrafficRate) return Trial{std::max(kFirstRate, 2 * low), load_.cycles};
-      if (high && *high - low > kTolerance * *high) return Trial{(low + *high) / 2, load_.cycles};
+    return runs_.take(started_.extract(step).mapped());
+  }
+
+  std::vector<Step> likely_steps() const {
+    std::vector<Step> steps;
+    RateSearch ahead = search_;
+    // Guesses that cannot agree with each other might never come to an end.
+    constexpr std::size_t kFurthest = 100;
+    for (auto trial = ahead.next(); trial && steps.size() < kFurthest; trial = ahead.next()) {
+      const auto run = started_.find(steps.emplace_back(Step{*trial}));
+      const Results* const known = run != started_.end() ? runs_.results_of(run->second) : nullptr;
+      ahead.note(*trial,
+                 known != nullptr ? finding_of(known->workload(name_)) : ahead.guess(*trial));
     }
-    if (low == 0) return std::nullopt;
-    // A short run may have been lucky.
-    const Cycle so_far = points_.at(low)[figures::kCycles];
-    const Cycle cycles = std::max(so_far, window_of(kConfirmingMemories * memory_));
-    if (low == knee_trial_.rate && cycles == so_far) return std::nullopt;
-    return Trial{low, cycles};
+    if (const auto step = diagnosis_after(ahead)) steps.push_back(*step);
+    return steps;
+  }
+
+  // Runs that have ended stay, since the search may yet turn their way.
+  void line_up(const std::vector<Step>& steps) {
+    std::erase_if(started_, [&](const auto& run) {
+      if (runs_.has_ended(run.second) || std::ranges::count(steps, run.first) != 0) return false;
+      runs_.drop(run.second);
+      return true;
+    });
+    for (const Step step : steps) {
+      if (const auto run = started_.find(step); run != started_.end()) {
+        runs_.put_last(run->second);
+      } else {
+        started_[step] = runs_.add(std::bind_front(&Search::perform, this, step));
+      }
+    }
+  }
+
+  // On any thread.
+  Results perform(Step step, const Context& context) const {
+    if (!step.is_diagnosis) return flitcube::run(experiment_at(step), context);
+    Results diagnosis;
+    add_diagnosis(experiment_at(step), name_, context, diagnosis);
+    return diagnosis;
   }
 
   // The other workloads must keep their loads up for as long.
-  Experiment experiment_at(Trial trial, bool warms_longer = true) const {
+  Experiment experiment_at(Step step) const {
+    const auto [rate, cycles] = step.trial;
     Experiment experiment = experiment_;
     Cycle warmup = load_.warmup;
-    if (warms_longer && trial.cycles > load_.cycles) warmup = std::max(warmup, trial.cycles / 10);
-    const Cycle end = experiment[name_].at + warmup + trial.cycles;
+    if (!step.is_diagnosis && cycles > load_.cycles) warmup = std::max(warmup, cycles / 10);
+    const Cycle end = experiment[name_].at + warmup + cycles;
     for (NamedWorkload& workload : experiment.workloads) {
       Load& load = workload.load.value();
       load.diagnoses = false;
       load.cycles = std::max(load.cycles, end - std::min(end, workload.at + load.warmup));
     }
-    experiment[name_].load = Load{trial.rate, warmup, trial.cycles, load_.tallies_flows};
+    Load& load = experiment[name_].load.value();
+    load.rate = rate;
+    load.warmup = warmup;
+    load.cycles = cycles;
+    if (!step.is_diagnosis) load.patience = Patience::kUntilDecided;
     return experiment;
-  }
-
-  Results measure_until_sure(Trial& trial) {
-    for (;;) {
-      Results results = flitcube::run(experiment_at(trial), context_);
-      const Results& own = results.workload(name_);
-      memory_ = std::max(memory_, own.attached<Measurement>()->memory_cycles);
-      const Cycle longest = window_of(kLongestMemories * memory_);
-      if (own[figures::kSettled] || !results.ok() || 2 * trial.cycles > longest) return results;
-      trial.cycles = std::min(window_of(kGrowth * static_cast<double>(trial.cycles)), longest);
-    }
-  }
-
-  void diagnose_overload(Results& own) const {
-    const auto unstable = points_.upper_bound(knee_trial_.rate);
-    if (unstable == points_.end()) return;
-    const Trial overload{std::min(kDiagnosedOverload * unstable->first, points_.rbegin()->first),
-                         std::max(load_.cycles, window_of(kDiagnosedMemories * memory_))};
-    add_diagnosis(experiment_at(overload, false), name_, context_, own);
   }
 
   Experiment experiment_;
   std::string name_;
   Load load_;
   const Context& context_;
-  double memory_ = 0;
-  std::map<double, Results> points_;
-  Trial knee_trial_{0, load_.cycles};
-  Results knee_;
+  RateSearch search_{load_.cycles};
+  std::map<Step, SideBySide::Id> started_;
+  // Last, so that its threads stop before what they read is gone.
+  SideBySide runs_;
 };
 
 }  // namespace

@@ -163,7 +163,7 @@ void Seat::inject(Packet packet) {
   // A finite workload is bounded by itself, and must lose nothing.
   Meter::Queue& queue = tally.queue(packet.source, 0);
   if (!entry.load) ++queue.backlog;
-  if (entry.load && (tally.is_stopped() || !tally.admits(queue, 0))) return;
+  if (entry.load && (tally.is_stopped() || !tally.admits(queue, [] { return 0; }))) return;
   on.inject(*this, packet);
   tally.on_sent(packet, is_measured, true);
 }

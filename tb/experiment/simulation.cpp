@@ -144,11 +144,21 @@ class Simulation {
     for (Seat* seat : endless_) seat->meter().close(now + 1, now + 1 + recovery);
   }
 
-  // A drain that takes longer than all the rest is not waited for.
+  // A drain that takes longer than all the rest is not waited for. Nor is that of a load that was
+  // cut short, once the others have their measured packets.
   bool has_given_up() {
-    return !endless_.empty() && ended_ == finite_.size() &&
-           std::ranges::all_of(endless_,
-                               [](Seat* seat) { return seat->window()->next_look() == kNever; });
+    if (endless_.empty() || ended_ != finite_.size()) return false;
+    bool is_any_cut_short = false;
+    for (Seat* seat : endless_) {
+      if (!seat->window()->is_cut_short()) continue;
+      if (seat->meter().load().patience == Patience::kUntilDecided) return true;
+      is_any_cut_short = true;
+    }
+    return std::ranges::all_of(endless_, [&](Seat* seat) {
+      const Window& window = *seat->window();
+      return window.next_look() == kNever ||
+             (is_any_cut_short && window.has_closed() && seat->meter().tally().under_way == 0);
+    });
   }
 
   RunEnd advance(const std::function<bool()>& is_enough) {

@@ -22,10 +22,10 @@ void add_alone(const Experiment& experiment, Results& together,
                const Context& context = kNoContext);
 
 // Varies the rate of an endless workload: doubles it until the network saturates, then bisects to
-// within 2%. A run that is too short to tell is made again, longer. Returns the results at the
-// highest rate that was surely stable, or of the first run that failed a check, with `saturation`
-// and `curve` among the workload's, and leaves `experiment` as it was in that run. Throws
-// InputError if any workload is finite.
+// within 2%. A run that is too short to tell is made again, longer, and one whose rate is clearly
+// too high is cut short. Returns the results at the highest rate that was surely stable, or of the
+// first run that failed a check, with `saturation` and `curve` among the workload's, and leaves
+// `experiment` as it was in that run. Throws InputError if any workload is finite.
 Results find_saturation(Experiment& experiment, std::string_view name,
                         const Context& context = kNoContext);
 

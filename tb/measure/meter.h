@@ -34,13 +34,15 @@ struct LoadShape {
   bool is_closed_loop = false;
 };
 
-// Where measured packets spent their cycles. The parts add up to the latency.
-struct LatencyParts {
-  double startup = 0;
-  double queue = 0;
-  double hops = 0;
-  double serialization = 0;
-  double blocked = 0;
+// Where measured packets spent their cycles. With the start-up, the parts add up to the latency.
+struct LatencySums {
+  // In the source queue.
+  Cycle queue = 0;
+  // What an empty network would have taken for the head, and for all that follows it.
+  Cycle hops = 0;
+  std::int64_t serialization = 0;
+  // The rest.
+  std::int64_t blocked = 0;
 };
 
 // Packets count as measured if they, or their requests, were made inside the window.
@@ -64,7 +66,7 @@ struct Tally {
   std::uint64_t under_way = 0;
   std::uint64_t hops = 0;
   std::uint64_t flits = 0;
-  LatencyParts parts;
+  LatencySums sums;
   LatencyRecord latency;
   LatencyRecord round_trip;
   // Empty unless there are several virtual networks.
@@ -82,8 +84,9 @@ class Meter {
   struct Queue {
     // Packets that are not yet delivered and answered.
     std::uint32_t backlog = 0;
-    std::uint32_t late_packets = 0;
-    double late_waits = 0;
+    // Those that are judged, and the cycles that they have lost to others.
+    std::uint32_t packets = 0;
+    std::int64_t waits = 0;
   };
 
   // `fabric` and `unloaded` must outlive the meter. Packets are first queued in `first_cycle`.
@@ -92,7 +95,7 @@ class Meter {
 
   // Before the first packet.
   void expect(const LoadShape& shape);
-  // Of an open window: it ends before the first cycle, and the load before the second.
+  // The window ends before the first cycle at the latest, and the load before the second.
   void close(Cycle window_end, Cycle load_end);
   // From now on nothing is sent or measured.
   void stop() { is_stopped_ = true; }
@@ -115,18 +118,31 @@ class Meter {
     const Cycle offset = cycle - window_start_;
     return is_open_ ? offset : offset * BatchMeans::kBatches / load_.cycles;
   }
-  // Nobody knows yet where the second half of an open window starts.
-  bool is_late(std::uint64_t stretch) const {
-    return is_open_ || stretch >= BatchMeans::kBatches / 2;
-  }
+  // In the middle of the window, which an open one never reaches: from now on, only the waits of
+  // packets from its second half are judged.
+  void forget_waits();
+  bool is_judged(std::uint64_t stretch) const { return stretch >= first_judged_stretch_; }
   Queue& queue(NodeId source, unsigned index) { return queues_[source * shape_.queues + index]; }
-  // Of the queue whose packets lost most cycles to others, on average, late in the window.
+  // Of the queue whose judged packets lost most cycles to others, on average.
   double longest_wait() const;
+  // Whether some queue holds several times as many packets as it has got judged ones through.
+  bool has_stalled_queue() const;
 
   // A packet is made inside the window.
-  void on_offered(const Packet& packet, NodeId source, std::uint32_t flits, ByteCount bytes);
-  // Whether a request may join the queue. Its workload has `held` packets outside the fabric.
-  bool admits(Queue& queue, std::uint64_t held);
+  void on_offered(const Packet& packet, NodeId source, std::uint32_t flits, ByteCount bytes) {
+    tally_.sources[source].offered += flits;
+    tally_.offered_bytes += bytes;
+    if (!watchers.empty()) [[unlikely]]
+      tell_of_offer(packet, flits, bytes);
+  }
+  // Whether a request may join the queue. Its workload has `held()` packets outside the fabric.
+  template <typename Held>
+  bool admits(Queue& queue, Held held) {
+    if (queue.backlog >= queue_share_ && refuses(held())) [[unlikely]]
+      return false;
+    ++queue.backlog;
+    return true;
+  }
   // A packet goes to the fabric. A measured request is under way until on_done().
   void on_sent(const Packet& packet, bool is_measured, bool is_request) {
     ++tally_.sent;
@@ -134,10 +150,39 @@ class Meter {
     tally_.under_way += is_request ? 1 : 0;
     unloaded_.on_sent(packet);
   }
-  // Of any packet. False once the meter is stopped.
-  bool on_delivery(const Delivery& delivery, NodeId source, ByteCount bytes);
+  // Of any packet, unless the meter is stopped.
+  void on_delivery(const Delivery& delivery, NodeId source, ByteCount bytes) {
+    ++tally_.deliveries;
+    tally_.network_cycles += delivery.delivered - delivery.injected;
+    if (in_window(delivery.delivered)) {
+      tally_.sources[source].accepted += delivery.flits;
+      tally_.accepted_bytes += bytes;
+      for (TrafficWatcher* watcher : watchers) watcher->on_accepted(delivery, bytes);
+    } else if (delivery.created >= window_end_) {
+      ++tally_.later_packets;
+      tally_.later_cycles += startup_ + delivery.delivered - delivery.created;
+    }
+  }
   // Of a measured one, which has been waiting since `made`.
-  void measure(const Delivery& delivery, std::uint64_t stretch, Cycle made, Queue& queue);
+  void measure(const Delivery& delivery, std::uint64_t stretch, Cycle made, Queue& queue) {
+    const UnloadedTimes::Times unloaded = unloaded_.of(delivery);
+    tally_.hops += delivery.hops;
+    tally_.flits += delivery.flits;
+    tally_.sums.queue += delivery.injected - delivery.created;
+    tally_.sums.hops += unloaded.head;
+    tally_.sums.serialization += static_cast<std::int64_t>(unloaded.tail - unloaded.head);
+    tally_.sums.blocked +=
+        static_cast<std::int64_t>(delivery.delivered - delivery.injected - unloaded.tail);
+    if (is_judged(stretch)) {
+      ++queue.packets;
+      queue.waits += static_cast<std::int64_t>(delivery.delivered - made - unloaded.tail);
+    }
+    const Cycle latency = startup_ + delivery.delivered - delivery.created;
+    tally_.latency.add(stretch, latency);
+    if (!tally_.latency_by_vnet.empty())
+      tally_.latency_by_vnet[delivery.vnet].add(stretch, latency);
+    for (TrafficWatcher* watcher : watchers) watcher->on_measured(delivery, latency);
+  }
   // A request has arrived and needs no reply, or its reply has arrived.
   void on_done(Queue& queue, bool is_measured) {
     --queue.backlog;
@@ -150,6 +195,9 @@ class Meter {
   std::function<void()> on_close;
 
  private:
+  void tell_of_offer(const Packet& packet, std::uint32_t flits, ByteCount bytes) const;
+  bool refuses(std::uint64_t held);
+
   const Fabric& fabric_;
   UnloadedTimes& unloaded_;
   Load load_;
@@ -162,6 +210,7 @@ class Meter {
   bool is_stopped_ = false;
   std::vector<Queue> queues_;
   std::uint64_t queue_share_ = 0;
+  std::uint64_t first_judged_stretch_ = 0;
   Tally tally_;
 };
 

@@ -18,6 +18,12 @@ constexpr double kSaturatedAbove = 3;
 constexpr double kShortestWindow = 40;
 constexpr double kShortestWalk = 400;
 
+// Waits near saturation come in long spells. So before the window has ended, a wait must be this
+// many times the limit to count as saturated.
+constexpr double kEarlyMargin = 1.5;
+// Of the stable wait: what the rest of a window still has, after waits that are far above it.
+constexpr double kLeastToCome = 0.5;
+
 double saturated_wait(double memory, const Meter& meter) {
   const auto run = static_cast<double>(meter.load().warmup + meter.window());
   return kSaturatedAbove * std::sqrt(memory * std::max(run, kShortestWalk * memory));
@@ -44,12 +50,37 @@ double memory_cycles(const Fabric& fabric, const Meter& meter) {
   if (flits == 0) flits = packets > 0 ? static_cast<double>(tally.flits) / packets : 1;
   double memory = flits * cycles_a_flit / (1 - fabric.options().eject_stall);
   // Setting up a circuit holds channels too.
-  if (packets > 0) memory = std::max(memory, 1 + tally.parts.serialization / packets);
+  if (packets > 0)
+    memory = std::max(memory, 1 + static_cast<double>(tally.sums.serialization) / packets);
   return memory + meter.shape().burst_cycles;
 }
 
-bool is_long_enough(double memory, const Meter& meter) {
-  return static_cast<double>(meter.window()) >= kShortestWindow * memory;
+bool is_long_enough(double memory, Cycle window) {
+  return static_cast<double>(window) >= kShortestWindow * memory;
+}
+
+double stable_wait(double memory, Cycle window) {
+  return kStableBelow * std::sqrt(memory * static_cast<double>(window));
+}
+
+bool is_saturated_by(Cycle now, double memory, const Meter& meter) {
+  const LoadShape& shape = meter.shape();
+  if (shape.is_closed_loop) return false;
+  if (exceeds_bound(shape) || (meter.tally().refused_packets > 0 && !shape.has_bursts)) return true;
+  const double margin = now < meter.window_end() ? kEarlyMargin : 1;
+  return meter.longest_wait() > margin * saturated_wait(memory, meter);
+}
+
+bool is_hopeless(Cycle seen, double memory, const Meter& meter) {
+  const double longest = std::max(kLongestMemories * memory, static_cast<double>(meter.window()));
+  const double wait = meter.longest_wait() / stable_wait(memory, static_cast<Cycle>(longest));
+  const double share = static_cast<double>(seen) / longest;
+  // Only the second half of the longest window decides. Any other waits are a sample, which strays
+  // the more, the smaller it is.
+  const bool decides = !meter.is_judged(0) && 2 * static_cast<double>(meter.window()) > longest;
+  if (!decides) return wait > 1 + std::sqrt(1 / share);
+  return std::lerp(kLeastToCome, wait,
+                   2 * static_cast<double>(seen) / static_cast<double>(meter.window())) > 1;
 }
 
 bool may_saturate(double memory, const Meter& meter) {
@@ -61,16 +92,15 @@ bool may_saturate(double memory, const Meter& meter) {
 }
 
 Stability stability_of(double memory, const Meter& meter, Cycle end, std::uint64_t undelivered) {
-  const LoadShape& shape = meter.shape();
-  const std::uint64_t refused = meter.tally().refused_packets;
-  if (shape.is_closed_loop) return Stability::kStable;
-  if (exceeds_bound(shape) || (refused > 0 && !shape.has_bursts)) return Stability::kSaturated;
+  if (meter.shape().is_closed_loop) return Stability::kStable;
   const Cycle undelivered_wait = undelivered > 0 ? end - meter.window_end() : 0;
-  const double wait = std::max(meter.longest_wait(), static_cast<double>(undelivered_wait));
-  if (wait > saturated_wait(memory, meter)) return Stability::kSaturated;
-  const bool is_stable =
-      refused + undelivered == 0 && is_long_enough(memory, meter) &&
-      wait < kStableBelow * std::sqrt(memory * static_cast<double>(meter.window()));
+  if (is_saturated_by(kNever, memory, meter) ||
+      static_cast<double>(undelivered_wait) > saturated_wait(memory, meter)) {
+    return Stability::kSaturated;
+  }
+  const bool is_stable = meter.tally().refused_packets + undelivered == 0 &&
+                         is_long_enough(memory, meter.window()) &&
+                         meter.longest_wait() < stable_wait(memory, meter.window());
   return is_stable ? Stability::kStable : Stability::kTooShortToTell;
 }
 

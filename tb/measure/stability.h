@@ -9,12 +9,26 @@ namespace flitcube {
 
 enum class Stability : std::uint8_t { kStable, kSaturated, kTooShortToTell };
 
+// In a window of N memories, chance moves a channel's load by 1 / sqrt(N). So a rate that is still
+// in doubt after this many, at 1%, is as good as the saturation itself.
+inline constexpr double kLongestMemories = 10'000;
+
 // The cycles for which the load of a channel remembers its past: the time that a packet holds the
 // channel, and the length of bursts. Runs and waits are long or short beside this.
 double memory_cycles(const Fabric& fabric, const Meter& meter);
 
-// Whether the window can show anything but chance.
-bool is_long_enough(double memory, const Meter& meter);
+// Whether such a window can show anything but chance.
+bool is_long_enough(double memory, Cycle window);
+
+// In a window of so many cycles, the wait below which a load is stable.
+double stable_wait(double memory, Cycle window);
+
+// At any time in or after the window: whether the run up to cycle `now` shows a saturation.
+bool is_saturated_by(Cycle now, double memory, const Meter& meter);
+
+// Whether the waits of the last `seen` cycles leave next to no chance that the load is judged
+// stable in a window of kLongestMemories, or in the meter's own if that is longer.
+bool is_hopeless(Cycle seen, double memory, const Meter& meter);
 
 // Half-way through the window: a guess at whether the load will be judged saturated.
 bool may_saturate(double memory, const Meter& meter);

@@ -7,7 +7,6 @@
 #include "sw/topology/link_table.h"
 #include "tb/measure/diagnosis_figures.h"
 #include "tb/measure/load_figures.h"
-#include "tb/measure/stability.h"
 
 namespace flitcube {
 namespace {
@@ -15,6 +14,8 @@ namespace {
 // A drain may take as long as the run so far. A network that is slow, and not overloaded, gets the
 // time for this many packets to cross it one after another.
 constexpr Cycle kDrainCrossings = 100;
+// In a window that may be cut short.
+constexpr Cycle kLooksToDecide = 20;
 
 Results channel_use(const std::vector<ChannelLoad>& channels) {
   using namespace figures;
@@ -26,12 +27,17 @@ Results channel_use(const std::vector<ChannelLoad>& channels) {
   return use.set(kBusiestFrom, busiest.link.from).set(kBusiestTo, busiest.link.to);
 }
 
-Results breakdown(const LatencyParts& sums, double packets) {
+Results breakdown(const Tally& tally, Cycle startup) {
   using namespace figures;
+  const std::uint64_t packets = tally.latency.batches.count();
+  const auto mean = [&](auto sum) {
+    return static_cast<double>(sum) / static_cast<double>(std::max<std::uint64_t>(packets, 1));
+  };
+  const LatencySums& sums = tally.sums;
   Results means;
-  means.set(kOnStartup, sums.startup / packets).set(kInQueue, sums.queue / packets);
-  means.set(kOnHops, sums.hops / packets).set(kBlocked, sums.blocked / packets);
-  return means.set(kOnSerialization, sums.serialization / packets);
+  means.set(kOnStartup, mean(startup * packets)).set(kInQueue, mean(sums.queue));
+  means.set(kOnHops, mean(sums.hops)).set(kBlocked, mean(sums.blocked));
+  return means.set(kOnSerialization, mean(sums.serialization));
 }
 
 }  // namespace
@@ -48,25 +54,44 @@ Window::Window(Fabric& fabric, Meter& meter, const std::vector<Meter*>& all_mete
 void Window::look() {
   const Cycle cycle = next_look_;
   if (stage_ == Stage::kWarmingUp) note_start();
-  if (stage_ == Stage::kDraining || cycle >= meter_.window_end()) {
-    if (stage_ != Stage::kDraining) note_end();
-    next_look_ = next_look_at_drain();
-  } else if (meter_.is_open()) {
+  if (stage_ != Stage::kDraining) {
+    verdict_at_cut_ = reason_to_cut(cycle);
+    if (is_cut_short() && cycle < meter_.window_end()) meter_.close(cycle, cycle);
+    if (cycle < meter_.window_end()) return look_inside(cycle);
+    note_end();
+  }
+  next_look_ = is_cut_short() ? kNever : next_look_at_drain();
+}
+
+void Window::look_inside(Cycle cycle) {
+  if (meter_.is_open()) {
     // The fabric cannot be stopped just when the window closes, so the last look inside it counts.
     note_use(cycle);
     next_look_ = std::min(cycle + 16 + (cycle - meter_.window_start()) / 8, meter_.window_end());
-  } else if (const Cycle middle = meter_.window_start() + meter_.window() / 2; cycle < middle) {
-    next_look_ = middle;
-  } else {
-    stage_ = Stage::kSecondHalf;
-    next_look_ = meter_.window_end();
-    // Watching costs time, so it is kept for runs that seem to need it.
-    if (watch_ == Watch::kCongestion || (watch_ == Watch::kCongestionIfLikely &&
-                                         may_saturate(memory_cycles(fabric_, meter_), meter_))) {
-      congestion_ = std::make_unique<CongestionWatch>(fabric_);
-      for (Meter* meter : all_meters_) meter->watchers.push_back(congestion_.get());
-    }
+    return;
   }
+  if (cycle == middle()) note_middle();
+  next_look_ = cycle < middle() ? middle() : meter_.window_end();
+  if (meter_.load().patience != Patience::kUntilDecided) return;
+  next_look_ = std::min(next_look_, cycle + divide_rounding_up(meter_.window(), kLooksToDecide));
+}
+
+std::optional<Stability> Window::reason_to_cut(Cycle cycle) const {
+  const Patience patience = meter_.load().patience;
+  const bool is_searched = patience == Patience::kUntilDecided;
+  if (meter_.is_open() || patience == Patience::kFullDrain) return std::nullopt;
+  if (!is_searched && cycle < meter_.window_end()) return std::nullopt;
+  const double memory = memory_cycles(fabric_, meter_);
+  // The figures must be of something.
+  if (!is_long_enough(memory, cycle - meter_.window_start()) ||
+      meter_.tally().latency.batches.count() == 0) {
+    return std::nullopt;
+  }
+  const bool is_saturated = was_saturated_by_middle_ || is_saturated_by(cycle, memory, meter_);
+  if (is_saturated && (is_searched || meter_.has_stalled_queue())) return Stability::kSaturated;
+  const Cycle seen = cycle - (stage_ == Stage::kFirstHalf ? meter_.window_start() : middle());
+  if (is_searched && is_hopeless(seen, memory, meter_)) return Stability::kTooShortToTell;
+  return std::nullopt;
 }
 
 void Window::note_start() {
@@ -79,6 +104,19 @@ void Window::note_start() {
     flits_before_.push_back(fabric_.flits_sent(channel));
   });
   if (!meter_.is_open()) activity_ = fabric_.activity();
+}
+
+void Window::note_middle() {
+  stage_ = Stage::kSecondHalf;
+  const double memory = memory_cycles(fabric_, meter_);
+  was_saturated_by_middle_ = is_saturated_by(middle(), memory, meter_);
+  meter_.forget_waits();
+  // Watching costs time, so it is kept for runs that seem to need it.
+  if (watch_ == Watch::kCongestion ||
+      (watch_ == Watch::kCongestionIfLikely && may_saturate(memory, meter_))) {
+    congestion_ = std::make_unique<CongestionWatch>(fabric_);
+    for (Meter* meter : all_meters_) meter->watchers.push_back(congestion_.get());
+  }
 }
 
 void Window::note_use(Cycle until) {
@@ -129,7 +167,8 @@ void Window::report(Results& results, Cycle end, std::uint64_t lost, bool is_ok)
   const std::uint64_t undelivered = tally.under_way - std::min(tally.under_way, lost);
   const double memory = memory_cycles(fabric_, meter_);
   const Stability stability =
-      is_ok ? stability_of(memory, meter_, end, undelivered) : Stability::kTooShortToTell;
+      is_ok ? verdict_at_cut_.value_or(stability_of(memory, meter_, end, undelivered))
+            : Stability::kTooShortToTell;
 
   results.set(kOffered, rate(flits.offered)).set(kAccepted, rate(flits.accepted));
   results.set(kOfferedBytes, rate(tally.offered_bytes)).set(kGoodput, rate(tally.accepted_bytes));
@@ -138,7 +177,7 @@ void Window::report(Results& results, Cycle end, std::uint64_t lost, bool is_ok)
   results.set(kSaturationBound, shape.bound);
   results.set(kLatency, tally.latency.summary());
   report_vnets(tally.latency_by_vnet, results);
-  results.set(kBreakdown, breakdown(tally.parts, packets));
+  results.set(kBreakdown, breakdown(tally, fabric_.config().node.startup_cycles));
   results.set(kHopsMean, static_cast<double>(tally.hops) / packets);
   results.set(kMeasuredPackets, measured).set(kRefusedPackets, tally.refused_packets);
   results.set(kUndeliveredPackets, undelivered);
@@ -152,7 +191,7 @@ void Window::report(Results& results, Cycle end, std::uint64_t lost, bool is_ok)
   }
 
   const bool has_cause = watch_ >= Watch::kCongestionIfLikely &&
-                         stability == Stability::kSaturated && is_long_enough(memory, meter_);
+                         stability == Stability::kSaturated && is_long_enough(memory, window);
   if (has_cause && diagnosis_) {
     report_diagnosis(*diagnosis_, fabric_.topology(), fabric_.config(), results);
   }
@@ -160,7 +199,8 @@ void Window::report(Results& results, Cycle end, std::uint64_t lost, bool is_ok)
                                    static_cast<double>(std::max<std::uint64_t>(flits.offered, 1));
   results.attach(Measurement{tally, meter_.window_start(), window, memory,
                              shape.bytes_a_flit > 0 ? shape.bytes_a_flit : seen_bytes_a_flit,
-                             channels_, activity_, flows_.flows(), has_cause && !congestion_});
+                             channels_, activity_, flows_.flows(), has_cause && !congestion_,
+                             meter_.longest_wait(), is_cut_short()});
 }
 
 }  // namespace flitcube

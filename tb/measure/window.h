@@ -8,6 +8,7 @@
 #include "tb/checkers/verdict.h"
 #include "tb/measure/congestion_watch.h"
 #include "tb/measure/meter.h"
+#include "tb/measure/stability.h"
 
 namespace flitcube {
 
@@ -31,6 +32,10 @@ struct Measurement {
   std::vector<FlowService> flows;
   // It is saturated, and was not watched. Another run can tell why.
   bool lacks_diagnosis = false;
+  // As Meter::longest_wait().
+  double longest_wait = 0;
+  // The run ended without a drain, as its load was too high. See Patience.
+  bool was_cut_short = false;
 };
 
 // Looks at the whole fabric at the start, the middle and the end of a meter's window, and then sees
@@ -47,6 +52,8 @@ class Window {
   // At that cycle, or sooner if nothing more can happen.
   void look();
   bool has_closed() const { return stage_ == Stage::kDraining; }
+  // The load is too high for a drain to be worth waiting for.
+  bool is_cut_short() const { return verdict_at_cut_.has_value(); }
   const std::optional<Diagnosis>& diagnosis() const { return diagnosis_; }
 
   // The figures ended in cycle `end`. `lost` packets are known never to arrive.
@@ -55,7 +62,11 @@ class Window {
  private:
   enum class Stage : std::uint8_t { kWarmingUp, kFirstHalf, kSecondHalf, kDraining };
 
+  void look_inside(Cycle cycle);
+  std::optional<Stability> reason_to_cut(Cycle cycle) const;
+  Cycle middle() const { return meter_.window_start() + meter_.window() / 2; }
   void note_start();
+  void note_middle();
   void note_use(Cycle until);
   void note_end();
   Cycle next_look_at_drain() const;
@@ -66,6 +77,8 @@ class Window {
   Watch watch_;
   Stage stage_ = Stage::kWarmingUp;
   Cycle next_look_;
+  bool was_saturated_by_middle_ = false;
+  std::optional<Stability> verdict_at_cut_;
   FlowTable flows_;
   std::vector<std::uint64_t> flits_before_;
   std::vector<ChannelLoad> channels_;

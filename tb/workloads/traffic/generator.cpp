@@ -63,6 +63,7 @@ TrafficGenerator::TrafficGenerator(Seat& seat, const TrafficSpec& spec, double f
                               : nullptr) {
   if (spec.replies_go_first || !spec.counts_queueing)
     held_.emplace(fabric_.topology().endpoint_count());
+  sends_directly_ = !held_ && !fanout_ && !meter_.is_open();
   await_arrival();
   // A slow source's next packet would keep the run going.
   meter_.on_close = [this] {
@@ -89,17 +90,27 @@ void TrafficGenerator::await_arrival() {
   if (next_.cycle != kNever) next_alarm_ = fabric_.set_alarm(origin_ + next_.cycle, *this);
 }
 
-void TrafficGenerator::on_wake(Cycle now) {
+[[gnu::flatten]] void TrafficGenerator::on_wake(Cycle now) {
   if (meter_.is_stopped()) return;
+  batch_ = !meter_.in_window(now) ? Ticket::kUnmeasured
+           : meter_.is_open()     ? 0
+                                  : meter_.stretch_at(now);
+  if (!pending_.empty()) take_up_pending(now);
+  offer_arrivals(now);
+  if (held_) release_held(now);
+}
+
+void TrafficGenerator::take_up_pending(Cycle now) {
   for (; !pending_.empty() && pending_.top().due <= now; pending_.pop()) {
     const Pending& next = pending_.top();
     next.request ? reply(*next.request, next.rank, now) : renew(next.rank, now);
   }
-  offer_arrivals(now);
-  if (!held_) return;
-  held_->release(now, [&](Packet& packet) {
+}
+
+void TrafficGenerator::release_held(Cycle now) {
+  held_.value().release(now, [&](Packet& packet) {
     if (!spec_.counts_queueing && !std::bit_cast<Ticket>(packet.label).is_reply) {
-      start_latency(packet, now);
+      start_latency(packet);
     }
     fabric_.inject(*this, packet);
   });
@@ -124,8 +135,12 @@ void TrafficGenerator::offer_arrivals(Cycle now) {
 
 // Nothing if the source is absent, or the pattern gives it no target that is present.
 std::optional<NodeId> TrafficGenerator::draw_target(NodeId rank) {
+  if (!spec_.absent.empty()) return draw_present_target(rank);
+  return senders_.draw_target(rank, nodes(), requests_.random());
+}
+
+std::optional<NodeId> TrafficGenerator::draw_present_target(NodeId rank) {
   constexpr unsigned kMaxDraws = 32;
-  if (spec_.absent.empty()) return senders_.draw_target(rank, nodes(), requests_.random());
   for (unsigned draw = 0; draw < kMaxDraws && !spec_.absent[rank]; ++draw) {
     const NodeId target = senders_.draw_target(rank, nodes(), requests_.random());
     if (!spec_.absent[target]) return target;
@@ -148,28 +163,34 @@ void TrafficGenerator::request(NodeId rank, NodeId target, Cycle now) {
               : requests_.make(source, target, length);
   // It is drawn all the same, so that the later packets are those of a job that stayed.
   if (stands_still(now)) return;
-  if (meter_.in_window(now)) count_offered(packet, rank, length);
+  if (batch_ != Ticket::kUnmeasured) count_offered(packet, rank, length);
 
   const unsigned index =
       meter_.shape().queues > 1 && !packet.route.empty() ? packet.route[0].port : 0;
-  const std::uint64_t held = (held_ ? held_->size() : overflow_.size()) +
-                             (spec_.service_interval > 0 ? pending_.size() : 0);
+  const auto held = [this] {
+    return (held_ ? held_->size() : overflow_.size()) +
+           (spec_.service_interval > 0 ? pending_.size() : 0);
+  };
   if (!meter_.admits(meter_.queue(rank, index), held)) return;
   packet.label = std::bit_cast<std::uint64_t>(Ticket{now, index, kind, Ticket::kUnmeasured, 0});
-  if (spec_.counts_queueing) start_latency(packet, now);
+  if (spec_.counts_queueing) start_latency(packet);
   send(packet, false, now);
 }
 
-void TrafficGenerator::start_latency(Packet& request, Cycle now) {
+void TrafficGenerator::start_latency(Packet& request) {
   request.waited = 0;
   auto ticket = std::bit_cast<Ticket>(request.label);
-  if (meter_.in_window(now)) ticket.batch = meter_.is_open() ? 0 : meter_.stretch_at(now);
+  ticket.batch = batch_;
   request.label = std::bit_cast<std::uint64_t>(ticket);
   meter_.on_sent(request, ticket.is_measured(), true);
 }
 
 void TrafficGenerator::send(Packet& packet, bool is_urgent, Cycle now) {
   packet.account = account_;
+  sends_directly_ ? fabric_.inject(*this, packet) : send_indirectly(packet, is_urgent, now);
+}
+
+void TrafficGenerator::send_indirectly(const Packet& packet, bool is_urgent, Cycle now) {
   if (held_) return held_->add(packet, is_urgent, now);
   const auto inject = [this](const Packet& one) {
     meter_.is_open() ? overflow_.inject(one) : fabric_.inject(owner_, one);
@@ -178,19 +199,21 @@ void TrafficGenerator::send(Packet& packet, bool is_urgent, Cycle now) {
 }
 
 void TrafficGenerator::count_offered(const Packet& packet, NodeId rank, PacketLength length) {
-  meter_.on_offered(
-      packet, is_everywhere_ ? packet.source : rank, requests_.flits_of(packet),
-      length.payload_bytes(format_, requests_.header_hops(packet.source, packet.route)));
+  const ByteCount bytes =
+      length.bytes > 0 ? length.bytes : packet.payload_flits * format_.flit_bytes();
+  meter_.on_offered(packet, is_everywhere_ ? packet.source : rank, requests_.flits_of(packet),
+                    bytes);
 }
 
-void TrafficGenerator::on_delivery(const Delivery& delivery) {
+[[gnu::flatten]] void TrafficGenerator::on_delivery(const Delivery& delivery) {
+  if (meter_.is_stopped()) return;
   const auto ticket = std::bit_cast<Ticket>(delivery.label);
   const PacketKind& kind = spec_.kinds[ticket.kind];
   const NodeId asker = ticket.is_reply ? delivery.target : delivery.source;
   const NodeId rank = site_ != nullptr ? site_->rank_at(asker, ticket.cycle) : asker;
   const ByteCount bytes =
       kind.length(ticket.is_reply).payload_bytes(format_, requests_.header_hops(delivery));
-  if (!meter_.on_delivery(delivery, is_everywhere_ ? delivery.source : rank, bytes)) return;
+  meter_.on_delivery(delivery, is_everywhere_ ? delivery.source : rank, bytes);
 
   Meter::Queue& queue = meter_.queue(rank, ticket.queue);
   if (ticket.is_measured()) {
@@ -200,7 +223,11 @@ void TrafficGenerator::on_delivery(const Delivery& delivery) {
   }
   if (!ticket.is_reply && kind.reply_flits > 0) return serve(delivery, rank, queue);
   meter_.on_done(queue, ticket.is_measured());
-  if (!ticket.is_reply) return;
+  if (ticket.is_reply) on_reply(delivery, rank);
+}
+
+void TrafficGenerator::on_reply(const Delivery& delivery, NodeId rank) {
+  const auto ticket = std::bit_cast<Ticket>(delivery.label);
   meter_.on_answered(delivery.delivered,
                      ticket.is_measured() ? std::optional(ticket.stretch(meter_)) : std::nullopt,
                      startup_ + delivery.delivered - ticket.cycle);
@@ -214,8 +241,8 @@ void TrafficGenerator::serve(const Delivery& request, NodeId rank, Meter::Queue&
     taken = std::max(taken, free_from);
     free_from = taken + spec_.service_interval;
     const auto ticket = std::bit_cast<Ticket>(request.label);
-    if (ticket.is_measured() && meter_.is_late(ticket.stretch(meter_))) {
-      queue.late_waits += static_cast<double>(taken - request.delivered);
+    if (ticket.is_measured() && meter_.is_judged(ticket.stretch(meter_))) {
+      queue.waits += static_cast<std::int64_t>(taken - request.delivered);
     }
   }
   schedule(taken + spec_.service_cycles + startup_ + reply_pause(), rank, request);

@@ -48,17 +48,24 @@ class TrafficGenerator final : public Workload {
   const std::vector<NodeId>& nodes() const { return site_ != nullptr ? site_->nodes() : spec_.on; }
   bool stands_still(Cycle now) const { return site_ != nullptr && site_->stands_still(now); }
   Cycle reply_pause() const { return spec_.replies_go_first ? 1 : 0; }
-  void schedule(Cycle due, NodeId rank, std::optional<Delivery> request = std::nullopt);
+  // on_wake() and on_delivery() take in all that a plain packet needs. The rest stays out of line.
+  [[gnu::noinline]] void schedule(Cycle due, NodeId rank,
+                                  std::optional<Delivery> request = std::nullopt);
   void await_arrival();
+  [[gnu::noinline]] void take_up_pending(Cycle now);
+  [[gnu::noinline]] void release_held(Cycle now);
   void offer_arrivals(Cycle now);
   std::optional<NodeId> draw_target(NodeId rank);
+  [[gnu::noinline]] std::optional<NodeId> draw_present_target(NodeId rank);
   void request(NodeId rank, NodeId target, Cycle now);
   void renew(NodeId rank, Cycle now);
-  void start_latency(Packet& request, Cycle now);
-  void serve(const Delivery& request, NodeId rank, Meter::Queue& queue);
+  void start_latency(Packet& request);
+  [[gnu::noinline]] void serve(const Delivery& request, NodeId rank, Meter::Queue& queue);
+  [[gnu::noinline]] void on_reply(const Delivery& delivery, NodeId rank);
   void reply(const Delivery& request, NodeId rank, Cycle now);
   void count_offered(const Packet& packet, NodeId rank, PacketLength length);
   void send(Packet& packet, bool is_urgent, Cycle now);
+  [[gnu::noinline]] void send_indirectly(const Packet& packet, bool is_urgent, Cycle now);
 
   Fabric& fabric_;
   Meter& meter_;
@@ -79,6 +86,8 @@ class TrafficGenerator final : public Workload {
   std::unique_ptr<Arrivals> arrivals_;
   PacketDue next_;
   AlarmId next_alarm_{};
+  // For the tickets of this cycle.
+  unsigned batch_ = 0;
   std::priority_queue<Pending, std::vector<Pending>, std::greater<>> pending_;
   std::uint64_t scheduled_ = 0;
   Cycle last_due_ = kNever;
@@ -91,6 +100,8 @@ class TrafficGenerator final : public Workload {
   std::unique_ptr<Fanout> fanout_;
   Workload& owner_ = fanout_ ? static_cast<Workload&>(*fanout_) : *this;
   Overflow overflow_{fabric_, owner_, meter_};
+  // Packets pass none of those three.
+  bool sends_directly_ = false;
 };
 
 }  // namespace flitcube

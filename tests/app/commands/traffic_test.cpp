@@ -43,8 +43,9 @@ TEST(TrafficCommand, RunsBookSimsToriAndAnynets) {
   const ScratchFolder folder;
   const std::string load = "traffic = uniform; injection_rate = 0.9; sample_period = 100;";
   const std::string torus = "topology = torus; k = 5; routing_function = dim_order; num_vcs = 2;";
-  EXPECT_NEAR(json_of("traffic", "--booksim", folder.write("torus", torus + load))["hops_mean"],
-              2.4, 0.05);
+  EXPECT_NEAR(
+      json_of("traffic", "--drain --booksim", folder.write("torus", torus + load))["hops_mean"],
+      2.4, 0.05);
   folder.write("line", "router 0 node 0 router 1\nrouter 1 node 1\n");
   const std::string anynet =
       "topology = anynet; network_file = line; routing_function = min; num_vcs = 1;";
@@ -99,6 +100,14 @@ TEST(TrafficCommand, RefusesOptionsThatCouldHaveNoEffect) {
       run_words("traffic --topology cube:3 --booksim", source_path("examples/traffic/cube.booksim"))
           .status,
       2);
+}
+
+TEST(TrafficCommand, FarPastSaturationItDrainsOnlyOnRequest) {
+  const std::string overload = "--topology cube:3 --rate 8 --warmup 0 --cycles 1000";
+  EXPECT_EQ(json_of("traffic", overload)["cycles"], 1000);
+  EXPECT_GT(json_of("traffic", overload + " --drain")["cycles"], 2000);
+  EXPECT_THAT(run_words("traffic " + overload).out, testing::HasSubstr("--drain waits longer"));
+  EXPECT_EQ(run_words("traffic --topology cube:3 --find-saturation --drain").status, 2);
 }
 
 TEST(TrafficCommand, WithoutPacketsThereIsNoLatency) {

@@ -65,10 +65,10 @@ TEST(Stability, FollowsTheWaitBesideTheLengthOfTheRun) {
   const Hypercube cube(1);
   const Fabric fabric(cube, {});
   UnloadedTimes unloaded(fabric);
-  const auto judged = [&](double wait, Cycle cycles) {
+  const auto judged = [&](std::int64_t wait, Cycle cycles) {
     Meter meter(fabric, unloaded, {.cycles = cycles}, 0, false);
     meter.expect({});
-    meter.queue(0, 0) = {.late_packets = 1, .late_waits = wait};
+    meter.queue(0, 0) = {.packets = 1, .waits = wait};
     return stability_of(8, meter, meter.window_end(), 0);
   };
   EXPECT_EQ(judged(50, 10'000), Stability::kStable);
@@ -109,18 +109,68 @@ TEST(Stability, LongBurstsAreNoSaturation) {
 
 TEST(Overload, EndsWithAnEmptyNetworkAndKeepsTheFiguresOfTheCutOff) {
   const Hypercube cube(3);
-  const TrafficSpec spec = loaded({.rate = 8, .warmup = 50, .cycles = 1000},
-                                  {.pattern = make_pattern("uniform", cube, 1)});
-  std::vector<std::uint64_t> flit_hops;
-  for (const Engine engine : {Engine::kFast, Engine::kPins}) {
-    Fabric fabric(cube, {.engine = engine});
-    const TrafficResult result = measure_traffic(fabric, spec);
-    EXPECT_GT(result.undelivered_packets, 0U);
-    EXPECT_THAT(result.verdict.failures, testing::IsEmpty());
-    EXPECT_EQ(result.cycles, 4800U);
-    flit_hops.push_back(result.verdict.counters.flit_hops);
+  for (const auto& [patience, cycles] :
+       {std::pair(Patience::kUsual, 1050U), std::pair(Patience::kFullDrain, 4800U)}) {
+    const TrafficSpec spec = loaded({.rate = 8, .warmup = 50, .cycles = 1000, .patience = patience},
+                                    {.pattern = make_pattern("uniform", cube, 1)});
+    std::vector<std::uint64_t> flit_hops;
+    for (const Engine engine : {Engine::kFast, Engine::kPins}) {
+      Fabric fabric(cube, {.engine = engine});
+      const TrafficResult result = measure_traffic(fabric, spec);
+      EXPECT_GT(result.undelivered_packets, 0U);
+      EXPECT_THAT(result.verdict.failures, testing::IsEmpty());
+      EXPECT_EQ(result.cycles, cycles);
+      flit_hops.push_back(result.verdict.counters.flit_hops);
+    }
+    EXPECT_EQ(flit_hops[0], flit_hops[1]);
   }
-  EXPECT_EQ(flit_hops[0], flit_hops[1]);
+}
+
+TEST(Overload, OnlyFarPastSaturationIsThereNoDrain) {
+  for (const auto& [rate, is_far] : {std::pair(0.8, false), std::pair(4.0, true)}) {
+    Study study{.rate = rate, .config = kOnePort, .spec = loaded({.cycles = 3000})};
+    const TrafficResult usual = study.run();
+    study.spec.patience = Patience::kFullDrain;
+    const TrafficResult drained = study.run();
+    EXPECT_TRUE(usual.saturated && drained.saturated);
+    EXPECT_EQ(usual.accepted, drained.accepted);
+    EXPECT_EQ(usual.cycles, is_far ? 4000 : drained.cycles);
+    EXPECT_GT(drained.cycles, 4000U);
+  }
+}
+
+TEST(Overload, ALighterLoadBesideItKeepsAllItsPackets) {
+  const Hypercube cube(3);
+  const auto light_beside = [&](Patience patience) {
+    Experiment experiment = experiment_on(cube, {{.vnets = 2}});
+    const TrafficSpec uniform{.pattern = make_pattern("uniform", cube, 1)};
+    experiment.add(traffic_workload(
+        "heavy", loaded({.rate = 8, .cycles = 2000, .patience = patience}, uniform)));
+    NamedWorkload light = traffic_workload("light", loaded({.rate = 0.2, .cycles = 2000}, uniform));
+    light.vnet = 1;
+    experiment.add(light);
+    const Results results = run(experiment);
+    EXPECT_EQ(results[figures::kCycles] < 4000, patience == Patience::kUsual);
+    EXPECT_EQ(results.workload("light")[figures::kUndeliveredPackets], 0U);
+    return results.workload("light").attached<Measurement>()->tally.latency.histogram.bins();
+  };
+  EXPECT_EQ(light_beside(Patience::kUsual), light_beside(Patience::kFullDrain));
+}
+
+TEST(Overload, ASearchStopsInsideTheWindowOnlyIfTheLoadIsTooHigh) {
+  // One channel in each router saturates far below the bound of 16/15.
+  Study study{.rate = 1, .config = kOnePort, .spec = loaded({.patience = Patience::kUntilDecided})};
+  const TrafficResult overloaded = study.run();
+  EXPECT_TRUE(overloaded.saturated);
+  EXPECT_LT(overloaded.measured.window, 8000U);
+  EXPECT_NEAR(overloaded.offered, 1, 0.03);
+  EXPECT_THAT(overloaded.verdict.failures, testing::IsEmpty());
+
+  study.rate = 0.5;
+  const TrafficResult searched = study.run();
+  study.spec.patience = Patience::kFullDrain;
+  EXPECT_TRUE(searched.settled && !searched.saturated);
+  EXPECT_EQ(searched.latency.histogram.bins(), study.run().latency.histogram.bins());
 }
 
 TEST(Overload, DoesNotHideALostCredit) {

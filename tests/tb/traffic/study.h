@@ -15,6 +15,15 @@ inline TrafficSpec loaded(const Load& load, TrafficSpec spec = {}) {
   return spec;
 }
 
+// Means of the measured packets.
+struct LatencyParts {
+  double startup = 0;
+  double queue = 0;
+  double hops = 0;
+  double serialization = 0;
+  double blocked = 0;
+};
+
 // The figures that tests read most, by short names.
 struct TrafficResult {
   explicit TrafficResult(Results own) : all(std::move(own)) {}
