@@ -48,7 +48,7 @@ std::optional<Trial> RateSearch::next() const {
   return confirming == knee_ ? std::nullopt : std::optional(confirming);
 }
 
-void RateSearch::note(Trial trial, const Finding& finding) {
+void RateSearch::note(Trial trial, const TrialFinding& finding) {
   points_[trial.rate] = {finding, trial.cycles};
   if (finding.memory_cycles > kNewMemory * memory_) memory_ = finding.memory_cycles;
   if (finding.bound) bound_ = finding.bound;
@@ -58,7 +58,7 @@ void RateSearch::note(Trial trial, const Finding& finding) {
 }
 
 // At one queue, 1 / (memory + wait) falls in step with the rate, and reaches 0 at the bound.
-Finding RateSearch::guess(Trial trial) const {
+TrialFinding RateSearch::guess(Trial trial) const {
   if (bound_ && trial.rate > *bound_) return {Stability::kSaturated, HUGE_VAL};
   if (memory_ == 0) return {Stability::kStable};
   const auto ease_of = [&](const Point& point) {

@@ -17,7 +17,7 @@ struct Trial {
 };
 
 // What it showed.
-struct Finding {
+struct TrialFinding {
   Stability stability = Stability::kTooShortToTell;
   // As in Measurement.
   double longest_wait = 0;
@@ -36,9 +36,9 @@ class RateSearch {
 
   // Nothing once it is over.
   std::optional<Trial> next() const;
-  void note(Trial trial, const Finding& finding);
+  void note(Trial trial, const TrialFinding& finding);
   // What the findings so far suggest for a trial.
-  Finding guess(Trial trial) const;
+  TrialFinding guess(Trial trial) const;
 
   // The last that was stable, and long enough to be the answer; at rate 0 if none was.
   Trial knee() const { return knee_; }
@@ -46,7 +46,7 @@ class RateSearch {
   std::optional<Trial> overload() const;
 
  private:
-  struct Point : Finding {
+  struct Point : TrialFinding {
     Cycle cycles = 0;
   };
 

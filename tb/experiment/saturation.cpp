@@ -14,7 +14,7 @@
 namespace flitcube {
 namespace {
 
-Finding finding_of(const Results& own) {
+TrialFinding finding_of(const Results& own) {
   using namespace figures;
   const Measurement& measured = *own.attached<Measurement>();
   const double* const bound = own.find(kSaturationBound);
@@ -53,7 +53,7 @@ class Search {
     Results at;
     for (auto trial = search_.next(); trial && at.ok(); trial = search_.next()) {
       Results results = results_of({*trial});
-      const Finding finding = finding_of(results.workload(name_));
+      const TrialFinding finding = finding_of(results.workload(name_));
       search_.note(*trial, finding);
       points[trial->rate] = curve_point(results.workload(name_));
       if (results.ok() && *trial != search_.knee()) continue;

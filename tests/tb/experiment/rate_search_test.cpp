@@ -11,7 +11,7 @@ namespace {
 constexpr double kPacketCycles = 8;
 
 // One queue that is full at `capacity`, judged as a run would be.
-Finding at_one_queue(double capacity, Trial trial) {
+TrialFinding at_one_queue(double capacity, Trial trial) {
   if (trial.rate >= capacity) return {Stability::kSaturated, HUGE_VAL, true, kPacketCycles};
   const double wait = kPacketCycles * trial.rate / (capacity - trial.rate);
   const bool is_stable = wait < stable_wait(kPacketCycles, trial.cycles);
@@ -23,7 +23,7 @@ struct Searched {
   unsigned long_runs = 0;
 };
 
-Searched search_by(const std::function<Finding(Trial)>& judge) {
+Searched search_by(const std::function<TrialFinding(Trial)>& judge) {
   RateSearch search(10'000);
   unsigned long_runs = 0;
   while (const auto trial = search.next()) {
@@ -55,7 +55,7 @@ TEST(RateSearch, IsNotMisledByShortRunsThatAreLucky) {
 TEST(RateSearch, NorByShortRunsThatAreInDoubt) {
   const Searched found = search_by([](Trial trial) {
     const bool is_unlucky = trial.cycles == 10'000 && trial.rate > 0.2;
-    return is_unlucky ? Finding{Stability::kTooShortToTell, 800, false, kPacketCycles}
+    return is_unlucky ? TrialFinding{Stability::kTooShortToTell, 800, false, kPacketCycles}
                       : at_one_queue(0.3, trial);
   });
   EXPECT_NEAR(found.knee.rate, 0.29, 0.01);
