@@ -49,7 +49,7 @@ SideBySide::~SideBySide() {
 
 SideBySide::Id SideBySide::add(Task task) {
   const Id id{added_++};
-  runs_.try_emplace(id, std::move(task), context_);
+  runs_.try_emplace(id, context_).first->second.task = std::move(task);
   return queue_.emplace_back(id);
 }
 

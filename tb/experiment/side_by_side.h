@@ -47,7 +47,7 @@ class SideBySide {
 
  private:
   struct Run final : Context {
-    Run(Task its_task, const Context& its_caller) : task(std::move(its_task)), caller(its_caller) {}
+    explicit Run(const Context& its_caller) : caller(its_caller) {}
 
     void on_begin(const WorkPhase& phase) const override { caller.on_begin(phase); }
     void on_end(const WorkPhase& phase) const override { caller.on_end(phase); }
