@@ -10,6 +10,16 @@
 
 namespace flitcube {
 
+// A flit's way through a router, with the arguments of EventCounter::on_head() and on_crossing().
+struct Crossing {
+  std::size_t buffer = 0;
+  std::size_t output = 0;
+  std::int64_t due = 0;
+  std::int64_t granted = 0;
+  std::optional<std::uint64_t> head;
+  bool tail = false;
+};
+
 // Counts EnergyEvents from the flits that cross routers. Every engine tells it the same.
 //
 // Channels are numbered as in Fabric::activity(), and buffers by channel and then virtual channel.
@@ -31,6 +41,16 @@ class EventCounter {
   void on_head(std::size_t buffer, std::uint64_t bits);
   // The front flit, which could first have left at `due`, is granted `output` at `now`.
   void on_crossing(std::size_t buffer, std::size_t output, Time due, Time now, bool tail);
+
+  // Crossings count in their order. Where an adaptive flit went shows only after the router's
+  // stages, so in such routers all wait that long.
+  bool is_due(const Crossing& crossing, Time now) const {
+    return now >= crossing.granted + (router_.adapts() ? router_.stages - 1 : 0);
+  }
+  void count(const Crossing& crossing) {
+    if (crossing.head) on_head(crossing.buffer, *crossing.head);
+    on_crossing(crossing.buffer, crossing.output, crossing.due, crossing.granted, crossing.tail);
+  }
 
   void add_to(std::vector<ChannelActivity>& activity) const;
 

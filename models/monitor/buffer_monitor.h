@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <optional>
 
 #include "models/fabric/observations.h"
@@ -14,7 +15,7 @@ namespace flitcube {
 class BufferMonitor {
  public:
   struct Entry {
-    // That of an adaptive packet shows only when its flits do.
+    // That of an adaptive packet shows only when its flits do. Its waits count at its last resort.
     Hop output;
     bool spent = false;
     bool tail = false;
@@ -29,8 +30,9 @@ class BufferMonitor {
   void on_flit(const HeaderDecoder& decoder, unsigned input, const FlitWires& flit,
                Account account) {
     Entry entry{.output = arriving_.value_or(Hop{}), .tail = flit.tail, .account = account};
-    if (!arriving_ && decoder.adaptive_ports(input, flit.data[0]) != 0) {
-      entry.output.vc_class = VcClass::kAdaptive;
+    if (const std::uint64_t ports = arriving_ ? 0 : decoder.adaptive_ports(input, flit.data[0])) {
+      const int last_resort = std::countr_zero(ports & decoder.reachable(input));
+      entry.output = {static_cast<Port>(last_resort), VcClass::kAdaptive};
     } else if (!arriving_) {
       entry.output = decoder.output(input, flit.data[0]);
       entry.spent = decoder.is_spent(input, flit.data[0], flit.tail);

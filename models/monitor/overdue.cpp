@@ -135,12 +135,23 @@ bool ProtocolChecker::front_could_go(unsigned index, bool of_copies, Room room) 
 }
 
 bool ProtocolChecker::is_at_rest() const {
+  // A multicast can stand still with a virtual channel that no flit has taken yet. The pins do not
+  // say which, so the router is then taken at its word.
+  const auto opens_with_spent = [](const Buffer& buffer) {
+    return !buffer.onward.flits.empty() && buffer.onward.flits.front().is_spent;
+  };
+  const bool hides_claims =
+      config_.multicast && std::ranges::any_of(buffers_, [&](const Buffer& buffer) {
+        return !buffer.copies.flits.empty() || opens_with_spent(buffer);
+      });
   for (unsigned index = 0; index < buffers_.size(); ++index) {
     const Buffer& buffer = buffers_[index];
     if (buffer.credits_owed > 0 || buffer.acks_owed > 0) return false;
     if ((buffer.onward.flits.empty() && buffer.copies.flits.empty()) || awaits_tail(buffer))
       continue;
-    if (buffer.said_it_waits != last_edge_ || fronts_could_go(index, Room::kEnough)) return false;
+    if (hides_claims && buffer.uncredited == 0) continue;
+    if (buffer.said_it_waits != last_edge_) return false;
+    if (!hides_claims && fronts_could_go(index, Room::kEnough)) return false;
   }
   return true;
 }

@@ -29,6 +29,7 @@ PinMonitor::PinMonitor(const NetworkContext& context)
   if (!context.options.energy_events) return;
   events_.emplace(config_, nodes_, links_);
   arrivals_.resize(buffers_.size());
+  adaptive_outputs_.resize(config_.adapts() ? buffers_.size() : 0);
 }
 
 Activity PinMonitor::activity() const {
@@ -51,6 +52,7 @@ Activity PinMonitor::activity() const {
   ++activity_of(node, channel).buffer_writes;
 }
 
+// Once an adaptive head has left, only the checker knows which way.
 std::optional<Hop> PinMonitor::wanted(NodeId node, unsigned channel, unsigned vc) const {
   const std::optional<Hop> hop = buffers_[index(node, channel, vc)].wanted();
   const bool is_adaptive = hop && hop->vc_class == VcClass::kAdaptive;
@@ -66,7 +68,7 @@ void PinMonitor::count_waits(NodeId node, unsigned channel, const CreditWires& w
     const BufferMonitor& buffer = buffers_[index(node, channel, vc)];
     shares_[buffer.account()].blocked_cycles += has_vc(wires.blocked, vc) ? 1 : 0;
     shares_[buffer.account()].credit_wait_cycles += has_vc(wires.starved, vc) ? 1 : 0;
-    const auto hop = wanted(node, channel, vc);
+    const auto hop = buffer.wanted();
     if (!hop) continue;
     activity_of(node, hop->port).blocked_on += has_vc(wires.blocked, vc) ? 1 : 0;
     activity_of(node, hop->port).starved_on += has_vc(wires.starved, vc) ? 1 : 0;
@@ -84,12 +86,8 @@ void PinMonitor::count_waits(NodeId node, unsigned channel, const CreditWires& w
     if (buffer.flits() == 0) continue;
     const BufferMonitor::Entry flit = buffer.on_credit();
     ++activity_of(node, channel).buffer_reads;
-    if (flit.output.vc_class == VcClass::kAdaptive) continue;
-    count_crossing(node, flit);
-    if (events_) {
-      count_events(index(node, channel, std::countr_zero(left)),
-                   events_->channel(node, flit.output.port), flit.tail, cycle);
-    }
+    if (flit.output.vc_class != VcClass::kAdaptive) count_crossing(node, flit);
+    if (events_) note_crossing(node, index(node, channel, std::countr_zero(left)), flit, cycle);
   }
 }
 
@@ -101,13 +99,28 @@ void PinMonitor::count_crossing(NodeId node, const BufferMonitor::Entry& flit) {
   if (!flit.spent && is_hop(node, flit.output.port)) ++shares_[flit.account].flit_hops;
 }
 
-[[gnu::noinline]] void PinMonitor::count_events(std::size_t buffer, std::size_t output, bool tail,
-                                                Cycle cycle) {
+[[gnu::noinline]] void PinMonitor::note_crossing(NodeId node, std::size_t buffer,
+                                                 const BufferMonitor::Entry& flit, Cycle cycle) {
   const Arrival arrival = arrivals_[buffer].front();
   arrivals_[buffer].pop_front();
-  if (arrival.head) events_->on_head(buffer, *arrival.head);
-  events_->on_crossing(buffer, output, EventCounter::Time(arrival.cycle + 1),
-                       EventCounter::Time(cycle), tail);
+  const bool is_adaptive = flit.output.vc_class == VcClass::kAdaptive;
+  crossings_.push_back(
+      {buffer, is_adaptive ? kUnknownOutput : events_->channel(node, flit.output.port),
+       EventCounter::Time(arrival.cycle + 1), EventCounter::Time(cycle), arrival.head, flit.tail});
+}
+
+void PinMonitor::end_cycle(Cycle cycle) {
+  for (; !crossings_.empty(); crossings_.pop_front()) {
+    Crossing crossing = crossings_.front();
+    if (!events_->is_due(crossing, EventCounter::Time(cycle))) return;
+    if (crossing.output == kUnknownOutput) {
+      Fifo<std::size_t>& outputs = adaptive_outputs_[crossing.buffer];
+      if (outputs.empty()) return;
+      crossing.output = outputs.front();
+      outputs.pop_front();
+    }
+    events_->count(crossing);
+  }
 }
 
 [[gnu::flatten]] void PinMonitor::on_flit_out(NodeId node, unsigned channel, const FlitWires& flit,
@@ -118,8 +131,7 @@ void PinMonitor::count_crossing(NodeId node, const BufferMonitor::Entry& flit) {
     count_crossing(node, {{static_cast<Port>(channel)}, false, flit.tail, account_of(flit)});
     copied_flits_ += from.is_copy ? 1 : 0;
     if (events_ && from.is_adaptive) {
-      count_events(index(node, 0, from.buffer), events_->channel(node, channel), flit.tail,
-                   cycle + 1 - config_.stages);
+      adaptive_outputs_[index(node, 0, from.buffer)].push_back(events_->channel(node, channel));
     }
   }
   signs_.flit = true;

@@ -33,6 +33,8 @@ class PinMonitor {
     if (flit.valid) on_flit_out(node, channel, flit, cycle);
   }
   void end_edge(NodeId node, Cycle cycle);
+  // Once all routers have had their edge.
+  void end_cycle(Cycle cycle);
   // If not, it need hear nothing of this router until one of its pins is live.
   bool expects_more(NodeId node) const { return checkers_[node].expects_more(); }
 
@@ -56,6 +58,8 @@ class PinMonitor {
   std::vector<Wait> waits() const;
 
  private:
+  static constexpr std::size_t kUnknownOutput = ~std::size_t{0};
+
   struct Arrival {
     Cycle cycle = 0;
     std::optional<std::uint64_t> head;
@@ -83,7 +87,8 @@ class PinMonitor {
   void count_waits(NodeId node, unsigned channel, const CreditWires& wires);
   std::optional<Hop> wanted(NodeId node, unsigned channel, unsigned vc) const;
   void count_crossing(NodeId node, const BufferMonitor::Entry& flit);
-  void count_events(std::size_t buffer, std::size_t output, bool tail, Cycle cycle);
+  void note_crossing(NodeId node, std::size_t buffer, const BufferMonitor::Entry& flit,
+                     Cycle cycle);
   void on_flit_out(NodeId node, unsigned channel, const FlitWires& flit, Cycle cycle);
 
   NetworkContext context_;
@@ -108,6 +113,9 @@ class PinMonitor {
   // If energy is asked for. Each buffer then has the arrivals of its flits.
   std::optional<EventCounter> events_;
   std::vector<Fifo<Arrival>> arrivals_;
+  // Those not yet counted, and by buffer the outputs of the adaptive ones.
+  Fifo<Crossing> crossings_;
+  std::vector<Fifo<std::size_t>> adaptive_outputs_;
 };
 
 }  // namespace flitcube

@@ -70,6 +70,7 @@ void WatchedNetwork::receive(Cycle now, Cycle /*until*/) {
 void WatchedNetwork::send(Cycle now, Cycle /*until*/) {
   awake_interfaces_.for_each([&](NodeId node) { interface(node).send(probes_[node]); });
   end_cycle(now);
+  monitor_.end_cycle(now);
   const PinMonitor::Signs signs = monitor_.take_signs();
   const bool nodes_acted = std::exchange(shared_.saw_activity, false);
   quiet_cycles_ =
