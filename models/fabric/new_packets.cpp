@@ -8,6 +8,7 @@
 #include "models/config/settings.h"
 #include "models/config/timing.h"
 #include "models/fabric/scoreboard.h"
+#include "sw/base/backlog.h"
 #include "sw/base/input_error.h"
 #include "sw/topology/endpoints.h"
 
@@ -181,7 +182,7 @@ void Scoreboard::refuse(Account account) const {
 Tag Scoreboard::new_record(Account account) {
   balances_[account].packets = balance(account).packets + 1;
   if (free_.empty()) {
-    records_.emplace_back();
+    lengthen_backlog(records_);
     return records_.size() - 1;
   }
   const Tag tag = free_.back();
