@@ -13,7 +13,7 @@ namespace flitcube {
 class KnownRoutes {
  public:
   // With more, a look-up misses the processor's cache, and takes longer than finding the route.
-  static constexpr NodeId kMostEndpoints = 256;
+  static constexpr NodeId kMostEndpoints = 100;
 
   explicit KnownRoutes(NodeId endpoints)
       : endpoints_(endpoints), by_pair_(std::size_t{endpoints} * endpoints) {}
