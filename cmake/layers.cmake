@@ -4,7 +4,7 @@ function(flitcube_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   # No fused multiply-add, so that a seed gives the same figures on every processor.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off
-    -fno-semantic-interposition -Wno-missing-field-initializers
+    -fno-semantic-interposition -Wno-missing-field-initializers -Wno-psabi
     -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/= $<$<BOOL:${FLITCUBE_WERROR}>:-Werror>)
 endfunction()
 

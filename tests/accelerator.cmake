@@ -3,8 +3,9 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(faults ${CMAKE_CURRENT_LIST_DIR}/accelerator/faults.py)
 set(faulty ${CMAKE_CURRENT_BINARY_DIR}/faulty)
-file(GLOB accelerator CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/fast/*)
-add_custom_command(OUTPUT ${faulty}/faulty.cpp DEPENDS ${faults} ${accelerator}
+file(GLOB_RECURSE accelerator CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/fast/*
+  ${CMAKE_CURRENT_LIST_DIR}/accelerator/*.py)
+add_custom_command(OUTPUT ${faulty}/faulty.cpp DEPENDS ${accelerator}
   COMMAND ${Python3_EXECUTABLE} -B ${faults} write ${faulty} VERBATIM)
 
 add_executable(faulty_accelerator ${faulty}/faulty.cpp models/fast/differential_test.cpp)

@@ -2,8 +2,8 @@ set(bench ${PROJECT_SOURCE_DIR}/bench/run.py --flitcube $<TARGET_FILE:flitcube>)
 
 # A small run of the benchmark without its peers, so that it keeps up with the command line.
 add_test(NAME bench.runs COMMAND ${bench} --scale 0.002 --repeats 1
-  booksim cnsim drawn migration verify minimal ugal detours collectives choice deaths neighbours
-  priority multicast adaptive overload commands)
+  booksim cnsim drawn parts migration verify minimal ugal detours collectives choice deaths
+  neighbours priority multicast adaptive overload commands)
 
 # Against BookSim's figures in bench/booksim-figures.
 add_test(NAME bench.agrees_with_booksim COMMAND ${bench} agreement anynets switches classes)

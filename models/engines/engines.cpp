@@ -1,8 +1,10 @@
 #include "models/engines/engines.h"
 
+#include "models/engines/planes_pay.h"
 #include "models/fabric/network.h"
-#include "models/fast/accelerator.h"
+#include "models/fast/lanes/lane_network.h"
 #include "models/fast/shortcuts.h"
+#include "models/fast/sliced/slicings.h"
 #include "models/fast/stepped_network.h"
 #include "models/pins/own_kernel_network.h"
 #include "models/rtl/rtl_source.h"
@@ -12,7 +14,7 @@ namespace flitcube {
 
 std::vector<std::string> unaccelerated_settings(const Config& config) {
   if (config.engine != Engine::kFast) return {};
-  return settings_without_shortcut(config);
+  return unknown_settings(config);
 }
 
 bool has_own_rtl(const FabricOptions& options) {
@@ -47,11 +49,15 @@ std::unique_ptr<Network> make_network(const NetworkContext& context) {
   if (context.options.fault || !context.options.vcd.empty()) {
     throw InputError("the fast engine has no wires to watch or to break: use pins, rtl or cosim");
   }
-  if (!unaccelerated_settings(context.config).empty() || !context.options.link_deaths.empty() ||
-      context.options.trace_pins) {
+  if (!unaccelerated_settings(context.config).empty() || context.options.trace_pins) {
     return make_stepped_network(context);
   }
-  return std::make_unique<Accelerator>(context);
+  const sliced::Slicing slicing = sliced::available_slicings().back();
+  if (lanes_can_run(context.config, context.options) &&
+      !planes_pay(context.topology, context.config.router, context.options.expected, slicing)) {
+    return std::make_unique<LaneNetwork>(context);
+  }
+  return std::make_unique<sliced::SlicedNetwork>(context, slicing);
 }
 
 // The only member that chooses an engine, and so it stands here, above them all.

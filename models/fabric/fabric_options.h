@@ -32,6 +32,12 @@ struct LinkDeath {
 inline constexpr Cycle kMaxPortTimeout = 1'000'000;
 
 // How a run is watched and what stands in for the routers.
+// What all endpoints together will send in a cycle, roughly.
+struct ExpectedWork {
+  double flits = 0;
+  double packets = 0;
+};
+
 struct FabricOptions {
   // For `rtl` and `cosim`; empty means every node.
   std::vector<NodeId> rtl_nodes;
@@ -57,7 +63,7 @@ struct FabricOptions {
   // A port has stopped if it sends nothing for this many cycles, though it has a flit and a credit.
   // A router has as long to return a credit.
   Cycle port_timeout = 1000;
-  // With any, `fast` steps plain routers. A packet that is lost is never delivered.
+  // A packet that is lost is never delivered.
   std::vector<LinkDeath> link_deaths;
   // For the library's own use: `trace` also has the routers' pins, and `fast` steps plain routers.
   bool trace_pins = false;
@@ -69,6 +75,8 @@ struct FabricOptions {
   unsigned accounts = 1;
   // The virtual network of each, or 0 past the end of the list.
   std::vector<std::uint8_t> vnets;
+  // Lets `fast` take the means that suit the load. No result depends on it.
+  ExpectedWork expected;
 };
 
 }  // namespace flitcube

@@ -55,6 +55,12 @@ struct alignas(64) PacketRecord {
     return long_header;
   }
 
+  // At least eight bytes can be read from here.
+  const std::uint8_t* header_start(unsigned flit_bytes) const {
+    const bool is_short = std::size_t{header_flits} * flit_bytes <= short_header.size();
+    return is_short ? short_header.data() : long_header.data();
+  }
+
   // A transfer's label is the address of its first byte.
   std::uint32_t from() const { return static_cast<std::uint32_t>(delivery.label); }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string_view>
 
 #include "models/config/settings.h"
@@ -53,52 +54,43 @@ constexpr auto kKnownSettings = std::to_array<std::string_view>({
     "clock.mhz",
 });
 
-// These keep the timing contract, and have no shortcut yet.
-constexpr auto kSteppedSettings = std::to_array<std::string_view>({
+// The lanes lack these. A new mechanism needs a place only here, and in models/fast/sliced.
+constexpr auto kSettingsOfPlanes = std::to_array<std::string_view>({
     "router.vnets",
-    "router.priority",
+    "router.priority=strict",
     "router.starvation_limit",
     "router.multicast",
     "router.adaptive",
 });
 
-bool is_stepped(std::string_view setting) {
-  return std::ranges::count(kSteppedSettings, setting.substr(0, setting.find('='))) != 0;
-}
-
-bool is_known_setting(std::string_view entry) {
-  return std::ranges::find(kKnownSettings, entry) != kKnownSettings.end();
-}
-
-std::vector<std::string> settings_beyond_accelerator(const Config& config) {
+std::vector<std::string> settings_beyond(const Config& config,
+                                         std::span<const std::string_view> more) {
+  const auto is_known = [more](std::string_view entry) {
+    return std::ranges::count(kKnownSettings, entry) + std::ranges::count(more, entry) != 0;
+  };
   std::vector<std::string> unknown;
   for (const ConfigKey& key : config_keys()) {
-    if (key.has_default(config) || is_known_setting(key.name)) continue;
+    if (key.has_default(config) || is_known(key.name)) continue;
     const std::string setting = key.name + "=" + key.text(config);
-    if (!is_known_setting(setting)) unknown.push_back(setting);
+    if (!is_known(setting)) unknown.push_back(setting);
   }
   return unknown;
 }
 
 }  // namespace
 
+std::vector<std::string> unknown_settings(const Config& config) {
+  return settings_beyond(config, kSettingsOfPlanes);
+}
+
 bool has_separable_allocator(const RouterConfig& router) {
   return router.vc_allocator != VcAllocator::kCombined || router.shares_crossbar_inputs();
 }
 
-std::vector<std::string> unknown_settings(const Config& config) {
-  std::vector<std::string> unknown = settings_beyond_accelerator(config);
-  std::erase_if(unknown, is_stepped);
-  return unknown;
-}
-
-std::vector<std::string> settings_without_shortcut(const Config& config) {
-  std::vector<std::string> settings = settings_beyond_accelerator(config);
-  // Each arbiter of a separable allocator would need the ages of all its requesters.
-  if (has_separable_allocator(config.router) && config.router.arbiter == Arbiter::kLeastRecent) {
-    settings.emplace_back("router.arbiter=least-recent");
-  }
-  return settings;
+bool lanes_can_run(const Config& config, const FabricOptions& options) {
+  const bool ranks_by_age =
+      has_separable_allocator(config.router) && config.router.arbiter == Arbiter::kLeastRecent;
+  return !ranks_by_age && options.link_deaths.empty() && settings_beyond(config, {}).empty();
 }
 
 }  // namespace flitcube

@@ -35,6 +35,8 @@ class LinkBreaker {
   FlitWires forward(const FlitWires& flit);
   CreditWires back(const CreditWires& wires);
 
+  bool is_dead() const { return is_dead_; }
+
  private:
   // One virtual channel, as one end knows it.
   struct Lane {

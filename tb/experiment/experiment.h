@@ -57,6 +57,8 @@ struct NamedWorkload {
   std::uint8_t vnet = 0;
   // Roughly the most memory that its data take, if that can be much. It limits runs side by side.
   std::function<double(const Experiment&)> held_bytes;
+  // For FabricOptions::expected. It is given the workload itself, whose load a study may edit.
+  std::function<ExpectedWork(const Experiment&, const NamedWorkload&)> expected;
 };
 
 // A network, its settings and the workloads that share it. A study edits a copy, and runs that.

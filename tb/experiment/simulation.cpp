@@ -37,6 +37,10 @@ FabricOptions options_for(const Experiment& experiment, const Context& context) 
       throw WorkloadError(workload.name, cause);
     }
     if (!workload.is_backdrop) options.vnets.push_back(workload.vnet);
+    if (!workload.expected) continue;
+    const ExpectedWork work = workload.expected(experiment, workload);
+    options.expected.flits += work.flits;
+    options.expected.packets += work.packets;
   }
   return options;
 }

@@ -19,7 +19,8 @@ class PacketPlayer final : public Workload, public Resident {
   }
 
   void on_wake(Cycle /*now*/) override {
-    const NodeId target = fabric_.topology().nodes_on(packet_.source, packet_.route).back();
+    const std::vector<NodeId> nodes = fabric_.topology().nodes_on(packet_.source, packet_.route);
+    const NodeId target = nodes.back();
     const auto account = static_cast<Account>(index_ % fabric_.options().accounts);
     if (!packet_.memory_bytes) {
       fabric_.inject(*this, {packet_.source, target, packet_.route, packet_.payload_flits, index_,
@@ -32,13 +33,14 @@ class PacketPlayer final : public Workload, public Resident {
     for (std::uint8_t& byte : sent_) byte = random.next();
     std::vector<std::uint8_t> header(fabric_.format().header_bytes(packet_.route.size()));
     const Group group = fabric_.residents().new_group();
-    for (const NodeId node : {packet_.source, target}) fabric_.residents().add(node, group, *this);
+    for (const NodeId node : nodes) fabric_.residents().add(node, group, *this);
     fabric_.start({group, packet_.source, fabric_.format().write_header(packet_.route, header), 0,
                    *packet_.memory_bytes, packet_.offset, account});
   }
 
   void on_delivery(const Delivery& delivery) override {
-    run_.log += fmt::format("packet {}: {} to {}\n", index_, delivery.injected, delivery.delivered);
+    run_.log += fmt::format("packet {}: {} to {} at node {}\n", index_, delivery.injected,
+                            delivery.delivered, delivery.target);
     run_.delivered[index_] = delivery.delivered;
   }
 
@@ -51,13 +53,17 @@ class PacketPlayer final : public Workload, public Resident {
   }
 
   void write(ByteCount offset, std::span<const std::uint8_t> bytes) override {
-    for (const std::uint8_t byte : bytes) received_.at(offset++ - packet_.offset) = byte;
+    for (const std::uint8_t byte : bytes) {
+      // Fillers may land anywhere.
+      if (offset - packet_.offset < received_.size()) received_[offset - packet_.offset] = byte;
+      written_ += scramble(std::uint64_t{offset++} << 8 | byte);
+    }
   }
 
   void on_received(const Arrival& arrival) override {
-    run_.log +=
-        fmt::format("packet {}: {} bytes at {} of node {} from node {} by {}\n", index_,
-                    arrival.bytes, arrival.offset, arrival.target, arrival.source, fabric_.now());
+    run_.log += fmt::format(
+        "packet {}: {} bytes at {} of node {} from node {} by {}, digest {:x}\n", index_,
+        arrival.bytes, arrival.offset, arrival.target, arrival.source, fabric_.now(), written_);
     if (received_ == sent_) run_.delivered[index_] = fabric_.now();
   }
 
@@ -68,6 +74,7 @@ class PacketPlayer final : public Workload, public Resident {
   ScriptedRun& run_;
   std::vector<std::uint8_t> sent_;
   std::vector<std::uint8_t> received_;
+  std::uint64_t written_ = 0;
 };
 
 std::uint64_t digest_of(const Activity& activity) {
@@ -76,7 +83,7 @@ std::uint64_t digest_of(const Activity& activity) {
     for (const std::uint64_t count :
          {channel.buffer_writes, channel.buffer_reads, channel.blocked_cycles,
           channel.starved_cycles, channel.grants, channel.flits_sent, channel.blocked_on,
-          channel.starved_on}) {
+          channel.starved_on, channel.packets_sent}) {
       digest = scramble(digest + count + 1);
     }
     const EnergyEvents& events = channel.events;

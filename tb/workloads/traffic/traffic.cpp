@@ -127,13 +127,32 @@ class Traffic final : public Workload {
   std::optional<TrafficGenerator> generator_;
 };
 
+ExpectedWork expected_work(const TrafficSpec& spec, double rate, const Experiment& experiment) {
+  constexpr double kRoundTripCycles = 50;
+  const double flits = mean_flits(spec.kinds);
+  const RouterConfig& router = experiment.config.router;
+  if (spec.rate_bytes && rate == 0) rate = *spec.rate_bytes / router.flit_bytes;
+  if (spec.outstanding != 0) rate = spec.outstanding * flits / kRoundTripCycles;
+  const auto job = std::ranges::find(experiment.jobs, spec.job, &Tenant::name);
+  const std::size_t senders = job != experiment.jobs.end() ? job->place.nodes.size()
+                              : spec.on.empty()            ? experiment.network->endpoint_count()
+                                                           : spec.on.size();
+  const double all = std::min(rate, 1.0) * static_cast<double>(senders);
+  return {all, flits > 0 ? all / flits : 0};
+}
+
 }  // namespace
 
 NamedWorkload traffic_workload(std::string name, TrafficSpec spec) {
   spec.has_known_ways = spec.fanout <= 1 && spec.routing != kAdaptiveRouting;
-  const Load load = spec;
-  return {std::move(name), [spec = std::move(spec)] { return std::make_unique<Traffic>(spec); },
-          load};
+  const auto shared = std::make_shared<const TrafficSpec>(std::move(spec));
+  return {.name = std::move(name),
+          .make = [shared] { return std::make_unique<Traffic>(*shared); },
+          .load = *shared,
+          .expected =
+              [shared](const Experiment& experiment, const NamedWorkload& self) {
+                return expected_work(*shared, self.load.value_or(Load{}).rate, experiment);
+              }};
 }
 
 }  // namespace flitcube

@@ -1,12 +1,15 @@
 // The accelerator against the plain router. tests/accelerator/faults.py plants faults that these
 // tests must catch.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <array>
+#include <memory>
+#include <string>
 #include <utility>
 
-#include "models/fast/shortcuts.h"
+#include "models/fast/sliced/slicings.h"
 #include "models/fast/stepped_network.h"
 #include "sw/topology/hypercube.h"
 #include "sw/topology/make_topology.h"
@@ -25,6 +28,8 @@ struct Load {
   // Such routes make U-turns, and may deadlock.
   bool wanders = false;
   double from_memory = 0;
+  // Adaptive routes and copies, if the routers have them. They too may deadlock.
+  bool uses_mechanisms = false;
 };
 
 Route random_walk(const Topology& topology, NodeId node, Random& random) {
@@ -39,9 +44,21 @@ Route random_walk(const Topology& topology, NodeId node, Random& random) {
   return route;
 }
 
+// Returns whether a header has room for it.
+bool make_adaptive(Route& route, const PacketFormat& format) {
+  for (Hop& hop : route) hop.vc_class = VcClass::kAdaptive;
+  return std::ranges::all_of(route, [&](Hop hop) {
+    return std::ranges::count(route, hop) <= format.most_adaptive_hops();
+  });
+}
+
+void drop_copies(Route& route, Random& random) {
+  for (std::size_t hop = 1; hop < route.size(); ++hop) route[hop].drops_copy = random.chance(0.4);
+}
+
 std::vector<ScriptedPacket> random_script(const Topology& topology, const Config& config,
                                           const Load& load, Random& random) {
-  const PacketFormat format(topology.port_count(), config.router.vcs, config.router.flit_bytes);
+  const PacketFormat format = config.router.packet_format(topology.port_count());
   std::vector<ScriptedPacket> script;
   while (script.size() < load.packets) {
     ScriptedPacket packet{random.below(load.window),
@@ -50,11 +67,15 @@ std::vector<ScriptedPacket> random_script(const Topology& topology, const Config
                        ? random_walk(topology, packet.source, random)
                        : topology.route(packet.source, random.below(topology.endpoint_count()));
     for (Hop& hop : packet.route) hop.vc_class = static_cast<VcClass>(random.below(4));
-    const unsigned header = format.header_flits(packet.route.size());
+    const bool adapts = config.router.adapts() && load.uses_mechanisms && random.chance(0.7);
+    if (adapts && !make_adaptive(packet.route, format)) continue;
+    if (config.router.multicast && load.uses_mechanisms && !adapts)
+      drop_copies(packet.route, random);
+    const unsigned header = format.header_flits(PacketFormat::fields_of(packet.route));
     if (header + format.placement_flits() >= config.packet_limit_flits()) continue;
     const std::uint32_t flits = random.chance(0.2) ? 0 : random.below(load.longest_flits);
     packet.payload_flits = std::min(flits, config.packet_limit_flits() - header);
-    if (random.chance(load.from_memory)) {
+    if (random.chance(load.from_memory) && !adapts) {
       packet.memory_bytes = flits * format.flit_bytes() + random.below(format.flit_bytes());
       const ByteCount last = kMaxImageBytes - std::max(*packet.memory_bytes, 1U);
       packet.offset = one_of<ByteCount>(random, {0, 77, last});
@@ -64,22 +85,44 @@ std::vector<ScriptedPacket> random_script(const Topology& topology, const Config
   return script;
 }
 
-// Runs the script on the accelerator, with and without its tricks, and on plain routers.
+// Until a head is kept to a class, the planes leave out all that classes need.
+void drop_classes(std::vector<ScriptedPacket>& script, Cycle before = kNever) {
+  for (ScriptedPacket& packet : script) {
+    if (packet.cycle >= before || PacketFormat::is_adaptive(packet.route)) continue;
+    for (Hop& hop : packet.route) hop.vc_class = VcClass::kAny;
+  }
+}
+
+// GoogleTest would take minutes to align two long texts.
+void expect_same_log(const std::string& fast, const std::string& plain, const std::string& name) {
+  const std::size_t at = std::ranges::mismatch(fast, plain).in1 - fast.begin();
+  const std::size_t line = at == 0 ? 0 : fast.rfind('\n', at - 1) + 1;
+  EXPECT_TRUE(fast == plain) << name << "\nfast:  " << fast.substr(line, 200)
+                             << "\nplain: " << plain.substr(line, 200);
+}
+
+// Runs the script on plain routers, on planes with each instruction set, and on `fast` with and
+// without working ahead. That is told of no load, and so takes the lanes if they can run it.
 ScriptedRun expect_equal(const Topology& topology, Config config,
                          const std::vector<ScriptedPacket>& script, const FabricOptions& options,
                          Cycle stride) {
-  const ScriptedRun plain =
-      run_script(topology, config, script, options, stride, {make_stepped_network});
-  ScriptedRun fast = run_script(topology, config, script, options, stride);
-  config.skip = false;
-  const ScriptedRun stepped = run_script(topology, config, script, options, stride);
-  // GoogleTest would take minutes to align two long texts.
-  for (const ScriptedRun* run : {&std::as_const(fast), &stepped}) {
-    const std::size_t at = std::ranges::mismatch(run->log, plain.log).in1 - run->log.begin();
-    const std::size_t line = run->log.rfind('\n', at) + 1;
-    EXPECT_TRUE(run->log == plain.log)
-        << "fast:  " << run->log.substr(line, 200) << "\nplain: " << plain.log.substr(line, 200);
+  const auto run_on = [&](const Fabric::NetworkMaker& maker) {
+    return run_script(topology, config, script, options, stride, maker);
+  };
+  const ScriptedRun plain = run_on({make_stepped_network});
+  const std::vector<sliced::Slicing> slicings = sliced::available_slicings();
+  for (const sliced::Slicing& slicing : slicings) {
+    const auto make = [&](const NetworkContext& context) {
+      return std::make_unique<sliced::SlicedNetwork>(context, slicing);
+    };
+    expect_same_log(run_on({make}).log, plain.log,
+                    fmt::format("{}, one of {} instruction sets", slicing.name, slicings.size()));
   }
+  ScriptedRun fast = run_on({make_network});
+  expect_same_log(fast.log, plain.log, "as chosen");
+  config.skip = false;
+  const ScriptedRun stepped = run_on({make_network});
+  expect_same_log(stepped.log, plain.log, "not skipping");
   EXPECT_EQ(stepped.verdict.counters.skipped_cycles, 0);
   return fast;
 }
@@ -87,7 +130,6 @@ ScriptedRun expect_equal(const Topology& topology, Config config,
 // With one, the accelerator keeps no accounts.
 unsigned accounts_for(std::uint64_t seed) { return seed % 7 < 2 ? 1 : seed % 7; }
 
-// Routers with allocators skip no period.
 Config random_config_without_allocators(Random& random) {
   Config config = random_config(random);
   config.router.vc_allocator = VcAllocator::kCombined;
@@ -106,7 +148,6 @@ TEST(Accelerator, EqualsPlainRoutersUnderContention) {
     Random random(seed);
     const Topology& topology = *topologies[random.below(topologies.size())];
     Config config = random_config(random);
-    if (seed % 8 != 0 && !settings_without_shortcut(config).empty()) config.router.arbiter = {};
     const Load load{60, 20, one_of<Cycle>(random, {1, 40, 400}), random.chance(0.3),
                     one_of(random, {0.0, 0.0, 0.3})};
     const auto script = random_script(topology, config, load, random);
@@ -145,19 +186,132 @@ TEST(Accelerator, EqualsPlainRoutersWithAllocators) {
     config.router.crossbar = one_of(random, {Crossbar::kPerInput, Crossbar::kPerVc});
     config.router.vc_allocator =
         one_of(random, {VcAllocator::kSpeculative, VcAllocator::kSeparate});
-    config.router.arbiter =
-        one_of(random, {Arbiter::kRoundRobin, Arbiter::kRoundRobin, Arbiter::kFixed});
+    config.router.arbiter = one_of(random, {Arbiter::kRoundRobin, Arbiter::kRoundRobin,
+                                            Arbiter::kFixed, Arbiter::kLeastRecent});
     config.link.credit_delay = random.below(4);
     config.router.input_speedup = 1 + random.below(3);
     config.router.vc_matching = one_of(random, {Matching::kOutputFirst, Matching::kInputFirst});
     config.router.switch_matching = one_of(random, {Matching::kOutputFirst, Matching::kInputFirst});
-    ASSERT_TRUE(settings_without_shortcut(config).empty());
-    const auto script = random_script(cube, config, {150, 4, 20}, random);
+    auto script = random_script(cube, config, {150, 4, 20}, random);
+    if (seed % 4 == 0) drop_classes(script);
     EXPECT_TRUE(
         expect_equal(cube, config, script,
                      {.activity = true, .energy_events = true, .accounts = accounts_for(seed)},
                      kNever)
             .verdict.ok());
+  }
+}
+
+// The planes have logic of their own for these. Routers have one group of channels, or several.
+TEST(Accelerator, EqualsPlainRoutersOnCommonRouters) {
+  const std::array topologies{make_topology("mesh:4x3"), make_topology("cube:4"),
+                              make_topology("cube:5"), make_topology("flatfly:11,1,2")};
+  std::uint64_t blocked = 0;
+  for (std::uint64_t seed = 0; seed < 160 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Topology& topology = *topologies[random.below(topologies.size())];
+    Config config = random_config(random);
+    RouterConfig& router = config.router;
+    router.vcs = 1U << seed % 4;
+    router.arbiter = Arbiter::kRoundRobin;
+    router.switching = random.chance(0.8) ? Switching::kWormhole : Switching::kCircuit;
+    router.vc_allocator = static_cast<VcAllocator>(random.below(3));
+    router.input_speedup = 1;
+    router.head_cycles = std::min(router.head_cycles, 3U);
+    router.flit_bytes = std::max(router.flit_bytes, 2U);
+    config.link.cycles = std::min(config.link.cycles, 3U);
+    auto script =
+        random_script(topology, config, {200, seed % 16 < 2 ? 90U : 6U, 25, false, 0.1}, random);
+    drop_classes(script, 15);
+    blocked += expect_equal(topology, config, script,
+                            {.activity = seed % 3 == 0, .accounts = seed % 5 == 0 ? 3U : 1U}, 60)
+                   .verdict.counters.blocked_cycles;
+  }
+  EXPECT_GT(blocked, 100'000);
+}
+
+FabricOptions with_vnets(FabricOptions options, const Config& config) {
+  options.accounts = std::max(options.accounts, config.router.vnets);
+  for (unsigned account = 0; account < options.accounts; ++account) {
+    options.vnets.push_back(account % config.router.vnets);
+  }
+  return options;
+}
+
+TEST(Accelerator, EqualsPlainRoutersWithEveryMechanism) {
+  const std::array topologies{make_topology("cube:3"), make_topology("mesh:4x3"),
+                              make_topology("mesh:9x2")};
+  unsigned runs_that_skipped = 0;
+  for (std::uint64_t seed = 0; seed < 300 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Topology& topology = *topologies[random.below(topologies.size())];
+    Config config = with_mechanisms(random_config(random), random);
+    config.link.cycles = std::min(config.link.cycles, 5U);
+    const bool streams = seed % 8 == 0;
+    const Load load = streams ? Load{3, 700, 40, false, 0.6, true}
+                              : Load{70, 12, one_of<Cycle>(random, {1, 60}), false, 0.2, true};
+    auto script = random_script(topology, config, load, random);
+    if (seed % 5 == 0) drop_classes(script);
+    const FabricOptions options{.trace = random.chance(0.1),
+                                .eject_stall = random.chance(0.1) ? 0.4 : 0,
+                                .activity = true,
+                                .energy_events = seed % 3 == 0,
+                                .accounts = accounts_for(seed)};
+    const ScriptedRun fast = expect_equal(topology, config, script, with_vnets(options, config),
+                                          one_of<Cycle>(random, {kNever, streams ? 300U : 11U}));
+    runs_that_skipped += fast.verdict.counters.skipped_cycles > 200 ? 1 : 0;
+  }
+  EXPECT_GT(runs_that_skipped, 3);
+}
+
+// Narrow flits make headers long, so that links die in the middle of those too.
+TEST(Accelerator, EqualsPlainRoutersWhileLinksDie) {
+  std::size_t lost = 0;
+  for (std::uint64_t seed = 0; seed < 200 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    auto topology = make_topology(seed % 2 == 0 ? "cube:3" : "mesh:7x2");
+    if (random.chance(0.2)) topology = with_random_links(std::move(topology), random);
+    Config config = with_mechanisms(random_config(random), random);
+    config.link.cycles = std::min(config.link.cycles, 5U);
+    FabricOptions options{
+        .activity = true, .energy_events = seed % 3 == 0, .accounts = accounts_for(seed)};
+    for (unsigned deaths = 1 + random.below(4); options.link_deaths.size() < deaths;) {
+      const NodeId node = random.below(topology->node_count());
+      const auto far =
+          topology->reverse({node, static_cast<Port>(random.below(topology->port_count()))});
+      if (far) options.link_deaths.push_back({node, far->node, random.below(120)});
+    }
+    const auto script =
+        random_script(*topology, config, {40, 30, 60, random.chance(0.2), 0.5}, random);
+    const ScriptedRun fast = expect_equal(*topology, config, script, with_vnets(options, config),
+                                          one_of<Cycle>(random, {kNever, 13}));
+    lost += std::ranges::count(fast.delivered, kNever);
+  }
+  EXPECT_GT(lost, 500);
+}
+
+// Wires then cross the words of a plane, and the blocks, of which the last is not full.
+TEST(Accelerator, EqualsPlainRoutersAtSizesThatFitNoWord) {
+  std::uint64_t seed = 0;
+  for (const char* name : {"mesh:9x9", "torus:13x5", "mesh:23x23", "torus:7x7x6", "bh:3,5,2",
+                           "cube:7", "fattree:5,3", "dragonfly:3,6,3", "flatfly:33,1,2"}) {
+    const auto topology = make_topology(name);
+    for (int round = 0; round < 2 && !HasFailure(); ++round) {
+      SCOPED_TRACE(name + (" " + std::to_string(++seed)));
+      Random random(seed);
+      Config config = with_mechanisms(random_config(random), random);
+      config.router.vcs = 2 + random.below(2);
+      config.router.flit_bytes = std::max(config.router.flit_bytes, 4U);
+      config.link.cycles = std::min(config.link.cycles, 2U);
+      const auto script = random_script(*topology, config, {500, 8, 10, false, 0.1}, random);
+      const FabricOptions options{.activity = true, .accounts = accounts_for(seed)};
+      EXPECT_GT(expect_equal(*topology, config, script, with_vnets(options, config), 150)
+                    .verdict.counters.blocked_cycles,
+                0);
+    }
   }
 }
 
@@ -179,7 +333,7 @@ TEST(Accelerator, EqualsPlainRoutersWhileItSkipsPeriods) {
   for (std::uint64_t seed = 0; seed < 120 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    Config config = random_config_without_allocators(random);
+    Config config = random_config(random);
     config.link.cycles = std::min(config.link.cycles, 5U);
     const bool from_memory = random.chance(0.8);
     const Load load{6, from_memory ? 1500U : 9000U, 40, random.chance(0.2), from_memory ? 1.0 : 0};

@@ -26,7 +26,7 @@ std::unique_ptr<Topology> with_dimension(const char* name, Port dimension, LinkT
   return with_link_traits(std::move(cube), std::move(links));
 }
 
-// Arbiters decide nothing in these runs, and this one keeps them all on the accelerator.
+// Arbiters decide nothing in these runs, and with this one the accelerator skips the most.
 Config quick_config(Random& random) {
   Config config = random_config(random);
   config.router.arbiter = Arbiter::kRoundRobin;

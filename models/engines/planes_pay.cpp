@@ -1,0 +1,40 @@
+#include "models/engines/planes_pay.h"
+
+#include <algorithm>
+
+#include "sw/topology/channel_table.h"
+
+namespace flitcube {
+namespace {
+
+// From one endpoint, which in a mesh lies neither in the middle nor at a corner.
+double routers_passed(const Topology& topology) {
+  const NodeId endpoints = topology.endpoint_count();
+  const std::vector<unsigned> distances = ChannelTable(topology).distances_from(endpoints * 3 / 10);
+  double sum = 0;
+  for (NodeId node = 0; node < endpoints; ++node) {
+    if (distances[node] < topology.node_count()) sum += distances[node];
+  }
+  return sum / endpoints + (topology.has_router(0) ? 1 : -1);
+}
+
+}  // namespace
+
+// The factors are fitted to the times of both, on networks, routers and loads drawn at random.
+bool planes_pay(const Topology& topology, const RouterConfig& router, ExpectedWork work,
+                const sliced::Slicing& slicing) {
+  if (work.flits == 0) return false;
+  constexpr double kFlitsAHeadIsWorth = 2.7;
+  const double saved = (work.flits + kFlitsAHeadIsWorth * work.packets) * routers_passed(topology);
+
+  const unsigned links = topology.port_count();
+  const unsigned groups =
+      divide_rounding_up(links + router.local_channels(links), sliced::kGroupChannels);
+  const bool is_common = std::ranges::count(slicing.common_vcs, router.vcs) != 0;
+  const bool has_switches = topology.endpoint_count() < topology.node_count();
+  const double flits_a_block = (31 + 8.5 * router.vcs) * (1 + groups) / 2 * (is_common ? 1 : 1.45) *
+                               (has_switches ? 1.35 : 1) * slicing.cost;
+  return saved > flits_a_block * divide_rounding_up(topology.node_count(), sliced::kBlockNodes);
+}
+
+}  // namespace flitcube
