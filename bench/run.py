@@ -21,7 +21,7 @@ from measure import Bench, Speed, print_header, print_row
 from peers import Work
 from planner import overlapping, planning
 from routes import minimal, ugal
-from speed import booksim, cnsim, drawn
+from speed import booksim, cnsim, drawn, parts
 from systemc import noxim, signals
 from verdicts import verdicts
 
@@ -90,7 +90,7 @@ def engines(bench: Bench) -> None:
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
-    for section in (booksim, cnsim, drawn, noxim, signals, planning, overlapping, scaling,
+    for section in (booksim, cnsim, drawn, parts, noxim, signals, planning, overlapping, scaling,
                     migration, verify, engines, agreement, anynets, switches, classes, intervals,
                     verdicts, minimal, ugal, detours, collectives, choice, deaths, neighbours,
                     energy, priority, multicast, adaptive, overload, costs, commands)

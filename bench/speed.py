@@ -51,7 +51,7 @@ def drawn(bench: Bench) -> None:
     """Meshes, routers and loads drawn at random, beside BookSim"""
     print_header("Work", "flitcube", "BookSim", "Ratio")
     draw = random.Random(bench.matrix_seed)
-    for _ in range(12 if bench.scale >= 0.1 else 1):
+    for _ in range(30 if bench.scale >= 0.1 else 1):
         side, dimensions = draw.choice([(4, 2), (6, 2), (8, 2), (12, 2), (16, 2), (4, 3), (6, 3)])
         beside_booksim(bench, Work(
             side, dimensions, round(min(1, draw.uniform(0.05, 1.2) * 4 / side), 2),
@@ -85,3 +85,26 @@ def cnsim(bench: Bench) -> None:
                      lambda: cnsim_speed(bench, bench.cnsim, work) if bench.cnsim else None)
     if bench.netrace:
         print_replay(bench, bench.netrace)
+
+
+def parts(bench: Bench) -> None:
+    """The part of the accelerator that `fast` takes, beside its planes alone"""
+    # The lanes lack this setting, and without priority it changes nothing.
+    planes = "--set router.starvation_limit=1"
+
+    def traffic(network: str, rate: float, vcs: int, cycles: float) -> str:
+        return (f"traffic --topology {network} --rate {rate} --set router.vcs={vcs} "
+                f"--cycles {bench.scaled(cycles)}")
+
+    print_header("flitcube", "As it chooses", "Planes alone", "Ratio")
+    for arguments in (
+            traffic("cube:8", 0.9, 4, 3e4), traffic("cube:8", 0.3, 2, 6e4),
+            traffic("bh:4,6,2", 0.7, 4, 3e4), traffic("mesh:16x16", 0.15, 4, 6e4),
+            "migrate --from 000xxxxxx --to 1xxxxxx11 --no-skip --set router.vcs=2 "
+            f"--bytes {bench.scaled(1 << 18)}",
+            traffic("cube:8", 0.02, 1, 4e5), traffic("cube:8", 0.02, 2, 4e5),
+            traffic("mesh:8x8", 0.02, 4, 1e6), traffic("mesh:8x8", 0.1, 16, 2e5),
+            traffic("flatfly:16,1,16", 0.3, 2, 4e4), traffic("dragonfly:4,8,4", 0.1, 3, 1e4)):
+        print_beside(bench, f"`{arguments.split(' --cycles')[0]}`",
+                     lambda: accelerated(bench, arguments),
+                     lambda: accelerated(bench, f"{arguments} {planes}"))
