@@ -8,7 +8,7 @@ PLANE_FAULTS = [
         "sliced/arbiter.h",
         "is_no_earlier & ~reached[place]",
         "is_no_earlier",
-        "OnCommonRouters",
+        "WithEveryMechanism",
     ),
     Fault(
         "a round robin that ignores the groups",

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <ranges>
+#include <span>
 
 #include "models/fast/sliced/pleas.h"
 
@@ -11,7 +11,7 @@ namespace flitcube::sliced {
 // The arbiters of outputs. Each plane of a plea is a requester of the same arbiter.
 template <typename Block, bool kOfInlets>
 struct AtOutputs {
-  using Bits = Block::Bits;
+  using Bits = typename Block::Bits;
   // Whether the pleas rise by requester, or else fall.
   static constexpr bool kRises = true;
   static constexpr bool kHasPlaces = !kOfInlets || Block::kIsGeneral;
@@ -33,7 +33,7 @@ struct AtOutputs {
 // The arbiters of one inlet of each input.
 template <typename Block>
 struct AtInlet {
-  using Bits = Block::Bits;
+  using Bits = typename Block::Bits;
   static constexpr bool kRises = false;
   static constexpr bool kHasPlaces = false;
 
@@ -55,8 +55,8 @@ struct AtInlet {
 template <typename Block>
 class Arbitration {
  public:
-  using Bits = Block::Bits;
-  using Rows = Block::Rows;
+  using Bits = typename Block::Bits;
+  using Rows = typename Block::Rows;
 
   explicit Arbitration(Block& block)
       : block_(block),
@@ -69,7 +69,7 @@ class Arbitration {
   void pick(const ArbiterBank& bank, Runs<Block> runs, Side side) {
     if (is_least_recent(bank)) keep_oldest(bank, requesters(bank, runs, side));
     for (const WayRun<Block>& run : runs) tallies_[side.row(run)] = Tally{};
-    for (const WayRun<Block>& run : in_order<Side>(runs)) tally(bank, run, side);
+    in_order<Side>(runs, [&](const WayRun<Block>& run) { tally(bank, run, side); });
     for (const WayRun<Block>& run : runs) {
       const Bits has_favoured = tallies_[side.row(run)].favoured;
       for (Plea<Block>& plea : run.pleas) {
@@ -168,13 +168,10 @@ class Arbitration {
   static Bits grant(const Bits& is_first, const Bits& is_lowest, const Bits& has_favoured) {
     return is_first | (is_lowest & ~has_favoured);
   }
-  template <typename Side, typename Entry>
-  static auto in_order(std::span<Entry> list) {
-    if constexpr (Side::kRises) {
-      return list;
-    } else {
-      return std::views::reverse(list);
-    }
+  template <typename Side, typename Entry, typename Visit>
+  static void in_order(std::span<Entry> list, Visit visit) {
+    if (Side::kRises) return void(std::for_each(list.begin(), list.end(), visit));
+    std::for_each(list.rbegin(), list.rend(), visit);
   }
   template <typename Side>
   static const Bits& high_bit(const WayRun<Block>& run, unsigned bit) {
@@ -192,7 +189,7 @@ class Arbitration {
     }
     const Bits* const reached = last + bank.way_bits;
     Tally tally{tallies_[side.row(run)].some, tallies_[side.row(run)].favoured};
-    for (Plea<Block>& plea : in_order<Side>(run.pleas)) {
+    in_order<Side>(run.pleas, [&](Plea<Block>& plea) {
       const PlaneWords* const own = Side::number(*plea.way).numeral;
       const auto comes_later = [&](Bits if_equal) {
         unrolled<kLowBits>(
@@ -207,7 +204,7 @@ class Arbitration {
         plea.bits[index] =
             tally.add(Side::there(plea.bits[index], *plea.way), is_favoured, plea.lowest[index]);
       });
-    }
+    });
     tallies_[side.row(run)].some = tally.some;
     tallies_[side.row(run)].favoured = tally.favoured;
   }

@@ -8,7 +8,7 @@
 // cycle and what has come since.
 namespace flitcube::sliced {
 
-template <typename Block, typename Bits = Block::Bits>
+template <typename Block, typename Bits = typename Block::Bits>
 void count_credits(const Block& block) {
   const PlaneShape& shape = block.shape;
   for_each_bit(std::exchange(block.awake->outputs, 0), 0, [&](unsigned group) {

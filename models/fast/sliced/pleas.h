@@ -41,14 +41,14 @@ template <typename Block>
 using Runs = std::span<const WayRun<Block>>;
 
 // Of the packets that want a way, those that want it for their copy.
-template <typename Block, typename Bits = Block::Bits>
+template <typename Block, typename Bits = typename Block::Bits>
 Bits copiers(const Block& block, const Plea<Block>& plea, unsigned row) {
   return plea.wants[row] & as_bits<Bits>(plea.way->ejects) &
          block.input(plea.way->group, row)[kCopies];
 }
 
 // Those whose route stage is at work on a way.
-template <typename Block, typename Bits = Block::Bits>
+template <typename Block, typename Bits = typename Block::Bits>
 Bits takers(const Block& block, const Plea<Block>& plea, unsigned row) {
   if (!Block::uncommon(block.shape.router.multicast)) return plea.wants[row];
   return plea.wants[row] &
@@ -58,7 +58,7 @@ Bits takers(const Block& block, const Plea<Block>& plea, unsigned row) {
 template <typename Block>
 class WaysInUse {
  public:
-  using Bits = Block::Bits;
+  using Bits = typename Block::Bits;
 
   explicit WaysInUse(Block& block) : block_(block) {}
 
@@ -115,8 +115,8 @@ class WaysInUse {
 template <typename Block>
 class Outlook {
  public:
-  using Bits = Block::Bits;
-  using Rows = Block::Rows;
+  using Bits = typename Block::Bits;
+  using Rows = typename Block::Rows;
 
   explicit Outlook(Block& block) : block_(block) {}
 

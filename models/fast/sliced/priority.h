@@ -25,7 +25,7 @@ struct alignas(64) Precedence {
 template <typename Block>
 class Ranking {
  public:
-  using Bits = Block::Bits;
+  using Bits = typename Block::Bits;
 
   explicit Ranking(Block& block) : block_(block), outputs_(block.shape.groups) {}
 

@@ -25,7 +25,7 @@ void forget_packet(const Block& block, Bits* in, const Bits& fresh) {
 
 // Sorts the front flits into bodies, heads that are ripe, and those that ask for nothing yet.
 // Returns the second.
-template <typename Block, typename Bits = Block::Bits>
+template <typename Block, typename Bits = typename Block::Bits>
 Bits sort_fronts(const Block& block, unsigned group, unsigned row) {
   const PlaneShape& shape = block.shape;
   const RowLayout& layout = block.layout();

@@ -19,8 +19,8 @@ struct alignas(64) WaitCounts {
 template <typename Block>
 class RouterLogic {
  public:
-  using Bits = Block::Bits;
-  using Rows = Block::Rows;
+  using Bits = typename Block::Bits;
+  using Rows = typename Block::Rows;
 
   RouterLogic(Block& block, Arbitration<Block>& arbiters, WireLogic<Block>& wires)
       : block_(block),

@@ -10,8 +10,8 @@ namespace flitcube::sliced {
 template <typename Block>
 class SwitchLogic {
  public:
-  using Bits = Block::Bits;
-  using Rows = Block::Rows;
+  using Bits = typename Block::Bits;
+  using Rows = typename Block::Rows;
 
   SwitchLogic(Block& block, Arbitration<Block>& arbiters)
       : block_(block),

@@ -14,8 +14,8 @@ namespace flitcube::sliced {
 template <typename Block>
 class VcLogic {
  public:
-  using Bits = Block::Bits;
-  using Rows = Block::Rows;
+  using Bits = typename Block::Bits;
+  using Rows = typename Block::Rows;
 
   explicit VcLogic(Block& block)
       : block_(block),

@@ -11,8 +11,8 @@ namespace flitcube::sliced {
 template <typename Block>
 class WireLogic {
  public:
-  using Bits = Block::Bits;
-  using Rows = Block::Rows;
+  using Bits = typename Block::Bits;
+  using Rows = typename Block::Rows;
 
   explicit WireLogic(Block& block) : block_(block), parts_(block.parts) {}
 
