@@ -86,6 +86,13 @@ struct Experiment {
   const Place& place_of(std::string_view job) const;
 };
 
+// Of nodes that send long packets on all their channels.
+inline ExpectedWork streams_from(std::size_t nodes, const Experiment& experiment) {
+  const unsigned channels =
+      experiment.config.router.local_channels(experiment.network->port_count());
+  return {.flits = static_cast<double>(nodes * channels)};
+}
+
 // Bad input that showed when a workload was made ready.
 struct WorkloadError : InputError {
   WorkloadError(std::string its_workload, const InputError& cause)

@@ -33,14 +33,14 @@ FabricOptions options_for(const Experiment& experiment, const Context& context) 
   for (const NamedWorkload& workload : experiment.workloads) {
     try {
       require_vnet(experiment.config.router, workload.vnet);
+      const ExpectedWork work =
+          workload.expected ? workload.expected(experiment, workload) : ExpectedWork{};
+      options.expected.flits += work.flits;
+      options.expected.packets += work.packets;
     } catch (const InputError& cause) {
       throw WorkloadError(workload.name, cause);
     }
     if (!workload.is_backdrop) options.vnets.push_back(workload.vnet);
-    if (!workload.expected) continue;
-    const ExpectedWork work = workload.expected(experiment, workload);
-    options.expected.flits += work.flits;
-    options.expected.packets += work.packets;
   }
   return options;
 }

@@ -80,7 +80,10 @@ NamedWorkload collective_workload(std::string name, const Place& place, const Co
   return {.name = std::move(name),
           .make = [=] { return std::make_unique<OneCollective>(place, call, routing); },
           .held_bytes = [call, ranks = place.nodes.size()](
-                            const Experiment&) { return rough_bytes(call, ranks); }};
+                            const Experiment&) { return rough_bytes(call, ranks); },
+          .expected = [ranks = place.nodes.size()](
+                          const Experiment& whole,
+                          const NamedWorkload&) { return streams_from(ranks, whole); }};
 }
 
 }  // namespace flitcube

@@ -198,10 +198,16 @@ NamedWorkload job_workload(const std::string& name, JobSpec spec) {
     }
     return most;
   };
+  const bool communicates =
+      std::ranges::any_of(spec.step, [](const StepPart& part) { return part.call.has_value(); });
+  const auto expected = [communicates](const Experiment& whole, const NamedWorkload& self) {
+    return streams_from(communicates ? whole.place_of(self.name).nodes.size() : 0, whole);
+  };
   return {
       .name = name,
       .make = [name, spec = std::move(spec)] { return std::make_unique<RunningJob>(name, spec); },
-      .held_bytes = held_bytes};
+      .held_bytes = held_bytes,
+      .expected = expected};
 }
 
 }  // namespace flitcube

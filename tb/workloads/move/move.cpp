@@ -224,11 +224,9 @@ NamedWorkload move_workload(std::string name, MoveSpec spec, const Experiment& e
     return bytes;
   };
   workload.expected = [](const Experiment& whole, const NamedWorkload& self) {
-    const unsigned paths = whole.config.router.local_channels(whole.network->port_count());
-    ExpectedWork work;
-    for (const Relocation& move : self.moves)
-      work.flits += static_cast<double>(paths * move.from.nodes.size());
-    return work;
+    std::size_t senders = 0;
+    for (const Relocation& move : self.moves) senders += move.from.nodes.size();
+    return streams_from(senders, whole);
   };
   return workload;
 }
