@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/fabric/buffer_limit.h"
+
 namespace flitcube::sliced {
 namespace {
 
@@ -18,10 +20,11 @@ VcMatcher::VcMatcher(FabricState& state, Heads& heads)
       heads_(heads),
       policy_(shape_.router.arbiter),
       firsts_(arbiters_of(shape_)),
-      times_(policy_ == Arbiter::kLeastRecent
-                 ? arbiters_of(shape_) * shape_.first_sink * sizeof(std::uint64_t)
-                 : 0,
-             ZeroedBlock::Use::kSparse),
+      times_(
+          policy_ == Arbiter::kLeastRecent
+              ? require_fits_memory(arbiters_of(shape_) * shape_.first_sink * sizeof(std::uint64_t))
+              : 0,
+          ZeroedBlock::Use::kSparse),
       best_(firsts_.empty() ? 0 : kBlockNodes * shape_.first_sink, ~std::uint64_t{0}) {}
 
 unsigned VcMatcher::choose_by_rank(NodeId node, unsigned lane, unsigned first, unsigned vcs) const {

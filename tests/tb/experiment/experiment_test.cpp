@@ -39,6 +39,25 @@ TEST(Experiment, AJobFailsIfItsDataDoesNotSurviveItsMove) {
               Contains(HasSubstr("resumed on node 2 without its data")));
 }
 
+TEST(Experiment, TellsTheFabricWhatItsWorkloadsWillSend) {
+  struct Onlooker final : Workload {
+    explicit Onlooker(ExpectedWork& into) : seen(into) {}
+    void start(Scope& scope) override { seen = scope.fabric().options().expected; }
+    ExpectedWork& seen;
+  };
+  const Hypercube cube(3);
+  Experiment experiment = experiment_on(cube);
+  experiment.add(uniform_traffic(cube));
+  experiment["traffic"].load.value().rate = 0.25;
+  experiment.add_job("job", parse_place(cube, "00x"));
+  experiment.add(job_workload("job", {1, {{.call = CollectiveCall{Operation::kAllReduce, 64}}}}));
+  ExpectedWork seen;
+  experiment.add({"onlooker", [&] { return std::make_unique<Onlooker>(seen); }});
+  EXPECT_TRUE(run(experiment).ok());
+  EXPECT_DOUBLE_EQ(seen.flits, 8 * 0.25 + 2 * 3);
+  EXPECT_DOUBLE_EQ(seen.packets, 8 * 0.25 / PacketKind{}.flits);
+}
+
 TEST(Experiment, TrafficDoesNotKeepAWorkloadAliveThatCanNeverEnd) {
   struct Stuck final : Workload {
     bool done() const override { return false; }
