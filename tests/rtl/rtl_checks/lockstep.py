@@ -133,7 +133,7 @@ def check(bench: Bench) -> bool:
 
     def judge(router: Router) -> Verdict:
         # Each router gets about the same time.
-        return compare(bench, router, 50_000 if bench.quick else 36_000_000 // size(router))
+        return compare(bench, router, 50_000 if bench.quick else 57_000_000 // size(router))
 
     verdicts = bench.judge_all(routers, judge)
     total: Counter[str] = Counter()
