@@ -25,15 +25,20 @@ bool planes_pay(const Topology& topology, const RouterConfig& router, ExpectedWo
                 const sliced::Slicing& slicing) {
   if (work.flits == 0) return false;
   constexpr double kFlitsAHeadIsWorth = 2.7;
-  const double saved = (work.flits + kFlitsAHeadIsWorth * work.packets) * routers_passed(topology);
+  // With one virtual channel the lanes book a packet's flits ahead, for little more than its head.
+  const bool books_ahead = router.vcs == 1 && router.vc_allocator == VcAllocator::kCombined;
+  const double flits = work.flits * (books_ahead ? 0.25 : 1);
+  const double saved = (flits + kFlitsAHeadIsWorth * work.packets) * routers_passed(topology);
 
   const unsigned links = topology.port_count();
   const unsigned groups =
       divide_rounding_up(links + router.local_channels(links), sliced::kGroupChannels);
   const bool is_common = std::ranges::count(slicing.common_vcs, router.vcs) != 0;
   const bool has_switches = topology.endpoint_count() < topology.node_count();
+  const bool outgrows_cache = topology.node_count() > 4096;
   const double flits_a_block = (31 + 8.5 * router.vcs) * (1 + groups) / 2 * (is_common ? 1 : 1.45) *
-                               (has_switches ? 1.35 : 1) * slicing.cost;
+                               (has_switches ? 1.35 : 1) * (outgrows_cache ? 1.6 : 1) *
+                               slicing.cost;
   return saved > flits_a_block * divide_rounding_up(topology.node_count(), sliced::kBlockNodes);
 }
 

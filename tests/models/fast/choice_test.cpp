@@ -26,6 +26,16 @@ TEST(ChoiceOfAccelerator, PlanesTakeBusyNetworksAndLanesTheIdleOnes) {
   }
 }
 
+TEST(ChoiceOfAccelerator, LanesKeepLongPacketsOnOneChannelAtAMiddlingLoad) {
+  for (const sliced::Slicing& slicing : sliced::available_slicings()) {
+    for (const char* network : {"cube:8", "cube:14"}) {
+      const auto cube = make_topology(network);
+      const double flits = 0.3 * cube->endpoint_count();
+      EXPECT_FALSE(planes_pay(*cube, {}, {flits, flits / 8}, slicing)) << network;
+    }
+  }
+}
+
 TEST(ChoiceOfAccelerator, WhatTheLanesLackIsKnownAllTheSame) {
   EXPECT_TRUE(lanes_can_run({{.vcs = 4}}, {}));
   EXPECT_FALSE(lanes_can_run({}, {.link_deaths = {{0, 1, 5}}}));
