@@ -16,7 +16,7 @@ target_include_directories(flitcube_sw SYSTEM PRIVATE ${xxHash_INCLUDE_DIRS})
 
 flitcube_layer(flitcube_models models)
 target_link_libraries(flitcube_models PUBLIC flitcube_sw flitcube_systemc
-  PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers> ${CMAKE_DL_LIBS})
+  PRIVATE fmt::fmt PkgConfig::Elf $<BUILD_INTERFACE:Boost::headers> ${CMAKE_DL_LIBS})
 
 flitcube_layer(flitcube_tb tb)
 target_link_libraries(flitcube_tb PUBLIC flitcube_models fmt::fmt

@@ -8,6 +8,7 @@ dependencies:
   - bzip2
   - cli11
   - cmake
+  - elfutils
   - fmt
   - git
   - gtest

@@ -6,6 +6,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
+pkg_check_modules(Elf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(xxHash REQUIRED libxxhash)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
 

@@ -29,6 +29,8 @@ install(TARGETS flitcube flitcube_library flitcube_tb flitcube_models flitcube_s
   EXPORT flitcube
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_INCLUDEDIR}/flitcube)
 install(DIRECTORY examples rtl DESTINATION ${CMAKE_INSTALL_DATADIR}/flitcube)
+install(DIRECTORY sw/firmware DESTINATION ${CMAKE_INSTALL_DATADIR}/flitcube/sw)
+install(FILES sw/base/types.h DESTINATION ${CMAKE_INSTALL_DATADIR}/flitcube/sw/base)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
@@ -49,6 +51,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What flitcube-config.cmake looks for, then what the rtl and cosim engines compile with.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "libfmt-dev, libsystemc-dev, pkg-config, g++, make, verilator")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libgtest-dev, nextpnr-ice40, opensta, qflow-tech-osu018, yosys")
+  "libelf-dev, libfmt-dev, libsystemc-dev, pkg-config, g++, make, verilator")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gcc-riscv64-unknown-elf, libgtest-dev, \
+libstdc++-12-dev-riscv64-cross, nextpnr-ice40, opensta, qflow-tech-osu018, yosys")
 include(CPack)

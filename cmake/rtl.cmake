@@ -1,6 +1,9 @@
-# The library carries the RTL and what wraps it, so that it can build any router with no checkout.
+# The library carries the RTL, what wraps it and the firmware, so that it can build any router and
+# the cores' program with no checkout.
 file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  rtl/*.sv rtl/wrappers/* rtl/fabric/* rtl/formal/* models/rtl/shim/*)
+  rtl/*.sv rtl/wrappers/* rtl/fabric/* rtl/formal/* models/rtl/shim/* sw/base/types.h)
+file(GLOB_RECURSE firmware CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} sw/firmware/*)
+list(APPEND shipped ${firmware})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped})
 list(JOIN SystemC_CFLAGS " " systemc_flags)
 set(entries "")
@@ -9,7 +12,7 @@ foreach(name IN LISTS shipped)
   string(APPEND entries "{\"${name}\", R\"shipped(${text})shipped\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/shipped_files.cpp @ONLY CONTENT [[
-#include "models/rtl/source_files.h"
+#include "models/sources/source_files.h"
 flitcube::SourceFiles flitcube::shipped_files() {
   return {@entries@{"systemc_flags", "@systemc_flags@"}};
 }

@@ -40,6 +40,10 @@ Invocation::Invocation(SharedOptions shared)
   if (shared_.vcd && config.engine == Engine::kFast) {
     throw InputError("--vcd needs the engine pins, rtl or cosim; fast has no wires to record");
   }
+  if (shared_.firmware && config.node.core != CoreKind::kRv32) {
+    throw InputError("--firmware needs node.core = rv32");
+  }
+  fabric.firmware = shared_.firmware.value_or("");
   fabric.context = &program_context();
   fabric.rtl_nodes = shared_.rtl_nodes;
   fabric.rtl_dir = shared_.rtl_dir.value_or("");
@@ -58,6 +62,7 @@ void Invocation::apply_settings() {
   for (const Setting& setting : defaults_) apply(setting, result);
   if (shared_.vcd) result.config.engine = Engine::kPins;
   if (shared_.rtl_option() != nullptr) result.config.engine = Engine::kRtl;
+  if (shared_.firmware) result.config.node.core = CoreKind::kRv32;
   for (const Setting& setting : overrides_) apply(setting, result);
   validate(result.config);
 

@@ -115,6 +115,9 @@ void SharedOptions::declare(Options& options, const Abilities& abilities) {
     options.add("--energy-csv", energy_csv, output_file(), "Write each router's energy, by part")
         .needs("--energy", "--energy-csv needs --energy TABLE");
   }
+  if (abilities.runs_firmware) {
+    options.add("--firmware", firmware, input_file(), "Run this ELF file on the nodes' cores");
+  }
   if (abilities.has_html) options.add("--html", html, output_file(), "Write a report page");
   if (abilities.has_trace) {
     options.add("--perfetto", perfetto, output_file(), "Write a trace for the Perfetto viewer");

@@ -23,6 +23,8 @@ struct Abilities {
   bool has_trace = false;
   // --fail-link with a cycle.
   bool survives_link_deaths = false;
+  // --firmware.
+  bool runs_firmware = false;
 };
 
 struct SharedOptions {
@@ -46,6 +48,7 @@ struct SharedOptions {
   std::optional<std::string> rtl_dir;
   // A later value for a name wins.
   std::vector<Setting> rtl_parameters;
+  std::optional<std::string> firmware;
   std::optional<std::string> vcd;
   std::vector<NodeId> vcd_nodes;
   bool vcd_internals = false;

@@ -104,7 +104,7 @@ Command fragmentation_command() {
           .summary = "Measure an allocator's fragmentation under a queue that is never empty",
           .example = "--topology bh:8,7,2 --allocator cbfa-cbfr --sizes uniform:256",
           .declare = with_options<FragmentationArguments, run_fragmentation>,
-          .abilities = {.simulates = true}};
+          .abilities = {.simulates = true, .runs_firmware = true}};
 }
 
 }  // namespace flitcube

@@ -159,7 +159,7 @@ Command replay_command() {
           .summary = "Replay a job log, with or without compaction",
           .example = "examples/logs/synthetic.swf --topology cube:6 --compaction concurrent",
           .declare = with_options<ReplayArguments, run_replay>,
-          .abilities = {.simulates = true, .has_html = true}};
+          .abilities = {.simulates = true, .has_html = true, .runs_firmware = true}};
 }
 
 }  // namespace flitcube

@@ -65,7 +65,7 @@ Command verify_command() {
           .summary = "Simulate the move between every two partitions of one shape",
           .example = "--topology cube:4",
           .declare = with_options<VerifyArguments, run_verify>,
-          .abilities = {.simulates = true}};
+          .abilities = {.simulates = true, .runs_firmware = true}};
 }
 
 }  // namespace flitcube

@@ -103,6 +103,7 @@ Command workload_command(const WorkloadKind& kind) {
       const Results results = run_requests(*requests, invocation, experiment);
       Outcome outcome = observations_of(results, experiment);
       reader.show(results.workload(reader.name), invocation, outcome);
+      outcome.text += firmware_text(results.workload(reader.name));
       reader.write_files(results.workload(reader.name));
       return outcome;
     };
@@ -114,7 +115,8 @@ Command workload_command(const WorkloadKind& kind) {
           {.simulates = true,
            .has_html = true,
            .has_trace = true,
-           .survives_link_deaths = kind.role == Role::kMove}};
+           .survives_link_deaths = kind.role == Role::kMove,
+           .runs_firmware = kind.runs_firmware}};
 }
 
 }  // namespace flitcube

@@ -38,6 +38,7 @@ Outcome show_workload(const Request& request, const Results& results, Invocation
   // Only a workload that has the fabric to itself is given the run's energy.
   Outcome shown{.observed = reader.has_company ? Observed{} : *results.attached<Observed>()};
   reader.show(own, invocation, shown);
+  shown.text += firmware_text(own);
   reader.write_files(own);
   if (const Results* alone = own.find(figures::kAlone)) {
     const std::string table = differences_text(own, *alone, {"", "together", "alone"});
@@ -124,7 +125,8 @@ Command run_command(std::vector<WorkloadKind> kinds) {
           .abilities = {.simulates = true,
                         .has_html = true,
                         .has_trace = true,
-                        .survives_link_deaths = true},
+                        .survives_link_deaths = true,
+                        .runs_firmware = true},
           .workload_kinds = names};
 }
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "models/rtl/source_files.h"
+#include "models/sources/source_files.h"
 
 namespace flitcube {
 

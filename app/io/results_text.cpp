@@ -7,6 +7,7 @@
 
 #include "app/io/display.h"
 #include "sw/base/text.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
 namespace {
@@ -82,6 +83,17 @@ std::string lines_text(const Results& results) {
     rows.push_back({std::string(entry.figure->label), entry_text(&entry, results, true)});
   }
   return format_table(rows);
+}
+
+std::string firmware_text(const Results& results) {
+  using namespace figures;
+  if (const Results* work = results.find(kFirmware)) {
+    return worded("The busiest core ran {instructions} instructions, in {cycles} cycles.", *work) +
+           '\n';
+  }
+  return results.find(kCore) == nullptr
+             ? ""
+             : "Firmware time is not counted; --set node.core=rv32 counts it.\n";
 }
 
 std::string table_text(const Table& rows, const Columns& columns, std::size_t most) {

@@ -17,6 +17,8 @@ std::string worded(std::string_view wording, const Results& figures);
 
 // A line for each figure that has a label.
 std::string lines_text(const Results& results);
+// What a workload's firmware cost; empty if it ran none.
+std::string firmware_text(const Results& results);
 // Those of the `columns` that the first row has. Past `most` rows it says how many more there are.
 std::string table_text(const Table& rows, const Columns& columns,
                        std::size_t most = ~std::size_t{0});

@@ -117,10 +117,12 @@ class CollectiveReader final : public WorkloadReader {
 }  // namespace
 
 WorkloadKind collective_kind() {
-  return {"collective", WorkloadKind::Role::kFinite,
+  return {"collective",
+          WorkloadKind::Role::kFinite,
           [] { return std::make_unique<CollectiveReader>(); },
           "Run a collective operation, such as all-reduce, and check its result",
-          "--topology cube:4 --op all-reduce --bytes 64KiB --compare"};
+          "--topology cube:4 --op all-reduce --bytes 64KiB --compare",
+          true};
 }
 
 }  // namespace flitcube

@@ -156,8 +156,8 @@ class CompactReader final : public MoveReader {
     if (const Results* costs = own.find(kBackground)) outcome.text += neighbours_text(*costs);
     outcome.add(own);
     const Migration& migration = spec_.migration;
-    if (migration.has_timetable && !migration.promises_no_blocking && !has_company &&
-        neighbours_.empty() && own[kBlockedCycles] > 0) {
+    if (migration.has_timetable && !migration.live && !migration.promises_no_blocking &&
+        !has_company && neighbours_.empty() && own[kBlockedCycles] > 0) {
       outcome.notices.emplace_back(
           "The moves were planned for stock routers and targets that never stall, so some overran "
           "their time and blocked others.");
@@ -227,9 +227,12 @@ class CompactReader final : public MoveReader {
 }  // namespace
 
 WorkloadKind compact_kind() {
-  return {"compact", WorkloadKind::Role::kMove, [] { return std::make_unique<CompactReader>(); },
+  return {"compact",
+          WorkloadKind::Role::kMove,
+          [] { return std::make_unique<CompactReader>(); },
           "Move jobs together to free the largest partition",
-          "--topology cube:7 --layout examples/layouts/nasa-waiting-16.csv"};
+          "--topology cube:7 --layout examples/layouts/nasa-waiting-16.csv",
+          true};
 }
 
 }  // namespace flitcube

@@ -92,7 +92,7 @@ class MigrateReader final : public MoveReader {
     }));
     std::vector<SideBySide::Id> rivals;
     for (const Named<Strategy>& row : kStrategies) {
-      if (row.value == move_.strategy) continue;
+      if (row.value == move_.strategy || (is_live_ && row.value == Strategy::kStepwise)) continue;
       rivals.push_back(runs.add([&, strategy = row.value](const Context& context) {
         return run_rival(strategy, experiment, context);
       }));
@@ -107,8 +107,9 @@ class MigrateReader final : public MoveReader {
     const Topology& network = invocation.topology();
     const Table runs =
         comparison_.show(own, kStrategy, kStrategyRuns, has_company, invocation, outcome);
-    std::string text = table_text(runs, {&kStrategy, &kNodesMoved, &kPathsPerNode, &kCycles,
-                                         &kSeconds, &kBlockedCycles, &kBytesVerified, &kEnergy});
+    std::string text =
+        table_text(runs, {&kStrategy, &kNodesMoved, &kPathsPerNode, &kCycles, &kSeconds, &kDowntime,
+                          &kLiveRounds, &kBytesSent, &kBlockedCycles, &kBytesVerified, &kEnergy});
     if (const Results& phases = own[kPhases]; phases[kMigrate] != own[kCycles]) {
       text += fmt::format("Of the cycles, {} suspend the job and {} resume it.\n",
                           with_commas(phases[kSuspend]), with_commas(phases[kResume]));
@@ -193,9 +194,12 @@ class MigrateReader final : public MoveReader {
 }  // namespace
 
 WorkloadKind migrate_kind() {
-  return {"migrate", WorkloadKind::Role::kMove, [] { return std::make_unique<MigrateReader>(); },
+  return {"migrate",
+          WorkloadKind::Role::kMove,
+          [] { return std::make_unique<MigrateReader>(); },
           "Move one job through the fabric, and check every byte",
-          "--from 0000xx --to 0xx100 --compare"};
+          "--from 0000xx --to 0xx100 --compare",
+          true};
 }
 
 }  // namespace flitcube

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "app/io/program_context.h"
 #include "app/workloads/common_fields.h"
 #include "sw/base/text.h"
@@ -67,6 +69,20 @@ void MoveReader::declare_transport(Options& options) {
               "The most of a link's time that a move takes");
   options.flag("--reliable", transport_.reliable,
                "Check and acknowledge every frame, and send again what is lost");
+  options.flag("--live", is_live_, "Copy while the job runs, and stop it only for the last round");
+  Values<ByteCount> page_size = byte_size(kMaxImageBytes);
+  page_size.parse = [any = page_size.parse](const std::string& text, const std::string& option) {
+    const ByteCount bytes = any(text, option);
+    if (std::has_single_bit(bytes) && bytes >= kMinPageBytes) return bytes;
+    throw InputError(fmt::format("{} is {}; it must be a power of two, from {} on", option,
+                                 excerpt(text), kMinPageBytes));
+  };
+  options.add("--page-bytes", live_.page_bytes, page_size, "The size of the pages that nodes track")
+      .needs("--live", "--page-bytes is for --live, which is missing");
+  options
+      .add("--dirty-rate", live_.dirty_rate, real_number(0, kMaxImageBytes),
+           "The bytes a cycle that each node writes meanwhile, to pages drawn at random")
+      .needs("--live", "--dirty-rate is for --live, which is missing");
 }
 
 MoveSpec MoveReader::with_transport(MoveSpec spec, const Experiment& experiment) const {
@@ -76,6 +92,17 @@ MoveSpec MoveReader::with_transport(MoveSpec spec, const Experiment& experiment)
   }
   spec.migration.transport = {transport_.pace,
                               transport_.reliable || !experiment.options.link_deaths.empty()};
+  if (!is_live_) return spec;
+  if (live_.dirty_rate > live_.page_bytes) {
+    throw InputError(
+        fmt::format("--dirty-rate is {}, but a node writes at most one page of {} bytes a cycle",
+                    live_.dirty_rate, live_.page_bytes));
+  }
+  if (spec.plan[figures::kStrategy] == to_string(Strategy::kStepwise)) {
+    throw InputError(
+        "--live sends pages straight to their targets, so --strategy cannot be stepwise");
+  }
+  spec.migration.live = live_;
   return spec;
 }
 

@@ -33,7 +33,8 @@ class MoveReader : public WorkloadReader {
   }
 
  protected:
-  // `--pace` and `--reliable`. A link that dies makes any move reliable.
+  // `--pace`, `--reliable`, and `--live` with its options. A link that dies makes any move
+  // reliable.
   void declare_transport(Options& options);
   MoveSpec with_transport(MoveSpec spec, const Experiment& experiment) const;
   // Runs it among its neighbours, if it has any, and adds what reliability costs.
@@ -43,9 +44,11 @@ class MoveReader : public WorkloadReader {
   static std::string reliability_text(const Results& own);
 
   std::vector<Neighbour> neighbours_;
+  bool is_live_ = false;
 
  private:
   Transport transport_;
+  Live live_;
 };
 
 }  // namespace flitcube

@@ -79,6 +79,7 @@ struct WorkloadKind {
   // As in Command. Without them it is no command, but only a table of a file.
   std::string summary;
   std::string example;
+  bool runs_firmware = false;
 };
 
 WorkloadKind job_kind();

@@ -36,6 +36,7 @@ enum class Loopback : std::uint8_t { kInterface, kRouter };
 enum class InjectVcs : std::uint8_t { kClass, kAny };
 enum class InjectChoice : std::uint8_t { kEmptyFirst, kInTurn };
 enum class EjectVcs : std::uint8_t { kAny, kClass };
+enum class CoreKind : std::uint8_t { kIdeal, kRv32 };
 enum class Engine : std::uint8_t { kFast, kPins, kRtl, kCosim };
 
 struct RouterConfig {
@@ -103,6 +104,7 @@ struct NodeConfig {
   InjectVcs inject_vcs = InjectVcs::kClass;
   InjectChoice inject_choice = InjectChoice::kEmptyFirst;
   EjectVcs eject_vcs = EjectVcs::kAny;
+  CoreKind core = CoreKind::kIdeal;
 
   // What a packet may take on its injection channel. Those that must keep their order keep to one.
   VcClass injection_class(VcClass of_first_hop) const {

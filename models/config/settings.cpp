@@ -137,6 +137,8 @@ std::vector<ConfigKey> make_config_keys() {
       KEY(node.loopback, CHOICE(Loopback, kInterface, kRouter),
           "What a packet to its own source passes through"),
       KEY(node.max_packet_flits, packet_limits, "Longer sends are split; 0 sets no limit"),
+      KEY(node.core, CHOICE(CoreKind, kIdeal, kRv32),
+          "What runs the firmware: in no time, or on a RISC-V core"),
       KEY(node.startup_cycles, overhead, "Software's cost before each send"),
       KEY(node.copy_bytes_per_cycle, from(1, kMaxImageBytes), "The speed of a copy within a node"),
       KEY(node.suspend_cycles, overhead, "The cost of stopping a job before it moves"),

@@ -167,6 +167,10 @@ void Fabric::start(const Transfer& transfer) {
   parts_->network->enqueue(parts_->scoreboard.add(transfer, now()));
 }
 
+void Fabric::fail(std::string sentence) {
+  if (parts_->errors.empty()) parts_->errors.push_back(std::move(sentence));
+}
+
 void Fabric::discard_queued() { parts_->network->discard_queued(); }
 AlarmId Fabric::set_alarm(Cycle cycle, Workload& workload) {
   return parts_->alarms.set(cycle, workload);

@@ -59,6 +59,8 @@ class Fabric {
   // For the library's own use: the programs on the nodes, and a send from the memory of one.
   Residents& residents();
   void start(const Transfer& transfer);
+  // Likewise: adds to errors(), unless there are some, and so ends the run.
+  void fail(std::string sentence);
   // Empties each source queue but for its first send, which may be under way. No owner is told.
   void discard_queued();
   // `cycle` is now() or later. Calls for one cycle come in the order of asking.
@@ -100,7 +102,8 @@ class Fabric {
   Census census() const;
   std::vector<Wait> waits() const;
   const Trace& trace() const;
-  // Flits that were wrong, missing, doubled or astray, and routers that broke the protocol.
+  // Flits that were wrong, missing, doubled or astray, routers that broke the protocol, packets
+  // that overwrote others before a program had heard of those, and cores that trapped or ran away.
   const std::vector<std::string>& errors() const;
   std::optional<Mismatch> mismatch() const;
 

@@ -31,13 +31,13 @@ struct LinkDeath {
 
 inline constexpr Cycle kMaxPortTimeout = 1'000'000;
 
-// How a run is watched and what stands in for the routers.
 // What all endpoints together will send in a cycle, roughly.
 struct ExpectedWork {
   double flits = 0;
   double packets = 0;
 };
 
+// How a run is watched and what stands in for the routers.
 struct FabricOptions {
   // For `rtl` and `cosim`; empty means every node.
   std::vector<NodeId> rtl_nodes;
@@ -77,6 +77,8 @@ struct FabricOptions {
   std::vector<std::uint8_t> vnets;
   // Lets `fast` take the means that suit the load. No result depends on it.
   ExpectedWork expected;
+  // The ELF file that cores run under node.core = rv32; empty means the shipped firmware.
+  std::filesystem::path firmware;
 };
 
 }  // namespace flitcube

@@ -1,12 +1,22 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "models/fabric/packet_record.h"
 
 namespace flitcube {
+
+class Firmware;
+
+// What a core has run, sleep left out.
+struct FirmwareWork {
+  std::uint64_t instructions = 0;
+  Cycle cycles = 0;
+};
 
 // What a node knows of a packet whose tail it has taken.
 struct Arrival {
@@ -74,6 +84,11 @@ class Residents {
   // Tells of the transfers whose last byte has left, by node and channel.
   void announce_sent();
   void announce(const Arrival& arrival) const;
+
+  // These outlast the machines, of which a job makes one for each step. The first to need the
+  // firmware reads it. Each account that had a machine is listed, with no nodes on the ideal core.
+  std::shared_ptr<const Firmware> firmware;
+  std::map<Account, std::map<NodeId, FirmwareWork>> firmware_work;
 
  private:
   struct Entry {

@@ -46,6 +46,7 @@ constexpr auto kKnownSettings = std::to_array<std::string_view>({
     "engine",
     "seed",
     "skip",
+    "node.core",
     "node.startup_cycles",
     "node.copy_bytes_per_cycle",
     "node.suspend_cycles",

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <deque>
 #include <functional>
@@ -11,6 +12,9 @@
 #include <utility>
 
 #include "models/fabric/residents.h"
+#include "models/node/cores.h"
+#include "models/node/inbox_watch.h"
+#include "models/node/write_tracker.h"
 #include "sw/base/input_error.h"
 #include "sw/base/zeroed_block.h"
 
@@ -31,29 +35,56 @@ std::uint64_t total_memory(const std::vector<NodeSetup>& nodes) {
   return total;
 }
 
+FirmwareRoute firmware_route(const Topology& network, NodeId from, NodeId to) {
+  if (to >= network.endpoint_count()) {
+    throw InputError(
+        fmt::format("node {} asks for a route to node {}, but the endpoints are 0 to {}", from, to,
+                    network.endpoint_count() - 1));
+  }
+  const Route hops = network.route(from, to);
+  if (hops.size() > kMaxFirmwareHops) {
+    throw InputError(
+        fmt::format("the route from node {} to node {} has {} hops, and firmware takes {}", from,
+                    to, hops.size(), kMaxFirmwareHops));
+  }
+  FirmwareRoute route;
+  for (const Hop hop : hops) route.push_back(hop);
+  return route;
+}
+
 // An action that waits for its cycle. Keys sort as the fabric's calls come.
 using ActionKey = std::pair<Cycle, AlarmId>;
 
 }  // namespace
 
-class Machine::Nodes final : public Workload {
+class Machine::Nodes final : public Workload, private Cores::Owner {
  public:
   class Node final : public Hal, public Resident {
    public:
     Node(Nodes& all, const NodeSetup& setup, std::uint8_t* base)
-        : all_(all), program_(*setup.program), id_(setup.node), memory_(base, setup.memory_bytes) {
+        : all_(all),
+          id_(setup.node),
+          memory_(base, setup.memory_bytes),
+          core_(all.cores_ ? &all.cores_->add(*this, setup.role) : nullptr),
+          program_(core_ != nullptr ? *core_ : *setup.program),
+          survives_loss_(setup.survives_loss) {
       all_.residents_.add(id_, all_.group_, *this);
     }
     Node(const Node&) = delete;
     ~Node() { all_.residents_.remove(id_, all_.group_); }
 
     NodeId node() const override { return id_; }
+    NodeId node_count() const override { return all_.fabric_.topology().endpoint_count(); }
+    FirmwareRoute route_to(NodeId target) const override {
+      return firmware_route(all_.fabric_.topology(), id_, target);
+    }
     const PacketFormat& format() const override { return all_.fabric_.format(); }
     std::span<std::uint8_t> memory() override { return memory_; }
 
     void send(const Send& send) override {
       require_in_memory(send.from, send.bytes);
-      all_.begin_send(id_, send);
+      require_delay(send.delay, "a send");
+      all_.begin_send(id_, send, core_ != nullptr && core_->holds_sends());
     }
     void receive_into(Address base, ByteCount bytes) override {
       require_in_memory(base, bytes);
@@ -75,12 +106,24 @@ class Machine::Nodes final : public Workload {
     }
     void signal_done() override { all_.note_signal(id_); }
 
+    void track_writes(ByteCount bytes, ByteCount page_bytes) override {
+      require_in_memory(0, bytes);
+      if (!std::has_single_bit(page_bytes) || page_bytes < kMinPageBytes) {
+        throw InputError(fmt::format(
+            "a page of node {} must have a power of two of bytes, from {} on", id_, kMinPageBytes));
+      }
+      tracker_.track(bytes, page_bytes);
+    }
+    std::uint32_t take_dirty_pages(std::uint32_t word) override { return tracker_.take(word); }
+    void write_as_job(Address address, std::span<const std::uint8_t> bytes) {
+      require_in_memory(address, bytes.size());
+      std::copy(bytes.begin(), bytes.end(), memory_.begin() + address);
+      tracker_.on_write(address, bytes.size());
+    }
+
     Cycle read_clock() const override { return all_.fabric_.now(); }
     void start_timer(Cycle delay) override {
-      if (delay > kMaxCycle) {
-        throw InputError(
-            fmt::format("the timer of node {} takes at most {} cycles", id_, kMaxCycle));
-      }
+      require_delay(delay, "the timer");
       stop_timer();
       timer_ = all_.after(delay, [this] {
         timer_.reset();
@@ -95,6 +138,7 @@ class Machine::Nodes final : public Workload {
     void start() { program_.on_start(*this); }
     void take_command(Address address, std::span<const std::uint8_t> bytes) {
       require_in_memory(address, bytes.size());
+      if (core_ != nullptr) return core_->command(address, bytes);
       std::ranges::copy(bytes, memory_.begin() + address);
       program_.on_command(*this, address, bytes.size());
     }
@@ -113,10 +157,25 @@ class Machine::Nodes final : public Workload {
       std::copy(bytes.begin(), bytes.end(), memory_.begin() + buffer_ + offset);
     }
     void on_received(const Arrival& arrival) override {
+      watch(arrival);
+      if (core_ == nullptr) on_packet_heard();
       program_.on_received_from(*this, arrival.source, arrival.offset, arrival.bytes);
     }
+    void on_packet_heard() { inbox_.on_heard(read_clock()); }
 
    private:
+    // A channel takes a flit a cycle at most.
+    void watch(const Arrival& arrival) {
+      const Cycle since = read_clock() + 1 - format().payload_flits(arrival.bytes);
+      const auto fault =
+          inbox_.on_arrival(id_, {arrival.source, buffer_ + arrival.offset, arrival.bytes}, since);
+      if (fault && !survives_loss_ && all_.trusts_placements()) all_.fabric_.fail(*fault);
+    }
+
+    void require_delay(Cycle delay, const char* what) const {
+      if (delay <= kMaxCycle) return;
+      throw InputError(fmt::format("{} of node {} waits at most {} cycles", what, id_, kMaxCycle));
+    }
     void require_in_memory(Address address, std::uint64_t bytes) const {
       if (address + bytes <= memory_.size()) return;
       throw InputError(fmt::format("node {} has {} bytes of memory, so none for {} at address {}",
@@ -124,16 +183,25 @@ class Machine::Nodes final : public Workload {
     }
 
     Nodes& all_;
-    Program& program_;
     NodeId id_;
     std::span<std::uint8_t> memory_;
+    // Null on the ideal core.
+    Cores::OnNode* core_;
+    Program& program_;
+    bool survives_loss_;
+    InboxWatch inbox_;
+    WriteTracker tracker_;
     Address buffer_ = 0;
     ByteCount buffer_bytes_ = 0;
     std::optional<ActionKey> timer_;
   };
 
   Nodes(Fabric& fabric, MachineMonitor* monitor, Account account)
-      : fabric_(fabric), account_(account), monitor_(monitor != nullptr ? *monitor : no_monitor_) {}
+      : fabric_(fabric), account_(account), monitor_(monitor != nullptr ? *monitor : no_monitor_) {
+    residents_.firmware_work.try_emplace(account);
+    if (fabric.config().node.core == CoreKind::kRv32)
+      cores_.emplace(fabric, account, static_cast<Cores::Owner&>(*this));
+  }
   Nodes(const Nodes&) = delete;
   ~Nodes() override {
     for (const auto& [key, action] : actions_) fabric_.cancel_alarm(key.second);
@@ -152,6 +220,7 @@ class Machine::Nodes final : public Workload {
                                                                         : ZeroedBlock::Use::kDense;
     std::uint8_t* base = memory_.emplace_back(bytes, use).data();
     const std::size_t first = nodes_.size();
+    if (cores_) cores_->reserve(setups.size());
     for (const NodeSetup& setup : setups) {
       if (setup.node >= fabric_.topology().endpoint_count() || find(setup.node) != nullptr) {
         throw InputError(
@@ -180,8 +249,16 @@ class Machine::Nodes final : public Workload {
   std::uint64_t signals = 0;
   Cycle last_signal = 0;
   std::uint64_t bytes_copied = 0;
+  std::uint64_t sends = 0;
 
  private:
+  // A send that waits, with its own copy of the header.
+  struct Held {
+    Transfer transfer;
+    std::vector<std::uint8_t> header;
+    Cycle delay;
+  };
+
   Node* find(NodeId id) { return static_cast<Node*>(residents_.find(id, group_)); }
 
   ActionKey after(Cycle delay, std::function<void()> action) {
@@ -196,21 +273,53 @@ class Machine::Nodes final : public Workload {
     fabric_.cancel_alarm(key.second);
   }
 
-  void begin_send(NodeId node, const Send& send) {
+  void begin_send(NodeId node, const Send& send, bool is_held) {
+    ++sends;
     const Transfer transfer{group_,     node,        send.header, send.from,
                             send.bytes, send.offset, account_};
     const Cycle delay = send.delay + fabric_.config().node.startup_cycles;
-    if (delay == 0) return fabric_.start(transfer);
-    after(delay, [this, later = transfer,
-                  header = std::vector(send.header.begin(), send.header.end())]() mutable {
-      later.header = header;
-      fabric_.start(later);
-    });
+    const bool keeps_order = !send.may_overtake && is_split(send);
+    if (delay == 0 && !is_held && !keeps_order) return fabric_.start(transfer);
+    Held later{transfer, {send.header.begin(), send.header.end()}, delay};
+    if (keeps_order) fabric_.format().keep_to_first_vc(later.header);
+    is_held ? held_.push_back(std::move(later)) : launch(std::move(later));
   }
 
+  bool is_split(const Send& send) const {
+    const PacketFormat& format = fabric_.format();
+    return send.header.size() / format.flit_bytes() + format.placement_flits() +
+               format.payload_flits(send.bytes) >
+           fabric_.config().packet_limit_flits();
+  }
+
+  void launch(Held send) {
+    const Cycle delay = send.delay;
+    auto start = [this, later = std::move(send)]() mutable {
+      later.transfer.header = later.header;
+      try {
+        fabric_.start(later.transfer);
+      } catch (const InputError& cause) {
+        throw InputError(fmt::format("a send of node {}: {}", later.transfer.source, cause.what()));
+      }
+    };
+    if (delay == 0) return start();
+    after(delay, std::move(start));
+  }
+
+  // In a call of its own, so that a bad send is not blamed on the core that was last.
+  void release_sends() override {
+    if (held_.empty()) return;
+    after(0, [this, released = std::exchange(held_, {})]() mutable {
+      for (Held& send : released) launch(std::move(send));
+    });
+  }
+  void on_packet_heard(NodeId node) override { (*this)[node].on_packet_heard(); }
+
   // A link that dies can leave a packet with any placement.
+  bool trusts_placements() const { return fabric_.options().link_deaths.empty(); }
+
   void note_stray_bytes(NodeId node, ByteCount offset) {
-    if (!errors.empty() || !fabric_.options().link_deaths.empty()) return;
+    if (!errors.empty() || !trusts_placements()) return;
     errors.push_back(
         fmt::format("node {} received bytes for offset {}, outside its buffer", node, offset));
   }
@@ -229,6 +338,8 @@ class Machine::Nodes final : public Workload {
   MachineMonitor& monitor_;
   std::deque<ZeroedBlock> memory_;
   std::uint64_t memory_bytes_ = 0;
+  std::optional<Cores> cores_;
+  std::vector<Held> held_;
   std::deque<Node> nodes_;
   std::map<ActionKey, std::function<void()>> actions_;
 };
@@ -250,9 +361,14 @@ void Machine::command(NodeId node, Address address, std::span<const std::uint8_t
   (*nodes_)[node].take_command(address, bytes);
 }
 
+void Machine::write_as_job(NodeId node, Address address, std::span<const std::uint8_t> bytes) {
+  (*nodes_)[node].write_as_job(address, bytes);
+}
+
 std::uint64_t Machine::signals() const { return nodes_->signals; }
 Cycle Machine::last_signal() const { return nodes_->last_signal; }
 std::uint64_t Machine::bytes_copied() const { return nodes_->bytes_copied; }
+std::uint64_t Machine::sends() const { return nodes_->sends; }
 const std::vector<std::string>& Machine::errors() const { return nodes_->errors; }
 
 }  // namespace flitcube

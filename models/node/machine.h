@@ -24,12 +24,16 @@ class MachineMonitor {
 
 struct NodeSetup {
   NodeId node = 0;
-  // Must outlive the machine.
+  // For the ideal core. It must outlive the machine.
   Program* program = nullptr;
   // Zero at the start; at most 4 GiB.
   std::uint64_t memory_bytes = 0;
   // Most of that will stay untouched. If all nodes say so, the host spends no huge pages on them.
   bool is_sparse = false;
+  // For the core rv32, which runs FabricOptions::firmware in place of `program`.
+  Role role = Role::kOwn;
+  // Its protocol checks what arrives, so a packet that overwrites another is no error.
+  bool survives_loss = false;
 };
 
 // Nodes with memory and firmware, on a fabric. Nodes that are left out only pass flits through.
@@ -50,14 +54,19 @@ class Machine {
 
   Hal& hal(NodeId node);
   std::span<std::uint8_t> memory(NodeId node);
-  // Writes `bytes` to the node's memory at `address`, and calls its program's on_command(). The
-  // host's control network takes no time. Throws InputError if they do not fit.
+  // Writes `bytes` to the node's memory at `address`, and calls its program's on_command(); on a
+  // core, once that is free. The host's control network takes no time. Throws InputError if they do
+  // not fit.
   void command(NodeId node, Address address, std::span<const std::uint8_t> bytes);
+
+  // A write by the job that the node runs, which Hal::track_writes() sees.
+  void write_as_job(NodeId node, Address address, std::span<const std::uint8_t> bytes);
 
   // How often nodes have signalled, and the cycle of the last time.
   std::uint64_t signals() const;
   Cycle last_signal() const;
   std::uint64_t bytes_copied() const;
+  std::uint64_t sends() const;
   // Bytes that arrived at a program, outside its buffer.
   const std::vector<std::string>& errors() const;
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/rtl/source_files.h"
+#include "models/sources/source_files.h"
 
 // The parameters that a designer has added to flitcube_router.
 namespace flitcube {

@@ -6,7 +6,7 @@
 
 #include "models/config/config.h"
 #include "models/fabric/fabric_options.h"
-#include "models/rtl/source_files.h"
+#include "models/sources/source_files.h"
 
 namespace flitcube {
 

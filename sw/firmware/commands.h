@@ -13,7 +13,7 @@
 // the start of the latest command.
 namespace flitcube {
 
-enum class Opcode : std::uint8_t { kSetUp, kMove, kPlanned, kTransport, kDetour };
+enum class Opcode : std::uint8_t { kSetUp, kMove, kPlanned, kTransport, kDetour, kScan, kSettle };
 
 enum class Reply : std::uint8_t {
   kDone,
@@ -73,6 +73,20 @@ struct SendDescriptor {
 // by the ports that follow. With none, it gives up.
 struct DetourCommand {
   std::uint8_t hops = 0;
+};
+
+// Begins a round of a live move. The node finds the pages that its job has written, which the first
+// time are all, and replies with their bytes in a ByteCount behind the Reply. The sends of later
+// PlannedCommands take those bytes in their order, whatever their offsets.
+//
+// Opcode::kSettle ends the move, and has no record: an image that is parked may go to its place.
+struct ScanCommand {
+  // Room for a bit a page, in whole words.
+  Address map = 0;
+  ByteCount image_bytes = 0;
+  ByteCount page_bytes = 0;
+  // 1 if the pages of the scan before have not been sent.
+  std::uint32_t keeps_last = 0;
 };
 
 // Takes one record after another from a command.

@@ -1,6 +1,7 @@
 #include "sw/firmware/cube_paths.h"
 
 #include <bit>
+#include <initializer_list>
 
 namespace flitcube {
 namespace {
@@ -9,49 +10,79 @@ bool includes(Dimensions set, Port dimension) { return (set >> dimension & 1) !=
 
 Path rising(Dimensions set) {
   Path path;
-  for (; set != 0; set &= set - 1) path.push_back(static_cast<Port>(std::countr_zero(set)));
+  for (Port dimension = 0; set != 0; set >>= 1, ++dimension) {
+    if (includes(set, 0)) path.push_back(dimension);
+  }
   return path;
 }
 
-template <typename List>
-List joined(List first, const List& second) {
-  for (const auto& item : second) first.push_back(item);
-  return first;
-}
-
-// The dimensions that `node` flips, highest priority first. An opposite or opening dimension has
-// its own number as its priority, and a closing one its partner's.
-Path flips_by_priority(const CubeMove& move, NodeId node) {
-  const Dimensions flips = node ^ move.target_of(node);
+// The dimensions that are flipped, highest priority first. An opposite or opening dimension has its
+// own number as its priority, and a closing one its partner's.
+Path by_priority(const CubeMove& move, Dimensions flips) {
+  const Dimensions opening = move.opening();
+  const Dimensions ranked = move.opposite() | opening;
   Path order;
-  for (Port priority = kMaxDimensions; priority-- > 0;) {
-    if (includes(move.closing(), priority)) continue;
-    if (includes(flips, priority)) order.push_back(priority);
-    if (includes(move.opening(), priority) && includes(flips, move.partner(priority))) {
+  for (Port priority = std::bit_width(ranked); priority-- > 0;) {
+    if (includes(flips & ranked, priority)) order.push_back(priority);
+    if (includes(opening, priority) && includes(flips, move.partner(priority))) {
       order.push_back(move.partner(priority));
     }
   }
   return order;
 }
 
-Path out_and_back(Port dimension, const Path& between) {
-  const Path step = rising(Dimensions{1} << dimension);
-  return joined(joined(step, between), step);
+Path flips_by_priority(const CubeMove& move, NodeId node) {
+  return by_priority(move, node ^ move.target_of(node));
 }
 
-Paths copies_outside(const CubeMove& move, const Path& inside) {
-  Paths paths;
-  for (const Port outside : rising(move.outside())) paths.push_back(out_and_back(outside, inside));
-  return paths;
+// Each kind of path is built in its place, as a node's core spends most of a small move here.
+void add_definite(const CubeMove& move, const Path& order, Paths& paths) {
+  for (const Port* start = order.begin(); start != order.end(); ++start) {
+    if (includes(move.closing(), *start)) continue;
+    Path& path = paths.add();
+    path.append(start, order.end());
+    path.append(order.begin(), start);
+  }
+}
+
+void add_extended(const CubeMove& move, const Path& order, Paths& paths) {
+  for (const Port* closed = order.begin(); closed != order.end(); ++closed) {
+    if (!includes(move.closing(), *closed)) continue;
+    Path& path = paths.add();
+    path.push_back(move.partner(*closed));
+    path.append(order.begin(), closed);
+    path.append(closed + 1, order.end());
+    path.push_back(*closed);
+    path.push_back(path[0]);
+  }
+}
+
+void add_copies_outside(const CubeMove& move, const Path& inside, Paths& paths) {
+  for (const Port outside : rising(move.outside())) {
+    Path& path = paths.add();
+    path.push_back(outside);
+    path.append(inside.begin(), inside.end());
+    path.push_back(outside);
+  }
+}
+
+void add_half_overlap(const CubeMove& move, Dimensions flips, Paths& paths) {
+  const Path upward = rising(flips);
+  Path& downward = paths.add();
+  downward.push_back(upward[1]);
+  downward.push_back(upward[0]);
+  paths.push_back(upward);
+  add_copies_outside(move, downward, paths);
 }
 
 // Section 2.3: Chen and Lai's path crosses the closing dimensions last.
-Path regular_path(const CubeMove& move, NodeId node) {
-  const Path order = flips_by_priority(move, node);
-  Path early;
-  Path late;
-  for (const Port flip : order) (includes(move.closing(), flip) ? late : early).push_back(flip);
-  return joined(early, late);
+void add_regular(const CubeMove& move, const Path& order, Paths& paths) {
+  Path& path = paths.add();
+  for (const bool is_late : {false, true}) {
+    for (const Port flip : order) {
+      if (includes(move.closing(), flip) == is_late) path.push_back(flip);
+    }
+  }
 }
 
 // Where an image that is at `node` after `steps` hops by priority must have started.
@@ -69,65 +100,50 @@ NodeId retrace(const CubeMove& move, NodeId node, unsigned steps) {
   return node;
 }
 
-Paths only(const Path& path) {
-  Paths paths;
-  paths.push_back(path);
-  return paths;
-}
-
 }  // namespace
 
 Paths definite_paths(const CubeMove& move, NodeId node) {
-  const Path order = flips_by_priority(move, node);
   Paths paths;
-  for (std::size_t start = 0; start < order.size(); ++start) {
-    if (includes(move.closing(), order[start])) continue;
-    Path path;
-    for (std::size_t step = 0; step < order.size(); ++step) {
-      path.push_back(order[(start + step) % order.size()]);
-    }
-    paths.push_back(path);
-  }
+  add_definite(move, flips_by_priority(move, node), paths);
   return paths;
 }
 
 Paths extended_paths(const CubeMove& move, NodeId node) {
-  const Path order = flips_by_priority(move, node);
   Paths paths;
-  for (const Port closed : order) {
-    if (!includes(move.closing(), closed)) continue;
-    Path between;
-    for (const Port flip : order) {
-      if (flip != closed) between.push_back(flip);
-    }
-    between.push_back(closed);
-    paths.push_back(out_and_back(move.partner(closed), between));
-  }
+  add_extended(move, flips_by_priority(move, node), paths);
   return paths;
 }
 
 Paths outside_paths(const CubeMove& move, NodeId node) {
-  const Paths definite = definite_paths(move, node);
-  return copies_outside(move, definite.empty() ? extended_paths(move, node)[0] : definite[0]);
+  Paths paths;
+  add_copies_outside(move, migration_paths(move, node, Strategy::kMultipath)[0], paths);
+  return paths;
 }
 
 Paths half_overlap_paths(const CubeMove& move, NodeId node) {
-  const Path upward = rising(node ^ move.target_of(node));
-  Path downward;
-  downward.push_back(upward[1]);
-  downward.push_back(upward[0]);
-  return joined(joined(only(downward), only(upward)), copies_outside(move, downward));
+  Paths paths;
+  add_half_overlap(move, node ^ move.target_of(node), paths);
+  return paths;
 }
 
 Paths migration_paths(const CubeMove& move, NodeId node, Strategy strategy) {
   const Dimensions flips = node ^ move.target_of(node);
-  if (flips == 0) return {};
-  if (strategy == Strategy::kSingle) return only(regular_path(move, node));
-  if (strategy == Strategy::kEcube) return only(rising(flips));
-  if (strategy == Strategy::kStepwise) return only(flips_by_priority(move, node));
-  if (move.half_overlaps()) return half_overlap_paths(move, node);
-  return joined(joined(definite_paths(move, node), extended_paths(move, node)),
-                outside_paths(move, node));
+  Paths paths;
+  if (flips == 0) return paths;
+  if (strategy == Strategy::kEcube) {
+    paths.push_back(rising(flips));
+  } else if (strategy == Strategy::kMultipath && move.half_overlaps()) {
+    add_half_overlap(move, flips, paths);
+  } else if (const Path order = by_priority(move, flips); strategy == Strategy::kSingle) {
+    add_regular(move, order, paths);
+  } else if (strategy == Strategy::kStepwise) {
+    paths.push_back(order);
+  } else {
+    add_definite(move, order, paths);
+    add_extended(move, order, paths);
+    add_copies_outside(move, paths[0], paths);
+  }
+  return paths;
 }
 
 Path stepwise_path_through(const CubeMove& move, NodeId node, unsigned steps) {

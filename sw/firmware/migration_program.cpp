@@ -12,6 +12,13 @@ void MigrationProgram::on_command(Hal& hal, Address address, ByteCount /*bytes*/
       return;
     case Opcode::kMove:
       return run(hal, reader.take<MoveCommand>());
+    case Opcode::kScan:
+      store(hal, address + sizeof(Reply), 0, dirty_.scan(hal, reader.take<ScanCommand>()));
+      return reply(hal);
+    case Opcode::kSettle:
+      holds_unsent_ = false;
+      missing_bytes_ = 0;
+      return continue_or_signal(hal);
     case Opcode::kTransport:
     case Opcode::kDetour:
       return;
@@ -81,10 +88,12 @@ Address MigrationProgram::begin_sending(bool from_relay) {
 
 void MigrationProgram::send(Hal& hal, Address image, const SendDescriptor& piece,
                             std::span<const Port> ports) {
-  if (piece.bytes == 0) return;
   unsent_bytes_ += piece.bytes;
-  send_over(hal, route_in_order(ports),
-            {{}, image + piece.offset, piece.bytes, piece.offset, piece.delay});
+  for (ByteCount left = piece.bytes; left != 0;) {
+    const Extent run = dirty_.is_tracking() ? dirty_.take(hal, left) : Extent{piece.offset, left};
+    left -= run.bytes;
+    send_in_order(hal, ports, {{}, image + run.start, run.bytes, run.start, piece.delay, true});
+  }
 }
 
 void MigrationProgram::expect(Hal& hal, ByteCount bytes, bool into_relay,

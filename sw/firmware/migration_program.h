@@ -3,6 +3,7 @@
 #include <span>
 
 #include "sw/firmware/commands.h"
+#include "sw/firmware/dirty_pages.h"
 #include "sw/firmware/sending.h"
 
 namespace flitcube {
@@ -27,6 +28,7 @@ class MigrationProgram final : public Program {
   void reply(Hal& hal) const;
 
   SetUpCommand map_;
+  DirtyPages dirty_;
   Address mailbox_ = 0;
   bool holds_unsent_ = false;
   bool sending_own_ = false;

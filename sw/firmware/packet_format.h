@@ -4,7 +4,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
+#include <utility>
 
 #include "sw/base/types.h"
 
@@ -46,6 +48,16 @@ class PacketFormat {
         fields_per_flit_(8 * flit_bytes / field_bits_),
         placement_flits_(divide_rounding_up(4U, flit_bytes)) {}
 
+  // The whole format in one word, as a node's register gives it.
+  constexpr std::uint32_t code() const {
+    return ports_ | flit_bytes_ << 8 | (class_mask_ & 1) << 16 | (ejects_in_class_ ? 1 << 17 : 0) |
+           (copy_bit_ != 0 ? 1 << 18 : 0);
+  }
+  static constexpr PacketFormat from_code(std::uint32_t code) {
+    return {code & 0xFF, 1 + (code >> 16 & 1), code >> 8 & 0xFF, (code >> 17 & 1) != 0,
+            (code >> 18 & 1) != 0};
+  }
+
   constexpr unsigned ports() const { return ports_; }
   constexpr unsigned flit_bytes() const { return flit_bytes_; }
   constexpr unsigned field_bits() const { return field_bits_; }
@@ -85,6 +97,29 @@ class PacketFormat {
   std::span<const std::uint8_t> write_header(std::span<const Hop> route,
                                              std::span<std::uint8_t> out) const;
 
+  // Most headers fit one flit, and one word of the processor that writes them.
+  constexpr bool is_short(std::size_t hops) const {
+    return hops < fields_per_flit_ && (hops + 1) * field_bits_ <= 8 * sizeof(std::size_t);
+  }
+  // write_header() for those, from anything that `to_hop` makes hops of.
+  template <typename Step, typename ToHop>
+  std::span<const std::uint8_t> write_short_header(std::span<const Step> route, ToHop to_hop,
+                                                   std::uint8_t* out) const {
+    std::size_t word = field_for(end_after(route.empty() ? Hop{} : to_hop(route.back())));
+    for (auto step = route.rbegin(); step != route.rend(); ++step) {
+      word = word << field_bits_ | field_for(to_hop(*step));
+    }
+    const std::span flit(out, flit_bytes_);
+    if (flit.size() >= sizeof word) {
+      std::memcpy(out, &word, sizeof word);
+      std::ranges::fill(flit.subspan(sizeof word), 0);
+    } else {
+      for (std::uint8_t& byte : flit)
+        byte = static_cast<std::uint8_t>(std::exchange(word, word >> 8));
+    }
+    return flit;
+  }
+
   // The lowest field of a header flit.
   constexpr unsigned field(std::uint64_t flit) const { return flit & field_mask_; }
   constexpr Hop hop(std::uint64_t flit) const {
@@ -95,6 +130,8 @@ class PacketFormat {
 
   // Field `index` of a whole header.
   Hop hop_at(std::span<const std::uint8_t> header, std::size_t index) const;
+  // Gives kFirst to each field of a whole header whose class has that channel.
+  void keep_to_first_vc(std::span<std::uint8_t> header) const;
   // Of one flit.
   bool holds_end_mark(const std::uint8_t* flit) const;
 
@@ -119,6 +156,16 @@ class PacketFormat {
   }
 
  private:
+  constexpr unsigned field_for(Hop hop) const {
+    const unsigned vc_class = static_cast<unsigned>(hop.vc_class) & class_mask_;
+    return (hop.port + 1U) | vc_class << port_bits_ | (hop.drops_copy ? 1U : 0U) * copy_bit_;
+  }
+  // An ejection channel always keeps packets in order, if the last link did.
+  constexpr Hop end_after(Hop last) const {
+    const bool keeps_class = ejects_in_class_ || last.vc_class == VcClass::kFirst;
+    return {static_cast<Port>(end_mark_ - 1), keeps_class ? last.vc_class : VcClass::kAny};
+  }
+
   bool ejects_in_class_;
   unsigned ports_;
   unsigned flit_bytes_;

@@ -3,12 +3,33 @@
 #include <algorithm>
 
 #include "models/config/timing.h"
+#include "models/fabric/residents.h"
 #include "sw/topology/endpoints.h"
 #include "tb/base/routing_for.h"
 #include "tb/checkers/verdict_figures.h"
 #include "tb/measure/load_figures.h"
 
 namespace flitcube {
+namespace {
+
+void report_firmware(Fabric& fabric, Account account, Results& results) {
+  using namespace figures;
+  const auto& all = fabric.residents().firmware_work;
+  const auto own = all.find(account);
+  if (own == all.end()) return;
+  const bool is_ideal = fabric.config().node.core == CoreKind::kIdeal;
+  results.set(kCore, is_ideal ? "ideal" : "rv32");
+  if (is_ideal) return;
+  FirmwareWork busiest;
+  for (const auto& [node, work] : own->second) {
+    if (work.cycles > busiest.cycles) busiest = work;
+  }
+  results.group(kFirmware, kFirmware.key)
+      .set(kInstructions, busiest.instructions)
+      .set(kAwakeCycles, busiest.cycles);
+}
+
+}  // namespace
 
 std::uint64_t stream_named(std::string_view name) {
   std::uint64_t stream = name.size();
@@ -216,6 +237,7 @@ Results Seat::judged_results(const Verdict& verdict) {
   if (!entry.load && ended == kNever && verdict.ok() && results.ok()) {
     results.fail(entry.name + " did not finish");
   }
+  report_firmware(stage.fabric, account_, results);
   report_verdict(verdict, results);
   if (routing_) results.set(kRouting, needs.routing);
   return results;

@@ -10,6 +10,7 @@ namespace flitcube {
 // A command to the migration program, as the host puts it in a node's memory.
 class CommandBytes {
  public:
+  explicit CommandBytes(Opcode opcode) { append(opcode); }
   template <Record T>
   CommandBytes(Opcode opcode, const T& record) {
     bytes_.reserve(sizeof opcode + sizeof record);

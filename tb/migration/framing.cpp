@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "models/config/timing.h"
@@ -20,6 +21,11 @@ constexpr double kPacedFrameFlits = 32;
 constexpr double kMostFrameBytes = 32768;
 // Timeouts are so many times longer if other traffic may take most of a link.
 constexpr double kPatienceInCompany = 4;
+// At most what the shipped firmware takes on the core rv32 to make, check or pass on a frame: so
+// many cycles, and so many more for each of its packets and bytes.
+constexpr double kCoreCyclesAFrame = 3000;
+constexpr double kCoreCyclesAPacket = 300;
+constexpr double kCoreCyclesAByte = 20;
 
 // Of a path with the most hops, all of them over the slowest links.
 std::vector<LinkTiming> slowest_path(const Fabric& fabric, std::size_t hops) {
@@ -46,11 +52,14 @@ Framing::Framing(const Fabric& fabric, const Migration& migration)
     : fabric_(fabric),
       timing_(timing_of(fabric.topology(), fabric.config())),
       command_{.paths = 1,
+               .has_gaps = migration.live.has_value(),
                .hops = 1,
+               .awaits_each_ack =
+                   migration.transport.reliable && fabric.config().node.core != CoreKind::kIdeal,
                .ports = static_cast<std::uint8_t>(fabric.topology().port_count()),
                .is_reliable = migration.transport.reliable} {
   survey(migration.schedule);
-  size_frames(migration.transport);
+  size_frames(migration);
   set_timeouts(migration.has_company);
   const Topology& topology = fabric.topology();
   // Where no link dies, that memory would never be used.
@@ -84,7 +93,7 @@ void Framing::survey(const Schedule& schedule) {
     }
     for (const PlannedImage& image : std::get<PlannedMove>(phase).images) {
       longest_image_ = std::max(longest_image_, image.bytes);
-      command_.paths = std::max<std::uint32_t>(command_.paths, image.sends.size());
+      command_.paths = std::max<std::uint16_t>(command_.paths, image.sends.size());
       for (const PlannedSend& send : image.sends) {
         longest_send_ = std::max(longest_send_, send.bytes);
         command_.hops = std::max<std::uint16_t>(command_.hops, send.route.size());
@@ -98,7 +107,8 @@ void Framing::survey(const Schedule& schedule) {
 
 // Every frame costs its overhead, and a loss takes a few frames' time to notice. The sum of the two
 // is least at about the square root of their product with the length of a send.
-void Framing::size_frames(const Transport& transport) {
+void Framing::size_frames(const Migration& migration) {
+  const Transport& transport = migration.transport;
   const Config& config = fabric_.config();
   const double flit_bytes = config.router.flit_bytes;
   const auto startup = static_cast<double>(config.node.startup_cycles);
@@ -106,10 +116,16 @@ void Framing::size_frames(const Transport& transport) {
   if (config.router.switching == Switching::kCircuit) {
     overhead = static_cast<double>(timing_.send_cycles(command_.hops, command_.ack_room()));
   }
+  // The core takes longer for a frame's bytes than the link does.
+  if (command_.awaits_each_ack) overhead += kCoreCyclesAFrame / kCoreCyclesAByte / flit_bytes;
   const double best = std::sqrt(longest_send_ / flit_bytes * overhead / 4);
   const double flits = std::max({kPacedFrameFlits, startup, transport.pace < 1 ? 0 : best});
   command_.frame_bytes = config.router.flit_bytes *
                          static_cast<ByteCount>(std::min(flits, kMostFrameBytes / flit_bytes));
+  // A page is whole frames.
+  if (migration.live)
+    command_.frame_bytes =
+        std::min(std::bit_floor(command_.frame_bytes), migration.live->page_bytes);
   command_.frames = longest_image_ / command_.frame_bytes + 1;
   if (transport.pace == 1) return;
 
@@ -124,12 +140,22 @@ void Framing::size_frames(const Transport& transport) {
 // At each node on its way back, an acknowledgement may have to wait for another path's frame.
 void Framing::set_timeouts(bool has_company) {
   const Config& config = fabric_.config();
-  const auto cycles = [&](std::size_t hops, ByteCount bytes) {
+  const auto cycles = [&](std::size_t hops, ByteCount length) {
     return static_cast<double>(
-        transfer_cycles_at_most(config, fabric_.format(), slowest_path(fabric_, hops), bytes));
+        transfer_cycles_at_most(config, fabric_.format(), slowest_path(fabric_, hops), length));
   };
-  const double frame = cycles(
-      command_.hops, command_.ack_room() + (command_.is_reliable ? command_.frame_bytes : 0));
+  const ByteCount bytes = command_.ack_room() + (command_.is_reliable ? command_.frame_bytes : 0);
+  double frame = cycles(command_.hops, bytes);
+  if (command_.awaits_each_ack) {
+    // A node may first have to deal with a frame of each path that leaves it, or ends there.
+    const PacketFormat& format = fabric_.format();
+    const std::uint64_t packets = divide_rounding_up<std::uint64_t>(
+        format.payload_flits(bytes),
+        payload_room(config, format.header_flits(command_.hops) + format.placement_flits()));
+    frame += 2.0 * command_.paths *
+             (kCoreCyclesAFrame + kCoreCyclesAPacket * static_cast<double>(packets) +
+              kCoreCyclesAByte * bytes);
+  }
   double patience = (has_company ? kPatienceInCompany : 1) / (1 - fabric_.options().eject_stall);
   if (config.router.ports == Ports::kOne) patience *= 2 * command_.paths;
   command_.timeout = static_cast<Cycle>(patience * 2 * frame);

@@ -27,7 +27,7 @@ class Framing {
 
  private:
   void survey(const Schedule& schedule);
-  void size_frames(const Transport& transport);
+  void size_frames(const Migration& migration);
   void set_timeouts(bool has_company);
 
   const Fabric& fabric_;

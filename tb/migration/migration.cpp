@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <utility>
@@ -14,6 +16,7 @@
 #include "tb/checkers/delivery_checker.h"
 #include "tb/migration/framing.h"
 #include "tb/migration/images.h"
+#include "tb/migration/live_move.h"
 #include "tb/migration/node_plan.h"
 #include "tb/migration/rerouter.h"
 #include "tb/migration/waves.h"
@@ -30,21 +33,27 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
         watcher_(watcher),
         account_(account),
         images_(images_of(fabric.topology(), migration, fabric.config().seed)),
-        waves_(waves_of(fabric.topology(), migration.schedule)),
         start_(fabric.now()),
         phases_(migration.schedule.size()) {
-    for (const Wave& wave : waves_) {
+    std::vector<Wave> waves = waves_of(fabric.topology(), migration.schedule);
+    for (const Wave& wave : waves) {
       for (const Leg& leg : wave.legs) bytes_to_send_ += leg.has_begun ? 0 : leg.bytes;
     }
     if (migration.transport.uses_frames()) framing_.emplace(fabric, migration);
-    std::map<NodeId, NodePlan> plans = plan_nodes(images_, waves_);
+    std::map<NodeId, NodePlan> plans = plan_nodes(images_, waves, migration.live);
     if (framing_) {
       for (const NodeId node : framing_->passed_nodes()) plans[node];
     }
-    set_up_nodes(plans);
+    set_up_nodes(std::move(plans));
     for (const Image& image : images_) {
       image.load(machine_->memory(image.from));
       add_image(image.from, image.bytes);
+    }
+    if (migration.live) {
+      live_.emplace(fabric, *machine_, migration, images_, plans_,
+                    framing_ ? framing_->command().frame_bytes : 1, watcher, *this);
+    } else {
+      std::ranges::move(waves, std::back_inserter(waves_));
     }
     fabric.wake_at(start_, *this);
   }
@@ -60,9 +69,10 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     if (!failure().empty()) failures.push_back(failure());
     for (const Leg& leg : stranded_) failures.push_back(describe_stranded(leg));
     if (done_) check_memories(result);
-    for (const auto& [id, node] : nodes_) {
+    if (live_) live_->report(result);
+    for (const auto& [id, plan] : plans_) {
       if (!is_reliable()) break;
-      result.bytes_resent += load<std::uint64_t>(machine_->hal(id), node.plan.frames_at());
+      result.bytes_resent += load<std::uint64_t>(machine_->hal(id), plan.frames_at());
     }
     return result;
   }
@@ -71,7 +81,6 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   static constexpr std::uint64_t kProgressBytes = 1 << 16;
 
   struct Node {
-    NodePlan plan;
     MigrationProgram program;
     std::unique_ptr<TransportProgram> transport;
     // When its old image began to leave, and when its new one was in place.
@@ -83,12 +92,20 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   Cycle elapsed() const { return fabric_.now() - start_; }
   bool is_reliable() const { return framing_ && framing_->command().is_reliable; }
 
-  void set_up_nodes(const std::map<NodeId, NodePlan>& plans) {
+  // Each byte leaves once and arrives once, which the DMAs of other moves do not show.
+  bool follows_bytes() const { return !is_reliable() && !live_; }
+
+  void set_up_nodes(std::map<NodeId, NodePlan> plans) {
     std::vector<NodeSetup> setups;
-    for (auto [id, plan] : plans) {
+    for (auto& [id, plan] : plans) {
       if (framing_) framing_->make_room(plan);
-      Node& node = nodes_.emplace(id, Node{plan}).first->second;
-      setups.push_back({id, &node.program, plan.mailbox() + plan.mailbox_bytes});
+      plans_.emplace(id, plan);
+      Node& node = nodes_[id];
+      setups.push_back({.node = id,
+                        .program = &node.program,
+                        .memory_bytes = plan.mailbox() + plan.mailbox_bytes,
+                        .role = framing_ ? Role::kFramedMove : Role::kMove,
+                        .survives_loss = is_reliable()});
       if (!framing_) continue;
       node.transport = std::make_unique<TransportProgram>(node.program);
       setups.back().program = node.transport.get();
@@ -102,7 +119,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   }
 
   void command(NodeId id, const CommandBytes& command) {
-    const NodePlan& plan = nodes_.at(id).plan;
+    const NodePlan& plan = plans_.at(id);
     if (framing_) {
       TransportCommand transport = framing_->command();
       transport.work = plan.frames_at();
@@ -114,25 +131,32 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
 
   void on_wake(Cycle /*now*/) override {
     last_wake_ = elapsed();
-    if (next_wave_ > 0) phases_[waves_[next_wave_ - 1].phase].end = elapsed();
-    done_ = next_wave_ == waves_.size();
-    if (done_) return end();
-    const Wave& wave = waves_[next_wave_];
-    if (next_wave_ == 0 || waves_[next_wave_ - 1].phase != wave.phase) {
-      phases_[wave.phase].start = elapsed();
+    if (live_ && next_wave_ == waves_.size()) {
+      std::optional<std::vector<Wave>> more = live_->next_waves();
+      if (!more) return;
+      std::ranges::move(*more, std::back_inserter(waves_));
     }
-    ++next_wave_;
-    launch(wave);
+    if (!live_) note_phases();
+    done_ = next_wave_ == waves_.size();
+    done_ ? end() : launch(waves_[next_wave_++]);
+  }
+
+  void note_phases() {
+    if (next_wave_ > 0) phases_[current_wave().phase].end = elapsed();
+    if (next_wave_ == waves_.size()) return;
+    const std::size_t phase = waves_[next_wave_].phase;
+    if (next_wave_ == 0 || current_wave().phase != phase) phases_[phase].start = elapsed();
   }
 
   void end() {
+    if (live_) live_->abandon();
     progress_.reset();
     if (watcher_ != nullptr) watcher_->on_end();
   }
 
   void launch(const Wave& wave) {
     for (const Leg& leg : wave.legs) {
-      if (leg.first && !leg.has_begun) {
+      if (leg.first && !leg.has_begun && !live_) {
         nodes_.at(leg.from).left = elapsed() + leg.delay;
         if (watcher_ != nullptr) watcher_->on_leaving(leg.from, fabric_.now() + leg.delay);
       }
@@ -140,7 +164,10 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     }
     busy_nodes_ = wave.orders.size();
     if (wave.orders.empty()) return fabric_.wake_at(fabric_.now(), *this);
-    for (const Order& order : wave.orders) command(order.node, order.command);
+    for (const Order& order : wave.orders) {
+      if (wave.settles) nodes_.at(order.node).awaits_image = true;
+      command(order.node, order.command);
+    }
     if (!rerouter_) return;
     for (const Leg& leg : wave.legs) reroute_if_cut_off(leg);
   }
@@ -157,29 +184,29 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     for (const NodeId node : fabric_.topology().nodes_on(leg.from, route)) {
       if (!nodes_.contains(node)) newcomers[node];
     }
-    if (!newcomers.empty()) set_up_nodes(newcomers);
+    if (!newcomers.empty()) set_up_nodes(std::move(newcomers));
     detours_ += route.empty() ? 0 : 1;
     CommandBytes detour(Opcode::kDetour, DetourCommand{static_cast<std::uint8_t>(route.size())});
     for (const Hop hop : route) detour.append(hop.port);
-    machine_->command(leg.from, nodes_.at(leg.from).plan.mailbox(), detour.bytes());
+    machine_->command(leg.from, plans_.at(leg.from).mailbox(), detour.bytes());
   }
 
-  // In a reliable move the DMAs see only frames, so it is the last check of each byte that counts.
   void on_write(NodeId node, Address address, ByteCount bytes) override {
-    if (!is_reliable()) DeliveryChecker::on_write(node, address, bytes);
+    if (follows_bytes()) DeliveryChecker::on_write(node, address, bytes);
   }
 
   void on_read(NodeId node, Address address, ByteCount bytes) override {
-    if (!is_reliable()) DeliveryChecker::on_read(node, address, bytes);
+    if (follows_bytes()) DeliveryChecker::on_read(node, address, bytes);
     bytes_read_ += bytes;
     if (bytes_read_ % kProgressBytes >= bytes || !progress_) return;
-    progress_->advance(bytes_read_ - std::min(bytes_read_, machine_->bytes_copied()),
-                       bytes_to_send_);
+    progress_->advance(
+        std::min(bytes_to_send_, bytes_read_ - std::min(bytes_read_, machine_->bytes_copied())),
+        bytes_to_send_);
   }
 
   void on_done(NodeId id) override {
     Node& node = nodes_.at(id);
-    const auto reply = static_cast<Reply>(machine_->memory(id)[node.plan.mailbox()]);
+    const auto reply = static_cast<Reply>(machine_->memory(id)[plans_.at(id).mailbox()]);
     if (reply == Reply::kAllPathsAreSilent) {
       if (!rerouter_) rerouter_.emplace(fabric_);
       rerouter_->ask_the_links();
@@ -201,7 +228,9 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   std::string describe_stranded(const Leg& leg) const {
     const auto own = std::ranges::find(images_, leg.from, &Image::from);
     const char* fate = "still holds the image that it was to pass on";
-    if (leg.first) {
+    if (live_) {
+      fate = "its job has not moved";
+    } else if (leg.first) {
       fate = own->first_difference(machine_->memory(leg.from)) ? "its image is damaged"
                                                                : "still holds its image";
     }
@@ -217,7 +246,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
         result.content.insert(result.content.end(), memory.begin(),
                               memory.begin() + image.content->size());
       }
-      if (const auto wrong = image.first_difference(memory)) {
+      if (const auto wrong = (live_ ? live_->at_stop(image) : image).first_difference(memory)) {
         fault = fmt::format("byte {} of the image from node {} is wrong at node {}", *wrong,
                             image.from, image.to);
       } else if (image.from != image.to) {
@@ -226,8 +255,8 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
             {image.from, image.to, nodes_.at(image.from).left, nodes_.at(image.to).filled});
       }
     }
-    for (const auto& [id, node] : nodes_) {
-      if (fault.empty() && !is_reliable() && !holds_exactly(id, node.plan.bytes_after)) {
+    for (const auto& [id, plan] : plans_) {
+      if (fault.empty() && follows_bytes() && !holds_exactly(id, plan.bytes_after)) {
         fault = fmt::format("node {} lacks bytes of its image, or holds bytes of another", id);
       }
     }
@@ -244,9 +273,11 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   // The legs of the nodes that gave up.
   std::vector<Leg> stranded_;
   std::vector<Image> images_;
-  std::vector<Wave> waves_;
+  std::deque<Wave> waves_;
+  std::map<NodeId, NodePlan> plans_;
   std::map<NodeId, Node> nodes_;
   std::unique_ptr<Machine> machine_;
+  std::optional<LiveMove> live_;
   Cycle start_;
   Cycle last_wake_ = 0;
   std::vector<PhaseSpan> phases_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -28,6 +29,16 @@ struct Transport {
   bool uses_frames() const { return pace < 1 || reliable; }
 };
 
+// Jobs run on while their images are copied, and stop only for the last round.
+struct Live {
+  // A power of two.
+  ByteCount page_bytes = 1024;
+  // The bytes a cycle that each node writes, a page at a time. At most `page_bytes`.
+  double dirty_rate = 0;
+  // A fault to plant: writes to this page leave it clean.
+  std::optional<std::uint32_t> untracked_page;
+};
+
 struct MovedJob {
   std::string name;
   Place from;
@@ -52,7 +63,9 @@ struct Migration {
   bool has_company = false;
   // Sends take turns on channels by the clock, which stalls would upset.
   bool has_timetable = false;
-  // For some nodes, what the image starts with.
+  // If it is live, the schedule must have been through replan().
+  std::optional<Live> live;
+  // For some nodes, what the image starts with. A live move reads it when the jobs have stopped.
   std::map<NodeId, std::span<const std::uint8_t>> data;
 };
 
@@ -67,6 +80,13 @@ struct ImageSpan {
   NodeId to = 0;
   Cycle start = 0;
   Cycle end = 0;
+};
+
+// Summed over the nodes.
+struct LiveRound {
+  std::uint64_t pages = 0;
+  std::uint64_t bytes = 0;
+  Cycle cycles = 0;
 };
 
 struct MigrationResult {
@@ -86,6 +106,9 @@ struct MigrationResult {
   std::uint64_t bytes_resent = 0;
   // That the host gave to nodes whose paths were all dead.
   std::uint64_t detours = 0;
+  // Of a live move, whose `cycles` include suspending; and when its jobs stood still.
+  std::vector<LiveRound> live_rounds;
+  Cycle stop = 0;
 };
 
 // Hears of a migration while it runs. Cycles are the fabric's.
@@ -93,6 +116,8 @@ class MigrationWatcher {
  public:
   // The node's image will start to leave in `cycle`, which is now or later.
   virtual void on_leaving(NodeId from, Cycle cycle) = 0;
+  // In place of that, in a live move. `when_still` may be called at once.
+  virtual void stop_jobs(std::function<void()> when_still) = 0;
   virtual void on_in_place(NodeId to) = 0;
   // The last image is in place, or a node has given up.
   virtual void on_end() = 0;

@@ -5,11 +5,15 @@
 namespace flitcube {
 
 std::map<NodeId, NodePlan> plan_nodes(const std::vector<Image>& images,
-                                      const std::vector<Wave>& waves) {
+                                      const std::vector<Wave>& waves,
+                                      const std::optional<Live>& live) {
   std::map<NodeId, NodePlan> plans;
   for (const Image& image : images) {
     plans[image.from].bytes_before = image.bytes;
     plans[image.to].bytes_after = image.bytes;
+    if (!live) continue;
+    const ByteCount pages = divide_rounding_up(image.bytes, live->page_bytes);
+    plans[image.from].map_bytes = divide_rounding_up(pages, kPagesAWord) * sizeof(std::uint32_t);
   }
   for (const Wave& wave : waves) {
     for (const Leg& leg : wave.legs) {

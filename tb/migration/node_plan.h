@@ -18,6 +18,8 @@ struct NodePlan {
   ByteCount spare_bytes = 0;
   ByteCount relay_bytes = 0;
   unsigned relay_buffers = 0;
+  // For the dirty pages of a live move.
+  ByteCount map_bytes = 0;
   // For the frames of a paced or reliable move.
   ByteCount frames_bytes = 0;
   // For the longest command, after the buffers.
@@ -28,13 +30,15 @@ struct NodePlan {
     const Address relay = place_bytes() + spare_bytes;
     return {place_bytes(), {relay, relay + relay_bytes}, bytes_before};
   }
-  std::uint64_t frames_at() const {
+  std::uint64_t map_at() const {
     return place_bytes() + spare_bytes + std::uint64_t{relay_buffers} * relay_bytes;
   }
+  std::uint64_t frames_at() const { return map_at() + map_bytes; }
   std::uint64_t mailbox() const { return frames_at() + frames_bytes; }
 };
 
 std::map<NodeId, NodePlan> plan_nodes(const std::vector<Image>& images,
-                                      const std::vector<Wave>& waves);
+                                      const std::vector<Wave>& waves,
+                                      const std::optional<Live>& live);
 
 }  // namespace flitcube

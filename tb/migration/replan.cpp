@@ -106,7 +106,11 @@ bool keeps_paths(const Topology& topology, const Schedule& schedule,
 void replan(const Fabric& fabric, Migration& migration, const Company& company) {
   const bool uses_frames = migration.transport.uses_frames();
   const bool is_upset = migration.has_timetable && fabric.options().eject_stall > 0;
-  if (!uses_frames && !is_upset && !migration.has_company) return;
+  const bool runs_at_any_time = uses_frames || is_upset || migration.has_company ||
+                                (migration.live && migration.has_timetable);
+  if (migration.live)
+    migration.schedule = with_routes_written_out(fabric.topology(), std::move(migration.schedule));
+  if (!runs_at_any_time) return;
   const WorkPhase status(*fabric.options().context, "checking the routes for deadlock");
   const Topology& topology = fabric.topology();
   const ChannelTable wiring(topology);

@@ -26,9 +26,10 @@ bool keeps_paths(const Topology& topology, const Schedule& schedule,
                  const ChannelDependencies& company);
 
 // Makes a schedule safe if its sends may run at any time: in frames, in company, or off their
-// timetable. No image then relies on finding its place free. A send whose route would close a cycle
-// of channel dependencies takes a safe one instead, and sends that share a channel are booked one
-// after another. Throws InputError if even that route is unsafe.
+// timetable, as in a live move, which also has its routes written out. No image then relies on
+// finding its place free. A send whose route would close a cycle of channel dependencies takes a
+// safe one instead, and sends that share a channel are booked one after another. Throws InputError
+// if even that route is unsafe.
 void replan(const Fabric& fabric, Migration& migration, const Company& company = {});
 
 }  // namespace flitcube

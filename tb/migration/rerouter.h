@@ -19,6 +19,7 @@ class Rerouter {
 
   // The two ends of a link know of its death. The host reads that over its control network.
   void ask_the_links();
+  bool works(NodeId source, const Route& route) const;
   // Each of the leg's paths, or the detour that it has taken, is known to be dead.
   bool is_cut_off(const Leg& leg) const;
   // A short route that shuns slow channels and those of the wave. Empty if there is none that the
@@ -28,7 +29,6 @@ class Rerouter {
 
  private:
   std::vector<Route> routes_of(const Leg& leg) const;
-  bool works(NodeId source, const Route& route) const;
   unsigned distance_of(const Leg& leg) const;
 
   const Fabric& fabric_;

@@ -35,6 +35,8 @@ struct Wave {
   std::vector<Leg> legs;
   // For each node that sends or receives, in rising order.
   std::vector<Order> orders;
+  // The end of a live move: each of those nodes then has its image in place.
+  bool settles = false;
 };
 
 // `schedule` must outlive them. Throws InputError for a route longer than the firmware takes.

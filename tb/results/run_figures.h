@@ -24,6 +24,8 @@ inline constexpr Real kSeconds{"seconds", units::kSeconds, "the same at clock.mh
 inline constexpr Whole kBoundCycles{"bound_cycles", units::kCycles, "no plan is faster"};
 inline constexpr Whole kBytesVerified{"bytes_verified", units::kBytes,
                                       "compared where they ended up", kNeither, "bytes verified"};
+inline constexpr Whole kDowntime{
+    "downtime", units::kCycles, "for which moving kept the job standing still", kLower, "downtime"};
 inline constexpr Text kRouting{"routing", units::kNone, "the policy that chose the routes"};
 
 inline constexpr Whole kFlitHops{"flit_hops", units::kNone, "flits times links crossed"};
@@ -40,6 +42,11 @@ inline constexpr Whole kInjectionWaitCycles{"injection_wait_cycles",
                                             "{injection_wait_cycles} cycles in their queues"};
 inline constexpr Whole kSkippedCycles{"skipped_cycles", units::kCycles,
                                       "that the fast engine passed in whole periods"};
+
+inline constexpr Text kCore{"core", units::kNone, "what ran the firmware, as node.core names it"};
+inline constexpr Group kFirmware{"firmware", units::kNone, "what the busiest node's core ran"};
+inline constexpr Whole kInstructions{"instructions", units::kNone, "from its reset on", kLower};
+inline constexpr Whole kAwakeCycles{"cycles", units::kCycles, "in which it was awake", kLower};
 
 inline constexpr Whole kFrom{"from", units::kNone, "the node at which it starts"};
 inline constexpr Whole kTo{"to", units::kNone, "the node at which it ends"};

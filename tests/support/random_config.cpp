@@ -53,6 +53,8 @@ Config random_config(Random& random) {
   Config config;
   for (const ConfigKey& key : config_keys()) {
     if (key.name == "engine" || key.name == "skip" || kMechanisms.contains(key.name)) continue;
+    // A core runs no program of the tests, so it has random tests of its own.
+    if (key.name == "node.core") continue;
     draw_setting(key, random, config);
   }
   if (config.router.buffers_whole_packets()) {

@@ -22,11 +22,6 @@ enum class Operation : std::uint8_t {
 
 enum class Algorithm : std::uint8_t { kCube, kButterfly, kRing, kTree, kDirect };
 
-struct Extent {
-  Address start = 0;
-  ByteCount bytes = 0;
-};
-
 // Every rank's data starts at address 0, and is a row of blocks.
 struct Collective {
   // Of the whole vector, if there is one, and otherwise of one block.

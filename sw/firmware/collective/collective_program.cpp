@@ -137,7 +137,7 @@ void CollectiveProgram::send(Hal& hal, unsigned strand, unsigned step_index) {
   const auto offset_of = [&](unsigned slot) {
     return load<InboxSlot>(hal, slot_table_, slot).offset;
   };
-  Send message{.from = outbox_free_, .offset = offset_of(index)};
+  Send message{.from = outbox_free_, .offset = offset_of(index), .may_overtake = true};
   // The strand's last slot has been unpacked by the start of a round, and is never written again.
   const unsigned last = index - collective.strands();
   const bool takes_slot = step_index > 0 && step_index == strands_[strand].step &&
@@ -165,7 +165,6 @@ void CollectiveProgram::send_to(Hal& hal, Rank peer, const Send& message) {
       route.push_back(load<Hop>(hal, hops, entry.first_hop + route.size()));
     }
     unsent_bytes_ += message.bytes;
-    ++messages_sent_;
     send_over(hal, route, message);
   }
 }

@@ -41,7 +41,6 @@ class CollectiveProgram final : public Program {
   void on_command(Hal& hal, Address address, ByteCount bytes) override;
   void on_sent(Hal& hal, ByteCount bytes) override;
   void on_received(Hal& hal, ByteCount offset, ByteCount bytes) override;
-  std::uint32_t messages_sent() const { return messages_sent_; }
 
  private:
   struct Strand {
@@ -65,7 +64,6 @@ class CollectiveProgram final : public Program {
   Address slot_table_ = 0;
   Address outbox_free_ = 0;
   std::uint64_t unsent_bytes_ = 0;
-  std::uint32_t messages_sent_ = 0;
   std::array<Strand, kMaxDimensions> strands_{};
 };
 

@@ -33,22 +33,48 @@ void FrameSender::keep(Hal& hal, unsigned index, const PathState& path) const {
 }
 
 void FrameSender::begin(Hal& hal) {
-  bytes_ = paths_ = finished_frames_ = first_waiting_ = first_new_ = trials_ = patience_ = 0;
+  bytes_ = gap_bytes_ = paths_ = finished_frames_ = first_waiting_ = first_new_ = trials_ =
+      patience_ = 0;
   has_lost_a_path_ = false;
   std::memset(&hal.memory()[settings_.sent_table()], 0, settings_.frames * sizeof(Carrier));
 }
 
 void FrameSender::add_path(Hal& hal, const Send& send) {
   offset_ = paths_ == 0 ? send.offset : std::min(offset_, send.offset);
+  if (settings_.has_gaps != 0) skip_to(hal, send.offset);
   bytes_ += send.bytes;
   image_ = send.from - send.offset;
   PathState path{.due = hal.read_clock() + send.delay,
                  .quota = divide_rounding_up(send.bytes, settings_.frame_bytes)};
+  if (settings_.has_gaps != 0 && is_last_path(hal, send))
+    path.quota += path_at(hal, --paths_).quota;
   const Address ports = settings_.frame_out(paths_) + sizeof(FrameHeader);
   for (Hop hop; !hal.format().ejects(hop = hal.format().hop_at(send.header, path.hops));) {
     store(hal, ports, path.hops++, port_with_class(hop));
   }
   keep(hal, paths_++, path);
+}
+
+// The frames of a gap count as through.
+void FrameSender::skip_to(Hal& hal, ByteCount offset) {
+  const ByteCount gap = offset - offset_ - bytes_;
+  const std::uint32_t skipped = gap / settings_.frame_bytes;
+  std::memset(&hal.memory()[settings_.sent_table() + frames() * sizeof(Carrier)],
+              kAcknowledged & 0xff, skipped * sizeof(Carrier));
+  finished_frames_ += skipped;
+  bytes_ += gap;
+  gap_bytes_ += gap;
+}
+
+bool FrameSender::is_last_path(Hal& hal, const Send& send) const {
+  if (paths_ == 0) return false;
+  const Address ports = settings_.frame_out(paths_ - 1) + sizeof(FrameHeader);
+  const unsigned hops = path_at(hal, paths_ - 1).hops;
+  for (unsigned at = 0; at < hops; ++at) {
+    if (port_with_class(hal.format().hop_at(send.header, at)) != load<Port>(hal, ports, at))
+      return false;
+  }
+  return hal.format().ejects(hal.format().hop_at(send.header, hops));
 }
 
 void FrameSender::take_detour(Hal& hal, std::span<const Port> ports) {
@@ -130,6 +156,7 @@ bool FrameSender::may_take_a_frame(Hal& hal, const PathState& path) {
   if (path.is_busy || (path.quota == 0 && !has_lost_a_path_)) return false;
   if (path.health != kLive && (path.health != kOnTrial || path.open_frames != 0)) return false;
   if (path.is_detour && path.open_frames >= kOpenFramesOfADetour) return false;
+  if (settings_.awaits_each_ack && path.open_frames != 0) return false;
   for (; first_waiting_ < frames(); ++first_waiting_) {
     if (load<Carrier>(hal, settings_.sent_table(), first_waiting_) == kWaiting) return true;
   }
@@ -156,14 +183,18 @@ void FrameSender::send_frame(Hal& hal, unsigned index, PathState& path) {
   const Address out = settings_.frame_out(index);
   const std::span<std::uint8_t> memory = hal.memory();
   const auto ports = memory.subspan(out + sizeof header, header.hops - header.hops_ahead);
-  Send send{.from = image_ + header.offset, .bytes = header.bytes, .offset = header.offset};
+  Send send{.from = image_ + header.offset,
+            .bytes = header.bytes,
+            .offset = header.offset,
+            .may_overtake = true};
   if (settings_.is_reliable) {
     std::memcpy(&memory[out + header.payload_start()], &memory[send.from], header.bytes);
     seal_frame(hal, out, header);
     send = {.from = out,
             .bytes = header.length(),
             .offset = path.is_detour ? settings_.offset_beyond(ports[0])
-                                     : settings_.frame_in(index) - settings_.inbox(0)};
+                                     : settings_.frame_in(index) - settings_.inbox(0),
+            .may_overtake = true};
     ++path.open_frames;
   }
   path.due = hal.read_clock() + settings_.period;
@@ -171,7 +202,7 @@ void FrameSender::send_frame(Hal& hal, unsigned index, PathState& path) {
   path.leaving = send.from;
   path.is_busy = true;
   ++busy_paths_;
-  send_over(hal, route_in_order(ports), send);
+  send_in_order(hal, ports, send);
 }
 
 // The time runs only for frames that have left.
@@ -217,7 +248,7 @@ void FrameSender::on_ack(Hal& hal, const FrameHeader& ack) {
 ByteCount FrameSender::take_finished_bytes() {
   if (finished_frames_ != frames() || busy_paths_ != 0) return 0;
   paths_ = finished_frames_ = 0;
-  return std::exchange(bytes_, 0);
+  return std::exchange(bytes_, 0) - std::exchange(gap_bytes_, 0);
 }
 
 }  // namespace flitcube

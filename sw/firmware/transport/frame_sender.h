@@ -14,7 +14,7 @@ class FrameSender {
  public:
   explicit FrameSender(const TransportCommand& settings) : settings_(settings) {}
 
-  // The sends of a command must together cover one range of an image.
+  // The sends of a command must together cover one range of an image, but for any gaps.
   void begin(Hal& hal);
   void add_path(Hal& hal, const Send& send);
   // As a DetourCommand says.
@@ -41,6 +41,8 @@ class FrameSender {
   std::uint32_t frames() const {
     return bytes_ == 0 ? 0 : divide_rounding_up(bytes_, settings_.frame_bytes);
   }
+  void skip_to(Hal& hal, ByteCount offset);
+  bool is_last_path(Hal& hal, const Send& send) const;
   Cycle deadline_for(Hal& hal, const PathState& path) const;
   void note_silences(Hal& hal);
   void take_frames_back(Hal& hal, unsigned index, PathState& path, PathState::Health health);
@@ -54,6 +56,8 @@ class FrameSender {
   ByteCount offset_ = 0;
   ByteCount bytes_ = 0;
   Address image_ = 0;
+  // Within the range.
+  ByteCount gap_bytes_ = 0;
   unsigned paths_ = 0;
   unsigned busy_paths_ = 0;
   std::uint32_t finished_frames_ = 0;

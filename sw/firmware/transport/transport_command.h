@@ -43,10 +43,14 @@ struct TransportCommand {
   ByteCount frame_bytes = 0;
   // Room for the most that any command needs.
   std::uint32_t frames = 0;
-  std::uint32_t paths = 0;
+  std::uint16_t paths = 0;
+  // 1 for a live move. Its sends rise, and may leave whole frames out; a path can have several.
+  std::uint16_t has_gaps = 0;
   std::uint16_t hops = 0;
   // 0 leaves no room for detours.
-  std::uint16_t detour_hops = 0;
+  std::uint8_t detour_hops = 0;
+  // A core that takes time must be done with a frame before the next one lands on it.
+  bool awaits_each_ack = false;
   std::uint16_t epoch = 0;
   std::uint8_t ports = 0;
   bool is_reliable = false;
@@ -55,7 +59,8 @@ struct TransportCommand {
 
   ByteCount ack_room() const { return sizeof(FrameHeader) + hops; }
   ByteCount frame_room() const {
-    return sizeof(FrameHeader) + std::max(hops, detour_hops) + (is_reliable ? frame_bytes : 0);
+    return sizeof(FrameHeader) + std::max<ByteCount>(hops, detour_hops) +
+           (is_reliable ? frame_bytes : 0);
   }
   ByteCount inbox_room() const { return detour_hops != 0 ? frame_room() : ack_room(); }
   unsigned outboxes() const {

@@ -72,18 +72,20 @@ void TransportProgram::on_received(Hal& hal, ByteCount offset, ByteCount bytes) 
   }
   const bool is_ack = header->bytes == 0;
   if (!is_ack && header->epoch != settings_.epoch) return;
+  // The acknowledgement lets the next frame come, so this one must be in its place by then.
+  const bool is_new = !is_ack && accept(frame, *header);
   pass_back(frame, *header);
-  if (!is_ack) accept(frame, *header);
+  if (is_new) inner_.on_received(*this, header->offset, header->bytes);
   carry_on();
 }
 
-void TransportProgram::accept(Address frame, const FrameHeader& header) {
+bool TransportProgram::accept(Address frame, const FrameHeader& header) {
   const std::span<std::uint8_t> bytes = memory();
   const Address mark = settings_.received_table() + header.offset / settings_.frame_bytes;
-  if (std::exchange(bytes[mark], 1) != 0) return;
+  if (std::exchange(bytes[mark], 1) != 0) return false;
   std::memcpy(&bytes[buffer_ + header.offset], &bytes[frame + header.payload_start()],
               header.bytes);
-  inner_.on_received(*this, header.offset, header.bytes);
+  return true;
 }
 
 void TransportProgram::pass_back(Address frame, FrameHeader ack) {
@@ -103,8 +105,11 @@ void TransportProgram::pass_on(Address frame, FrameHeader header, Port port) {
   const Address out = settings_.outbox(index);
   std::memcpy(&memory()[out], &memory()[frame], header.length());
   seal_frame(*hal_, out, header);
-  send_over(*hal_, route_in_order({&port, 1}),
-            {.from = out, .bytes = header.length(), .offset = settings_.offset_beyond(port)});
+  send_in_order(*hal_, {&port, 1},
+                {.from = out,
+                 .bytes = header.length(),
+                 .offset = settings_.offset_beyond(port),
+                 .may_overtake = true});
 }
 
 void TransportProgram::start_timer(Cycle delay) {
@@ -119,7 +124,8 @@ void TransportProgram::stop_timer() {
 
 void TransportProgram::wind_timer() {
   const Cycle due = std::min(alarm_, inner_alarm_);
-  due == kNever ? hal_->stop_timer() : hal_->start_timer(due - read_clock());
+  // On a core that takes time, that cycle may have passed.
+  due == kNever ? hal_->stop_timer() : hal_->start_timer(due - std::min(due, read_clock()));
 }
 
 void TransportProgram::on_timer(Hal& /*hal*/) {

@@ -28,18 +28,25 @@ class TransportProgram final : public Program, private Hal {
 
  private:
   NodeId node() const override { return hal_->node(); }
+  NodeId node_count() const override { return hal_->node_count(); }
+  FirmwareRoute route_to(NodeId target) const override { return hal_->route_to(target); }
   const PacketFormat& format() const override { return hal_->format(); }
   std::span<std::uint8_t> memory() override { return hal_->memory(); }
   void send(const Send& send) override { sender_.add_path(*hal_, send); }
   void receive_into(Address base, ByteCount bytes) override;
   void copy(Address to, Address from, ByteCount bytes) override { hal_->copy(to, from, bytes); }
   void signal_done() override { hal_->signal_done(); }
+  void track_writes(ByteCount bytes, ByteCount page) override { hal_->track_writes(bytes, page); }
+  std::uint32_t take_dirty_pages(std::uint32_t word) override {
+    return hal_->take_dirty_pages(word);
+  }
   Cycle read_clock() const override { return hal_->read_clock(); }
   void start_timer(Cycle delay) override;
   void stop_timer() override;
 
   void set_up(const TransportCommand& settings);
-  void accept(Address frame, const FrameHeader& header);
+  // False for a frame that has come before.
+  bool accept(Address frame, const FrameHeader& header);
   void pass_back(Address frame, FrameHeader ack);
   void pass_on(Address frame, FrameHeader header, Port port);
   void carry_on();

@@ -24,6 +24,8 @@ constexpr double kQuickFlits = 10'000;
 constexpr NodeId kQuickNodes = 1024;
 // Messages that meet lose at least about this much, so a smaller gain is not worth a trial.
 constexpr double kLeastLossByMeeting = 1.02;
+// Of the firmware on the core rv32, even for a step that sends nothing.
+constexpr double kLeastCoreCyclesAStep = 300;
 
 class AlgorithmChooser {
  public:
@@ -44,6 +46,7 @@ class AlgorithmChooser {
     // Every engine gives the same cycles.
     empty_.config.engine = Engine::kFast;
     empty_.config.skip = true;
+    empty_.options.firmware = experiment.options.firmware;
   }
 
   Algorithm fastest(Operation operation, ByteCount bytes) const {
@@ -57,6 +60,7 @@ class AlgorithmChooser {
       candidates.insert(row.value == usual_ ? candidates.begin() : candidates.end(),
                         {estimate_of(collective)});
     }
+    if (empty_.config.node.core != CoreKind::kIdeal) return fastest_on_cores(std::move(candidates));
     while (!candidates.empty()) {
       phase.advance(0, 0);
       const auto best = std::ranges::min_element(candidates, {}, &Candidate::cycles);
@@ -80,6 +84,27 @@ class AlgorithmChooser {
     Algorithm algorithm() const { return estimate.collective().algorithm; }
   };
   using Candidates = std::list<Candidate>;
+
+  // The estimates leave the firmware's time out, so each is tried, unless its steps alone would
+  // take too long.
+  Algorithm fastest_on_cores(Candidates candidates) const {
+    const auto least_cycles = [](const Candidate& candidate) {
+      const Collective& collective = candidate.estimate.collective();
+      return kLeastCoreCyclesAStep * step_count(collective) * collective.strands();
+    };
+    candidates.sort(
+        [&](const Candidate& a, const Candidate& b) { return least_cycles(a) < least_cycles(b); });
+    const Candidate* best = nullptr;
+    for (Candidate& candidate : candidates) {
+      if (best != nullptr && least_cycles(candidate) >= best->cycles) break;
+      bool may_run = true;
+      while (may_run && candidate.basis == Basis::kSomeSteps) may_run = look_closer(candidate);
+      candidate.basis = Basis::kCloseEstimate;
+      if (!may_run || !look_closer(candidate)) continue;
+      if (best == nullptr || candidate.cycles < best->cycles) best = &candidate;
+    }
+    return best != nullptr ? best->algorithm() : usual_;
+  }
 
   // The one to look at before `best` can be taken, or the end if there is none.
   Candidates::iterator doubt_about(Candidates::iterator best, Candidates& all) const {

@@ -148,7 +148,7 @@ std::vector<NodeSetup> setups_of(const CollectivePlan& plan,
   std::vector<NodeSetup> setups;
   for (Rank rank = 0; rank < programs.size(); ++rank) {
     setups.push_back({plan.job.nodes()[rank], &programs[rank],
-                      plan.mailbox + plan.commands[rank].size(), is_sparse});
+                      plan.mailbox + plan.commands[rank].size(), is_sparse, Role::kCollective});
   }
   return setups;
 }
@@ -235,12 +235,6 @@ CollectiveRun::CollectiveRun(Scope& scope, const CollectivePlan& plan, std::uint
 void CollectiveRun::on_done(NodeId /*node*/) {
   ++finished_ranks_;
   if (done()) scope_.wake_at(scope_.fabric().now());
-}
-
-std::uint64_t CollectiveRun::messages_sent() const {
-  std::uint64_t messages = 0;
-  for (const CollectiveProgram& program : programs_) messages += program.messages_sent();
-  return messages;
 }
 
 std::span<const std::uint8_t> CollectiveRun::result_of(Rank rank) {

@@ -48,7 +48,7 @@ class CollectiveRun final : private MachineMonitor {
   CollectiveRun(Scope& scope, const CollectivePlan& plan, std::uint64_t seed);
 
   bool done() const { return finished_ranks_ == programs_.size(); }
-  std::uint64_t messages_sent() const;
+  std::uint64_t messages_sent() const { return machine_.sends(); }
   std::span<const std::uint8_t> result_of(Rank rank);
   // Compares every byte of the results, once they are there, and returns how many are right.
   std::uint64_t check(Results& failures);

@@ -16,8 +16,6 @@ inline constexpr Whole kSteps{"steps", units::kNone, "that it finished", kNeithe
 inline constexpr Group kStepCycles{
     "step_cycles", units::kCycles, "the time of one step, with any downtime in it",
     kLower,        "a step",       "mean {mean} cycles, max {max}"};
-inline constexpr Whole kDowntime{"downtime", units::kCycles,
-                                 "for which moves kept it standing still", kLower, "downtime"};
 
 }  // namespace figures
 

@@ -15,6 +15,17 @@
 namespace flitcube {
 namespace {
 
+void report_rounds(Results& results, const std::vector<LiveRound>& rounds) {
+  using namespace figures;
+  Table table;
+  std::uint64_t bytes = 0;
+  for (const LiveRound& round : rounds) {
+    table.emplace_back().set(kPages, round.pages).set(kCycles, round.cycles);
+    bytes += round.bytes;
+  }
+  results.set(kLiveRounds, rounds.size()).set(kBytesSent, bytes).set(kEachRound, std::move(table));
+}
+
 // Suspending, planning and resuming pass on the fabric's clock only if a job waits for them.
 class Mover final : public Workload, private MigrationWatcher {
  public:
@@ -46,7 +57,7 @@ class Mover final : public Workload, private MigrationWatcher {
   }
 
   void on_wake(Cycle now) override {
-    if (!std::exchange(has_begun_, true)) stop_jobs();
+    if (!std::exchange(has_begun_, true)) begin();
     if (now == launch_ && !run_) launch();
     for (; !resuming_.empty() && resuming_.front().first <= now; resuming_.pop_front()) {
       resume(resuming_.front().second);
@@ -62,6 +73,8 @@ class Mover final : public Workload, private MigrationWatcher {
     results.add(spec_.plan);
     const Cycle suspend = jobs_.empty() ? 0 : config.node.suspend_cycles;
     const Cycle resume = jobs_.empty() ? 0 : config.node.resume_cycles;
+    const Cycle downtime = result.cycles - result.stop + resume;
+    if (is_live()) result.cycles -= std::min(result.cycles, suspend);
     const Cycle cycles = suspend + plan_cycles() + result.cycles + resume;
     results.set(kCycles, cycles).set(kSeconds, config.seconds(cycles));
     Results& phases = results.group(kPhases, kPhases.key);
@@ -70,6 +83,7 @@ class Mover final : public Workload, private MigrationWatcher {
         .set(kMigrate, result.cycles)
         .set(kResume, resume);
     results.set(kBytesVerified, result.bytes_verified).set(kBytesCopied, result.bytes_copied);
+    if (is_live()) report_rounds(results.set(kDowntime, downtime), result.live_rounds);
     const Transport& transport = spec_.migration.transport;
     results.set(kPace, transport.pace).set(kReliable, transport.reliable);
     results.set(kBytesResent, result.bytes_resent);
@@ -88,6 +102,7 @@ class Mover final : public Workload, private MigrationWatcher {
   };
 
   Fabric& fabric() const { return seat_->fabric(); }
+  bool is_live() const { return spec_.migration.live.has_value(); }
   Cycle plan_cycles() const {
     return spec_.is_compaction ? fabric().config().compaction.plan_cycles : 0;
   }
@@ -100,22 +115,50 @@ class Mover final : public Workload, private MigrationWatcher {
     return site_of(job) != nullptr ? site_of(job)->occupant : nullptr;
   }
 
-  void stop_jobs() {
+  void begin() {
     for (std::size_t job = 0; job < jobs_.size(); ++job)
       running_ += occupant_of(job) != nullptr ? 1 : 0;
-    if (running_ == 0) launch_ = fabric().now();
+    const auto launch_after = [this](Cycle delay) {
+      launch_ = fabric().now() + delay + plan_cycles();
+      seat_->wake_at(launch_);
+    };
+    if (running_ == 0) {
+      launch_ = fabric().now();
+    } else if (is_live()) {
+      launch_after(0);
+    } else {
+      stop_occupants([this, launch_after] { launch_after(fabric().config().node.suspend_cycles); });
+    }
+  }
+
+  // There must be some.
+  void stop_occupants(const std::function<void()>& when_still) {
     for (std::size_t job = 0; job < jobs_.size(); ++job) {
       if (occupant_of(job) == nullptr) continue;
-      occupant_of(job)->stop([this, job] {
+      occupant_of(job)->stop([this, job, when_still] {
         site_of(job)->stop_from(fabric().now());
-        if (--running_ != 0) return;
-        launch_ = fabric().now() + fabric().config().node.suspend_cycles + plan_cycles();
-        seat_->wake_at(launch_);
+        if (--running_ == 0) when_still();
       });
     }
   }
 
+  void stop_jobs(std::function<void()> when_still) override {
+    const auto all_are_still = [this, when_still = std::move(when_still)] {
+      for (std::size_t job = 0; job < jobs_.size(); ++job) {
+        if (site_of(job) != nullptr) site_of(job)->stop_from(fabric().now());
+      }
+      take_data();
+      when_still();
+    };
+    running_ == 0 ? all_are_still() : stop_occupants(all_are_still);
+  }
+
   void launch() {
+    if (!is_live()) take_data();
+    run_.emplace(fabric(), spec_.migration, static_cast<MigrationWatcher*>(this), seat_->account());
+  }
+
+  void take_data() {
     for (std::size_t job = 0; job < jobs_.size(); ++job) {
       for (NodeId rank = 0; occupant_of(job) != nullptr && rank < site_of(job)->nodes().size();
            ++rank) {
@@ -124,7 +167,6 @@ class Mover final : public Workload, private MigrationWatcher {
         spec_.migration.data[site_of(job)->nodes()[rank]] = copy;
       }
     }
-    run_.emplace(fabric(), spec_.migration, static_cast<MigrationWatcher*>(this), seat_->account());
   }
 
   void on_leaving(NodeId from, Cycle cycle) override {
@@ -219,7 +261,8 @@ NamedWorkload move_workload(std::string name, MoveSpec spec, const Experiment& e
   workload.held_bytes = [shared](const Experiment&) {
     double bytes = 0;
     for (const MovedJob& job : shared->migration.jobs) {
-      bytes += 2.0 * job.bytes * static_cast<double>(job.from.nodes.size());
+      bytes += (shared->migration.live ? 3.0 : 2.0) * job.bytes *
+               static_cast<double>(job.from.nodes.size());
     }
     return bytes;
   };

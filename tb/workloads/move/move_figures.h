@@ -33,6 +33,13 @@ inline constexpr Whole kCyclesHealthy{"cycles_healthy", units::kCycles, "if it i
 inline constexpr Whole kCyclesPlain{"cycles_plain", units::kCycles, "if it is not", kLower};
 inline constexpr Real kRatio{"ratio", units::kTimes, "the first over the second", kLower};
 
+inline constexpr Whole kLiveRounds{"live_rounds", units::kNone,
+                                   "of sending pages, the last included", kLower, "live rounds"};
+inline constexpr Whole kBytesSent{"bytes_sent", units::kBytes, "in all those rounds", kLower,
+                                  "bytes sent"};
+inline constexpr Rows kEachRound{"each_round", units::kNone, "what each of them sent"};
+inline constexpr Whole kPages{"pages", units::kNone, "of all nodes"};
+
 inline constexpr Text kJob{"job", units::kNone, "its name", kNeither, "job"};
 inline constexpr Rows kMoves{"moves", units::kNone, "each job that moved, by its start"};
 inline constexpr Text kFromPlace{"from", units::kNone, "its old place", kNeither, "from"};

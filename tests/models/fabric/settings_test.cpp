@@ -32,7 +32,7 @@ TEST(Settings, AreAllVariedByTheRandomTests) {
       return !find_config_key(name)->has_default(config);
     });
   }
-  EXPECT_THAT(constant, testing::ElementsAre("engine", "skip"));
+  EXPECT_THAT(constant, testing::ElementsAre("engine", "node.core", "skip"));
 }
 
 TEST(Settings, AreHeldToTheirRangesInAProgramToo) {

@@ -1,4 +1,4 @@
-#include "models/rtl/source_files.h"
+#include "models/sources/source_files.h"
 
 #include <fmt/format.h>
 
@@ -102,7 +102,10 @@ std::string fingerprint(const SourceFiles& files) {
 
 void write_sources(const SourceFiles& files, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
-  for (const auto& [name, text] : files) write_file(folder / name, text);
+  for (const auto& [name, text] : files) {
+    std::filesystem::create_directories((folder / name).parent_path());
+    write_file(folder / name, text);
+  }
 }
 
 }  // namespace flitcube
