@@ -12,6 +12,7 @@ from pathlib import Path
 
 from agreement import agreement, anynets, classes, switches
 from commands import commands
+from cores import cores, strategies
 from costs import costs
 from detours import detours
 from energy import energy
@@ -93,7 +94,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     for section in (booksim, cnsim, drawn, parts, noxim, signals, planning, overlapping, scaling,
                     migration, verify, engines, agreement, anynets, switches, classes, intervals,
                     verdicts, minimal, ugal, detours, collectives, choice, deaths, neighbours,
-                    energy, priority, multicast, adaptive, overload, costs, commands)
+                    energy, priority, multicast, adaptive, overload, costs, commands, cores,
+                    strategies)
 }
 
 

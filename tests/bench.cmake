@@ -4,6 +4,7 @@ set(bench ${PROJECT_SOURCE_DIR}/bench/run.py --flitcube $<TARGET_FILE:flitcube>)
 add_test(NAME bench.runs COMMAND ${bench} --scale 0.002 --repeats 1
   booksim cnsim drawn parts migration verify minimal ugal detours collectives choice deaths
   neighbours priority multicast adaptive overload commands)
+add_test(NAME bench.runs_on_cores COMMAND ${bench} --scale 0.002 --repeats 1 strategies cores)
 
 # Against BookSim's figures in bench/booksim-figures.
 add_test(NAME bench.agrees_with_booksim COMMAND ${bench} agreement anynets switches classes)

@@ -46,7 +46,18 @@ needs(Slurm "PATH=$PATH:/usr/sbin:/sbin && command -v slurmctld"
   SweepRun.SlurmGivesTheSameTableWhateverTheUserHasSqueueList)
 needs("The RISC-V compiler"
   "command -v riscv64-unknown-elf-g++ && test -d /usr/riscv64-linux-gnu/include/c++/12"
-  Firmware.CompilesFreestandingForRv32)
+  Rv32.EqualsQemuOnRandomPrograms Rv32.TakesTheCyclesThatTheManualGives Rv32.TrapsOnWhatItCannotDo
+  Rv32.RefusesADamagedFileOrRunsItWithoutHarm OwnFirmware.PassesMessagesInTheSameCyclesOnEachEngine
+  OwnFirmware.IsInterruptedWhileItComputesOrSleeps
+  OwnFirmware.ThatTrapsOrRunsAwayFailsTheRunWithNodeAddressAndSymbol
+  ShippedFirmware.MovesRandomJobsInTheSameCyclesOnPins
+  ShippedFirmware.CompactsAndRunsCollectivesInTheSameCyclesOnEveryEngine
+  ShippedFirmware.TakesTheCollectiveAlgorithmThatIsFastestWithItsOwnTime
+  ShippedFirmware.NeedsAtMostTwoThousandInstructionsForFourPaths
+  ShippedFirmware.MakesOnePathTheBetterForSmallImages
+  LiveMoves.GiveEveryByteInTheSameCyclesOnPinsAndOnBothCores
+  Firmware.BuildsWithoutAWarning bench.runs_on_cores)
+needs(QEMU "command -v qemu-riscv32" Rv32.EqualsQemuOnRandomPrograms)
 needs("Chromium with Selenium"
   "command -v chromium && command -v chromedriver && /usr/bin/python3 -c 'import selenium'"
   Pages.WorkInChromium)

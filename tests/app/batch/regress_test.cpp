@@ -6,7 +6,7 @@
 
 #include "app/commands/commands.h"
 #include "app/regress/regression.h"
-#include "models/rtl/source_files.h"
+#include "models/sources/source_files.h"
 #include "sw/base/text.h"
 #include "tests/support/program.h"
 #include "tests/support/refusal.h"

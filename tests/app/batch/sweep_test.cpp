@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "app/commands/commands.h"
-#include "models/rtl/source_files.h"
+#include "models/sources/source_files.h"
 #include "sw/base/text.h"
 #include "tests/support/program.h"
 #include "tests/support/refusal.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "models/rtl/source_files.h"
+#include "models/sources/source_files.h"
 #include "sw/base/text.h"
 #include "tests/support/program.h"
 
