@@ -11,8 +11,8 @@
 namespace flitcube::rv32 {
 namespace {
 
-// Beyond the one cycle that every instruction takes. They follow lowRISC's Ibex with two stages and
-// its fast multiplier, on memory without wait states.
+// Beyond the one cycle that every instruction takes. They are like lowRISC's Ibex with two stages
+// and its fast multiplier, on memory without wait states.
 constexpr Cycle kAccessCycles = 1;
 constexpr Cycle kMisalignedCycles = 1;
 constexpr Cycle kJumpCycles = 1;

@@ -15,7 +15,7 @@ namespace {
 // its memory.
 constexpr std::uint64_t kRunawayInstructions = 10'000'000;
 constexpr std::uint64_t kRunawayInstructionsAByte = 64;
-// Cores that poll advance side by side, so they are caught by their sum.
+// Cores that poll, or only wind their timers, advance side by side. They are caught by their sum.
 constexpr std::uint64_t kRunawayWakes = 10'000'000;
 
 }  // namespace
@@ -101,14 +101,14 @@ void Cores::OnNode::on_wake(Cycle now) {
   work_.cycles += core_.cycles_awake() - before.cycles;
 
   if (stop == kTrapped) return fail("trapped", core_.trap());
+  if (stop == kOutOfInstructions) return fail("ran away", "it neither sleeps nor takes an event");
+  if (++all_.fruitless_wakes_ > kRunawayWakes) {
+    return fail("ran away", "the cores keep running, though nothing happens on any node");
+  }
   if (stop == kAsleep) {
     is_asleep_ = true;
-    all_.fruitless_wakes_ = 0;
     is_in_command_ = false;
     return end_commands(open_commands_);
-  }
-  if (stop == kOutOfInstructions || ++all_.fruitless_wakes_ > kRunawayWakes) {
-    return fail("ran away", "it neither sleeps nor takes an event");
   }
   alarm_ = all_.fabric_.set_alarm(core_.cycle(), *this);
 }
@@ -121,7 +121,7 @@ void Cores::OnNode::on_take(const NodeEvent& event) {
   if (event.kind == FLITCUBE_NO_EVENT) return;
   if (event.kind == FLITCUBE_ON_RECEIVED) all_.owner_.on_packet_heard(node_);
   limit_ = core_.instructions() + allowance_;
-  all_.fruitless_wakes_ = 0;
+  if (event.kind != FLITCUBE_ON_TIMER) all_.fruitless_wakes_ = 0;
 }
 
 void Cores::OnNode::begin_command() {

@@ -88,7 +88,7 @@ class Cores {
   // Counts the releases.
   std::uint64_t round_ = 0;
   std::uint64_t open_commands_ = 0;
-  // Since any core last took an event or slept.
+  // Since any core last took an event, other than its timer's.
   std::uint64_t fruitless_wakes_ = 0;
 };
 

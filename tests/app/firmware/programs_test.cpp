@@ -91,6 +91,11 @@ TEST_F(OwnFirmware, ThatTrapsOrRunsAwayFailsTheRunWithNodeAddressAndSymbol) {
             "0x00000008");
   EXPECT_THAT(failure_of("1:j 1b"), ContainsRegex("node 0 ran away at 0x00010000 ._start"));
   EXPECT_THAT(failure_of("1:csrr a0,mip;j 1b"), ContainsRegex("ran away"));
+  EXPECT_THAT(
+      failure_of(fmt::format(
+          "li a0,0x800;csrw mie,a0;sw a0,{}(x0);1:sw a0,{}(x0);wfi;lw a1,{}(x0);j 1b",
+          4 * FLITCUBE_DELAY_LOW - 256, 4 * FLITCUBE_TIMER - 256, 4 * FLITCUBE_EVENT - 256)),
+      ContainsRegex("nothing happens"));
   EXPECT_THAT(failure_of("sw x0,-256(x0)"), ContainsRegex("NODE cannot be written"));
   EXPECT_THAT(failure_of("lw a0,-4(x0)"), ContainsRegex("no register at 0xfffffffc"));
   EXPECT_THAT(failure_of(fmt::format("li a0,9;sw a0,{}(x0)", 4 * FLITCUBE_ROUTE_TO - 256)),
