@@ -87,6 +87,7 @@ template <typename T>
   }
   T value;
   std::memcpy(&value, from, sizeof value);
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): `lb` extends the sign.
   x_[it.rd] = static_cast<std::uint32_t>(value);
   cycle_ += access_cycles(address, sizeof value);
   return true;

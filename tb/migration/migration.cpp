@@ -44,7 +44,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     if (framing_) {
       for (const NodeId node : framing_->passed_nodes()) plans[node];
     }
-    set_up_nodes(std::move(plans));
+    set_up_nodes(plans);
     for (const Image& image : images_) {
       image.load(machine_->memory(image.from));
       add_image(image.from, image.bytes);
@@ -95,9 +95,9 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   // Each byte leaves once and arrives once, which the DMAs of other moves do not show.
   bool follows_bytes() const { return !is_reliable() && !live_; }
 
-  void set_up_nodes(std::map<NodeId, NodePlan> plans) {
+  void set_up_nodes(const std::map<NodeId, NodePlan>& plans) {
     std::vector<NodeSetup> setups;
-    for (auto& [id, plan] : plans) {
+    for (auto [id, plan] : plans) {
       if (framing_) framing_->make_room(plan);
       plans_.emplace(id, plan);
       Node& node = nodes_[id];
@@ -184,7 +184,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     for (const NodeId node : fabric_.topology().nodes_on(leg.from, route)) {
       if (!nodes_.contains(node)) newcomers[node];
     }
-    if (!newcomers.empty()) set_up_nodes(std::move(newcomers));
+    if (!newcomers.empty()) set_up_nodes(newcomers);
     detours_ += route.empty() ? 0 : 1;
     CommandBytes detour(Opcode::kDetour, DetourCommand{static_cast<std::uint8_t>(route.size())});
     for (const Hop hop : route) detour.append(hop.port);

@@ -75,7 +75,8 @@ ChannelDependencies healthy_turns(const Topology& healthy, const ChannelTable& w
   const NodeId level_size = NodeId{1} << healthy.geometry().value().address_bits();
   std::vector<std::uint64_t> taken_after(wiring.port_count());
   for (NodeId node = 0; node < wiring.node_count(); ++node) {
-    for (Port port = 0; port < wiring.port_count(); ++port) {
+    for (unsigned index = 0; index < wiring.port_count(); ++index) {
+      const auto port = static_cast<Port>(index);
       if (node % level_size == 0) taken_after[port] = ports_taken_after(healthy, {node, port});
       turns.add_turns(wiring.id(node, port), taken_after[port]);
     }

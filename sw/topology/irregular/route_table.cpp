@@ -177,9 +177,9 @@ std::array<std::vector<unsigned>, 2> dimensions_to_try(const Topology& topology,
 std::vector<unsigned> fewest_hops_to(NodeId target, NodeId nodes, const std::vector<Arc>& arcs) {
   std::vector<unsigned> hops(nodes, kMaxNodes);
   hops[target] = 0;
-  for (auto arc = arcs.rbegin(); arc != arcs.rend(); ++arc) {
-    hops[arc->from] = std::min(hops[arc->from], hops[arc->to] + 1);
-  }
+  std::for_each(arcs.rbegin(), arcs.rend(), [&](const auto& arc) {
+    hops[arc.from] = std::min(hops[arc.from], hops[arc.to] + 1);
+  });
   return hops;
 }
 
