@@ -1,7 +1,7 @@
 # The library carries the RTL, what wraps it and the firmware, so that it can build any router and
 # the cores' program with no checkout.
 file(GLOB shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  rtl/*.sv rtl/wrappers/* rtl/fabric/* rtl/formal/* models/rtl/shim/* sw/base/types.h)
+  rtl/*.sv rtl/wrappers/* rtl/fabric/* rtl/node/* rtl/formal/* models/rtl/shim/* sw/base/types.h)
 file(GLOB_RECURSE firmware CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} sw/firmware/*)
 list(APPEND shipped ${firmware})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped})

@@ -5,19 +5,27 @@
 #include "app/commands/commands.h"
 #include "app/export/fabric_folder.h"
 #include "app/workloads/common_options.h"
+#include "sw/base/input_error.h"
 #include "sw/routing/routing.h"
 
 namespace flitcube {
 namespace {
 
+constexpr auto kNodes = std::to_array<Named<ExportedNodes>>(
+    {{"streams", ExportedNodes::kStreams, "AXI4-Stream ports from any node to any other"},
+     {"dma", ExportedNodes::kDma,
+      "the DMAs and registers that firmware drives, with AXI4 to memory"}});
+
 struct ExportArguments {
   std::string out;
   std::optional<std::string> routing;
+  ExportedNodes nodes = ExportedNodes::kStreams;
 
   void declare(Options& options) {
     options.add("--out", out, output_folder(), "A new folder, or that of an earlier export")
         .required();
     add_routing_option(options, routing, "The routes that the nodes hold");
+    options.add("--nodes", nodes, value_among(kNodes), "What each endpoint gets");
   }
 };
 
@@ -43,38 +51,68 @@ std::vector<std::string> notices_of(const FabricFolder& folder, const RouterConf
   return notices;
 }
 
+// Where the exported nodes would not take the cycles of `node.core = rv32`.
+std::vector<std::string> notices_of(const NodeRtl& node, const Config& config) {
+  std::vector<std::string> notices;
+  if (!node.keeps_up) {
+    notices.push_back(
+        fmt::format("A memory port has the {} bytes that AXI4 allows. A node that copies, or uses "
+                    "all its links "
+                    "at once, may be slower than the model.",
+                    node.line_bytes));
+  }
+  if (config.node.startup_cycles != 0) {
+    notices.emplace_back("node.startup_cycles stands for software, so the DMAs do not add it.");
+  }
+  return notices;
+}
+
+std::string describe_streams(const FabricFolder& folder, const RouterConfig& router) {
+  std::string text;
+  if (folder.max_beats != 0) {
+    text += fmt::format("A packet must fit a buffer, and so may have up to {} bytes.\n",
+                        folder.max_beats * router.flit_bytes);
+  }
+  if (router.vnets > 1) text += "Each virtual network has ports of its own.\n";
+  if (folder.streams_multicast) {
+    text += "A packet whose TDEST is of kind 1 goes to every endpoint on its route.\n";
+  }
+  return text;
+}
+
 Outcome run_export(const ExportArguments& arguments, Invocation& invocation) {
   const std::string routing = invocation.routing(arguments.routing);
   const bool adapts = routing == kAdaptiveRouting;
+  if (adapts && arguments.nodes == ExportedNodes::kDma) {
+    throw InputError("firmware writes no adaptive header, so --nodes dma takes another --routing");
+  }
   const std::unique_ptr<Topology> topology =
       invocation.routed_topology(adapts ? std::string(kDefaultRouting) : routing);
   const bool has_many_vcs = invocation.config.router.vcs > 1;
   if (has_many_vcs) invocation.set_defaults({{"router.vc_choice", "kept"}});
-  const FabricFolder folder(*topology, invocation.config, invocation.fabric, adapts);
+  const FabricFolder folder(*topology, invocation.config, invocation.fabric, adapts,
+                            arguments.nodes);
   folder.write(arguments.out);
   std::string text = fmt::format(
       "Wrote {} as {} files of RTL, with the top {}, to {}.\n"
       "Its README.md describes the ports, and says how to run the testbench.\n",
-      topology->name(), folder.compiled.size(), FabricFolder::kTop, arguments.out);
-  if (folder.max_beats != 0) {
-    text += fmt::format("A packet must fit a buffer, and so may have up to {} bytes.\n",
-                        folder.max_beats * invocation.config.router.flit_bytes);
-  }
-  if (invocation.config.router.vnets > 1) text += "Each virtual network has ports of its own.\n";
-  if (folder.streams_multicast) {
-    text += "A packet whose TDEST is of kind 1 goes to every endpoint on its route.\n";
-  }
+      topology->name(), folder.compiled.size(), folder.top, arguments.out);
+  text += folder.node ? fmt::format("Each node has an AXI4 port of {} bits to its memory.\n",
+                                    8 * folder.node->line_bytes)
+                      : describe_streams(folder, invocation.config.router);
   if (has_many_vcs) {
     text +=
         "Its routers keep streams in order. Other commands take the same ones with --set "
         "router.vc_choice=kept.\n";
   }
-  const std::vector<std::string> notices = notices_of(folder, invocation.config.router, adapts);
+  const std::vector<std::string> notices =
+      folder.node ? notices_of(*folder.node, invocation.config)
+                  : notices_of(folder, invocation.config.router, adapts);
   return {.fields = {{"routing", routing},
-                     {"top", FabricFolder::kTop},
+                     {"top", folder.top},
                      {"files", folder.compiled},
-                     {"testbench", FabricFolder::kTestbench},
-                     {"self_test_top", FabricFolder::kSelfTest},
+                     {"testbench", folder.testbench},
+                     {"self_test_top", folder.node ? Json() : Json(FabricFolder::kSelfTest)},
                      {"notices", notices}},
           .text = text,
           .notices = notices};

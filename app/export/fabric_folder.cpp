@@ -2,15 +2,31 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
-#include "app/export/network_rtl.h"
 #include "app/export/whole_folder.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
+
+constexpr const char* kFabric = "flitcube_fabric";
+constexpr const char* kMachine = "flitcube_machine";
+constexpr const char* kReadme = "README.md";
+// The heading from which the fabric's README holds for a machine too.
+constexpr const char* kRawPorts = "## Ports of `flitcube_raw_fabric`";
+// What only a machine's testbench needs.
+constexpr const char* kTestList = "test_files.f";
+
+bool is_for_streams(std::string_view file) {
+  constexpr auto kParts = std::to_array<std::string_view>(
+      {"fabric", "fabric_tb", "intake", "packer", "packet_store", "self_test", "stream_receiver",
+       "stream_sender", "test_plan", "test_sink", "test_source", "unpacker"});
+  return std::ranges::any_of(
+      kParts, [&](std::string_view part) { return file == fmt::format("flitcube_{}.sv", part); });
+}
 
 // Parts of the router that the links and interfaces use too.
 constexpr auto kBorrowedParts =
@@ -36,7 +52,12 @@ void use_plain_always(SourceFiles& files) { replace_all(files, "always_comb", "a
 }  // namespace
 
 FabricFolder::FabricFolder(const Topology& topology, const Config& config,
-                           const FabricOptions& options, bool adapts) {
+                           const FabricOptions& options, bool adapts, ExportedNodes nodes)
+    : top(nodes == ExportedNodes::kDma ? kMachine : kFabric), testbench(top + "_tb.sv") {
+  const bool has_dmas = nodes == ExportedNodes::kDma;
+  if (has_dmas && config.router.vnets > 1) {
+    throw InputError("a node's registers name no virtual network: its DMAs need router.vnets=1");
+  }
   if (config.router.vcs > 1 && config.router.vc_choice != VcChoice::kKept) {
     throw InputError(
         "routers that choose their virtual channels freely deliver streams out of order: export "
@@ -44,11 +65,18 @@ FabricFolder::FabricFolder(const Topology& topology, const Config& config,
   }
   const RtlDesign design(config.router, topology.port_count(), options);
   rtl = design.configured(shipped_folder("rtl/fabric"));
-  others.insert(rtl.extract(kTestbench));
-  others.insert(rtl.extract("README.md"));
-  NetworkRtl network = network_rtl(topology, config, design, adapts);
+  NetworkRtl network = network_rtl(topology, config, design, adapts, nodes);
   rtl.merge(network.files);
-  others["README.md"] += '\n' + network.readme_table;
+  std::string readme = rtl.extract(kReadme).mapped();
+  if (has_dmas) {
+    node = node_rtl(topology, config, network.locals, network.most_hops);
+    std::erase_if(rtl, [](const auto& file) { return is_for_streams(file.first); });
+    rtl.merge(shipped_folder("rtl/node"));
+    rtl.insert(node->files.begin(), node->files.end());
+    readme = rtl.extract(kReadme).mapped() + '\n' + readme.substr(readme.find(kRawPorts));
+  }
+  others[kReadme] = readme + '\n' + network.readme_table + (node ? node->readme_rows : "");
+  others.insert(rtl.extract(testbench));
   max_beats = network.max_beats;
   streams_multicast = network.streams_multicast;
   if (!options.rtl_dir.empty()) add_stock_parts(rtl);
@@ -61,13 +89,19 @@ FabricFolder::FabricFolder(const Topology& topology, const Config& config,
                                  (options.rtl_dir / file.first).string()));
   }
   compiled = compile_order(rtl, "rtl");
+  if (has_dmas) {
+    const auto tests = std::ranges::stable_partition(
+        compiled, [](const std::string& path) { return !path.starts_with("rtl/flitcube_test_"); });
+    others[kTestList] = joined(std::vector(tests.begin(), tests.end()), "\n") + '\n';
+    compiled.erase(tests.begin(), tests.end());
+  }
   others[kFileList] = joined(compiled, "\n") + '\n';
 }
 
 void FabricFolder::write(const std::filesystem::path& folder) const {
   std::error_code error;
   if (std::filesystem::is_directory(folder, error) && !std::filesystem::is_empty(folder, error) &&
-      !std::filesystem::exists(folder / kTestbench, error)) {
+      !std::filesystem::exists(folder / "rtl" / "flitcube_network_pkg.sv", error)) {
     throw InputError(fmt::format("{} holds other files than an export; give a new or empty folder",
                                  folder.string()));
   }

@@ -73,9 +73,10 @@ WrittenRoute write_route(const Wiring& wiring, const PacketFormat& format, bool 
 
 class NetworkText {
  public:
-  NetworkText(const Topology& topology, const Config& config, bool adapts)
+  NetworkText(const Topology& topology, const Config& config, bool adapts, ExportedNodes nodes)
       : topology_(topology),
         config_(config),
+        has_dmas_(nodes == ExportedNodes::kDma),
         wiring_(wiring_of(topology, config)),
         format_(config.router.packet_format(topology.port_count())),
         streams_(topology, config.router, adapts) {
@@ -103,6 +104,8 @@ class NetworkText {
   }
 
   const StreamRoutes& streams() const { return streams_; }
+  unsigned locals() const { return locals_; }
+  std::size_t most_hops() const { return most_hops_; }
 
   unsigned max_beats() const {
     if (!config_.router.buffers_whole_packets()) return 0;
@@ -157,7 +160,9 @@ class NetworkText {
   unsigned label_flits() const {
     return divide_rounding_up(dest_bits() + vc_bits(), 8 * config_.router.flit_bytes);
   }
-  unsigned overhead_flits() const { return header_flits() + label_flits() + kTrailerFlits; }
+  unsigned overhead_flits() const {
+    return header_flits() + (has_dmas_ ? format_.placement_flits() : label_flits() + kTrailerFlits);
+  }
 
   // What it takes to drive the ports.
   std::vector<std::pair<const char*, unsigned>> sizes() const {
@@ -170,6 +175,7 @@ class NetworkText {
             {"Vcs", router.vcs},
             {"BufferFlits", router.buffer_flits},
             {"FlitBits", 8 * router.flit_bytes},
+            {"TagBits", has_dmas_ ? dest_bits() : 0},
             {"KeepBits", router.flit_bytes},
             {"VcBits", vc_bits()},
             {"DestBits", dest_bits()},
@@ -233,7 +239,7 @@ class NetworkText {
     add("InjectCreditCycles", node.injection_way_back());
     add("EjectCycles", node.eject_cycles);
     add("EjectCreditCycles", node.ejection_way_back());
-    add("ForwardBits", "1 + VcBits + 1 + CountBits + FlitBits");
+    add("ForwardBits", "1 + VcBits + 1 + CountBits + TagBits + FlitBits");
     add("RouteBits", "8 + 16 + HeaderFlits * FlitBits");
     add("TestPatienceCycles", test_patience_cycles());
     return text;
@@ -296,6 +302,7 @@ class NetworkText {
 
   const Topology& topology_;
   const Config& config_;
+  bool has_dmas_;
   Wiring wiring_;
   PacketFormat format_;
   StreamRoutes streams_;
@@ -308,7 +315,7 @@ class NetworkText {
 }  // namespace
 
 NetworkRtl network_rtl(const Topology& topology, const Config& config, const RtlDesign& design,
-                       bool adapts) {
+                       bool adapts, ExportedNodes nodes) {
   if (topology.endpoint_count() > kMaxExportedEndpoints ||
       topology.node_count() > kMaxExportedNodes) {
     throw InputError(fmt::format(
@@ -316,12 +323,14 @@ NetworkRtl network_rtl(const Topology& topology, const Config& config, const Rtl
         with_commas(kMaxExportedEndpoints), with_commas(kMaxExportedNodes)));
   }
   require_buildable(topology, config);
-  const NetworkText text(topology, config, adapts);
+  const NetworkText text(topology, config, adapts, nodes);
   return {.files = {{"flitcube_network_pkg.sv", text.package(design)},
                     {"flitcube_routes.sv", text.routes()}},
           .readme_table = text.readme_table(),
           .max_beats = text.max_beats(),
-          .streams_multicast = text.streams().has(StreamKind::kMulticast)};
+          .streams_multicast = text.streams().has(StreamKind::kMulticast),
+          .locals = text.locals(),
+          .most_hops = text.most_hops()};
 }
 
 }  // namespace flitcube

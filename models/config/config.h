@@ -144,6 +144,12 @@ struct Config {
 
   double seconds(Cycle cycles) const { return static_cast<double>(cycles) / (clock.mhz * 1e6); }
 
+  // As nodes write their headers.
+  PacketFormat packet_format(unsigned link_ports) const {
+    return router.packet_format(link_ports,
+                                router.ports == Ports::kAll || node.eject_vcs == EjectVcs::kClass);
+  }
+
   // The longest packet, header included.
   std::uint32_t packet_limit_flits() const {
     const std::uint32_t most = router.buffers_whole_packets() ? router.buffer_flits : UINT32_MAX;

@@ -51,6 +51,7 @@ class Core {
   std::uint32_t pc() const { return pc_; }
   std::uint64_t instructions() const { return instructions_; }
   Cycle cycles_awake() const { return cycle_ - cycles_asleep_; }
+  bool is_asleep() const { return is_asleep_; }
   const std::string& trap() const { return trap_; }
 
  private:

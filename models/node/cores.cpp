@@ -85,8 +85,14 @@ void Cores::OnNode::on_received_from(Hal& /*hal*/, NodeId source, ByteCount offs
 }
 
 void Cores::OnNode::post(NodeEvent event) {
-  registers_.post(std::move(event));
-  if (std::exchange(is_asleep_, false)) alarm_ = all_.fabric_.set_alarm(all_.fabric_.now(), *this);
+  const Cycle due = registers_.events().post(std::move(event), all_.fabric_.now());
+  if (core_.is_asleep() && (!alarm_ || due < alarm_cycle_)) wake_at(due);
+}
+
+void Cores::OnNode::wake_at(Cycle cycle) {
+  if (alarm_) all_.fabric_.cancel_alarm(*alarm_);
+  alarm_ = all_.fabric_.set_alarm(cycle, *this);
+  alarm_cycle_ = cycle;
 }
 
 void Cores::OnNode::on_wake(Cycle now) {
@@ -105,12 +111,14 @@ void Cores::OnNode::on_wake(Cycle now) {
   if (++all_.fruitless_wakes_ > kRunawayWakes) {
     return fail("ran away", "the cores keep running, though nothing happens on any node");
   }
-  if (stop == kAsleep) {
-    is_asleep_ = true;
-    is_in_command_ = false;
-    return end_commands(open_commands_);
-  }
-  alarm_ = all_.fabric_.set_alarm(core_.cycle(), *this);
+  stop == kAsleep ? fall_asleep(now) : wake_at(core_.cycle());
+}
+
+// A core that sleeps through its interrupt will deal with no command.
+void Cores::OnNode::fall_asleep(Cycle now) {
+  if (const auto due = registers_.events().next_after(now)) wake_at(*due);
+  const unsigned in_hand = std::exchange(is_in_command_, false) ? 1 : 0;
+  end_commands(registers_.has_interrupt() ? open_commands_ : std::min(open_commands_, in_hand));
 }
 
 // To ask for an event is to have dealt with the one before.

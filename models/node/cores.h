@@ -49,6 +49,8 @@ class Cores {
     void on_wake(Cycle now) override;
 
     void post(NodeEvent event);
+    void wake_at(Cycle cycle);
+    void fall_asleep(Cycle now);
     void on_take(const NodeEvent& event);
     void begin_command();
     void end_commands(unsigned count);
@@ -60,7 +62,7 @@ class Cores {
     rv32::Core core_;
     FirmwareWork& work_;
     std::optional<AlarmId> alarm_;
-    bool is_asleep_ = false;
+    Cycle alarm_cycle_ = 0;
     // What it may run for one event, and its count of instructions when that is used up.
     std::uint64_t allowance_;
     std::uint64_t limit_;

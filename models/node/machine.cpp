@@ -6,14 +6,13 @@
 #include <bit>
 #include <cstring>
 #include <deque>
-#include <functional>
-#include <map>
 #include <optional>
 #include <utility>
 
 #include "models/fabric/residents.h"
 #include "models/node/cores.h"
 #include "models/node/inbox_watch.h"
+#include "models/node/send_scheduler.h"
 #include "models/node/write_tracker.h"
 #include "sw/base/input_error.h"
 #include "sw/base/zeroed_block.h"
@@ -48,16 +47,13 @@ FirmwareRoute firmware_route(const Topology& network, NodeId from, NodeId to) {
                     to, hops.size(), kMaxFirmwareHops));
   }
   FirmwareRoute route;
-  for (const Hop hop : hops) route.push_back(hop);
+  route.append(hops.data(), hops.data() + hops.size());
   return route;
 }
 
-// An action that waits for its cycle. Keys sort as the fabric's calls come.
-using ActionKey = std::pair<Cycle, AlarmId>;
-
 }  // namespace
 
-class Machine::Nodes final : public Workload, private Cores::Owner {
+class Machine::Nodes final : private Cores::Owner {
  public:
   class Node final : public Hal, public Resident {
    public:
@@ -84,7 +80,8 @@ class Machine::Nodes final : public Workload, private Cores::Owner {
     void send(const Send& send) override {
       require_in_memory(send.from, send.bytes);
       require_delay(send.delay, "a send");
-      all_.begin_send(id_, send, core_ != nullptr && core_->holds_sends());
+      ++all_.sends;
+      all_.scheduler_.add(id_, send, core_ != nullptr && core_->holds_sends());
     }
     void receive_into(Address base, ByteCount bytes) override {
       require_in_memory(base, bytes);
@@ -96,7 +93,7 @@ class Machine::Nodes final : public Workload, private Cores::Owner {
       require_in_memory(from, bytes);
       const Cycle cycles =
           divide_rounding_up<Cycle>(bytes, all_.fabric_.config().node.copy_bytes_per_cycle);
-      all_.after(cycles, [this, to, from, bytes] {
+      all_.agenda_.after(cycles, [this, to, from, bytes] {
         all_.monitor_.on_read(id_, from, bytes);
         all_.monitor_.on_write(id_, to, bytes);
         if (bytes != 0) std::memmove(&memory_[to], &memory_[from], bytes);
@@ -125,13 +122,13 @@ class Machine::Nodes final : public Workload, private Cores::Owner {
     void start_timer(Cycle delay) override {
       require_delay(delay, "the timer");
       stop_timer();
-      timer_ = all_.after(delay, [this] {
+      timer_ = all_.agenda_.after(delay, [this] {
         timer_.reset();
         program_.on_timer(*this);
       });
     }
     void stop_timer() override {
-      if (timer_) all_.cancel(*timer_);
+      if (timer_) all_.agenda_.cancel(*timer_);
       timer_.reset();
     }
 
@@ -157,11 +154,13 @@ class Machine::Nodes final : public Workload, private Cores::Owner {
       std::copy(bytes.begin(), bytes.end(), memory_.begin() + buffer_ + offset);
     }
     void on_received(const Arrival& arrival) override {
-      watch(arrival);
+      if (!survives_loss_) watch(arrival);
       if (core_ == nullptr) on_packet_heard();
       program_.on_received_from(*this, arrival.source, arrival.offset, arrival.bytes);
     }
-    void on_packet_heard() { inbox_.on_heard(read_clock()); }
+    void on_packet_heard() {
+      if (!survives_loss_) inbox_.on_heard(read_clock());
+    }
 
    private:
     // A channel takes a flit a cycle at most.
@@ -169,7 +168,7 @@ class Machine::Nodes final : public Workload, private Cores::Owner {
       const Cycle since = read_clock() + 1 - format().payload_flits(arrival.bytes);
       const auto fault =
           inbox_.on_arrival(id_, {arrival.source, buffer_ + arrival.offset, arrival.bytes}, since);
-      if (fault && !survives_loss_ && all_.trusts_placements()) all_.fabric_.fail(*fault);
+      if (fault && all_.trusts_placements()) all_.fabric_.fail(*fault);
     }
 
     void require_delay(Cycle delay, const char* what) const {
@@ -193,19 +192,18 @@ class Machine::Nodes final : public Workload, private Cores::Owner {
     WriteTracker tracker_;
     Address buffer_ = 0;
     ByteCount buffer_bytes_ = 0;
-    std::optional<ActionKey> timer_;
+    std::optional<Agenda::Key> timer_;
   };
 
   Nodes(Fabric& fabric, MachineMonitor* monitor, Account account)
-      : fabric_(fabric), account_(account), monitor_(monitor != nullptr ? *monitor : no_monitor_) {
+      : fabric_(fabric),
+        scheduler_(fabric, agenda_, group_, account),
+        monitor_(monitor != nullptr ? *monitor : no_monitor_) {
     residents_.firmware_work.try_emplace(account);
     if (fabric.config().node.core == CoreKind::kRv32)
       cores_.emplace(fabric, account, static_cast<Cores::Owner&>(*this));
   }
   Nodes(const Nodes&) = delete;
-  ~Nodes() override {
-    for (const auto& [key, action] : actions_) fabric_.cancel_alarm(key.second);
-  }
 
   void add(const std::vector<NodeSetup>& setups) {
     const std::uint64_t bytes = total_memory(setups);
@@ -229,7 +227,7 @@ class Machine::Nodes final : public Workload, private Cores::Owner {
       nodes_.emplace_back(*this, setup, base);
       base += setup.memory_bytes + kGapBytes;
     }
-    after(0, [this, first, end = nodes_.size()] {
+    agenda_.after(0, [this, first, end = nodes_.size()] {
       for (std::size_t at = first; at < end; ++at) nodes_[at].start();
     });
   }
@@ -240,11 +238,6 @@ class Machine::Nodes final : public Workload, private Cores::Owner {
     return *node;
   }
 
-  void on_wake(Cycle /*now*/) override {
-    auto due = actions_.extract(actions_.begin());
-    due.mapped()();
-  }
-
   std::vector<std::string> errors;
   std::uint64_t signals = 0;
   Cycle last_signal = 0;
@@ -252,67 +245,9 @@ class Machine::Nodes final : public Workload, private Cores::Owner {
   std::uint64_t sends = 0;
 
  private:
-  // A send that waits, with its own copy of the header.
-  struct Held {
-    Transfer transfer;
-    std::vector<std::uint8_t> header;
-    Cycle delay;
-  };
-
   Node* find(NodeId id) { return static_cast<Node*>(residents_.find(id, group_)); }
 
-  ActionKey after(Cycle delay, std::function<void()> action) {
-    const Cycle cycle = fabric_.now() + delay;
-    const ActionKey key{cycle, fabric_.set_alarm(cycle, *this)};
-    actions_.emplace(key, std::move(action));
-    return key;
-  }
-
-  void cancel(ActionKey key) {
-    actions_.erase(key);
-    fabric_.cancel_alarm(key.second);
-  }
-
-  void begin_send(NodeId node, const Send& send, bool is_held) {
-    ++sends;
-    const Transfer transfer{group_,     node,        send.header, send.from,
-                            send.bytes, send.offset, account_};
-    const Cycle delay = send.delay + fabric_.config().node.startup_cycles;
-    const bool keeps_order = !send.may_overtake && is_split(send);
-    if (delay == 0 && !is_held && !keeps_order) return fabric_.start(transfer);
-    Held later{transfer, {send.header.begin(), send.header.end()}, delay};
-    if (keeps_order) fabric_.format().keep_to_first_vc(later.header);
-    is_held ? held_.push_back(std::move(later)) : launch(std::move(later));
-  }
-
-  bool is_split(const Send& send) const {
-    const PacketFormat& format = fabric_.format();
-    return send.header.size() / format.flit_bytes() + format.placement_flits() +
-               format.payload_flits(send.bytes) >
-           fabric_.config().packet_limit_flits();
-  }
-
-  void launch(Held send) {
-    const Cycle delay = send.delay;
-    auto start = [this, later = std::move(send)]() mutable {
-      later.transfer.header = later.header;
-      try {
-        fabric_.start(later.transfer);
-      } catch (const InputError& cause) {
-        throw InputError(fmt::format("a send of node {}: {}", later.transfer.source, cause.what()));
-      }
-    };
-    if (delay == 0) return start();
-    after(delay, std::move(start));
-  }
-
-  // In a call of its own, so that a bad send is not blamed on the core that was last.
-  void release_sends() override {
-    if (held_.empty()) return;
-    after(0, [this, released = std::exchange(held_, {})]() mutable {
-      for (Held& send : released) launch(std::move(send));
-    });
-  }
+  void release_sends() override { scheduler_.release(); }
   void on_packet_heard(NodeId node) override { (*this)[node].on_packet_heard(); }
 
   // A link that dies can leave a packet with any placement.
@@ -333,15 +268,14 @@ class Machine::Nodes final : public Workload, private Cores::Owner {
   Fabric& fabric_;
   Residents& residents_ = fabric_.residents();
   Group group_ = residents_.new_group();
-  Account account_;
+  Agenda agenda_{fabric_};
+  SendScheduler scheduler_;
   MachineMonitor no_monitor_;
   MachineMonitor& monitor_;
   std::deque<ZeroedBlock> memory_;
   std::uint64_t memory_bytes_ = 0;
   std::optional<Cores> cores_;
-  std::vector<Held> held_;
   std::deque<Node> nodes_;
-  std::map<ActionKey, std::function<void()>> actions_;
 };
 
 Machine::Machine(Fabric& fabric, const std::vector<NodeSetup>& nodes, MachineMonitor* monitor,

@@ -28,11 +28,6 @@ constexpr std::size_t kMostHeaderBytes = 1024;
 
 }  // namespace
 
-void NodeRegisters::post(NodeEvent event) {
-  events_.push_back(std::move(event));
-  if (events_.back().kind == FLITCUBE_ON_TIMER) timer_event_ = std::prev(events_.end());
-}
-
 bool NodeRegisters::is_timed(unsigned number) const {
   return number == FLITCUBE_EVENT || number == FLITCUBE_SEND || number == FLITCUBE_RECEIVE ||
          number == FLITCUBE_COPY || number == FLITCUBE_TIMER || number == FLITCUBE_DONE ||
@@ -105,7 +100,7 @@ void NodeRegisters::write_register(unsigned number, std::uint32_t value) {
     case FLITCUBE_RECEIVE:
       return hal_.receive_into(to_, bytes_);
     case FLITCUBE_COPY:
-      return hal_.copy(to_, from_, bytes_);
+      return copy();
     case FLITCUBE_TIMER:
       return set_timer(value != 0);
     case FLITCUBE_DONE:
@@ -126,12 +121,7 @@ void NodeRegisters::write_register(unsigned number, std::uint32_t value) {
 }
 
 std::uint32_t NodeRegisters::take_event() {
-  taken_ = {};
-  if (!events_.empty()) {
-    taken_ = std::move(events_.front());
-    if (taken_.kind == FLITCUBE_ON_TIMER) timer_event_.reset();
-    events_.pop_front();
-  }
+  taken_ = events_.take(hal_.read_clock());
   if (!taken_.command.empty()) std::ranges::copy(taken_.command, &hal_.memory()[taken_.at]);
   on_take_(taken_);
   return taken_.kind;
@@ -148,9 +138,17 @@ void NodeRegisters::send(std::uint32_t value) {
   header_.clear();
 }
 
+// The hardware copies upwards.
+void NodeRegisters::copy() {
+  if (to_ > from_ && to_ - from_ < bytes_) {
+    throw InputError("a copy must not overwrite bytes that it has yet to read");
+  }
+  hal_.copy(to_, from_, bytes_);
+}
+
 // An earlier setting must not ring later, though it has run out.
 void NodeRegisters::set_timer(bool starts) {
-  if (timer_event_) events_.erase(*std::exchange(timer_event_, std::nullopt));
+  events_.drop_timer();
   starts ? hal_.start_timer(delay_) : hal_.stop_timer();
 }
 

@@ -2,25 +2,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <list>
-#include <optional>
 #include <vector>
 
 #include "models/core/core.h"
+#include "models/node/event_queue.h"
 #include "sw/firmware/hal.h"
-#include "sw/firmware/registers.h"
 
 namespace flitcube {
-
-// What a node has to tell its core.
-struct NodeEvent {
-  flitcube_event kind = FLITCUBE_NO_EVENT;
-  std::uint32_t at = 0;
-  ByteCount bytes = 0;
-  NodeId source = 0;
-  // A command reaches memory only when its event is taken, so it cannot overwrite the one before.
-  std::vector<std::uint8_t> command;
-};
 
 // The registers of sw/firmware/registers.inc, over a node's HAL. The interrupt is up while an event
 // waits.
@@ -30,24 +18,23 @@ class NodeRegisters final : public rv32::Bus {
   NodeRegisters(Hal& hal, Role role, std::function<void(const NodeEvent&)> on_take)
       : hal_(hal), role_(role), on_take_(std::move(on_take)) {}
 
-  void post(NodeEvent event);
+  EventQueue& events() { return events_; }
 
   bool is_timed(unsigned number) const override;
   std::uint32_t read_register(unsigned number, Cycle cycle) override;
   void write_register(unsigned number, std::uint32_t value) override;
-  bool has_interrupt() const override { return !events_.empty(); }
+  bool has_interrupt() const override { return events_.has_event(hal_.read_clock()); }
 
  private:
   std::uint32_t take_event();
   void send(std::uint32_t value);
+  void copy();
   void set_timer(bool starts);
 
   Hal& hal_;
   Role role_;
   std::function<void(const NodeEvent&)> on_take_;
-  std::list<NodeEvent> events_;
-  // Among those.
-  std::optional<std::list<NodeEvent>::iterator> timer_event_;
+  EventQueue events_;
   NodeEvent taken_;
   std::uint32_t clock_high_ = 0;
   Address from_ = 0;

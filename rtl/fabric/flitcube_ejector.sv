@@ -10,6 +10,7 @@ module flitcube_ejector #(
     // Its virtual channels are FIRST_VC and the next, among those of all networks.
     parameter int FIRST_VC = 0,
     parameter int VC_BITS = 1,
+    parameter int TAG_BITS = 0,  // the highest of FLIT_BITS
 
     localparam int CountBits = $clog2(BUFFER_FLITS + 1),
     localparam int WordBits = 1 + CountBits + FLIT_BITS,
@@ -74,7 +75,7 @@ module flitcube_ejector #(
 
   assign tail = beat_o[WordBits-1];
   // Only a route's last router shifts the end mark out, and only that target answers.
-  assign is_copy = GETS_COPIES && beat_o[FLIT_BITS-1:0] != '0;
+  assign is_copy = GETS_COPIES && beat_o[FLIT_BITS-TAG_BITS-1:0] != '0;
   assign back_o = {ACKS && !tail && !is_copy ? popped & ~open_q : VCS'(0), popped};
 
   always_ff @(posedge clk_i) begin

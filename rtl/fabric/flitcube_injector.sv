@@ -16,6 +16,7 @@ module flitcube_injector #(
     // Its virtual channels are FIRST_VC and the next, among those of all networks.
     parameter int FIRST_VC = 0,
     parameter int VC_BITS = 1,
+    parameter int TAG_BITS = 0,  // the highest of FLIT_BITS, which no router reads
 
     localparam int CountBits = $clog2(BUFFER_FLITS + 1),
     localparam int BeatBits = VC_BITS + 1 + CountBits + FLIT_BITS
@@ -40,7 +41,7 @@ module flitcube_injector #(
   localparam int VcBits = VCS > 1 ? $clog2(VCS) : 1;
   localparam int CodeBits = $clog2(LINKS + 2);
   localparam int FieldBits = CodeBits + (VCS > 1 ? 2 : 0) + (MULTICAST ? 1 : 0);
-  localparam int Fields = FLIT_BITS / FieldBits;
+  localparam int Fields = (FLIT_BITS - TAG_BITS) / FieldBits;
 
   // For each virtual channel.
   logic [VCS-1:0] open, dropping, awaits_ack;

@@ -3,6 +3,7 @@
 module flitcube_interface #(
     parameter int LINKS = 4,
     parameter int FLIT_BITS = 32,
+    parameter int TAG_BITS = 0,  // the highest of those
     parameter int BUFFER_FLITS = 8,
     parameter int VCS = 1,  // of a virtual network
     parameter int VNETS = 1,
@@ -66,7 +67,8 @@ module flitcube_interface #(
         .MULTICAST(MULTICAST),
         .ADAPTIVE(ADAPTIVE),
         .FIRST_VC(First),
-        .VC_BITS(VcBits)
+        .VC_BITS(VcBits),
+        .TAG_BITS(TAG_BITS)
     ) u_injector (
         .clk_i,
         .rst_ni,
@@ -88,7 +90,8 @@ module flitcube_interface #(
         .GETS_COPIES(GETS_COPIES),
         .INTERLEAVES(INTERLEAVES),
         .FIRST_VC(First),
-        .VC_BITS(VcBits)
+        .VC_BITS(VcBits),
+        .TAG_BITS(TAG_BITS)
     ) u_ejector (
         .clk_i,
         .rst_ni,

@@ -8,7 +8,8 @@ module flitcube_raw_fabric #(
     localparam int Nodes = flitcube_network_pkg::Nodes,
     localparam int Endpoints = flitcube_network_pkg::Endpoints,
     localparam int Locals = flitcube_network_pkg::Locals,
-    localparam int FlitBits = flitcube_network_pkg::FlitBits,
+    localparam int TagBits = flitcube_network_pkg::TagBits,
+    localparam int DataBits = TagBits + flitcube_network_pkg::FlitBits,
     localparam int VcBits = flitcube_network_pkg::VcBits,
     localparam int CountBits = flitcube_network_pkg::CountBits,
     localparam int Vnets = flitcube_network_pkg::Vnets,
@@ -20,7 +21,7 @@ module flitcube_raw_fabric #(
     // Packets that start with their header.
     input  logic [          Ports-1:0] s_axis_tvalid,
     output logic [          Ports-1:0] s_axis_tready,
-    input  logic [ Ports*FlitBits-1:0] s_axis_tdata,
+    input  logic [ Ports*DataBits-1:0] s_axis_tdata,
     input  logic [          Ports-1:0] s_axis_tlast,
     input  logic [   Ports*VcBits-1:0] s_axis_tid,
     input  logic [Ports*CountBits-1:0] s_axis_tuser,
@@ -28,7 +29,7 @@ module flitcube_raw_fabric #(
     // Packets that start with the one flit that is left of their header.
     output logic [          Ports-1:0] m_axis_tvalid,
     input  logic [          Ports-1:0] m_axis_tready,
-    output logic [ Ports*FlitBits-1:0] m_axis_tdata,
+    output logic [ Ports*DataBits-1:0] m_axis_tdata,
     output logic [          Ports-1:0] m_axis_tlast,
     output logic [   Ports*VcBits-1:0] m_axis_tid,
     output logic [Ports*CountBits-1:0] m_axis_tuser,
@@ -163,7 +164,7 @@ module flitcube_raw_fabric #(
           s_axis_tid[P*VcBits+:VcBits],
           s_axis_tlast[P],
           s_axis_tuser[P*CountBits+:CountBits],
-          s_axis_tdata[P*FlitBits+:FlitBits]
+          s_axis_tdata[P*DataBits+:DataBits]
         };
 
         assign m_axis_tvalid[P] = out_tvalid[vnet];
@@ -175,7 +176,7 @@ module flitcube_raw_fabric #(
             m_axis_tid[P*VcBits+:VcBits],
             m_axis_tlast[P],
             m_axis_tuser[P*CountBits+:CountBits],
-            m_axis_tdata[P*FlitBits+:FlitBits]
+            m_axis_tdata[P*DataBits+:DataBits]
           } = out_beat;
         end
       end
@@ -196,7 +197,8 @@ module flitcube_raw_fabric #(
 
         flitcube_interface #(
             .LINKS(Links),
-            .FLIT_BITS(FlitBits),
+            .FLIT_BITS(DataBits),
+            .TAG_BITS(TagBits),
             .BUFFER_FLITS(flitcube_network_pkg::BufferFlits),
             .VCS(flitcube_network_pkg::Vcs),
             .VNETS(Vnets),

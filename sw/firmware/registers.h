@@ -12,6 +12,11 @@
 // An instruction reaches these from the zero register.
 #define FLITCUBE_REGISTERS_START 0xFFFFFF00U
 
+// The time that the DMAs allow memory. A header leaves so long after its send is due, and a packet
+// or a copy is an event so long after its end. Other events take FLITCUBE_EVENT_CYCLES.
+#define FLITCUBE_MEMORY_CYCLES 32U
+#define FLITCUBE_EVENT_CYCLES 2U
+
 enum flitcube_register {
 #define FLITCUBE_REGISTER(name, access, meaning) FLITCUBE_##name,
 #include "sw/firmware/registers.inc"

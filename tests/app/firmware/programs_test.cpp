@@ -100,6 +100,10 @@ TEST_F(OwnFirmware, ThatTrapsOrRunsAwayFailsTheRunWithNodeAddressAndSymbol) {
   EXPECT_THAT(failure_of("lw a0,-4(x0)"), ContainsRegex("no register at 0xfffffffc"));
   EXPECT_THAT(failure_of(fmt::format("li a0,9;sw a0,{}(x0)", 4 * FLITCUBE_ROUTE_TO - 256)),
               ContainsRegex("trapped.*route to node 9"));
+  EXPECT_THAT(failure_of(fmt::format("li a0,1;sw a0,{}(x0);li a0,2;sw a0,{}(x0);sw a0,{}(x0)",
+                                     4 * FLITCUBE_TO - 256, 4 * FLITCUBE_BYTES - 256,
+                                     4 * FLITCUBE_COPY - 256)),
+              ContainsRegex("trapped.*has yet to read"));
   EXPECT_THAT(failure_of("wfi"), ContainsRegex("did not finish"));
   json_of("migrate --from 0x --to 1x --live --dirty-rate 9 --firmware " + assemble("wfi"), 1);
   const ProgramResult bad =
