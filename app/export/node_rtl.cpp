@@ -60,7 +60,7 @@ std::string register_constants() {
 NodeRtl node_rtl(const Topology& topology, const Config& config, unsigned locals,
                  std::size_t most_hops) {
   const NodeConfig& node = config.node;
-  const PacketFormat format = config.router.packet_format(topology.port_count());
+  const PacketFormat format = config.packet_format(topology.port_count());
   // Twice the links' bytes, since short packets fill only a part of a line.
   const unsigned wanted = std::max(2 * locals * format.flit_bytes(), node.copy_bytes_per_cycle);
   const unsigned line_bytes = std::clamp(std::bit_ceil(wanted), kLeastLineBytes, kMostLineBytes);

@@ -1,5 +1,5 @@
-// Posts the event of a packet or a copy once memory has its bytes, and no sooner than the model does.
-// So a memory that is quick enough gives the model's cycles.
+// Posts the event of a packet or a copy once memory has its bytes, and no sooner than the model
+// does. So a memory that is quick enough gives the model's cycles.
 module flitcube_event_gate #(
     parameter int DEPTH = 64,
 
@@ -25,5 +25,7 @@ module flitcube_event_gate #(
   assign is_early = lead_q[LeadBits-1];
   assign post_o = is_due && (stored_i || is_early) || stored_i && !is_early && lead_q != '0;
 
-  always_ff @(posedge clk_i) lead_q <= rst_ni ? lead_q + LeadBits'(is_due) - LeadBits'(stored_i) : '0;
+  always_ff @(posedge clk_i) begin
+    lead_q <= rst_ni ? lead_q + LeadBits'(is_due) - LeadBits'(stored_i) : '0;
+  end
 endmodule

@@ -19,12 +19,12 @@ module flitcube_event_queue #(
     output logic               irq_o,
 
     // The timer's event comes after all others of its cycle, and can be withdrawn.
-    input  logic set_timer_i,
-    input  logic starts_timer_i,
+    input  logic        set_timer_i,
+    input  logic        starts_timer_i,
     input  logic [63:0] delay_i,
-    output logic is_timer_o
+    output logic        is_timer_o
 );
-  logic [SOURCES-1:0] waiting, entry, left, lowest, taken_q, unused_above;
+  logic [SOURCES-1:0] waiting, entry, left, taken_q, unused_above;
   logic [CountBits-1:0] count, ahead_of_timer_q;
   logic [63:0] timer_left_q;
   logic pushes, pops, rings, timer_runs_q, has_rung_q;
@@ -37,8 +37,8 @@ module flitcube_event_queue #(
     assign waiting[source] = posted_q != '0;
 
     always_ff @(posedge clk_i) begin
-      if (!rst_ni) posted_q <= '0;
-      else posted_q <= posted_q + CountBits'(post_i[source]) - CountBits'(pushes && waiting[source]);
+      posted_q <= !rst_ni ? '0 :
+          posted_q + CountBits'(post_i[source]) - CountBits'(pushes && waiting[source]);
     end
   end
 
@@ -59,19 +59,18 @@ module flitcube_event_queue #(
 
   flitcube_lowest #(SOURCES) u_lowest (
       .bits_i  (left),
-      .lowest_o(lowest),
+      .lowest_o(oldest_o),
       .above_o (unused_above)
   );
 
-  assign oldest_o = lowest;
-  assign pops = take_i && left != '0 && left == lowest;
+  assign pops = take_i && left != '0 && left == oldest_o;
   assign rings = timer_runs_q && timer_left_q == '0;
   assign is_timer_o = has_rung_q && ahead_of_timer_q == '0;
   assign irq_o = has_rung_q || count != '0;
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni || pops) taken_q <= '0;
-    else if (take_i) taken_q <= taken_q | lowest;
+    else if (take_i) taken_q <= taken_q | oldest_o;
 
     if (set_timer_i) timer_left_q <= delay_i;
     else if (timer_runs_q) timer_left_q <= timer_left_q - 1'b1;

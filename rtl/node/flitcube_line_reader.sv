@@ -35,19 +35,22 @@ module flitcube_line_reader #(
   logic [LineBits-1:0] lines_q[2**SlotBits];
   logic [SlotBits:0] asked_q, answered_q, used_q, needed, spent;
   logic [SlotBits-1:0] first, second;
-  logic [31:0] lines_left_q, chunk_end;
+  logic [ByteBits-1:0] first_byte;
+  logic [31:0] lines, lines_left_q, chunk_end;
   logic [8*CHUNK_BYTES-1:0] window, mask;
   logic unused_line;
 
+  assign lines = (from_i + bytes_i - 1 >> ByteBits) - (from_i >> ByteBits) + 1;
   assign request_o = lines_left_q != '0 && asked_q - used_q != (SlotBits + 1)'(2 ** SlotBits);
   assign may_fetch_o = lines_left_q == '0 || lines_left_q == 1 && grant_i;
 
-  assign chunk_end = 32'(chunk_at_i[ByteBits-1:0]) + 32'(chunk_bytes_i);
+  assign first_byte = chunk_at_i[ByteBits-1:0];
+  assign chunk_end = 32'(first_byte) + 32'(chunk_bytes_i);
   assign needed = chunk_end > LineBytes ? 2 : 1;
   assign spent = is_last_i ? needed : chunk_end >= LineBytes ? 1 : 0;
   assign first = used_q[SlotBits-1:0];
   assign second = first + 1'b1;
-  assign window = (8 * CHUNK_BYTES)'({lines_q[second], lines_q[first]} >> {chunk_at_i[ByteBits-1:0], 3'd0});
+  assign window = (8 * CHUNK_BYTES)'({lines_q[second], lines_q[first]} >> {first_byte, 3'd0});
   // No other byte of memory leaves the node.
   assign mask = ~({8 * CHUNK_BYTES{1'b1}} << {chunk_bytes_i, 3'd0});
   assign chunk_o = window & mask;
@@ -65,7 +68,7 @@ module flitcube_line_reader #(
       if (take_i) used_q <= used_q + spent;
       if (fetch_i) begin
         address_o <= from_i >> ByteBits << ByteBits;
-        lines_left_q <= bytes_i == '0 ? '0 : (from_i + bytes_i - 1 >> ByteBits) - (from_i >> ByteBits) + 1;
+        lines_left_q <= bytes_i == '0 ? '0 : lines;
       end else if (grant_i) begin
         address_o <= address_o + LineBytes;
         lines_left_q <= lines_left_q - 1'b1;

@@ -1,5 +1,5 @@
-// Gathers chunks of any alignment into lines for memory, and says when a range is stored. Each range
-// ends with a write, if need be of no byte, whose answer tells that.
+// Gathers chunks of any alignment into lines for memory, and says when a range is stored. Each
+// range ends with a write, if need be of no byte, whose answer tells that.
 module flitcube_line_writer #(
     parameter int CHUNK_BYTES = 4,
 
@@ -32,21 +32,25 @@ module flitcube_line_writer #(
   logic [LineBits-1:0] line, line_q, low, high;
   logic [LineBytes-1:0] strobes, strobes_q, low_strobes, high_strobes;
   logic [31:0] address, address_q;
-  logic [8*CHUNK_BYTES-1:0] mask;
+  logic [8*CHUNK_BYTES-1:0] chunk;
+  logic [ByteBits-1:0] first_byte;
   logic [CHUNK_BYTES-1:0] chunk_strobes;
   logic [$clog2(Lines+1)-1:0] lines;
   logic [$clog2(Unanswered+1)-1:0] unanswered;
-  logic pushes, ends, has_rest_q, front_ends, answer_ends;
+  logic is_full, pushes, ends, has_rest_q, front_ends, answer_ends;
 
-  assign mask = ~({8 * CHUNK_BYTES{1'b1}} << {chunk_bytes_i, 3'd0});
+  assign first_byte = chunk_at_i[ByteBits-1:0];
+  assign chunk = chunk_i & ~({8 * CHUNK_BYTES{1'b1}} << {chunk_bytes_i, 3'd0});
   assign chunk_strobes = ~({CHUNK_BYTES{1'b1}} << chunk_bytes_i);
-  assign {high, low} = put_i ? {{2 * LineBits - 8 * CHUNK_BYTES{1'b0}}, chunk_i & mask} << {chunk_at_i[ByteBits-1:0], 3'd0} : '0;
-  assign {high_strobes, low_strobes} = put_i ? (2 * LineBytes)'(chunk_strobes) << chunk_at_i[ByteBits-1:0] : '0;
+  assign {high, low} = put_i ? (2 * LineBits)'(chunk) << {first_byte, 3'd0} : '0;
+  assign {high_strobes, low_strobes} = put_i ? (2 * LineBytes)'(chunk_strobes) << first_byte : '0;
   assign {strobes, line} = {strobes_q | low_strobes, line_q | low};
-  assign address = strobes_q != '0 ? address_q : low_strobes != '0 ? chunk_at_i >> ByteBits << ByteBits : '0;
+  assign address = strobes_q != '0 ? address_q :
+      low_strobes != '0 ? chunk_at_i >> ByteBits << ByteBits : '0;
 
-  assign has_room_o = lines != Lines[$clog2(Lines+1)-1:0] && !has_rest_q;
-  assign pushes = has_rest_q ? lines != Lines[$clog2(Lines+1)-1:0] : put_i && (is_last_i || strobes[LineBytes-1]);
+  assign is_full = 32'(lines) == Lines;
+  assign has_room_o = !is_full && !has_rest_q;
+  assign pushes = has_rest_q ? !is_full : put_i && (is_last_i || strobes[LineBytes-1]);
   assign ends = has_rest_q || is_last_i && high_strobes == '0;
 
   always_ff @(posedge clk_i) begin

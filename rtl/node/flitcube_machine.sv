@@ -1,5 +1,5 @@
-// The raw fabric with a flitcube_node on each endpoint. Each port is a vector with that of node 0 in
-// its lowest bits. README.md describes them, and the parameters.
+// The raw fabric with a flitcube_node on each endpoint. Each port is a vector with that of node 0
+// in its lowest bits. README.md describes them, and the parameters.
 module flitcube_machine #(
     parameter int SENDS = 64,
     parameter int DELAYED_SENDS = 16,

@@ -1,5 +1,5 @@
-// An AXI4 master for the readers and writers of a node, which take turns. Each transfer is one line,
-// and has the number of its reader or writer as its ID. Those have room for every answer.
+// An AXI4 master for the readers and writers of a node, which take turns. Each transfer is one
+// line, and has the number of its reader or writer as its ID. Those have room for every answer.
 module flitcube_memory_port #(
     parameter int READERS = 2,
     parameter int WRITERS = 2,

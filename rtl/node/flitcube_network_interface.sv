@@ -131,7 +131,8 @@ module flitcube_network_interface #(
       assign out_tdata_o[c*DataBits+:DataBits] = {node_i, out_flit};
       assign out_tid_o[c*VcBits+:VcBits] = out_vc;
       assign out_tuser_o[c*CountBits+:CountBits] = length;
-      assign {in_valid, in_last, in_vc} = {in_tvalid_i[c], in_tlast_i[c], in_tid_i[c*VcBits+:VcBits]};
+      assign {in_valid, in_last} = {in_tvalid_i[c], in_tlast_i[c]};
+      assign in_vc = in_tid_i[c*VcBits+:VcBits];
       assign {source, in_flit} = in_tdata_i[c*DataBits+:DataBits];
       assign in_tready_o[c] = in_ready != '0;
     end else begin : g_loop

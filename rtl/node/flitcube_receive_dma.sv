@@ -1,6 +1,6 @@
-// Takes the flits of one virtual channel, and puts their payload where it belongs. It tells the parts
-// of a packet by counting: one header flit is left when a packet arrives, the placement follows that,
-// and the rest is payload.
+// Takes the flits of one virtual channel, and puts their payload where it belongs. It tells the
+// parts of a packet by counting: one header flit is left when a packet arrives, the placement
+// follows that, and the rest is payload.
 module flitcube_receive_dma #(
     // Packets that the firmware has yet to hear of. With so many, the network has to wait.
     parameter int PACKETS = 64,
@@ -46,12 +46,14 @@ module flitcube_receive_dma #(
 
   assign in_payload = 32'(flits_q) > PlacementFlits;
   assign in_placement = flits_q != '0 && !in_payload;
-  assign placement = in_placement ? placement_q | 38'(tdata_i) << (32'(flits_q) - 1) * FlitBits : placement_q;
+  assign placement = !in_placement ? placement_q :
+      placement_q | 38'(tdata_i) << (32'(flits_q) - 1) * FlitBits;
   assign offset = 32'(placement[29:0]);
   assign bytes = !in_payload ? '0 : !tlast_i ? 8'(FlitBytes) :
       placement[37:30] < 8'(FlitBytes) ? 8'(FlitBytes) - placement[37:30] : '0;
   // A packet keeps the buffer that its first byte went to.
-  assign {buffer, buffer_bytes} = stored_q == '0 ? {buffer_i, buffer_bytes_i} : {buffer_q, buffer_bytes_q};
+  assign {buffer, buffer_bytes} =
+      stored_q == '0 ? {buffer_i, buffer_bytes_i} : {buffer_q, buffer_bytes_q};
   assign is_inside = 33'(offset) + 33'(stored_q) + 33'(bytes) <= 33'(buffer_bytes);
 
   assign tready_o = (has_room || !in_payload && !tlast_i) && !(tlast_i && 32'(packets) == PACKETS);

@@ -1,4 +1,5 @@
-// An AXI4-Lite slave. An access acts in the cycle of its last handshake, and is answered in the next.
+// An AXI4-Lite slave. An access acts in the cycle of its last handshake, and is answered in the
+// next.
 module flitcube_register_port (
     input logic clk_i,
     input logic rst_ni,
@@ -59,6 +60,7 @@ module flitcube_register_port (
     s_axil_bvalid <= rst_ni && (writes || s_axil_bvalid && !s_axil_bready);
     s_axil_rvalid <= rst_ni && (reads || s_axil_rvalid && !s_axil_rready);
     if (writes) s_axil_bresp <= write_o && write_ok_i ? Okay : SlaveError;
-    if (reads) {s_axil_rresp, s_axil_rdata} <= {read_o && read_ok_i ? Okay : SlaveError, read_word_i};
+    if (reads) s_axil_rresp <= read_o && read_ok_i ? Okay : SlaveError;
+    if (reads) s_axil_rdata <= read_word_i;
   end
 endmodule

@@ -1,5 +1,6 @@
-// Keeps each send until its delay has passed, and then hands it to the DMA of its channel. While the
-// node's sends are held, the delay of a new one stands still, and one without a delay waits in its DMA.
+// Keeps each send until its delay has passed, and then hands it to the DMA of its channel. While
+// the node's sends are held, the delay of a new one stands still, and one without a delay waits in
+// its DMA.
 module flitcube_send_scheduler #(
     parameter int SLOTS = 16,
     parameter int CHANNELS = 5,
@@ -48,14 +49,16 @@ module flitcube_send_scheduler #(
 
     for (genvar c = 0; c < CHANNELS; c++) begin : g_channel
       assign due[c*SLOTS+slot] = used_q && channel_q[c] && delay_q == '0;
-      assign leaves[c] = due[c*SLOTS+slot] && (due[c*SLOTS+:SLOTS] & older_q) == '0 && has_room_i[c];
+      assign leaves[c] =
+          due[c*SLOTS+slot] && (due[c*SLOTS+:SLOTS] & older_q) == '0 && has_room_i[c];
       assign leaving[c*SLOTS+slot] = leaves[c];
     end
 
     always_ff @(posedge clk_i) begin
       used_q <= rst_ni && (fills || used_q && leaves == '0);
       if (fills) begin
-        {send_q, channel_q, delay_q, older_q, was_held_q} <= {send_i, channel_i, delay_i, used, 1'b1};
+        {send_q, channel_q, delay_q} <= {send_i, channel_i, delay_i};
+        {older_q, was_held_q} <= {used, 1'b1};
       end else if (used_q) begin
         if (!held[slot] && delay_q != '0) delay_q <= delay_q - 1'b1;
         older_q <= older_q & used;

@@ -1,5 +1,6 @@
-// Stands for the core, the host, the job and the memory of one node. It uses every register, at random
-// speeds, and checks each event and each byte. Ports have the names that flitcube_node gives them.
+// Stands for the core, the host, the job and the memory of one node. It uses every register, at
+// random speeds, and checks each event and each byte. Ports have the names that flitcube_node gives
+// them.
 //
 // In round r each node sends to the one that is a random distance on, into slot r of its buffer.
 module flitcube_test_core #(
@@ -146,7 +147,8 @@ module flitcube_test_core #(
     while (!s_axil_arready) @(negedge clk_i);
     @(negedge clk_i) s_axil_arvalid = 1'b0;
     dawdle();
-    require(s_axil_rvalid && s_axil_rresp == {!Readable[number], 1'b0}, "a read has the wrong answer");
+    require(s_axil_rvalid && s_axil_rresp == {!Readable[number], 1'b0},
+            "a read has the wrong answer");
     word = s_axil_rdata;
     s_axil_rready = 1'b1;
     @(negedge clk_i) s_axil_rready = 1'b0;
@@ -244,7 +246,9 @@ module flitcube_test_core #(
     if (rst_ni && write_i) begin
       at = written_i[LineBytes+LineBits+:32] / LineBytes;
       line = lines[at];
-      for (int i = 0; i < LineBytes; i++) if (written_i[LineBits+i]) line[8*i+:8] = written_i[8*i+:8];
+      for (int i = 0; i < LineBytes; i++) begin
+        if (written_i[LineBits+i]) line[8*i+:8] = written_i[8*i+:8];
+      end
       if (at < Bytes / LineBytes) lines[at] <= line;
     end
     if (rst_ni) {strays, signals} <= {strays + 32'(stray_o), signals + 32'(done_o)};
@@ -256,7 +260,9 @@ module flitcube_test_core #(
     {s_axil_awvalid, s_axil_wvalid, s_axil_bready, s_axil_arvalid, s_axil_rready} = '0;
     {s_axil_awaddr, s_axil_wdata, s_axil_araddr, job_address_i} = '0;
     {asleep_i, command_valid_i, job_write_i, finished_o} = '0;
-    for (int at = 0; at < Bytes; at++) lines[at/LineBytes][at%LineBytes*8+:8] = first_byte(NODE_NUMBER, at);
+    for (int at = 0; at < Bytes; at++) begin
+      lines[at/LineBytes][at%LineBytes*8+:8] = first_byte(NODE_NUMBER, at);
+    end
     repeat (3) @(negedge clk_i);
 
     require(command_ready_o && busy_o, "a reset does not count as a command");

@@ -10,11 +10,13 @@ module flitcube_test_handshake #(
     input logic             ready_i,
     input logic [WIDTH-1:0] payload_i
 );
+  // Icarus Verilog prints nothing of a parameter that starts with a zero byte.
+  wire [63:0] name = NAME;
   logic waits_q, was_in_reset_q;
   logic [WIDTH-1:0] payload_q;
 
   task automatic require(input logic holds, input logic [8*40-1:0] fault);
-    if (holds !== 1'b1) $fatal(1, "FAIL: node %0d, %0s: %0s", NODE, NAME, fault);
+    if (holds !== 1'b1) $fatal(1, "FAIL: node %0d, %0s: %0s", NODE, name, fault);
   endtask
 
   always @(posedge clk_i) begin

@@ -1,7 +1,7 @@
 // An AXI4 slave in front of a plain memory. It ends the simulation if its master breaks a rule.
 //
-// With STALLS, it takes each channel at random, may wait for VALID, and answers late and out of order.
-// Without, it answers in AnswerCycles, the most that keeps the model's cycles.
+// With STALLS, it takes each channel at random, may wait for VALID, and answers late and out of
+// order. Without, it answers in AnswerCycles, the most that keeps the model's cycles.
 module flitcube_test_memory #(
     parameter int NODE = 0,
     parameter int SEED = 1,

@@ -26,12 +26,12 @@ module flitcube_test_reorder #(
 
   always @(posedge clk_i) begin : serve
     int chosen;
+    logic [IdBits-1:0] id;
     chosen = -1;
     if (held_q != 0) begin
       for (int step = 0; step < (STALLS ? 1 + SEED % Ids : Ids); step++) begin
-        if (pushed_q[(32'(noise_q[31:16])+step)%Ids] != popped_q[(32'(noise_q[31:16])+step)%Ids]) begin
-          chosen = (32'(noise_q[31:16]) + step) % Ids;
-        end
+        id = IdBits'(32'(noise_q[31:16]) + step);
+        if (pushed_q[id] != popped_q[id]) chosen = 32'(id);
       end
       noise_q <= noise_q * 1664525 + 1013904223;
     end

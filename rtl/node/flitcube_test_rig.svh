@@ -1,6 +1,6 @@
-  // The body of a testbench: flitcube_machine, with a flitcube_test_memory on each node. The testbench
-  // has the parameters SEED and STALLS, and declares `clk_i` and `rst_ni`. It drives the other inputs
-  // of the machine, and keeps the bytes of the memories.
+  // The body of a testbench: flitcube_machine, with a flitcube_test_memory on each node. The
+  // testbench has the parameters SEED and STALLS, and declares `clk_i` and `rst_ni`. It drives the
+  // other inputs of the machine, and keeps the bytes of the memories.
   localparam int Endpoints = flitcube_network_pkg::Endpoints;
   localparam int IdBits = flitcube_node_pkg::IdBits;
   localparam int LineBytes = flitcube_node_pkg::LineBytes;

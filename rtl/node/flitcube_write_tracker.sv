@@ -18,7 +18,7 @@ module flitcube_write_tracker #(
     output logic [31:0] dirty_o,
     input  logic        take_i
 );
-  logic [PAGES-1:0] dirty_q, taken, written;
+  logic [PAGES-1:0] dirty_q, all, taken, written;
   logic [4:0] page_bits, page_bits_q;
   logic [31:0] pages, pages_q, page;
 
@@ -29,6 +29,7 @@ module flitcube_write_tracker #(
 
   assign page_bits = log2(page_bytes_i);
   assign pages = bytes_i == '0 ? '0 : (bytes_i - 1 >> page_bits) + 1;
+  assign all = ~({PAGES{1'b1}} << pages);
   assign may_track_o = page_bytes_i == 32'd1 << page_bits &&
       page_bytes_i >= flitcube_node_pkg::MinPageBytes && pages <= PAGES;
 
@@ -39,7 +40,7 @@ module flitcube_write_tracker #(
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) {dirty_q, pages_q, page_bits_q} <= '0;
-    else if (track_i) {dirty_q, pages_q, page_bits_q} <= {~({PAGES{1'b1}} << pages), pages, page_bits};
+    else if (track_i) {dirty_q, pages_q, page_bits_q} <= {all, pages, page_bits};
     else dirty_q <= dirty_q & ~taken | written;
   end
 endmodule

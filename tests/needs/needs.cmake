@@ -30,7 +30,14 @@ needs("The library osu018"
 # Another version maps the same RTL to other cells.
 needs("Yosys 0.23" "yosys -V | grep -q '^Yosys 0.23 '" AreaEstimate.RestsOnTheRtlAsItIs)
 needs(nextpnr "command -v nextpnr-ice40" Synth.LeavesTheHarnessOutOfTheArea)
-needs("Icarus Verilog" "command -v iverilog" Rtl.fabric Export.KeepsTheModelsCyclesOnNarrowLinks
+set(firmware_on_rtl ExportedNodes.MigrateOnAllPathsWithNoBlockedCycleInTheModelsCycles
+  ExportedNodes.KeepTheModelsCyclesStepByStep ExportedNodes.KeepTheModelsCyclesThroughACopy
+  ExportedNodes.KeepTheModelsCyclesWithTimersAndAcknowledgements
+  ExportedNodes.KeepTheModelsCyclesOnRandomRouters ExportedNodes.ThatLoseAByteAreCaught
+  ExportedNodes.GiveEveryByteAndKeepTheRulesOfAxiWhileMemoryStalls
+  OwnFirmwareOnRtl.PassesMessagesInTheModelsCycles)
+needs("Icarus Verilog" "command -v iverilog" ${firmware_on_rtl}
+  Rtl.fabric Export.KeepsTheModelsCyclesOnNarrowLinks
   Export.FirmwareMigratesOverItsAxiPortsInTheModelsCycles
   Export.KeepsTheModelsCyclesWithLongWiresInEverySwitchingMode
   ExportedStreams.KeepTheirOrderAndTid
@@ -56,7 +63,7 @@ needs("The RISC-V compiler"
   ShippedFirmware.NeedsAtMostTwoThousandInstructionsForFourPaths
   ShippedFirmware.MakesOnePathTheBetterForSmallImages
   LiveMoves.GiveEveryByteInTheSameCyclesOnPinsAndOnBothCores
-  Firmware.BuildsWithoutAWarning bench.runs_on_cores)
+  ${firmware_on_rtl} Firmware.BuildsWithoutAWarning bench.runs_on_cores)
 needs(QEMU "command -v qemu-riscv32" Rv32.EqualsQemuOnRandomPrograms)
 needs("Chromium with Selenium"
   "command -v chromium && command -v chromedriver && /usr/bin/python3 -c 'import selenium'"

@@ -108,6 +108,35 @@ TEST(Export, SaysWhatItsStreamPortsCannotSend) {
   expect_refusal(adaptive("mesh:3x3 --set router.flit_bytes=1"), "router.flit_bytes");
 }
 
+TEST(Export, GivesNodesTheirDmasAndSaysWhereTheyDifferFromTheModel) {
+  const ScratchFolder scratch;
+  const Words into{"--out", scratch.path("machine")};
+  const std::string line = "export --nodes dma --topology cube:2";
+  const nlohmann::json json = json_of_line(line, into);
+  EXPECT_EQ(json.at("top"), "flitcube_machine");
+  EXPECT_EQ(json.at("notices").size(), 0);
+  EXPECT_THAT(json.at("files").dump(), testing::Not(testing::HasSubstr("test")));
+  EXPECT_THAT(scratch.read("machine/rtl/flitcube_registers.svh"),
+              testing::HasSubstr("SEND = 6'd17;"));
+  EXPECT_EQ(json_of_line(line + " --set router.flit_bytes=64 --set node.startup_cycles=9", into)
+                .at("notices")
+                .size(),
+            2);
+  expect_refusal(run_line(line + " --set router.vnets=2", into), "router.vnets=1");
+  expect_refusal(run_line(line + " --routing adaptive", into), "no adaptive header");
+}
+
+TEST(Export, ReadmeOfAMachineNamesEveryPortBesideThoseOfAxi) {
+  const FabricFolder folder(Hypercube(1), {}, {}, false, ExportedNodes::kDma);
+  const std::regex port(R"(put +logic +(?:\[.*\] )?(\w+_n?[io])\b)");
+  const std::string& text = folder.rtl.at("flitcube_machine.sv");
+  unsigned ports = 0;
+  for (std::sregex_iterator at(text.begin(), text.end(), port), end; at != end; ++at, ++ports) {
+    EXPECT_THAT(folder.others.at("README.md"), testing::HasSubstr('`' + at->str(1) + '`'));
+  }
+  EXPECT_EQ(ports, 19U);
+}
+
 TEST(Export, ReadmeNamesEveryPort) {
   const FabricFolder folder(Hypercube(1), {}, {});
   const std::regex port(R"(  (?:input |output|input) logic +(?:\[.*\] )?(\w+))");

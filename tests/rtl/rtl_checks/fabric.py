@@ -3,7 +3,7 @@
 import random
 import re
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,16 +12,22 @@ from .bench import ROOT, Bench, CannotCheck, Verdict, all_passed, output_of, run
 # How the lines of the README begin, and two commands of our own.
 LINT, ICARUS, VERILATOR = "verilator --lint", "iverilog", "verilator --binary"
 YOSYS, NEXTPNR = "yosys", "nextpnr"
-AS_YOSYS_READS_IT, LINT_HOSTS = "netlist", "hosts"
+AS_YOSYS_READS_IT, LINT_HOSTS, LINT_MACHINE_HOSTS = "netlist", "hosts", "machine hosts"
 NETLIST_COMMAND = f"""
 yosys -q -p "read_verilog -sv -Irtl $(xargs < files.f); prep -flatten -top flitcube_self_test; \
 write_verilog netlist.v" &&
 iverilog -g2012 -o netlist netlist.v {ROOT}/tests/rtl/flitcube_self_test_host.sv && vvp netlist
 """
-HOSTS_COMMAND = f"""
+LINT_FUNCTION = """
 set -e
-lint() {{ verilator --lint-only --timing -Wall -Irtl --top-module "$(basename "$1" .sv)" \\
-  -f files.f "$@"; }}
+lint() { verilator --lint-only --timing -Wall -Irtl --top-module "$(basename "$1" .sv)" \\
+  -f files.f "$@"; }
+"""
+MACHINE_HOSTS_COMMAND = f"""{LINT_FUNCTION}
+lint flitcube_machine_tb.sv -f test_files.f
+lint {ROOT}/tests/rtl/flitcube_cores_link.sv -f test_files.f
+"""
+HOSTS_COMMAND = f"""{LINT_FUNCTION}
 for host in flitcube_fabric_tb.sv {ROOT}/tests/rtl/*_host.sv; do lint "$host"; done
 lint {ROOT}/tests/rtl/flitcube_script_host.sv -DRAW
 """
@@ -82,11 +88,29 @@ FAULTS = [
     planted("cube:2", "router.ports=one", "fabric", "INTERLEAVES(Kinds == 4'b0001)",
             "INTERLEAVES(1'b1)", AT_A_PORT, options=ADAPTIVE),
 ]
+DMA = "--nodes dma"
+MACHINE_FAULTS = [planted("cube:1", "", *fault, options=DMA) for fault in [
+    ("memory_port", "|| !may_read)", ")", "m_axi_ar: VALID falls before READY"),
+    ("memory_port", "&& (!m_axi_wvalid || m_axi_wready)", "", "m_axi_w: the payload changes"),
+    ("register_port", " || s_axil_rvalid && !s_axil_rready", "",
+     "s_axil_r: VALID falls|a read has the wrong answer"),
+    ("line_reader", "from_i >> ByteBits << ByteBits", "from_i", "not one whole line"),
+    ("line_writer", "ByteBits : '0", "ByteBits : 32'h10000", "an address lies outside"),
+    ("line_reader", "chunk_end > LineBytes ? 2 : 1", "1", "a byte is wrong|is unknown"),
+    ("network_interface", "{node_i, out_flit}", "{~node_i, out_flit}", "the wrong source"),
+    ("event_queue", "&& !set_timer_i && (", "&& (", "an event too many"),
+    ("send_barrier", "any_busy_i && (", "1'b0 && (", "a byte is wrong"),
+    ("write_tracker", "& ~taken", "", "a register reads wrong"),
+    ("event_gate", "is_due && (stored_i || is_early) ||", "1'b0 &&", "never finishes"),
+]]
 SMALL = "router.flit_bytes=1 router.buffer_flits=5"
 SMALLEST = "router.flit_bytes=1 router.buffer_flits=2"
 RANKED = "router.vnets=2 router.priority=strict router.starvation_limit=5"
 MECHANISMS = f"{RANKED} router.multicast=true router.flit_bytes=2 router.buffer_flits=2"
-QUICK = FAULTS + [
+QUICK = FAULTS + MACHINE_FAULTS + [
+    Export("cube:1", tools=(LINT, LINT_MACHINE_HOSTS, ICARUS, YOSYS), options=DMA),
+    Export(f"file:{ROOT}/tests/rtl/switch-and-router.csv",
+           "router.flit_bytes=3 router.vcs=2 router.switching=cut-through", options=DMA),
     Export("cube:1", tools=(LINT_HOSTS,)),
     Export("cube:2", options="--rtl-param CLOCK_GATING=1"),
     Export("torus:5", f"{SMALL} router.vcs=3 router.switching=circuit link.cycles=2"),
@@ -96,6 +120,7 @@ QUICK = FAULTS + [
     Export("mesh:3", f"{MECHANISMS} router.switching=circuit", (LINT, ICARUS), ADAPTIVE),
 ]
 FULL = QUICK + [
+    Export("cube:3", tools=(LINT, ICARUS, VERILATOR, YOSYS), options=DMA),
     Export("cube:4", tools=(LINT, ICARUS, VERILATOR)),
     Export("bh:3,2,2", tools=(LINT, ICARUS, VERILATOR)),
     Export("cube:2", SMALLEST, (AS_YOSYS_READS_IT, YOSYS, NEXTPNR)),
@@ -143,6 +168,14 @@ def drawn(generator: random.Random) -> Export:
     return Export(topology, settings, options=options, seed=generator.randrange(10_000))
 
 
+def drawn_machine(generator: random.Random) -> Export:
+    export = drawn(generator)
+    settings = re.sub(r"router\.vnets=\d", "", export.settings)
+    settings += f" node.copy_bytes_per_cycle={generator.choice([1, 16, 64])}"
+    settings += f" node.max_packet_flits={generator.choice([0, 0, 12])}"
+    return replace(export, settings=settings, options=DMA)
+
+
 def plant(fault: Fault, folder: Path) -> None:
     file = folder / f"rtl/flitcube_{fault.module}.sv"
     if fault.before not in file.read_text():
@@ -155,9 +188,12 @@ def command_of(tool: str, export: Export, folder: Path) -> str:
         return NETLIST_COMMAND
     if tool == LINT_HOSTS:
         return HOSTS_COMMAND
+    if tool == LINT_MACHINE_HOSTS:
+        return MACHINE_HOSTS_COMMAND
+    top = "machine" if DMA in export.options else "fabric"
     lines = (folder / "README.md").read_text().splitlines()
     command = next(line for line in lines if line.startswith(tool))
-    return command.replace(ICARUS, f"{ICARUS} -Pflitcube_fabric_tb.SEED={export.seed}")
+    return command.replace(ICARUS, f"{ICARUS} -Pflitcube_{top}_tb.SEED={export.seed}")
 
 
 def try_export(bench: Bench, export: Export) -> Verdict:
@@ -178,7 +214,7 @@ def try_export(bench: Bench, export: Export) -> Verdict:
                 is_named = re.search(export.fault.failure, result.stdout) is not None
                 passed = result.returncode != 0 and is_named
             else:
-                only_builds = tool in (LINT, LINT_HOSTS, YOSYS, NEXTPNR)
+                only_builds = tool in (LINT, LINT_HOSTS, LINT_MACHINE_HOSTS, YOSYS, NEXTPNR)
                 passed = result.returncode == 0 and (only_builds or "PASS" in result.stdout)
             if not passed:
                 return Verdict(False, f"{tool}: {result.stdout[-2000:]}")
@@ -187,5 +223,6 @@ def try_export(bench: Bench, export: Export) -> Verdict:
 
 def check(bench: Bench) -> bool:
     generator = random.Random(bench.seed)
-    exports = QUICK if bench.quick else FULL + [drawn(generator) for _ in range(24)]
+    draws = [drawn] * 24 + [drawn_machine] * 12
+    exports = QUICK if bench.quick else FULL + [draw(generator) for draw in draws]
     return all_passed(bench.judge_all(exports, lambda export: try_export(bench, export)))
