@@ -60,7 +60,8 @@ module flitcube_send_dma #(
   logic [31:0] overhead, packet_bytes, payload_flits, flits_left, flit_q;
   logic [39:0] room;
   logic [FlitBits-1:0] chunk;
-  logic [63:0] placement, to_fetch;
+  logic [FlitBits+63:0] placement;
+  logic [63:0] to_fetch;
   logic in_payload, has_chunk, goes;
 
   assign pushed = pushed_q + (SlotBits + 1)'(push_i);
@@ -81,7 +82,8 @@ module flitcube_send_dma #(
   assign room = (40'(flitcube_node_pkg::PacketFlits) - 40'(overhead)) * 40'(FlitBytes);
   assign packet_bytes = 40'(bytes) - 40'(before_q) > room ? 32'(room) : bytes - before_q;
   assign payload_flits = (packet_bytes + FlitBytes - 1) / FlitBytes;
-  assign placement = {2'd0, payload_flits * FlitBytes - packet_bytes, offset + before_q[29:0]};
+  assign placement =
+      (FlitBits + 64)'({payload_flits * FlitBytes - packet_bytes, offset + before_q[29:0]});
   assign flits_left = overhead + payload_flits - flit_q;
   assign in_payload = flit_q >= overhead;
   assign chunk_bytes = bytes - done_q > FlitBytes ? FlitBytes : bytes - done_q;

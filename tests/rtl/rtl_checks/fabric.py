@@ -110,7 +110,7 @@ MECHANISMS = f"{RANKED} router.multicast=true router.flit_bytes=2 router.buffer_
 QUICK = FAULTS + MACHINE_FAULTS + [
     Export("cube:1", tools=(LINT, LINT_MACHINE_HOSTS, ICARUS, YOSYS), options=DMA),
     Export(f"file:{ROOT}/tests/rtl/switch-and-router.csv",
-           "router.flit_bytes=3 router.vcs=2 router.switching=cut-through", options=DMA),
+           "router.flit_bytes=9 router.vcs=2 router.switching=cut-through", options=DMA),
     Export("cube:1", tools=(LINT_HOSTS,)),
     Export("cube:2", options="--rtl-param CLOCK_GATING=1"),
     Export("torus:5", f"{SMALL} router.vcs=3 router.switching=circuit link.cycles=2"),
