@@ -54,8 +54,6 @@ unsigned usable_processors() {
   return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
 }
 
-std::string own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
-
 RunProcess::RunProcess(const Arguments& arguments, std::string_view input, unsigned threads)
     : process_(json_command(arguments, threads), {}, input) {}
 

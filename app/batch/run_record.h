@@ -9,6 +9,7 @@
 
 #include "app/io/json.h"
 #include "app/io/program_context.h"
+#include "sw/tools/own_program.h"
 #include "sw/tools/process.h"
 #include "sw/tools/shell_line.h"
 
@@ -48,16 +49,13 @@ struct RunRecord {
   std::string error() const;
 };
 
-// The running program.
-std::string own_program();
-
 // A run in a process of its own, which reads `input` from /dev/stdin.
 class RunProcess {
  public:
   explicit RunProcess(const Arguments& arguments, std::string_view input = {},
                       unsigned threads = usable_processors());
 
-  pid_t id() const { return process_.id(); }
+  bool has_ended() const { return process_.has_ended(); }
   RunRecord wait();
 
  private:

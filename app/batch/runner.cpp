@@ -1,7 +1,6 @@
 #include "app/batch/runner.h"
 
 #include <fmt/format.h>
-#include <sys/wait.h>
 
 #include <algorithm>
 #include <list>
@@ -22,12 +21,6 @@ using BatchClock = std::chrono::steady_clock;
 
 constexpr unsigned kMaxParallelRuns = 256;
 constexpr std::chrono::milliseconds kCheckpointInterval(1000);
-
-// Leaves the child for its owner to collect.
-bool has_exited(pid_t id) {
-  siginfo_t child{};
-  return waitid(P_PID, id, &child, WEXITED | WNOWAIT | WNOHANG) != 0 || child.si_pid != 0;
-}
 
 class Batch {
  public:
@@ -92,12 +85,14 @@ class Batch {
   // often that they take much of the time.
   void attend(const HeldSignals& signals) {
     const BatchClock::time_point start = BatchClock::now();
+    const bool is_cancelled = program_context().is_cancelled();
     if (checkpoint_ && finished_ != saved_ &&
-        (signals.interrupted() || start >= next_checkpoint_)) {
+        (is_cancelled || signals.interrupted() || start >= next_checkpoint_)) {
       checkpoint_(records_);
       saved_ = finished_;
       next_checkpoint_ = start + kCheckpointInterval + 20 * (BatchClock::now() - start);
     }
+    if (is_cancelled) throw Cancelled();
     if (!signals.interrupted()) return;
     const auto hidden = hide_status_line();
     fmt::print(stderr, "flitcube: interrupted after {} of {} runs{}{}\n", finished_, runs_.size(),
@@ -121,9 +116,10 @@ class Batch {
             std::piecewise_construct, std::tuple(pending_[started]),
             std::forward_as_tuple(run.arguments, run.input ? run.input() : "", threads));
       }
-      signals.sleep(kCheckpointInterval);
+      // In a process with other threads, one of those may get the signal of a child's end.
+      signals.sleep(kAskingInterval);
       for (auto entry = running.begin(); entry != running.end();) {
-        if (!has_exited(entry->second.id())) {
+        if (!entry->second.has_ended()) {
           ++entry;
           continue;
         }

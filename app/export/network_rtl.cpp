@@ -73,10 +73,12 @@ WrittenRoute write_route(const Wiring& wiring, const PacketFormat& format, bool 
 
 class NetworkText {
  public:
-  NetworkText(const Topology& topology, const Config& config, bool adapts, ExportedNodes nodes)
+  NetworkText(const Topology& topology, const Config& config, bool adapts, ExportedNodes nodes,
+              const Context& context)
       : topology_(topology),
         config_(config),
         has_dmas_(nodes == ExportedNodes::kDma),
+        context_(context),
         wiring_(wiring_of(topology, config)),
         format_(config.router.packet_format(topology.port_count())),
         streams_(topology, config.router, adapts) {
@@ -208,6 +210,7 @@ class NetworkText {
 
   void for_each_route(NodeId source,
                       const std::function<void(unsigned, const WrittenRoute&)>& visit) const {
+    if (context_.is_cancelled()) throw Cancelled();
     for (const StreamKind kind : streams_.kinds()) {
       for (NodeId target = 0; target < topology_.endpoint_count(); ++target) {
         visit(static_cast<unsigned>(kind) << dest_bits() | target,
@@ -303,6 +306,7 @@ class NetworkText {
   const Topology& topology_;
   const Config& config_;
   bool has_dmas_;
+  const Context& context_;
   Wiring wiring_;
   PacketFormat format_;
   StreamRoutes streams_;
@@ -323,7 +327,7 @@ NetworkRtl network_rtl(const Topology& topology, const Config& config, const Rtl
         with_commas(kMaxExportedEndpoints), with_commas(kMaxExportedNodes)));
   }
   require_buildable(topology, config);
-  const NetworkText text(topology, config, adapts, nodes);
+  const NetworkText text(topology, config, adapts, nodes, *design.context);
   return {.files = {{"flitcube_network_pkg.sv", text.package(design)},
                     {"flitcube_routes.sv", text.routes()}},
           .readme_table = text.readme_table(),

@@ -13,6 +13,9 @@
 namespace flitcube {
 namespace {
 
+// A step takes from tens of nanoseconds to some milliseconds.
+constexpr unsigned kStepsBetweenAsking = 8;
+
 const Config& validated(const Topology& topology, const Config& config,
                         const FabricOptions& options) {
   require_buildable(topology, config);
@@ -66,8 +69,9 @@ class Fabric::Parts {
   RunEnd run(Cycle until) {
     if (is_audited) throw InputError("a fabric cannot run after its audit");
     network->on_interruption();
-    while (errors.empty()) {
+    for (unsigned steps = 1; errors.empty(); ++steps) {
       if (now >= until) return RunEnd::kReachedCycle;
+      if (steps % kStepsBetweenAsking == 0 && options.context->is_cancelled()) throw Cancelled();
       if (!network->is_quiet()) {
         step(until);
       } else if (const auto end = step_or_jump(until)) {

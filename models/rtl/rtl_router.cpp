@@ -54,6 +54,11 @@ CreditWires unpack_credits(const std::uint32_t* record) {
 
 // The object is never unloaded: Verilator's runtime leaves thread-local destructors behind.
 void* load_factory(const std::filesystem::path& path) {
+  // It looks for SystemC among the global symbols, where a plug-in such as Python's module has
+  // none.
+  Dl_info systemc{};
+  dladdr(reinterpret_cast<void*>(&sc_core::sc_version), &systemc);
+  dlopen(systemc.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* factory = library != nullptr ? dlsym(library, "flitcube_make_verilated_router") : nullptr;
   if (factory == nullptr) {

@@ -9,6 +9,7 @@
 
 #include "sw/base/input_error.h"
 #include "sw/tools/build_cache.h"
+#include "sw/tools/own_program.h"
 #include "sw/tools/tool.h"
 
 namespace flitcube {
@@ -183,8 +184,7 @@ std::string prebuilt_name(const Recipe& recipe) {
 
 std::filesystem::path verilated_library(const RtlDesign& design) {
   const Recipe recipe(design);
-  std::error_code unreadable;
-  const auto beside = std::filesystem::read_symlink("/proc/self/exe", unreadable).parent_path();
+  const auto beside = own_program().parent_path();
   for (const auto& prefix : {beside, beside.parent_path()}) {
     auto prebuilt = prefix / "lib/flitcube" / prebuilt_name(recipe);
     if (prefix.is_absolute() && matches_its_stamp(prebuilt)) return prebuilt;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <stdexcept>
@@ -27,6 +28,9 @@ class Context {
 };
 
 inline const Context kNoContext{};
+
+// For those who wait: how often to ask is_cancelled().
+inline constexpr std::chrono::milliseconds kAskingInterval{20};
 
 struct Cancelled : std::runtime_error {
   Cancelled() : std::runtime_error("cancelled") {}

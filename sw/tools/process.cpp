@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdio>
 #include <system_error>
+#include <thread>
 
 namespace flitcube {
 namespace {
@@ -74,7 +75,18 @@ Process::~Process() {
   close(err_);
 }
 
-ProgramResult Process::wait() {
+bool Process::has_ended() const {
+  siginfo_t child{};
+  return waitid(P_PID, id_, &child, WEXITED | WNOWAIT | WNOHANG) != 0 || child.si_pid != 0;
+}
+
+ProgramResult Process::wait(const Context& context) {
+  // Short programs are looked at sooner.
+  for (std::chrono::microseconds pause(50); &context != &kNoContext && !has_ended();
+       pause = std::min<std::chrono::microseconds>(pause * 5 / 4, kAskingInterval)) {
+    if (context.is_cancelled()) throw Cancelled();
+    std::this_thread::sleep_for(pause);
+  }
   int status = 0;
   checked_call(TEMP_FAILURE_RETRY(waitpid(id_, &status, 0)));
   id_ = 0;

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sw/base/context.h"
+
 namespace flitcube {
 
 struct ProgramResult {
@@ -28,7 +30,9 @@ class Process {
   ~Process();
 
   pid_t id() const { return id_; }
-  ProgramResult wait();
+  bool has_ended() const;
+  // Throws Cancelled if `context` asks for that meanwhile.
+  ProgramResult wait(const Context& context = kNoContext);
 
  private:
   int out_;

@@ -30,7 +30,7 @@ std::filesystem::path find_program(const std::string& program) {
 }  // namespace
 
 Tool::Tool(const std::string& program, const std::string& package, const Context& context)
-    : path_(find_program(program)) {
+    : path_(find_program(program)), context_(&context) {
   if (path_.empty()) {
     throw InputError(fmt::format(
         "this needs {}, which is not on the PATH; install it (on Debian: apt-get install {})",
@@ -51,7 +51,7 @@ ToolResult Tool::run(const std::vector<std::string>& arguments, const std::files
   if (!words.empty()) words.insert(words.begin(), "/usr/bin/env");
   words.push_back(path_.string());
   words.insert(words.end(), arguments.begin(), arguments.end());
-  const ProgramResult result = Process(words, folder).wait();
+  const ProgramResult result = Process(words, folder).wait(*context_);
   return {result.status == 0, result.out + result.err};
 }
 

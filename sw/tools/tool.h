@@ -17,7 +17,8 @@ struct ToolResult {
 // A program on the PATH, such as Verilator.
 class Tool {
  public:
-  // Throws InputError, saying to install `package`, if there is none. It is an input to `context`.
+  // Throws InputError, saying to install `package`, if there is none. It is an input to `context`,
+  // which must outlive it and can cancel its runs.
   Tool(const std::string& program, const std::string& package, const Context& context);
 
   // Differs from one installed version to the next, and costs no process to learn.
@@ -32,6 +33,7 @@ class Tool {
 
  private:
   std::filesystem::path path_;
+  const Context* context_;
 };
 
 // A few lines of a tool's output, from its first error on.

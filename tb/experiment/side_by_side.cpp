@@ -1,6 +1,7 @@
 #include "tb/experiment/side_by_side.h"
 
 #include <algorithm>
+#include <chrono>
 #include <system_error>
 #include <utility>
 
@@ -75,7 +76,12 @@ void SideBySide::wait() {
   }
   invariant(under_way_ > 0, "there is a run to wait for");
   std::unique_lock lock(mutex_);
-  on_end_.wait(lock, [this] { return !just_ended_.empty(); });
+  // Some contexts hear of a cancel only on their owner's thread.
+  while (!on_end_.wait_for(lock, kAskingInterval, [this] { return !just_ended_.empty(); })) {
+    lock.unlock();
+    if (context_.is_cancelled()) throw Cancelled();
+    lock.lock();
+  }
   const std::vector<Id> ended = std::exchange(just_ended_, {});
   lock.unlock();
   for (const Id id : ended) {

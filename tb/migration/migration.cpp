@@ -46,6 +46,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     }
     set_up_nodes(plans);
     for (const Image& image : images_) {
+      if (fabric.options().context->is_cancelled()) throw Cancelled();
       image.load(machine_->memory(image.from));
       add_image(image.from, image.bytes);
     }
