@@ -6,6 +6,7 @@
 
 #include "sw/base/input_error.h"
 #include "sw/base/named.h"
+#include "sw/routing/listed.h"
 
 namespace flitcube {
 
@@ -23,7 +24,8 @@ std::span<const RoutingPolicy> routing_policies() {
 }
 
 const RoutingPolicy& routing_policy(std::string_view name) {
-  return row_named(routing_policies(), name, "the routing");
+  static constexpr RoutingPolicy kListed{kListedRouting, make_listed, false, ""};
+  return name == kListedRouting ? kListed : row_named(routing_policies(), name, "the routing");
 }
 
 void require_two_classes(const RoutingContext& context, std::string_view policy) {

@@ -16,6 +16,7 @@
 
 namespace flitcube {
 
+class ListedRoutes;
 struct RoutePlan;
 class SafePaths;
 
@@ -27,6 +28,8 @@ struct RouteMemo {
       std::make_shared<std::shared_ptr<const SafePaths>>();
   // Held while either is read or planned, since runs on other threads may want the same.
   std::shared_ptr<std::mutex> mutex = std::make_shared<std::mutex>();
+  // Those of the routing kListedRouting.
+  std::shared_ptr<const ListedRoutes> listed;
 };
 
 // Whether a route may hold one channel while it waits for the next, each in the lower or the upper
@@ -68,6 +71,8 @@ class Routing {
     kTwoByAnyNode,
     // One route of the policy's own, always the same for a pair.
     kPlanned,
+    // One of the pair's choices(), each as likely as the others.
+    kListed,
   };
 
   virtual ~Routing() = default;
@@ -78,6 +83,14 @@ class Routing {
   virtual TurnRule turns() const { return nullptr; }
   // Between endpoints.
   virtual void append_route(NodeId source, NodeId target, Random& random, Route& route) const = 0;
+
+  // Unless its legs are unknown or two: the routes that a pair may take.
+  virtual std::size_t choices(NodeId /*source*/, NodeId /*target*/) const { return 1; }
+  virtual void append_choice(NodeId source, NodeId target, std::size_t /*number*/,
+                             Route& route) const {
+    Random unused(0);
+    append_route(source, target, unused, route);
+  }
 };
 
 // A row of policies.inc.
@@ -97,6 +110,9 @@ inline constexpr std::string_view kShortestRouting = "minimal";
 
 // Its routes only count the hops, which routers put in order.
 inline constexpr std::string_view kAdaptiveRouting = "adaptive";
+
+// That of sw/routing/listed.h. It is not among routing_policies().
+inline constexpr std::string_view kListedRouting = "function";
 
 std::span<const RoutingPolicy> routing_policies();
 // Throws InputError if there is none of that name.

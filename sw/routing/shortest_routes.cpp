@@ -124,11 +124,10 @@ bool has_nearly_shortest_routes(const Topology& topology) {
 
 class RoutedNetwork final : public WrappedNetwork {
  public:
-  RoutedNetwork(std::shared_ptr<const Topology> topology, const RoutingPolicy& policy, unsigned vcs,
-                unsigned link_cycles, const Context& context)
+  RoutedNetwork(std::shared_ptr<const Topology> topology, std::unique_ptr<Routing> routing,
+                unsigned vcs)
       : WrappedNetwork(std::move(topology)),
-        routing_(policy.make(
-            {.topology = inner(), .vcs = vcs, .link_cycles = link_cycles, .caller = &context})),
+        routing_(std::move(routing)),
         takes_classes_(routing_->legs() == Routing::Legs::kOne ? inner().routes_take_classes()
                                                                : vcs > 1) {}
 
@@ -158,15 +157,21 @@ bool own_routes_suffice(const Topology& topology) {
 
 std::unique_ptr<Topology> with_routing(std::shared_ptr<const Topology> topology,
                                        std::string_view routing, unsigned vcs, unsigned link_cycles,
-                                       const Context& context) {
+                                       const Context& context, const RouteMemo& memo) {
   const RoutingPolicy& policy = routing_policy(routing);
-  if (policy.needs_vc_classes) {
+  auto routes = policy.needs_vc_classes ? nullptr
+                                        : policy.make({.topology = *topology,
+                                                       .vcs = vcs,
+                                                       .link_cycles = link_cycles,
+                                                       .memo = memo,
+                                                       .caller = &context});
+  if (!routes || routes->legs() == Routing::Legs::kListed) {
     throw InputError(fmt::format(
         "{} draws a route for each packet, and here each pair of nodes keeps one; use dor, minimal "
         "or least-delay",
         policy.name));
   }
-  return std::make_unique<RoutedNetwork>(std::move(topology), policy, vcs, link_cycles, context);
+  return std::make_unique<RoutedNetwork>(std::move(topology), std::move(routes), vcs);
 }
 
 }  // namespace flitcube

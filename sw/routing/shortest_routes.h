@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "sw/base/context.h"
+#include "sw/routing/routing.h"
 #include "sw/topology/topology.h"
 
 namespace flitcube {
@@ -18,6 +19,7 @@ bool own_routes_suffice(const Topology& topology);
 std::unique_ptr<Topology> with_routing(std::shared_ptr<const Topology> topology,
                                        std::string_view routing, unsigned vcs,
                                        unsigned link_cycles = 1,
-                                       const Context& context = kNoContext);
+                                       const Context& context = kNoContext,
+                                       const RouteMemo& memo = {});
 
 }  // namespace flitcube

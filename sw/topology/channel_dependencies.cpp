@@ -1,5 +1,7 @@
 #include "sw/topology/channel_dependencies.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -7,6 +9,8 @@
 #include "sw/firmware/packet_format.h"
 #include "sw/topology/endpoints.h"
 #include "sw/topology/route_tally.h"
+
+#include "sw/base/text.h"
 
 namespace flitcube {
 
@@ -196,6 +200,16 @@ std::optional<std::vector<Channel>> ChannelDependencies::cycle() const {
     }
   }
   return std::nullopt;
+}
+
+std::string describe_cycle(const Topology& topology, const std::vector<Channel>& cycle) {
+  std::vector<std::string> names;
+  names.reserve(cycle.size());
+  for (const Channel channel : cycle) {
+    names.push_back(fmt::format("{}->{}", channel.node, topology.reverse(channel).value().node));
+  }
+  return "the routes can deadlock: their channels depend on each other in the cycle " +
+         joined(names, ", ");
 }
 
 }  // namespace flitcube

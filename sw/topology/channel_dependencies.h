@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "sw/topology/channel_table.h"
@@ -84,5 +85,8 @@ class ChannelDependencies {
   std::uint32_t search_ = 0;
   std::uint64_t work_ = 0;
 };
+
+// A sentence on a cycle(), without its full stop.
+std::string describe_cycle(const Topology& topology, const std::vector<Channel>& cycle);
 
 }  // namespace flitcube

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sw/base/text.h"
+#include "sw/topology/channel_dependencies.h"
 #include "tb/results/run_figures.h"
 
 namespace flitcube {
@@ -57,16 +58,13 @@ void report_verdict(const Verdict& verdict, Results& results) {
 std::string report_dependencies(const Topology& topology, const std::vector<Channel>& cycle,
                                 Results& results) {
   std::vector<Link> links;
-  std::vector<std::string> names;
+  links.reserve(cycle.size());
   for (const Channel channel : cycle) {
     links.push_back({channel.node, topology.reverse(channel).value().node});
-    names.push_back(fmt::format("{}->{}", links.back().from, links.back().to));
   }
   results.set(figures::kRoutesAcyclic, cycle.empty());
   results.set(figures::kDependencyCycle, links_table(links));
-  if (cycle.empty()) return "";
-  return "the routes can deadlock: their channels depend on each other in the cycle " +
-         joined(names, ", ");
+  return cycle.empty() ? "" : describe_cycle(topology, cycle);
 }
 
 }  // namespace flitcube

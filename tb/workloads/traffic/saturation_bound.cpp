@@ -118,7 +118,8 @@ Mix hops_to_any_node(const Topology& topology) {
 
 std::vector<Leg> legs_of(const Demand& demand, const Routing& routing, const Mix& hops) {
   if (routing.legs() == Routing::Legs::kOne) return {{demand}};
-  if (routing.legs() == Routing::Legs::kPlanned) return {{.demand = demand, .planned = &routing}};
+  if (routing.legs() != Routing::Legs::kTwoByAnyNode)
+    return {{.demand = demand, .planned = &routing}};
   const Mix none{{0, 1}};
   // If the node on the way is the source or the target, the other leg is the whole route.
   const double one_in = 1 / static_cast<double>(demand.from.size());
@@ -155,15 +156,8 @@ void add_leg(const Leg& leg, const Lengths& lengths, const PacketFormat& format,
              ChannelLoads& loads) {
   std::vector<std::vector<double>> flits_by_hops;
   Route route;
-  Random unused(0);
   const LinkSpread spread(loads.topology());
-  for_each_route(leg, loads, [&](NodeId source, NodeId target, double share, bool alike) {
-    route.clear();
-    if (leg.planned != nullptr) {
-      leg.planned->append_route(source, target, unused, route);
-    } else {
-      append_leg(loads.topology(), source, target, leg.vc_class, route);
-    }
+  const auto add_route = [&](NodeId source, double share, bool alike) {
     const std::size_t hops = hops_in_header(loads.topology(), source, route).size();
     if (hops >= flits_by_hops.size()) flits_by_hops.resize(hops + 1);
     std::vector<double>& flits = flits_by_hops[hops];
@@ -172,6 +166,18 @@ void add_leg(const Leg& leg, const Lengths& lengths, const PacketFormat& format,
     for (unsigned way = 0; way < ways; ++way) {
       spread.take(way, source, route);
       loads.add(source, route, leg.weight * share / ways, flits, leg.parts, alike);
+    }
+    route.clear();
+  };
+  for_each_route(leg, loads, [&](NodeId source, NodeId target, double share, bool alike) {
+    if (leg.planned == nullptr) {
+      append_leg(loads.topology(), source, target, leg.vc_class, route);
+      return add_route(source, share, alike);
+    }
+    const std::size_t choices = leg.planned->choices(source, target);
+    for (std::size_t number = 0; number < choices; ++number) {
+      leg.planned->append_choice(source, target, number, route);
+      add_route(source, share / static_cast<double>(choices), alike);
     }
   });
 }
