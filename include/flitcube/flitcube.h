@@ -12,6 +12,7 @@
 #include "sw/firmware/messages.h"
 #include "sw/firmware/records.h"
 #include "sw/firmware/sending.h"
+#include "sw/routing/listed.h"
 #include "sw/routing/shortest_routes.h"
 #include "sw/topology/make_topology.h"
 #include "tb/checkers/verdict.h"
@@ -19,4 +20,5 @@
 #include "tb/experiment/scope.h"
 #include "tb/experiment/studies.h"
 #include "tb/measure/load_figures.h"
+#include "tb/workloads/send/stepped_fabric.h"
 #include "tb/workloads/traffic/traffic.h"

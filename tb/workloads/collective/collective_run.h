@@ -11,6 +11,7 @@
 #include "tb/results/results.h"
 #include "tb/workloads/collective/collective_data.h"
 #include "tb/workloads/collective/collective_job.h"
+#include "tb/workloads/collective/job_part.h"
 
 namespace flitcube {
 
@@ -42,16 +43,15 @@ struct CollectivePlan {
 };
 
 // Gives each rank its data, and has the firmware run a collective from the current cycle on.
-class CollectiveRun final : private MachineMonitor {
+class CollectiveRun final : public JobPart, private MachineMonitor {
  public:
   // `scope` is woken when the last rank has its result. It and `plan` must outlive the run.
   CollectiveRun(Scope& scope, const CollectivePlan& plan, std::uint64_t seed);
 
-  bool done() const { return finished_ranks_ == programs_.size(); }
+  bool done() const override { return finished_ranks_ == programs_.size(); }
   std::uint64_t messages_sent() const { return machine_.sends(); }
-  std::span<const std::uint8_t> result_of(Rank rank);
-  // Compares every byte of the results, once they are there, and returns how many are right.
-  std::uint64_t check(Results& failures);
+  std::span<const std::uint8_t> result_of(Rank rank) override;
+  std::uint64_t check(Results& failures) override;
 
  private:
   void on_done(NodeId node) override;

@@ -14,6 +14,9 @@
 #include "tb/workloads/collective/choice.h"
 #include "tb/workloads/collective/collective.h"
 #include "tb/workloads/collective/collective_run.h"
+#include "tb/workloads/program/program.h"
+#include "tb/workloads/program/schedule_run.h"
+#include "tb/workloads/program/scheduled_collective.h"
 
 namespace flitcube {
 namespace {
@@ -27,11 +30,16 @@ class RunningJob final : public Workload, private Occupant {
   }
 
   void declare(Needs& needs) const override {
-    needs = {.routing = spec_.routing, .takes_routing = !calls_.empty(), .job = name_};
+    needs = {.routing = spec_.routing,
+             .takes_routing = std::ranges::any_of(spec_.step, &StepPart::communicates),
+             .job = name_};
     needs.pairs = [this](const Experiment& experiment, const std::vector<NodeId>& nodes,
                          const Needs::PairVisitor& visit) {
       choose(experiment, *experiment.options.context);
       visit_far_peers({*experiment.network, experiment.config, nodes}, calls_, visit);
+      for (const StepPart& part : spec_.step) {
+        if (const RankProgram* program = part.any_program()) program->visit_pairs(nodes, visit);
+      }
     };
   }
 
@@ -70,10 +78,12 @@ class RunningJob final : public Workload, private Occupant {
     using namespace figures;
     results.set(kSteps, steps_.batches.count());
     std::vector<std::string> algorithms;
-    for (const CollectiveCall& call : calls_) {
-      algorithms.push_back(name_in(kAlgorithms, call.algorithm.value()));
+    auto call = calls_.begin();
+    for (const StepPart& part : spec_.step) {
+      if (part.call) algorithms.push_back(name_in(kAlgorithms, call++->algorithm.value()));
+      if (part.schedule) algorithms.emplace_back(kScheduledAlgorithm);
     }
-    if (!calls_.empty()) results.set(kAlgorithm, fmt::to_string(fmt::join(algorithms, ", ")));
+    if (!algorithms.empty()) results.set(kAlgorithm, fmt::to_string(fmt::join(algorithms, ", ")));
     Results& step = results.group(kStepCycles, kStepCycles.key);
     step.set(kMean, steps_.batches.mean()).set(kMax, steps_.histogram.max());
     results.set(kCycles, seat_->cycles())
@@ -102,16 +112,26 @@ class RunningJob final : public Workload, private Occupant {
     if (cycle > now()) seat_->wake_at(cycle);
   }
 
+  std::unique_ptr<JobPart> begin_messages(const std::vector<NodeId>& nodes) {
+    const StepPart& part = spec_.step[part_];
+    if (part.program) {
+      return std::make_unique<MessageRun>(*seat_, *part.program, nodes, SendSpec{.listed_rows = 0});
+    }
+    const std::uint64_t seed = seat_->random().next();
+    if (part.schedule) return std::make_unique<ScheduleRun>(*seat_, *part.schedule, nodes, seed);
+    return std::make_unique<CollectiveRun>(*seat_, plans_.at({nodes, part_}), seed);
+  }
+
   // False if it must wait.
   bool take_next_stage(Cycle now) {
     if (now < compute_end_) return false;
-    if (spec_.step[part_].call && !is_in_call_) {
+    if (spec_.step[part_].communicates() && !is_in_call_) {
       is_in_call_ = true;
       moved_data_.clear();
       run_.reset();
-      run_ = std::make_unique<CollectiveRun>(
-          *seat_, plans_.at({seat_->site_of(name_).nodes(), part_}), seat_->random().next());
+      run_ = begin_messages(seat_->site_of(name_).nodes());
     }
+    if (is_in_call_) run_->on_wake();
     if (is_in_call_ && !run_->done()) return false;
     if (std::exchange(is_in_call_, false)) {
       Results more;
@@ -167,8 +187,9 @@ class RunningJob final : public Workload, private Occupant {
   std::size_t part_ = 0;
   Cycle step_start_ = 0;
   Cycle compute_end_ = 0;
-  // The latest collective. Its results are the job's data, unless those have been moved since.
-  std::unique_ptr<CollectiveRun> run_;
+  // The latest part with messages. Its results are the job's data, unless those have been moved
+  // since.
+  std::unique_ptr<JobPart> run_;
   bool is_in_call_ = false;
   std::vector<std::vector<std::uint8_t>> moved_data_;
   std::function<void()> when_still_;
@@ -195,11 +216,11 @@ NamedWorkload job_workload(const std::string& name, JobSpec spec) {
     double most = 0;
     for (const StepPart& part : step) {
       if (part.call) most = std::max(most, rough_bytes(*part.call, ranks));
+      if (part.schedule) most = std::max(most, part.schedule->held_bytes());
     }
     return most;
   };
-  const bool communicates =
-      std::ranges::any_of(spec.step, [](const StepPart& part) { return part.call.has_value(); });
+  const bool communicates = std::ranges::any_of(spec.step, &StepPart::communicates);
   const auto expected = [communicates](const Experiment& whole, const NamedWorkload& self) {
     return streams_from(communicates ? whole.place_of(self.name).nodes.size() : 0, whole);
   };

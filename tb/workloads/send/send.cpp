@@ -34,7 +34,7 @@ class Sending final : public Workload {
 
   void start(Scope& scope) override {
     Seat& seat = Seat::of(scope);
-    RowRoutes routes(seat);
+    const RowRoutes routes(seat);
     rows_ = spec_.open([&](const PacketRow& row, std::uint64_t index) {
       if (row.targets.empty()) {
         piece_flits(seat.fabric(), row, routes.route_of(row, index));
@@ -44,7 +44,7 @@ class Sending final : public Workload {
         piece_flits(seat.fabric(), row, branch.route);
       }
     });
-    sender_ = std::make_unique<PacketSender>(seat, *rows_, std::move(routes), spec_);
+    sender_ = std::make_unique<PacketSender>(seat, *rows_, spec_);
   }
 
   void on_wake(Cycle now) override { sender_->on_wake(now); }

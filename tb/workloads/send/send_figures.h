@@ -9,6 +9,14 @@ inline constexpr Whole kDelivered{"delivered", units::kNone, "the rows that arri
                                   kHigher,     "delivered",  "{delivered} of {rows}"};
 inline constexpr Whole kPayload{"bytes", units::kBytes, "the payload of all rows"};
 inline constexpr Whole kWaits{"waits", units::kNone, "the ids that rows wait for"};
+inline constexpr Whole kProgramRanks{"ranks", units::kNone, "of the program"};
+inline constexpr Whole kProgramOps{"operations", units::kNone, "its sends, receives and computing"};
+inline constexpr Whole kEndedOps{"ended_operations",
+                                 units::kNone,
+                                 "those of them that ended",
+                                 kHigher,
+                                 "operations",
+                                 "{ended_operations} of {operations} ended"};
 inline constexpr Group kRowLatency{
     "latency", units::kCycles, "from creating a row to the delivery of its last packet",
     kLower,    "latency",      "mean {mean}, max {max}"};
