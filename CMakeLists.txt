@@ -3,6 +3,7 @@ project(flitcube VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Cycle-accurate emulator of all-port, source-routed hypercube routers")
 
 option(FLITCUBE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FLITCUBE_PYTHON "Build the Python module, if pybind11 is found" ${PROJECT_IS_TOP_LEVEL})
 option(FLITCUBE_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/dependencies.cmake)
@@ -24,7 +25,8 @@ target_link_libraries(flitcube_tb PUBLIC flitcube_models fmt::fmt
 
 flitcube_layer(flitcube_app app)
 target_link_libraries(flitcube_app PUBLIC flitcube_tb nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers BZip2::BZip2 CLI11::CLI11 tomlplusplus::tomlplusplus ZLIB::ZLIB)
+  PRIVATE Boost::headers BZip2::BZip2 CLI11::CLI11 PkgConfig::Cgraph pugixml::pugixml
+    tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_compile_definitions(flitcube_app PRIVATE FLITCUBE_VERSION="${PROJECT_VERSION}")
 # No simulated cycle runs this layer's code, and its libraries' templates are slow to optimize.
 target_compile_options(flitcube_app PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -38,6 +40,9 @@ flitcube_compile_options(flitcube)
 target_link_libraries(flitcube PRIVATE flitcube_app)
 
 include(cmake/library.cmake)
+if(FLITCUBE_PYTHON)
+  include(cmake/python.cmake)
+endif()
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/install.cmake)
 endif()

@@ -11,39 +11,14 @@
 #include "app/batch/slurm.h"
 #include "app/cli/arguments.h"
 #include "app/cli/exit_status.h"
-#include "app/cli/outputs.h"
-#include "app/energy/energy_output.h"
 #include "app/io/program_context.h"
 #include "app/io/status_line.h"
-#include "app/observers.h"
-#include "app/regress/recheck.h"
-#include "app/synth/rtl_options.h"
-#include "app/workloads/notices.h"
-#include "models/engines/engines.h"
+#include "app/perform.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 
 namespace flitcube {
 namespace {
-
-// Rises when a key of the JSON changes its meaning or goes.
-constexpr int kJsonSchema = 1;
-
-Json result_json(const Command& command, const std::vector<std::string>& arguments,
-                 const Invocation& invocation, const Outcome& outcome) {
-  Json result{{"schema", kJsonSchema},
-              {"version", FLITCUBE_VERSION},
-              {"command", command.name},
-              {"arguments", arguments},
-              {"config", settings_json(invocation.settings())}};
-  result.update(outcome.fields);
-  if (command.abilities.simulates) result["notices"] = outcome.notices;
-  const std::vector<std::string> unaccelerated = unaccelerated_settings(invocation.config);
-  if (command.abilities.simulates && !unaccelerated.empty()) {
-    result["plain_routers_for"] = unaccelerated;
-  }
-  return result;
-}
 
 void print_out(const std::string& text) {
   // An output named /dev/stdout may have been written there through another descriptor.
@@ -56,49 +31,24 @@ void print_out(const std::string& text) {
 }
 
 // A terminal shows both streams, and gets each notice once.
-void print_notices(const Outcome& outcome, bool is_json) {
-  if (!is_json && isatty(STDOUT_FILENO) != 0) return;
-  for (const std::string& notice : outcome.notices) {
+void print_notices(const Performed& done) {
+  if (!done.asks_for_json && isatty(STDOUT_FILENO) != 0) return;
+  for (const std::string& notice : done.notices) {
     fmt::print(stderr, "flitcube: note: {}\n", notice);
   }
 }
 
 int execute(const std::vector<Command>& commands, const Command& command,
             const std::vector<std::string>& arguments, unsigned threads, Json& declarations) {
-  const BoundCommand bound = parse_arguments(command, arguments);
   std::optional<StatusLine> status(command.name);
-  Invocation invocation(*bound.shared);
-  invocation.threads = threads;
-  // Each run of a sweep or suite may name its own RTL.
-  if (!command.runs_others) check_rtl_options(invocation.fabric);
-  invocation.fabric.trace =
-      command.abilities.has_trace &&
-      (invocation.wants_report() || invocation.shared().coverage || invocation.fabric.trace_pins);
-  if (command.abilities.has_trace && invocation.shared().html) invocation.fabric.activity = true;
-  check_outputs(bound.options);
-  open_energy_source(invocation);
-  std::string vcd_failure;
-  invocation.fabric.vcd_failure = &vcd_failure;
-  Outcome outcome = bound.run(invocation);
-  if (!vcd_failure.empty()) throw InputError(vcd_failure);
-  if (invocation.shared().coverage) add_coverage(invocation, outcome);
-  add_energy(invocation, outcome);
-  if (invocation.energy) outcome.text += energy_text(outcome, invocation.config.clock.mhz);
-  if (command.abilities.simulates) {
-    notice_short_buffers(outcome, invocation.used_topology(), invocation.config, invocation.fabric);
-  }
-  for (const std::string& notice : outcome.notices) outcome.text += "note: " + notice + "\n";
-  if (bound.shared->suite)
-    recheck(commands, command.name, *bound.shared, settings_json(invocation.settings()), outcome);
-  const Json result = result_json(command, arguments, invocation, outcome);
-  write_reports(invocation, outcome, result);
-  const std::string printed =
-      invocation.shared().json ? json_text(result) : std::move(outcome.text);
+  Performed done = perform(commands, command, arguments,
+                           [threads](Invocation& invocation) { invocation.threads = threads; });
+  const std::string printed = done.asks_for_json ? json_text(done.json) : std::move(done.text);
   status.reset();
-  print_notices(outcome, invocation.shared().json);
+  print_notices(done);
   print_out(printed);
-  declarations = std::move(outcome.declarations);
-  return outcome.ok ? 0 : kCheckFailed;
+  declarations = std::move(done.declarations);
+  return done.ok ? 0 : kCheckFailed;
 }
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }

@@ -9,6 +9,7 @@
 #include "models/fabric/network.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
+#include "sw/routing/listed.h"
 #include "sw/routing/routing.h"
 #include "sw/routing/shortest_routes.h"
 
@@ -104,7 +105,8 @@ std::string Invocation::routing(const std::optional<std::string>& given,
 }
 
 std::unique_ptr<Topology> Invocation::routed_topology(const std::string& routing) const {
-  return with_routing(topology_, routing, config.router.vcs, config.link.cycles, program_context());
+  return with_routing(topology_, routing, config.router.vcs, config.link.cycles, program_context(),
+                      route_memo);
 }
 
 void Invocation::open_with_suitable_vcs(const std::string& implied, bool may_plan) {
@@ -113,7 +115,9 @@ void Invocation::open_with_suitable_vcs(const std::string& implied, bool may_pla
     open(implied, config.router.vcs);
   } else {
     open(implied, 2);
-    if (topology_->routes_take_classes() || (may_plan && needs_planned_routes())) {
+    const bool needs_two =
+        route_memo.listed ? route_memo.listed->take_classes() : may_plan && needs_planned_routes();
+    if (topology_->routes_take_classes() || needs_two) {
       set_defaults({{"router.vcs", "2"}});
     }
   }
@@ -149,6 +153,10 @@ void Invocation::open(const std::string& implied, unsigned vcs) {
     const auto [a, b] = parse_failed_link(link.substr(0, at), *topology_);
     fabric.link_deaths.push_back(
         {a, b, parse_integer(link.substr(at + 1), "the cycle of --fail-link", 0, kMaxCycle)});
+  }
+  if (functions.routing) {
+    route_memo.listed = std::make_shared<ListedRoutes>(
+        *topology_, std::bind_front(functions.routing, std::cref(*topology_)), program_context());
   }
   require_nodes_exist(fabric.rtl_nodes, "--rtl-nodes", *topology_);
   require_nodes_exist(fabric.vcd_nodes, "--vcd-nodes", *topology_);

@@ -12,10 +12,22 @@
 #include "models/config/config.h"
 #include "models/fabric/fabric_options.h"
 #include "sw/routing/routing.h"
+#include "tb/patterns/pattern.h"
 
 namespace flitcube {
 
 struct EnergySource;
+
+// A pattern whose name starts so is one of OwnFunctions, and that name is its key.
+inline constexpr std::string_view kOwnPattern = "function";
+
+// What a caller in Python gives in place of names. Each is called before the run.
+struct OwnFunctions {
+  // The targets of one rank, of so many, with their weights. `source` need not be set.
+  std::function<std::vector<FlowWeight>(std::string_view key, NodeId rank, NodeId ranks)> pattern;
+  // For kListedRouting.
+  std::function<std::vector<Route>(const Topology&, NodeId source, NodeId target)> routing;
+};
 
 // What the shared options come to: the settings, the network, and how the run is watched.
 class Invocation {
@@ -28,6 +40,7 @@ class Invocation {
   // that die.
   FabricOptions fabric;
   RouteMemo route_memo;
+  OwnFunctions functions;
   // As in Experiment.
   unsigned threads = 1;
   // From --energy; null without it.

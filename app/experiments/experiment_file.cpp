@@ -71,6 +71,7 @@ Request read_request(const WorkloadKind& kind, const TomlValue& table,
   WorkloadReader& reader = *request.reader;
   reader.is_in_file = true;
   reader.name = table.spelling;
+  reader.folder = folder;
   reader.declare_all(options);
   options.add("--at", reader.at, whole_number(0, kMaxTrafficCycles), "Its first cycle");
   request.table.emplace(

@@ -67,7 +67,9 @@ Results run_requests(std::vector<Request>& requests, Invocation& invocation,
   }
   experiment.routing = invocation.default_routing();
 
-  WorkloadReader::Runner runner = [](Experiment& edited) { return run(edited, program_context()); };
+  WorkloadReader::Runner runner = [&context = program_context()](Experiment& edited) {
+    return run(edited, context);
+  };
   for (const Request& request : requests) {
     runner = [&request, runner](Experiment& edited) {
       return request.reader->study(edited, runner);

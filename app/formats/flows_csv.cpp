@@ -2,13 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "app/io/csv.h"
-#include "sw/base/text.h"
-
 namespace flitcube {
 namespace {
 
-constexpr std::size_t kMaxFlowRows = 4'000'000;
 constexpr const char* kServiceColumns =
     "offered,accepted,latency,latency_max,hops,packets,offered_bytes,goodput";
 
@@ -48,23 +44,6 @@ std::string sources_csv(const std::vector<FlowService>& flows, Cycle cycles) {
     text += fmt::format("{},{}\n", source, service_cells(total, cycles));
   }
   return text;
-}
-
-std::vector<FlowWeight> read_flow_weights(LineReader lines, NodeId nodes) {
-  CsvReader table(std::move(lines), {{"source"}, {"target"}, {"weight"}});
-  std::vector<FlowWeight> flows;
-  while (table.next()) {
-    const FlowWeight flow = table.lines().at_line([&] {
-      return FlowWeight{static_cast<NodeId>(parse_integer(table.cell(0), "source", 0, nodes - 1)),
-                        static_cast<NodeId>(parse_integer(table.cell(1), "target", 0, nodes - 1)),
-                        parse_real(table.cell(2), "weight", 0, 1e18)};
-    });
-    if (flows.size() == kMaxFlowRows)
-      throw table.lines().error(fmt::format("the limit is {} flows", with_commas(kMaxFlowRows)));
-    if (flow.weight > 0) flows.push_back(flow);
-  }
-  if (flows.empty()) throw table.lines().error("no flow has a weight above 0");
-  return flows;
 }
 
 }  // namespace flitcube

@@ -8,9 +8,7 @@
 #include <boost/endian/conversion.hpp>
 #include <utility>
 
-#include "app/io/csv.h"
 #include "sw/base/text.h"
-#include "sw/topology/endpoints.h"
 
 namespace flitcube {
 namespace {
@@ -19,8 +17,6 @@ using boost::endian::load_little_u32;
 using boost::endian::load_little_u64;
 
 constexpr std::uint32_t kNetraceMagic = 0x484a5455;
-// A trace gives a rank in one byte.
-constexpr unsigned kMostTraceRanks = 256;
 
 // Those that hold a cache line, and those that hold only an address.
 std::optional<ByteCount> bytes_of_type(unsigned type) {
@@ -33,38 +29,12 @@ std::optional<ByteCount> bytes_of_type(unsigned type) {
 
 }  // namespace
 
-RankMapping read_rank_mapping(LineReader lines, const Topology& topology) {
-  CsvReader table(std::move(lines), {{"rank"}, {"node"}});
-  RankMapping mapping(kMostTraceRanks);
-  while (table.next()) {
-    table.lines().at_line([&] {
-      const std::uint64_t rank = parse_integer(table.cell(0), "rank", 0, kMostTraceRanks - 1);
-      const auto node =
-          static_cast<NodeId>(parse_integer(table.cell(1), "node", 0, topology.node_count() - 1));
-      require_endpoint(topology, node);
-      if (mapping[rank].value_or(node) != node) {
-        throw InputError(fmt::format("rank {} is on node {} already", rank, *mapping[rank]));
-      }
-      mapping[rank] = node;
-    });
-  }
-  return mapping;
-}
-
-RankMapping same_numbers(const Topology& topology) {
-  RankMapping mapping(kMostTraceRanks);
-  for (NodeId node = 0; node < std::min(topology.endpoint_count(), kMostTraceRanks); ++node) {
-    mapping[node] = node;
-  }
-  return mapping;
-}
-
 NetraceReader::NetraceReader(std::string name, Source source, std::optional<std::uint32_t> region,
                              RankMapping mapping)
     : name_(std::move(name)), source_(std::move(source)), mapping_(std::move(mapping)) {
   read_header(region);
   for (unsigned rank = 0; rank < ranks_; ++rank) {
-    if (mapping_[rank]) continue;
+    if (node_of_rank(mapping_, rank)) continue;
     refuse(
         fmt::format("the trace has {} ranks, and rank {} has no node; give each one in --mapping, "
                     "or take a network of {} endpoints without it",

@@ -8,18 +8,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "app/io/line_reader.h"
+#include "app/formats/rank_mapping.h"
 #include "tb/workloads/send/packet_rows.h"
 
 namespace flitcube {
-
-// For each rank of a trace, its node if it has one.
-using RankMapping = std::vector<std::optional<NodeId>>;
-
-// A table with the columns `rank` and `node`. Several ranks may share a node.
-RankMapping read_rank_mapping(LineReader lines, const Topology& topology);
-// Rank r is on endpoint r.
-RankMapping same_numbers(const Topology& topology);
 
 // Streams the packets of a Netrace trace, as docs/traces.md gives it. Every function throws
 // InputError, naming the file.

@@ -46,14 +46,6 @@ bool marks_a_place(char letter) {
   return letter == 'x' || letter == 'X' || letter == '*' || letter == ':';
 }
 
-VcClass parse_class(std::string_view word) {
-  static constexpr auto kNames = std::to_array<Named<VcClass>>({{"any", VcClass::kAny, ""},
-                                                                {"lower", VcClass::kLower, ""},
-                                                                {"upper", VcClass::kUpper, ""},
-                                                                {"first", VcClass::kFirst, ""}});
-  return row_named(kNames, word, "a class").value;
-}
-
 // One word stands for every hop.
 void set_classes(std::string_view text, PacketRow& row) {
   std::optional<Route>& route = row.route;
@@ -62,7 +54,7 @@ void set_classes(std::string_view text, PacketRow& row) {
   if (!route) {
     if (words.size() > 1)
       throw InputError("a row that gives no route takes one class for all hops");
-    row.vc_class = parse_class(words[0]);
+    row.vc_class = parse_vc_class(words[0]);
     return;
   }
   if (words.size() != 1 && words.size() != route->size()) {
@@ -70,13 +62,21 @@ void set_classes(std::string_view text, PacketRow& row) {
         "there are {} classes for a route of {} hops; give one for each hop, or one for all",
         words.size(), route->size()));
   }
-  const VcClass first = parse_class(words[0]);
+  const VcClass first = parse_vc_class(words[0]);
   for (std::size_t hop = 0; hop < route->size(); ++hop) {
-    (*route)[hop].vc_class = words.size() == 1 ? first : parse_class(words[hop]);
+    (*route)[hop].vc_class = words.size() == 1 ? first : parse_vc_class(words[hop]);
   }
 }
 
 }  // namespace
+
+VcClass parse_vc_class(std::string_view word) {
+  static constexpr auto kNames = std::to_array<Named<VcClass>>({{"any", VcClass::kAny, ""},
+                                                                {"lower", VcClass::kLower, ""},
+                                                                {"upper", VcClass::kUpper, ""},
+                                                                {"first", VcClass::kFirst, ""}});
+  return row_named(kNames, word, "a class").value;
+}
 
 PacketReader::PacketReader(LineReader lines, const Topology& topology,
                            std::optional<PacketSurvey> survey)

@@ -40,6 +40,9 @@ class PacketReader final : public PacketRows {
   std::uint64_t rows_ = 0;
 };
 
+// `any`, `lower`, `upper` or `first`. Throws InputError.
+VcClass parse_vc_class(std::string_view word);
+
 // For SendSpec::open. It calls `open_file` twice: the first pass checks every row, and the second
 // is the caller's.
 std::unique_ptr<PacketRows> open_packet_file(const std::function<LineReader()>& open_file,

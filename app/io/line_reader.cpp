@@ -111,6 +111,19 @@ std::optional<std::string_view> LineReader::next() {
   return text;
 }
 
+std::string LineReader::rest(std::size_t max_bytes,
+                             const std::function<void(std::string_view)>& visit) {
+  std::string text;
+  while (const auto line = next()) {
+    if (text.size() > max_bytes) {
+      throw error(fmt::format("the file is past the limit of {} MiB", max_bytes >> 20));
+    }
+    if (visit) visit(*line);
+    text.append(*line).push_back('\n');
+  }
+  return text;
+}
+
 const std::string& LineReader::name() const { return source_->name; }
 std::uint64_t LineReader::line() const { return source_->line; }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,6 +25,11 @@ class LineReader {
 
   // Valid until the next call; nothing at the end.
   std::optional<std::string_view> next();
+
+  // The lines that are left, each with a line feed. `visit` sees each. Throws InputError past
+  // `max_bytes`, which are whole MiB.
+  std::string rest(std::size_t max_bytes,
+                   const std::function<void(std::string_view)>& visit = nullptr);
 
   const std::string& name() const;
   // Of the line that next() last gave, from 1.

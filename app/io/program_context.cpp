@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "app/io/status_line.h"
 #include "sw/base/digest.h"
@@ -10,6 +11,7 @@ namespace flitcube {
 namespace {
 
 std::optional<InputStamps> recorded_inputs;
+thread_local const Context* lent_context = nullptr;
 
 class ProgramContext final : public StatusContext {
  public:
@@ -27,8 +29,11 @@ class ProgramContext final : public StatusContext {
 
 const Context& program_context() {
   static const ProgramContext context;
-  return context;
+  return lent_context != nullptr ? *lent_context : context;
 }
+
+LentContext::LentContext(const Context& context) : outer_(std::exchange(lent_context, &context)) {}
+LentContext::~LentContext() { lent_context = outer_; }
 
 const InputStamps& record_inputs() { return recorded_inputs.emplace(); }
 

@@ -3,99 +3,29 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <vector>
 
+#include "app/io/bare_matrix.h"
 #include "app/io/bare_rows.h"
 #include "app/io/csv.h"
 #include "app/networks/anynet.h"
-#include "app/networks/links_file.h"
+#include "app/networks/dot.h"
+#include "app/networks/graphml.h"
+#include "app/networks/link_rows.h"
 #include "app/networks/node_names.h"
 #include "sw/base/text.h"
+#include "sw/topology/make_topology.h"
 
 namespace flitcube {
 namespace {
 
 constexpr std::size_t kMaxGraphFileBytes = 64 << 20;
 
-NodeId parse_link_end(std::string_view cell) {
-  if (names_switch(cell))
-    return FileGraph::kSwitch + parse_graph_switch(cell.substr(1), "a switch");
-  try {
-    return parse_graph_node(cell);
-  } catch (const InputError& cause) {
-    throw InputError(cause.what() + std::string("; a switch is written s0, s1 and so on"));
-  }
-}
-
 Edge parse_graph_link(std::string_view one, std::string_view other) {
-  const Edge link{parse_link_end(one), parse_link_end(other)};
-  if (link.first != link.second) return link;
-  throw InputError(fmt::format("{} {} is linked to itself", names_switch(one) ? "switch" : "node",
-                               link.first % FileGraph::kSwitch));
+  return {parse_link_end(one), parse_link_end(other)};
 }
-
-// Each row is a link, unless it names the other end of an earlier one.
-class LinkRows {
- public:
-  void add(Edge row, const TraitCells& cells, std::uint64_t line) {
-    const Edge pair = std::minmax(row.first, row.second);
-    std::vector<Link>& links = links_[pair];
-    const Link* differing = nullptr;
-    for (Link& link : links) {
-      if (link.has_both_ends || link.from == row.first) continue;
-      link.has_both_ends = link.cells == cells;
-      if (link.has_both_ends) return;
-      differing = &link;
-    }
-    if (differing != nullptr) {
-      throw InputError(
-          fmt::format("this link has other values on line {}; a row holds for both directions, "
-                      "and a parallel link names its nodes in the same order",
-                      differing->line));
-    }
-    if (links.size() == kMaxPorts) {
-      throw InputError(fmt::format("these two nodes have more than {} links", kMaxPorts));
-    }
-    links.push_back({row.first, cells, line});
-  }
-
-  bool empty() const { return links_.empty(); }
-
-  FileGraph graph() const {
-    FileGraph graph;
-    for (const auto& [pair, links] : links_) {
-      for (std::size_t nth = 0; nth < links.size(); ++nth) {
-        graph.links.push_back(pair);
-        if (links[nth].cells == TraitCells{}) continue;
-        links[nth].cells.apply_to(graph.traits[{pair.first, pair.second, nth}]);
-        links[nth].cells.apply_to(graph.traits[{pair.second, pair.first, nth}]);
-      }
-    }
-    // A node whose only link goes to a switch needs no router of its own.
-    std::map<NodeId, unsigned> degrees;
-    for (const auto& [low, high] : graph.links) {
-      ++degrees[low];
-      ++degrees[high];
-    }
-    for (const auto& [low, high] : graph.links) {
-      const bool is_plug = low < FileGraph::kSwitch && high >= FileGraph::kSwitch;
-      if (is_plug && degrees[low] == 1) graph.plugged.push_back(low);
-    }
-    return graph;
-  }
-
- private:
-  struct Link {
-    // As its first row has them.
-    NodeId from = 0;
-    TraitCells cells;
-    std::uint64_t line = 0;
-    bool has_both_ends = false;
-  };
-
-  std::map<Edge, std::vector<Link>> links_;
-};
 
 bool is_edge_table_header(std::string_view line) {
   bool has_a = false;
@@ -143,25 +73,66 @@ FileGraph read_edge_list(LineReader lines) {
   return rows.graph();
 }
 
+// An entry is a number of links. One half of the matrix is enough.
+FileGraph read_adjacency_matrix(const BareRows& matrix, const std::string& name) {
+  if (matrix.size() > kMaxGraphNodes) {
+    throw InputError(fmt::format("{}:1: the limit is {} nodes", name, with_commas(kMaxGraphNodes)));
+  }
+  LinkRows rows;
+  std::map<Edge, double> above;
+  std::vector<bool> is_linked(matrix.size());
+  matrix.for_each_entry([&](NodeId from, NodeId to, double links, std::uint64_t line) {
+    if (from == to || links != std::floor(links) || links > kMaxPorts) {
+      throw InputError(
+          fmt::format("as an adjacency matrix, this gives {:g} links from node {} to node {}; "
+                      "links with values "
+                      "need a header, such as `a,b,cycles`",
+                      links, from, to));
+    }
+    if (above.try_emplace(std::minmax(from, to), links).first->second != links) {
+      throw InputError(
+          fmt::format("nodes {} and {} have another number of links each way", to, from));
+    }
+    is_linked[from] = is_linked[to] = true;
+    for (int link = 0; link < links; ++link) rows.add({from, to}, {}, line);
+  });
+  const auto alone = std::find(is_linked.begin(), is_linked.end(), false);
+  if (alone == is_linked.end()) return rows.graph();
+  throw InputError(fmt::format("{}: node {} has no link", name, alone - is_linked.begin()));
+}
+
+bool starts_dot_graph(std::string_view line) {
+  line = trimmed(line);
+  const std::string word = lower_case(line.substr(0, line.find_first_of(" \t{\"")));
+  return word == "graph" || word == "digraph" || word == "strict";
+}
+
 }  // namespace
 
 // The text is kept, since a pipe cannot be read twice.
 FileGraph read_graph(LineReader lines) {
-  std::string text;
   bool is_anynet = false;
   bool has_header = false;
-  while (const auto line = lines.next()) {
-    if (text.size() > kMaxGraphFileBytes) {
-      throw lines.error(
-          fmt::format("the file is past the limit of {} MiB", kMaxGraphFileBytes >> 20));
-    }
-    is_anynet = is_anynet || is_anynet_line(*line);
-    has_header = has_header || is_edge_table_header(*line);
-    text.append(*line).push_back('\n');
-  }
-  LineReader again = LineReader::from_text(lines.name(), std::move(text));
-  if (is_anynet) return read_anynet(std::move(again));
-  return has_header ? read_edge_table(std::move(again)) : read_edge_list(std::move(again));
+  bool names_graph = false;
+  bool has_block = false;
+  const std::string text = lines.rest(kMaxGraphFileBytes, [&](std::string_view line) {
+    is_anynet = is_anynet || is_anynet_line(line);
+    has_header = has_header || is_edge_table_header(line);
+    names_graph = names_graph || starts_dot_graph(line);
+    // NetworkX ends the rows of an edge list with `{}`.
+    has_block =
+        has_block || (names_graph && line.find('{') != line.npos && !trimmed(line).ends_with("{}"));
+  });
+  const std::string& name = lines.name();
+  if (text.find("<graphml") != text.npos) return read_graphml(name, text);
+  if (has_block) return read_dot(name, text);
+  if (is_anynet) return read_anynet(LineReader::from_text(name, text));
+  if (has_header) return read_edge_table(LineReader::from_text(name, text));
+  const BareRows rows(name, text);
+  const bool is_matrix = rows.ends_in_numbers() && rows.first_width() > 2 &&
+                         (rows.width() > 3 || (rows.width() == 3 && rows.is_square()));
+  return is_matrix ? read_adjacency_matrix(rows, name)
+                   : read_edge_list(LineReader::from_text(name, text));
 }
 
 }  // namespace flitcube

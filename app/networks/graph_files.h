@@ -5,8 +5,8 @@
 
 namespace flitcube {
 
-// A table with the columns `a` and `b`, an edge list without a header, or BookSim's `anynet`
-// format, by what the file holds. Throws InputError with the file, line and cause.
+// A table with the columns `a` and `b`, an edge list, an adjacency matrix, GraphML, DOT or
+// BookSim's `anynet`, by what the file holds. Throws InputError with the file, line and cause.
 FileGraph read_graph(LineReader lines);
 
 }  // namespace flitcube

@@ -118,7 +118,7 @@ class LinksFile {
 }  // namespace
 
 std::vector<CsvColumn> with_trait_columns(std::vector<CsvColumn> columns) {
-  for (const char* name : {"cycles", "cycles_per_flit", "length_mm"}) {
+  for (const char* name : kTraitNames) {
     columns.push_back({name, false});
   }
   return columns;
@@ -129,19 +129,23 @@ void TraitCells::apply_to(LinkTraits& traits) const {
             length_mm ? length_mm : traits.length_mm};
 }
 
+TraitCells parse_trait_cells(const std::function<std::string_view(std::size_t)>& cell) {
+  TraitCells cells;
+  if (const std::string_view text = cell(0); !text.empty()) {
+    cells.cycles = parse_integer(text, kTraitNames[0], 1, kMaxWireCycles);
+  }
+  if (const std::string_view text = cell(1); !text.empty()) {
+    cells.cycles_per_flit = parse_integer(text, kTraitNames[1], 1, kMaxCyclesPerFlit);
+  }
+  if (const std::string_view text = cell(2); !text.empty()) {
+    cells.length_mm = parse_real(text, kTraitNames[2], 0, kMaxLengthMm);
+  }
+  return cells;
+}
+
 TraitCells read_trait_cells(const CsvReader& table, std::size_t first) {
   return table.lines().at_line([&] {
-    TraitCells cells;
-    if (const std::string_view text = table.cell(first); !text.empty()) {
-      cells.cycles = parse_integer(text, "cycles", 1, kMaxWireCycles);
-    }
-    if (const std::string_view text = table.cell(first + 1); !text.empty()) {
-      cells.cycles_per_flit = parse_integer(text, "cycles_per_flit", 1, kMaxCyclesPerFlit);
-    }
-    if (const std::string_view text = table.cell(first + 2); !text.empty()) {
-      cells.length_mm = parse_real(text, "length_mm", 0, kMaxLengthMm);
-    }
-    return cells;
+    return parse_trait_cells([&](std::size_t trait) { return table.cell(first + trait); });
   });
 }
 

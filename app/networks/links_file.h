@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -9,7 +11,9 @@
 
 namespace flitcube {
 
-// `columns`, and after them the optional `cycles`, `cycles_per_flit` and `length_mm`.
+inline constexpr std::array kTraitNames{"cycles", "cycles_per_flit", "length_mm"};
+
+// `columns`, and after them those three, which are optional.
 std::vector<CsvColumn> with_trait_columns(std::vector<CsvColumn> columns);
 
 // What one row says in those three columns.
@@ -24,6 +28,8 @@ struct TraitCells {
   friend bool operator==(const TraitCells&, const TraitCells&) = default;
 };
 
+// `cell` gives the text for each of kTraitNames. Throws InputError.
+TraitCells parse_trait_cells(const std::function<std::string_view(std::size_t)>& cell);
 // `first` is the place of `cycles` among the table's columns. Throws InputError with the line.
 TraitCells read_trait_cells(const CsvReader& table, std::size_t first);
 

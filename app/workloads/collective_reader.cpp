@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "app/io/program_context.h"
+#include "app/workloads/call_options.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/common_options.h"
 #include "app/workloads/comparison.h"
 #include "app/workloads/notices.h"
 #include "sw/base/text.h"
 #include "tb/workloads/collective/collective.h"
+#include "tb/workloads/program/scheduled_collective.h"
 
 namespace flitcube {
 namespace figures {
@@ -26,7 +28,7 @@ namespace {
 class CollectiveReader final : public WorkloadReader {
  public:
   void declare(Options& options) override {
-    add_call_options(options, operation_, call_, true);
+    given_.declare(options);
     options.add("--on", on_, any_text("PLACE"), "The job's place, if it is not the whole network");
     options.flag("--compare", compares_, "Run every algorithm that suits the job, side by side")
         .excludes({"--algorithm", "--vcd"},
@@ -36,11 +38,28 @@ class CollectiveReader final : public WorkloadReader {
 
   std::string implied_topology() override { return on_ ? cube_implied_by("--on", *on_) : ""; }
 
+  void open_network(Invocation& invocation, const std::string& implied) override {
+    if (!given_.names_collective())
+      throw InputError("collective needs --op, such as all-reduce, or else --msccl");
+    WorkloadReader::open_network(invocation, implied);
+  }
+
   void add_to(Experiment& experiment, Invocation& /*invocation*/) override {
     const Topology& network = *experiment.network;
     place_ = on_ ? place_of("--on", *on_, network) : whole_network(network);
+    schedule_ = given_.read_schedule();
+    if (schedule_) {
+      const Collective& collective = schedule_->collective;
+      call_ = {collective.operation, collective.bytes};
+      add(schedule_workload(name, place_, schedule_, routing.value_or("")), experiment);
+      // Its rivals take the same nodes.
+      if (place_.nodes.size() > collective.ranks) {
+        place_ = {{place_.nodes.begin(), place_.nodes.begin() + collective.ranks}};
+      }
+    }
     job_.emplace(network, experiment.config, place_.nodes);
-    call_.operation = operation_.value();
+    if (schedule_) return;
+    call_ = given_.call();
     if (call_.algorithm) job_->collective(call_);
     add(workload_of(call_), experiment);
   }
@@ -85,7 +104,7 @@ class CollectiveReader final : public WorkloadReader {
               bound == 0 ? std::nullopt : std::optional(static_cast<double>(run[kCycles]) / bound));
     }
     const std::string choice =
-        call_.algorithm
+        call_.algorithm || schedule_
             ? ""
             : fmt::format("It took {}, which should be the fastest here.\n", own[kAlgorithm]);
     outcome.text =
@@ -95,6 +114,11 @@ class CollectiveReader final : public WorkloadReader {
                     table_text(runs, {&kAlgorithm, &kCycles, &kSeconds, &kOverBound, &kMessages,
                                       &kBlockedCycles, &kBytesVerified, &kEnergy}),
                     outcome.text);
+    if (schedule_) given_.notice_padding(*schedule_, outcome.notices);
+    if (schedule_ && invocation.config.node.core != CoreKind::kIdeal) {
+      outcome.notices.emplace_back(
+          "No firmware runs a schedule, so its steps take no time on any core.");
+    }
     const bool crosses_dimensions = own[kAlgorithm] == "cube" || own[kAlgorithm] == "butterfly";
     const bool stays_among_neighbours = job_.value().is_cube() && crosses_dimensions && !compares_;
     if (!stays_among_neighbours) notice_long_routes(outcome, invocation, own[kRouting]);
@@ -105,7 +129,8 @@ class CollectiveReader final : public WorkloadReader {
     return collective_workload(name, place_, call, routing.value_or(""));
   }
 
-  std::optional<Operation> operation_;
+  CallOptions given_;
+  std::shared_ptr<const ChunkSchedule> schedule_;
   CollectiveCall call_;
   std::optional<std::string> on_;
   bool compares_ = false;

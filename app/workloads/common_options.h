@@ -9,7 +9,6 @@
 #include "sw/firmware/cube_paths.h"
 #include "sw/routing/routing.h"
 #include "tb/compaction/compaction.h"
-#include "tb/workloads/collective/collective_job.h"
 
 namespace flitcube {
 
@@ -42,22 +41,11 @@ void add_bytes_option(Options& options, Member& bytes) {
 
 template <typename Member>
 Option& add_routing_option(Options& options, Member& routing, std::string_view help) {
-  return options.add("--routing", routing, name_among(routing_policies()), help);
-}
-
-// `call` gets all but its operation.
-inline void add_call_options(Options& options, std::optional<Operation>& operation,
-                             CollectiveCall& call, bool needs_operation) {
-  options.add("--op", operation, value_among(kOperations), "The operation").is_required =
-      needs_operation;
-  options
-      .add("--bytes", call.bytes, byte_size(kMaxImageBytes),
-           "The whole vector of a broadcast or a sum; otherwise one block")
-      .needs("--op", "--bytes is the size of --op, which is missing");
-  options
-      .add("--algorithm", call.algorithm, value_among(kAlgorithms),
-           "How the data travels; by default the fastest way")
-      .needs("--op", "--algorithm is for --op, which is missing");
+  Values<std::string> names = name_among(routing_policies());
+  names.parse = [among = names.parse](const std::string& text, const std::string& option) {
+    return text == kListedRouting ? text : among(text, option);
+  };
+  return options.add("--routing", routing, names, help);
 }
 
 }  // namespace flitcube

@@ -1,4 +1,6 @@
 #include "app/cli/option_table.h"
+#include "app/formats/goal.h"
+#include "app/workloads/call_options.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/common_options.h"
 #include "app/workloads/reader.h"
@@ -10,20 +12,36 @@ namespace {
 
 constexpr std::size_t kMaxStepParts = 1000;
 
-StepPart read_part(const TomlValue& table) {
-  StepPart part;
-  std::optional<Operation> operation;
-  CollectiveCall call;
-  Options options;
-  options.add("--compute", part.compute, whole_number(0, kMaxTrafficCycles), "Cycles of computing");
-  add_call_options(options, operation, call, false);
-  const OptionTable given(table, options, {}, "a step");
-  if (table.items.empty()) throw table.error("a part of a step needs compute or op");
-  if (!operation) return part;
-  call.operation = *operation;
-  part.call = call;
-  return part;
-}
+// Its files are read once the settings are known.
+class GivenPart {
+ public:
+  GivenPart(const TomlValue& table, const std::filesystem::path& folder) {
+    Options options;
+    options.add("--compute", compute_, whole_number(0, kMaxTrafficCycles), "Cycles of computing");
+    call_.declare(options);
+    options.add("--goal", goal_, input_file(), "A GOAL program")
+        .excludes({"--op", "--msccl"}, "--goal and {} need a part each");
+    const OptionTable given(table, options, folder, "a step");
+    if (table.items.empty()) throw table.error("a part of a step needs compute, op, msccl or goal");
+    has_call_ = given.locating([&] { return call_.names_collective(); });
+  }
+
+  StepPart read(const Config& config, std::size_t nodes, std::vector<std::string>& notices) const {
+    StepPart part{.compute = compute_, .schedule = call_.read_schedule()};
+    if (has_call_ && !part.schedule) part.call = call_.call();
+    if (goal_)
+      part.program = std::make_shared<RankProgram>(read_goal(LineReader(*goal_), config.clock.mhz));
+    if (const RankProgram* program = part.any_program()) program->require_room(nodes);
+    if (part.schedule) call_.notice_padding(*part.schedule, notices);
+    return part;
+  }
+
+ private:
+  Cycle compute_ = 0;
+  CallOptions call_;
+  std::optional<std::string> goal_;
+  bool has_call_ = false;
+};
 
 class JobReader final : public WorkloadReader {
  public:
@@ -43,7 +61,7 @@ class JobReader final : public WorkloadReader {
           " parts, such as [{ compute = 2000 }, { op = \"all-reduce\", bytes = \"16KiB\" }]");
     }
     for (const TomlValue& part : is_list ? entry.items : std::vector{entry})
-      spec_.step.push_back(read_part(part));
+      parts_.emplace_back(part, folder);
     return true;
   }
 
@@ -51,15 +69,24 @@ class JobReader final : public WorkloadReader {
 
   void add_to(Experiment& experiment, Invocation& /*invocation*/) override {
     const Topology& network = *experiment.network;
-    if (spec_.step.empty())
-      throw InputError("a job needs a step, such as step = [{ compute = 2000 }]");
+    if (parts_.empty()) throw InputError("a job needs a step, such as step = [{ compute = 2000 }]");
     const Place place = on_ ? place_of("--on", *on_, network) : whole_network(network);
     for_option("--on", [&] { experiment.add_job(name, place); });
+    for (const GivenPart& part : parts_) {
+      spec_.step.push_back(part.read(experiment.config, place.nodes.size(), notices_));
+    }
     spec_.routing = routing.value_or("");
     add(job_workload(name, spec_), experiment);
   }
 
+  void show(const Results& own, Invocation& invocation, Outcome& outcome) override {
+    outcome.notices = notices_;
+    WorkloadReader::show(own, invocation, outcome);
+  }
+
  private:
+  std::vector<GivenPart> parts_;
+  std::vector<std::string> notices_;
   std::optional<std::string> on_;
   JobSpec spec_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -53,6 +54,8 @@ class WorkloadReader {
   // The caller sets these, the first before declare().
   bool is_in_file = false;
   std::string name;
+  // That of its file.
+  std::filesystem::path folder;
   Cycle at = 0;
   unsigned vnet = 0;
   bool has_company = false;

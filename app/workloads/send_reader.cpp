@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <span>
 
+#include "app/formats/goal.h"
 #include "app/formats/netrace.h"
 #include "app/formats/packet_file.h"
 #include "app/io/bzip2_reader.h"
@@ -14,6 +15,7 @@
 #include "app/workloads/reader.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
+#include "tb/workloads/program/program.h"
 #include "tb/workloads/send/send_figures.h"
 
 namespace flitcube {
@@ -35,7 +37,8 @@ constexpr std::size_t kPacketsOnPage = 20'000;
 constexpr std::uint64_t kMaxPipedBytes = std::uint64_t{1} << 30;
 
 // A pipe can be read only once, so its text is kept for the second pass.
-std::function<LineReader()> packet_file_opener(const std::string& path) {
+std::function<LineReader()> packet_file_opener(const std::string& name) {
+  const std::string path = name == "-" ? "/dev/stdin" : name;
   std::error_code unreadable;
   if (!std::filesystem::is_other(path, unreadable)) return [path] { return LineReader(path); };
   return [path, text = read_file(path, kMaxPipedBytes, program_context())] {
@@ -111,16 +114,19 @@ class SendReader final : public WorkloadReader {
   void declare(Options& options) override {
     options
         .add("--packets", packets_, input_file(),
-             "CSV of cycle,source,target,bytes and optionally route,classes,id,after,delay,vnet")
-        .excludes({"--netrace"}, "--packets and {} both give the packets; give one");
+             "CSV of cycle,source,target,bytes and optionally route,classes,id,after,delay,vnet; - "
+             "for stdin")
+        .excludes({"--netrace", "--goal"}, "--packets and {} both give the packets; give one")
+        .excludes({"--mapping"}, "{} is for the ranks of --netrace or --goal");
+    options.add("--goal", goal_, input_file(), "A GOAL program of sends, receives and computing")
+        .excludes({"--netrace"}, "--goal and {} both give the packets; give one");
     options.add("--netrace", netrace_, input_file(), "A Netrace trace, such as x.tra.bz2");
     options
         .add("--region", region_, whole_number(0, ~std::uint32_t{0}),
              "Play only this part of it, from 0")
         .needs("--netrace", "--region is a part of the trace of --netrace, which is missing");
-    options
-        .add("--mapping", mapping_, input_file(), "CSV of rank,node: where each of its ranks runs")
-        .needs("--netrace", "--mapping is for the ranks of --netrace, which is missing");
+    options.add("--mapping", mapping_, input_file(),
+                "CSV of rank,node: where each rank of either runs");
     add_routing_option(options, routing, "How rows that give no route are routed");
     options.flag("--check-routes", check_routes_,
                  "Also fail if the routes could deadlock at any timing");
@@ -128,7 +134,8 @@ class SendReader final : public WorkloadReader {
   }
 
   void open_network(Invocation& invocation, const std::string& implied) override {
-    if (!packets_ && !netrace_) throw InputError("--packets is required, or else --netrace");
+    if (!packets_ && !netrace_ && !goal_)
+      throw InputError("--packets is required, or else --netrace or --goal");
     WorkloadReader::open_network(invocation, implied);
   }
 
@@ -137,13 +144,13 @@ class SendReader final : public WorkloadReader {
     SendSpec spec{.check_routes = check_routes_, .routing = routing.value_or("")};
     if (summary_ || !invocation.shared().json)
       spec.listed_rows = invocation.shared().html ? kPacketsOnPage : kPacketsShown;
+    if (goal_) return add_program(std::move(spec), experiment);
     if (packets_) {
       spec.open =
           std::bind_front(open_packet_file, packet_file_opener(*packets_), std::cref(network));
       spec.may_give_routes = true;
     } else {
-      spec.open = [this, ranks = mapping_ ? read_rank_mapping(LineReader(*mapping_), network)
-                                          : same_numbers(network)](const RowCheck&) {
+      spec.open = [this, ranks = mapping_on(network)](const RowCheck&) {
         return std::make_unique<TraceRows>(netrace_.value(), region_, ranks);
       };
     }
@@ -166,6 +173,29 @@ class SendReader final : public WorkloadReader {
   }
 
  private:
+  RankMapping mapping_on(const Topology& network) const {
+    return mapping_ ? read_rank_mapping(LineReader(*mapping_), network) : same_numbers(network);
+  }
+
+  void add_program(SendSpec spec, Experiment& experiment) const {
+    const auto program = std::make_shared<const RankProgram>(
+        read_goal(LineReader(goal_.value()), experiment.config.clock.mhz));
+    const RankMapping mapping = mapping_on(*experiment.network);
+    std::vector<NodeId> nodes;
+    for (std::uint32_t rank = 0; rank < program->ranks; ++rank) {
+      const std::optional<NodeId> node = node_of_rank(mapping, rank);
+      if (!node) {
+        throw InputError(
+            fmt::format("{} has {} ranks, and rank {} has no node; take a larger network, or place "
+                        "each with --mapping",
+                        program->name, with_commas(program->ranks), rank));
+      }
+      nodes.push_back(*node);
+    }
+    add(program_workload(name, program, std::move(nodes), std::move(spec)), experiment);
+  }
+
+  std::optional<std::string> goal_;
   std::optional<std::string> packets_;
   std::optional<std::string> netrace_;
   std::optional<std::uint32_t> region_;
@@ -178,7 +208,7 @@ class SendReader final : public WorkloadReader {
 
 WorkloadKind send_kind() {
   return {"send", WorkloadKind::Role::kFinite, [] { return std::make_unique<SendReader>(); },
-          "Send the packets of a file or trace, each at its cycle and by its route",
+          "Send the packets of a file, a trace or a GOAL program",
           "--topology cube:3 --packets examples/packets/request-reply.csv"};
 }
 

@@ -13,6 +13,7 @@
 #include "app/workloads/common_fields.h"
 #include "app/workloads/common_options.h"
 #include "app/workloads/notices.h"
+#include "app/workloads/pattern_options.h"
 #include "app/workloads/reader.h"
 #include "app/workloads/traffic_values.h"
 #include "sw/base/text.h"
@@ -23,17 +24,6 @@
 
 namespace flitcube {
 namespace {
-
-constexpr std::string_view kFlowsPrefix = "file:";
-
-Values<std::string> pattern_name() {
-  Values<std::string> values = any_text("NAME", usages_in(pattern_kinds()));
-  values.form.lines.push_back(
-      usage_line("file:FLOWS.csv", "by the weights of source,target,weight"));
-  values.form.file = FileRole::kInput;
-  values.form.file_prefix = kFlowsPrefix;
-  return values;
-}
 
 std::string curve_text(const Table& curve) {
   using namespace figures;
@@ -52,7 +42,7 @@ std::string curve_text(const Table& curve) {
 class TrafficReader final : public WorkloadReader {
  public:
   void declare(Options& options) override {
-    options.add("--pattern", pattern_, pattern_name(), "Where each node sends");
+    pattern_.declare(options);
     options.add("--rate", rate_, real_number(0, kMaxTrafficRate),
                 "Flits per node per cycle, headers and replies included");
     options.add("--packet-flits", kinds_, packet_kinds(),
@@ -154,15 +144,17 @@ class TrafficReader final : public WorkloadReader {
   }
 
   void add_to(Experiment& experiment, Invocation& invocation) override {
-    if (!study_) return add_traffic(name, {}, experiment);
+    if (!study_) return add_traffic(name, {}, experiment, invocation);
+    study_->classes[0].route_memo.listed = invocation.route_memo.listed;
     experiment.route_memo = invocation.route_memo = study_->classes[0].route_memo;
     for (std::size_t index = 0; index < study_->classes.size(); ++index) {
-      add_traffic(booksim_class_name(name, index), study_->classes[index], experiment);
+      add_traffic(booksim_class_name(name, index), study_->classes[index], experiment, invocation);
     }
   }
 
   // Each option that the user gave replaces its part of a BookSim file.
-  void add_traffic(std::string own_name, TrafficSpec spec, Experiment& experiment) const {
+  void add_traffic(std::string own_name, TrafficSpec spec, Experiment& experiment,
+                   const Invocation& invocation) const {
     if (has_finite_company) static_cast<Load&>(spec) = {.warmup = 0, .cycles = kMaxTrafficCycles};
     if (!study_) spec.rate = rate_.value;
     if (burst_) spec.burst = burst_;
@@ -174,7 +166,7 @@ class TrafficReader final : public WorkloadReader {
     spec.diagnoses = true;
     if (drains_) spec.patience = Patience::kFullDrain;
     spec.fanout = fanout_;
-    apply_places(experiment, spec);
+    apply_places(experiment, invocation, spec);
     apply_lengths(experiment.config.router.flit_bytes, spec);
     apply_servers(spec);
     if (noxim_table_) apply_noxim_table(*experiment.network, spec);
@@ -232,27 +224,19 @@ class TrafficReader final : public WorkloadReader {
   }
 
  private:
-  void apply_places(const Experiment& experiment, TrafficSpec& spec) const {
+  void apply_places(const Experiment& experiment, const Invocation& invocation,
+                    TrafficSpec& spec) const {
     const Topology& network = *experiment.network;
     Place sources = on_ ? place_of("--on", *on_, network) : whole_network(network);
     if (on_) spec.on = sources.nodes;
     if (job_) sources = for_option("--job", [&] { return experiment.place_of(spec.job = *job_); });
     const Place targets = targets_ ? place_of("--targets", *targets_, network) : sources;
     if (targets_) spec.targets = targets.nodes;
-    if (spec.pattern.draw && !pattern_.given) return;
-    const std::string_view pattern = trimmed(pattern_.value);
-    if (!lower_case(pattern).starts_with(kFlowsPrefix)) {
-      const auto make = [&] {
-        return make_pattern(pattern, network, targets, experiment.config.seed);
-      };
-      spec.pattern = is_in_file ? for_option("--pattern", make) : make();
-    } else if (targets_) {
-      throw InputError("--targets cannot be used with a file of flows, which names the targets");
-    } else {
-      const NodeId ranks = sources.nodes.size();
-      const std::string file(pattern.substr(kFlowsPrefix.size()));
-      spec.pattern = weighted_pattern(ranks, read_flow_weights(LineReader(file), ranks));
-    }
+    if (spec.pattern.draw && !pattern_.is_given()) return;
+    const std::optional<double> rate_bytes = pattern_.apply(
+        invocation, sources, targets_ ? &targets : nullptr, is_in_file, spec.pattern);
+    if (!rate_.given && !rate_bytes_ && !outstanding_ && !find_saturation_)
+      spec.rate_bytes = rate_bytes;
   }
 
   void apply_lengths(unsigned flit_bytes, TrafficSpec& spec) const {
@@ -297,7 +281,7 @@ class TrafficReader final : public WorkloadReader {
     BookSimOptions options;
     if (routing) options.routing = *routing;
     if (rate_.given || rate_bytes_) options.rate = rate_.value;
-    if (pattern_.given) options.given.insert("--pattern");
+    if (pattern_.is_given()) options.given.insert("--pattern");
     if (kinds_.given || payloads_) options.given.insert("--packet-flits");
     if (burst_) options.given.insert("--burst");
     if (routing) options.given.insert("--routing");
@@ -307,7 +291,7 @@ class TrafficReader final : public WorkloadReader {
     return options;
   }
 
-  Defaulted<std::string> pattern_{"uniform"};
+  PatternOptions pattern_;
   Defaulted<double> rate_{0.1};
   Defaulted<std::vector<PacketKind>> kinds_{TrafficSpec().kinds};
   std::optional<std::uint32_t> reply_flits_;

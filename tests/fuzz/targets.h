@@ -12,10 +12,12 @@ void fuzz_csv(const std::string& text);
 void fuzz_energy_table(const std::string& text);
 void fuzz_experiment(const std::string& text);
 void fuzz_flows(const std::string& text);
+void fuzz_goal(const std::string& text);
 void fuzz_graph(const std::string& text);
 void fuzz_layout(const std::string& text);
 void fuzz_liberty(const std::string& text);
 void fuzz_links(const std::string& text);
+void fuzz_msccl(const std::string& text);
 void fuzz_netrace(const std::string& text);
 void fuzz_network_name(const std::string& text);
 void fuzz_noxim_table(const std::string& text);
@@ -35,10 +37,12 @@ inline std::map<std::string, FuzzTarget> fuzz_targets() {
           {"energy_table", fuzz_energy_table},
           {"experiment", fuzz_experiment},
           {"flows", fuzz_flows},
+          {"goal", fuzz_goal},
           {"graph", fuzz_graph},
           {"layout", fuzz_layout},
           {"liberty", fuzz_liberty},
           {"links", fuzz_links},
+          {"msccl", fuzz_msccl},
           {"netrace", fuzz_netrace},
           {"network_name", fuzz_network_name},
           {"noxim_table", fuzz_noxim_table},
