@@ -11,15 +11,22 @@ dependencies:
   - elfutils
   - fmt
   - git
+  - graphviz
   - gtest
   - gxx
   - iverilog
   - libboost-devel
   - make
+  - matplotlib-base
+  - mypy
+  - networkx
   - ninja
   - nlohmann_json
   - nodejs
+  - pandas
   - pkg-config
+  - pugixml
+  - pybind11
   - python
   - rapidcheck
   - tomlplusplus

@@ -17,6 +17,7 @@ from costs import costs
 from detours import detours
 from energy import energy
 from gains import adaptive, multicast, overload, priority
+from interfaces import goal, python
 from jobs import choice, collectives, deaths, neighbours
 from measure import Bench, Speed, print_header, print_row
 from peers import Work
@@ -95,7 +96,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
                     migration, verify, engines, agreement, anynets, switches, classes, intervals,
                     verdicts, minimal, ugal, detours, collectives, choice, deaths, neighbours,
                     energy, priority, multicast, adaptive, overload, costs, commands, cores,
-                    strategies)
+                    strategies, python, goal)
 }
 
 

@@ -47,11 +47,12 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-  "The program, its router in SystemVerilog, and a C++ library with a TLM-2.0 module.")
+  "The program, its router in SystemVerilog, a Python module, and a C++ library with TLM-2.0.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What flitcube-config.cmake looks for, then what the rtl and cosim engines compile with.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libelf-dev, libfmt-dev, libsystemc-dev, pkg-config, g++, make, verilator")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3, python3-pandas")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gcc-riscv64-unknown-elf, libgtest-dev, \
 libstdc++-12-dev-riscv64-cross, nextpnr-ice40, opensta, qflow-tech-osu018, yosys")
 include(CPack)

@@ -13,12 +13,13 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 # Each may include itself and those before it. `include` holds the library's umbrella header.
-LAYERS = ["sw", "models", "tb", "include", "app", "tests"]
+LAYERS = ["sw", "models", "tb", "include", "app", "python", "tests"]
 
 # Headers, by how their paths start, and the only folders that may include them.
 RESTRICTED = {
     ("systemc", "sysc/", "tlm"): LAYERS[1:],
-    ("bzlib.h", "CLI/", "nlohmann/", "toml++/", "zlib.h"): ["app", "tests"],
+    ("bzlib.h", "CLI/", "graphviz/", "nlohmann/", "pugixml", "toml++/", "zlib.h"): ["app", "tests"],
+    ("pybind11/", "Python.h"): ["python"],
     ("models/fast/",): ["models/fast", "models/engines", "tests/models/fast"],
 }
 
