@@ -45,7 +45,7 @@ TEST(AdjacencyMatrix, ThatIsWrongNamesTheLineAndTheCause) {
                  "g:2: as an adjacency matrix, this gives 2 links from node 1 to node 1");
   EXPECT_REFUSED(links_of_text("0 1 1\n2 0 1\n1 1 0\n"), "g:2: nodes 0 and 1 have another number");
   EXPECT_REFUSED(links_of_text("0 0.5 1\n0.5 0 1\n1 1 0\n"), "g:1: as an adjacency matrix");
-  EXPECT_REFUSED(links_of_text(",1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0\n"), "g:1: an entry is ''");
+  EXPECT_REFUSED(links_of_text(",1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0\n"), "g:1: an entry is empty");
   EXPECT_REFUSED(links_of_text(",0,1,2\n1,0,1,1\n0,1,0,1\n2,1,1,0\n"),
                  "g:2: this row has the label '1'");
   EXPECT_REFUSED(links_of_text("0 1 0\n1 0 0\n0 0 0\n"), "node 2 has no link");
