@@ -90,10 +90,11 @@ FabricFolder::FabricFolder(const Topology& topology, const Config& config,
   }
   compiled = compile_order(rtl, "rtl");
   if (has_dmas) {
-    const auto tests = std::ranges::stable_partition(
-        compiled, [](const std::string& path) { return !path.starts_with("rtl/flitcube_test_"); });
-    others[kTestList] = joined(std::vector(tests.begin(), tests.end()), "\n") + '\n';
-    compiled.erase(tests.begin(), tests.end());
+    const auto tests = std::stable_partition(
+        compiled.begin(), compiled.end(),
+        [](const std::string& path) { return !path.starts_with("rtl/flitcube_test_"); });
+    others[kTestList] = joined(std::vector(tests, compiled.end()), "\n") + '\n';
+    compiled.erase(tests, compiled.end());
   }
   others[kFileList] = joined(compiled, "\n") + '\n';
 }
