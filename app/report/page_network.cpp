@@ -31,15 +31,22 @@ Json cycle_since(Cycle origin, Cycle cycle) {
   return cycle == kNever ? Json() : Json(static_cast<std::int64_t>(cycle - origin));
 }
 
-// [source, target, first, last, [[from, to, first, last], ...]]: a third of the room of objects.
+// [source, target, first, last, [[from, to, first, last], ...], flits that arrived]: a third of the
+// room of objects.
 Json stream_row(const Stream& stream, Cycle origin) {
   Json uses = Json::array();
   for (const ChannelUse& use : stream.uses) {
     uses.push_back(
         {use.from, use.to, cycle_since(origin, use.first), cycle_since(origin, use.last)});
   }
-  return {stream.source, stream.target, cycle_since(origin, stream.first),
-          cycle_since(origin, stream.last), std::move(uses)};
+  const bool has_arrived = stream.packets > 0 && stream.last != kNever;
+  const std::uint32_t flits = stream.uses.empty() ? 1 : stream.uses.back().flits;
+  return {stream.source,
+          stream.target,
+          cycle_since(origin, stream.first),
+          cycle_since(origin, stream.last),
+          std::move(uses),
+          has_arrived ? flits : 0};
 }
 
 // The first packets, whole.

@@ -155,7 +155,7 @@ struct Stream {
   NodeId source = 0;
   NodeId target = 0;
   std::uint64_t packets = 0;
-  // From the first injection to the last delivery.
+  // From the first injection to the last delivery. Lost packets have streams that count none.
   Cycle first = 0;
   Cycle last = 0;
   // One for each link of the route, over all the packets.

@@ -35,8 +35,8 @@ SendQueue Scoreboard::send_queue(Channel first_hop, unsigned vnet, Cycle now) {
 
 void Scoreboard::lose_tail(Tag tag) {
   if (--records_[tag].tails > 0) return;
+  if (tracer_ != nullptr) tracer_->on_loss(tag, records_[tag]);
   discard(tag);
-  if (tracer_ != nullptr) tracer_->forget(tag);
 }
 
 // The bytes of a transfer are its group's to check, once they are in memory.

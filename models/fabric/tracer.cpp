@@ -65,11 +65,23 @@ void Tracer::on_delivery(Tag tag, const Delivery& delivery) {
   if (delivery.bytes > 0 && !packet.uses.empty()) add_to_streams(std::move(packet));
 }
 
+void Tracer::on_loss(Tag tag, const PacketRecord& record) {
+  const Delivery& sent = record.delivery;
+  Stream packet{sent.source, sent.target, 0, sent.injected, sent.injected, {}};
+  for (const OpenUse& open : in_flight_[tag]) {
+    packet.uses.push_back(open.use);
+    packet.last = std::max(packet.last, open.use.last);
+  }
+  in_flight_.erase(tag);
+  if (record.from_memory && !packet.uses.empty()) add_to_streams(std::move(packet));
+}
+
 void Tracer::add_to_streams(Stream packet) {
   std::vector<Port> ports;
   ports.reserve(packet.uses.size());
   for (const ChannelUse& use : packet.uses) ports.push_back(use.port);
-  std::vector<Stream>& streams = streams_[{packet.source, packet.target, std::move(ports)}];
+  std::vector<Stream>& streams =
+      streams_[{packet.source, packet.target, std::move(ports), packet.packets > 0}];
   const std::size_t before = std::max<std::size_t>(streams.size(), 1);
   append_stream(streams, std::move(packet), trace_.stream_pause);
   later_streams_ += streams.size() - before;

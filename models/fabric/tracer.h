@@ -25,7 +25,8 @@ class Tracer {
   // A flit left its buffer for `link` in `cycle`.
   void on_flit(Channel link, unsigned vc, Tag tag, bool tail, Cycle cycle);
   void on_delivery(Tag tag, const Delivery& delivery);
-  void forget(Tag tag) { in_flight_.erase(tag); }
+  // A link that died has taken all or part of it.
+  void on_loss(Tag tag, const PacketRecord& record);
 
   // Brings the trace's streams and undelivered packets up to date. `record_of` gives null for a tag
   // that no packet has had.
@@ -43,8 +44,8 @@ class Tracer {
 
   const Topology& topology_;
   std::unordered_map<Tag, std::vector<OpenUse>> in_flight_;
-  // By the ends and the ports of their route, and then in order of time.
-  std::map<std::tuple<NodeId, NodeId, std::vector<Port>>, std::vector<Stream>> streams_;
+  // By the ends and the ports of their route and whether they arrived, and then in order of time.
+  std::map<std::tuple<NodeId, NodeId, std::vector<Port>, bool>, std::vector<Stream>> streams_;
   // How many of them follow an earlier one on their route.
   std::size_t later_streams_ = 0;
   Trace trace_;
