@@ -13,6 +13,9 @@
 namespace flitcube {
 namespace {
 
+// Each costs one more run of all the others.
+constexpr std::size_t kMaxWorkloadsLeftOut = 8;
+
 struct RunArguments {
   std::string path;
   bool alone = false;
@@ -50,6 +53,25 @@ Outcome show_workload(const Request& request, const Results& results, Invocation
   return shown;
 }
 
+// For the page: by the workload that is left out, the figures of each other one.
+Json figures_without_each(const Experiment& experiment, const Results& together) {
+  const std::vector<NamedWorkload>& all = experiment.workloads;
+  Json figures = Json::object();
+  if (all.size() < 2 || all.size() > kMaxWorkloadsLeftOut || !together.ok()) return figures;
+  const auto runs = run_without_each(experiment, together, program_context());
+  for (std::size_t gone = 0; gone < all.size(); ++gone) {
+    const std::optional<Results>& rest = runs[gone];
+    if (!rest || !rest->ok()) continue;
+    for (const NamedWorkload& other : all) {
+      if (other.name == all[gone].name) continue;
+      Outcome own;
+      own.add(rest->workload(other.name));
+      figures[all[gone].name][other.name] = std::move(own.fields);
+    }
+  }
+  return figures;
+}
+
 Outcome run_file(RunArguments& arguments, Invocation& invocation) {
   using namespace figures;
   std::vector<Request>& requests = arguments.file.value().requests;
@@ -59,6 +81,8 @@ Outcome run_file(RunArguments& arguments, Invocation& invocation) {
 
   Outcome outcome = observations_of(results, experiment);
   outcome.add(results);
+  if (arguments.alone && invocation.shared().html)
+    outcome.detail["without"] = figures_without_each(experiment, results);
   // A failure stands unless a workload has it too, and then that one's expectation decides.
   std::vector<std::string> failures = results[kFailedChecks];
   for (const Request& request : requests) {

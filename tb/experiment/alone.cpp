@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "models/engines/engines.h"
 #include "tb/experiment/scope.h"
@@ -21,6 +23,27 @@ class Bystander final : public Workload {
   Cycle end_;
 };
 
+Experiment with_bystander(Experiment experiment, const Results& together) {
+  if (const auto span = together.attached<Observed>()->finite_work) {
+    experiment.workloads.push_back(
+        {.name = "the finite workloads",
+         .make = [span] { return std::make_unique<Bystander>(span->second); },
+         .at = span->first});
+  }
+  return experiment;
+}
+
+// Whether `later` moves the same job on, or takes nodes that `earlier` has left.
+bool builds_on(const NamedWorkload& later, const NamedWorkload& earlier) {
+  return std::ranges::any_of(earlier.moves, [&](const Relocation& first) {
+    const std::set<NodeId> left(first.from.nodes.begin(), first.from.nodes.end());
+    return std::ranges::any_of(later.moves, [&](const Relocation& second) {
+      return (!first.job.empty() && first.job == second.job) ||
+             std::ranges::any_of(second.to.nodes, [&](NodeId node) { return left.contains(node); });
+    });
+  });
+}
+
 }  // namespace
 
 Experiment unwatched(Experiment experiment) {
@@ -41,13 +64,7 @@ Experiment as_reference(Experiment experiment) {
 
 Experiment without_finite(Experiment experiment, const Results& together) {
   std::erase_if(experiment.workloads, [](const NamedWorkload& workload) { return !workload.load; });
-  if (const auto span = together.attached<Observed>()->finite_work) {
-    experiment.workloads.push_back(
-        {.name = "the finite workloads",
-         .make = [span] { return std::make_unique<Bystander>(span->second); },
-         .at = span->first});
-  }
-  return experiment;
+  return with_bystander(std::move(experiment), together);
 }
 
 Experiment alone(Experiment experiment, std::string_view name, const Results& together) {
@@ -80,6 +97,28 @@ void add_alone(const Experiment& experiment, Results& together, const Context& c
     }
     own.set(figures::kAlone, std::move(by_itself.workload(workload.name)));
   }
+}
+
+std::vector<std::optional<Results>> run_without_each(const Experiment& experiment,
+                                                     const Results& together,
+                                                     const Context& context) {
+  const Experiment reference = with_bystander(as_reference(experiment), together);
+  const std::vector<NamedWorkload>& all = experiment.workloads;
+  SideBySide runs(reference, context);
+  std::map<std::ptrdiff_t, SideBySide::Id> ids;
+  for (auto gone = all.begin(); gone != all.end(); ++gone) {
+    const auto needs_it = [&](const NamedWorkload& later) { return builds_on(later, *gone); };
+    if (std::any_of(gone + 1, all.end(), needs_it)) continue;
+    const std::ptrdiff_t index = gone - all.begin();
+    ids[index] = runs.add([&reference, index](const Context& own) {
+      Experiment rest = reference;
+      rest.workloads.erase(rest.workloads.begin() + index);
+      return run(rest, own);
+    });
+  }
+  std::vector<std::optional<Results>> results(all.size());
+  for (const auto& [index, id] : ids) results[index] = runs.take(id);
+  return results;
 }
 
 }  // namespace flitcube

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
+#include <vector>
 
 #include "tb/experiment/experiment.h"
 
@@ -20,6 +22,11 @@ Experiment alone(Experiment experiment, std::string_view name, const Results& to
 // Gives each workload of `together` the group `alone`.
 void add_alone(const Experiment& experiment, Results& together,
                const Context& context = kNoContext);
+// For each workload, the results of all the others without it. Endless ones last at least as long
+// as they did in `together`. There are none for a move that a later one builds on.
+std::vector<std::optional<Results>> run_without_each(const Experiment& experiment,
+                                                     const Results& together,
+                                                     const Context& context = kNoContext);
 
 // Varies the rate of an endless workload: doubles it until the network saturates, then bisects to
 // within 2%. A run that is too short to tell is made again, longer, and one whose rate is clearly
