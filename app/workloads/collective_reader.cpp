@@ -44,7 +44,8 @@ class CollectiveReader final : public WorkloadReader {
     WorkloadReader::open_network(invocation, implied);
   }
 
-  void add_to(Experiment& experiment, Invocation& /*invocation*/) override {
+  void add_to(Experiment& experiment, Invocation& invocation) override {
+    comparison_.is_played = invocation.shared().html && !is_in_file;
     const Topology& network = *experiment.network;
     place_ = on_ ? place_of("--on", *on_, network) : whole_network(network);
     schedule_ = given_.read_schedule();
@@ -74,7 +75,7 @@ class CollectiveReader final : public WorkloadReader {
       if (!job_.value().can_run(call_.operation, row.value)) continue;
       const NamedWorkload rival = workload_of({call_.operation, call_.bytes, row.value});
       rivals.emplace_back(row.name, runs.add([&, rival](const Context& context) {
-        return flitcube::run(Comparison::with(rival, experiment), context);
+        return flitcube::run(comparison_.with(rival, experiment), context);
       }));
     }
     Results results = runs.take(own);

@@ -116,14 +116,14 @@ class CompactReader final : public MoveReader {
     Compaction plan = plan_compaction(network, experiment.config, experiment.options, layout_,
                                       room ? std::optional(room->targets) : std::nullopt, options_);
     const Layout after = moved_to(layout_, plan.targets);
-    const std::optional<Partition> free_before = largest_free_partition(geometry, layout_);
+    free_before_ = largest_free_partition(geometry, layout_);
     const std::optional<Partition> free_after = largest_free_partition(geometry, after);
     freed_ = room ? room->freed : free_after;
 
     Results known;
     known.set(kSchedule, to_string(plan.scheduling)).set(kStrategy, to_string(options_.strategy));
     known.set(kCutBound, plan.bound_cycles).set(kJobsMoved, plan.migration.jobs.size());
-    known.set(kLargestFreeBefore, free_before ? free_before->size() : 0);
+    known.set(kLargestFreeBefore, free_before_ ? free_before_->size() : 0);
     known.set(kLargestFree, free_after ? free_after->size() : 0);
     known.set(kLayoutBefore, layout_table(geometry, layout_))
         .set(kLayout, layout_table(geometry, after));
@@ -198,12 +198,13 @@ class CompactReader final : public MoveReader {
       throw InputError("there is nothing to compact: give --layout, or a [job.NAME]");
   }
 
-  // The place that was freed and, since whole images then stop at other jobs' nodes, the paths of a
-  // stepwise move.
+  // The place that was freed, and the largest that was free before. Also the paths of a stepwise
+  // move, since whole images then stop at other jobs' nodes.
   Json detail(const Topology& network, const Config& config) const {
     Json detail{{"places", Json::array()}, {"is_for_waiting_job", waiting_nodes_.has_value()}};
-    if (freed_)
-      detail["places"].push_back({{"partition", to_string(geometry_of(network), *freed_)}});
+    for (const std::optional<Partition>& free : {freed_, free_before_}) {
+      if (free) detail["places"].push_back({{"partition", to_string(geometry_of(network), *free)}});
+    }
     if (options_.strategy != Strategy::kStepwise) return detail;
     for (const MovedJob& job : spec_.migration.jobs) {
       detail["plans"].push_back(
@@ -220,6 +221,7 @@ class CompactReader final : public MoveReader {
   std::optional<std::string> background_;
   std::optional<LayoutFile> file_;
   Layout layout_;
+  std::optional<Partition> free_before_;
   std::optional<Partition> freed_;
   MoveSpec spec_;
 };

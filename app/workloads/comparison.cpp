@@ -1,12 +1,15 @@
 #include "app/workloads/comparison.h"
 
+#include "app/report/page_network.h"
 #include "tb/experiment/studies.h"
 #include "tb/results/run_figures.h"
+#include "tb/workloads/move/move.h"
 
 namespace flitcube {
 
-Experiment Comparison::with(NamedWorkload rival, const Experiment& experiment) {
+Experiment Comparison::with(NamedWorkload rival, const Experiment& experiment) const {
   Experiment edited = unwatched(experiment);
+  edited.options.trace = is_played;
   edited[rival.name].make = std::move(rival.make);
   return edited;
 }
@@ -34,6 +37,10 @@ Table Comparison::show(const Results& own, const Figure<std::string>& variant,
     const Results& rival = run.workload(name);
     Outcome priced{.observed = *run.attached<Observed>()};
     add_row(rival, priced);
+    if (is_played) {
+      if (const Moved* const moved = rival.attached<Moved>()) priced.moves_began = moved->began;
+      outcome.detail["rivals"].push_back({{"streams", page_streams(priced, false)}});
+    }
     for (const std::string& failure : rival[figures::kFailedChecks]) {
       outcome.text += rival[variant] + " FAILED: " + failure + "\n";
       outcome.ok = false;

@@ -13,7 +13,7 @@ namespace flitcube {
 class Comparison {
  public:
   // The experiment in which `rival` stands for the workload of its name.
-  static Experiment with(NamedWorkload rival, const Experiment& experiment);
+  Experiment with(NamedWorkload rival, const Experiment& experiment) const;
 
   // The run that the rivals are compared with, as a task beside theirs. `experiment` must outlive
   // it.
@@ -25,6 +25,9 @@ class Comparison {
   // to itself. If there are rivals, `outcome` lists them under `key`, and fails if one did.
   Table show(const Results& own, const Figure<std::string>& variant, const Figure<Table>& key,
              bool has_company, Invocation& invocation, Outcome& outcome) const;
+
+  // Whether the rivals are traced, for a page that plays them.
+  bool is_played = false;
 
  private:
   std::vector<std::pair<Results, std::string>> rivals_;

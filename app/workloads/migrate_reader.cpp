@@ -66,7 +66,8 @@ class MigrateReader final : public MoveReader {
     return job_ ? "" : cube_implied_by("--from", move_.from);
   }
 
-  void add_to(Experiment& experiment, Invocation& /*invocation*/) override {
+  void add_to(Experiment& experiment, Invocation& invocation) override {
+    comparison_.is_played = invocation.shared().html && !is_in_file;
     const Topology& network = *experiment.network;
     from_ = job_ ? for_option("--job", [&] { return experiment.place_of(*job_); })
                  : place_of("--from", move_.from, network);
@@ -98,7 +99,11 @@ class MigrateReader final : public MoveReader {
       }));
     }
     Results results = runs.take(own);
-    for (const SideBySide::Id rival : rivals) comparison_.add(runs.take(rival), name);
+    for (const SideBySide::Id id : rivals) {
+      const Results rival = runs.take(id);
+      comparison_.add(rival, name);
+      if (comparison_.is_played) rival_plans_.push_back(*rival.attached<MovePlan>());
+    }
     return results;
   }
 
@@ -129,6 +134,8 @@ class MigrateReader final : public MoveReader {
                            {"places",
                             {{{"partition", to_string(network, plan_.from)}},
                              {{"partition", to_string(network, plan_.to)}}}}});
+    for (std::size_t rival = 0; rival < rival_plans_.size(); ++rival)
+      outcome.detail["rivals"][rival]["moves"] = moves_json(network, rival_plans_[rival]);
   }
 
   void write_files(const Results& own) override {
@@ -140,11 +147,13 @@ class MigrateReader final : public MoveReader {
   Results run_rival(Strategy strategy, const Experiment& experiment, const Context& context) const {
     MoveArguments other = move_;
     other.strategy = strategy;
-    const MoveSpec spec =
-        spec_of(other.plan(*experiment.network, experiment.config, from_), experiment);
-    Experiment rival = Comparison::with(move_workload(name, spec, experiment), experiment);
+    MovePlan plan = other.plan(*experiment.network, experiment.config, from_);
+    const MoveSpec spec = spec_of(plan, experiment);
+    Experiment rival = comparison_.with(move_workload(name, spec, experiment), experiment);
     const Runner plainly = [&](Experiment& edited) { return flitcube::run(edited, context); };
-    return study_move(spec, rival, plainly, context);
+    Results results = study_move(spec, rival, plainly, context);
+    results.attach(std::move(plan));
+    return results;
   }
 
   MoveSpec spec_of(const MovePlan& plan, const Experiment& experiment) const {
@@ -186,6 +195,7 @@ class MigrateReader final : public MoveReader {
   Place from_;
   std::string file_;
   MovePlan plan_;
+  std::vector<MovePlan> rival_plans_;
   MoveSpec spec_;
   Comparison comparison_;
   bool is_ok_ = false;
