@@ -127,9 +127,8 @@ void say_cause(const Congestion& congestion, const Topology& topology, Sentences
     return;
   }
   sentences.push_back(
-      fmt::format("Full channels are not the cause: the busiest, the {}, carries {} of what "
-                  "it can.",
-                  name_channel(congestion.fullest), percent(congestion.fullest.fill())));
+      fmt::format("Full channels are not the cause: the fullest carries {} of what it can.",
+                  percent(congestion.fullest.fill())));
   if (congestion.cause == Cause::kOverhead) {
     sentences.push_back(
         fmt::format("Packets hardly meet, but each takes longer to send than its flits do, so the "
