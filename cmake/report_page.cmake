@@ -46,8 +46,8 @@ block()
   set(page ${PROJECT_SOURCE_DIR}/app/report/page)
   file(READ ${page}/page.css STYLE)
   set(SCRIPTS "")
-  foreach(name elements figures charts places graph_places network channels player streams
-      moves send traffic sweep replay workloads main)
+  foreach(name elements figures chart traces places graph_places network channels player
+      streams playback moves send traffic sweep replay workloads main)
     file(READ ${page}/${name}.js script)
     string(APPEND SCRIPTS "${script}\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page}/${name}.js)

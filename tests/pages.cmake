@@ -16,5 +16,7 @@ endif()
 find_program(FLITCUBE_SELENIUM_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME Pages.WorkInChromium
   COMMAND ${FLITCUBE_SELENIUM_PYTHON} -B ${CMAKE_CURRENT_LIST_DIR}/pages/pages_test.py)
-set_tests_properties(Pages.WorkInChromium PROPERTIES
+add_test(NAME Pages.KeepWhatTheReaderDid
+  COMMAND ${FLITCUBE_SELENIUM_PYTHON} -B ${CMAKE_CURRENT_LIST_DIR}/pages/handling_test.py)
+set_tests_properties(Pages.WorkInChromium Pages.KeepWhatTheReaderDid PROPERTIES
   TIMEOUT 600 ENVIRONMENT "FLITCUBE=$<TARGET_FILE:flitcube>")

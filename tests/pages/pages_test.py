@@ -1,26 +1,16 @@
-"""Opens the pages of real runs in Chromium. A console message or a request fails any test, and so
-does a figure or setting that differs from the command's JSON."""
+"""Opens the pages of real runs in Chromium, and reads what they say."""
 
-import contextlib
-import csv
 import json
-import os
 import re
 import shlex
-import subprocess
-import tempfile
 import unittest
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 
 from browser import Browser
-from page_figures import faults_of, figure_is, setting_text, single_values
+from page_case import FIGURES, ROOT, PageCase
+from page_figures import faults_of, setting_text, single_values
 
-ROOT = Path(__file__).resolve().parents[2]
 ENERGY = f"--energy {shlex.quote(str(ROOT / 'tests/fuzz/seeds/energy_table/measured.toml'))}"
-FIGURES = "[...document.querySelectorAll('.figure')].map(e => [e.dataset.key, e.textContent])"
 EXPERIMENT = """topology = "mesh:4x4"
 router.vcs = 2
 [job.Train]
@@ -37,77 +27,7 @@ bytes = 512
 """
 
 
-class Pages(unittest.TestCase):
-    browser: Browser
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.driver.quit)
-        cls.browser.driver.get("about:blank")
-        cls.browser.complaints()
-
-    def setUp(self) -> None:
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.page = self.folder / "page.html"
-        (self.folder / "examples").symlink_to(ROOT / "examples")
-
-    def tearDown(self) -> None:
-        self.assertEqual(self.browser.complaints(), [])
-
-    def output_of(self, words: list[str], status: int = 0) -> str:
-        command = [os.environ["FLITCUBE"], *words]
-        run = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
-        self.assertEqual(run.returncode, status, run.stderr)
-        return run.stdout
-
-    def show(self, arguments: str, status: int = 0) -> Any:
-        words = [*shlex.split(arguments), "--json", "--html", "page.html"]
-        result = json.loads(self.output_of(words, status))
-        self.browser.open(self.page)
-        self.assertEqual(shlex.split(self.text("#command")), ["flitcube", *words])
-        if result["command"] != "sweep":
-            self.assertEqual(faults_of(self.browser.evaluate(FIGURES), result), [])
-        return result
-
-    def sweep(self, toml: str, status: int = 0) -> list[dict[str, str]]:
-        (self.folder / "sweep.toml").write_text(toml)
-        self.show("sweep sweep.toml --out out", status)
-        rows = list(csv.DictReader((self.folder / "out/results.csv").read_text().splitlines()))
-        cells = [cell for row in rows for cell in row.items()]
-        for (key, written), shown in zip(cells, self.browser.texts("#points td"), strict=True):
-            self.assertTrue(shown == written or figure_is(shown, json.loads(written)), key)
-        return rows
-
-    @contextlib.contextmanager
-    def edited_report(self) -> Iterator[Any]:
-        """The data of the page, which is then opened again: as if another program had made it."""
-        pattern = '(?<=id="report">)(.*?)(?=</script>)'
-        before, data, after = re.split(pattern, self.page.read_text(), maxsplit=1)
-        report = json.loads(data)
-        yield report
-        self.page.write_text(before + json.dumps(report).replace("<", "\\u003c") + after)
-        self.browser.open(self.page)
-
-    def text(self, selector: str) -> str:
-        return self.browser.texts(selector)[0]
-
-    def data(self, section: str) -> list[dict[str, str]]:
-        return list(csv.DictReader(self.browser.saved(section, "csv", self.folder).splitlines()))
-
-    def rows(self, section: str) -> dict[str, list[str]]:
-        """The rows of a section's tables, by their first cells."""
-        rows = f"[...document.querySelectorAll('#{section} tbody tr')]"
-        cells = self.browser.evaluate(f"{rows}.map(row => [...row.cells].map(e => e.textContent))")
-        return {first: rest for first, *rest in cells}
-
-    def cycle(self) -> int:
-        return int(self.browser.evaluate("document.querySelector('#cycle').value"))
-
-    def places(self) -> list[tuple[float, float]]:
-        x, y = self.browser.chart("channels", "[chart.data.at(-1).x, chart.data.at(-1).y]")
-        return list(zip(x, y))
-
+class Pages(PageCase):
     def test_a_migration_plays_and_follows_the_theme(self) -> None:
         browser = self.browser
         browser.set_theme("light")
@@ -115,6 +35,8 @@ class Pages(unittest.TestCase):
         result = self.show(arguments)
         self.assertEqual(self.text("#text pre"), self.output_of(arguments.split()))
         self.assertIn(f"by multipath takes {result['cycles']} cycles", self.text("#answer"))
+        self.assertEqual(self.cycle(), 0)
+        self.go_to(result["cycles"] // 2)
         self.assertEqual(self.text("#busy"), "Channels in use: 20.")
         browser.find("#cycle").send_keys(Browser.HOME)
         self.assertEqual(self.text("#busy"), "Channels in use: 0.")
@@ -166,8 +88,47 @@ class Pages(unittest.TestCase):
         self.assertEqual(self.browser.chart("timeline", "chart.layout.shapes[0].x0"), 100)
         marked = "chart.data.find(trace => trace.name === 'failed link').hovertext"
         self.assertEqual(len(self.browser.chart("channels", marked)), 2)
-        self.browser.find("#cycle").send_keys(Browser.HOME)
         self.assertEqual(self.browser.chart("network", marked), ["4–5 has failed"])
+        uses = [row for row in self.data("network") if (row["from"], row["to"]) == ("0", "2")]
+        self.assertEqual(max(int(use["last_cycle"]) for use in uses), 99)
+
+    def test_a_link_that_outlives_the_run_is_not_marked(self) -> None:
+        self.show("migrate --from 00x --to 11x --bytes 64 --fail-link 0-2@100000")
+        self.assertIn("so the link 0–2 never dies", self.text("#answer"))
+        self.assertNotIn("dies in cycle", self.text("#answer"))
+        self.assertNotIn("failed link", self.browser.texts(".legendtext"))
+
+    def test_each_rival_plays_from_its_start_and_shows_progress(self) -> None:
+        gauges = "chart.data.find(trace => trace.name === 'share received').marker.size[0]"
+        for command, key in (
+            ("migrate --from 00xx --to 11xx --bytes 1KiB", "strategies"),
+            ("collective --topology cube:3 --op all-reduce --bytes 1KiB", "algorithms"),
+        ):
+            runs = self.show(f"{command} --compare")[key]
+            for index, run in enumerate(runs):
+                self.browser.choose("#run", str(index))
+                self.assertEqual(self.text("#clock"), f"cycle 0 of {run['cycles']:,}")
+                shares, sizes = [], []
+                for cycle in (0, run["cycles"] // 2, run["cycles"]):
+                    self.go_to(cycle)
+                    shares.append(int(re.findall(r"\d+", self.text("#arrived"))[0]))
+                    sizes.append(self.browser.chart("network", gauges))
+                self.assertEqual(shares[::2], [0, 100])
+                self.assertAlmostEqual(shares[1], 50, delta=25)
+                self.assertLess(sizes[0], sizes[2])
+                self.assertNotIn("other packets", self.browser.texts("#source option"))
+
+    def test_a_comparison_says_by_how_much_one_wins_or_that_some_tie(self) -> None:
+        runs = self.show("migrate --from 00x --to 11x --bytes 4KiB --compare")["strategies"]
+        best, second = sorted(run["cycles"] for run in runs)[:2]
+        self.assertIn(f"takes {second - best:,} cycles more", self.text("#answer"))
+        self.show("migrate --from 0 --to 1 --bytes 64 --compare")
+        self.assertRegex(self.text("#answer"), "a tie for the fastest strategy: multipath, single")
+
+    def test_a_compaction_that_gains_nothing_says_why(self) -> None:
+        self.show("compact --layout examples/layouts/nasa-waiting-64.csv --bytes 64")
+        self.assertIn("needs 128 nodes, and only 75 are idle", self.text("#answer"))
+        self.assertEqual(self.browser.texts("#before .legendtext"), ["free: *1*****"])
 
     def test_a_compaction_names_its_block_and_keeps_names_as_text(self) -> None:
         names = ["<b>=1</b>", "</script><img src=x onerror=alert(1)>", "=1+1"]
@@ -181,8 +142,8 @@ class Pages(unittest.TestCase):
         self.assertIn(names[0], self.browser.texts("#before .bartext"))
         self.assertEqual(self.data("before")[8]["holds"], "'=1+1")
         (freed,) = re.findall(r"(\S+) is free\.", self.text("#text pre"))
-        self.assertIn(f"That partition is {freed}.", self.text("#answer"))
-        self.assertEqual(self.browser.texts("#after .legendtext"), [f"freed: {freed}"])
+        self.assertIn(f"The free partition is {freed}.", self.text("#answer"))
+        self.assertEqual(self.browser.texts("#after .legendtext"), [f"free: {freed}"])
 
     def test_a_deadlock_shows_its_stuck_packets(self) -> None:
         result = self.show("send --topology cube:2 --packets examples/packets/square.csv", 1)
@@ -237,7 +198,15 @@ class Pages(unittest.TestCase):
         )
         self.assertIn(result["diagnosis"]["where"], self.text("#answer"))
         curve = sorted(result["curve"], key=lambda point: float(point["offered"]))
-        self.assertEqual(browser.chart("curve", "chart.data[0].y"), [run["mean"] for run in curve])
+        stable = [run for run in curve if run["settled"] and not run["saturated"]]
+        others = [run for run in curve if run not in stable and not run["saturated"]]
+        self.assertEqual(
+            browser.chart("curve", "chart.data.map(trace => [trace.mode, trace.y])"),
+            [
+                ["lines+markers", [run["mean"] for run in stable]],
+                ["markers", [run["mean"] for run in others]],
+            ],
+        )
         self.assertEqual(
             sum(browser.chart("histogram", "chart.data[0].y")), result["measured_packets"]
         )
@@ -245,6 +214,20 @@ class Pages(unittest.TestCase):
         self.assertEqual(
             [sorted(set(heights)).index(y) for y in heights], [0] * 16 + [1] * 4 + [2] * 4
         )
+
+    def test_saturated_traffic_names_one_channel_and_marks_it(self) -> None:
+        saturated = "traffic --topology mesh:4x4 --rate 0.9 --cycles 2000"
+        # Under an even load, no channel is to blame.
+        use = self.show(saturated)["channel_use"]
+        self.assertIn(f"channel is {use['max_from']} → {use['max_to']}", self.text("#answer"))
+        self.assertEqual(self.browser.texts("#channels .legendtext"), ["busiest"])
+        result = self.show(f"{saturated} --pattern transpose")
+        worst = result["diagnosis"]["roots"][0]
+        self.assertIn(f"most loaded is {worst['from']} → {worst['to']}.", self.text("#answer"))
+        self.assertNotIn("busiest", self.text("#answer") + self.text("#diagnosis"))
+        ring = "chart.data.filter(t => t.name === 'most loaded').map(t => [t.x[0], t.y[0]])[0]"
+        ends = [complex(*self.places()[worst[end]]) for end in ("from", "to")]
+        self.assertLess(abs(complex(*self.browser.chart("channels", ring)) - sum(ends) / 2), 0.2)
 
     def test_the_busiest_channel_is_that_of_the_json(self) -> None:
         mesh = "file:examples/networks/mesh-8x8.csv"
@@ -312,6 +295,28 @@ class Pages(unittest.TestCase):
         self.assertEqual(self.text("#workload-__proto__ h2"), "[migrate.__proto__]")
         self.assertRegex(self.text("#clock"), rf"of {result['cycles']:,}$")
         self.assertEqual(len(self.data("energy")), 7)
+
+    def test_an_experiment_shows_who_slows_whom(self) -> None:
+        # Shortest routes within a row stay in it, so only `near` meets the job.
+        (self.folder / "run.toml").write_text(
+            'topology = "mesh:4x4"\n[job.row]\non = "nodes:0-3"\n'
+            'step = [{ op = "all-reduce", bytes = "4KiB" }]\n'
+            '[traffic.near]\non = "nodes:0-3"\nrate = 0.4\n'
+            '[traffic.far]\non = "nodes:12-15"\nrate = 0.4\n'
+        )
+        job = self.show("run run.toml --alone")["workloads"]["row"]
+        losses = dict(zip(self.browser.texts("#culprits th")[1:], self.rows("culprits")["row"]))
+        self.assertRegex(losses["to near"], f"^{job['cycles'] - job['alone']['cycles']:,} cycles")
+        self.assertEqual((losses["to far"], losses["to row"]), ("none", ""))
+        self.assertIn("The largest loss is that of", self.text("#answer"))
+
+    def test_a_move_that_another_builds_on_is_not_left_out(self) -> None:
+        back = '[migrate.back]\njob = "Train"\nto = "nodes:0-3"\nat = 600\nbytes = 512\n'
+        (self.folder / "run.toml").write_text(EXPERIMENT + back)
+        self.show("run run.toml --alone")
+        self.assertCountEqual(
+            self.browser.texts("#culprits th")[2:], ["to Train", "to 0", "to back"]
+        )
 
     def test_a_workload_of_an_unknown_kind_is_shown_as_it_declares(self) -> None:
         (self.folder / "run.toml").write_text(EXPERIMENT)
@@ -393,6 +398,7 @@ class Pages(unittest.TestCase):
         browser = self.browser
         self.assertIn("skipped 1 of the log’s rows (too large: 1)", self.text("#answer"))
         self.assertEqual(browser.texts("#compactions td")[:2], ["20.000", "5"])
+        self.assertLessEqual({"1", "3", "5"}, set(browser.texts("#holdings .bartext")))
         span = "chart.layout.xaxis.range[1] - chart.layout.xaxis.range[0]"
         self.assertAlmostEqual(browser.chart("holdings", span), 90, places=3)
         drag = browser.pointer_at("#holdings .plot", 0, 0).click_and_hold().move_by_offset(100, 0)
@@ -400,6 +406,15 @@ class Pages(unittest.TestCase):
         browser.wait_until("document.querySelector('#holdings .plot').layout.xaxis.range[0] > 0")
         labels = ElementTree.fromstring(browser.saved("holdings", "svg", self.folder)).itertext()
         self.assertNotIn("80", labels)
+
+    def test_the_boxes_of_a_long_log_get_their_numbers_when_few_are_in_view(self) -> None:
+        rows = [f"{job} {10 * job} 0 9 2{' -1' * 13}\n" for job in range(1, 4100)]
+        (self.folder / "log.swf").write_text("".join(rows))
+        self.show("replay log.swf --topology cube:1")
+        self.assertEqual(self.browser.texts("#holdings .bartext"), [])
+        self.browser.chart("holdings", "Plotly.relayout(chart, 'xaxis.range', [0, 0.02]) && 0")
+        self.browser.next_frame()
+        self.assertEqual(self.browser.texts("#holdings .bartext")[:3], ["1", "2", "3"])
 
     def test_a_console_error_would_be_noticed(self) -> None:
         self.page.write_text("<script>undefined_name</script>")

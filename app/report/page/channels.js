@@ -27,19 +27,23 @@ function describeChannel(channel) {
       counted(channel.flits, 'flit')}, ${counted(MEASURES.stalls[1](channel), 'stall')}${energy}`;
 }
 
-// {name, words, channels, nodes}: the channels of a deadlock, or else what the diagnosis blames, or
-// else the busiest. `channels` come busiest first.
+// {name, words, channels, nodes, worst}: the channels of a deadlock, or else what the diagnosis
+// blames, or else the busiest. `worst` is the one of several that the words name. `channels` come
+// busiest first.
 function bottleneckOf(channels, inside) {
   if (result.deadlock) {
     const ring = result.deadlock_cycle;
     const words = `Each of the channels ${ring.map(channelName).join(', ')} waits for the next.`;
     return {name: 'deadlock', words, channels: ring, nodes: []};
   }
-  if (result.diagnosis) {
+  if (result.diagnosis?.roots.length > 0) {
     const {roots, where} = result.diagnosis;
+    const worst = roots.length > 1 ? roots[0] : undefined;
+    const which = worst?.from === worst?.to ? `in node ${worst?.from}` : channelName(worst);
     return {
       name: 'bottleneck',
-      words: `The bottleneck is ${where}.`,
+      words: `The bottleneck is ${where}.${worst ? ` The most loaded is ${which}.` : ''}`,
+      worst,
       channels: roots.filter(({from, to}) => from !== to),
       nodes: roots.filter(({from, to}) => from === to).map(({from}) => from),
     };
@@ -96,7 +100,7 @@ function channelsCard() {
       () => redraw());
   if (channels.filter(({flits}) => flits > 0).length > MAX_POINTED_CHANNELS) most.value = 1000;
 
-  const build = (theme, width, height) => {
+  const build = ({theme, width, height}) => {
     const drawing = new Drawing(theme, width, height);
     const [title, valueOf] = MEASURES[measure.value];
     const ramp = theme === DARK ? DARK_HEAT : HEAT;
@@ -132,12 +136,13 @@ function channelsCard() {
             showlegend: bottleneck.nodes.length > 0,
             hoverinfo: 'skip'
           }),
+      drawing.ring(bottleneck.worst, 'most loaded'),
       drawing.arrows(pointed, scale, pointed.map(describeChannel)),
       ...drawing.failedLinks(),
       drawing.nodes({about: (node) => spent ? `: ${joules(spent[node])}` : ''}),
     ]);
   };
-  const redraw = chart(section, Drawing.height(), build, () => [columns, ...rows]);
+  const {redraw} = chart(section, Drawing.height(), build, () => [columns, ...rows]);
 }
 
 function energyCard() {

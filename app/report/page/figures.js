@@ -3,7 +3,8 @@
 
 const LOAD = 'flits per node per cycle';
 
-const valueAt = (key) => key.split('.').reduce((owner, part) => owner?.[part], result);
+const valueIn = (figures, key) => key.split('.').reduce((owner, part) => owner?.[part], figures);
+const valueAt = (key) => valueIn(result, key);
 const declarations = new Map(Object.entries(report.figures));
 
 // {unit, meaning, label, better}, or undefined for what is no figure. The rows of a table share
@@ -57,6 +58,7 @@ function scaled(units, value) {
 }
 
 const percent = (share) => `${show(100 * share)}%`;
+const roughly = (share) => percent(Number(share.toPrecision(2)));
 const duration = (seconds) => scaled(TIMES, seconds);
 const joules = (picojoules) => scaled(ENERGIES, picojoules);
 

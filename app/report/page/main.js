@@ -18,6 +18,10 @@ function sayFailedLinks() {
   for (const [cycle, words] of deathMarks()) {
     say`The link ${[words]} in cycle ${[show(cycle)]}${[result.phases ? ' of the move' : '']}.`;
   }
+  for (const link of network.failed.filter(({cycle}) => cycle > lastCycle())) {
+    say`The run is over before cycle ${[show(link.cycle)]}, so the link ${
+            [linkName(link)]} never dies.`;
+  }
 }
 
 document.title = `flitcube ${result.command}`;

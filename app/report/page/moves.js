@@ -29,27 +29,27 @@ function borderOf(nodes, points) {
   return [...byMiddle.values()].filter(({length}) => length === 1).flat();
 }
 
-// `jobs` are {job, nodes, color, text}. The partition `freed` is outlined.
-function layoutCard(id, title, note, jobs, freed) {
+// `jobs` are {job, nodes, color, text}. The partition `free` is outlined.
+function layoutCard(id, title, note, jobs, free) {
   const points = cellPlaces();
   const owners = new Map(jobs.flatMap(({job, nodes}) => nodes.map((node) => [node, job])));
-  const free = range(network.endpoints).filter((node) => !owners.has(node));
-  const build = (theme) => {
+  const idle = range(network.endpoints).filter((node) => !owners.has(node));
+  const build = ({theme}) => {
     const boxes = [
-      ...free.map(
+      ...idle.map(
           (node) => (
               {...rectanglesOf([node], points)[0], color: theme.line, text: `Node ${node}: free`})),
       ...jobs.flatMap(
           ({job, nodes, color, text}) =>
               rectanglesOf(nodes, points).map((box) => ({...box, color, text, label: job}))),
     ];
-    const outline = freed ? borderOf(nodesOf(freed), points) : [];
+    const outline = free ? borderOf(nodesOf(free), points) : [];
     return {
       data: [
-        ...boxTraces(boxes, {color: theme.card, width: network.nodes > 256 ? 0.5 : 2}),
+        ...boxTraces(boxes, undefined, {color: theme.card, width: network.nodes > 256 ? 0.5 : 2}),
         {
           ...outlines(outline),
-          name: `freed: ${freed}`,
+          name: `free: ${free}`,
           showlegend: true,
           cliponaxis: false,
           line: {color: theme.ink, width: 3}
@@ -57,7 +57,7 @@ function layoutCard(id, title, note, jobs, freed) {
       ].map((trace) => ({showlegend: false, ...trace})),
       layout: {
         ...BOX_LAYOUT,
-        showlegend: Boolean(freed),
+        showlegend: Boolean(free),
         xaxis: {visible: false, range: [-0.6, largest(points.map(([x]) => x)) + 0.6]},
         yaxis: {visible: false, range: [largest(points.map(([, y]) => y)) + 0.6, -0.6]},
       },
@@ -69,14 +69,29 @@ function layoutCard(id, title, note, jobs, freed) {
           ['node', 'holds'], ...range(network.endpoints).map((node) => [node, owners.get(node)])]);
 }
 
+function sayFastest(key, name) {
+  const runs = result[key].map((run, at) => ({...run, at})).filter(({ok}) => ok);
+  if (runs.length === 0) return;
+  const [best, ...rest] = runs.sort((a, b) => a.cycles - b.cycles);
+  const tied = runs.filter(({cycles}) => cycles === best.cycles).map((run) => run[name]);
+  const cycles = `${key}.${best.at}.cycles`;
+  if (tied.length > 1) {
+    say`There is a tie for the fastest ${[name]}: ${
+            [new Intl.ListFormat('en').format(tied)]} each take ${cycles}.`;
+  } else {
+    say`The fastest ${[name]} is ${`${key}.${best.at}.${name}`}, at ${cycles}.`;
+  }
+  const next = rest.find(({cycles}) => cycles > best.cycles);
+  if (!next) return;
+  const more = next.cycles - best.cycles;
+  say`The next, ${[next[name]]}, takes ${[counted(more, 'cycle')]} more${
+          [best.cycles > 0 ? ` (${roughly(more / best.cycles)})` : '']}.`;
+}
+
 // The runs of --compare, each known by its `name`.
 function rivalsCard(key, name, title) {
   if (!result[key]) return;
-  const cycles = result[key].map((run) => run.ok ? run.cycles : Infinity);
-  const fastest = cycles.indexOf(smallest(cycles));
-  if (result[key][fastest].ok) {
-    say`The fastest ${[name]} is ${`${key}.${fastest}.${name}`}, at ${`${key}.${fastest}.cycles`}.`;
-  }
+  sayFastest(key, name);
   for (const run of result[key].slice(1).filter(({ok}) => !ok)) {
     document.getElementById('answer').before(
         element('p', {className: 'failure'}, `${run[name]}: ${run.failed_checks.join('; ')}`));
@@ -121,9 +136,9 @@ function neighboursCard() {
 
 // For each [source, target] between which the `moves` of a plan send, the move. A stepwise image is
 // sent anew from every node of its path.
-function movesByEnds(moves) {
+function movesByEnds(moves, strategy = result.strategy) {
   return new Map(moves.flatMap((move) => {
-    const steps = result.strategy !== 'stepwise' ?
+    const steps = strategy !== 'stepwise' ?
         [] :
         move.paths.flatMap((path) => path.slice(1).map((to, at) => [path[at], to]));
     return [[move.from, move.to], ...steps].map((ends) => [String(ends), move]);
@@ -144,11 +159,15 @@ function migratePage() {
       'cycles', 'seconds', 'nodes_moved', 'paths', 'blocked_cycles', 'background.slowdown',
       'bytes_verified');
   stuckCard();
-  const moves = detail.moves.map(
-      (move, index) => ({...move, name: `image ${move.from}`, color: cyclicColor(index)}));
-  const byEnds = movesByEnds(moves);
-  const ownerOf = (stream) => {
-    const {name, color} = byEnds.get(String([stream.source, stream.target])) ?? unowned(stream);
+  const colors = new Map(detail.moves.map(({from}, index) => [from, cyclicColor(index)]));
+  const plans = [detail, ...detail.rivals ?? []].map(
+      ({moves}) => moves.map(
+          (move) => ({...move, name: `image ${move.from}`, color: colors.get(move.from) ?? GREY})));
+  const [moves] = plans;
+  const byEnds = plans.map((plan, run) => movesByEnds(plan, result.strategies?.[run].strategy));
+  const ownerOf = (stream, run = 0) => {
+    const {name, color} =
+        byEnds[run].get(String([stream.source, stream.target])) ?? unowned(stream);
     return {name, color};
   };
   const [held, entered] =
@@ -179,16 +198,34 @@ function migratePage() {
   neighboursCard();
 }
 
+function sayLargestFree() {
+  if (result.largest_free !== result.largest_free_before) {
+    return say`The largest free partition goes from ${'largest_free_before'} to ${'largest_free'}.`;
+  }
+  const idle =
+      network.endpoints - sum(result.layout.map(({partition}) => nodesOf(partition).length));
+  say`The largest free partition stays at ${'largest_free'}.`;
+  if (detail.is_for_waiting_job) return say`Only room for the waiting job was asked for.`;
+  if (idle === result.largest_free) return say`No other node is idle.`;
+  if (network.levels === 1 && idle < 2 * result.largest_free) {
+    say`The next size needs ${[show(2 * result.largest_free)]} nodes, and only ${
+            [show(idle)]} are idle.`;
+  } else {
+    say`No way was found to make a larger one of the ${[show(idle)]} idle nodes.`;
+  }
+  if (result.jobs_moved > 0) say`The moves only gather the other idle nodes.`;
+}
+
 function compactPage() {
-  const freed = detail.places[0]?.partition;
+  const [freed, freeBefore] = detail.places.map(({partition}) => partition);
   if (hasPassed) {
     say`Moving ${[counted(result.jobs_moved, 'job')]} of ${
             [show(result.layout.length)]} takes ${'cycles'}, or ${'seconds'}; the cut bound is ${
                                         'bound_cycles'}.`;
     sayCostsOfMoves();
-    say`The largest free partition goes from ${'largest_free_before'} to ${'largest_free'}.`;
+    sayLargestFree();
     if (freed)
-      say`${[detail.is_for_waiting_job ? 'The waiting job gets' : 'That partition is']} ${
+      say`${[detail.is_for_waiting_job ? 'The waiting job gets' : 'The free partition is']} ${
               [freed]}.`;
   }
   headlines(
@@ -208,7 +245,9 @@ function compactPage() {
                                            color: colors.get(job) ?? GREY,
                                            text: `${job} on ${partition}`
                                          }));
-  layoutCard('before', 'Before', 'Jobs that move are in colour.', colored(result.layout_before));
+  layoutCard(
+      'before', 'Before', 'Jobs that move are in colour.', colored(result.layout_before),
+      freeBefore);
   layoutCard('after', 'After', 'Empty cells are free nodes.', colored(result.layout), freed);
 
   const [leaving, arriving] = ['from', 'to'].map(

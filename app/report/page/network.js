@@ -8,6 +8,12 @@ const MAX_ARROWS = 400;
 const channelName = ({from, to}) => `${from} → ${to}`;
 const linkName = ({from, to}) => `${from}–${to}`;
 
+// Of the run that the page is about, as link deaths count it. Other traffic may outlast a move.
+function lastCycle() {
+  const observed = (report.channels?.cycles ?? 0) - report.streams.origin;
+  return Math.max(observed, result.phases?.migrate ?? result.cycles ?? 0);
+}
+
 let shapeOfNetwork;
 let linksOfPairs;
 
@@ -103,7 +109,7 @@ class Drawing {
   }
 
   // Those that are down in `cycle`.
-  failedLinks(cycle = Infinity) {
+  failedLinks(cycle = lastCycle()) {
     const failed = network.failed.filter((link) => (link.cycle ?? -Infinity) <= cycle);
     const hovertext = failed.map(
         (link) => `${linkName(link)} ${
@@ -115,6 +121,26 @@ class Drawing {
           {symbol: 'x', size: 14, color: this.theme.bad, line: {width: 1, color: this.theme.card}},
           {name: 'failed link', showlegend: failed.length > 0, hovertext}),
     ];
+  }
+
+  // Round the arrow of a channel, or round the node that it is inside.
+  ring(channel, name) {
+    const isInside = channel?.from === channel?.to;
+    const points =
+        channel ? [isInside ? this.points[channel.from] : this.pointOn(channel, 0.6)] : [];
+    const size = isInside ? this.nodeSize + 20 : 3 * this.lineWidth + 18;
+    return this.marks(
+        points, {symbol: 'circle-open', size, color: this.theme.ink, line: {width: 2}},
+        {name, showlegend: points.length > 0, hoverinfo: 'skip'});
+  }
+
+  // A disc round each node of `shares`, which grows to its full size at 1.
+  gauges(shares) {
+    const size = [...shares.values()].map((share) => this.nodeSize * (1 + share) + 6 * share);
+    return this.marks(
+        [...shares.keys()].map((node) => this.points[node]),
+        {size, color: seriesColor(2), opacity: 0.35, line: {width: 0}},
+        {name: 'share received', showlegend: true, hoverinfo: 'skip'});
   }
 
   // A broad stroke, to go under the channels.

@@ -1,6 +1,6 @@
-// Play, step and a slider over cycles 0 to `end`. Returns the function that tells the cycle.
-function addPlayer(controls, start, end, draw) {
-  let cycle = start;
+// Play, step and a slider. Returns `now()`, which tells the cycle, and `restart(end, at)`.
+function addPlayer(controls, draw) {
+  let [cycle, end] = [0, 0];
   let frame;
   const showCycle = () => {
     slider.value = Math.floor(cycle);
@@ -16,7 +16,7 @@ function addPlayer(controls, start, end, draw) {
   };
   const advanceFrom = (before) => {
     frame = requestAnimationFrame((now) => {
-      cycle += Math.max(now - before, 0) / 1000 * speed.value;
+      cycle += Math.max(now - before, 0) / 1000 * (+speed.value || end / 10);
       if (cycle >= end) return pauseAt(end);
       showCycle();
       draw();
@@ -36,14 +36,15 @@ function addPlayer(controls, start, end, draw) {
     id: 'cycle',
     type: 'range',
     min: 0,
-    max: end,
     ariaLabel: 'Cycle',
     oninput: () => pauseAt(+slider.value)
   });
   const clock = add(controls, 'output', {id: 'clock'});
   const speed = chooser(
-      controls, 'speed', 'Speed',
-      [[end / 10, 'all in 10 s'], [50, '50 cycles/s'], [5, '5 cycles/s']]);
-  showCycle();
-  return () => Math.floor(cycle);
+      controls, 'speed', 'Speed', [['', 'all in 10 s'], [50, '50 cycles/s'], [5, '5 cycles/s']]);
+  const restart = (last, at) => {
+    slider.max = end = last;
+    pauseAt(at);
+  };
+  return {now: () => Math.floor(cycle), restart};
 }

@@ -13,12 +13,13 @@ function holdingsCard(origin, [unit, unitName]) {
             x1: since(end),
             y0: first - 0.5,
             y1: first + count - 0.5,
+            label: job,
             text: `Job ${job} on ${partition}, for ${duration(end - start)}`,
           })));
   const top = 1.03 * network.nodes - 0.5;
-  const build = (theme) => ({
+  const build = ({theme, ranges}) => ({
     data: [
-      ...boxTraces(boxes), {
+      ...boxTraces(boxes, ranges), {
         type: 'scatter',
         mode: 'markers',
         x: compactions.map(({time}) => since(time)),
@@ -47,7 +48,8 @@ function holdingsCard(origin, [unit, unitName]) {
       card('holdings', 'Who held which nodes', note), 500, build,
       () => [
           ['job', 'partition', 'start_seconds', 'end_seconds'],
-          ...holdings.map(({job, partition, start, end}) => [job, partition, start, end])]);
+          ...holdings.map(({job, partition, start, end}) => [job, partition, start, end])],
+      {followsZoom: boxes.length > MAX_BARS});
 }
 
 function replayPage() {

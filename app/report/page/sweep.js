@@ -55,12 +55,22 @@ function telling(rows, columns) {
           (kept, column) => kinds([...kept, column]) > kinds(kept) ? [...kept, column] : kept, []);
 }
 
-// Choosers for the two axes and a filter for each swept key. `figureOf(rows, x, y)` gives
-// {title, note, data, layout, table}, and is called again at each change.
+// The saved files are seen without the filters, so they say what those hold.
+function namingHeld(figure, held) {
+  if (held.size === 0) return figure;
+  figure.layout.xaxis.title.text += `<br>with ${literal(nameOf(held, [...held.keys()]))}`;
+  const more = [...held].filter(([column]) => !figure.table[0].includes(column));
+  figure.table = figure.table.map(
+      (row, at) => [...row, ...more.map(([column, value]) => at === 0 ? column : value)]);
+  return figure;
+}
+
+// Choosers for the two axes and a filter for each swept key. `figureOf(rows, x, y, all)` gives
+// {title, note, data, layout, table} at each change. `all` are the rows before the filters.
 function explorer(section, sweep, {x, y, categories = [], fixed = new Map()}, figureOf) {
   const controls = add(section, 'div', {className: 'controls'});
   const pick = (name, label, options, value) => Object.assign(
-      chooser(controls, `${section.id}-${name}`, label, options, () => (update(), redraw())),
+      chooser(controls, `${section.id}-${name}`, label, options, () => (update(), showAll())),
       {value});
   const named = (columns) => distinct(columns).map((column) => [column, column]);
   const across = pick('x', 'Across', named([...categories, ...sweep.numeric]), x);
@@ -71,19 +81,22 @@ function explorer(section, sweep, {x, y, categories = [], fixed = new Map()}, fi
   });
   let shown;
   function update() {
-    let rows =
+    const all =
         sweep.rows.filter((row) => row.get(across.value) !== null && isNumber(row.get(up.value)));
+    const held = new Map();
+    let rows = all;
     for (const [column, {value}] of filters) {
       // A search for saturation has no rate to be held at.
       if (value === '' || sweep.valuesOf(column, rows).length === 0) continue;
       rows = rows.filter((row) => value === String(row.get(column)));
+      held.set(column, rows[0]?.get(column) ?? value);
     }
-    shown = figureOf(rows, across.value, up.value);
-    shown.layout.uirevision = `${across.value} ${up.value}`;
+    shown = namingHeld(figureOf(rows, across.value, up.value, all), held);
+    if (rows.length === 0) shown.note = 'No point has all of these values.';
     [section.children[0].textContent, section.children[1].textContent] = [shown.title, shown.note];
   }
   update();
-  const redraw = chart(section, 440, () => shown, () => shown.table);
+  const {showAll} = chart(section, 440, () => shown, () => shown.table);
 }
 
 // Seeds of one point are averaged; their intervals are taken as independent.
@@ -91,28 +104,35 @@ function pointOf(rows, x, y) {
   const interval = y.replace(/mean$/, 'ci95');
   const errors = interval === y ? [0] : rows.map((row) => row.get(interval) || 0);
   const xs = rows.map((row) => row.get(x));
+  const anyIs = (key, value) => rows.some((row) => row.get(workloadOf(y) + key) === value);
+  const [saturated, settled] = [anyIs('saturated', true), !anyIs('settled', false)];
   return {
     x: distinct(xs).length === 1 || !xs.every(isNumber) ? xs[0] : mean(xs),
     y: mean(rows.map((row) => row.get(y))),
     error: Math.hypot(...errors) / errors.length,
-    hollow: rows.some((row) => row.get(`${workloadOf(y)}saturated`) === true),
+    saturated,
+    settled,
+    hollow: saturated || !settled,
   };
 }
 
 function linesCard(sweep, x, y) {
-  explorer(card('lines', ''), sweep, {x, y, categories: sweep.axes}, (rows, across, up) => {
+  explorer(card('lines', ''), sweep, {x, y, categories: sweep.axes}, (rows, across, up, all) => {
     const along = sweep.axes.includes(across) ? across : x;
-    const keys = telling(rows, [along, ...sweep.axes]).filter((column) => column !== along);
+    // A line has the same name and colour whatever the filters leave.
+    const keys = telling(all, [along, ...sweep.axes]).filter((column) => column !== along);
+    const places = new Map(distinct(all.map((row) => nameOf(row, keys))).map((n, at) => [n, at]));
     const lines = [...groupBy(rows, (row) => nameOf(row, keys))].map(
         ([name, group]) => ({
           name: name || up,
+          index: places.get(name),
           points: [...groupBy(group, (row) => row.get(along))]
                       .sort(([a], [b]) => a - b || 0)
                       .map(([, same]) => pointOf(same, across, up)),
         }));
     const isNumeric = sweep.numeric.includes(across);
     const data = lines.slice(0, MAX_SERIES)
-                     .map(({name, points}, index) => isNumeric ? lineTrace(name, index, points) : {
+                     .map(({name, index, points}) => isNumeric ? lineTrace(name, index, points) : {
                        ...lineTrace(name, index, points),
                        mode: 'markers',
                        x: points.map((point) => literal(point.x))
@@ -122,7 +142,8 @@ function linesCard(sweep, x, y) {
         '';
     return {
       title: `${up} against ${across}`,
-      note: `Bars are 95% confidence intervals. Hollow points are saturated.${cut}`,
+      note: `Bars are 95% confidence intervals. Hollow points are saturated, or too close to tell.${
+          cut}`,
       data,
       layout: {
         showlegend: lines.length > 1,
@@ -131,9 +152,10 @@ function linesCard(sweep, x, y) {
         yaxis: valueAxis(withUnit(up), rows.map((row) => row.get(up))),
       },
       table: [
-        ['line', across, up, 'ci95', 'saturated'],
+        ['line', across, up, 'ci95', 'saturated', 'settled'],
         ...lines.flatMap(
-            ({name, points}) => points.map((p) => [name, p.x, p.y, p.error || null, p.hollow])),
+            ({name, points}) =>
+                points.map((p) => [name, p.x, p.y, p.error || null, p.saturated, p.settled])),
       ],
     };
   });

@@ -4,19 +4,22 @@ const MAX_HISTOGRAM_BARS = 60;
 
 function curveCard(id, title, note, key, titleOfKey) {
   const curve = result.curve.toSorted((a, b) => a.offered - b.offered);
-  const hasErrors = key === 'mean';
-  const points =
-      curve.filter((run) => run[key] !== null).map((run) => ({
-                                                     x: run.offered,
-                                                     y: run[key],
-                                                     error: hasErrors && run.ci95,
-                                                     hollow: run.saturated || !run.settled
-                                                   }));
-  const build = (theme) => ({
-    data: [lineTrace(key, 0, points)],
+  const isLatency = key === 'mean';
+  // Past saturation, the latency only tells how long the run was.
+  const told = curve.filter((run) => run[key] !== null && !(isLatency && run.saturated));
+  const points = told.map((run) => ({
+                            x: run.offered,
+                            y: run[key],
+                            error: isLatency && run.ci95,
+                            hollow: run.saturated || !run.settled
+                          }));
+  // A hollow point's figure depends on how long its run was, and the search varies that.
+  const [solid, hollow] = [false, true].map((is) => points.filter(({hollow}) => hollow === is));
+  const build = ({theme}) => ({
+    data: [lineTrace(key, 0, solid), {...lineTrace(key, 0, hollow), mode: 'markers'}],
     layout: {
       xaxis: axis(`offered load (${LOAD})`, {rangemode: 'tozero'}),
-      yaxis: valueAxis(titleOfKey, hasErrors ? points.map(({y}) => y) : [0]),
+      yaxis: valueAxis(titleOfKey, isLatency ? points.map(({y}) => y) : [0]),
       markers: [marker(theme, result.saturation, `saturation ${show(result.saturation)}`)],
     },
   });
@@ -32,7 +35,7 @@ function histogramCard(histogram) {
   const starts = range(Math.floor((high - low) / width) + 1).map((bar) => low + bar * width);
   const counts = starts.map(() => 0);
   for (const [cycles, count] of histogram) counts[Math.floor((cycles - low) / width)] += count;
-  const build = (theme) => ({
+  const build = ({theme}) => ({
     data: [{
       type: 'bar',
       x: starts.map((start) => start + (width - 1) / 2),
@@ -69,8 +72,7 @@ function sayTraffic() {
     say`Offered ${'offered'}, the network accepts ${'accepted'}.`;
     if (result.saturated) say`It is saturated: queues keep growing, and the latency with them.`;
     if (!result.saturated && result.settled && result.ok) say`It is not saturated.`;
-    if (result.saturation_bound)
-      say`Its busiest channel or server would be full at ${'saturation_bound'}.`;
+    if (result.saturation_bound) say`A channel or server would be full at ${'saturation_bound'}.`;
   }
   if (result.latency.mean === null) return say`No packet was measured.`;
   say`The mean latency is ${'latency.mean'}, and 99% of the packets take at most ${'latency.p99'}.`;
@@ -84,16 +86,19 @@ function trafficPage() {
       'round_trip.mean', 'transactions_per_cycle', 'fairness.jain');
   stuckCard();
   if (result.curve) {
-    const hollow = 'Hollow points are saturated, or too close to tell.';
     curveCard(
-        'curve', 'Latency against load', `With 95% confidence. ${hollow}`, 'mean',
+        'curve', 'Latency against load',
+        'With 95% confidence. Hollow points are too close to saturation to tell.', 'mean',
         'mean latency (cycles)');
-    curveCard('throughput', 'Throughput against load', hollow, 'accepted', `accepted (${LOAD})`);
+    curveCard(
+        'throughput', 'Throughput against load',
+        'Hollow points are saturated, or too close to tell.', 'accepted', `accepted (${LOAD})`);
   }
   channelsCard();
   if (result.diagnosis) {
     const section = card('diagnosis', 'Why it saturates');
-    section.lastChild.append('Seen at ', figure('diagnosis.rate'), '.');
+    section.lastChild.append(
+        'Seen at ', figure('diagnosis.rate'), result.curve ? ', in a run of its own.' : '.');
     add(section, 'ul', {}, ...result.diagnosis.sentences.map((words) => element('li', {}, words)));
   }
   if (detail.histogram.length > 0) {

@@ -13,28 +13,30 @@ function figuresOf(prefix) {
       .sort((a, b) => rank(a) - rank(b));
 }
 
-// {amount, share}: how much worse a figure is than alone. Undefined unless one way is better.
-function lossOf(prefix, key) {
-  const [together, alone] = [prefix + key, `${prefix}alone.${key}`].map(valueAt);
+// {amount, share}: how much worse a figure is than among the figures `apart`, which by default are
+// those of the workload alone. Undefined unless one way is better.
+function lossOf(prefix, key, apart = valueAt(`${prefix}alone`) ?? {}) {
+  const [together, other] = [valueAt(prefix + key), valueIn(apart, key)];
   const sign = {lower: 1, higher: -1}[declared(prefix + key).better];
-  if (!sign || !isNumber(together) || !isNumber(alone)) return undefined;
-  return {amount: sign * (together - alone), share: sign * (together - alone) / Math.abs(alone)};
+  if (!sign || !isNumber(together) || !isNumber(other)) return undefined;
+  return {amount: sign * (together - other), share: sign * (together - other) / Math.abs(other)};
 }
 
-const roughly = (share) => percent(Number(share.toPrecision(2)));
-
-function lossText(prefix, key) {
-  const loss = lossOf(prefix, key);
+function lossText(prefix, key, loss = lossOf(prefix, key)) {
   if (!loss?.amount) return loss ? 'none' : '';
   const share = Number.isFinite(loss.share) ? ` (${roughly(Math.abs(loss.share))})` : '';
   return `${loss.amount < 0 ? 'gains ' : ''}${quantity(prefix + key, Math.abs(loss.amount))}${
       share}`;
 }
 
-function sayWorkload({name, prefix}) {
+function chiefFigureOf(prefix) {
   const keys = figuresOf(prefix).filter((key) => isNumber(valueAt(prefix + key)));
   const ranked = keys.filter((key) => declared(prefix + key).better);
-  const key = [...CHIEF_FIGURES, ...ranked].find((chief) => keys.includes(chief));
+  return [...CHIEF_FIGURES, ...ranked].find((chief) => keys.includes(chief));
+}
+
+function sayWorkload({name, prefix}) {
+  const key = chiefFigureOf(prefix);
   if (!key) return;
   const loss = lossOf(prefix, key);
   const heading = headingOf(prefix + key).replace(/(.*), (.*)/, '$2 $1');
@@ -76,6 +78,38 @@ function listTables(section, prefix) {
   }
 }
 
+// A row for each workload, and a column for each that is left out.
+function culpritsCard(workloads) {
+  const without =
+      new Map(Object.entries(detail.without ?? {})
+                  .map(([culprit, others]) => [culprit, new Map(Object.entries(others))]));
+  if (without.size === 0) return;
+  const victims = workloads.map(({name, prefix}) => ({name, prefix, key: chiefFigureOf(prefix)}))
+                      .filter(({key}) => key);
+  const lossTo = ({name, prefix, key}, culprit) =>
+      lossOf(prefix, key, without.get(culprit).get(name) ?? {});
+  const culprits = [...without.keys()];
+  const textOf = (victim, loss) => loss ? lossText(victim.prefix, victim.key, loss) : '';
+  table(
+      card(
+          'culprits', 'Who slows whom',
+          'What each workload loses to each other one, from a run without that other.'),
+      ['workload', 'figure', ...culprits.map((culprit) => `to ${culprit}`)],
+      victims.map(
+          (victim) =>
+              [victim.name, headingOf(victim.prefix + victim.key),
+               ...culprits.map((culprit) => textOf(victim, lossTo(victim, culprit)))]));
+  const [worst] = victims
+                      .flatMap(
+                          (victim) => culprits.map(
+                              (culprit) => ({...victim, culprit, ...lossTo(victim, culprit)})))
+                      .filter(({share}) => share > 0 && Number.isFinite(share))
+                      .sort((a, b) => b.share - a.share);
+  if (worst)
+    say`The largest loss is that of ${[worst.name]} to ${[worst.culprit]}: ${
+            [roughly(worst.share)]}.`;
+}
+
 function experimentCards() {
   const workloads = result.timeline.map(
       (span) => ({...span, name: span.workload, prefix: `workloads.${span.workload}.`}));
@@ -93,6 +127,7 @@ function experimentCards() {
             spans: start === null ? [] : [{start, end, color: cyclicColor(at), text: name}]
           })),
       deathMarks());
+  culpritsCard(workloads);
   workloads.forEach(workloadCard);
 }
 

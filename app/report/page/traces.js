@@ -1,30 +1,11 @@
-// Every picture is a Plotly chart, which brings zoom, pan and the saving of figures.
+// What charts are drawn from: colours, axes, lines and boxes.
 
 const PALETTE = [
   '#3b7ded', '#ef8a2b', '#1fa97a', '#e0559b', '#8f6be8', '#c9a40e', '#1eaccb', '#e5574f', '#7fae33',
   '#b07c5b'
 ];
-const GREY = '#7c8698';
-const LIGHT = {
-  card: '#ffffff',
-  ink: '#1b2230',
-  line: '#e1e4ea',
-  idle: '#c3c9d4',
-  bad: '#c2312f'
-};
-const DARK = {
-  card: '#191f29',
-  ink: '#e8ecf3',
-  line: '#2a3240',
-  idle: '#485367',
-  bad: '#ff817c'
-};
-// The width of a page of two columns, at 96 pixels an inch.
-const PAPER_WIDTH = 680;
-// More boxes than this are drawn as one outline for each colour, and cannot be pointed at.
+// More boxes in view than this are drawn as one outline for each colour, and cannot be pointed at.
 const MAX_BARS = 4000;
-
-const darkMode = matchMedia('(prefers-color-scheme: dark)');
 
 // Past the palette, hues are a golden angle apart, so none comes twice.
 const seriesColor = (index) =>
@@ -63,105 +44,6 @@ function marker(theme, x, text, color = theme.ink, xanchor = 'center') {
   };
 }
 
-function themed({data, layout: {markers = [], ...layout}}, theme, height) {
-  const frame = {
-    gridcolor: theme.line,
-    linecolor: theme.ink,
-    showline: true,
-    ticks: 'outside',
-    zeroline: false,
-    automargin: true,
-    exponentformat: 'none',
-    separatethousands: true,
-  };
-  return {
-    data,
-    layout: {
-      height,
-      paper_bgcolor: theme.card,
-      plot_bgcolor: theme.card,
-      font: {family: 'Helvetica, Arial, sans-serif', size: 13, color: theme.ink},
-      margin: {l: 10, r: 16, t: 26, b: 10},
-      hovermode: 'closest',
-      showlegend: false,
-      legend: {orientation: 'h', x: 0, y: 1.01, yanchor: 'bottom'},
-      modebar: {bgcolor: 'transparent', color: GREY, activecolor: theme.ink},
-      // Keeps the zoom when a chart is drawn again.
-      uirevision: 1,
-      shapes: markers.map(({shape}) => shape),
-      annotations: markers.map(({annotation}) => annotation),
-      ...layout,
-      xaxis: {...frame, ...layout.xaxis},
-      yaxis: {...frame, ...layout.yaxis},
-    },
-  };
-}
-
-// A spreadsheet must not take a job's name for a formula.
-function csvCell(value) {
-  if (typeof value !== 'string') return String(value ?? '');
-  const text = /^[\t\r]|^\s*[=+\-@]/.test(value) ? `'${value}` : value;
-  return /[,;\t"\r\n']/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-function saveCsv(name, rows) {
-  const lines = rows.map((row) => `${row.map(csvCell).join(',')}\n`);
-  const href = URL.createObjectURL(new Blob(lines, {type: 'text/csv'}));
-  element('a', {href, download: `${name}.csv`}).click();
-  URL.revokeObjectURL(href);
-}
-
-// Adds a chart to `section`, and returns the function that draws it again. `build(theme, width)`
-// gives Plotly's {data, layout}, and `rows()` the same data as a table, headings first.
-function chart(section, height, build, rows, onClick) {
-  const name = `${result.command}-${section.id}`;
-  const plot = add(section, 'div', {className: 'plot', role: 'img'});
-  plot.ariaLabel = section.firstChild.textContent;
-  const buttons = add(section, 'div', {className: 'controls'});
-  add(buttons, 'button', {className: 'csv', onclick: () => saveCsv(name, rows())}, 'Save CSV');
-  if (!window.Plotly) {
-    plot.append('No chart: this build of flitcube lacks Plotly.');
-    return () => {};
-  }
-  // Black on white whatever the theme, and of the part that is zoomed to.
-  const saveSvg = () => {
-    const paperHeight = Math.min(height, 520);
-    const paper = themed(build(LIGHT, PAPER_WIDTH, paperHeight), LIGHT, paperHeight);
-    for (const side of isZoomed ? ['xaxis', 'yaxis'] : []) {
-      Object.assign(paper.layout[side], {range: [...plot.layout[side].range], autorange: false});
-    }
-    Plotly.downloadImage(
-        paper, {format: 'svg', filename: name, width: PAPER_WIDTH, height: paperHeight});
-  };
-  buttons.prepend(element('button', {className: 'svg', onclick: saveSvg}, 'Save SVG'));
-
-  const config = {
-    responsive: true,
-    displayModeBar: true,
-    displaylogo: false,
-    showTips: false,
-    doubleClick: 'reset',
-    modeBarButtons: [['zoom2d', 'pan2d', 'zoomIn2d', 'zoomOut2d', 'resetScale2d']],
-  };
-  const draw = (theme = darkMode.matches ? DARK : LIGHT) => Plotly.react(
-      plot, {...themed(build(theme, plot.clientWidth, height), theme, height), config});
-  let isZoomed = false;
-  plot.style.height = `${height}px`;
-  draw();
-  plot.on(
-      'plotly_relayout', (change) => isZoomed = Object.keys(change).some((key) => /\[/.test(key)));
-  if (onClick) plot.on('plotly_click', ({points: [point]}) => onClick(point));
-  darkMode.addEventListener('change', () => draw());
-  addEventListener('afterprint', () => draw());
-  addEventListener('beforeprint', () => {
-    draw(LIGHT);
-    for (const svg of plot.querySelectorAll('svg.main-svg')) {
-      svg.setAttribute('viewBox', `0 0 ${svg.getAttribute('width')} ${height}`);
-    }
-  });
-  return () => draw();
-}
-
 // The x and y of one trace that draws each of `shapes`, a list of points, apart from the others.
 function outlines(shapes) {
   const along = (side) => shapes.flatMap((points) => [...points.map((at) => at[side]), null]);
@@ -170,8 +52,18 @@ function outlines(shapes) {
 
 const cornersOf = ({x0, x1, y0, y1}) => [[x0, y0], [x1, y0], [x1, y1], [x0, y1], [x0, y0]];
 
+function boxesWithin(boxes, ranges) {
+  if (!ranges) return boxes;
+  const meets = (low, high, ends) => low <= Math.max(...ends) && Math.min(...ends) <= high;
+  return boxes.filter(
+      ({x0, x1, y0, y1}) => meets(x0, x1, ranges.xaxis) && meets(y0, y1, ranges.yaxis));
+}
+
 // Rectangles {x0, x1, y0, y1, color, text, label}, for timelines and layouts.
-function boxTraces(boxes, edge) {
+function boxTraces(all, ranges, edge = {
+  width: 0
+}) {
+  const boxes = all.length > MAX_BARS ? boxesWithin(all, ranges) : all;
   if (boxes.length > MAX_BARS) {
     return [...groupBy(boxes, ({color}) => color)].map(
         ([fillcolor, same]) =>
@@ -185,13 +77,7 @@ function boxTraces(boxes, edge) {
     x: each(({x0, x1}) => x1 - x0),
     y: each(({y0, y1}) => (y0 + y1) / 2),
     width: each(({y0, y1}) => y1 - y0),
-    marker: {
-      color: each(({color}) => color),
-      line: edge ??
-          {
-            width: 0
-          }
-    },
+    marker: {color: each(({color}) => color), line: edge},
     hovertext: each(({text}) => literal(text)),
     hoverinfo: 'text',
     text: each(({label}) => literal(label ?? '')),
@@ -209,7 +95,7 @@ const BOX_LAYOUT = {
 
 // A bar for each [name, value].
 function barChart(section, nameTitle, valueTitle, bars, markers = () => []) {
-  const build = (theme) => ({
+  const build = ({theme}) => ({
     data: [{
       type: 'bar',
       orientation: 'h',
@@ -275,8 +161,8 @@ function timelineCard(title, rowTitle, note, rows, marks = []) {
                                          text: `${text}: cycles ${show(start)} to ${show(end)}`,
                                        })));
   const end = largest([1, ...boxes.map(({x1}) => x1)]);
-  const build = (theme) => ({
-    data: boxTraces(boxes),
+  const build = ({theme, ranges}) => ({
+    data: boxTraces(boxes, ranges),
     layout: {
       ...BOX_LAYOUT,
       xaxis: axis('time (cycles)', {range: [0, end]}),
@@ -288,5 +174,6 @@ function timelineCard(title, rowTitle, note, rows, marks = []) {
       card('timeline', title, note), Math.min(120 + 18 * rows.length, 460), build,
       () => [
           [rowTitle, 'what', 'start', 'end'],
-          ...boxes.map(({name, what, x0, x1}) => [name, what, x0, x1])]);
+          ...boxes.map(({name, what, x0, x1}) => [name, what, x0, x1])],
+      {followsZoom: boxes.length > MAX_BARS});
 }
