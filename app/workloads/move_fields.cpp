@@ -7,6 +7,7 @@
 #include "app/io/program_context.h"
 #include "app/workloads/common_fields.h"
 #include "sw/base/text.h"
+#include "sw/firmware/hal.h"
 #include "tb/migration/timing_of.h"
 #include "tb/workloads/move/move_figures.h"
 
