@@ -35,8 +35,8 @@ class OneProgram final : public Workload {
     // A deadlock of others can end the run before this begins.
     if (!run_) run_ = std::make_unique<MessageRun>(*seat_, *program_, nodes_, spec_);
     run_->courier().give_up();
-    run_->courier().report(run_->last_cycle() - std::min(run_->last_cycle(), seat_->entry.at),
-                           results);
+    run_->courier().report_rows(run_->last_cycle() - std::min(run_->last_cycle(), seat_->entry.at),
+                                results);
     results.set(kWaits, program_->waits.size()).set(kProgramRanks, program_->ranks);
     results.set(kProgramOps, program_->ops.size()).set(kEndedOps, run_->ended_ops());
     run_->check(results);

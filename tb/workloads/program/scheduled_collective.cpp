@@ -59,7 +59,7 @@ class ScheduledCollective final : public Workload {
 }  // namespace
 
 NamedWorkload schedule_workload(std::string name, const Place& place,
-                                std::shared_ptr<const ChunkSchedule> schedule,
+                                const std::shared_ptr<const ChunkSchedule>& schedule,
                                 const std::string& routing) {
   schedule->program.require_room(place.nodes.size());
   const std::vector nodes(place.nodes.begin(), place.nodes.begin() + schedule->program.ranks);

@@ -14,7 +14,7 @@ inline constexpr const char* kScheduledAlgorithm = "msccl";
 // The schedule on the first nodes of `place`, with the figures of a collective. Throws InputError
 // if those are too few.
 NamedWorkload schedule_workload(std::string name, const Place& place,
-                                std::shared_ptr<const ChunkSchedule> schedule,
+                                const std::shared_ptr<const ChunkSchedule>& schedule,
                                 const std::string& routing);
 
 }  // namespace flitcube

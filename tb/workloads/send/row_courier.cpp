@@ -136,7 +136,7 @@ void RowCourier::give_up() {
   sends_ = Sends();
 }
 
-void RowCourier::report(Cycle last_cycle, Results& results) {
+void RowCourier::report_rows(Cycle last_cycle, Results& results) {
   using namespace figures;
   const Cycle end = std::max(seat_.stage.last_cycle, seat_.entry.at) - seat_.entry.at;
   const Cycle cycles = seat_.stage.end == RunEnd::kIdle ? last_cycle : end;

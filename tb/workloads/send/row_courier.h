@@ -38,7 +38,7 @@ class RowCourier final : private Workload {
   // Forgets the rows that a deadlock has held back, once their routes are listed and checked.
   void give_up();
   // The figures of `send`, but for its waits. It ended in `last_cycle`, if the fabric is idle.
-  void report(Cycle last_cycle, Results& results);
+  void report_rows(Cycle last_cycle, Results& results);
 
  private:
   struct Part : Branch {

@@ -32,7 +32,7 @@ void PacketSender::finish(Results& results) {
     courier_.give_up();
   } while (read_row());
   rows_.report(results);
-  courier_.report(last_delivery_, results);
+  courier_.report_rows(last_delivery_, results);
   results.set(figures::kWaits, wait_count_);
 }
 

@@ -181,7 +181,8 @@ TEST(GoalFile, ThatIsWrongNamesTheLineAndTheCause) {
            {"}\ncalc 1", ":4: 'calc' stands outside a block"},
            {"calc 1", ":3: the block of rank 0 lacks its }"},
            {"} /* \n", ":3: this comment never ends"}}) {
-    EXPECT_REFUSED(goal_of("num_ranks 2\nrank 0 {\n" + block), "p.goal" + cause);
+    const std::string text = "num_ranks 2\nrank 0 {\n" + block;
+    EXPECT_REFUSED(goal_of(text), "p.goal" + cause);
   }
   EXPECT_REFUSED(goal_of(""), "starts with `num_ranks N`");
   EXPECT_REFUSED(goal_of("num_ranks 65537"), "p.goal:1: num_ranks is");

@@ -138,10 +138,8 @@ TEST(MscclFile, ThatIsWrongNamesTheLineAndTheCause) {
            {"depid=\"-1\" deps=\"-1", "depid=\"0\" deps=\"1", ":6: rank 0 can never start this"},
            {"<step", "<stp", ":5: <tb> holds only <step>"},
            {"</tb>", "", ":13: not valid XML"}}) {
-    EXPECT_REFUSED(read_msccl(LineReader::from_text("s.xml", boost::replace_first_copy(
-                                                                 ring_schedule(), before, after)),
-                              64),
-                   "s.xml" + cause);
+    const std::string text = boost::replace_first_copy(ring_schedule(), before, after);
+    EXPECT_REFUSED(read_msccl(LineReader::from_text("s.xml", text), 64), "s.xml" + cause);
   }
   const std::string large = direct_schedule("alltoall", false);
   EXPECT_REFUSED(read_msccl(LineReader::from_text("s.xml", large), 1 << 29), "take fewer bytes");

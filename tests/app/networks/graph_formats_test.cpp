@@ -78,7 +78,8 @@ TEST(Graphml, ThatIsWrongNamesTheLineAndTheCause) {
            {"<node id='b'/><node id='c'/><edge source='a' target='b'/>",
             "the node 'c' has no link"},
            {"<node id='b'>", "g:6: not valid XML"}}) {
-    EXPECT_REFUSED(links_of_text(graphml_of("<node id='a'/>\n" + body)), cause);
+    const std::string text = graphml_of("<node id='a'/>\n" + body);
+    EXPECT_REFUSED(links_of_text(text), cause);
   }
 }
 
@@ -104,7 +105,7 @@ TEST(Dot, ReadsWhatItWrites) {
 TEST(Dot, ThatIsWrongNamesTheCauseAndHarmsNoLaterFile) {
   std::string group;
   for (int node = 0; node < 1100; ++node) group += fmt::format("{} ", node);
-  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto& row : std::vector<std::pair<std::string, std::string>>{
            {"graph {\na -- b\na -> b }", "syntax error in line 3"},
            {"graph { a -- b /* ", "not valid DOT"},
            {"graph { a -- \"b ", "not valid DOT"},
@@ -114,8 +115,8 @@ TEST(Dot, ThatIsWrongNamesTheCauseAndHarmsNoLaterFile) {
            {"graph " + std::string(40, '{'), "nested more than 32"},
            {"graph { {" + group + "} -- {" + group + "} a -- b }",
             "the limit is 1,048,576 edges"}}) {
-    EXPECT_REFUSED(links_of_text(text), cause);
-    EXPECT_EQ(links_of_text("graph { a -- b }"), "0-1") << text;
+    EXPECT_REFUSED(links_of_text(row.first), row.second);
+    EXPECT_EQ(links_of_text("graph { a -- b }"), "0-1") << row.first;
   }
 }
 
