@@ -105,6 +105,7 @@ TEST(Dot, ReadsWhatItWrites) {
 TEST(Dot, ThatIsWrongNamesTheCauseAndHarmsNoLaterFile) {
   std::string group;
   for (int node = 0; node < 1100; ++node) group += fmt::format("{} ", node);
+  const std::string too_dense = "graph { {" + group + "} -- {" + group + "} a -- b }";
   for (const auto& row : std::vector<std::pair<std::string, std::string>>{
            {"graph {\na -- b\na -> b }", "syntax error in line 3"},
            {"graph { a -- b /* ", "not valid DOT"},
@@ -113,8 +114,7 @@ TEST(Dot, ThatIsWrongNamesTheCauseAndHarmsNoLaterFile) {
            {"graph { a -- b } graph { c } graph { d }", "a second graph"},
            {"graph { a -- b [cycles=x] }", "cycles is 'x'"},
            {"graph " + std::string(40, '{'), "nested more than 32"},
-           {"graph { {" + group + "} -- {" + group + "} a -- b }",
-            "the limit is 1,048,576 edges"}}) {
+           {too_dense, "the limit is 1,048,576 edges"}}) {
     EXPECT_REFUSED(links_of_text(row.first), row.second);
     EXPECT_EQ(links_of_text("graph { a -- b }"), "0-1") << row.first;
   }
