@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from pathlib import Path
 
-from measure import Bench, print_header, print_row
-from routes import spread
+from measure import Bench, print_header, print_row, spread
 
 PATTERNS = ("uniform", "hotspot", "neighbor", "randperm", "bitcomp", "tornado")
 PATTERNS_OF_BITS = ("transpose", "bitrev", "shuffle")
@@ -137,4 +136,4 @@ def detours(bench: Bench) -> None:
 def spread_of(ratios: list[float]) -> str | None:
     if not ratios:
         return None
-    return spread(tuple(100 * ratio for ratio in ratios), 0)
+    return spread([100 * ratio for ratio in ratios], 0)

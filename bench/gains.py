@@ -1,14 +1,8 @@
 """What priority, multicast and adaptive routes buy, on machines that are drawn at random."""
 
 import random
-import statistics
-from collections.abc import Sequence
 
-from measure import Bench, print_header, print_row
-
-
-def span(values: Sequence[float]) -> str:
-    return f"{statistics.median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
+from measure import Bench, print_header, print_row, spread
 
 
 def drawn_router(draw: random.Random) -> str:
@@ -45,7 +39,7 @@ def priority(bench: Bench) -> None:
                 tail = bench.once(f"run {file} {router} {design}").field(
                     "workloads", "urgent", "latency", "p999")
                 ratios[name].append(tail / alone if tail and alone else float("inf"))
-        print_row(f"{ports}-port", *map(span, ratios.values()))
+        print_row(f"{ports}-port", *(spread(each, 2) for each in ratios.values()))
 
 
 def multicast(bench: Bench) -> None:
@@ -73,7 +67,7 @@ def multicast(bench: Bench) -> None:
                 one = cycles(source, str(far), options)
                 merged.append(cycles(source, row, f"{options} --set router.multicast=true") / one)
                 copied.append(cycles(source, row, options) / one)
-            print_row(f"`{switching}`", f"{ports}-port", span(merged), span(copied))
+            print_row(f"`{switching}`", f"{ports}-port", spread(merged, 2), spread(copied, 2))
 
 
 def adaptive(bench: Bench) -> None:

@@ -4,13 +4,11 @@ import itertools
 import math
 import random
 import statistics
-from pathlib import Path
 
-from measure import Bench, print_header, print_row
-from routes import spread
+from measure import EXAMPLES, Bench, print_header, print_row, spread
 
-LAYOUTS = Path(__file__).parent.parent / "examples" / "layouts"
-NETWORKS = LAYOUTS.parent / "networks"
+LAYOUTS = EXAMPLES / "layouts"
+NETWORKS = EXAMPLES / "networks"
 OPERATIONS = ("broadcast", "scatter", "gather", "all-gather", "reduce-scatter", "all-reduce",
               "all-to-all")
 LARGE_COLLECTIVES = (
@@ -20,18 +18,18 @@ LARGE_COLLECTIVES = (
 
 
 def collectives(bench: Bench) -> None:
-    """Cycles over the bound, at a random size for which that is 10,000 to 30,000 cycles"""
+    """Collectives on cubes of 8 to 256 nodes, at random sizes of 10,000 to 30,000 cycles"""
     draw = random.Random(1)
     cubes = [f"cube:{dimensions}" for dimensions in range(3, 9 if bench.scale >= 1 else 4)]
-    print_header("Operation", *cubes)
+    print_header("Operation", "Cycles over the bound")
     for operation in OPERATIONS:
         ratios = []
         for cube in cubes:
             command = f"collective --topology {cube} --op {operation} --algorithm cube --bytes"
             cycles_a_byte = bench.once(f"{command} 256").field("bound_cycles") / 256
             run = bench.once(f"{command} {round(draw.uniform(1e4, 3e4) / cycles_a_byte)}")
-            ratios.append(f"{run.field('cycles') / run.field('bound_cycles'):.3f}")
-        print_row(f"`{operation}`", *ratios)
+            ratios.append(run.field("cycles") / run.field("bound_cycles"))
+        print_row(f"`{operation}`", spread(ratios, 3))
 
 
 def draw_collective(draw: random.Random, largest: int) -> str:
@@ -81,10 +79,12 @@ def choice(bench: Bench) -> None:
     for name, ratios in over_best.items():
         print_row(name, f"{ratios.count(1) / len(ratios):.1%}", f"{statistics.mean(ratios):.4f}",
                   f"{max(ratios):.3f}")
+    print()
     print_header("CPU time over that with the algorithm named", "In all", "Most seconds added")
-    print_row(spread(tuple(chosen / named for chosen, named in seconds), 2),
+    print_row(spread([chosen / named for chosen, named in seconds], 2),
               sum(pair[0] for pair in seconds) / sum(pair[1] for pair in seconds),
               max(chosen - named for chosen, named in seconds))
+    print()
     print_header("Network, operation and bytes", "Default", "Seconds", "With it named")
     for case in LARGE_COLLECTIVES[:bench.scaled(len(LARGE_COLLECTIVES))]:
         command = "collective --topology {} --op {} --bytes {}".format(*case.split())
@@ -113,13 +113,12 @@ def deaths(bench: Bench) -> None:
             run = bench.once(f"migrate {move} --fail-link {path[hop]}-{path[hop + 1]}@{cycle}")
             healthy.append(run.field("reliable_cost", "ratio"))
             hurt.append(run.field("cycles") / run.field("reliable_cost", "cycles_plain"))
-        print_row(f"`{strategy}`", size, spread(tuple(healthy), 2), spread(tuple(hurt), 2))
+        print_row(f"`{strategy}`", size, spread(healthy, 2), spread(hurt, 2))
 
 
 def neighbours(bench: Bench) -> None:
     """What a compaction costs while every job sends uniform traffic at 0.2"""
-    print_header("Layout", "Virtual channels", "Pace", "Cycles", "Stood still", "Added delay",
-                 "Worst neighbour", "Pays after")
+    print_header("Layout", "Virtual channels", "Pace", "Cycles", "Worst neighbour", "Pays after")
     for name in ("nasa-busy-waiting-64", "synthetic-10-cube")[:bench.scaled(2)]:
         for vcs, pace in ((1, 1), (1, 0.25), (2, 1), (2, 0.25)):
             run = bench.once(f"compact --background uniform:0.2 --set router.vcs={vcs} "
@@ -127,4 +126,4 @@ def neighbours(bench: Bench) -> None:
             still, delay, ratio = (run.field("background", key) for key in
                                    ("stood_still", "added_delay", "worst_latency_ratio"))
             pays_after = run.field("cycles") + (still + delay) / run.field("largest_free")
-            print_row(name, vcs, pace, run.field("cycles"), still, delay, ratio, round(pays_after))
+            print_row(name, vcs, pace, run.field("cycles"), ratio, round(pays_after))

@@ -3,12 +3,15 @@
 import json
 import os
 import shlex
+import statistics
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,7 @@ class Bench:
     matrix_seed: int
     longest_stage: int
     netrace: Path | None
+    log: Path | None
 
     def median(self, once: Callable[[], Run]) -> Run:
         runs = sorted((once() for _ in range(self.repeats)), key=lambda each: each.seconds)
@@ -101,9 +105,14 @@ class Bench:
         return max(1, round(amount * self.scale))
 
 
+def spread(values: Sequence[float], digits: int) -> str:
+    return (f"{statistics.median(values):.{digits}f} "
+            f"({min(values):.{digits}f} to {max(values):.{digits}f})")
+
+
 def print_row(*cells: object) -> None:
     """One row of a Markdown table."""
-    texts = (f"{cell:,.0f}" if isinstance(cell, float) and cell >= 100 else
+    texts = (f"{cell:,.0f}" if isinstance(cell, float | int) and cell >= 100 else
              f"{cell:.3g}" if isinstance(cell, float) else
              "-" if cell is None else str(cell) for cell in cells)
     print("|", " | ".join(texts), "|", flush=True)

@@ -2,10 +2,9 @@
 
 import random
 import re
-import statistics
 from collections.abc import Callable
 
-from measure import Bench, print_header, print_row
+from measure import Bench, print_header, print_row, spread
 
 Links = set[tuple[int, int]]
 
@@ -38,11 +37,6 @@ def stretch_and_load(bench: Bench, links: Links, routing: str, vcs: int) -> tupl
     return float(stretch[1]) if stretch else 0, ideal / run.field("saturation_bound")
 
 
-def spread(values: tuple[float, ...], digits: int) -> str:
-    return (f"{statistics.median(values):.{digits}f} "
-            f"({min(values):.{digits}f} to {max(values):.{digits}f})")
-
-
 def minimal(bench: Bench) -> None:
     """Stretch and balance of routes on random graphs: median (least to most)"""
     sides = (6, 8, 12, 16) if bench.scale >= 1 else (4,)
@@ -56,7 +50,7 @@ def minimal(bench: Bench) -> None:
     for name, make in families.items():
         draw = random.Random(1)
         graphs = [make(draw, sides[index % len(sides)]) for index in range(bench.scaled(12))]
-        for routing, vcs in (("dor", 1), ("minimal", 1), ("minimal", 2)):
+        for routing, vcs in (("dor", 1), ("minimal", 2)):
             stretches, loads = zip(*(stretch_and_load(bench, links, routing, vcs)
                                      for links in graphs))
             print_row(name, f"`{routing}`, {vcs}", spread(stretches, 1), spread(loads, 2))

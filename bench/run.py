@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from agreement import agreement, anynets, classes, switches
+from allocation import compactions, fragmentation, log
 from commands import commands
 from cores import cores, strategies
 from costs import costs
@@ -24,6 +25,7 @@ from peers import Work
 from planner import overlapping, planning
 from routes import minimal, ugal
 from speed import booksim, cnsim, drawn, parts
+from studies import all_port, fabrics, multipath, textbook
 from systemc import noxim, signals
 from verdicts import verdicts
 
@@ -46,16 +48,17 @@ def intervals(bench: Bench) -> None:
 
 
 def scaling(bench: Bench) -> None:
-    """The cost of a flit-hop as the network grows, with default routers"""
-    print_header("Network", "Load", "ns a flit-hop", "Against the 8-cube", "Peak MiB")
+    """Nanoseconds a flit-hop as the network grows, with default routers"""
+    cubes = (8, 10, 12, 14)
+    print_header("Load", *(f"{dimensions}-cube" for dimensions in cubes))
     for load in (0.1, 0.3):
         costs: list[float] = []
-        for dimensions in (8, 10, 12, 14):
+        for dimensions in cubes:
             cycles = Work(2, dimensions, load).cycles_for(bench.scaled(4e7))
             result = bench.timed(
                 f"traffic --topology cube:{dimensions} --rate {load} --warmup 0 --cycles {cycles}")
             costs.append(1e9 * result.seconds / result.field("flit_hops"))
-            print_row(f"{dimensions}-cube", load, costs[-1], costs[-1] / costs[0], result.peak_mib)
+        print_row(load, *costs)
 
 
 def migration(bench: Bench) -> None:
@@ -87,7 +90,7 @@ def engines(bench: Bench) -> None:
         bench.once(f"{traffic} 1")  # The first use of the RTL compiles it.
         result = bench.timed(f"{traffic} {bench.scaled(length)}")
         speed = Speed(result.field("flit_hops"), result.seconds)
-        print_row(engine, speed.millions, result.field("cycles") / result.seconds)
+        print_row(f"`{engine}`", speed.millions, result.field("cycles") / result.seconds)
 
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
@@ -96,14 +99,15 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
                     migration, verify, engines, agreement, anynets, switches, classes, intervals,
                     verdicts, minimal, ugal, detours, collectives, choice, deaths, neighbours,
                     energy, priority, multicast, adaptive, overload, costs, commands, cores,
-                    strategies, python, goal)
+                    strategies, python, goal, compactions, fragmentation, log, textbook, all_port,
+                    multipath, fabrics)
 }
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="sections:\n" + "\n".join(f"  {name:13}{section.__doc__}"
+        epilog="sections:\n" + "\n".join(f"  {name:15}{section.__doc__}"
                                          for name, section in SECTIONS.items()))
     parser.add_argument("sections", nargs="*", metavar="SECTION", help="default: all")
     parser.add_argument("--flitcube", type=Path,
@@ -113,6 +117,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--noxim", type=Path, help="a built Noxim, in its sources' bin folder")
     parser.add_argument("--netrace", type=Path, metavar="FILE",
                         help="a trace of 64 nodes, for cnsim")
+    parser.add_argument("--log", type=Path, metavar="FILE", help="a job log of 128 nodes, for log")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the work; default: 1")
     parser.add_argument("--repeats", type=int, default=3, help="default: 3")
     parser.add_argument("--matrix", type=Path, metavar="FILE",
@@ -147,8 +152,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.flitcube.resolve(), peers[0], peers[1], peers[2], Path(scratch),
                       arguments.scale, arguments.repeats, arguments.matrix, arguments.save_matrix,
-                      arguments.matrix_seed, arguments.longest_stage, arguments.netrace)
-        print("Speeds are million flit-hops a CPU second.")
+                      arguments.matrix_seed, arguments.longest_stage, arguments.netrace,
+                      arguments.log)
         for name in arguments.sections or SECTIONS:
             print(f"\n## {SECTIONS[name].__doc__}\n")
             SECTIONS[name](bench)

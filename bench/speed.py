@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from measure import Bench, Speed, print_header, print_row
+from measure import Bench, Speed, print_header, print_row, spread
 from peers import Work, booksim_file, booksim_speed, cnsim_replay, cnsim_speed
 
 ONE_PORT = "--set router.ports=one --set router.stages=2 --set router.flit_bytes=16"
@@ -14,9 +14,11 @@ STOCK = Work(8, 2, 0.2, vcs=4, packet_flits=4, speculates=False)
 
 
 def print_beside(bench: Bench, name: str, one: Callable[[], Speed],
-                 other: Callable[[], Speed | None]) -> None:
+                 other: Callable[[], Speed | None]) -> float | None:
     ours, peer = bench.in_turns(one, other)
-    print_row(name, ours.millions, peer and peer.millions, peer and ours.millions / peer.millions)
+    ratio = ours.millions / peer.millions if peer else None
+    print_row(name, ours.millions, peer and peer.millions, ratio)
+    return ratio
 
 
 def accelerated(bench: Bench, arguments: str, *more: str) -> Speed:
@@ -26,15 +28,15 @@ def accelerated(bench: Bench, arguments: str, *more: str) -> Speed:
     return Speed(result.field("flit_hops"), result.seconds)
 
 
-def beside_booksim(bench: Bench, work: Work) -> None:
+def beside_booksim(bench: Bench, work: Work) -> float | None:
     """BookSim gets a shorter run, as it would take minutes."""
     def file_for(flit_hops: float) -> str:
         cycles = work.cycles_for(bench.scaled(flit_hops))
         return str(booksim_file(bench, replace(work, cycles=cycles)))
 
-    print_beside(bench, str(work), lambda: accelerated(bench, "traffic --booksim", file_for(1e7)),
-                 lambda: booksim_speed(bench.booksim, file_for(1e6), work)
-                 if bench.booksim else None)
+    return print_beside(
+        bench, str(work), lambda: accelerated(bench, "traffic --booksim", file_for(1e7)),
+        lambda: booksim_speed(bench.booksim, file_for(1e6), work) if bench.booksim else None)
 
 
 def booksim(bench: Bench) -> None:
@@ -51,12 +53,16 @@ def drawn(bench: Bench) -> None:
     """Meshes, routers and loads drawn at random, beside BookSim"""
     print_header("Work", "flitcube", "BookSim", "Ratio")
     draw = random.Random(bench.matrix_seed)
+    ratios = []
     for _ in range(30 if bench.scale >= 0.1 else 1):
         side, dimensions = draw.choice([(4, 2), (6, 2), (8, 2), (12, 2), (16, 2), (4, 3), (6, 3)])
-        beside_booksim(bench, Work(
+        ratio = beside_booksim(bench, Work(
             side, dimensions, round(min(1, draw.uniform(0.05, 1.2) * 4 / side), 2),
             buffer_flits=draw.choice([4, 8, 16]), vcs=draw.choice([1, 2, 4, 8]),
             packet_flits=draw.choice([1, 2, 4, 8, 16]), speculates=draw.random() < 0.5))
+        ratios += [ratio] if ratio else []
+    if ratios:
+        print_row("all of these", None, None, spread(ratios, 1))
 
 
 def print_replay(bench: Bench, netrace: Path) -> None:

@@ -3,7 +3,7 @@ set(bench ${PROJECT_SOURCE_DIR}/bench/run.py --flitcube $<TARGET_FILE:flitcube>)
 # A small run of the benchmark without its peers, so that it keeps up with the command line.
 add_test(NAME bench.runs COMMAND ${bench} --scale 0.002 --repeats 1
   booksim cnsim drawn parts migration verify minimal ugal detours collectives choice deaths
-  neighbours priority multicast adaptive overload commands goal)
+  neighbours priority multicast adaptive overload commands goal compactions fragmentation log)
 add_test(NAME bench.runs_on_cores COMMAND ${bench} --scale 0.002 --repeats 1 strategies cores)
 
 # Against BookSim's figures in bench/booksim-figures.
