@@ -8,8 +8,8 @@
 #include "app/networks/dot.h"
 #include "app/workloads/common_options.h"
 #include "sw/base/text.h"
-#include "sw/topology/bisection.h"
-#include "sw/topology/measures.h"
+#include "sw/topology/measures/bisection.h"
+#include "sw/topology/measures/measures.h"
 
 namespace flitcube {
 namespace {

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "sw/base/input_error.h"
-#include "sw/topology/dragonfly.h"
-#include "sw/topology/fat_tree.h"
-#include "sw/topology/flattened_butterfly.h"
+#include "sw/topology/kinds/dragonfly.h"
+#include "sw/topology/kinds/fat_tree.h"
+#include "sw/topology/kinds/flattened_butterfly.h"
 #include "sw/topology/link_table.h"
 
 namespace flitcube {

@@ -9,7 +9,7 @@
 
 #include "app/peers/booksim_keys.h"
 #include "sw/routing/routing.h"
-#include "sw/topology/switch_network.h"
+#include "sw/topology/kinds/switch_network.h"
 
 // BookSim's networks whose nodes share routers, with its numbers, latencies and routing functions.
 namespace flitcube {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sw/compaction/compaction_network.h"
-#include "sw/topology/healthy_distances.h"
+#include "sw/topology/measures/healthy_distances.h"
 
 namespace flitcube {
 

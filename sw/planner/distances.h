@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "sw/topology/healthy_distances.h"
 #include "sw/topology/make_topology.h"
+#include "sw/topology/measures/healthy_distances.h"
 
 namespace flitcube {
 

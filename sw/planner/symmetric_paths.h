@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "sw/planner/move_plan.h"
-#include "sw/topology/healthy_distances.h"
+#include "sw/topology/measures/healthy_distances.h"
 
 namespace flitcube {
 

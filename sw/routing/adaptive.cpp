@@ -5,7 +5,7 @@
 
 #include "sw/base/input_error.h"
 #include "sw/routing/routing.h"
-#include "sw/topology/grid.h"
+#include "sw/topology/kinds/grid.h"
 
 namespace flitcube {
 namespace {

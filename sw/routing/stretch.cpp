@@ -4,7 +4,7 @@
 
 #include "sw/topology/channel_table.h"
 #include "sw/topology/endpoints.h"
-#include "sw/topology/grid.h"
+#include "sw/topology/kinds/grid.h"
 
 namespace flitcube {
 

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "sw/topology/banyan_hypercube.h"
+#include "sw/topology/kinds/banyan_hypercube.h"
 #include "sw/topology/port_between.h"
 
 namespace flitcube {

@@ -1,5 +1,5 @@
 #include "app/networks/links_file.h"
-#include "sw/topology/banyan_hypercube.h"
+#include "sw/topology/kinds/banyan_hypercube.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

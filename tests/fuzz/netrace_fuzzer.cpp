@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "app/formats/netrace.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tb/workloads/send/send.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/experiments.h"

@@ -1,5 +1,5 @@
 #include "app/formats/packet_file.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/fuzz/targets.h"
 
 namespace flitcube {

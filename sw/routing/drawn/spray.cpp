@@ -5,7 +5,7 @@
 #include "sw/routing/drawn/safe_paths.h"
 #include "sw/routing/routing.h"
 #include "sw/routing/stretch.h"
-#include "sw/topology/grid.h"
+#include "sw/topology/kinds/grid.h"
 
 namespace flitcube {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "sw/base/files.h"
 #include "sw/base/random.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tb/workloads/send/send.h"
 #include "tests/app/formats/sent.h"
 #include "tests/support/program.h"

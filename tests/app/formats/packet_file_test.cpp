@@ -8,7 +8,7 @@
 #include "models/config/timing.h"
 #include "sw/base/random.h"
 #include "sw/base/text.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/app/formats/sent.h"
 #include "tests/support/program.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tb/workloads/send/send.h"
 #include "tb/workloads/send/send_figures.h"
 #include "tests/support/experiments.h"

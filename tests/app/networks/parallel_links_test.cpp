@@ -4,7 +4,7 @@
 
 #include "app/networks/graph_files.h"
 #include "sw/base/random.h"
-#include "sw/topology/bisection.h"
+#include "sw/topology/measures/bisection.h"
 #include "sw/topology/parallel_links.h"
 #include "tests/app/rtl/designer.h"
 #include "tests/support/networks.h"

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/report/page_network.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 
 namespace flitcube {
 namespace {

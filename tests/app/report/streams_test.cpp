@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "models/fabric/tracer.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 
 namespace flitcube {
 namespace {

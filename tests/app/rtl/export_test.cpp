@@ -3,7 +3,7 @@
 
 #include "sw/base/files.h"
 #include "sw/planner/move_plan.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tb/migration/migration.h"
 #include "tb/migration/timing_of.h"
 #include "tests/app/rtl/axi_network.h"

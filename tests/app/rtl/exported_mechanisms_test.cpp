@@ -5,7 +5,7 @@
 
 #include "models/fabric/pin_trace.h"
 #include "sw/base/random.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/app/rtl/scripted_fabric.h"
 #include "tests/support/networks.h"
 #include "tests/support/scripted_run.h"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/app/rtl/scripted_fabric.h"
 #include "tests/support/networks.h"
 #include "tests/support/random_links.h"

@@ -2,7 +2,7 @@
 
 #include "models/fabric/fabric.h"
 #include "sw/base/input_error.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/support/scripted_run.h"
 
 namespace flitcube {

@@ -8,7 +8,7 @@
 #include "models/config/timing.h"
 #include "sw/base/input_error.h"
 #include "sw/firmware/transport/transport_program.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/support/random_config.h"
 
 namespace flitcube {

@@ -8,7 +8,7 @@
 #include "models/pins/own_kernel_network.h"
 #include "models/router/router.h"
 #include "sw/base/input_error.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/support/program.h"
 #include "tests/support/scripted_run.h"
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "models/fabric/fabric.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/support/random_config.h"
 #include "tests/support/refusal.h"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "sw/topology/link_table.h"
 #include "tests/support/random_config.h"
 #include "tests/support/scripted_run.h"

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "models/router/separable_allocator.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/support/scripted_run.h"
 
 namespace flitcube {

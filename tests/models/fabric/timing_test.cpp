@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "sw/base/input_error.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/support/random_config.h"
 #include "tests/support/scripted_run.h"
 

@@ -11,7 +11,7 @@
 
 #include "models/fast/sliced/slicings.h"
 #include "models/fast/stepped_network.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "sw/topology/make_topology.h"
 #include "tests/support/networks.h"
 #include "tests/support/random_config.h"

@@ -7,7 +7,7 @@
 #include "models/pins/router_module.h"
 #include "models/router/router.h"
 #include "sw/base/input_error.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/support/random_config.h"
 #include "tests/support/scripted_run.h"
 

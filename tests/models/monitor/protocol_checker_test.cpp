@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 
 namespace flitcube {
 namespace {

@@ -4,7 +4,7 @@
 #include <sysc/kernel/sc_dynamic_processes.h>
 
 #include "models/pins/kernel.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tb/checkers/verdict.h"
 #include "tests/support/random_config.h"
 #include "tests/support/refusal.h"

@@ -8,7 +8,7 @@
 
 #include "models/pins/kernel.h"
 #include "models/tlm/tlm_fabric.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tests/models/tlm/base_protocol.h"
 
 namespace flitcube {

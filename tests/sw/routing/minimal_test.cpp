@@ -8,7 +8,7 @@
 #include "sw/routing/stretch.h"
 #include "sw/topology/channel_dependencies.h"
 #include "sw/topology/channel_table.h"
-#include "sw/topology/measures.h"
+#include "sw/topology/measures/measures.h"
 #include "tests/support/networks.h"
 #include "tests/support/refusal.h"
 #include "tests/sw/routing/graphs.h"

@@ -3,8 +3,8 @@
 #include <bit>
 #include <cmath>
 
-#include "sw/topology/banyan_hypercube.h"
-#include "sw/topology/measures.h"
+#include "sw/topology/kinds/banyan_hypercube.h"
+#include "sw/topology/measures/measures.h"
 #include "tests/support/networks.h"
 #include "tests/support/refusal.h"
 

@@ -1,4 +1,4 @@
-#include "sw/topology/bisection.h"
+#include "sw/topology/measures/bisection.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "sw/topology/grid.h"
+#include "sw/topology/kinds/grid.h"
 
 #include <gmock/gmock.h>
 
@@ -7,7 +7,7 @@
 #include <span>
 
 #include "sw/topology/channel_table.h"
-#include "sw/topology/measures.h"
+#include "sw/topology/measures/measures.h"
 #include "tests/support/networks.h"
 #include "tests/support/refusal.h"
 

@@ -1,4 +1,4 @@
-#include "sw/topology/pair_distances.h"
+#include "sw/topology/measures/pair_distances.h"
 
 #include <gtest/gtest.h>
 

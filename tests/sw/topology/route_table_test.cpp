@@ -7,7 +7,7 @@
 #include "sw/routing/shortest_routes.h"
 #include "sw/topology/endpoints.h"
 #include "sw/topology/failed_links.h"
-#include "sw/topology/measures.h"
+#include "sw/topology/measures/measures.h"
 #include "tests/support/networks.h"
 
 namespace flitcube {

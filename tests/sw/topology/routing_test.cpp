@@ -4,10 +4,10 @@
 
 #include "sw/topology/channel_dependencies.h"
 #include "sw/topology/channel_table.h"
-#include "sw/topology/grid.h"
-#include "sw/topology/hypercube.h"
 #include "sw/topology/irregular/detours.h"
-#include "sw/topology/measures.h"
+#include "sw/topology/kinds/grid.h"
+#include "sw/topology/kinds/hypercube.h"
+#include "sw/topology/measures/measures.h"
 #include "tests/support/networks.h"
 #include "tests/support/refusal.h"
 

@@ -6,7 +6,7 @@
 
 #include "sw/topology/channel_table.h"
 #include "sw/topology/endpoints.h"
-#include "sw/topology/measures.h"
+#include "sw/topology/measures/measures.h"
 #include "tests/support/networks.h"
 #include "tests/support/refusal.h"
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "sw/topology/endpoints.h"
-#include "sw/topology/measures.h"
+#include "sw/topology/measures/measures.h"
 #include "tests/support/networks.h"
 #include "tests/support/refusal.h"
 

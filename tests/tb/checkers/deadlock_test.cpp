@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 
 namespace flitcube {
 namespace {

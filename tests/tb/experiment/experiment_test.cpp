@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tb/experiment/seat.h"
 #include "tb/workloads/job/job.h"
 #include "tb/workloads/move/move.h"

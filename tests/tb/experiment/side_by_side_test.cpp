@@ -5,7 +5,7 @@
 #include <latch>
 
 #include "sw/base/input_error.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tb/workloads/collective/collective.h"
 #include "tests/support/experiments.h"
 

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "sw/planner/move_plan.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tb/migration/move_pairs.h"
 #include "tests/support/random_config.h"
 

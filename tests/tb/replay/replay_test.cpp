@@ -4,7 +4,7 @@
 
 #include "sw/allocators/make_allocator.h"
 #include "sw/base/random.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tb/replay/compactor.h"
 #include "tb/replay/summary.h"
 

@@ -6,8 +6,8 @@
 
 #include "sw/base/input_error.h"
 #include "sw/base/named.h"
-#include "sw/topology/grid.h"
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/grid.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "sw/topology/switched_graph.h"
 #include "tb/patterns/pattern.h"
 #include "tb/workloads/traffic/arrivals.h"

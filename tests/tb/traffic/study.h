@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 #include "tb/measure/load_figures.h"
 #include "tb/measure/window.h"
 #include "tb/workloads/traffic/traffic.h"

@@ -1,4 +1,4 @@
-#include "sw/topology/hypercube.h"
+#include "sw/topology/kinds/hypercube.h"
 
 #include <fmt/format.h>
 

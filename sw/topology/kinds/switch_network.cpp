@@ -1,4 +1,4 @@
-#include "sw/topology/switch_network.h"
+#include "sw/topology/kinds/switch_network.h"
 
 #include <fmt/format.h>
 

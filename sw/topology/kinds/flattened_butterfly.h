@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sw/topology/switch_network.h"
+#include "sw/topology/kinds/switch_network.h"
 
 namespace flitcube {
 

@@ -1,6 +1,6 @@
-#include "sw/topology/healthy_distances.h"
+#include "sw/topology/measures/healthy_distances.h"
 
-#include "sw/topology/banyan_hypercube.h"
+#include "sw/topology/kinds/banyan_hypercube.h"
 
 namespace flitcube {
 

@@ -1,4 +1,4 @@
-#include "sw/topology/flattened_butterfly.h"
+#include "sw/topology/kinds/flattened_butterfly.h"
 
 #include <fmt/format.h>
 

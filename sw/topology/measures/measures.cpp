@@ -1,4 +1,4 @@
-#include "sw/topology/measures.h"
+#include "sw/topology/measures/measures.h"
 
 #include <fmt/format.h>
 
@@ -7,10 +7,10 @@
 #include "sw/base/input_error.h"
 #include "sw/topology/channel_dependencies.h"
 #include "sw/topology/endpoints.h"
-#include "sw/topology/grid.h"
-#include "sw/topology/healthy_distances.h"
+#include "sw/topology/kinds/grid.h"
 #include "sw/topology/link_table.h"
-#include "sw/topology/pair_distances.h"
+#include "sw/topology/measures/healthy_distances.h"
+#include "sw/topology/measures/pair_distances.h"
 #include "sw/topology/route_tally.h"
 
 namespace flitcube {

@@ -1,4 +1,4 @@
-#include "sw/topology/fat_tree.h"
+#include "sw/topology/kinds/fat_tree.h"
 
 #include <fmt/format.h>
 

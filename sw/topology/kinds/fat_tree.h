@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sw/topology/switch_network.h"
+#include "sw/topology/kinds/switch_network.h"
 
 namespace flitcube {
 

@@ -1,4 +1,4 @@
-#include "sw/topology/narrow_cut.h"
+#include "sw/topology/measures/narrow_cut.h"
 
 #include <algorithm>
 #include <functional>

@@ -1,5 +1,5 @@
 // Breadth-first searches side by side, one in each bit of a word.
-#include "sw/topology/pair_distances.h"
+#include "sw/topology/measures/pair_distances.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "sw/topology/banyan_hypercube.h"
+#include "sw/topology/kinds/banyan_hypercube.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "sw/topology/dragonfly.h"
+#include "sw/topology/kinds/dragonfly.h"
 
 #include <fmt/format.h>
 

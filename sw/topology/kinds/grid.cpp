@@ -1,4 +1,4 @@
-#include "sw/topology/grid.h"
+#include "sw/topology/kinds/grid.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "sw/topology/bisection.h"
+#include "sw/topology/measures/bisection.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,8 +7,8 @@
 #include <valarray>
 
 #include "sw/topology/endpoints.h"
-#include "sw/topology/grid.h"
-#include "sw/topology/narrow_cut.h"
+#include "sw/topology/kinds/grid.h"
+#include "sw/topology/measures/narrow_cut.h"
 #include "sw/topology/route_tally.h"
 
 namespace flitcube {
