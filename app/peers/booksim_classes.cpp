@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "app/io/display.h"
+#include "tb/experiment/window.h"
 #include "tb/measure/load_figures.h"
-#include "tb/measure/window.h"
 
 namespace flitcube {
 namespace {

@@ -8,7 +8,7 @@
 #include "models/config/timing.h"
 #include "models/engines/engines.h"
 #include "sw/routing/stretch.h"
-#include "tb/base/routing_for.h"
+#include "tb/experiment/routing_for.h"
 
 namespace flitcube {
 

@@ -18,8 +18,8 @@
 #include "app/workloads/traffic_values.h"
 #include "sw/base/text.h"
 #include "tb/experiment/studies.h"
+#include "tb/experiment/window.h"
 #include "tb/measure/load_figures.h"
-#include "tb/measure/window.h"
 #include "tb/workloads/traffic/traffic.h"
 
 namespace flitcube {

@@ -8,8 +8,8 @@
 #include "tb/experiment/rate_search.h"
 #include "tb/experiment/side_by_side.h"
 #include "tb/experiment/studies.h"
+#include "tb/experiment/window.h"
 #include "tb/measure/load_figures.h"
-#include "tb/measure/window.h"
 
 namespace flitcube {
 namespace {

@@ -5,8 +5,8 @@
 #include "models/config/timing.h"
 #include "models/fabric/residents.h"
 #include "sw/topology/endpoints.h"
-#include "tb/base/routing_for.h"
 #include "tb/checkers/verdict_figures.h"
+#include "tb/experiment/routing_for.h"
 #include "tb/measure/load_figures.h"
 
 namespace flitcube {

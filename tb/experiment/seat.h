@@ -15,7 +15,7 @@
 #include "tb/experiment/route_book.h"
 #include "tb/experiment/scope.h"
 #include "tb/experiment/site.h"
-#include "tb/measure/window.h"
+#include "tb/experiment/window.h"
 
 namespace flitcube {
 

@@ -8,9 +8,9 @@
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "tb/checkers/verdict_figures.h"
+#include "tb/diagnosis/diagnosis_figures.h"
 #include "tb/experiment/seat.h"
 #include "tb/experiment/studies.h"
-#include "tb/measure/diagnosis_figures.h"
 #include "tb/results/run_figures.h"
 
 namespace flitcube {

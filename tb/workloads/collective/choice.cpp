@@ -8,7 +8,7 @@
 #include <optional>
 #include <utility>
 
-#include "tb/base/routing_for.h"
+#include "tb/experiment/routing_for.h"
 #include "tb/workloads/collective/collective.h"
 #include "tb/workloads/collective/collective_estimate.h"
 #include "tb/workloads/collective/collective_run.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sw/base/input_error.h"
-#include "tb/base/routing_for.h"
+#include "tb/experiment/routing_for.h"
 #include "tb/workloads/traffic/sources.h"
 
 namespace flitcube {

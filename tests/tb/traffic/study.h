@@ -3,8 +3,8 @@
 #include <string>
 
 #include "sw/topology/kinds/hypercube.h"
+#include "tb/experiment/window.h"
 #include "tb/measure/load_figures.h"
-#include "tb/measure/window.h"
 #include "tb/workloads/traffic/traffic.h"
 #include "tests/support/experiments.h"
 

@@ -1,4 +1,4 @@
-#include "tb/measure/congestion.h"
+#include "tb/diagnosis/congestion.h"
 
 #include <algorithm>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "tb/measure/diagnosis.h"
+#include "tb/diagnosis/diagnosis.h"
 #include "tb/measure/traffic_watcher.h"
 
 namespace flitcube {

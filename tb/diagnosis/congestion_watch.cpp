@@ -1,9 +1,9 @@
-#include "tb/measure/congestion_watch.h"
+#include "tb/diagnosis/congestion_watch.h"
 
 #include <algorithm>
 #include <bit>
 
-#include "tb/measure/congestion.h"
+#include "tb/diagnosis/congestion.h"
 
 namespace flitcube {
 namespace {

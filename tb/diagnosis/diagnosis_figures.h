@@ -2,7 +2,7 @@
 
 #include "models/config/config.h"
 #include "sw/topology/topology.h"
-#include "tb/measure/diagnosis.h"
+#include "tb/diagnosis/diagnosis.h"
 #include "tb/results/results.h"
 
 namespace flitcube {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tb/checkers/verdict.h"
-#include "tb/measure/congestion_watch.h"
+#include "tb/diagnosis/congestion_watch.h"
 #include "tb/measure/meter.h"
 #include "tb/measure/stability.h"
 

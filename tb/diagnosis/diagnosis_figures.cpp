@@ -1,8 +1,8 @@
-#include "tb/measure/diagnosis_figures.h"
+#include "tb/diagnosis/diagnosis_figures.h"
 
 #include <array>
 
-#include "tb/measure/diagnosis_words.h"
+#include "tb/diagnosis/diagnosis_words.h"
 #include "tb/measure/load_figures.h"
 
 namespace flitcube {

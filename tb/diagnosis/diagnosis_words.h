@@ -6,7 +6,7 @@
 
 #include "models/config/config.h"
 #include "sw/topology/topology.h"
-#include "tb/measure/diagnosis.h"
+#include "tb/diagnosis/diagnosis.h"
 
 // A diagnosis in plain words.
 namespace flitcube {

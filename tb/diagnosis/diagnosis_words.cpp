@@ -1,4 +1,4 @@
-#include "tb/measure/diagnosis_words.h"
+#include "tb/diagnosis/diagnosis_words.h"
 
 #include <fmt/format.h>
 

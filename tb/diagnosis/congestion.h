@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "tb/measure/diagnosis.h"
+#include "tb/diagnosis/diagnosis.h"
 
 namespace flitcube {
 

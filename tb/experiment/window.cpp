@@ -1,11 +1,11 @@
-#include "tb/measure/window.h"
+#include "tb/experiment/window.h"
 
 #include <algorithm>
 #include <functional>
 
 #include "sw/topology/endpoints.h"
 #include "sw/topology/link_table.h"
-#include "tb/measure/diagnosis_figures.h"
+#include "tb/diagnosis/diagnosis_figures.h"
 #include "tb/measure/load_figures.h"
 
 namespace flitcube {
