@@ -11,9 +11,9 @@
 #include "app/batch/slurm.h"
 #include "app/cli/arguments.h"
 #include "app/cli/exit_status.h"
-#include "app/io/program_context.h"
-#include "app/io/status_line.h"
 #include "app/perform.h"
+#include "app/terminal/program_context.h"
+#include "app/terminal/status_line.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 

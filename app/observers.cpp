@@ -4,11 +4,11 @@
 
 #include "app/energy/energy_output.h"
 #include "app/formats/channels_csv.h"
-#include "app/io/status_line.h"
 #include "app/networks/open_topology.h"
 #include "app/report/coverage_table.h"
 #include "app/report/html.h"
 #include "app/report/perfetto.h"
+#include "app/terminal/status_line.h"
 #include "tb/coverage/coverage.h"
 
 namespace flitcube {

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "app/cli/option_table.h"
-#include "app/io/program_context.h"
 #include "app/synth/rtl_options.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/text.h"
 
 namespace flitcube {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "app/io/json.h"
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "sw/tools/own_program.h"
 #include "sw/tools/process.h"
 #include "sw/tools/shell_line.h"

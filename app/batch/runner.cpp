@@ -7,8 +7,8 @@
 #include <numeric>
 
 #include "app/batch/slurm.h"
-#include "app/io/program_context.h"
-#include "app/io/status_line.h"
+#include "app/terminal/program_context.h"
+#include "app/terminal/status_line.h"
 #include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/held_signals.h"

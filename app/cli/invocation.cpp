@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "app/io/program_context.h"
 #include "app/networks/open_topology.h"
+#include "app/terminal/program_context.h"
 #include "models/fabric/network.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"

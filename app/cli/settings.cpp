@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <variant>
 
-#include "app/io/display.h"
 #include "app/io/json.h"
 #include "app/io/toml_file.h"
+#include "app/terminal/display.h"
 #include "models/config/settings.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"

@@ -5,8 +5,8 @@
 #include "app/commands/commands.h"
 #include "app/commands/job_stream_options.h"
 #include "app/formats/swf.h"
-#include "app/io/display.h"
-#include "app/io/program_context.h"
+#include "app/terminal/display.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/text.h"
 #include "tb/replay/fragmentation.h"
 

@@ -4,7 +4,7 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
-#include "app/io/display.h"
+#include "app/terminal/display.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/move_fields.h"
 #include "sw/base/text.h"

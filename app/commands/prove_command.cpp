@@ -2,11 +2,11 @@
 
 #include "app/cli/invocation.h"
 #include "app/commands/commands.h"
-#include "app/io/program_context.h"
-#include "app/io/status_line.h"
 #include "app/prove/proof_report.h"
 #include "app/prove/shrink.h"
 #include "app/synth/router_kinds.h"
+#include "app/terminal/program_context.h"
+#include "app/terminal/status_line.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 

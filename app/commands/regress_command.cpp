@@ -3,9 +3,9 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
-#include "app/io/status_line.h"
 #include "app/regress/regression.h"
 #include "app/report/coverage_table.h"
+#include "app/terminal/status_line.h"
 #include "sw/base/text.h"
 
 namespace flitcube {

@@ -6,9 +6,9 @@
 #include "app/commands/job_stream_options.h"
 #include "app/formats/jobs_csv.h"
 #include "app/formats/swf.h"
-#include "app/io/program_context.h"
-#include "app/io/results_text.h"
-#include "app/io/status_line.h"
+#include "app/terminal/program_context.h"
+#include "app/terminal/results_text.h"
+#include "app/terminal/status_line.h"
 #include "sw/base/text.h"
 
 namespace flitcube {

@@ -6,7 +6,7 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
-#include "app/io/display.h"
+#include "app/terminal/display.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 

@@ -3,7 +3,7 @@
 #include "app/cli/invocation.h"
 #include "app/cli/outcome.h"
 #include "app/commands/commands.h"
-#include "app/io/results_text.h"
+#include "app/terminal/results_text.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/common_options.h"
 #include "sw/base/text.h"

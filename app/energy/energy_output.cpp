@@ -6,9 +6,9 @@
 
 #include "app/cli/clock.h"
 #include "app/energy/measure.h"
-#include "app/io/display.h"
-#include "app/io/results_text.h"
 #include "app/synth/router_kinds.h"
+#include "app/terminal/display.h"
+#include "app/terminal/results_text.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 #include "sw/topology/endpoints.h"

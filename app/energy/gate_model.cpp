@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/input_error.h"
 #include "sw/tools/build_cache.h"
 #include "sw/tools/tool.h"

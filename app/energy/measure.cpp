@@ -9,8 +9,8 @@
 
 #include "app/energy/calibration.h"
 #include "app/energy/netlist_run.h"
-#include "app/io/program_context.h"
 #include "app/synth/router_kinds.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/files.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"

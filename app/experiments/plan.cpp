@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 
 namespace flitcube {
 namespace {

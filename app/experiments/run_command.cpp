@@ -4,7 +4,7 @@
 
 #include "app/cli/exit_status.h"
 #include "app/experiments/experiment_file.h"
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "app/workloads/notices.h"
 #include "sw/base/text.h"
 #include "tb/experiment/studies.h"

@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/held_signals.h"
 #include "sw/base/input_error.h"
 

@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/text.h"
 
 namespace flitcube {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/topology/link_table.h"

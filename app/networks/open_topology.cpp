@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "app/io/program_context.h"
 #include "app/networks/graph_files.h"
 #include "app/networks/links_file.h"
 #include "app/networks/node_names.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/topology/failed_links.h"

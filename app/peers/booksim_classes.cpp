@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "app/io/display.h"
+#include "app/terminal/display.h"
 #include "tb/experiment/window.h"
 #include "tb/measure/load_figures.h"
 

@@ -9,7 +9,7 @@
 #include <random>
 #include <utility>
 
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/text.h"
 
 namespace flitcube {

@@ -8,12 +8,12 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/io/program_context.h"
 #include "app/networks/graph_files.h"
 #include "app/networks/open_topology.h"
 #include "app/peers/booksim_anynet.h"
 #include "app/peers/booksim_switches.h"
 #include "app/peers/booksim_torus.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/text.h"
 #include "sw/firmware/packet_format.h"
 #include "sw/topology/channel_table.h"

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "app/io/program_context.h"
 #include "app/prove/random_search.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/input_error.h"
 
 namespace flitcube {

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <utility>
 
-#include "app/io/program_context.h"
 #include "app/prove/twins.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/tools/build_cache.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/io/display.h"
+#include "app/terminal/display.h"
 #include "sw/base/text.h"
 
 namespace flitcube {

@@ -6,10 +6,10 @@
 #include <functional>
 #include <set>
 
-#include "app/io/program_context.h"
 #include "app/prove/abc.h"
 #include "app/prove/induction.h"
 #include "app/prove/random_search.h"
+#include "app/terminal/program_context.h"
 #include "models/config/timing.h"
 #include "sw/base/invariant.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
 

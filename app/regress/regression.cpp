@@ -6,8 +6,8 @@
 
 #include "app/cli/arguments.h"
 #include "app/cli/invocation.h"
-#include "app/io/program_context.h"
 #include "app/regress/baselines.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/digest.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "app/io/display.h"
+#include "app/terminal/display.h"
 #include "sw/base/text.h"
 
 namespace flitcube {

@@ -4,9 +4,9 @@
 #include <set>
 #include <utility>
 
-#include "app/io/program_context.h"
 #include "app/synth/standard_cells.h"
 #include "app/synth/synthesis.h"
+#include "app/terminal/program_context.h"
 #include "models/rtl/own_parameters.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"

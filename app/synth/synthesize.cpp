@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "app/io/json.h"
-#include "app/io/program_context.h"
 #include "app/synth/synthesis.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/input_error.h"
 #include "sw/base/text.h"
 #include "sw/tools/build_cache.h"

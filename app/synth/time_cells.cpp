@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include "app/io/program_context.h"
 #include "app/synth/standard_cells.h"
+#include "app/terminal/program_context.h"
 #include "sw/base/input_error.h"
 #include "sw/tools/build_cache.h"
 #include "sw/tools/tool.h"

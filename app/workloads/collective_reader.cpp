@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "app/workloads/call_options.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/common_options.h"

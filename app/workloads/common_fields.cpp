@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/io/display.h"
+#include "app/terminal/display.h"
 #include "app/workloads/reader.h"
 #include "sw/base/text.h"
 #include "tb/checkers/verdict_figures.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/formats/layout_file.h"
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/move_fields.h"
 #include "sw/base/text.h"

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "app/formats/layout_file.h"
-#include "app/io/program_context.h"
-#include "app/io/status_line.h"
+#include "app/terminal/program_context.h"
+#include "app/terminal/status_line.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/comparison.h"
 #include "app/workloads/move_fields.h"

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "app/workloads/common_fields.h"
 #include "sw/base/text.h"
 #include "sw/firmware/hal.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 #include "models/config/timing.h"
 #include "models/engines/engines.h"
 #include "sw/routing/stretch.h"

@@ -10,8 +10,8 @@
 #include "app/cli/invocation.h"
 #include "app/cli/options.h"
 #include "app/cli/outcome.h"
-#include "app/io/results_text.h"
 #include "app/io/toml_file.h"
+#include "app/terminal/results_text.h"
 #include "sw/base/input_error.h"
 #include "tb/experiment/experiment.h"
 

@@ -4,12 +4,12 @@
 #include <optional>
 
 #include "app/formats/flows_csv.h"
-#include "app/io/display.h"
-#include "app/io/program_context.h"
-#include "app/io/status_line.h"
 #include "app/peers/booksim_classes.h"
 #include "app/peers/booksim_study.h"
 #include "app/peers/noxim_table.h"
+#include "app/terminal/display.h"
+#include "app/terminal/program_context.h"
+#include "app/terminal/status_line.h"
 #include "app/workloads/common_fields.h"
 #include "app/workloads/common_options.h"
 #include "app/workloads/notices.h"

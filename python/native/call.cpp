@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 
 namespace flitcube::python {
 namespace {

@@ -1,11 +1,11 @@
-#include "app/io/results_text.h"
+#include "app/terminal/results_text.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <cstdlib>
 
-#include "app/io/display.h"
+#include "app/terminal/display.h"
 #include "sw/base/text.h"
 #include "tb/results/run_figures.h"
 

@@ -1,4 +1,4 @@
-#include "app/io/display.h"
+#include "app/terminal/display.h"
 
 #include <fmt/format.h>
 

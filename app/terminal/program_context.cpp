@@ -1,10 +1,10 @@
-#include "app/io/program_context.h"
+#include "app/terminal/program_context.h"
 
 #include <mutex>
 #include <optional>
 #include <utility>
 
-#include "app/io/status_line.h"
+#include "app/terminal/status_line.h"
 #include "sw/base/digest.h"
 
 namespace flitcube {

@@ -1,4 +1,4 @@
-#include "app/io/status_line.h"
+#include "app/terminal/status_line.h"
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
