@@ -210,7 +210,7 @@ class NetworkText {
 
   void for_each_route(NodeId source,
                       const std::function<void(unsigned, const WrittenRoute&)>& visit) const {
-    if (context_.is_cancelled()) throw Cancelled();
+    context_.stop_if_cancelled();
     for (const StreamKind kind : streams_.kinds()) {
       for (NodeId target = 0; target < topology_.endpoint_count(); ++target) {
         visit(static_cast<unsigned>(kind) << dest_bits() | target,

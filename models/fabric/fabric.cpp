@@ -71,7 +71,7 @@ class Fabric::Parts {
     network->on_interruption();
     for (unsigned steps = 1; errors.empty(); ++steps) {
       if (now >= until) return RunEnd::kReachedCycle;
-      if (steps % kStepsBetweenAsking == 0 && options.context->is_cancelled()) throw Cancelled();
+      if (steps % kStepsBetweenAsking == 0) options.context->stop_if_cancelled();
       if (!network->is_quiet()) {
         step(until);
       } else if (const auto end = step_or_jump(until)) {

@@ -36,7 +36,7 @@ void Caller::run(const std::function<void()>& work) {
 std::unique_lock<std::recursive_timed_mutex> Caller::enter_systemc() const {
   std::unique_lock lock(systemc, std::defer_lock);
   while (!lock.try_lock_for(kAskingInterval)) {
-    if (is_cancelled()) throw Cancelled();
+    stop_if_cancelled();
   }
   return lock;
 }

@@ -12,6 +12,10 @@ namespace flitcube {
 
 class WorkPhase;
 
+struct Cancelled : std::runtime_error {
+  Cancelled() : std::runtime_error("cancelled") {}
+};
+
 // What a caller lends to long work: it hears of the progress and of the files that are read, and
 // can cancel. As it stands it does none of that.
 class Context {
@@ -25,16 +29,16 @@ class Context {
   virtual void on_input(const std::filesystem::path& /*path*/) const {}
   // Asked now and then. If so, the work throws Cancelled.
   virtual bool is_cancelled() const { return false; }
+
+  void stop_if_cancelled() const {
+    if (is_cancelled()) throw Cancelled();
+  }
 };
 
 inline const Context kNoContext{};
 
 // For those who wait: how often to ask is_cancelled().
 inline constexpr std::chrono::milliseconds kAskingInterval{20};
-
-struct Cancelled : std::runtime_error {
-  Cancelled() : std::runtime_error("cancelled") {}
-};
 
 // A piece of work that may take a while, such as `planning paths`.
 class WorkPhase {
@@ -49,7 +53,7 @@ class WorkPhase {
   void advance(std::uint64_t done, std::uint64_t total) {
     done_.store(done, std::memory_order_relaxed);
     total_.store(total, std::memory_order_relaxed);
-    if (context_.is_cancelled()) throw Cancelled();
+    context_.stop_if_cancelled();
   }
 
   const std::string& text() const { return text_; }

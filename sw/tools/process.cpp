@@ -84,7 +84,7 @@ ProgramResult Process::wait(const Context& context) {
   // Short programs are looked at sooner.
   for (std::chrono::microseconds pause(50); &context != &kNoContext && !has_ended();
        pause = std::min<std::chrono::microseconds>(pause * 5 / 4, kAskingInterval)) {
-    if (context.is_cancelled()) throw Cancelled();
+    context.stop_if_cancelled();
     std::this_thread::sleep_for(pause);
   }
   int status = 0;

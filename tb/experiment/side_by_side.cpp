@@ -79,7 +79,7 @@ void SideBySide::wait() {
   // Some contexts hear of a cancel only on their owner's thread.
   while (!on_end_.wait_for(lock, kAskingInterval, [this] { return !just_ended_.empty(); })) {
     lock.unlock();
-    if (context_.is_cancelled()) throw Cancelled();
+    context_.stop_if_cancelled();
     lock.lock();
   }
   const std::vector<Id> ended = std::exchange(just_ended_, {});

@@ -46,7 +46,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
     }
     set_up_nodes(plans);
     for (const Image& image : images_) {
-      stop_if_cancelled();
+      fabric_.options().context->stop_if_cancelled();
       image.load(machine_->memory(image.from));
       add_image(image.from, image.bytes);
     }
@@ -117,16 +117,12 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
       machine_ = std::make_unique<Machine>(fabric_, setups, this, account_);
     }
     for (const auto& [id, plan] : plans) {
-      stop_if_cancelled();
+      fabric_.options().context->stop_if_cancelled();
       command(id, {Opcode::kSetUp, plan.set_up()});
     }
   }
 
   // The first touch of large memories takes seconds, in which no cycle passes.
-  void stop_if_cancelled() const {
-    if (fabric_.options().context->is_cancelled()) throw Cancelled();
-  }
-
   void command(NodeId id, const CommandBytes& command) {
     const NodePlan& plan = plans_.at(id);
     if (framing_) {

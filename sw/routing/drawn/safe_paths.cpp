@@ -69,7 +69,7 @@ void SafePaths::choose_stages(const Context& context) {
   std::vector<std::pair<std::uint64_t, ChannelStages>> choices;
   const auto consider = [&](ChannelStages stages) {
     if (leaves_.size() * core_nodes_ * stages.phases() > kMostDistances) return false;
-    if (context.is_cancelled()) throw Cancelled();
+    context.stop_if_cancelled();
     const std::uint64_t total = total_hops(goals, stages);
     choices.emplace_back(total, std::move(stages));
     return total == least;
