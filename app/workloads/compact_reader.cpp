@@ -53,9 +53,10 @@ std::string neighbours_text(const Results& costs) {
   std::ranges::stable_sort(harmed, std::greater(),
                            [](const Results& job) { return job[kAddedDelay]; });
   return "\n" +
-         table_text(harmed,
-                    {&kJob, &kJobNodes, &kStoodStill, &kLatencyWith, &kLatencyAlone, &kAddedDelay},
-                    kJobsShown) +
+         table_text(
+             harmed,
+             {&kJob, &kJobNodes, &kJobCyclesStill, &kLatencyWith, &kLatencyAlone, &kAddedDelay},
+             kJobsShown) +
          worded(
              "Moved jobs stood still for {stood_still} node-cycles, and packets took {added_delay} "
              "cycles more in all.\n"

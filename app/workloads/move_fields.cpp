@@ -44,7 +44,7 @@ Results plan_summary(const MovePlan& plan) {
   Results summary;
   summary.set(kStrategy, to_string(plan.strategy)).set(kNodesMoved, nodes).set(kPaths, paths);
   return summary.set(kPathsPerNode, plan.paths_per_node)
-      .set(kPathsBound, plan.bound)
+      .set(kRateBound, plan.rate_bound)
       .set(kRounds, plan.rounds);
 }
 

@@ -61,7 +61,7 @@ unsigned fewest_routes(const std::vector<NodeMove>& moves) {
 void start_from_symmetry(const Geometry& geometry, const CongestionPlanner& planner, MovePlan& plan,
                          unsigned most_paths) {
   if (geometry.is_hypercube() || plan.moves.size() < kFewestForSymmetry) return;
-  const unsigned wanted = std::clamp(static_cast<unsigned>(plan.bound), 1U, most_paths);
+  const unsigned wanted = std::clamp(static_cast<unsigned>(plan.path_bound), 1U, most_paths);
   if (fewest_routes(plan.moves) >= wanted) return;
   std::vector<NodeMove> moves =
       symmetric_paths(geometry, planner.distances().healthy().value(), plan, most_paths);
@@ -72,7 +72,7 @@ void start_from_symmetry(const Geometry& geometry, const CongestionPlanner& plan
     for (Route& route : move.routes)
       paths.push_back({move.from, move.to, std::move(route), move.round});
   }
-  planner.mend(paths, fewest_rounds(plan.bound));
+  planner.mend(paths, fewest_rounds(plan.path_bound));
   auto path = paths.begin();
   for (NodeMove& move : moves) {
     for (Route& route : move.routes) route = std::move((path++)->route);
@@ -95,9 +95,9 @@ void plan_on_host(const Topology& topology, const CongestionPlanner& planner, Mo
                   const Movers& movers, WorkPhase& phase) {
   const std::vector<NodeMove> own_moves = plan.moves;
   const bool joins_partitions = planner.distances().healthy().has_value();
-  plan.bound = flow_bound(planner.wiring(), pairs_of(movers));
+  plan.path_bound = flow_bound(planner.wiring(), pairs_of(movers));
   if (!joins_partitions) {
-    plan.bound = bound_for_crossing_pairs(planner.wiring(), pairs_of(movers), plan.bound);
+    plan.path_bound = bound_for_crossing_pairs(planner.wiring(), pairs_of(movers), plan.path_bound);
   }
   if (plan.strategy == Strategy::kEcube) {
     const Topology& routed = joins_partitions ? topology : without_classes(topology, "ecube");
@@ -107,7 +107,7 @@ void plan_on_host(const Topology& topology, const CongestionPlanner& planner, Mo
     if (joins_partitions)
       start_from_symmetry(topology.geometry().value(), planner, plan, most_paths);
     drop_broken_routes(planner.wiring(), movers);
-    plan.rounds = plan_disjoint_paths(planner, movers, plan.bound, most_paths, phase);
+    plan.rounds = plan_disjoint_paths(planner, movers, plan.path_bound, most_paths, phase);
   } else {
     drop_broken_routes(planner.wiring(), movers);
     if (!plan.self_routed || plan.moves != own_moves) {
@@ -150,11 +150,11 @@ MovePlan plan_move(const Topology& topology, const Place& from, const Place& to,
     take_own_routes(geometry, from.partition->block, to.partition->block, plan);
     is_known = !movers.empty() && geometry.is_hypercube() && !topology.has_failed_links();
     if (is_known) {
-      plan.bound =
+      plan.path_bound =
           hypercube_bound(geometry.address_bits(), from.partition->block, to.partition->block);
     }
   }
-  plan.bound_in_paths = plan.bound;
+  plan.rate_bound = plan.path_bound;
   if (movers.empty()) return plan;
   if (!is_known || !timing.rates.empty()) {
     WorkPhase phase(context, "planning paths");
@@ -163,7 +163,7 @@ MovePlan plan_move(const Topology& topology, const Place& from, const Place& to,
     const CongestionPlanner planner(std::move(wiring), distances,
                                     longest_detour(distances, timing));
     if (!is_known) plan_on_host(topology, planner, plan, movers, phase);
-    plan.bound_in_paths = plan.bound;
+    plan.rate_bound = plan.path_bound;
     if (!timing.rates.empty()) adapt_to_links(topology, distances, timing, bytes, plan);
   }
   plan.paths_per_node = fewest_routes(plan.moves);

@@ -59,11 +59,10 @@ struct MovePlan {
   unsigned rounds = 1;
   // The fewest routes that a moving node has.
   unsigned paths_per_node = 0;
-  // No plan has more paths a node; below 1, the move needs rounds. On unequal links a path counts
-  // as the flits a cycle that it carries.
-  double bound = 0;
-  // The same with each path counted as one, whatever its links.
-  double bound_in_paths = 0;
+  // In no plan does every moving node send more flits a cycle.
+  double rate_bound = 0;
+  // In none has each more paths; below 1, the move needs rounds. On equal links the two are equal.
+  double path_bound = 0;
 };
 
 // Another strategy may serve. The message starts with the name of the one that does not.

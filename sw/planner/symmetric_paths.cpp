@@ -232,7 +232,7 @@ std::vector<NodeMove> symmetric_paths(const Geometry& geometry, const HealthyDis
     if (moves.size() % block == 0) leaders.emplace_back(move.from, move.to);
     moves.push_back({move.from, move.to});
   }
-  std::vector<SymmetricRound> rounds(fewest_rounds(plan.bound));
+  std::vector<SymmetricRound> rounds(fewest_rounds(plan.path_bound));
   std::vector<Claim> claims;
   if (!router.separate(leaders, claims, rounds.size())) return {};
   for (std::size_t level = 0; level < claims.size(); ++level) {
@@ -243,7 +243,8 @@ std::vector<NodeMove> symmetric_paths(const Geometry& geometry, const HealthyDis
     SymmetricRound& round = rounds[number];
     const std::vector<Edge> pairs = round.pairs();
     if (pairs.empty()) continue;
-    const double room = rounds.size() == 1 ? plan.bound : flow_bound(distances.wiring(), pairs);
+    const double room =
+        rounds.size() == 1 ? plan.path_bound : flow_bound(distances.wiring(), pairs);
     round.widen(router, std::min(most_paths, static_cast<unsigned>(room)));
     round.lift(router, number);
   }

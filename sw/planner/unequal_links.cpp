@@ -49,7 +49,7 @@ class LinkAwarePlanner {
         if (rate_of(first_) < bound * (1 - kWorthSaving)) bound = try_new_paths(bound);
       }
     }
-    best_.bound = bound;
+    best_.rate_bound = bound;
   }
 
  private:

@@ -79,7 +79,8 @@ Cycle ChannelBound::cycles_at_least(double load, double load_by_rates) const {
 }
 
 Cycle ChannelBound::cycles_at_least(const MovePlan& plan, ByteCount bytes) const {
-  return plan.bound == 0 ? 0 : cycles_at_least(bytes / plan.bound_in_paths, bytes / plan.bound);
+  return plan.rate_bound == 0 ? 0
+                              : cycles_at_least(bytes / plan.path_bound, bytes / plan.rate_bound);
 }
 
 }  // namespace flitcube

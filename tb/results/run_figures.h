@@ -32,8 +32,9 @@ inline constexpr Whole kFlitHops{"flit_hops", units::kNone, "flits times links c
 inline constexpr Whole kBlockedCycles{"blocked_cycles", units::kCycles,
                                       "that flits waited for an output that another packet had",
                                       kLower, "blocked cycles"};
-inline constexpr Whole kCreditWaitCycles{"credit_wait_cycles", units::kCycles,
-                                         "that flits waited for a credit", kLower};
+inline constexpr Whole kCreditWaitCycles{
+    "credit_wait_cycles", units::kCycles,
+    "that flits waited for a credit: `starved` on a wire or channel", kLower};
 inline constexpr Whole kInjectionWaitCycles{"injection_wait_cycles",
                                             units::kCycles,
                                             "that sends waited in source queues",

@@ -96,7 +96,7 @@ Results run_among(Experiment experiment, const std::vector<Neighbour>& neighbour
   }
   Table jobs;
   Harm total;
-  std::uint64_t stood_still = 0, lost = 0;
+  std::uint64_t node_cycles_still = 0, lost = 0;
   double senders = 0, offered = 0, accepted = 0, accepted_alone = 0;
   std::optional<double> worst_ratio;
   for (const Neighbour& neighbour : neighbours) {
@@ -106,9 +106,9 @@ Results run_among(Experiment experiment, const std::vector<Neighbour>& neighbour
     const Cycle still = moved ? own[kPhases][kSuspend] + span->second.end - span->second.start +
                                     own[kPhases][kResume]
                               : 0;
-    stood_still += still * nodes;
+    node_cycles_still += still * nodes;
     Results& job = jobs.emplace_back().set(kJob, neighbour.name).set(kJobNodes, nodes);
-    job.set(kMoved, moved).set(kStoodStill, still);
+    job.set(kMoved, moved).set(kJobCyclesStill, still);
     if (!neighbour.traffic) {
       Harm().report(job);
       continue;
@@ -133,7 +133,7 @@ Results run_among(Experiment experiment, const std::vector<Neighbour>& neighbour
   const auto cycles = static_cast<double>(own[kPhases][kMigrate]);
   Results& costs = own.group(kBackground, kBackground.key).set(kCyclesAlone, cycles_alone);
   costs.set(kSlowdown, cycles_alone > 0 ? cycles / static_cast<double>(cycles_alone) : 1);
-  costs.set(kAllStoodStill, stood_still)
+  costs.set(kNodeCyclesStill, node_cycles_still)
       .set(kWorstLatencyRatio, worst_ratio)
       .set(kLostPackets, lost);
   senders = std::max(senders, 1.0);

@@ -11,7 +11,8 @@ inline constexpr Whole kNodesMoved{"nodes_moved", units::kNodes, "whose images l
 inline constexpr Whole kPaths{"paths", units::kNone, "of all nodes"};
 inline constexpr Whole kPathsPerNode{"paths_per_node", units::kNone, "the fewest that a node has",
                                      kHigher, "paths a node"};
-inline constexpr Real kPathsBound{"bound", units::kNone, "no plan has more paths a node"};
+inline constexpr Real kRateBound{"bound", units::kFlitRate,
+                                 "no plan sends more from every node; a full-rate path carries 1"};
 inline constexpr Whole kRounds{"rounds", units::kNone, "in which the nodes take turns", kLower};
 
 inline constexpr Group kPhases{"phases", units::kCycles, "the parts of `cycles`"};
@@ -51,10 +52,13 @@ inline constexpr Whole kCyclesAlone{"cycles_alone", units::kCycles, "of the move
                                     kLower, "cycles alone"};
 inline constexpr Real kSlowdown{"slowdown", units::kTimes, "phases.migrate over that", kLower,
                                 "slowdown"};
-inline constexpr Whole kAllStoodStill{
-    "stood_still", {"node-cycles"}, "summed over the moved jobs' nodes", kLower};
-inline constexpr Whole kStoodStill{"stood_still", units::kCycles, "with suspending and resuming",
-                                   kLower, "stood still"};
+inline constexpr Whole kNodeCyclesStill{"stood_still",
+                                        {"node-cycles"},
+                                        "the downtime of each moved job times its nodes, in all",
+                                        kLower};
+inline constexpr Whole kJobCyclesStill{"stood_still", units::kCycles,
+                                       "its downtime, with suspending and resuming", kLower,
+                                       "stood still"};
 inline constexpr Figure<std::int64_t> kAddedDelay{
     "added_delay", units::kCycles, "that packets took more than without the moves, in all", kLower,
     "added delay"};

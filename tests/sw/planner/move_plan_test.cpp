@@ -97,7 +97,7 @@ TEST(FlowBound, IsTheTightestOfAllCutsWhereNodesStandForTheirMirrorImages) {
     for (const auto& [from, to] : all_moves(*network)) {
       if (from.block.dimension() == 0) continue;
       const MovePlan plan = plan_move(*network, from, to, Strategy::kEcube);
-      ASSERT_DOUBLE_EQ(plan.bound, tightest_cut(*network, moving_pairs(plan)));
+      ASSERT_DOUBLE_EQ(plan.path_bound, tightest_cut(*network, moving_pairs(plan)));
     }
   }
 }
@@ -107,8 +107,8 @@ TEST(FlowBound, OfAHealthyHypercubeHasAClosedForm) {
   const ChannelTable wiring(*cube);
   for (const auto& [from, to] : all_moves(*cube)) {
     const MovePlan plan = plan_move(*cube, from, to, Strategy::kMultipath);
-    ASSERT_DOUBLE_EQ(plan.bound, flow_bound(wiring, moving_pairs(plan)));
-    ASSERT_EQ(plan.paths_per_node, std::floor(plan.bound));
+    ASSERT_DOUBLE_EQ(plan.path_bound, flow_bound(wiring, moving_pairs(plan)));
+    ASSERT_EQ(plan.paths_per_node, std::floor(plan.path_bound));
     ASSERT_TRUE(plan.self_routed);
   }
 }
@@ -116,7 +116,7 @@ TEST(FlowBound, OfAHealthyHypercubeHasAClosedForm) {
 TEST(FlowBound, CanBeOutOfReachWhenAddressesRotate) {
   const auto network = make_topology("bh:3,3,4");
   const MovePlan plan = planned(*network, "0-1:******", "1-2:******");
-  EXPECT_EQ(plan.bound, 4);
+  EXPECT_EQ(plan.path_bound, 4);
   EXPECT_EQ(plan.paths_per_node, 3);
   EXPECT_TRUE(is_disjoint(*network, plan));
 }
@@ -126,7 +126,7 @@ TEST(Planner, ReachesTheBoundOnEveryMoveOfASmallNetwork) {
   for (const auto& [from, to] : all_moves(*network)) {
     const MovePlan plan = plan_move(*network, from, to, Strategy::kMultipath);
     ASSERT_TRUE(is_disjoint(*network, plan));
-    ASSERT_EQ(plan.paths_per_node, std::floor(plan.bound));
+    ASSERT_EQ(plan.paths_per_node, std::floor(plan.path_bound));
   }
 }
 
@@ -138,7 +138,7 @@ TEST(Planner, ReachesTheBoundOnLargeMoves) {
                                  {"1:00******", "2:00******"}}) {
     const MovePlan plan = planned(*network, from, to);
     EXPECT_TRUE(is_disjoint(*network, plan));
-    EXPECT_EQ(plan.paths_per_node, std::floor(plan.bound)) << from;
+    EXPECT_EQ(plan.paths_per_node, std::floor(plan.path_bound)) << from;
   }
 }
 
@@ -157,7 +157,7 @@ TEST(SymmetricPaths, AreDisjointAndReachTheBoundBetweenPartitionsThatAreApart) {
       if (from.block == to.block) continue;
       MovePlan plan = plan_move(*network, from, to, Strategy::kEcube);
       plan.moves = symmetric_paths(geometry, distances, plan, kMaxPorts);
-      plan.paths_per_node = static_cast<unsigned>(plan.bound);
+      plan.paths_per_node = static_cast<unsigned>(plan.path_bound);
       ASSERT_EQ(plan.moves.size(), from.size());
       ASSERT_TRUE(is_disjoint(*network, plan))
           << name << ' ' << to_string(geometry, from) << ' ' << to_string(geometry, to);
@@ -171,7 +171,7 @@ TEST(Planner, ReachesTheBoundForAThousandNodes) {
   const auto damaged = without_links(make_topology("bh:4,11,2"), {{2560, 2561}, {1024, 1028}});
   for (const Topology* network : {healthy.get(), damaged.get()}) {
     const MovePlan plan = planned(*network, rotates.first, rotates.second);
-    EXPECT_EQ(plan.bound, 3);
+    EXPECT_EQ(plan.path_bound, 3);
     EXPECT_EQ(plan.paths_per_node, 3);
     EXPECT_TRUE(is_disjoint(*network, plan));
   }
@@ -196,7 +196,7 @@ TEST(Planner, UsesRoundsWhenManyLevelsCrossOneBoundary) {
   const auto network = make_topology("bh:6,5,2");
   for (const Strategy strategy : {Strategy::kMultipath, Strategy::kSingle}) {
     const MovePlan plan = planned(*network, "0-2:*****", "3-5:*****", strategy);
-    EXPECT_DOUBLE_EQ(plan.bound, 2.0 / 3);
+    EXPECT_DOUBLE_EQ(plan.path_bound, 2.0 / 3);
     EXPECT_EQ(plan.rounds, 2);
     EXPECT_TRUE(is_disjoint(*network, plan));
     EXPECT_EQ(schedule_of(plan, 64).size(), 2);
@@ -206,7 +206,7 @@ TEST(Planner, UsesRoundsWhenManyLevelsCrossOneBoundary) {
 TEST(Planner, GivesASparseRoundMorePaths) {
   const auto network = without_links(make_topology("cube:5"), {{3, 19}});
   const MovePlan plan = planned(*network, "0****", "1****");
-  EXPECT_DOUBLE_EQ(plan.bound, 15.0 / 16);
+  EXPECT_DOUBLE_EQ(plan.path_bound, 15.0 / 16);
   EXPECT_TRUE(is_disjoint(*network, plan));
   for (const NodeMove& move : plan.moves) {
     EXPECT_EQ(move.round, move.from == 3 ? 1 : 0);

@@ -81,7 +81,7 @@ TEST(PlannerOnAnyNetwork, NeverSharesAChannelAndKeepsWithinItsBound) {
     for (const Strategy strategy : {Strategy::kMultipath, Strategy::kSingle}) {
       const MovePlan plan = plan_move(*network, from, to, strategy);
       ASSERT_NO_FATAL_FAILURE(expect_whole_and_apart(*network, plan)) << trial;
-      ASSERT_LE(plan.paths_per_node, plan.bound * plan.rounds + 1e-6) << trial;
+      ASSERT_LE(plan.paths_per_node, plan.path_bound * plan.rounds + 1e-6) << trial;
     }
   }
 }
@@ -138,8 +138,8 @@ TEST(PlannerOnAnyNetwork, SeesThatHalvesWhichChangePlacesMustCross) {
   // Each way, 32 images cross 8 channels.
   const MovePlan plan = plan_lists(*make_topology("mesh:8x8"), "nodes:0-63", "nodes:32-63,0-31");
   EXPECT_EQ(plan.rounds, 4);
-  EXPECT_GE(plan.bound, 0.25);
-  EXPECT_LT(plan.bound, 0.3);
+  EXPECT_GE(plan.path_bound, 0.25);
+  EXPECT_LT(plan.path_bound, 0.3);
 }
 
 TEST(PlannerOnAnyNetwork, TakesTheNetworksRoutesForEcubeUnlessTheyNeedClasses) {

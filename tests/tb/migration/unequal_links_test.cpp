@@ -94,7 +94,7 @@ TEST(UnequalLinks, GiveASlowPathASmallerShare) {
   for (const LinkTraits slow : {LinkTraits{0, 4}, LinkTraits{15, 1}}) {
     const auto cube = with_dimension("cube:3", 2, slow);
     const MovePlan plan = plan_for_links(*cube, "000", "011", Strategy::kMultipath);
-    EXPECT_DOUBLE_EQ(plan.bound, 2.25);
+    EXPECT_DOUBLE_EQ(plan.rate_bound, 2.25);
     const NodeMove& move = plan.moves[0];
     ASSERT_EQ(move.shares.size(), 3);
     for (std::size_t path = 0; path < 3; ++path) {
