@@ -13,8 +13,8 @@
 
 namespace flitcube {
 
-// Streams the packets of a Netrace trace, as docs/traces.md gives it. Every function throws
-// InputError, naming the file.
+// Streams the packets of a Netrace trace, as docs/reference/files.md gives it. Every function
+// throws InputError, naming the file.
 class NetraceReader final : public PacketRows {
  public:
   // Fills its argument from the uncompressed trace but at the end, and returns how much it filled.

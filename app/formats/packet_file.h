@@ -11,7 +11,7 @@
 
 namespace flitcube {
 
-// Streams the rows of a packet file, as docs/packet-files.md gives it.
+// Streams the rows of a packet file, as docs/reference/files.md gives it.
 class PacketReader final : public PacketRows {
  public:
   static constexpr std::size_t kMaxRouteHops = 65'535;

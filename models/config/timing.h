@@ -8,7 +8,8 @@
 #include "models/config/link_timing.h"
 #include "sw/firmware/packet_format.h"
 
-// The timing contract of docs/timing.md. Planners and tests use it; reported cycles never do.
+// The timing contract of docs/reference/timing.md. Planners and tests use it; reported cycles never
+// do.
 namespace flitcube {
 
 // Whether a packet to its own source passes through the router. An all-port router has no such way.

@@ -15,8 +15,8 @@
 
 namespace flitcube {
 
-// The router of docs/router.md, as it is after reset. Each RTL module but the clock gates has the
-// file of its name in this folder.
+// The router of docs/reference/router.md, as it is after reset. Each RTL module but the clock gates
+// has the file of its name in this folder.
 //
 // An input or output that is idle gets no clock edges, as if its clock were gated. So whatever
 // state may change with no flit about must be named in an is_idle().

@@ -7,7 +7,7 @@
 
 #include "models/config/config.h"
 
-// The wires of one channel, as docs/router.md lists them.
+// The wires of one channel, as docs/reference/router.md lists them.
 namespace flitcube {
 
 // One bit a virtual channel.

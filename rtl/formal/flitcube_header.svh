@@ -1,4 +1,4 @@
-    // The layout of a header, as docs/router.md gives it. It belongs after flitcube_settings.svh.
+    // A header, as docs/reference/router.md lays it out. It belongs after flitcube_settings.svh.
     /* verilator lint_off UNUSEDPARAM */
     localparam int CodeBits = $clog2(LINKS + 2),
     localparam int FieldBits = CodeBits + (VCS > 1 ? 2 : 0) + (MULTICAST != 0 ? 1 : 0),

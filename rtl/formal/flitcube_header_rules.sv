@@ -1,4 +1,4 @@
-// What docs/router.md says of a flit on one input, so that no proof trusts the router's decoder.
+// What docs/reference/router.md says of a flit on an input, so that no proof trusts our decoder.
 module flitcube_header_rules #(
     `include "flitcube_settings.svh"
     `include "flitcube_header.svh"

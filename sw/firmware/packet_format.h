@@ -30,7 +30,7 @@ struct Placement {
   static constexpr unsigned kOffsetBits = std::countr_zero(kMaxImageBytes);
 };
 
-// The layout of a packet, as docs/router.md gives it.
+// The layout of a packet, as docs/reference/router.md gives it.
 class PacketFormat {
  public:
   // With `ejects_in_class`, a packet keeps the class of its last hop on the ejection channel.

@@ -37,8 +37,8 @@ struct Departure {
   bool tail = false;
 };
 
-// The behaviour of docs/router.md, for all routers of a fabric. A subclass decides who goes.
-// Output c of node n is the channel n * channels_per_node + c.
+// The behaviour of docs/reference/router.md, for all routers of a fabric. A subclass decides who
+// goes. Output c of node n is the channel n * channels_per_node + c.
 //
 // With one virtual channel, nothing can come between a head and its tail, so a flit's departure is
 // settled as soon as its arrival and its credit are known. step() books such departures up to a

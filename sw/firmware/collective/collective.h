@@ -4,7 +4,7 @@
 
 #include "sw/firmware/hal.h"
 
-// What a collective operation is, and how its data is cut up. docs/collectives.md has the terms.
+// What a collective operation is, and how its data is cut up. docs/workloads.md has the terms.
 namespace flitcube {
 
 // A node's place in its job. Rank 0 is the root.

@@ -1,1 +1,1 @@
-"""The checks of docs/rtl-verification.md; scripts/verify-rtl runs them."""
+"""The checks of docs/checking-rtl.md; scripts/verify-rtl runs them."""

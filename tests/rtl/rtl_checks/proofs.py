@@ -12,7 +12,7 @@ from .bench import ROOT, Bench, CannotCheck, Router, Verdict, all_passed, run
 @dataclass(frozen=True)
 class Proof:
     router: Router
-    # A flit waits no longer than docs/proofs.md says.
+    # A flit waits no longer than docs/checking-rtl.md says.
     is_fair: bool = False
     is_gated: bool = False
 
