@@ -23,7 +23,9 @@ bool has_stock_routers(const Config& config, const FabricOptions& options);
 
 // The RTL at the chosen nodes under `rtl` and `cosim`, and otherwise plain routers.
 std::unique_ptr<RouterSource> make_router_source(const NetworkContext& context);
-// The network of `context.config.engine`.
+// The network of `context.config.engine`. All engines give the same cycle for every flit, and the
+// same counters. `fast` takes the planes for what the lanes cannot run, and otherwise whichever
+// planes_pay() expects to be quicker.
 std::unique_ptr<Network> make_network(const NetworkContext& context);
 
 }  // namespace flitcube

@@ -20,7 +20,8 @@ double routers_passed(const Topology& topology) {
 
 }  // namespace
 
-// The factors are fitted to the times of both, on networks, routers and loads drawn at random.
+// Both sides of the comparison count visits of the lanes to a flit, in one cycle. The factors are
+// fitted to the times of both parts, on networks, routers and loads drawn at random.
 bool planes_pay(const Topology& topology, const RouterConfig& router, ExpectedWork work,
                 const sliced::Slicing& slicing) {
   if (work.flits == 0) return false;

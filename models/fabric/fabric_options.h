@@ -75,7 +75,7 @@ struct FabricOptions {
   unsigned accounts = 1;
   // The virtual network of each, or 0 past the end of the list.
   std::vector<std::uint8_t> vnets;
-  // Lets `fast` take the means that suit the load. No result depends on it.
+  // Lets `fast` take the means that suit the load. No result but `skipped_cycles` depends on it.
   ExpectedWork expected;
   // The ELF file that cores run under node.core = rv32; empty means the shipped firmware.
   std::filesystem::path firmware;

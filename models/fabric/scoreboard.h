@@ -20,6 +20,9 @@ namespace flitcube {
 
 // Stands outside the network, knows every packet by its tag, and checks what arrives against what
 // was sent. It times each packet, and tells the owner of a pattern of its delivery.
+//
+// Hardware has no tag wire, so routers and plain interfaces pass the tag on and never read it.
+// Bytes from memory go to a Resident of the node that they reach, and are its group's to check.
 class Scoreboard {
  public:
   struct Totals {

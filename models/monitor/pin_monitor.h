@@ -12,8 +12,9 @@
 
 namespace flitcube {
 
-// Takes a network's counters, census and waits from its routers' pins, and gives each router a
-// protocol checker.
+// Follows every buffer from the routers' pins alone, so it serves the RTL as it does the model. It
+// takes a network's counters, census and waits from there, and gives each router a protocol
+// checker.
 class PinMonitor {
  public:
   explicit PinMonitor(const NetworkContext& context);

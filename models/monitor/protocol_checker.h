@@ -15,6 +15,8 @@ namespace flitcube {
 
 // Holds one router to the protocol, from its pins alone. It knows what must come out for what went
 // in, and assumes nothing about when, but that a port with work does some within `timeout` cycles.
+// So a deeper pipeline, a bypass or another arbiter passes. It follows packets by their tags, which
+// the router must carry along, and judges neither speed nor fairness.
 class ProtocolChecker {
  public:
   // Where a flit that leaves comes from. Buffers go by channel, and then by virtual channel.

@@ -13,6 +13,11 @@ namespace flitcube {
 
 // A network of plain interfaces, and of routers that are known by their pins alone. What joins and
 // clocks them is left to a subclass.
+//
+// Cycles that the fabric jumps over give the routers no edge, and another design may take any time.
+// So the network is quiet only when no router owes a credit, and each is empty or says on `blocked`
+// or `starved` that its flits wait, as its credits confirm. Otherwise the clock runs on, until the
+// router acts or the timeout has passed.
 class WatchedNetwork : public Network {
  public:
   // Throws InputError if the network would not fit in memory.

@@ -14,11 +14,14 @@
 
 namespace flitcube {
 
-// The RISC-V cores of one machine, on its fabric's clock.
+// The RISC-V cores of one machine, on its fabric's clock. One that sleeps costs no time to
+// simulate. A core never waits for memory while the DMAs use it, and machines that share a node
+// each have a core there.
 //
 // Cores need different times for a command, yet a plan counts on all nodes starting together, with
 // their receive buffers set. So each core that has a command holds its sends back until all have
-// dealt with theirs. A reset counts as a command.
+// dealt with theirs, which each shows by sleeping or by asking for the next event. A reset counts
+// as a command.
 class Cores {
  public:
   // What the cores need of their machine.

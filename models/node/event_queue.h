@@ -22,6 +22,7 @@ struct NodeEvent {
 };
 
 // Events by the cycle in which the core can first see them, then by kind, then as they were posted.
+// The delays are those of the node in rtl/node, but this queue has no limit.
 class EventQueue {
  public:
   // Returns that cycle.

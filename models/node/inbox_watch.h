@@ -11,6 +11,9 @@ namespace flitcube {
 
 // Finds a packet that wrote over bytes of another before the node's program had heard of those. It
 // goes by the cycles of tails, since engines may write the bytes themselves early or late.
+//
+// Its caller takes each packet to have arrived at a flit a cycle, so it can miss one that was held
+// up halfway. And it remembers only the last kMostKept packets.
 class InboxWatch {
  public:
   struct Written {

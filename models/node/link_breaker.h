@@ -22,9 +22,13 @@ class BreakProbe {
 };
 
 // What the two ends of a channel do once its link has died, so that no router waits for ever. The
-// near end takes every flit and answers as a receiver would. The far end closes each packet that
-// was cut with fillers: flits of all ones, which as a header eject, and as a placement miss every
-// buffer.
+// routers themselves do not change.
+//
+// The near end takes every flit, loses it and returns its credit. It acknowledges a circuit's
+// header, so that the payload drains too. At the far end, flits that were on the wire still arrive,
+// and each packet that was cut is closed with fillers: flits of all ones. As a header a filler
+// ejects at the next router, as a placement it misses every buffer, and as payload it spoils the
+// checksum. So what is left of a packet may arrive at any node, and harms none.
 class LinkBreaker {
  public:
   // `probe` must outlive it.

@@ -8,8 +8,9 @@
 
 namespace flitcube {
 
-// Joins a node to the local channels of its router, and has wires for those alone. It goes by the
-// bits of the flits.
+// Turns a node's sends into flits, and flits back into bytes. It goes by the bits of the flits, and
+// has wires for the local channels of its router alone. Each of those has send DMAs and receive
+// DMAs, and so has the loop, which a packet to the node itself takes unless loops_through_router().
 //
 // A cycle is receive(), then whatever the node's software does, then send(), then clock(). So a
 // reply can leave in the cycle in which its request arrives.

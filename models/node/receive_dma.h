@@ -12,6 +12,9 @@ namespace flitcube {
 // Takes the flits of one virtual channel, one a cycle, and puts their payload where it belongs. It
 // tells the parts of a packet by counting: one header flit is left when a packet arrives, the
 // placement follows that, and the rest is payload.
+//
+// A pattern belongs in no memory, and needs no flit to say so: it opens with
+// PacketFormat::no_placement(), and what follows that is discarded.
 class ReceiveDma {
  public:
   // With `acknowledges`, it answers a header that has payload behind it.

@@ -10,8 +10,10 @@
 
 namespace flitcube {
 
-// Turns the sends of one channel and virtual network into flits, in the order of their queueing.
-// A long send becomes several packets, each with the header and a placement of its own.
+// Turns the sends of one channel and virtual network into flits, in the order of their queueing:
+// the header, then a placement that says where the bytes belong, then the bytes. A long send
+// becomes several such packets. It picks a virtual channel and spends credits as a router's output
+// does.
 class SendDma {
  public:
   // With `probes`, payload waits until the header's circuit is acknowledged.

@@ -33,7 +33,7 @@ class SendScheduler {
   Agenda& agenda_;
   Group group_;
   Account account_;
-  // Beside a send's own.
+  // Beside a send's own: the start-up cost and, with cores, the time that the DMAs allow memory.
   Cycle delay_;
   std::vector<Waiting> held_;
 };

@@ -6,7 +6,8 @@
 namespace flitcube {
 
 // A SystemC kernel of its own. SystemC elaborates once a kernel, and keeps the current one in a
-// global, so this lets a process run many fabrics, one after another or in turns.
+// global. So this lets a process run many fabrics, one after another or in turns, though only from
+// one thread.
 class Kernel {
  public:
   // Makes the kernel current for as long as it lives.

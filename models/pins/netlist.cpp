@@ -45,8 +45,8 @@ Netlist::Netlist(const sc_core::sc_module_name& module_name, const Wiring& wirin
 }
 
 // SystemC searches its lists for each object that goes: ports from the back, the rest from the
-// front, with the last moved into the gap. In this order every search is short; in another, taking
-// an 11-cube apart needs over ten seconds.
+// front, with the last moved into the gap. In this order every search is short; in another, the
+// time grows with the square of the nodes.
 Netlist::~Netlist() {
   parts_.front().reset();
   while (!parts_.empty()) parts_.pop_back();

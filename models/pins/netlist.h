@@ -16,7 +16,9 @@
 
 namespace flitcube {
 
-// A wiring as routers, interfaces and links on SystemC signals. Each kind has its clock gated.
+// The block diagram of `pins`, `rtl` and `cosim`: a wiring as routers, interfaces and links on
+// SystemC signals. A signal wakes its reader, and only plain blocks with work are clocked; the RTL
+// gets every edge. Only routers are modules with ports.
 class Netlist final : public sc_core::sc_module {
  public:
   Netlist(const sc_core::sc_module_name& module_name, const Wiring& wiring, const Config& config,

@@ -15,8 +15,10 @@
 
 namespace flitcube {
 
-// The router of docs/reference/router.md, as it is after reset. Each RTL module but the clock gates
-// has the file of its name in this folder.
+// The router of docs/reference/router.md, as it is after reset. It agrees with the RTL on every
+// wire in every cycle, and their files pair up by name: route_stage.h with
+// rtl/flitcube_route_stage.sv, and so on. wires.h stands for the RTL's ports, and the clock gates
+// have no file here.
 //
 // An input or output that is idle gets no clock edges, as if its clock were gated. So whatever
 // state may change with no flit about must be named in an is_idle().

@@ -31,6 +31,8 @@ LaneNetwork::LaneNetwork(const NetworkContext& context)
                                            channels_.links(), lanes_);
     routers_->count_events(events_.get());
   }
+  // Packets that fit a buffer are too short for a period, and the skipper does not watch the
+  // arbiters of a separable allocator.
   if (books_ahead_ && !context.config.router.buffers_whole_packets() &&
       !has_separable_allocator(context.config.router)) {
     skipper_.emplace(settle_ticks_, lanes_, context.scoreboard, senders_, receivers_, *routers_);

@@ -14,8 +14,23 @@
 
 namespace flitcube {
 
-// The accelerator for light loads, which visits each flit: every router, link and interface of the
-// fabric on one array of lanes. It must equal the plain ones, cycle for cycle.
+// The lanes: the accelerator for a light load, which visits each flit. It must equal the plain
+// routers, links and interfaces, cycle for cycle.
+//
+// A lane is one virtual channel from end to end: a credit counter, a wire and the buffer at its far
+// end. Each slot of a lane holds a time: when its flit arrives or, once that has left, when its
+// credit is back. So wires need no state. All that a router does takes effect in a later cycle, so
+// lanes can be visited in any order.
+//
+//   Wheel          names the lanes that have a flit due; no other is visited
+//   Routers        with one virtual channel, book the flits behind a head as it wins its output
+//   SimpleRouters  order their visits to suit the cache
+//   VcRouters      keep each packet that holds an output in one cache line, its Passage
+//   PeriodSkipper  passes whole periods while long packets stream
+//
+// Flits carry their headers and payloads, and patterns are checked. But the interfaces take the
+// parts of a packet from its record, where a plain one counts flits. Without Config::skip, and
+// under a trace or stalls at ejection, nothing is booked ahead and no period is skipped.
 class LaneNetwork final : public Network {
  public:
   explicit LaneNetwork(const NetworkContext& context);

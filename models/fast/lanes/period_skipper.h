@@ -13,6 +13,10 @@ namespace flitcube {
 // Finds when the control state of a streaming fabric repeats, by Brent's cycle search, and then
 // moves the payload of whole periods at once. Ticks stand still meanwhile, so the control state
 // needs no change.
+//
+// The skip ends before the next tail or other event. Its flits cross no router: bytes are copied
+// from the source's memory to the target's, a pattern is neither made nor checked, and each count
+// is that of one period times their number.
 class PeriodSkipper {
  public:
   // `settle_ticks` covers the longest delay of a flit or credit.

@@ -8,8 +8,7 @@
 #include "models/router/wires.h"
 #include "sw/topology/topology.h"
 
-// The sliced engine holds each bit of a router's state in a plane: a word for each of a group of
-// eight channels, with a bit for each of a block of 64 nodes. This file numbers the planes.
+// Numbers the planes. sliced_network.h explains them, and their terms.
 namespace flitcube::sliced {
 
 using Word = std::uint64_t;

@@ -9,6 +9,8 @@ SlicedNetwork::SlicedNetwork(const NetworkContext& context, const Slicing& slici
     : parts_(context),
       logic_(slicing.make_logic(parts_)),
       settle_ticks_(settle_cycles(with_longest_link(context.config, context.topology))) {
+  // A trace needs every flit, stalls and deaths go by the cycle, and packets that fit a buffer are
+  // too short for a period.
   if (context.config.skip && context.tracer == nullptr && !parts_.sinks.can_stall() &&
       !parts_.dying_links.any() && !context.config.router.buffers_whole_packets()) {
     skipper_.emplace(parts_, parts_.ledger, parts_.energy.get(), parts_.sources, parts_.sinks,

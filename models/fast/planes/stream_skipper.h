@@ -15,6 +15,10 @@ namespace flitcube::sliced {
 // Finds when the planes of a streaming fabric repeat, by Brent's cycle search. It then measures one
 // more period, and adds as many as fit to all that counts. Ticks stand still meanwhile, so the
 // planes and the wires need no change.
+//
+// The skip ends before the next tail or other event. Its flits cross no router: bytes are copied
+// from the source's memory to the target's, and each count is that of one period times their
+// number.
 class StreamSkipper {
  public:
   // `energy` may be null. `settle_ticks` covers the longest delay of a flit or credit.

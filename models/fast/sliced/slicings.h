@@ -6,7 +6,8 @@
 
 namespace flitcube::sliced {
 
-// All that this processor can run, the quickest last. They give the same results.
+// The logic is written once, over a vector type, and compiled for AVX-512, for AVX2 and for any
+// processor. These are all that this one can run, the quickest last. They give the same results.
 std::vector<Slicing> available_slicings();
 
 }  // namespace flitcube::sliced
