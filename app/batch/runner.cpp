@@ -59,7 +59,9 @@ class Batch {
     phase_.advance(++finished_, runs_.size());
   }
 
-  // A run that was refused or killed may fare better this time.
+  // A record's name already stands for the program and the arguments. The record holds a stamp of
+  // each file, folder and tool that its run used, and all must be unchanged. A pipe has no stamp,
+  // so its reader runs again, as does a run that was refused or killed: it may fare better.
   bool is_current(const RunRecord& record) {
     return record.has_result() && std::ranges::all_of(record.inputs, [&](const auto& input) {
              const auto [now, is_new] = stamps_.try_emplace(input.first);

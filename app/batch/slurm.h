@@ -19,7 +19,9 @@ struct SlurmRun {
   std::filesystem::path record;
 };
 
-// `jobs` limits the tasks that run at a time, unless it is 0. Throws InputError if Slurm refuses.
+// The array has a task for each run, up to what the site's configuration allows. If sbatch still
+// refuses that size, it is halved until it fits. `jobs` limits the tasks that run at a time, unless
+// it is 0. Throws InputError if Slurm refuses.
 void submit_to_slurm(const std::vector<SlurmRun>& runs, const std::filesystem::path& folder,
                      unsigned jobs);
 

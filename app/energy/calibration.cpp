@@ -60,6 +60,12 @@ struct RigRun {
   }
 };
 
+// Each pair of a hindrance and a length of packet is one run of the rig. The fabric counts the
+// run's events, and the netlists of its routers, on the same inputs, give what it spent. The prices
+// are those that fit all the totals best, less the clock of idle routers.
+//
+// That leaves out the wires inside a router, the clock tree, glitches, the repeaters and registers
+// of links, the network interfaces and memory.
 class Calibration {
  public:
   Calibration(const GateModel& model, const RouterConfig& router, unsigned link_ports,

@@ -10,8 +10,9 @@
 
 namespace flitcube {
 
-// Up to 64 copies of a router's netlist, on the inputs that routers of a fabric had. All flits that
-// the router does not read get random data. Each output must be what the fabric's router gave.
+// Up to 64 copies of a router's netlist, on the inputs that routers of a fabric had. Each output
+// must be what the fabric's router gave. Flits that the router reads keep their bits, which are
+// mostly zeros. All others get random ones, since a simulation has no program's data.
 class NetlistRun {
  public:
   static constexpr NodeId kMostRouters = 64;

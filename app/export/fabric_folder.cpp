@@ -46,7 +46,7 @@ void add_stock_parts(SourceFiles& fabric) {
 }
 
 // Icarus Verilog 11 runs every `always_comb` of a design whenever one is due, and so takes many
-// minutes over a fabric.
+// minutes over a fabric. A designer's own sources are left as they are.
 void use_plain_always(SourceFiles& files) { replace_all(files, "always_comb", "always @*"); }
 
 }  // namespace

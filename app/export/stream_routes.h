@@ -19,6 +19,11 @@ enum class StreamKind : std::uint8_t {
 };
 
 // The routes of an exported fabric's stream ports. No mix of them can deadlock.
+//
+// A stream, which has one sender, TDEST and TID, keeps its order by having one way. It has one
+// route, its TID chooses its first virtual channel, and under `router.vc_choice = kept` the channel
+// of each hop decides the next. Adaptive packets overtake each other, which AXI4-Stream forbids
+// within a stream, so only those adapt that ask for it.
 class StreamRoutes {
  public:
   // Throws InputError if it `adapts` where that is not safe. `topology` must outlive it.

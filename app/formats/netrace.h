@@ -15,6 +15,10 @@ namespace flitcube {
 
 // Streams the packets of a Netrace trace, as docs/reference/files.md gives it. Every function
 // throws InputError, naming the file.
+//
+// The trace is read once, as it plays, so a fault is found only when the run reaches it. A packet
+// lists those that wait for it, and is remembered only until they have been read. So memory stays
+// flat as long as the network keeps up with the trace.
 class NetraceReader final : public PacketRows {
  public:
   // Fills its argument from the uncompressed trace but at the end, and returns how much it filled.

@@ -43,8 +43,10 @@ class PacketReader final : public PacketRows {
 // `any`, `lower`, `upper` or `first`. Throws InputError.
 VcClass parse_vc_class(std::string_view word);
 
-// For SendSpec::open. It calls `open_file` twice: the first pass checks every row, and the second
-// is the caller's.
+// For SendSpec::open. It calls `open_file` twice. The first pass checks every row, so a bad line
+// is refused before any simulation. The second is the caller's, who need read ahead only as far as
+// the rows are out of order. So a sorted file takes memory only for its ids and the packets that
+// are waiting or on their way.
 std::unique_ptr<PacketRows> open_packet_file(const std::function<LineReader()>& open_file,
                                              const Topology& topology, const RowCheck& check);
 

@@ -16,9 +16,9 @@ struct CsvColumn {
   bool is_text = false;
 };
 
-// Streams a table however a spreadsheet saved it: commas, semicolons or tabs, quotes, any letter
-// case, spacing and order of headings, decimal commas, title lines, empty rows. An unknown column
-// is an InputError, unless it is one of remarks.
+// Streams a table however a spreadsheet saved it: commas, semicolons, tabs or bars, quotes, any
+// letter case, spacing and order of headings, decimal commas, title lines, empty rows. An unknown
+// column is an InputError, unless it is one of remarks.
 class CsvReader {
  public:
   CsvReader(LineReader lines, std::vector<CsvColumn> columns);

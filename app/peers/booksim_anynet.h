@@ -16,6 +16,9 @@ inline constexpr std::size_t kMaxAnynetRouters = 4096;
 // BookSim's `min` routing. Each router searches for the least latency to every other, settling
 // routers by their distance and then by their number in the file, and keeps the first way that it
 // finds. A packet takes the first link of that way, and asks again at the next router.
+//
+// So every leaf of a leaf-spine network uses the first spine alone. These routes can deadlock, here
+// as in BookSim.
 class AnynetRouting final : public Routing {
  public:
   // `topology` must outlive this. `routers` are all of its own, by rising number.

@@ -37,6 +37,10 @@ struct BookSimAccount {
 // The keys of a BookSim file over BookSim's defaults, and the account of what is done with them.
 // Nothing throws before account(): a bad value is noted and reads as the default, so that one
 // refusal can give every cause.
+//
+// A file gets BookSim's answer or a refusal. So each key that can change BookSim's result must be
+// read, or be given to one of not_modelled(), approximated() and refuse(). A key that the user has
+// overridden is not judged.
 class BookSimKeys {
  public:
   using Names = std::vector<std::string>;

@@ -226,6 +226,7 @@ std::string routing_function(BookSimKeys& keys, const BookSimKeys::Names& ours,
   return "";
 }
 
+// Our classes are halves of the virtual channels, so two channels are what makes each class one.
 void keep_to_two_vcs(BookSimKeys& keys) {
   keys.set("node.eject_vcs", "class");
   const RouterConfig& router = keys.config().router;

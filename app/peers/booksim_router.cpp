@@ -38,7 +38,8 @@ bool is_piggyback(BookSimKeys& keys) {
 }
 
 // Every flit passes the switch's allocation and the crossbar. Only a head is routed and given a
-// virtual channel.
+// virtual channel. A speculative head asks for both at once, so only the part of `vc_alloc_delay`
+// that outlasts `sw_alloc_delay` counts.
 void translate_pipeline(BookSimKeys& keys) {
   const auto delay = [&](const char* key, std::int64_t min) {
     return keys.integer(key, min, kMaxRouterValue);
@@ -66,8 +67,9 @@ void translate_pipeline(BookSimKeys& keys) {
   });
 }
 
-// A flit takes two cycles from a terminal to its router and one back. A terminal's credits have
-// no `credit_delay` on their way in, and have it on their way out.
+// BookSim's router has one injection and one ejection channel, and a packet to its own source
+// passes through it. A flit takes two cycles from a terminal to its router and one back. A
+// terminal's credits have no `credit_delay` on their way in, and have it on their way out.
 void translate_wires(BookSimKeys& keys) {
   keys.set_number("link.credit_delay", {"credit_delay"},
                   [&] { return keys.integer("credit_delay", 0, kMaxWireCycles); });

@@ -63,6 +63,7 @@ unsigned read_tile(BookSimKeys& keys, unsigned nodes) {
   return tile;
 }
 
+// `nca` climbs by links drawn at random.
 BookSimSwitches read_fat_tree(BookSimKeys& keys) {
   const auto k = static_cast<unsigned>(keys.integer("k", 2, kMaxNodes));
   const auto n = static_cast<unsigned>(keys.integer("n", 1, kMaxDimensions));
@@ -77,6 +78,7 @@ BookSimSwitches read_fat_tree(BookSimKeys& keys) {
           .most_hops = 2 * n - 1};
 }
 
+// `min` takes virtual channel 0 up to the global link, and 1 from there to the target.
 BookSimSwitches read_dragonfly(BookSimKeys& keys) {
   constexpr unsigned kLocalCycles = 10;
   constexpr unsigned kGlobalCycles = 100;
@@ -127,6 +129,7 @@ std::vector<BookSimRoutes> flatfly_routes(const FlattenedButterfly& fly, NodeId 
           {.function = "ugal_xyyx", .nearest_policy = "ugal"}};
 }
 
+// With `use_noc_latency`, a link takes a cycle for each node that it spans on the chip.
 BookSimSwitches read_flatfly(BookSimKeys& keys) {
   const auto k = static_cast<unsigned>(keys.integer("k", 2, kMaxNodes));
   const auto n = static_cast<unsigned>(keys.integer("n", 1, 4));
@@ -194,6 +197,8 @@ SwitchPlan cmesh_plan(unsigned side) {
   return plan;
 }
 
+// Each switch has a tile of 2 by 2 nodes. Lengths are counted in nodes, so with `use_noc_latency` a
+// link between neighbours takes 2 cycles.
 BookSimSwitches read_cmesh(BookSimKeys& keys) {
   const auto k = static_cast<unsigned>(keys.integer("k", 2, kMaxNodes));
   if (keys.integer("n", 1, kMaxDimensions) != 2) keys.refuse("n", "BookSim's cmesh needs 2");

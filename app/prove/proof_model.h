@@ -32,7 +32,8 @@ struct ProofSubject {
 // Yosys needs gigabytes for more, and no solver would get anywhere.
 inline constexpr std::uint64_t kMostBufferBits = 1 << 17;
 
-// A design with the properties of rtl/formal/, as Yosys has reduced it to a circuit.
+// A design with its neighbours and the properties of rtl/formal/, as Yosys has reduced it to a
+// circuit. Registers without a reset start at any value.
 struct ProofModel {
   Circuit circuit;
   bool has_lemmas = false;

@@ -56,6 +56,7 @@ const std::vector<ProofStep>& proof_steps() {
       {{{"no_port_stops", kProgress, "a flit with a free way and all credits leaves"},
         {"no_credit_leaked", kProgress, "a packet under way uses every credit that it is given"},
         {"no_credit_lost", kProgress, "an emptied buffer returns all its credits"}}},
+      // Migration relies on this: paths that share no channel never wait.
       {{{"advances_without_delay", kLemma, "a flit with a credit and no rival is granted at once",
          "flitcube_route_stage or flitcube_output_stage"}}},
       {{{"counts_each_wait", kLemma, "each cycle of a wait counts towards the starvation limit",

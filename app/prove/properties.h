@@ -6,7 +6,8 @@
 
 namespace flitcube {
 
-// An assertion of rtl/formal/.
+// An assertion of rtl/formal/. Those about flits follow one, which the prover picks, by its tag:
+// 0 marks that flit, 1 the next of its virtual channel, 3 the earlier ones, and 2 all others.
 struct Property {
   enum class Kind : std::uint8_t {
     // At the ports: any correct router meets it.
@@ -18,7 +19,8 @@ struct Property {
     // At the ports, if the user bounds the wait.
     kWait,
     // Likewise, but its wait has no bound in cycles, so induction cannot prove it. It is never
-    // claimed, and still fails the run if the search refutes it.
+    // claimed, and still fails the run if the search refutes it. A head can starve like that, and
+    // never wait twice in a row, by losing its virtual channel each time that it is freed.
     kSearchedFor,
     // About the insides of our own router.
     kLemma,

@@ -42,7 +42,17 @@ struct ProofEffort {
   double search_seconds = 0;
 };
 
-// Ends when all is settled, when a port property is refuted, or when the time is up.
+// Ends when all is settled, when a port property is refuted, or when the time is up. In turn:
+//
+// 1. Short random runs refute most faulty designs, and reach the covers. With a bound on waiting,
+//    a climb then looks for traffic that keeps a flit waiting, or a head losing its channel.
+// 2. Induction takes proof_steps() in order. A lemma is proved like any property, and helps later
+//    steps only once it is. So one that a design breaks can never make a proof wrong.
+// 3. What is still open gets long random runs, for faults that show late; a bounded search, which
+//    finds the rarest fault within its depth; more random runs; and last property-directed
+//    reachability, which finishes only on small routers.
+//
+// A solver's counterexample is replayed before it is believed.
 Findings prove(const ProofModel& model, const ProofSubject& subject, const ProofEffort& effort);
 
 }  // namespace flitcube

@@ -27,7 +27,8 @@ std::vector<NodeId> random_walk(const Topology& topology, NodeId source, unsigne
   return nodes;
 }
 
-// Delta debugging (Zeller and Hildebrandt), then simpler values.
+// Delta debugging (Zeller and Hildebrandt): it drops ever smaller chunks of the packets. Then it
+// moves the rest earlier, and halves each. A change is kept if the run still fails.
 class Shrinker {
  public:
   Shrinker(RandomPackets packets, const std::function<bool(const RandomPackets&)>& fails)

@@ -89,7 +89,9 @@ std::vector<PlannedRun> plan_runs(const std::vector<Scenario>& suite,
   return plan;
 }
 
-// Shrinks `packets`, and gives those of `shortfalls` that the few still have, in their own figures.
+// Shrinks `packets` for as long as they fail in the way of the first of `shortfalls`. The trials
+// run on this machine, even under --slurm. Gives those of `shortfalls` that the few still have, in
+// their own figures.
 std::vector<Shortfall> shrink_run(const PlannedRun& run, const std::vector<Shortfall>& shortfalls,
                                   RandomPackets& packets) {
   const WorkPhase phase(program_context(), "shrinking a failure");

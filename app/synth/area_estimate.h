@@ -19,10 +19,12 @@ struct SynthesizedRouter {
   double area_um2 = 0;
 };
 
-// The shipped RTL in osu018, as scripts/synthesize_areas.py found it.
+// The shipped RTL in osu018, as scripts/synthesize_areas.py found it. After a change to rtl/, run
+// that again, and count any new part in router_parts.cpp. A test fails if the probes have drifted.
 std::vector<SynthesizedRouter> shipped_syntheses();
 
 // The area of a router as the sum of its parts, each at the price that fits some syntheses best.
+// Its error is measured on others, which are held out of the fit.
 class AreaFit {
  public:
   // As shares of the synthesized areas.

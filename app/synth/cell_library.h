@@ -39,7 +39,8 @@ struct LibraryCell {
   std::map<std::string, Pin> pins;
 };
 
-// The standard cells of a Liberty file.
+// The standard cells of a Liberty file, less pads, cells marked `dont_use` and the like. Power is
+// summed over a cell's supply rails and averaged over its states. Only clock gates need a latch.
 struct CellLibrary {
   static constexpr std::size_t kMaxBytes = std::size_t{512} << 20;
 

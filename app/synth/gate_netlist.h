@@ -50,7 +50,8 @@ struct GateNetlist {
   void name_the_rest();
 };
 
-// A stretch of the longest path, inside one module. `signal` is the last that it reaches there.
+// A stretch of the longest path, inside one module. Each gate's delay counts for the module of its
+// output's entry in GateNetlist::signals. `signal` is the last that the path reaches there.
 struct PathStep {
   GateNetlist::Signal signal;
   double ns = 0;

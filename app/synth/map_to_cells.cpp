@@ -61,7 +61,8 @@ std::string latch_map(const std::optional<CellLibrary::Latch>& latch) {
   return text;
 }
 
-// A router that can gate its clock does, unless `options` say otherwise.
+// Flip-flops draw most of a router's power. So one that can gate its clock does, unless `options`
+// say otherwise.
 FabricOptions with_clock_gates(FabricOptions options) {
   if (std::ranges::count(declared_parameters(router_sources(options.rtl_dir)), kClockGating) != 0) {
     options.rtl_parameters.try_emplace(kClockGating, "1");

@@ -1,5 +1,5 @@
-// Where the nodes of a graph from a file are drawn: a tree in layers, a ring or a dense graph on a
-// circle, and any other so that distances on the page follow those in hops.
+// Where the nodes of a network are drawn from its links alone: a tree of switches in layers, a ring
+// or a dense graph on a circle, and any other so that distances on the page follow those in hops.
 
 // Bounds the work: distances are measured from this many nodes.
 const MAX_LANDMARKS = 60;

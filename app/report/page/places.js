@@ -1,4 +1,6 @@
-// Where each node is drawn.
+// Where each node is drawn. A small cube is a projection, a larger one a grid, and a
+// Banyan-Hypercube has a row or a grid for each level. A mesh or torus is its own grid, with arcs
+// for the links that wrap round. Rings and all other networks are left to graph_places.js.
 
 // One direction a dimension, for cubes small enough to be drawn in projection.
 const PROJECTION = [[1, 0], [0, 1], [0.45, -0.36], [2.1, 0.42], [-0.5, 1.85], [4.5, -0.55]];
@@ -52,7 +54,8 @@ function cellPlaces() {
   return range(endpoints).map((node) => [node % width, Math.floor(node / width)]);
 }
 
-// Up to three dimensions are drawn in projection. Further ones set copies side by side.
+// A third and last dimension of up to 4 is drawn in projection. Otherwise the planes lie side by
+// side.
 function meshShape({nodes, sides: all}) {
   const sides = all.filter((side) => side > 1);
   const isProjected = sides.length === 3 && sides[2] <= 4;
