@@ -11,12 +11,13 @@ namespace figures {
 namespace {
 
 constexpr Group kMismatch{"mismatch", units::kNone, "where the model and the RTL first differ"};
-constexpr Whole kMismatchCycle{"cycle", units::kNone, "the cycle"};
-constexpr Whole kMismatchNode{"node", units::kNone, "the router"};
-constexpr Text kMismatchPort{"port", units::kNone, "its output"};
-constexpr Text kMismatchField{"field", units::kNone, "the wire"};
-constexpr Text kModelValue{"model", units::kNone, "what the model drives"};
-constexpr Text kRtlValue{"rtl", units::kNone, "what the RTL drives"};
+constexpr Whole kMismatchCycle{"cycle", units::kNone,
+                               "the first cycle in which the model and the RTL differ"};
+constexpr Whole kMismatchNode{"node", units::kNone, "the node whose router differs"};
+constexpr Text kMismatchPort{"port", units::kNone, "the router's output that differs"};
+constexpr Text kMismatchField{"field", units::kNone, "the wire of the output that differs"};
+constexpr Text kModelValue{"model", units::kNone, "what the model drives on the wire"};
+constexpr Text kRtlValue{"rtl", units::kNone, "what the RTL drives on the wire"};
 
 }  // namespace
 }  // namespace figures

@@ -9,33 +9,58 @@ namespace flitcube {
 namespace figures {
 namespace {
 
-constexpr Text kCause{"cause", units::kNone, "full-channels, contention, blocking or overhead"};
-constexpr Text kWhere{"where", units::kNone, "the roots in words"};
-constexpr Whole kRootCount{"root_count", units::kNone, "the channels where it starts"};
-constexpr Rows kRoots{"roots", units::kNone, "those channels, the most loaded first"};
-constexpr Whole kAsLoadedCount{"as_loaded_count", units::kNone, "the channels that fill next"};
-constexpr Rows kAsLoaded{"as_loaded", units::kNone, "those channels"};
-constexpr Whole kBackedUpCount{"backed_up_count", units::kNone, "the links that are only held up"};
-constexpr Rows kBackedUp{"backed_up", units::kNone, "those links, the worst first"};
-constexpr Real kCrossingShare{"crossing_share", units::kShare, "the packets that cross a root"};
-constexpr Rows kSufferers{"sufferers", units::kNone, "the worst served flows or sources"};
-constexpr Rows kByHops{"by_hops", units::kNone, "how well packets are served, by their hops"};
+constexpr Text kCause{
+    "cause", units::kNone,
+    "full-channels, contention (uneven load), blocking (even load) or overhead (of a packet)"};
+constexpr Text kWhere{"where", units::kNone, "the roots of the congestion, in a few words"};
+constexpr Whole kRootCount{"root_count", units::kNone,
+                           "the number of roots: the channels at which the waiting ends"};
+constexpr Rows kRoots{"roots", units::kNone,
+                      "up to 256 roots of the congestion, the most loaded first"};
+constexpr Whole kAsLoadedCount{
+    "as_loaded_count", units::kNone,
+    "the number of channels as loaded as the roots, which would be the next limit"};
+constexpr Rows kAsLoaded{
+    "as_loaded", units::kNone,
+    "up to 256 channels as loaded as the roots, which would be the next limit"};
+constexpr Whole kBackedUpCount{"backed_up_count", units::kNone,
+                               "the number of links that only wait for room further on"};
+constexpr Rows kBackedUp{"backed_up", units::kNone,
+                         "up to 256 links that only wait for room further on, the worst first"};
+constexpr Real kCrossingShare{"crossing_share", units::kShare,
+                              "the packets whose routes cross a root"};
+constexpr Rows kSufferers{
+    "sufferers", units::kNone,
+    "the 16 worst served flows, or sources, that get under 90% of what they offer"};
+constexpr Rows kByHops{"by_hops", units::kNone,
+                       "how well packets are served, for each length of route"};
 
-constexpr Text kChannelKind{"kind", units::kNone, "link, injection, ejection or loop"};
-constexpr Whole kPort{"port", units::kNone, "by which it leaves"};
-constexpr Real kFlitsOffered{"offered", units::kFlitRate, "what it was asked to carry"};
-constexpr Real kUse{"use", units::kShare, "what it carried"};
-constexpr Real kCapacity{"capacity", units::kFlitRate, "the most that it can carry"};
-constexpr Text kLimit{"limit", units::kNone, "what sets that"};
-constexpr Whole kDimension{"dimension", units::kNone, "along which it runs"};
-constexpr Whole kFlowCount{"flow_count", units::kNone, "the flows that cross it"};
-constexpr Rows kFlows{"flows", units::kNone, "the first of those"};
+constexpr Text kChannelKind{"kind", units::kNone,
+                            "link, injection, ejection, or a node's loop to itself"};
+constexpr Whole kPort{"port", units::kNone, "the port by which the channel leaves its node"};
+constexpr Real kFlitsOffered{"offered", units::kFlitRate,
+                             "what was made to be carried, in the second half of the measurement"};
+constexpr Real kUse{"use", units::kFlitRate,
+                    "what the channel carried, in the second half of the measurement"};
+constexpr Real kCapacity{"capacity", units::kFlitRate, "the most that the channel can carry"};
+constexpr Text kLimit{"limit", units::kNone,
+                      "what sets the capacity: clock, narrow-link, credit-loop or eject-stall"};
+constexpr Whole kDimension{"dimension", units::kNone,
+                           "the dimension along which the link runs, on a cube, BH, mesh or torus"};
+constexpr Whole kFlowCount{"flow_count", units::kNone,
+                           "the number of flows that were seen to cross the root"};
+constexpr Rows kFlows{"flows", units::kNone, "up to 16 flows that cross the root"};
 constexpr Whole kSource{"source", units::kNone, "the node that sends"};
-constexpr Whole kTarget{"target", units::kNone, "the node that receives"};
-constexpr Real kMeanHops{"hops", units::kHops, "the mean"};
-constexpr Real kFlitsAccepted{"accepted", units::kFlitRate, "what was delivered", kHigher};
-constexpr Whole kHops{"hops", units::kHops, "of the packets"};
-constexpr Real kServed{"served", units::kShare, "of their flits, those delivered", kHigher};
+constexpr Whole kTarget{
+    "target", units::kNone,
+    "the node that receives; null if the row stands for all flows of its source"};
+constexpr Real kMeanHops{"hops", units::kHops, "the mean length of the routes"};
+constexpr Real kFlitsAccepted{"accepted", units::kFlitRate,
+                              "what was delivered, in the second half of the measurement", kHigher};
+constexpr Whole kHops{"hops", units::kHops, "the length of the route"};
+constexpr Real kServed{"served", units::kShare,
+                       "the flits delivered, of the flits offered on routes of one length",
+                       kHigher};
 
 // The lists are cut off after these; the counts are not.
 constexpr std::size_t kListedChannels = 256;

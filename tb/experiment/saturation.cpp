@@ -30,9 +30,13 @@ Results curve_point(const Results& own) {
   const Measurement& measured = *own.attached<Measurement>();
   const BatchMeans& latency = measured.tally.latency.batches;
   Results point;
-  point.set(kOffered, own[kOffered]).set(kAccepted, own[kAccepted]).set(kMean, latency.mean());
+  point.set(kOffered, own[kOffered])
+      .set(kAccepted, own[kAccepted])
+      .set(kMeanLatency, latency.mean());
   point.set(kCi95, measured.was_cut_short ? std::nullopt : latency.ci95());
-  point.set(kSaturated, own[kSaturated]).set(kSettled, own[kSettled]).set(kCycles, measured.window);
+  point.set(kSaturated, own[kSaturated])
+      .set(kSettled, own[kSettled])
+      .set(kWindowCycles, measured.window);
   return point.set(kOfferedBytes, own[kOfferedBytes]).set(kGoodput, own[kGoodput]);
 }
 

@@ -37,6 +37,7 @@ enum class Better : std::uint8_t { kNeither, kLower, kHigher };
 struct FigureInfo {
   std::string_view key;
   Unit unit;
+  // Users read it in a list of keys, so it must stand by itself.
   std::string_view meaning;
   Better better;
   // Of its line or column in text. Without one, text leaves it out.

@@ -9,13 +9,19 @@
 namespace flitcube {
 namespace figures {
 
-inline constexpr Text kOperation{"op", units::kNone, "the operation"};
-inline constexpr Text kAlgorithm{"algorithm", units::kNone, "how the data travelled", kNeither,
-                                 "algorithm"};
-inline constexpr Whole kRanks{"nodes", units::kNodes, "that took part"};
-inline constexpr Whole kOperandBytes{"bytes", units::kBytes, "the whole vector, or one block"};
-inline constexpr Whole kMessages{"messages", units::kNone, "that the ranks sent", kNeither,
-                                 "messages"};
+inline constexpr Text kOperation{"op", units::kNone, "the collective operation"};
+inline constexpr Text kAlgorithm{
+    "algorithm", units::kNone,
+    "the algorithm that each collective ran by; `msccl` for a schedule from a file", kNeither,
+    "algorithm"};
+inline constexpr Whole kRanks{"nodes", units::kNodes, "the ranks that took part"};
+inline constexpr Whole kOperandBytes{
+    "bytes", units::kBytes,
+    "the size of the whole vector, or of one block; of a schedule, the whole buffer"};
+inline constexpr Whole kMessages{
+    "messages", units::kNone,
+    "the messages that all ranks sent; a multicast counts once for each of its routes", kNeither,
+    "messages"};
 
 }  // namespace figures
 

@@ -20,7 +20,7 @@ void report_rounds(Results& results, const std::vector<LiveRound>& rounds) {
   Table table;
   std::uint64_t bytes = 0;
   for (const LiveRound& round : rounds) {
-    table.emplace_back().set(kPages, round.pages).set(kCycles, round.cycles);
+    table.emplace_back().set(kPages, round.pages).set(kRoundCycles, round.cycles);
     bytes += round.bytes;
   }
   results.set(kLiveRounds, rounds.size()).set(kBytesSent, bytes).set(kEachRound, std::move(table));

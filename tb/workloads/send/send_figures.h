@@ -4,16 +4,19 @@
 
 namespace flitcube::figures {
 
-inline constexpr Whole kRowCount{"rows", units::kNone, "the packets to send"};
+inline constexpr Whole kRowCount{"rows", units::kNone,
+                                 "the rows to send: a file's packets, or a program's messages"};
 inline constexpr Whole kDelivered{"delivered", units::kNone, "the rows that arrived whole",
                                   kHigher,     "delivered",  "{delivered} of {rows}"};
 inline constexpr Whole kPayload{"bytes", units::kBytes, "the payload of all rows"};
-inline constexpr Whole kWaits{"waits", units::kNone, "the ids that rows wait for"};
-inline constexpr Whole kProgramRanks{"ranks", units::kNone, "of the program"};
-inline constexpr Whole kProgramOps{"operations", units::kNone, "its sends, receives and computing"};
+inline constexpr Whole kWaits{"waits", units::kNone,
+                              "the ids in `after` of all rows, or the dependencies of a program"};
+inline constexpr Whole kProgramRanks{"ranks", units::kNone, "the ranks of the program"};
+inline constexpr Whole kProgramOps{"operations", units::kNone,
+                                   "the program's sends, receives and spells of computing"};
 inline constexpr Whole kEndedOps{"ended_operations",
                                  units::kNone,
-                                 "those of them that ended",
+                                 "the operations of the program that ended",
                                  kHigher,
                                  "operations",
                                  "{ended_operations} of {operations} ended"};
