@@ -51,8 +51,7 @@ void Tracer::on_flit(Channel link, unsigned vc, Tag tag, bool tail, Cycle cycle)
 
 void Tracer::on_delivery(Tag tag, const Delivery& delivery) {
   Stream packet{delivery.source, delivery.target, 1, delivery.injected, delivery.delivered, {}};
-  for (const OpenUse& open : in_flight_[tag]) packet.uses.push_back(open.use);
-  in_flight_.erase(tag);
+  packet.uses = take_uses(tag);
   if (trace_.packets.size() == Trace::kMaxPackets) {
     trace_.truncated = true;
   } else {
@@ -67,13 +66,18 @@ void Tracer::on_delivery(Tag tag, const Delivery& delivery) {
 
 void Tracer::on_loss(Tag tag, const PacketRecord& record) {
   const Delivery& sent = record.delivery;
-  Stream packet{sent.source, sent.target, 0, sent.injected, sent.injected, {}};
-  for (const OpenUse& open : in_flight_[tag]) {
-    packet.uses.push_back(open.use);
-    packet.last = std::max(packet.last, open.use.last);
-  }
-  in_flight_.erase(tag);
+  Stream packet{sent.source, sent.target, 0, sent.injected, sent.injected, take_uses(tag)};
+  for (const ChannelUse& use : packet.uses) packet.last = std::max(packet.last, use.last);
   if (record.from_memory && !packet.uses.empty()) add_to_streams(std::move(packet));
+}
+
+std::vector<ChannelUse> Tracer::take_uses(Tag tag) {
+  const std::vector<OpenUse>& open_uses = in_flight_[tag];
+  std::vector<ChannelUse> uses;
+  uses.reserve(open_uses.size());
+  for (const OpenUse& open : open_uses) uses.push_back(open.use);
+  in_flight_.erase(tag);
+  return uses;
 }
 
 void Tracer::add_to_streams(Stream packet) {

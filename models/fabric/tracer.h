@@ -39,6 +39,7 @@ class Tracer {
     bool ended = false;
   };
 
+  std::vector<ChannelUse> take_uses(Tag tag);
   void add_to_streams(Stream packet);
   void lengthen_pause();
 

@@ -5,7 +5,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "models/fabric/fabric.h"
 #include "models/fabric/residents.h"

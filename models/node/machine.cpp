@@ -7,7 +7,6 @@
 #include <cstring>
 #include <deque>
 #include <optional>
-#include <utility>
 
 #include "models/fabric/residents.h"
 #include "models/node/cores.h"

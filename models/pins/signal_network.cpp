@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "models/config/wiring_of.h"
 #include "sw/base/input_error.h"
 
 // SystemC's library does not link without one. A program's own takes its place.
@@ -26,9 +25,9 @@ SignalNetwork::SignalNetwork(const NetworkContext& context, RouterSourceMaker ma
     : WatchedNetwork(within_node_limit(context)),
       context_(context),
       source_(make_source(context)),
-      netlist_(std::make_unique<Netlist>("fabric", wiring_of(context.topology, context.config),
-                                         context.config, context.options.fault, broken_links(),
-                                         *source_, awake_interfaces())) {}
+      netlist_(std::make_unique<Netlist>("fabric", context.wiring(), context.config,
+                                         context.options.fault, broken_links(), *source_,
+                                         awake_interfaces())) {}
 
 void SignalNetwork::start_waveform() {
   if (context_.options.vcd.empty()) return;

@@ -1,5 +1,6 @@
 #include "models/fast/lanes/allocators.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 

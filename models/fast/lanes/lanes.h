@@ -168,7 +168,6 @@ class Lanes {
   Tick busy_until() const { return busy_until_; }
   void note_activity(Tick tick) { busy_until_ = std::max(busy_until_, tick); }
 
-  bool has_narrow_links() const { return !last_arrivals_.empty(); }
   // The last `flits` that were written to a narrow link wait their turns in its serializer.
   void serialize(LaneId id, std::uint64_t flits);
   // The latest tick in which a flit is known to be on a narrow link.

@@ -1,7 +1,5 @@
 #include "models/fast/lanes/passages.h"
 
-#include <utility>
-
 namespace flitcube {
 
 Passage& Passages::open(const Bid& bid, const Lane& input, const Lane& output) {

@@ -1,7 +1,5 @@
 #include "models/fast/planes/planes.h"
 
-#include <algorithm>
-
 #include "models/fabric/buffer_limit.h"
 
 namespace flitcube::sliced {

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <span>
-#include <utility>
 
 #include "models/fast/planes/machinery.h"
 #include "models/fast/sliced/lists.h"
