@@ -49,7 +49,9 @@ class Planner {
     return candidate;
   }
 
-  // Concurrent moves to `targets`, unless serial ones, to those or to `packed`, are faster.
+  // Concurrent moves to `targets`, unless serial ones, to those or to `packed`, are faster. The
+  // concurrent plan has an upper bound on its time, and serial moves have a lower one. Unless those
+  // show that the plan wins, both are simulated: alone, unpaced and not reliable.
   Candidate fastest(const Targets& targets, const std::optional<Targets>& packed) const {
     // A job alone is plan_move()'s to route.
     const bool overlaps = plans_routes() && movers(targets).size() > 1;
@@ -135,7 +137,6 @@ class Planner {
     return cycles;
   }
 
-  // Where the bounds leave the choice open, a simulation on the side settles it.
   void rehearse(Candidate& candidate) const {
     const WorkPhase phase(*fabric_.context, "trying a schedule");
     Config config = config_;

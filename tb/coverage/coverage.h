@@ -26,6 +26,9 @@ struct ObservedRun {
   std::vector<CubeMove> moves;
 };
 
+// The bins come from the counters, and from the trace, which holds only the first and last flit of
+// each packet on each link. A contest between two heads counts only where that proves it, so the
+// arbiter's bins are lower bounds.
 Coverage coverage_of(const ObservedRun& run);
 
 }  // namespace flitcube

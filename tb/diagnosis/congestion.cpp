@@ -50,7 +50,9 @@ bool is_among(const ChannelState& channel, const Channels& in_order) {
   return std::ranges::binary_search(in_order, channel.index, {}, &ChannelState::index);
 }
 
-// The channels after a full one may be as full, but nothing waits for them.
+// A root is nearly as full as the fullest, and flits wait for it: the channels after it may be as
+// full, but nothing waits for them. If some roots are offered more than they carry, only those
+// count.
 Channels full_channels(const Channels& channels) {
   // A loop holds up no other channel, so it cannot explain why those fall behind.
   const bool network_falls_behind = std::ranges::any_of(channels, [](const ChannelState& channel) {

@@ -9,8 +9,9 @@
 
 namespace flitcube {
 
-// Gathers what a diagnosis needs, from the cycle in which it is made. It follows the routes that
-// packets really take, so it serves routing that adapts. Its memory does not grow with the run.
+// Gathers what a diagnosis needs, from the cycle in which it is made: the middle of a window. It
+// follows the routes that packets really take, so it serves sources that adapt them. Its memory
+// does not grow with the run, as the flows at the roots are found from the first packets alone.
 class CongestionWatch final : public TrafficWatcher {
  public:
   // Between calls of Fabric::run(). `fabric` must outlive the watch.

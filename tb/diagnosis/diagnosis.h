@@ -51,7 +51,8 @@ struct Congestion {
   Cause cause = Cause::kBlocking;
   // The most loaded first.
   std::vector<ChannelState> roots;
-  // Offered as much as the first root, for their capacity, so they would limit the network next.
+  // Offered as much as the first root, for their capacity, so they would limit the network next. Of
+  // two such channels in a row, one throttles the other, and only one is full.
   std::vector<ChannelState> as_loaded;
   // Links that only stand idle because the buffers at their far ends are held up; the worst first.
   std::vector<ChannelState> backed_up;

@@ -29,6 +29,11 @@ struct TrialFinding {
 
 // Which runs the search for saturation makes. It makes none itself, so a copy can be told of
 // guesses, to learn which runs are likely to come.
+//
+// It doubles the rate until that is too high, and then bisects by short runs. Where one is too
+// short to tell, its longest wait suggests which way to go. Only the two rates at which the
+// bisection ends get long runs. A rate that the longest run leaves in doubt counts as too high, so
+// the answer errs low.
 class RateSearch {
  public:
   // `cycles` is the shortest window.

@@ -20,7 +20,8 @@ bool waits_for(const NamedWorkload& later, const NamedWorkload& earlier);
 // Makes the routes of all workloads safe together. Routes of one policy cannot deadlock, so those
 // who name none share one. Two-legged policies, and moves whose paths would close a cycle, get the
 // lower class of virtual channel to themselves, if the others can spare it. If not, a move gives up
-// those paths. Virtual networks share no buffer, so each is judged by itself.
+// those paths. Virtual networks share no buffer, so each is judged by itself. Routes that a
+// workload gives itself are never changed, and cycle() tells if they close one.
 class RouteBook {
  public:
   // One of each for each workload; it settles their `routing` and `vc_class`. All must outlive the

@@ -45,6 +45,9 @@ FabricOptions options_for(const Experiment& experiment, const Context& context) 
   return options;
 }
 
+// Endless workloads by themselves keep to their windows. Beside finite ones they send, and are
+// measured, until the last of those has ended. When the figures end, what is still queued is
+// discarded and the network drains, so that an overloaded run gets every check too.
 class Simulation {
  public:
   // The congestion of the workload `diagnosed` is watched in any case.

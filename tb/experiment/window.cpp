@@ -111,7 +111,8 @@ void Window::note_middle() {
   const double memory = memory_cycles(fabric_, meter_);
   was_saturated_by_middle_ = is_saturated_by(middle(), memory, meter_);
   meter_.forget_waits();
-  // Watching costs time, so it is kept for runs that seem to need it.
+  // Watching costs time, so it is kept for runs that seem to need it. If another ends saturated,
+  // run() simulates it again.
   if (watch_ == Watch::kCongestion ||
       (watch_ == Watch::kCongestionIfLikely && may_saturate(memory, meter_))) {
     congestion_ = std::make_unique<CongestionWatch>(fabric_);

@@ -40,6 +40,11 @@ struct Measurement {
 
 // Looks at the whole fabric at the start, the middle and the end of a meter's window, and then sees
 // how long the drain takes. The fabric must stand still for each look.
+//
+// Far past saturation there is no drain: it would take most of the time, and the latency of a
+// growing queue says little. That is so if the run is judged saturated at the window's end, and has
+// a stalled queue. Rates and the diagnosis do not depend on the drain, but latencies then err low.
+// The run of a search is looked at throughout, and ends once its rate is clearly too high.
 class Window {
  public:
   enum class Watch : std::uint8_t { kNothing, kChannels, kCongestionIfLikely, kCongestion };

@@ -64,7 +64,8 @@ struct Throughput {
 };
 
 // How evenly the network serves the sources, by the flits a cycle that it delivers for each. It
-// leaves out nodes that had no traffic.
+// leaves out nodes that had no traffic. Jain's index is (Σx)² / (N·Σx²), and does not allow for
+// nodes that offer less than others.
 Results fairness_of(std::span<const Throughput> sources, Cycle cycles);
 
 }  // namespace flitcube

@@ -75,10 +75,11 @@ struct Tally {
 
 // Tallies what becomes of one workload's packets, and says for how long it should send. A window
 // is open if other workloads end it. After any other, the load stays up until the measured packets
-// have arrived, for at most another window's length.
+// have arrived, for at most another window's length, so that the last of them meet as much traffic
+// as the first.
 class Meter {
  public:
-  // Source queues are unbounded until the fabric holds this many packets.
+  // To bound memory: once so many packets wait, a source queue that is past its share refuses more.
   static constexpr std::uint64_t kBacklogPackets = 500'000;
 
   struct Queue {

@@ -33,8 +33,14 @@ bool is_hopeless(Cycle seen, double memory, const Meter& meter);
 // Half-way through the window: a guess at whether the load will be judged saturated.
 bool may_saturate(double memory, const Meter& meter);
 
-// Whether some source's queue grows without bound. The figures ended in cycle `end`, with
-// `undelivered` of the measured packets still on their way.
+// Whether some source's queue grows without bound, however well the others do. The figures ended in
+// cycle `end`, with `undelivered` of the measured packets still on their way.
+//
+// A queue is judged by its wait: the cycles that its packets took beyond those of an empty network,
+// as a mean over the second half of the window. A load is saturated if its rate is above the bound,
+// if steady sources had packets refused, or if a wait is far above that of a channel that is just
+// full. It is stable if the window is long enough, every wait is well below that, and every packet
+// arrived. A closed loop is always stable.
 Stability stability_of(double memory, const Meter& meter, Cycle end, std::uint64_t undelivered);
 
 }  // namespace flitcube

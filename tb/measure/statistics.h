@@ -48,7 +48,9 @@ class LatencyHistogram {
   Cycle max_ = 0;
 };
 
-// Successive latencies are correlated, but the means of long stretches of time hardly are.
+// Successive latencies are correlated, but the means of long stretches of time hardly are. So the
+// interval is Student's, over such means. It holds if a batch lasts much longer than a spell of
+// congestion.
 class BatchMeans {
  public:
   // There are so many, or up to twice that if the number of stretches was not known in advance.

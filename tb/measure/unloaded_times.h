@@ -13,7 +13,9 @@
 namespace flitcube {
 
 // How long each packet would have taken in an empty network. That is measured, by sending one like
-// it alone through routers of the same kind, so it holds whatever those do.
+// it alone through routers of the same kind, so it holds whatever those do. There is one
+// measurement for each length of packet and of route; with unequal links or switches, for each
+// sequence of links; and with a designer's RTL, for each sequence of ports too.
 class UnloadedTimes {
  public:
   struct Times {

@@ -11,6 +11,12 @@ namespace flitcube {
 
 // The host's choices for a paced or reliable migration: how long its frames are, how often they go,
 // and how long a node waits for an acknowledgement.
+//
+// With one virtual channel, a long packet holds its links until its tail has passed. So a paced
+// move takes short frames, and spaces them so that it has at most its share of the network's
+// narrowest link. Without a pace, frames are longer for longer sends. The timeout is the time of
+// two frames, and that of a frame and an acknowledgement for each hop, as if every link were the
+// slowest. It is longer in company, on one-port routers and if targets stall.
 class Framing {
  public:
   // `fabric` must outlive this. Throws InputError if its network cannot carry acknowledgements.

@@ -20,7 +20,6 @@ struct Image {
   // Takes the place of the pattern's first bytes.
   std::span<const std::uint8_t> data;
 
-  // Into memory that is zero.
   void load(std::span<std::uint8_t> memory) const;
   // The first byte of `memory` that is not the image's.
   std::optional<ByteCount> first_difference(std::span<const std::uint8_t> memory) const;

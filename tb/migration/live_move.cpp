@@ -9,7 +9,7 @@
 namespace flitcube {
 namespace {
 
-// The jobs stop once a round would be more than this share of the one before.
+// The jobs stop once a round would be this share of the one before, or more.
 constexpr double kLeastProgress = 0.9;
 constexpr std::size_t kMostRounds = 30;
 

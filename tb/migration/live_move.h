@@ -13,6 +13,11 @@ namespace flitcube {
 
 // The host's part in a live move: it says when the nodes look for dirty pages, shares those out
 // over the paths of the schedule, and stops the jobs once further rounds would gain little.
+//
+// All nodes begin a round together. The jobs stop when no page is dirty, when a round would be
+// nearly as long as the one before, or after a limit of rounds, so a move ends even if a job
+// outruns its paths. If w of W pages are written each cycle, at random, a round of T cycles leaves
+// W(1 - exp(-wT/W)) to send.
 class LiveMove {
  public:
   // All must outlive it. It wakes `host` once the jobs are suspended. A path's share of a round is

@@ -93,7 +93,7 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
   Cycle elapsed() const { return fabric_.now() - start_; }
   bool is_reliable() const { return framing_ && framing_->command().is_reliable; }
 
-  // Each byte leaves once and arrives once, which the DMAs of other moves do not show.
+  // A reliable or live move may send a byte again. In any other, each leaves and arrives once.
   bool follows_bytes() const { return !is_reliable() && !live_; }
 
   void set_up_nodes(const std::map<NodeId, NodePlan>& plans) {
@@ -117,12 +117,12 @@ class MigrationRun::Host final : public Workload, public DeliveryChecker {
       machine_ = std::make_unique<Machine>(fabric_, setups, this, account_);
     }
     for (const auto& [id, plan] : plans) {
+      // The first touch of large memories takes seconds, in which no cycle passes.
       fabric_.options().context->stop_if_cancelled();
       command(id, {Opcode::kSetUp, plan.set_up()});
     }
   }
 
-  // The first touch of large memories takes seconds, in which no cycle passes.
   void command(NodeId id, const CommandBytes& command) {
     const NodePlan& plan = plans_.at(id);
     if (framing_) {

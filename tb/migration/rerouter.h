@@ -10,8 +10,10 @@
 
 namespace flitcube {
 
-// What the host of a reliable move knows of dead links, and its ways round them. It knows a leg
-// by its address.
+// What the host of a reliable move knows of dead links, and its ways round them. The host asks when
+// a node reports that all its paths are silent. A node whose paths are all dead then gets a detour,
+// and in later waves gets it at once. One that still has a live path finds the dead one by its
+// timeout. A leg is known by its address.
 class Rerouter {
  public:
   // `fabric` must outlive this.

@@ -56,6 +56,11 @@ struct Replay {
 
 // Runs `jobs` in their order, first come, first served, on an empty machine. Each must fit it. A
 // job that waits only because space is scattered has room made for it, if there is a `compactor`.
+//
+// At equal times, jobs end before others start. The moved jobs stand still for the whole
+// compaction, the waiting job starts at its end, and the others run on; their messages are not
+// simulated. If the planner finds no room, as on a BH it may not, the job waits and no time is
+// charged.
 Replay replay(std::span<const LoggedJob> jobs, const Geometry& geometry,
               const std::string& allocator, Compactor* compactor,
               const Context& context = kNoContext);

@@ -1,5 +1,7 @@
 // A best-first search. Estimates are too low where messages meet, so the algorithm with the lowest
-// is looked at more closely, until that is one whose time is known well enough.
+// is looked at more closely, until that is one whose time is known well enough. A closer look is a
+// further step of the estimate, then a trial with less data, and then one at full size. These only
+// choose: the cycles that are reported come from the run itself.
 #include "tb/workloads/collective/choice.h"
 
 #include <algorithm>

@@ -94,7 +94,12 @@ double CollectiveJob::rate_of(Rank rank) const {
   return config_.router.ports == Ports::kAll ? rate : std::min(rate, 1.0);
 }
 
-// Each case counts the flits that must pass one rank's channels, or all ranks' together.
+// Each case counts the flits that must pass one rank's channels, or all ranks' together. For N
+// ranks on a d-cube, and vectors or blocks of F flits, the cycles come to:
+//   broadcast                    F / d
+//   scatter, gather, all-gather  (N - 1) F / d
+//   reduce-scatter               (N - 1) F / (N d), and twice that for all-reduce
+//   all-to-all                   N F / 2
 Cycle CollectiveJob::cycles_at_least(Operation operation, ByteCount bytes) const {
   const auto ranks = static_cast<double>(nodes_.size());
   if (nodes_.size() == 1) return 0;

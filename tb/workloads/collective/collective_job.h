@@ -67,7 +67,8 @@ class CollectiveJob {
   // With the chunks that suit it. `call` must name its algorithm. Throws InputError unless
   // can_run().
   Collective collective(const CollectiveCall& call) const;
-  // No algorithm is faster. On a cube, none that keeps to the job's links.
+  // No algorithm is faster. On a cube, none that keeps to the job's links. It leaves out headers,
+  // and on other networks distance and bisection too, so it may be far from what can be reached.
   Cycle cycles_at_least(Operation operation, ByteCount bytes) const;
 
  private:

@@ -78,7 +78,9 @@ class PacketMaker {
   std::uint64_t routes_found_ = 0;
 };
 
-// Of a request and its reply together. What their headers take is estimated from a sample.
+// Of a request and its reply together. It turns a rate in bytes into flits, and that into packets.
+// A header's length depends on its route, so what headers take is estimated from a sample of
+// routes.
 struct MeanSize {
   double flits = 0;
   double payload_bytes = 0;
