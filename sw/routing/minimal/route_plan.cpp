@@ -241,7 +241,7 @@ std::shared_ptr<const RoutePlan> plan_routes(const RoutingContext& context, Shor
   if (known && known->problem == problem) return known;
   WorkPhase phase(*context.caller, "planning minimal routes");
   std::optional<RoutePlan> plan;
-  if (problem.endpoints <= kMaxListedEndpoints) {
+  if (problem.endpoints <= kMaxPairRouteEndpoints) {
     plan = ListPlanner(topology, wiring, problem).run(most_listed_hops, phase);
   }
   if (!plan) plan = plan_trees(topology, wiring, std::move(problem), phase);

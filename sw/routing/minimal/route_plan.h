@@ -10,8 +10,8 @@
 namespace flitcube {
 
 // Up to these, a plan lists every hop of every route, at two bytes each. A larger one holds trees.
-inline constexpr NodeId kMaxListedEndpoints = 4096;
-inline constexpr std::uint64_t kMaxListedHops = 150'000'000;
+inline constexpr NodeId kMaxPairRouteEndpoints = 4096;
+inline constexpr std::uint64_t kMaxPairRouteHops = 150'000'000;
 
 struct RoutePlan {
   RouteProblem problem;
@@ -25,8 +25,16 @@ struct RoutePlan {
 enum class Shortest : std::uint8_t { kInHops, kInLinkCycles };
 
 // The shortest routes that it finds safe on the classes of virtual channel that `context` leaves,
-// and of those the best balanced. Throws InputError past kMaxGraphNodes.
+// and of those the best balanced under uniform traffic. They depend on no seed or pattern.
+// 1. Order the lanes by lane_order(), from several roots, with and without dimensions.
+// 2. Balance the load among the shortest routes that an order allows.
+// 3. Of those sets of routes and the network's own, keep the best that has no cycle of
+//    dependencies.
+//
+// Two classes give shortest routes on rings, tori, fat trees and graphs whose switches are at most
+// three links apart. One is enough for meshes and fat trees. Elsewhere a pair may have to take a
+// longer route that is safe. Throws InputError past kMaxGraphNodes.
 std::shared_ptr<const RoutePlan> plan_routes(const RoutingContext& context, Shortest shortest,
-                                             std::uint64_t most_listed_hops = kMaxListedHops);
+                                             std::uint64_t most_listed_hops = kMaxPairRouteHops);
 
 }  // namespace flitcube
