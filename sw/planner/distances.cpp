@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sw/base/input_error.h"
-#include "sw/firmware/sending.h"
+#include "sw/firmware/hal.h"
 
 namespace flitcube {
 

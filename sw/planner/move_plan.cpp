@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "sw/firmware/sending.h"
+#include "sw/firmware/hal.h"
 #include "sw/planner/congestion_planner.h"
 #include "sw/planner/disjoint_paths.h"
 #include "sw/planner/flow/flow_bound.h"

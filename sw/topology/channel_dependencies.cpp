@@ -6,11 +6,10 @@
 #include <bit>
 #include <utility>
 
+#include "sw/base/text.h"
 #include "sw/firmware/packet_format.h"
 #include "sw/topology/endpoints.h"
 #include "sw/topology/route_tally.h"
-
-#include "sw/base/text.h"
 
 namespace flitcube {
 
