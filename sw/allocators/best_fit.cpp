@@ -8,7 +8,8 @@ namespace flitcube {
 namespace {
 
 // Of all idle places of any shape of the size, the one in the smallest hole. A place's hole is the
-// largest idle partition around it, which taking the place destroys.
+// largest idle partition around it, which taking the place destroys. It keeps no lists, and so
+// misses no aligned partition.
 class BestFit final : public Allocator {
  public:
   explicit BestFit(const Geometry& geometry) : Allocator(geometry, Shapes::kAnyOfTheSize) {}

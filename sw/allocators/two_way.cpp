@@ -6,8 +6,30 @@
 namespace flitcube {
 namespace {
 
-// The two-way partitioning system of Bellaachia and Youssef, section 4, with the corrections that
-// docs/allocators.md lists.
+// The two-way partitioning system of A. Bellaachia and A. Youssef, "Partitioning on the
+// Banyan-Hypercube Networks", section 4. It lists the idle pieces of each shape, and asks for the
+// shape with fewest levels. If none is listed, it splits a wider piece (CBFA) or a taller one
+// (LBFA). A released piece merges first with its buddies on the same levels (CBFR), or with those
+// above and below it (LBFR). The lists describe the idle nodes in just one way, so they can miss a
+// partition that is wholly idle.
+//
+// The paper does not work as printed. For a partition of BH(h,k,s) with base level b, l levels and
+// s^w addresses, these are the corrections:
+// - FIND and FIND-SMALLEST ignore h, fail for one node, and miss the text's own answer for 57 nodes
+//   (l = 1, w = 6). We take the smallest shape with l <= min(h, w+1), then the fewest levels.
+// - CBFA and LBFA exclude base 0 for one level. We allow it.
+// - SPLIT limits the base even for one level, and lists leftovers as they are. We give one level
+//   any base, and recombine every leftover. Otherwise an empty machine can refuse a job: on
+//   BH(2,3,2), allocate A = 8, B = 1 and C = 2 nodes, free A, allocate D = 2, then free C, B and D,
+//   and the pieces never merge into one again.
+// - CBFR and LBFR keep their flags between passes, leave a merged buddy listed, and get the merged
+//   base and height wrong. We merge until nothing more can, and only into valid partitions.
+// - Propositions 1 and 2 index the lists only for h = k+1. We use a plain array by (w, b, l).
+// - Theorem 1 counts places as if h = k+1. For l > 1 and s = 2 there are
+//   (min(w, h-1) - l + 2) * 2^(k-w).
+// - Theorem 2, that fewer levels always mean more places, is false: on BH(8,7,2), 64 nodes have 16,
+//   20 and 16 places on 1, 2 and 4 levels.
+// - The paper has s = 2. Here a block splits into any s parts, and merges when all are idle.
 class TwoWay final : public Allocator {
  public:
   TwoWay(const Geometry& network, BuddyFirst allocation, BuddyFirst recombining)

@@ -12,6 +12,9 @@
 
 // Images are cut into pieces of about one size. Slot after slot, the most urgent pieces take routes
 // that share no channel. Then each send starts as soon as the earlier users of its channels end.
+// The timing contract predicts those ends, so nothing blocks. An image whose new place is still
+// occupied when its first byte leaves goes to the spare buffer.
+//
 // On unequal links the pieces are much smaller, and a route takes as many as its rate allows.
 
 namespace flitcube {
@@ -119,6 +122,7 @@ class SlotFiller {
     double cycles_after = 0;
     std::vector<std::uint32_t> bookings;
 
+    // The cycles that the image would still take, if its job had the network to itself.
     double urgency() const { return pieces_left * cycles_a_piece + cycles_after; }
   };
 

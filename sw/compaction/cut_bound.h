@@ -4,7 +4,9 @@
 #include "sw/compaction/targets.h"
 
 // Loads are the bytes that some channel must carry, however the images are routed. A channel of
-// half the rate counts as half a channel.
+// half the rate counts as half a channel. No schedule moves the jobs to the same targets in less
+// time than such a load takes. It leaves out headers and the time on the way, and looks at few
+// cuts, so it is loose for small images and short packets.
 namespace flitcube {
 
 // For a job that has the network to itself: the channels out of its nodes and its partition, and

@@ -8,8 +8,8 @@
 #include "sw/planner/schedule.h"
 
 // Where jobs should go. Nothing here routes. A layout's partitions must be valid and disjoint. A
-// job keeps its shape, and one that moves lands on an aligned block, whose stars are the lowest
-// bits.
+// job keeps its shape and moves at most once. It lands on an aligned block, whose stars are the
+// lowest bits.
 namespace flitcube {
 
 // One for each job of a layout, in its order; a job that stays has its own partition.
@@ -24,8 +24,9 @@ struct Room {
 // The subcubes that will do for a waiting job. A Banyan-Hypercube has only aligned partitions.
 enum class Subcubes : std::uint8_t { kAligned, kAny };
 
-// The paper's rule: toward address 0, largest job first. Equal jobs stay put where they can. On a
-// Banyan-Hypercube the jobs are packed around the largest partition that a search can keep free.
+// Tzeng and Chen's rule: toward address 0, largest job first. Equal jobs stay put where they can.
+// On a Banyan-Hypercube the jobs are packed around the largest partition that a search can keep
+// free. What is freed is aligned, since a buddy allocator can use nothing else.
 Targets packed_targets(const Geometry& geometry, const Layout& layout);
 
 // Frees as large an aligned partition as packed_targets(), and moves few bytes.

@@ -31,7 +31,9 @@ class CubeMove {
   // The two share half their nodes, and that half stays put (section 3.1).
   bool half_overlaps() const;
 
-  // Where a node of `from` goes. Neighbours stay neighbours (Chen and Lai; section 2.3).
+  // Where a node of `from` goes. Neighbours stay neighbours (Chen and Lai; section 2.3). It flips
+  // every opposite dimension, and one of each pair: the closing one if its bit there disagrees with
+  // `to`, and otherwise the opening one.
   NodeId target_of(NodeId node) const;
 
  private:

@@ -8,8 +8,13 @@
 
 namespace flitcube {
 
-// What every node runs. It signals done once a command's bytes have all left and arrived, and any
-// image that can go to its place is there.
+// What every node runs in a move. It works out its own paths, or takes those that the host has
+// planned, and starts a send on each. Every packet carries its offset in the image, so they may
+// arrive in any order. An image that arrives before the node's own has left is parked in the spare
+// buffer, and copied into place later.
+//
+// It signals done once a command's bytes have all left and arrived, and any image that can go to
+// its place is there.
 class MigrationProgram final : public Program {
  public:
   void on_command(Hal& hal, Address address, ByteCount bytes) override;

@@ -15,7 +15,7 @@ struct Connection {
   unsigned round = 0;
 };
 
-// Finds channel-disjoint routes.
+// Finds channel-disjoint routes, by a Negotiation over the channels of each round.
 class CongestionPlanner {
  public:
   // `wiring` has some of the links that `distances` knows, which must outlive the planner.

@@ -70,8 +70,14 @@ struct UnfitStrategy : InputError {
   using InputError::InputError;
 };
 
-// On any network; the places may overlap. Only where links are unequal does the best plan depend on
-// the images' size. Throws InputError if the places differ in size or shape, or UnfitStrategy.
+// On a hypercube with no failed link, the nodes find their paths by the rule of cube_paths.h.
+// Elsewhere the host searches for the paths of all nodes at once, up to the flow bound. If the job
+// keeps its levels, the search starts from the rule's paths, and where it changes none of them the
+// nodes still route themselves. The search limits its work, so it may miss the best plan, but
+// it depends on no seed.
+//
+// The places may overlap. Only where links are unequal does the best plan depend on the images'
+// size. Throws InputError if the places differ in size or shape, or UnfitStrategy.
 MovePlan plan_move(const Topology& topology, const Place& from, const Place& to, Strategy strategy,
                    const SendTiming& timing = {}, ByteCount bytes = 0,
                    const Context& context = kNoContext);

@@ -23,6 +23,15 @@ constexpr double kMostRounds = 64;
 constexpr double kPassesAPiece = 32;
 constexpr double kMostPasses = 400;
 
+// A move ends when its slowest path does, so each path first gets the share of the image that it
+// can carry in the same time as the others. That may not be enough: a send holds its whole route
+// while it runs at the rate of the slowest link, so it can waste fast links, and leave another node
+// only slow ones. The nodes then take turns on the good channels, in rounds, over the paths that
+// fractional_flow() met. If that gives up, as on a very large move, the first paths stay.
+//
+// Under `single` and on one-port routers, a node's one path shuns as many slow links as it can.
+// `ecube` and `stepwise` keep their routes. The bound is the lesser of those by flow and by tolls,
+// and leaves out headers, one-port routers and copies out of spare buffers.
 class LinkAwarePlanner {
  public:
   LinkAwarePlanner(const Topology& topology, const Distances& distances, const SendTiming& timing,

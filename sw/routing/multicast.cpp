@@ -19,7 +19,10 @@ constexpr std::uint64_t kMostWork = 50'000'000;
 }  // namespace
 
 // Serves one target after another, each in the way that reaches one soonest: some route goes on to
-// its nearest target, or a new route leaves the source.
+// its nearest target, or a new route leaves the source. A new route is the target's direct one, and
+// drops copies at the targets that it passes. It may have to wait for its port, so a long message
+// takes one route a port, and a short one more and shorter routes. At worst each target gets a
+// route of its own.
 class Multicaster::Merger {
  public:
   Merger(Multicaster& owner, NodeId source, std::vector<Branch> direct, const MulticastCosts& costs)

@@ -53,6 +53,7 @@ class LoadComparison {
 
   std::uint64_t hops() const { return hops_; }
 
+  // Whether the busiest channel carries little more than it would under the split.
   bool is_even() const {
     constexpr double kMostExcess = 1.1;
     return busiest(own_) <= kMostExcess * busiest(split_);

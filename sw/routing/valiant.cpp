@@ -4,7 +4,8 @@
 namespace flitcube {
 namespace {
 
-// A random node on the way turns any pattern into two uniform ones.
+// A random endpoint on the way turns any pattern into two uniform ones, at the price of twice the
+// hops.
 class Valiant final : public Routing {
  public:
   explicit Valiant(const Topology& topology) : topology_(topology) {}

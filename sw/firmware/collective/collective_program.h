@@ -34,8 +34,10 @@ struct CollectiveMap {
   std::uint64_t end;
 };
 
-// What every rank runs for one collective operation. It signals once it has its result, and its
-// last message has left.
+// What every rank runs for one collective operation. The host gives it only routes; it works out
+// its own steps. For each message it gathers the pieces where its last message arrived, or else in
+// the outbox, and it copies or adds what arrives into place. It signals once it has its result, and
+// its last message has left.
 class CollectiveProgram final : public Program {
  public:
   void on_command(Hal& hal, Address address, ByteCount bytes) override;

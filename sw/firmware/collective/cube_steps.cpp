@@ -1,5 +1,7 @@
 // Ranks exchange across one dimension after another. Each strand starts with a dimension of its
-// own, so together they keep every port busy.
+// own, so together they keep every port busy: in step s, strand j crosses dimension (j + s) mod d.
+// `butterfly` is the same with one strand. Its all-reduce swaps whole vectors, in half the steps,
+// and its broadcast is that of `tree`.
 #include <bit>
 
 #include "sw/firmware/collective/steps.h"

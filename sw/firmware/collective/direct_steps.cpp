@@ -1,4 +1,5 @@
-// Each rank sends straight to the ranks that want its data, and to all of them at once.
+// Each rank sends straight to the ranks that want its data, and to all of them at once. An
+// all-reduce is a reduce-scatter and then an all-gather.
 #include <bit>
 
 #include "sw/firmware/collective/steps.h"

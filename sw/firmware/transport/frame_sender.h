@@ -10,6 +10,11 @@ namespace flitcube {
 
 // Deals the bytes of one command's sends to their paths, a frame at a time. In a reliable move,
 // what a path leaves unacknowledged goes to the others, or to a detour.
+//
+// A path is silent once it has had no acknowledgement for the timeout. If all are silent, the node
+// tells the host, and each path gets one more frame and twice the time. A late acknowledgement
+// revives a path, so heavy traffic costs only some frames sent twice. The host knows which links
+// are dead. If all the node's paths cross one, it answers with a detour.
 class FrameSender {
  public:
   explicit FrameSender(const TransportCommand& settings) : settings_(settings) {}

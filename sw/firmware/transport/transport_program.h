@@ -10,6 +10,10 @@ namespace flitcube {
 // Stands between a program and its node, and carries that program's sends in frames: paced, or
 // checked and acknowledged, or both. To the program it is the node.
 //
+// In a reliable move, the receiver takes a frame into a buffer of its own. If length and checksum
+// are right, it copies the payload into place, unless it has that already, and acknowledges it.
+// The sender keeps its image until every frame is acknowledged.
+//
 // An acknowledgement goes back along its frame's path, and each node on the way takes it in and
 // sends it on. A packet of one hop holds no channel while it waits for another, so it can close no
 // deadlock. On a detour the frames travel so too, and any route will do.

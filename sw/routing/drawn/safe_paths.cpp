@@ -49,6 +49,8 @@ bool SafePaths::is_for(const Topology& topology) const {
   return topology.endpoint_count() == homes_.size() && ChannelTable(topology) == wiring_;
 }
 
+// A fat tree needs only a climb and a descent in one class. For any other graph, a sample of
+// targets compares the stages of its shape with a climb and a descent from each of several roots.
 void SafePaths::choose_stages(const Context& context) {
   std::vector<NodeId> goals = leaves_;
   Random(0).shuffle(goals);

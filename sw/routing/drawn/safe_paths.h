@@ -13,7 +13,9 @@
 namespace flitcube {
 
 // Many routes for each pair of endpoints of any graph, which cannot deadlock together. They take
-// the channels' stages in order, and those are chosen to make the routes short.
+// the channels' stages in order, and those are chosen to make the routes short. The shape is found
+// from the links, so a file is routed like a named network. Two classes are too few for all the
+// shortest routes of most graphs, so a pair may get only some of them, or longer ones.
 class SafePaths {
  public:
   SafePaths(const Topology& topology, const Context& context);

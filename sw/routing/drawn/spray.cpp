@@ -12,7 +12,8 @@ namespace {
 
 // On a cube, mesh or torus the hops of a shortest route can be taken in any order, so this needs no
 // table. It takes a random part of each dimension's hops in the lower class, and then the rest in
-// the upper (Nesson and Johnsson's ROMM). On a ring, neither class passes through coordinate 0.
+// the upper (Nesson and Johnsson's ROMM). On a ring, neither class passes through coordinate 0. So
+// a route changes class there, and one that goes halfway round takes either direction.
 class GridSpray final : public Routing {
  public:
   explicit GridSpray(const Topology& topology) : topology_(topology) {
@@ -72,6 +73,7 @@ class GridSpray final : public Routing {
   mutable Route rest_;
 };
 
+// On any other network, each packet draws one of the shortest of its safe paths.
 class GraphSpray final : public Routing {
  public:
   explicit GraphSpray(const RoutingContext& context) : paths_(safe_paths_for(context, "spray")) {}

@@ -91,7 +91,8 @@ void for_each_length(const RouteProblem& problem, const LaneOrder& order,
   }
 }
 
-// What it costs to lay one more route over a lane, given those that are laid.
+// What it costs to lay one more route over a lane, given those that are laid. A narrow link fills
+// sooner, and so gets a share in proportion to its rate.
 class LanePrices {
  public:
   // All routes together will have `hops`.

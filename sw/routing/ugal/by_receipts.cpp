@@ -73,7 +73,14 @@ class RouteSplit {
   double level_ = 0;
 };
 
-// Each packet takes the route of `minimal`, a random shortest one, or a detour.
+// Each packet takes the route of `minimal`, a random shortest one, or a detour. All keep to the
+// stages of SafePaths. A source shifts its packets between the kinds until they take equally long.
+// Its limits:
+// - It learns from its own receipts alone, and needs some tens of them.
+// - It has one share for all its targets, so one jammed flow makes it detour the others too.
+// - On a torus, the routes of `dor` do not all fit the stages, which costs uniform traffic much.
+// - A dragonfly has two classes here, not three, so a detour to another group must start with a
+//   global link of the source's own switch.
 class UgalByReceipts final : public Routing {
  public:
   explicit UgalByReceipts(const RoutingContext& context)

@@ -42,7 +42,14 @@ class SourceHistory {
 
 // Weighs the direct route against one Valiant route, each by its hops times its wait (after Singh's
 // Universal Globally Adaptive Load-balanced routing). It is for networks without switches whose own
-// routes are shortest, and needs no table.
+// routes are shortest, and needs no table. The costs are:
+//
+//   Valiant   hops * (1 + waiting * stalls / 50)
+//   direct    hops * (1 + waiting * stalls / 50 + 1000 * stalls * share^4)
+//
+// `waiting` counts the flits in the queue that the route would start in, and the other two are the
+// source's history. Singh weighs the queue alone. The weights were tuned on a hypercube with equal
+// links, so on narrow ones this can carry less than `dor`.
 class UgalByQueues final : public Routing {
  public:
   explicit UgalByQueues(const RoutingContext& context)

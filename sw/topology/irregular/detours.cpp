@@ -85,7 +85,8 @@ ChannelDependencies healthy_turns(const Topology& healthy, const ChannelTable& w
 }
 
 // A detour leaves the old route at or shortly before the failed link, takes a few free hops, and
-// then follows the route from there to the target.
+// then follows the route from there to the target. Of those with the fewest free hops, it takes the
+// shortest, and then the least used, that closes no cycle of dependencies.
 class DetourSearch {
  public:
   DetourSearch(const Topology& healthy, const ChannelTable& wiring)

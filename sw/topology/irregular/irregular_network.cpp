@@ -55,6 +55,7 @@ class Graph final : public Topology {
 };
 
 // Keeps the healthy routes if it has detours for the broken ones, and is otherwise routed anew.
+// Only a hypercube or BH gets detours, and only if its failures are few and far enough apart.
 class DamagedNetwork final : public WrappedNetwork {
  public:
   DamagedNetwork(std::unique_ptr<Topology> healthy, ChannelTable links,

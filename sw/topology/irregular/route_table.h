@@ -39,8 +39,12 @@ class RouteTable {
 
 // Routes for any connected graph that cannot deadlock with one virtual channel. They take the
 // graph's dimensions in order, and within each they first climb towards a root and then descend
-// (up*/down*: Schroeder et al., "Autonet"). The best of several roots is kept.
-// Only the routes between endpoints count as load. `topology` is not asked for a route.
+// (up*/down*: Schroeder et al., "Autonet"). On a mesh that is XY routing. Each target gets the
+// cheapest such routes, where a busy channel costs a little more than an idle one. Only the routes
+// between endpoints count as load. The best of several roots is kept.
+//
+// The routes need not be shortest: each ring of a torus has a node that none passes through. On a
+// large irregular graph they crowd the channels near the root. `topology` is not asked for a route.
 RouteTable build_route_table(const Topology& topology, const Context& context);
 
 // Whether some endpoint's route to `target` in that table is sure to be longer than need be. That

@@ -33,7 +33,8 @@ SwitchPlan Dragonfly::plan() const {
       plan.links.emplace_back(gateway(low, high), gateway(high, low));
     }
   }
-  // Only a hop towards a global link and one away from it have to be kept apart.
+  // Only a hop towards a global link and one away from it have to be kept apart: the first takes
+  // the lower class, and the second the upper. A few pairs could save a hop by two global links.
   plan.rule = [fly = *this](SwitchWalk& walk, NodeId target) {
     const NodeId goal = walk.switch_of(target);
     const bool is_far = fly.group_of(walk.at()) != fly.group_of(goal);

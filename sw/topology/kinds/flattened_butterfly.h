@@ -5,7 +5,8 @@
 namespace flitcube {
 
 // Kim, Dally and Abts, "Flattened Butterfly". The k^n switches are numbered with n digits, and two
-// are linked if they differ in one. Each has `c` endpoints.
+// are linked if they differ in one. Each has `c` endpoints. A route sets the digits from the lowest
+// up.
 class FlattenedButterfly {
  public:
   FlattenedButterfly(unsigned k, unsigned n, unsigned c);

@@ -14,7 +14,8 @@ class Grid final : public Topology {
     kMesh,
     // No route passes through coordinate 0 of a ring, so one virtual channel is enough.
     kTorus,
-    // Shortest routes, which need two or more virtual channels.
+    // Shortest routes, which need two or more virtual channels. On each ring a route keeps to one
+    // class, and neither class closes the ring.
     kTorusWithClasses,
   };
 

@@ -118,7 +118,9 @@ double least_width(const ChannelTable& wiring, NodeId endpoints, const std::vect
   return 2.0 * half * (endpoints - half) / busiest;
 }
 
-// A link's width is 1 / `slowness` of its slower channel.
+// A link's width is 1 / `slowness` of its slower channel. Where no formula holds, least_width()
+// gives the lower limit, by the best of a few ways to spread the traffic, and a local search the
+// upper.
 std::optional<Bisection> bisect(const Topology& topology,
                                 const std::function<unsigned(Channel)>& slowness) {
   const ChannelTable wiring(topology);
