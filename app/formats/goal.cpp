@@ -20,7 +20,7 @@ constexpr std::uint64_t kMaxNanoseconds = 1'000'000'000'000'000;
 
 bool is_word(std::string_view word, std::string_view keyword) {
   const auto same = [](char typed, char lower) {
-    return typed == lower || typed + ('a' - 'A') == lower;
+    return typed == lower || (typed >= 'A' && typed + ('a' - 'A') == lower);
   };
   return std::ranges::equal(word, keyword, same);
 }
@@ -176,9 +176,8 @@ class GoalReader {
     if (words.size() < 4 || !(sends || is_word(words[0], "recv")) ||
         !is_word(words[2], sends ? "to" : "from")) {
       throw InputError(
-          fmt::format("{} starts no statement; one is `send 8b to 1`, `recv 8b from 0`, `calc "
-                      "100`, `A requires "
-                      "B` or `A irequires B`",
+          fmt::format("{} starts no statement; one is `send 8b to 1`, `recv 8b from 0`, "
+                      "`calc 100`, `A requires B` or `A irequires B`",
                       excerpt(words[0])));
     }
     op.kind = sends ? RankOp::Kind::kSend : RankOp::Kind::kReceive;
