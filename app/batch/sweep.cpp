@@ -16,6 +16,9 @@
 namespace flitcube {
 namespace {
 
+// Before the key of a setting, among the fields of a run.
+constexpr std::string_view kSettingPrefix = "config.";
+
 constexpr Figure<double> kLatencyNs{
     "latency_ns", {"ns"}, "latency.mean, or else cycles, at fmax_mhz", Better::kLower};
 
@@ -198,16 +201,15 @@ std::string status_name(const RunRecord& record) {
 // too, unless the runs chose them differently, as they do the virtual channels of their networks.
 std::vector<std::string> result_keys(const std::vector<Point>& points,
                                      const std::vector<RunRecord>& records) {
-  constexpr std::string_view kPrefix = "config.";
   Json seen = Json::object();
   std::map<std::string, Json> first_values;
   for (std::size_t row = 0; row < points.size(); ++row) {
     for (const auto& field : records[row].fields.items()) {
       if (field.key() == "ok") continue;
-      if (field.key().starts_with(kPrefix)) {
+      if (field.key().starts_with(kSettingPrefix)) {
         const Json& first = first_values.try_emplace(field.key(), field.value()).first->second;
         if (first == field.value()) continue;
-        if (!value_at(points[row], field.key().substr(kPrefix.size())).empty()) continue;
+        if (!value_at(points[row], field.key().substr(kSettingPrefix.size())).empty()) continue;
       }
       const Json given = typed(value_at(points[row], field.key()));
       if (given != field.value()) seen[field.key()] = true;
@@ -219,7 +221,6 @@ std::vector<std::string> result_keys(const std::vector<Point>& points,
 }
 
 Json settings_that_ran(const std::vector<Point>& points, const std::vector<RunRecord>& records) {
-  constexpr std::string_view kPrefix = "config.";
   Json settings = Json::object();
   std::set<std::pair<std::string, std::string>> seen;
   const auto add = [&](const std::string& key, const std::string& value) {
@@ -228,11 +229,11 @@ Json settings_that_ran(const std::vector<Point>& points, const std::vector<RunRe
   for (std::size_t row = 0; row < points.size(); ++row) {
     const Json& fields = records[row].fields;
     for (const auto& [key, value] : points[row]) {
-      if (!fields.contains(std::string(kPrefix) + key)) add(key, value);
+      if (!fields.contains(std::string(kSettingPrefix) + key)) add(key, value);
     }
     for (const auto& field : fields.items()) {
-      if (!field.key().starts_with(kPrefix)) continue;
-      add(field.key().substr(kPrefix.size()), plain_text(field.value()));
+      if (!field.key().starts_with(kSettingPrefix)) continue;
+      add(field.key().substr(kSettingPrefix.size()), plain_text(field.value()));
     }
   }
   return settings;

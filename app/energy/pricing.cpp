@@ -13,6 +13,20 @@ std::size_t channels_per_node(const Topology& topology,
   return activity.size() / topology.node_count();
 }
 
+Energy price_events(const EnergyTable& table, const RouterEvents& events) {
+  Energy energy;
+  double for_data = 0;
+  for (const RouterEvent& event : events) {
+    (event.part ? energy.pj[*event.part] : for_data) += event.count * table.*event.price;
+  }
+  const double carrying = energy.total() - energy.pj[Energy::kArbitration];
+  if (carrying <= 0) return energy;
+  for (const Energy::Part part : {Energy::kWrite, Energy::kRead, Energy::kCrossbar}) {
+    energy.pj[part] *= std::max(0.0, 1 + for_data / carrying);
+  }
+  return energy;
+}
+
 }  // namespace
 
 Energy& Energy::operator+=(const Energy& more) {
@@ -54,20 +68,6 @@ RouterEvents events_at(const Topology& topology, const RouterConfig& router,
        {&EnergyTable::wait_pj, Energy::kArbitration, waits},
        {&EnergyTable::data_pj, std::nullopt, double(-more.like_ahead) / bits},
        {&EnergyTable::slot_data_pj, std::nullopt, double(-more.like_slot) / bits}}};
-}
-
-Energy price_events(const EnergyTable& table, const RouterEvents& events) {
-  Energy energy;
-  double for_data = 0;
-  for (const RouterEvent& event : events) {
-    (event.part ? energy.pj[*event.part] : for_data) += event.count * table.*event.price;
-  }
-  const double carrying = energy.total() - energy.pj[Energy::kArbitration];
-  if (carrying <= 0) return energy;
-  for (const Energy::Part part : {Energy::kWrite, Energy::kRead, Energy::kCrossbar}) {
-    energy.pj[part] *= std::max(0.0, 1 + for_data / carrying);
-  }
-  return energy;
 }
 
 double link_energy(const EnergyTables& tables, const Topology& topology, const RouterConfig& router,

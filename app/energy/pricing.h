@@ -47,7 +47,6 @@ using RouterEvents = std::array<RouterEvent, kRouterEvents>;
 // Over the routers of so many `nodes` from `first` on.
 RouterEvents events_at(const Topology& topology, const RouterConfig& router,
                        const std::vector<ChannelActivity>& activity, NodeId first, NodeId nodes);
-Energy price_events(const EnergyTable& table, const RouterEvents& events);
 
 // What one channel's flits spent on its link.
 double link_energy(const EnergyTables& tables, const Topology& topology, const RouterConfig& router,

@@ -50,12 +50,6 @@ class FlowList {
   std::uint64_t tasks_;
 };
 
-bool is_flow_header(std::string_view line) {
-  const std::string lower = lower_case(line);
-  const std::vector<std::string_view> cells = split(lower, ",;\t|\"#");
-  return std::ranges::count(cells, "source") != 0 && std::ranges::count(cells, "target") != 0;
-}
-
 void read_flow_table(LineReader lines, FlowList& list) {
   CsvReader table(std::move(lines), {{"source"}, {"target"}, {"weight", false}, {"MB/s", false}});
   for (bool is_first = true; table.next(); is_first = false) {
@@ -102,7 +96,8 @@ FlowFile read_flow_file(LineReader lines, const RankMapping& ranks) {
   bool has_header = false;
   const std::string text = lines.rest(kMaxFlowFileBytes, [&](std::string_view line) {
     constexpr std::uint64_t kMaxTitleLines = 1000;
-    has_header = has_header || (lines.line() <= kMaxTitleLines && is_flow_header(line));
+    has_header =
+        has_header || (lines.line() <= kMaxTitleLines && names_columns(line, "source", "target"));
   });
   FlowList list(ranks);
   const std::optional rows =

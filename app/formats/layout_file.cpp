@@ -142,8 +142,7 @@ std::vector<Neighbour> LayoutFile::neighbours(const Topology& topology, const La
 }
 
 InputError LayoutFile::error(const Row& row, const std::string& cause) const {
-  InputError located(fmt::format("{}:{}: {}", name_, row.line, cause));
-  return located;
+  return InputError(fmt::format("{}:{}: {}", name_, row.line, cause));
 }
 
 Partition LayoutFile::partition_of(const Geometry& geometry, const Row& row) const {

@@ -200,6 +200,16 @@ std::string_view CsvReader::cell(std::size_t column) const {
   return places_[column] < cells_.size() ? cells_[places_[column]] : std::string_view();
 }
 
+bool names_columns(std::string_view line, std::string_view one, std::string_view other) {
+  const std::vector<std::string_view> cells = split(line, ",;\t|\"#");
+  const auto has = [&](std::string_view name) {
+    return std::ranges::any_of(cells, [&](std::string_view cell) {
+      return cell.size() == name.size() && lower_case(cell) == name;
+    });
+  };
+  return has(one) && has(other);
+}
+
 std::string csv_text(std::string_view text) {
   const bool is_formula =
       text.find_first_of("\t\r") == 0 || trimmed(text).find_first_of("=+-@") == 0;

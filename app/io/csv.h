@@ -57,6 +57,9 @@ class CsvReader {
   std::vector<std::string> numbers_;
 };
 
+// Whether `line` could be the header of a table with these two columns, which are in lower case.
+bool names_columns(std::string_view line, std::string_view one, std::string_view other);
+
 // Users' text as one cell that no spreadsheet runs as a formula.
 std::string csv_text(std::string_view text);
 

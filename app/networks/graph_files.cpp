@@ -27,16 +27,6 @@ Edge parse_graph_link(std::string_view one, std::string_view other) {
   return {parse_link_end(one), parse_link_end(other)};
 }
 
-bool is_edge_table_header(std::string_view line) {
-  bool has_a = false;
-  bool has_b = false;
-  for (const std::string_view cell : split(line, ",;\t|\"#")) {
-    has_a |= cell == "a" || cell == "A";
-    has_b |= cell == "b" || cell == "B";
-  }
-  return has_a && has_b;
-}
-
 FileGraph read_edge_table(LineReader lines) {
   CsvReader table(std::move(lines), with_trait_columns({{"a"}, {"b"}}));
   LinkRows rows;
@@ -85,8 +75,7 @@ FileGraph read_adjacency_matrix(const BareRows& matrix, const std::string& name)
     if (from == to || links != std::floor(links) || links > kMaxPorts) {
       throw InputError(
           fmt::format("as an adjacency matrix, this gives {:g} links from node {} to node {}; "
-                      "links with values "
-                      "need a header, such as `a,b,cycles`",
+                      "links with values need a header, such as `a,b,cycles`",
                       links, from, to));
     }
     if (above.try_emplace(std::minmax(from, to), links).first->second != links) {
@@ -117,7 +106,7 @@ FileGraph read_graph(LineReader lines) {
   bool has_block = false;
   const std::string text = lines.rest(kMaxGraphFileBytes, [&](std::string_view line) {
     is_anynet = is_anynet || is_anynet_line(line);
-    has_header = has_header || is_edge_table_header(line);
+    has_header = has_header || names_columns(line, "a", "b");
     names_graph = names_graph || starts_dot_graph(line);
     // NetworkX ends the rows of an edge list with `{}`.
     has_block =

@@ -1,7 +1,5 @@
 #include "app/networks/graphml.h"
 
-#include <fmt/format.h>
-
 #include <map>
 
 #include "app/io/xml_file.h"

@@ -24,6 +24,14 @@ std::unique_ptr<Topology> open_healthy(const std::string& name, unsigned vcs) {
   return open_graph(path, read_graph(LineReader(path)));
 }
 
+// `topology` as the file of `--links` changes it. An empty `path` changes nothing.
+std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
+                                          const std::string& path) {
+  if (path.empty()) return topology;
+  LinkTable links = read_links_file(LineReader(path), *topology);
+  return with_link_traits(std::move(topology), std::move(links));
+}
+
 }  // namespace
 
 std::unique_ptr<Topology> open_graph(const std::string& path, FileGraph graph) {
@@ -45,13 +53,6 @@ Edge parse_failed_link(std::string_view text, const Topology& topology) {
     return parse_node(end, "a node of --fail-link", topology);
   };
   return {node(ends[0]), node(ends[1])};
-}
-
-std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
-                                          const std::string& path) {
-  if (path.empty()) return topology;
-  LinkTable links = read_links_file(LineReader(path), *topology);
-  return with_link_traits(std::move(topology), std::move(links));
 }
 
 std::unique_ptr<Topology> open_topology(const std::string& name, unsigned vcs,

@@ -14,10 +14,6 @@ struct FileGraph;
 
 inline constexpr std::string_view kGraphFilePrefix = "file:";
 
-// `topology` as the file of `--links` changes it. An empty `path` changes nothing.
-std::unique_ptr<Topology> with_links_file(std::unique_ptr<Topology> topology,
-                                          const std::string& path);
-
 // `A-B`, where either may name a switch of `topology`.
 Edge parse_failed_link(std::string_view text, const Topology& topology);
 

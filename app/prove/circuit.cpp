@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <sstream>
+#include <utility>
 
 #include "sw/base/input_error.h"
 

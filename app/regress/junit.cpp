@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <string_view>
 
 #include "app/regress/regression.h"
 #include "app/report/coverage_table.h"

@@ -7,11 +7,12 @@ const MAX_ARROWS = 400;
 
 const channelName = ({from, to}) => `${from} → ${to}`;
 const linkName = ({from, to}) => `${from}–${to}`;
+const lengthOf = (run) => run.phases?.migrate ?? run.cycles ?? 0;
 
 // Of the run that the page is about, as link deaths count it. Other traffic may outlast a move.
 function lastCycle() {
   const observed = (report.channels?.cycles ?? 0) - report.streams.origin;
-  return Math.max(observed, result.phases?.migrate ?? result.cycles ?? 0);
+  return Math.max(observed, lengthOf(result));
 }
 
 let shapeOfNetwork;

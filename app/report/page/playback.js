@@ -11,7 +11,6 @@ function playedRuns(ownerOf) {
   const [rows, key] =
       result.strategies ? [result.strategies, 'strategy'] : [result.algorithms, 'algorithm'];
   const owned = (some, run) => some.map((stream) => ({...ownerOf(stream, run), ...stream}));
-  const lengthOf = (run) => run.phases?.migrate ?? run.cycles ?? 0;
   const whole = report.streams.is_cut ? 0 : lengthOf(result);
   const own = {
     label: result[key],
