@@ -16,7 +16,8 @@
 namespace flitcube {
 namespace {
 
-// One run from reset, with its own wire delays, stalls and traffic. Returns its errors.
+// One short run from reset, with its own wire delays, stalls and traffic. Returns its errors. A
+// deadlock is none: it only ends the episode's traffic.
 std::vector<std::string> run_episode(const Topology& topology, Config config,
                                      const std::string& rtl_dir, std::uint64_t episode,
                                      Tally& tally) {

@@ -32,6 +32,11 @@ using Tally = std::map<std::string, std::uint64_t>;
 
 // Keeps a fabric supplied with packets that wander at random, until `end`. The load and the lengths
 // of packets are drawn once, so each instance is traffic of another kind.
+//
+// Three instances in four keep packets waiting at the sources, on routes that cannot deadlock. The
+// others send a few on long routes, with headers of up to three flits, until they arrive or
+// deadlock. Every hop asks for a random class of virtual channel. Where the router has them,
+// packets also take random virtual networks, drop copies or have adaptive headers.
 class RandomWalks final : public Workload {
  public:
   RandomWalks(Fabric& fabric, Random random, Cycle end, Tally& tally);

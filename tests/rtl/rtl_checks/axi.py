@@ -1,8 +1,14 @@
-"""Proves that the ports of an exported fabric keep the rules of AXI4-Stream."""
+"""Proves that the ports of an exported fabric keep the rules of AXI4-Stream under back-pressure.
+
+TVALID does not wait for TREADY, an offered beat stays, and the error pins are right. No beat is
+lost, doubled, reordered, mixed into another packet or sent without a credit. A virtual network
+gives way only as its priority says. The properties are in tests/rtl/*_properties.sv, each around a
+small interface, sender, receiver or store. Each of FAULTS must be refuted.
+"""
 
 import shutil
 
-from .bench import ROOT, Bench, CannotCheck, Verdict, all_passed, output_of
+from .bench import ROOT, Bench, CannotCheck, Verdict, all_passed, output_of, replace_first
 
 # A module of properties in tests/rtl, and its parameters.
 Proof = tuple[str, str]
@@ -48,16 +54,15 @@ write_aiger -zinit circuit.aig
 """
 
 
-def holds(bench: Bench, proof: Proof, fault: Edit = ("ejector", "", "")) -> bool:
+def holds(bench: Bench, proof: Proof, fault: Edit | None = None) -> bool:
     top, parameters = f"flitcube_{proof[0]}_properties", proof[1]
     with bench.copy_of_rtl() as folder:
         for file in (ROOT / "rtl/fabric").glob("*.sv"):
             if "flitcube_network_pkg" not in file.read_text():
                 shutil.copy(file, folder)
-        edited = folder / f"flitcube_{fault[0]}.sv"
-        if fault[1] not in edited.read_text():
-            raise CannotCheck(f"`{fault[1]}` is not in {edited.name}")
-        edited.write_text(edited.read_text().replace(*fault[1:], 1))
+        if fault:
+            module, before, after = fault
+            replace_first(folder / f"flitcube_{module}.sv", before, after)
         shutil.copy(ROOT / f"tests/rtl/{top}.sv", folder / "properties.v")
         sources = " ".join(file.name for file in folder.glob("*.sv"))
         script = SCRIPT.format(sources=sources, top=top, parameters=parameters)

@@ -47,6 +47,10 @@ class Router:
     def settings(self) -> list[str]:
         return [f"router.{key}={value}" for key, value in self.values().items() if key != "links"]
 
+    def options(self) -> list[str]:
+        """The settings, for flitcube's command line."""
+        return [word for setting in self.settings() for word in ("--set", setting)]
+
     def __str__(self) -> str:
         return " ".join(f"{key}={value}" for key, value in self.values().items())
 
@@ -79,6 +83,13 @@ def output_of(words: Sequence[object], folder: Path | None = None) -> str:
     if result.returncode != 0:
         raise CannotCheck(f"{words[0]} failed:\n{result.stdout}")
     return result.stdout
+
+
+def replace_first(file: Path, before: str, after: str) -> None:
+    text = file.read_text()
+    if before not in text:
+        raise CannotCheck(f"`{before}` is not in {file.name}")
+    file.write_text(text.replace(before, after, 1))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,8 @@
-"""Verilator's line and toggle coverage of the router under lockstep traffic."""
+"""Verilator's line and toggle coverage of the router under lockstep traffic.
+
+Every line must be reached. Toggles are only reported, since some bits are constant by design: the
+zeros that are shifted into a header, or the unused half of an arbiter's matrix.
+"""
 
 import tempfile
 from collections import Counter
@@ -33,9 +37,8 @@ def read_points(file: Path) -> Counter[Point]:
         point = dict(pair.split("\2") for pair in keys.split("\1")[1:])
         if "wrappers/" not in point["f"]:
             kind = "toggle" if point["page"].startswith("v_toggle") else "line"
-            points[kind, Path(point["f"]).name, int(point["l"]), point["n"], point["o"]] += int(
-                count
-            )
+            source = Path(point["f"]).name
+            points[kind, source, int(point["l"]), point["n"], point["o"]] += int(count)
     return points
 
 

@@ -1,4 +1,9 @@
-"""Exports fabrics, and runs the commands of their README in a folder that holds nothing else."""
+"""Exports fabrics, and runs the commands of their README in a folder that holds nothing else.
+
+Each must lint clean and pass its testbench. Some also pass as Yosys reads them, or place and route
+on an iCE40. The full check adds networks and routers that are drawn from the seed. To show that the
+testbenches can fail, faults are planted in exports, and each must be named for what it is.
+"""
 
 import random
 import re
@@ -7,9 +12,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from .bench import ROOT, Bench, CannotCheck, Verdict, all_passed, output_of, run
+from .bench import ROOT, Bench, Verdict, all_passed, output_of, replace_first, run
 
-# How the lines of the README begin, and two commands of our own.
+# How the lines of the README begin, and then commands of our own.
 LINT, ICARUS, VERILATOR = "verilator --lint", "iverilog", "verilator --binary"
 YOSYS, NEXTPNR = "yosys", "nextpnr"
 AS_YOSYS_READS_IT, LINT_HOSTS, LINT_MACHINE_HOSTS = "netlist", "hosts", "machine hosts"
@@ -176,13 +181,6 @@ def drawn_machine(generator: random.Random) -> Export:
     return replace(export, settings=settings, options=DMA)
 
 
-def plant(fault: Fault, folder: Path) -> None:
-    file = folder / f"rtl/flitcube_{fault.module}.sv"
-    if fault.before not in file.read_text():
-        raise CannotCheck(f"`{fault.before}` is not in {file.name}")
-    file.write_text(file.read_text().replace(fault.before, fault.after, 1))
-
-
 def command_of(tool: str, export: Export, folder: Path) -> str:
     if tool == AS_YOSYS_READS_IT:
         return NETLIST_COMMAND
@@ -204,14 +202,14 @@ def try_export(bench: Bench, export: Export) -> Verdict:
         words += [word for setting in export.settings.split() for word in ("--set", setting)]
         is_stock = bench.rtl_dir == ROOT / "rtl" or "--rtl-dir" in export.options
         output_of(words + ([] if is_stock else ["--rtl-dir", bench.rtl_dir]))
-        if export.fault:
-            plant(export.fault, folder)
+        if fault := export.fault:
+            replace_first(folder / f"rtl/flitcube_{fault.module}.sv", fault.before, fault.after)
         said = []
         for tool in export.tools:
             result = run(["bash", "-c", command_of(tool, export, folder)], folder)
             said += re.findall("(?:PASS|FAIL).*", result.stdout)
-            if export.fault:
-                is_named = re.search(export.fault.failure, result.stdout) is not None
+            if fault:
+                is_named = re.search(fault.failure, result.stdout) is not None
                 passed = result.returncode != 0 and is_named
             else:
                 only_builds = tool in (LINT, LINT_HOSTS, LINT_MACHINE_HOSTS, YOSYS, NEXTPNR)

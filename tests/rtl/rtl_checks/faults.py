@@ -1,4 +1,8 @@
-"""Plants faults in copies of the RTL, one at a time. Each must be caught."""
+"""Shows that lockstep and the proofs can fail, by planting faults, one in each copy of the RTL.
+
+Lockstep must catch each, and pass the same router without it. Where a fault names properties or
+lemmas, a proof must refute them too.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

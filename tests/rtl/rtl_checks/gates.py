@@ -1,4 +1,8 @@
-"""Lockstep for the router with its clock gated, as a netlist of standard cells and as RTL."""
+"""Holds the router with its clock gated to the model, as a netlist of standard cells and as RTL.
+
+`--energy-netlist` runs the traffic through the cells and compares their outputs. The full check
+also runs it on `cosim` with CLOCK_GATING=1.
+"""
 
 from .bench import ROOT, Bench, Router, Verdict, all_passed, run
 from .lockstep import QUICK
@@ -24,7 +28,7 @@ def compare(bench: Bench, router: Router, options: str) -> Verdict:
     words += ["--topology", f"cube:{router.links}"]
     words += ["--cycles", 5_000, "--seed", bench.seed]
     words += ["--packet-flits", f"1:1,{router.buffer_flits}:1", "--eject-stall", 0.3]
-    words += [word for setting in router.settings() for word in ("--set", setting)]
+    words += router.options()
     words += ["--rtl-dir", bench.rtl_dir] if bench.rtl_dir != ROOT / "rtl" else []
     words += [] if bench.quick else ["--engine", "cosim", "--rtl-param", "CLOCK_GATING=1"]
     result = run([*words, "--energy", "osu018", "--energy-netlist"])

@@ -1,4 +1,10 @@
-"""Random traffic through the model and the RTL at once, on a pairwise cover of the parameters."""
+"""Random traffic through the model and the RTL at once. Each output must agree in each cycle.
+
+Each set of parameters needs its own build of the RTL. So the builds are a pairwise cover: any two
+values of different parameters occur together in one, unless that is too large to build.
+tests/rtl/lockstep makes the traffic. Easy traffic would prove little, so the check also fails
+unless it has had each of EVENTS.
+"""
 
 import itertools
 import random

@@ -1,4 +1,8 @@
-"""Simulates what Yosys synthesized beside the RTL, on Yosys's models of the iCE40's cells."""
+"""Simulates what Yosys synthesized beside the RTL, on Yosys's models of the iCE40's cells.
+
+Yosys 0.23 can miscompile SystemVerilog without a word, which would make its areas meaningless. The
+traffic is that of lockstep, and every output must match.
+"""
 
 import shutil
 
@@ -17,7 +21,7 @@ ROUTERS = [
 ]
 # Once is enough, so the copy that simulations run as the built router gets none.
 CHECKER = """`ifndef SYNTHESIS
-flitcube_netlist_check #(Channels, FlitBits, VCS, VcBits, CountBits) u_check (.*);
+flitcube_netlist_check #(Channels, FlitBits, AllVcs, VcBits, CountBits) u_check (.*);
 `endif
 """
 DIFFERS = "the netlist differs from the RTL"
@@ -26,10 +30,9 @@ DIFFERS = "the netlist differs from the RTL"
 def simulate(bench: Bench, router: Router, fault: tuple[str, str] = ("", "")) -> Verdict:
     with bench.copy_of_rtl() as folder:
         netlist = folder / "netlist.v"
-        settings = [word for setting in router.settings() for word in ("--set", setting)]
         output_of(
-            [bench.build / "flitcube", "synth", "--topology", f"cube:{router.links}", *settings]
-            + ["--rtl-dir", bench.rtl_dir, "--area-only", "--netlist", netlist]
+            [bench.build / "flitcube", "synth", "--topology", f"cube:{router.links}"]
+            + [*router.options(), "--rtl-dir", bench.rtl_dir, "--area-only", "--netlist", netlist]
         )
         netlist.write_text(netlist.read_text().replace(*fault, 1))
         output_of(["yosys", "-q", "-p", "write_file cells.vh +/ice40/cells_sim.v"], folder)

@@ -1,4 +1,8 @@
-"""`flitcube prove` on routers that have, between them, every mode and arbiter."""
+"""`flitcube prove` on small routers that have, between them, every mode, arbiter and mechanism.
+
+Every property must be proved for all time. So must every lemma, but only for the checkout's own
+rtl/: a redesign may break them.
+"""
 
 import json
 import tempfile
@@ -12,7 +16,7 @@ from .bench import ROOT, Bench, CannotCheck, Router, Verdict, all_passed, run
 @dataclass(frozen=True)
 class Proof:
     router: Router
-    # A flit waits no longer than docs/checking-rtl.md says.
+    # Also proves the bound on waiting that flitcube_wait_properties.sv explains.
     is_fair: bool = False
     is_gated: bool = False
 

@@ -1,4 +1,8 @@
-"""The planted faults on the `rtl` engine, where only the protocol checkers can find them."""
+"""Checks the protocol checkers: the planted faults run on `rtl`, with no model beside them.
+
+Each that breaks the protocol must be caught, at light load or at overload. The checkers allow any
+timing, so the others must pass.
+"""
 
 import json
 from pathlib import Path
@@ -6,7 +10,7 @@ from pathlib import Path
 from .bench import Bench, CannotCheck, Router, Verdict, all_passed, run
 from .faults import FAULTS, QUICK_FAULTS, Fault, planted
 
-# These change who goes first, or when, and break no rule of the protocol. They must pass.
+# These change who goes first, or when, or a status wire, and break no rule of the protocol.
 HARMLESS = {
     "a grant that sticks to one requester",
     "a head that waits for an empty buffer",
@@ -19,23 +23,34 @@ HARMLESS = {
     "a head that stands a cycle too long",
     "a channel reused before it is empty",
     "an offer that moves on though it is declined",
+    "a starvation limit that is never reached",
 }
 LOADS = {"light load": 0.05, "overload": 3}
 RING_NODES = 9
 
 
+def traffic_for(router: Router, ring: Path) -> list[object]:
+    """Uses the router's mechanisms. Two links make a ring, whose long routes need long headers."""
+    values, cube = router.values(), f"cube:{router.links}"
+    if "adaptive" in values:
+        return ["--topology", cube, "--routing", "adaptive"]
+    words: list[object] = ["--topology", f"file:{ring}" if router.links == 2 else cube]
+    words += ["--routing", "valiant" if router.vcs > 1 else "dor"]
+    words += ["--fanout", 2] if "multicast" in values else []
+    return words + (["--vnet", 1] if "vnets" in values else [])
+
+
 def failure_of(bench: Bench, folder: Path, router: Router, rate: float) -> str:
-    """The first failed check. Two links make a ring, whose long routes need long headers."""
+    """The first failed check."""
     ring = folder.parent / "ring.csv"
     links = (f"{node},{(node + 1) % RING_NODES}\n" for node in range(RING_NODES))
     ring.write_text("a,b\n" + "".join(links))
     whole = router.switching in ("cut-through", "store-and-forward")
     words: list[object] = [bench.build / "flitcube", "traffic", "--json", "--rtl-dir", folder]
-    words += ["--topology", f"file:{ring}" if router.links == 2 else f"cube:{router.links}"]
+    words += traffic_for(router, ring)
     words += ["--rate", rate, "--warmup", 0, "--cycles", 4000, "--seed", bench.seed]
     words += ["--packet-flits", f"1:1,2:1,{router.buffer_flits if whole else 7}:1"]
-    words += ["--eject-stall", 0.3, "--routing", "valiant" if router.vcs > 1 else "dor"]
-    words += [word for setting in router.settings() for word in ("--set", setting)]
+    words += ["--eject-stall", 0.3, *router.options()]
     output = run(words).stdout
     lines = [line for line in output.splitlines() if not line.startswith("flitcube: note:")]
     try:
