@@ -420,6 +420,11 @@ module flitcube_lemmas #(
       end
       if (Ages) counts_each_wait : assert (ages_counted);
 
+      // What migration relies on: paths that share no channel never wait. A front flit with a
+      // credit is granted in this cycle, unless another packet holds or wants one of its outputs,
+      // or is ready at its shared input. A head needs what `open` says, and under store-and-forward
+      // its whole packet. An adaptive head wants every link on which it has hops left, and a flit
+      // that is copied wants both its outputs.
       advances_without_delay : assert (!delayed);
     end
   end

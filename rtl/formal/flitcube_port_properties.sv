@@ -5,6 +5,10 @@
 // The prover picks an input lane, and a flit on it to watch. Tags tell that flit, the next one and
 // the earlier ones of its lane from all others. Since it may pick any flit, what holds of the
 // watched one holds of each. A multicast's copy is held to the same rules as its packet.
+//
+// Left to lockstep: what `ack`, `blocked` and `starved` say; that a head waits for room or for its
+// tail; which link an adaptive head prefers; and that a higher virtual network goes first. A
+// virtual channel that is never used passes too, as long as each class has another.
 module flitcube_port_properties #(
     parameter int QUIET_CYCLES = 12,
     parameter int MAX_WAIT = 0,  // 0 for no bound
@@ -327,8 +331,10 @@ module flitcube_port_properties #(
       no_credit_invented : assert ((credit_o & ~owes) == '0);
       no_flit_without_a_credit : assert ((leaves & ~any_credit) == '0 && on_no_lane == '0);
 
+      // A spent header that leaves is invented, and so is a header flit that a copy must skip.
       no_flit_invented : assert (invented == '0);
       no_flit_doubled : assert (doubled == '0);
+      // A head loses the hop that it takes: its field, or one from an adaptive header's count.
       no_flit_changed : assert (altered == '0);
       no_flit_misrouted : assert (misrouted == '0);
       no_flit_out_of_class : assert (out_of_class == '0);
@@ -336,14 +342,21 @@ module flitcube_port_properties #(
       no_packets_mixed : assert (mixed == '0);
       if (VNETS > 1) no_flit_out_of_network : assert (strays == '0);
       if (Adapts) begin
+        // It escapes only by the lowest link with hops left. It takes another channel only if the
+        // buffer behind is empty or, where packets must fit whole, has room for this one.
         no_escape_out_of_order : assert ((adaptive_leaves & EscapeLanes & ~way_q) == '0);
         no_adaptive_head_queued : assert ((adaptive_leaves & ~EscapeLanes & lacks_room) == '0);
       end
 
+      // A lane's oldest flit has left, if its way is free and has all its credits. A dropped packet
+      // fails here, and so does an adaptive head that never escapes.
       no_port_stops : assert (!settled || !head_can_go && !(body_can_go && body_has_all_credits));
+      // A packet that is under way has used every credit that it was given.
       no_credit_leaked : assert (!settled || !body_can_go || body_has_all_credits);
+      // A lane whose flits have all left has returned all their credits.
       no_credit_lost : assert (!settled || !lane_is_empty || (owes & lane) == '0);
 
+      // If one of these could never happen, a proof might be empty.
       delivers_a_head : cover (|watched_shows && head_can_go);
       if (!OneFlitPackets) begin
         delivers_a_body_flit : cover (|(next_shows & reserved[0+:Lanes]) && body_can_go);

@@ -1,4 +1,19 @@
 // How long the flits that flitcube_port_properties watches are made to wait for others.
+//
+// no_flit_passed_over: a flit that could move waits for at most MAX_WAIT cycles in a row. It could
+// move if no earlier flit of its buffer is inside, and it is a body flit with a credit, or a head
+// all of whose lanes are free and have all their credits. A flit that is copied is timed while both
+// its ways are free, and its wait starts again when one of them takes it.
+//
+// With our default allocator and crossbar, a flit waits once for each rival, that is, for each
+// other buffer that shares its output: (LINKS + 1) * AllVcs - 1. Add STARVATION_LIMIT under strict
+// priority; without a limit there is no bound. Count the rivals twice if a head has a choice of
+// lanes and AllVcs is above 2: it may wait a round for a head that has reserved its lane and takes
+// another, and a round for itself.
+//
+// no_head_starved: a head can also lose its one lane each time that is freed, and so never wait
+// twice in a row. This is only searched for, and never proved. It leaves out adaptive heads, which
+// reserve nothing, and the heads of copies.
 module flitcube_wait_properties #(
     `include "flitcube_settings.svh"
     parameter int MAX_WAIT = 8

@@ -1,5 +1,7 @@
     // The router's settings, and what follows from them, for all that stands around a router. It
-    // belongs in a list of parameters, before the last. flitcube writes out the macro.
+    // belongs in a list of parameters, before the last. flitcube writes out the macro, with
+    // every `router.*` setting, so no module lists them. flitcube_router derives these values
+    // again, so that rtl/*.sv needs no other file.
     /* verilator lint_off UNUSEDPARAM */
     `FLITCUBE_SETTINGS
     localparam int AllVcs = VNETS * VCS,
