@@ -1,5 +1,5 @@
 // Buffers the flits of one virtual network of an ejection channel, and offers them on an
-// AXI4-Stream port.
+// AXI4-Stream port. Each virtual channel has a buffer of its own.
 module flitcube_ejector #(
     parameter int FLIT_BITS = 32,
     parameter int BUFFER_FLITS = 8,

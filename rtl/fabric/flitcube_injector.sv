@@ -1,5 +1,5 @@
 // Puts the beats of an AXI4-Stream port on one virtual network of an injection channel, as credits
-// allow.
+// allow. It holds a circuit's payload until that is acknowledged.
 //
 // Routers that buffer whole packets trust their lengths, and a wrong one would stop them. So what
 // leaves has the length that its first TUSER gave: the last beat is repeated, or the rest dropped.

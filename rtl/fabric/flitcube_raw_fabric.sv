@@ -1,6 +1,7 @@
 // The routers, links and network interfaces that flitcube_network_pkg describes, with a beat for
 // each flit. Each port is a vector with element 0 in its lowest bits. Element
-// `(vnet * Endpoints + node) * Locals + channel` is that local channel of that node.
+// `(vnet * Endpoints + node) * Locals + channel` is that local channel of that node. A switch has
+// none.
 module flitcube_raw_fabric #(
     // With 0, a port of `m_axis` ends one packet before it offers another.
     parameter bit INTERLEAVES = 1'b1,

@@ -1,4 +1,7 @@
 // All of a node but its core and its memory. flitcube_machine's README describes the ports.
+//
+// The larger parts pair with their namesakes in flitcube's models/node. The send barrier is in
+// `cores` there, the memory port in `node_bus`, and the copy engine in `machine`.
 module flitcube_node #(
     parameter int SENDS = 64,
     parameter int DELAYED_SENDS = 16,
