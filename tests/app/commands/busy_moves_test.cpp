@@ -4,31 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "sw/base/text.h"
-#include "tests/support/program.h"
+#include "tests/support/commands.h"
 
 namespace flitcube {
 namespace {
 
 class BusyMoves : public testing::Test {
  protected:
-  static ProgramResult run(const std::string& line) {
-    std::vector<std::string> words;
-    for (const std::string_view word : split(line, " ")) words.emplace_back(word);
-    return run_flitcube(words);
-  }
-
-  static nlohmann::json json(const std::string& line, int status = 0) {
-    const ProgramResult result = run(line + " --json");
-    EXPECT_EQ(result.status, status) << line << ": " << result.err << result.out;
-    return nlohmann::json::parse(result.out);
-  }
-
-  static void expect_refused(const std::string& line, const std::string& cause) {
-    const ProgramResult result = run(line);
-    EXPECT_EQ(result.status, 2) << line;
-    EXPECT_THAT(result.err, testing::HasSubstr(cause));
-  }
-
   static std::string compact(const std::string& example) {
     return "compact --layout " + source_path("examples/layouts/" + example + ".csv") + " ";
   }
@@ -42,8 +24,9 @@ class BusyMoves : public testing::Test {
 };
 
 TEST_F(BusyMoves, APacedCompactionLeavesEveryOtherJobNearItsOwnLatency) {
-  const auto costs = json(compact("nasa-busy-waiting-64") +
-                          "--background uniform:0.3 --set router.vcs=2 --pace 0.25")["background"];
+  const auto costs =
+      json_of_line(compact("nasa-busy-waiting-64") +
+                   "--background uniform:0.3 --set router.vcs=2 --pace 0.25")["background"];
   unsigned moved = 0;
   double added_delay = 0;
   for (const auto& job : costs["jobs"]) {
@@ -61,7 +44,7 @@ TEST_F(BusyMoves, APacedCompactionLeavesEveryOtherJobNearItsOwnLatency) {
 TEST_F(BusyMoves, APaceOrASecondVirtualChannelBoundsTheHarm) {
   const std::string line = compact("synthetic-10-cube") + "--bytes 8KiB --background uniform:0.1";
   const auto harm = [&](const std::string& more) {
-    return json(line + more)["background"]["added_delay"].get<double>();
+    return json_of_line(line + more)["background"]["added_delay"].get<double>();
   };
   const double unbounded = harm("");
   EXPECT_GT(unbounded, 10 * harm(" --pace 0.25"));
@@ -70,8 +53,8 @@ TEST_F(BusyMoves, APaceOrASecondVirtualChannelBoundsTheHarm) {
 
 TEST_F(BusyMoves, ManyConcurrentMovesAmongBusyJobsDoNotDeadlock) {
   for (const char* more : {"", "--set router.vcs=2", "--reliable"}) {
-    const auto result =
-        json(compact("synthetic-10-cube") + "--bytes 1KiB --background uniform:0.2 " + more);
+    const auto result = json_of_line(compact("synthetic-10-cube") +
+                                     "--bytes 1KiB --background uniform:0.2 " + more);
     EXPECT_EQ(result["schedule"], "concurrent");
     EXPECT_GT(result["bytes_verified"], 0);
   }
@@ -80,14 +63,14 @@ TEST_F(BusyMoves, ManyConcurrentMovesAmongBusyJobsDoNotDeadlock) {
 TEST_F(BusyMoves, EachJobSendsItsOwnTrafficAndAMovedOneResumes) {
   const std::string line =
       layout("stays,00xx,bitcomp:0.4\nquiet,010x,none\nmoves,111x,\n") + "--bytes 4KiB ";
-  const auto jobs = json(line + "--background neighbor:0.5")["background"]["jobs"];
+  const auto jobs = json_of_line(line + "--background neighbor:0.5")["background"]["jobs"];
   EXPECT_GT(jobs[0]["packets"], 0);
   EXPECT_EQ(jobs[1]["packets"], 0);
   EXPECT_EQ(jobs[2]["moved"], true);
 
   // Its new place is 011x, and nothing else uses the link between those two nodes.
   const auto flits_in_new_place = [&](const std::string& more) {
-    json(line + "--strategy ecube --channels-csv " + folder_.path("channels.csv") + more);
+    json_of_line(line + "--strategy ecube --channels-csv " + folder_.path("channels.csv") + more);
     const std::string table = folder_.read("channels.csv");
     const std::string row = table.substr(table.find("\n6,7,") + 1);
     return std::stoi(std::string(split(row.substr(0, row.find('\n')), ",")[6]));
@@ -99,23 +82,23 @@ TEST_F(BusyMoves, EachJobSendsItsOwnTrafficAndAMovedOneResumes) {
 TEST_F(BusyMoves, TakeTheSameCyclesOnEveryEngine) {
   const std::string line = layout("a,00xx,uniform:0.3\nb,010x,\nc,111x,uniform:0.5\n") +
                            "--bytes 1KiB --pace 0.5 --fail-link 14-6@30 --engine ";
-  const auto fast = json(line + "fast");
-  const auto both = json(line + "cosim");
+  const auto fast = json_of_line(line + "fast");
+  const auto both = json_of_line(line + "cosim");
   EXPECT_GT(fast["bytes_resent"], 0);
   EXPECT_EQ(fast["cycles"], both["cycles"]);
   EXPECT_EQ(fast["background"], both["background"]);
 }
 
 TEST_F(BusyMoves, APacedMigrationCannotDeadlockWithTrafficOnOneVirtualChannel) {
-  const auto costs =
-      json("migrate --from 000xxx --to 1xxx11 --bytes 8KiB --background uniform:0.1 --pace 0.1")
-          ["background"];
+  const auto costs = json_of_line(
+      "migrate --from 000xxx --to 1xxx11 --bytes 8KiB --background uniform:0.1 --pace 0.1")
+      ["background"];
   EXPECT_LT(costs["latency"]["mean"], 1.5 * costs["latency_alone"]["mean"].get<double>());
   EXPECT_GT(costs["added_delay"], 0);
 }
 
 TEST_F(BusyMoves, AMoveThatLosesALinkIsReplannedForTheTraffic) {
-  const auto costs = json(
+  const auto costs = json_of_line(
       "migrate --from 100101 --to 010011 --fail-link 28-24 --bytes 1KiB --background hotspot:0.5")
       ["background"];
   EXPECT_GT(costs["packets"], 0);
@@ -125,30 +108,31 @@ TEST_F(BusyMoves, AMoveThatLosesALinkIsReplannedForTheTraffic) {
 TEST_F(BusyMoves, AMoveCannotDeadlockWithTrafficThatSharesItsVirtualChannel) {
   for (const char* more :
        {"", "--routing valiant --set router.vcs=2", "--routing ugal --set router.vcs=2"}) {
-    const auto result =
-        json(std::string(
-                 "migrate --from 000x --to 1x11 --bytes 2KiB --background uniform:0.9 --compare ") +
-             more);
+    const auto result = json_of_line(
+        std::string(
+            "migrate --from 000x --to 1x11 --bytes 2KiB --background uniform:0.9 --compare ") +
+        more);
     EXPECT_EQ(result["bytes_verified"], 4096);
   }
 }
 
 TEST_F(BusyMoves, TrafficDoesNotWaitForAPacketThatIsLost) {
-  const auto result = json(
+  const auto result = json_of_line(
       "migrate --from 000 --to 011 --bytes 1 --background uniform:0.1 --set router.vcs=2 "
       "--fail-link 0-1@5");
   EXPECT_LT(result["flit_hops"], 1200);
   EXPECT_TRUE(result["background"].contains("lost_packets"));
   EXPECT_GT(
-      json("migrate --from 000 --to 011 --bytes 4KiB --background uniform:0.5 --fail-link 4-5@5")
+      json_of_line(
+          "migrate --from 000 --to 011 --bytes 4KiB --background uniform:0.5 --fail-link 4-5@5")
           ["background"]["lost_packets"],
       0);
 }
 
 // Sent in full, the jobs' packets would be 3 million.
 TEST_F(BusyMoves, JobsThatOverloadTheirLinksKeepABoundedBacklog) {
-  const auto result = json(layout("a,1110,\nb,10xx,\nc,0111,\nd,001x,\n") +
-                           "--bytes 6400KiB --background uniform:8");
+  const auto result = json_of_line(layout("a,1110,\nb,10xx,\nc,0111,\nd,001x,\n") +
+                                   "--bytes 6400KiB --background uniform:8");
   const double flits_offered =
       result["background"]["offered"].get<double>() * 6 * result["cycles"].get<double>();
   EXPECT_GT(flits_offered / 8, 2'000'000);
@@ -156,15 +140,16 @@ TEST_F(BusyMoves, JobsThatOverloadTheirLinksKeepABoundedBacklog) {
 }
 
 TEST_F(BusyMoves, ALinkThatDiesMakesAMoveReliable) {
-  const auto result = json("migrate --from 000x --to 111x --bytes 8KiB --fail-link 0-2@200");
+  const auto result =
+      json_of_line("migrate --from 000x --to 111x --bytes 8KiB --fail-link 0-2@200");
   EXPECT_EQ(result["reliable"], true);
   EXPECT_EQ(result["bytes_verified"], 16384);
   EXPECT_GT(result["bytes_resent"], 0);
   EXPECT_GT(result["reliable_cost"]["ratio"], 1);
   EXPECT_GT(result["cycles"], result["reliable_cost"]["cycles_healthy"]);
-  EXPECT_THAT(
-      json("migrate --from 0 --to 1 --fail-link 0-1@200", 1)["failed_checks"][0].get<std::string>(),
-      testing::HasSubstr("still holds its image: dead links have cut the network"));
+  EXPECT_THAT(json_of_line("migrate --from 0 --to 1 --fail-link 0-1@200", {}, 1)["failed_checks"][0]
+                  .get<std::string>(),
+              testing::HasSubstr("still holds its image: dead links have cut the network"));
 }
 
 TEST_F(BusyMoves, AMoveOverASlowLinkSurvivesEachLink) {
@@ -173,7 +158,7 @@ TEST_F(BusyMoves, AMoveOverASlowLinkSurvivesEachLink) {
   unsigned with_detours = 0;
   for (const char* link :
        {"0-1", "0-2", "0-4", "1-3", "1-5", "2-3", "2-6", "3-7", "4-5", "4-6", "5-7", "6-7"}) {
-    const auto result = json(move + " --fail-link " + link + "@10");
+    const auto result = json_of_line(move + " --fail-link " + link + "@10");
     EXPECT_EQ(result["bytes_verified"], 8192) << link;
     with_detours += result["detours"] > 0 ? 1 : 0;
   }
@@ -182,11 +167,11 @@ TEST_F(BusyMoves, AMoveOverASlowLinkSurvivesEachLink) {
 
 TEST_F(BusyMoves, ACompactionSurvivesTheOnlyPathOfANode) {
   const std::string compact = "compact --bytes 1000 --layout ";
-  const auto on_one_port =
-      json(compact + folder_.write("four.csv", "job,partition\na,1110\nb,10**\nc,0111\nd,001*\n") +
-           " --set router.ports=one --fail-link 7-15@1");
+  const auto on_one_port = json_of_line(
+      compact + folder_.write("four.csv", "job,partition\na,1110\nb,10**\nc,0111\nd,001*\n") +
+      " --set router.ports=one --fail-link 7-15@1");
   EXPECT_GT(on_one_port["detours"], 0);
-  const auto small_images = json(
+  const auto small_images = json_of_line(
       compact +
       folder_.write("small.csv", "job,partition,bytes\na,1110,50\nb,10**,\nc,0111,\nd,001*,50\n") +
       " --fail-link 2-10@1");
@@ -197,23 +182,28 @@ TEST_F(BusyMoves, ALongLinkLowersNoBound) {
   const std::string links = " --links " + folder_.write("links.csv", "a,b,cycles\n0,1,12\n");
   for (const std::string& move : {std::string("migrate --from 111 --to 101 --bytes 100"),
                                   layout("a,111,\nb,00x,\nc,100,\n") + "--bytes 100"}) {
-    const auto unequal = json(move + links);
+    const auto unequal = json_of_line(move + links);
     EXPECT_GT(unequal["bound_cycles"], 0) << move;
-    EXPECT_EQ(unequal["bound_cycles"], json(move)["bound_cycles"]) << move;
+    EXPECT_EQ(unequal["bound_cycles"], json_of_line(move)["bound_cycles"]) << move;
     EXPECT_LE(unequal["bound_cycles"], unequal["cycles"]) << move;
   }
 }
 
 TEST_F(BusyMoves, RefuseBadInputByItsCause) {
-  expect_refused("migrate --from 00 --to 11 --fail-link 0-3@5", "no working link from 0 to 3");
-  expect_refused("migrate --from 00 --to 11 --fail-link 0-1@soon", "the cycle of --fail-link");
-  expect_refused("traffic --topology cube:2 --fail-link 0-1@5", "only migrate and compact");
-  expect_refused("migrate --from 00 --to 11 --pace 0", "--pace");
-  expect_refused(layout(""), "layout.csv lists no jobs");
-  expect_refused(layout("a,00x,uniform\n"),
+  expect_refusal(run_line("migrate --from 00 --to 11 --fail-link 0-3@5"),
+                 "no working link from 0 to 3");
+  expect_refusal(run_line("migrate --from 00 --to 11 --fail-link 0-1@soon"),
+                 "the cycle of --fail-link");
+  expect_refusal(run_line("traffic --topology cube:2 --fail-link 0-1@5"),
+                 "only migrate and compact");
+  expect_refusal(run_line("migrate --from 00 --to 11 --pace 0"), "--pace");
+  expect_refusal(run_line(layout("")), "layout.csv lists no jobs");
+  expect_refusal(run_line(layout("a,00x,uniform\n")),
                  "layout.csv:2: traffic is 'uniform'; it must be PATTERN:RATE");
-  expect_refused(layout("a,00x,\nb,111,unifrom:0.1\n"), "layout.csv:3: the traffic of job 'b'");
-  expect_refused(layout("a,00x,\n") + "--background hotspot:5:0.1:0.1", "--background of job 'a'");
+  expect_refusal(run_line(layout("a,00x,\nb,111,unifrom:0.1\n")),
+                 "layout.csv:3: the traffic of job 'b'");
+  expect_refusal(run_line(layout("a,00x,\n") + "--background hotspot:5:0.1:0.1"),
+                 "--background of job 'a'");
 }
 
 }  // namespace

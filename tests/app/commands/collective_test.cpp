@@ -2,16 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tests/support/program.h"
+#include "tests/support/commands.h"
 
 namespace flitcube {
 namespace {
 
-nlohmann::json all_reduce(std::vector<std::string> words) {
-  words.insert(words.begin(), {"collective", "--json", "--op", "all-reduce"});
-  const ProgramResult result = run_flitcube(words);
-  EXPECT_EQ(result.status, 0) << result.err;
-  return nlohmann::json::parse(result.out);
+nlohmann::json all_reduce(const Words& more) {
+  return json_of_line("collective --op all-reduce", more);
 }
 
 TEST(CollectiveCommand, TakesTheFastestAlgorithmForTheNetworkAndTheSize) {
@@ -43,12 +40,9 @@ TEST(CollectiveCommand, SendsDirectlyWhereEveryPairHasALink) {
   EXPECT_EQ(result["bytes_verified"], 8 * 8 * 65'536);
 }
 
-nlohmann::json broadcast(std::vector<std::string> words, bool multicasts) {
-  words.insert(words.begin(), {"collective", "--json", "--op", "broadcast", "--set",
-                               multicasts ? "router.multicast=true" : "router.multicast=false"});
-  const ProgramResult result = run_flitcube(words);
-  EXPECT_EQ(result.status, 0) << result.err;
-  return nlohmann::json::parse(result.out);
+nlohmann::json broadcast(const Words& more, bool multicasts) {
+  const std::string value = multicasts ? "true" : "false";
+  return json_of_line("collective --op broadcast --set router.multicast=" + value, more);
 }
 
 TEST(CollectiveCommand, BroadcastsByMulticastOrAsCopies) {

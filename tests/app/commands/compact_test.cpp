@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tests/support/program.h"
+#include "tests/support/commands.h"
 
 namespace flitcube {
 namespace {
@@ -65,9 +65,7 @@ TEST(CompactCommand, MovesOnlyWhatAWaitingJobNeeds) {
 }
 
 TEST(CompactCommand, SaysWhyAWaitingJobCannotFit) {
-  const ProgramResult result = run_on_example("nasa-waiting-16", {"--for", "17"});
-  EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.err, testing::HasSubstr("17 nodes are idle"));
+  expect_refusal(run_on_example("nasa-waiting-16", {"--for", "17"}), "17 nodes are idle");
 }
 
 TEST(CompactCommand, WorksOnABanyanHypercubeAndAroundFailedLinks) {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sw/base/text.h"
-#include "tests/support/program.h"
+#include "tests/support/commands.h"
 
 namespace flitcube {
 namespace {
@@ -77,9 +77,8 @@ TEST_F(Reports, ListChannelsThatAddUpToTheCountersOnEveryCommandAndEngine) {
 }
 
 TEST_F(Reports, RefuseChannelsWhereNoFlitMoves) {
-  const ProgramResult result = run("fragmentation --topology cube:3 --channels-csv @out");
-  EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.err, HasSubstr("--channels-csv needs --compaction"));
+  expect_refusal(run("fragmentation --topology cube:3 --channels-csv @out"),
+                 "--channels-csv needs --compaction");
 }
 
 TEST_F(Reports, ListFlowsAndSourcesThatAddUpToTheRun) {
@@ -129,9 +128,7 @@ TEST_F(Reports, RefuseBytesThatMeanNothing) {
                                        {"--rate-bytes 1 --rate 1", "give one"},
                                        {"--rate-bytes 1 --packet-flits 1", "all header"},
                                        {"--rate-bytes 900", "past the limit"}}) {
-    const ProgramResult result = run(std::string("traffic --topology cube:2 ") + options);
-    EXPECT_EQ(result.status, 2) << options;
-    EXPECT_THAT(result.err, HasSubstr(cause));
+    expect_refusal(run(std::string("traffic --topology cube:2 ") + options), cause);
   }
 }
 

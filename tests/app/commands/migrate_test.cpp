@@ -2,18 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sw/base/text.h"
-#include "tests/support/program.h"
+#include "tests/support/commands.h"
 
 namespace flitcube {
 namespace {
 
-ProgramResult run_line(const std::string& line) {
-  const auto words = split(line, " ");
-  return run_flitcube({words.begin(), words.end()});
-}
-
-nlohmann::json json_of_line(const std::string& line) {
+// Of a run that has no notice to give.
+nlohmann::json quiet_json_of(const std::string& line) {
   const ProgramResult result = run_line(line + " --json");
   EXPECT_EQ(result.status, 0) << result.err;
   EXPECT_EQ(result.err, "");
@@ -21,7 +16,7 @@ nlohmann::json json_of_line(const std::string& line) {
 }
 
 TEST(PathsCommand, ListsTheNodesVisited) {
-  const nlohmann::json moves = json_of_line("paths --from 10*1 --to 0X00")["moves"];
+  const nlohmann::json moves = quiet_json_of("paths --from 10*1 --to 0X00")["moves"];
   ASSERT_EQ(moves.size(), 2);
   EXPECT_EQ(moves[1]["from"], 11);
   EXPECT_EQ(moves[1]["to"], 0);
@@ -29,7 +24,7 @@ TEST(PathsCommand, ListsTheNodesVisited) {
 }
 
 TEST(VerifyCommand, PassesEveryPairOfTheFiveCube) {
-  const nlohmann::json result = json_of_line("verify --topology cube:5");
+  const nlohmann::json result = quiet_json_of("verify --topology cube:5");
   EXPECT_EQ(result["pairs"], 15'282);
   EXPECT_EQ(result["paths"], 150'080);
   EXPECT_EQ(result["failures"], 0);
@@ -37,20 +32,20 @@ TEST(VerifyCommand, PassesEveryPairOfTheFiveCube) {
 }
 
 TEST(VerifyCommand, SamplesTheSixteenCube) {
-  const nlohmann::json result = json_of_line("verify --topology cube:16 --sample 10");
+  const nlohmann::json result = quiet_json_of("verify --topology cube:16 --sample 10");
   EXPECT_EQ(result["pairs"], 10);
   EXPECT_EQ(result["failures"], 0);
 }
 
 TEST(MigrateCommand, MovesAHundredKilobytesInThirtySixMillisecondsOnTheIpsc2) {
   const nlohmann::json result =
-      json_of_line("migrate --from 000 --to 111 --strategy single --bytes 100KB --preset ipsc2");
+      quiet_json_of("migrate --from 000 --to 111 --strategy single --bytes 100KB --preset ipsc2");
   EXPECT_NEAR(result["seconds"], 0.036, 0.0002);
 }
 
 TEST(MigrateCommand, ComparesAllStrategies) {
   const nlohmann::json runs =
-      json_of_line("migrate --from 0000xx --to 0xx100 --compare")["strategies"];
+      quiet_json_of("migrate --from 0000xx --to 0xx100 --compare")["strategies"];
   ASSERT_EQ(runs.size(), 4);
   EXPECT_EQ(runs[2]["strategy"], "ecube");
   EXPECT_GT(runs[2]["blocked_cycles"], 0);
@@ -59,7 +54,7 @@ TEST(MigrateCommand, ComparesAllStrategies) {
 }
 
 TEST(MigrateCommand, ReportsSuspendingAndResumingApart) {
-  const nlohmann::json result = json_of_line(
+  const nlohmann::json result = quiet_json_of(
       "migrate --from 0 --to 1 --bytes 4 --set node.suspend_cycles=100 --set "
       "node.resume_cycles=20");
   EXPECT_EQ(result["phases"].dump(), R"({"migrate":7,"plan":0,"resume":20,"suspend":100})");
@@ -71,8 +66,8 @@ TEST(MigrateCommand, ReturnsAFileOfAnySizeUnchanged) {
   for (const std::size_t size : {0, 1, 5, 1001}) {
     std::string content(size, '\0');
     for (std::size_t byte = 0; byte < size; ++byte) content[byte] = static_cast<char>(byte * 7 + 1);
-    json_of_line("migrate --from 00xx --to xx00 --image " + folder.write("in", content) +
-                 " --output " + folder.path("out"));
+    quiet_json_of("migrate --from 00xx --to xx00 --image " + folder.write("in", content) +
+                  " --output " + folder.path("out"));
     EXPECT_EQ(folder.read("out"), content);
   }
 }
@@ -101,9 +96,7 @@ TEST(MoveCommands, NameTheCauseOfBadInput) {
             "raise router.buffer_flits to 3"},
            {"paths --from 00000000000000000 --to 11111111111111111", "16"},
            {"verify --topology cube:9", "--sample"}}) {
-    const ProgramResult result = run_line(line);
-    EXPECT_EQ(result.status, 2) << line;
-    EXPECT_THAT(result.err, testing::HasSubstr(cause)) << line;
+    expect_refusal(run_line(line), cause);
   }
 }
 

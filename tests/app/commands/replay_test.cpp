@@ -4,22 +4,15 @@
 #include <nlohmann/json.hpp>
 
 #include "sw/tools/shell_line.h"
-#include "tests/support/program.h"
+#include "tests/support/commands.h"
 #include "tests/support/swf_line.h"
 
 namespace flitcube {
 namespace {
 
-nlohmann::json json_of(std::vector<std::string> arguments) {
-  arguments.emplace_back("--json");
-  const ProgramResult result = run_flitcube(arguments);
-  EXPECT_EQ(result.status, 0) << result.err;
-  return nlohmann::json::parse(result.out);
-}
-
 nlohmann::json replay_example(std::vector<std::string> options) {
   options.insert(options.begin(), {"replay", source_path("examples/logs/synthetic.swf")});
-  return json_of(options);
+  return json_of_words(options);
 }
 
 std::string long_log(int jobs) {
@@ -49,12 +42,12 @@ TEST(ReplayCommand, CountsWhatNeverRanAndTakesTheSizeOfANode) {
                                    "\n" + swf_line("1", "0", "30", "8", "8", "3") + "\n" +
                                    swf_line("2", "1", "0", "-1", "16", "5") + "\n" +
                                    swf_line("3", "2", "30", "7"));
-  const auto result = json_of({"replay", log, "--topology", "cube:2"});
+  const auto result = json_of_words({"replay", log, "--topology", "cube:2"});
   EXPECT_EQ(result.at("jobs"), 2);
   EXPECT_EQ(result.at("wait").at("max"), 0);
   EXPECT_EQ(result.at("skipped_by_cause").at("cancelled"), 1);
   EXPECT_EQ(result.at("skipped_by_cause").at("partial"), 1);
-  EXPECT_EQ(json_of({"replay", log, "--topology", "cube:2", "--procs-per-node", "2"})
+  EXPECT_EQ(json_of_words({"replay", log, "--topology", "cube:2", "--procs-per-node", "2"})
                 .at("wait")
                 .at("max"),
             28);
@@ -82,8 +75,8 @@ TEST(ReplayCommand, VerifiesEveryMovedByteOnABanyanHypercube) {
 TEST(ReplayCommand, DividesSubmitTimesAndWritesTheSchedule) {
   const ScratchFolder folder;
   const std::string log = folder.write("log.swf", long_log(2) + swf_line("2", "9", "1", "65"));
-  const nlohmann::json result = json_of({"replay", log, "--topology", "cube:6", "--speedup", "4",
-                                         "--jobs-csv", folder.path("jobs.csv")});
+  const nlohmann::json result = json_of_words({"replay", log, "--topology", "cube:6", "--speedup",
+                                               "4", "--jobs-csv", folder.path("jobs.csv")});
   EXPECT_EQ(result.at("jobs"), 2);
   EXPECT_EQ(result.at("skipped"), 1);
   EXPECT_EQ(result.at("skipped_by_cause").at("too_large"), 1);
@@ -96,7 +89,7 @@ TEST(ReplayCommand, DividesSubmitTimesAndWritesTheSchedule) {
 TEST(ReplayCommand, ReplaysALogOf200000Jobs) {
   const ScratchFolder folder;
   const nlohmann::json result =
-      json_of({"replay", folder.write("log.swf", long_log(200'000)), "--topology", "cube:6"});
+      json_of_words({"replay", folder.write("log.swf", long_log(200'000)), "--topology", "cube:6"});
   EXPECT_EQ(result.at("jobs"), 200'000);
   EXPECT_EQ(result.at("wait").at("max"), 199'999);
 }
@@ -106,30 +99,26 @@ TEST(ReplayCommand, ReadsAGzippedLogButNotATruncatedOne) {
   const std::string plain = folder.write("log.swf", long_log(5000));
   ASSERT_EQ(Process({"gzip", plain}, folder.path("")).wait().status, 0);
   const std::vector<std::string> arguments = {"replay", plain + ".gz", "--topology", "cube:6"};
-  EXPECT_EQ(json_of(arguments).at("jobs"), 5000);
+  EXPECT_EQ(json_of_words(arguments).at("jobs"), 5000);
 
   std::filesystem::resize_file(plain + ".gz", std::filesystem::file_size(plain + ".gz") - 1);
-  const ProgramResult result = run_flitcube(arguments);
-  EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.err, testing::HasSubstr("log.swf.gz"));
+  expect_refusal(run_flitcube(arguments), "log.swf.gz");
 }
 
 TEST(ReplayCommand, LeavesAnOldScheduleAloneWhenTheLogIsMalformed) {
   const ScratchFolder folder;
-  const ProgramResult result =
-      run_flitcube({"replay", folder.write("log.swf", long_log(2) + "2 5"), "--topology", "cube:6",
-                    "--jobs-csv", folder.write("jobs.csv", "old")});
-  EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.err, testing::HasSubstr("log.swf:3:"));
+  expect_refusal(run_flitcube({"replay", folder.write("log.swf", long_log(2) + "2 5"), "--topology",
+                               "cube:6", "--jobs-csv", folder.write("jobs.csv", "old")}),
+                 "log.swf:3:");
   EXPECT_EQ(folder.read("jobs.csv"), "old");
 }
 
 TEST(FragmentationCommand, GivesEachRunAsIfAloneAndTheirMean) {
   std::vector<std::string> arguments = {"fragmentation", "--topology", "bh:3,4,2",  "--jobs",
                                         "2000",          "--sizes",    "uniform:16"};
-  const double alone = json_of(arguments).at("total");
+  const double alone = json_of_words(arguments).at("total");
   arguments.insert(arguments.end(), {"--sizes", "exponential:4"});
-  const nlohmann::json both = json_of(arguments);
+  const nlohmann::json both = json_of_words(arguments);
   EXPECT_EQ(both.at("runs").at(0).at("total"), alone);
   EXPECT_DOUBLE_EQ(both.at("total"), (alone + both.at("runs").at(1).at("total").get<double>()) / 2);
   EXPECT_GT(both.at("ci95").at("total"), 0);

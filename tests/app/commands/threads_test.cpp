@@ -1,19 +1,17 @@
 #include <gmock/gmock.h>
 
 #include "app/batch/run_record.h"
-#include "sw/base/text.h"
-#include "tests/support/program.h"
+#include "tests/support/commands.h"
 
 namespace flitcube {
 namespace {
 
 void expect_same_on_any_threads(const std::string& line, const std::string& file = "") {
   const auto output_on = [&](const char* threads) {
-    std::vector<std::string> words;
-    for (const std::string_view word : split(line, " ")) words.emplace_back(word);
+    Words words;
     if (!file.empty()) words.push_back(source_path(file));
     words.insert(words.end(), {"--json", kInBatchOption, threads});
-    const ProgramResult result = run_flitcube(words);
+    const ProgramResult result = run_line(line, words);
     EXPECT_EQ(result.status, 0) << line << ": " << result.err;
     return result.out;
   };

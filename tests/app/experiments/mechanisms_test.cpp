@@ -14,12 +14,6 @@ class Mechanisms : public ExperimentFiles {
            more;
   }
 
-  void expect_bad(const std::string& line, const std::string& cause) const {
-    const ProgramResult result = flitcube(line);
-    EXPECT_EQ(result.status, 2) << line;
-    EXPECT_THAT(result.err, HasSubstr(cause));
-  }
-
   const std::string two_vnets_ = "--set router.vnets=2 --set router.priority=strict";
   const std::string multicast_ = "--set router.multicast=true";
 };
@@ -64,8 +58,8 @@ TEST_F(Mechanisms, AMulticastRowMayGiveItsRoute) {
   EXPECT_EQ(one["packets"][0]["routes"], 1);
   EXPECT_EQ(one["flit_hops"], 3 * 101);
   EXPECT_EQ(json_of(send(rows, "--topology cube:2"))["flit_hops"], 6 * 101);
-  expect_bad(send("0,0,nodes:1-3,4,0 1 3,,,\n", "--topology cube:2"),
-             "p.csv:2: the route does not pass the target 2");
+  expect_refusal(run_line(send("0,0,nodes:1-3,4,0 1 3,,,\n", "--topology cube:2")),
+                 "p.csv:2: the route does not pass the target 2");
 }
 
 TEST_F(Mechanisms, ALongMulticastIsSplitIntoPacketsThatFit) {
@@ -76,11 +70,11 @@ TEST_F(Mechanisms, ALongMulticastIsSplitIntoPacketsThatFit) {
 }
 
 TEST_F(Mechanisms, BadRowsAreRefusedWithTheirLine) {
-  expect_bad(send("0,0,1,4,,,,\n0,0,1,4,,1,,\n", "--topology cube:2"),
-             "p.csv:3: there is no virtual network 1");
-  expect_bad(send("0,0,nodes:2-4,4,,,,\n", "--topology cube:2"), "p.csv:2: ");
-  expect_bad(send("0,0,3,4,0 2 3,,,\n", "--topology cube:2 --routing adaptive"),
-             "p.csv:2: this route could deadlock with adaptive ones");
+  expect_refusal(run_line(send("0,0,1,4,,,,\n0,0,1,4,,1,,\n", "--topology cube:2")),
+                 "p.csv:3: there is no virtual network 1");
+  expect_refusal(run_line(send("0,0,nodes:2-4,4,,,,\n", "--topology cube:2")), "p.csv:2: ");
+  expect_refusal(run_line(send("0,0,3,4,0 2 3,,,\n", "--topology cube:2 --routing adaptive")),
+                 "p.csv:2: this route could deadlock with adaptive ones");
 }
 
 TEST_F(Mechanisms, AdaptiveRoutingBringsTheRoutersThatItNeeds) {
@@ -97,7 +91,8 @@ TEST_F(Mechanisms, AMoveInAHigherVirtualNetworkLosesNothingToItsNeighbours) {
     const std::string line = move + two_vnets_ + " --vnet 1 --routing " + routing;
     EXPECT_EQ(json_of(line)["background"]["slowdown"], 1);
   }
-  expect_bad(move + "--routing adaptive", "a move could deadlock with adaptive routes");
+  expect_refusal(run_line(move + "--routing adaptive"),
+                 "a move could deadlock with adaptive routes");
 }
 
 TEST_F(Mechanisms, OtherRoutesKeepClearOfAdaptiveOnes) {

@@ -39,10 +39,9 @@ TEST_F(Places, AMoveSurvivesALinksDeathOnlyWhereNodesCanPassAcknowledgementsBack
   for (const std::string& graph :
        {source_path("examples/networks/fat-tree-16.csv"),
         folder_.write("odd.csv", "a,b\n0,1\n0,2\n0,3\n1,2\n3,4\n4,5\n2,5\n")}) {
-    const auto result =
-        flitcube("migrate --from nodes:0 --to nodes:5 --reliable --topology file:" + graph);
-    EXPECT_EQ(result.status, 2);
-    EXPECT_THAT(result.err, testing::HasSubstr("cannot be reliable"));
+    expect_refusal(
+        run_line("migrate --from nodes:0 --to nodes:5 --reliable --topology file:" + graph),
+        "cannot be reliable");
   }
 }
 
@@ -57,7 +56,7 @@ TEST_F(Places, WeightedFlowsKeepTheirRatiosAndSaturateAtTheirBound) {
   const double bound = 165.0 / 2 / 120;
   EXPECT_NEAR(result["saturation_bound"], bound, 1e-9);
   EXPECT_NEAR(json_of(line + " --find-saturation")["saturation"], 0.96 * bound, 0.05 * bound);
-  EXPECT_THAT(flitcube("traffic --topology cube:2 --pattern file:" + folder_.path("flows.csv")).err,
+  EXPECT_THAT(run_line("traffic --topology cube:2 --pattern file:" + folder_.path("flows.csv")).err,
               testing::HasSubstr("flows.csv:3: source is '5'"));
 }
 
@@ -87,7 +86,8 @@ TEST_F(ClosedLoop, StopsAtItsServersRateWhereAnOpenOneSaturates) {
   }
   const double bound = 0.1 * 10 / 16;
   EXPECT_NEAR(json_of(servers + "--find-saturation")["saturation"], 0.96 * bound, 0.05 * bound);
-  EXPECT_EQ(flitcube("traffic --topology cube:2 --service-cycles 5").status, 2);
+  expect_refusal(run_line("traffic --topology cube:2 --service-cycles 5"),
+                 "--service-cycles is for targets that answer");
 }
 
 }  // namespace

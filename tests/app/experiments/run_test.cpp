@@ -217,14 +217,14 @@ TEST_F(RunCommand, SweepsAndRegressionsVaryTheKeysOfWorkloads) {
   const std::string keys =
       "command = 'run'\nfile = 'study.toml'\nmigrate.move100.to = ['10xx', "
       "'11xx']\njob.a.step.1.bytes = [64, 128]\n";
-  EXPECT_EQ(flitcube("sweep " + folder_.write("sweep.toml", keys) + " --out " + folder_.path("out"))
+  EXPECT_EQ(run_line("sweep " + folder_.write("sweep.toml", keys) + " --out " + folder_.path("out"))
                 .status,
             0);
   const std::string table = folder_.read("out/results.csv");
   EXPECT_EQ(split(table, "\n").size(), 5);
   EXPECT_THAT(table, HasSubstr("workloads.a.downtime"));
   const auto regress = [&](const std::string& bytes) {
-    return flitcube("regress " +
+    return run_line("regress " +
                     folder_.write("suite.toml",
                                   "[[scenario]]\nname = 's'\n" + keys +
                                       "expect.at_least.workloads.a.bytes_verified = " + bytes) +

@@ -133,9 +133,7 @@ TEST_F(LiveMoves, RefuseWhatTheyCannotDo) {
            {"--live --page-bytes 1000", "power of two"},
            {"--live --dirty-rate 2000", "at most one page"},
            {"--live --strategy stepwise", "cannot be stepwise"}}) {
-    const ProgramResult result = flitcube(apart_ + options);
-    EXPECT_EQ(result.status, 2);
-    EXPECT_THAT(result.err, testing::HasSubstr(cause));
+    expect_refusal(run_line(apart_ + options), cause);
   }
 }
 

@@ -106,10 +106,8 @@ TEST_F(OwnFirmware, ThatTrapsOrRunsAwayFailsTheRunWithNodeAddressAndSymbol) {
               ContainsRegex("trapped.*has yet to read"));
   EXPECT_THAT(failure_of("wfi"), ContainsRegex("did not finish"));
   json_of("migrate --from 0x --to 1x --live --dirty-rate 9 --firmware " + assemble("wfi"), 1);
-  const ProgramResult bad =
-      flitcube("migrate --from 0x --to 1x --firmware " + folder_.write("a.elf", "text"));
-  EXPECT_EQ(bad.status, 2);
-  EXPECT_THAT(bad.err, testing::HasSubstr("a.elf: it is no ELF file"));
+  expect_refusal(run_line("migrate --from 0x --to 1x --firmware " + folder_.write("a.elf", "text")),
+                 "a.elf: it is no ELF file");
 }
 
 // Sends its `bytes` to offset 0 of `target`, and notes the offsets that arrive.

@@ -128,9 +128,8 @@ TEST_F(Goal, RunsWhereAMappingPutsItsRanks) {
   const std::string mapping =
       "--mapping " + folder_.write("m.csv", "rank,node\n0,3\n1,0\n2,0\n3,0\n4,0\n");
   EXPECT_EQ(send({"send 1b to 4", "", "", "", "recv 1b from 0"}, mapping)["packets"][0]["hops"], 2);
-  const ProgramResult result = flitcube("send --topology cube:1 --goal " + folder_.path("p.goal"));
-  EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.err, HasSubstr("rank 2 has no node"));
+  expect_refusal(run_line("send --topology cube:1 --goal " + folder_.path("p.goal")),
+                 "rank 2 has no node");
 }
 
 TEST_F(Goal, IsAStepOfAJobThatCanBeMoved) {

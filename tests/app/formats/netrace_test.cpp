@@ -10,7 +10,7 @@
 #include "sw/topology/kinds/hypercube.h"
 #include "tb/workloads/send/send.h"
 #include "tests/app/formats/sent.h"
-#include "tests/support/program.h"
+#include "tests/support/commands.h"
 #include "tests/support/refusal.h"
 
 namespace flitcube {
@@ -95,7 +95,7 @@ TEST(Netrace, RefusesATraceThatIsCutAnywhere) {
   }
 }
 
-TEST(Netrace, RefusesByCause) {
+TEST(Netrace, RefusesABadTraceAndNamesTheCause) {
   EXPECT_REFUSED(play_trace(""), "empty");
   EXPECT_REFUSED(play_trace("cycle,source,target,bytes\n"), "no Netrace trace");
   EXPECT_REFUSED(play_trace(trace_of({}).replace(4, 4, packed(2.0F))), "version 2");
@@ -159,9 +159,7 @@ TEST(NetraceCommand, RefusesWhatBzip2CannotRead) {
            {trace_of({}), "not compressed with bzip2"},
            {good + "junk", "other data follows"},
            {good + good, "goes on after"}}) {
-    const ProgramResult result = send_netrace(folder.write("trace", bytes));
-    EXPECT_EQ(result.status, 2);
-    EXPECT_THAT(result.err, testing::HasSubstr(cause));
+    expect_refusal(send_netrace(folder.write("trace", bytes)), cause);
   }
 }
 

@@ -10,14 +10,14 @@
 #include "sw/base/text.h"
 #include "sw/topology/kinds/hypercube.h"
 #include "tests/app/formats/sent.h"
-#include "tests/support/program.h"
+#include "tests/support/commands.h"
+#include "tests/support/refusal.h"
 
 namespace flitcube {
 namespace {
 
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::ThrowsMessage;
 
 constexpr const char* kColumns = "cycle,source,target,bytes,route,id,after\n";
 constexpr PacketFormat kCubeFormat(3, 1, 4);
@@ -83,11 +83,9 @@ TEST(Send, TakesAnIdWithBlanksAsOneId) {
 }
 
 TEST(Send, RefusesAListWithAnUnknownIdOrALoop) {
-  EXPECT_THAT([] { send_rows("0,0,1,4,,a\n0,0,1,4,,,a z\n"); },
-              ThrowsMessage<InputError>(
-                  HasSubstr(":3: after is 'a z', and no row has that id, nor the id 'z'")));
-  EXPECT_THAT([] { send_rows("0,0,1,4,,a\n0,0,1,4,,b,a c\n0,0,1,4,,c,a b\n"); },
-              ThrowsMessage<InputError>(HasSubstr("can never be sent")));
+  EXPECT_REFUSED(send_rows("0,0,1,4,,a\n0,0,1,4,,,a z\n"),
+                 ":3: after is 'a z', and no row has that id, nor the id 'z'");
+  EXPECT_REFUSED(send_rows("0,0,1,4,,a\n0,0,1,4,,b,a c\n0,0,1,4,,c,a b\n"), "can never be sent");
 }
 
 TEST(Send, FollowsTheGivenRouteThroughUTurns) {
@@ -175,12 +173,12 @@ TEST(Send, KeepsARowWithoutARouteToItsClass) {
 
 TEST(SendCommand, RefusesAClassThatTheRoutingCannotGive) {
   const ScratchFolder scratch;
-  const ProgramResult result = run_flitcube(
-      {"send", "--topology", "torus:8", "--packets",
-       scratch.write("p.csv",
-                     "cycle,source,target,bytes,classes\n0,7,1,8,upper\n0,7,1,8,lower\n")});
-  EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.err, HasSubstr("p.csv:3: the routing needs another class"));
+  expect_refusal(
+      run_flitcube(
+          {"send", "--topology", "torus:8", "--packets",
+           scratch.write("p.csv",
+                         "cycle,source,target,bytes,classes\n0,7,1,8,upper\n0,7,1,8,lower\n")}),
+      "p.csv:3: the routing needs another class");
 }
 
 TEST(SendCommand, GivesTheWaitAtTheSource) {
@@ -200,8 +198,8 @@ TEST(PacketFile, NamesTheCauseOfBadClasses) {
       {"0 1 3,lower 1", ":2: a class is '1'"},
   };
   for (const auto& bad : cases) {
-    EXPECT_THAT([&] { send_file("cycle,source,target,bytes,route,classes\n0,0,3,4," + bad.first); },
-                ThrowsMessage<InputError>(HasSubstr(bad.second)));
+    EXPECT_REFUSED(send_file("cycle,source,target,bytes,route,classes\n0,0,3,4," + bad.first),
+                   bad.second);
   }
 }
 
@@ -218,8 +216,8 @@ TEST(Send, SplitsASendThatIsLongerThanAPacketMayBe) {
 TEST(Send, RefusesARowForWhichNoPayloadFits) {
   Config config;
   config.node.max_packet_flits = 1;
-  EXPECT_THAT([&] { send_rows("0,0,1,0\n0,0,1,4\n", config); },
-              ThrowsMessage<InputError>(HasSubstr("packets.csv:3: a packet of at most 1 flits")));
+  EXPECT_REFUSED(send_rows("0,0,1,0\n0,0,1,4\n", config),
+                 "packets.csv:3: a packet of at most 1 flits");
 }
 
 TEST(Send, StartUpDelaysEveryRow) {
@@ -277,8 +275,7 @@ TEST(PacketFile, NamesTheLineAndTheCauseOfABadRow) {
       {"0,0,1,4,,b,c\n0,0,1,4,,c,b", "can never be sent"},
   };
   for (const auto& bad : cases) {
-    EXPECT_THAT([&] { send_rows("0,0,1,4,,a\n" + bad.first); },
-                ThrowsMessage<InputError>(HasSubstr(bad.second)));
+    EXPECT_REFUSED(send_rows("0,0,1,4,,a\n" + bad.first), bad.second);
   }
 }
 

@@ -5,20 +5,20 @@
 #include <algorithm>
 
 #include "sw/base/text.h"
+#include "tests/support/refusal.h"
 #include "tests/support/swf_line.h"
 
 namespace flitcube {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
 
 SwfLog read_lines(const std::vector<std::string>& lines, const std::string& ending = "\n") {
   return read_swf(LineReader::from_text("log.swf", joined(lines, ending)), 128);
 }
 
 void expect_refused(const std::vector<std::string>& lines, const std::string& message) {
-  EXPECT_THAT([&] { read_lines(lines); }, testing::ThrowsMessage<InputError>(HasSubstr(message)));
+  EXPECT_REFUSED(read_lines(lines), message);
 }
 
 TEST(Swf, SkipsCommentsAndBlankLines) {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "tests/app/rtl/designer.h"
+#include "tests/support/commands.h"
 
 namespace flitcube {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "sw/base/random.h"
-#include "tests/app/rtl/designer.h"
+#include "tests/support/commands.h"
 
 namespace flitcube {
 namespace {

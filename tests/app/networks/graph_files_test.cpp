@@ -4,13 +4,12 @@
 
 #include "app/networks/open_topology.h"
 #include "tests/support/networks.h"
+#include "tests/support/refusal.h"
 
 namespace flitcube {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
 
 std::unique_ptr<Topology> network_in(const std::string& text) {
   return make_file_graph("net", read_graph(LineReader::from_text("net", text)));
@@ -100,16 +99,14 @@ TEST(GraphFile, IsRefusedWithLineAndCause) {
       {"router 0 node 0 switch 1\n", "switch"},
       {"node 0 node 1\n", "net:1: a node can be joined only to a router"}};
   for (const auto& refused : cases) {
-    EXPECT_THAT([&] { graph_in(refused.first); },
-                ThrowsMessage<InputError>(HasSubstr(refused.second)));
+    EXPECT_REFUSED(graph_in(refused.first), refused.second);
   }
 }
 
 TEST(FailedLink, IsTwoNodeNumbers) {
   EXPECT_TRUE(open_topology("cube:3", 1, {" 4 - 0 "})->has_failed_links());
   for (const char* text : {"", "4", "0-", "-0-1", "0--1", "0-1-3", "0-1,2-3", "a-b"}) {
-    EXPECT_THAT([&] { open_topology("cube:3", 1, {text}); },
-                ThrowsMessage<InputError>(HasSubstr("--fail-link")));
+    EXPECT_REFUSED(open_topology("cube:3", 1, {text}), "--fail-link");
   }
 }
 

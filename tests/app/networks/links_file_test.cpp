@@ -4,10 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sw/base/text.h"
 #include "sw/topology/make_topology.h"
+#include "tests/support/commands.h"
 #include "tests/support/networks.h"
-#include "tests/support/program.h"
 #include "tests/support/refusal.h"
 
 namespace flitcube {
@@ -20,12 +19,7 @@ std::unique_ptr<Topology> linked(std::unique_ptr<Topology> topology, const std::
 
 nlohmann::json run_with_links(const std::string& line, const std::string& links) {
   const ScratchFolder folder;
-  std::vector<std::string> words;
-  for (const std::string_view word : split(line, " ")) words.emplace_back(word);
-  words.insert(words.end(), {"--json", "--links", folder.write("links.csv", links)});
-  const ProgramResult result = run_flitcube(words);
-  EXPECT_EQ(result.status, 0) << line << ": " << result.err;
-  return nlohmann::json::parse(result.out);
+  return json_of_line(line, {"--links", folder.write("links.csv", links)});
 }
 
 TEST(LinksFile, LetsALinksOwnRowGoBeforeItsDimensions) {

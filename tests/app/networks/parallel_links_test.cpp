@@ -6,7 +6,7 @@
 #include "sw/base/random.h"
 #include "sw/topology/measures/bisection.h"
 #include "sw/topology/parallel_links.h"
-#include "tests/app/rtl/designer.h"
+#include "tests/support/commands.h"
 #include "tests/support/networks.h"
 #include "tests/support/refusal.h"
 

@@ -1,4 +1,4 @@
-#include "tests/app/rtl/designer.h"
+#include "tests/support/commands.h"
 
 namespace flitcube {
 namespace {

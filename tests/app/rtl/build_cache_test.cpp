@@ -87,9 +87,9 @@ TEST(RtlIdentity, FollowsTheSourcesAndParametersButNotTheFolder) {
   EXPECT_EQ(RtlDesign({}, 4, {.rtl_dir = source_path("rtl")}).identity(), shipped);
   EXPECT_NE(RtlDesign({}, 5).identity(), shipped);
   EXPECT_NE(RtlDesign({.arbiter = Arbiter::kFixed}, 4).identity(), shipped);
-  EXPECT_NE(RtlDesign({}, 4, {.rtl_dir = edited_rtl(scratch, "flitcube_lowest.sv", "<< 1", "<< 2")})
-                .identity(),
-            shipped);
+  EXPECT_NE(
+      RtlDesign({}, 4, {.rtl_dir = edited_rtl(scratch, {"lowest", "<< 1", "<< 2"})}).identity(),
+      shipped);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "sw/base/files.h"
 #include "sw/base/random.h"
 #include "tests/app/rtl/designer.h"
+#include "tests/support/random_config.h"
 
 namespace flitcube {
 namespace {
@@ -35,16 +36,11 @@ double over_netlist(const std::string& line, const Words& more = {}) {
   return energy.at("routers_pj").get<double>() / energy.at("netlist_pj").get<double>();
 }
 
-template <typename Item>
-Item any_of_these(Random& random, std::initializer_list<Item> items) {
-  return items.begin()[random.below(items.size())];
-}
-
 std::string random_traffic(Random& random) {
-  const double rate = any_of_these(random, {0.03, 0.1, 0.3, 0.6, 1.0});
-  const double stall = any_of_these(random, {0.0, 0.0, 0.3, 0.6, 0.9});
-  const int flits = any_of_these(random, {1, 1, 2, 3, 4, 7, 16});
-  const char* const pattern = any_of_these(random, {"uniform", "uniform", "hotspot"});
+  const double rate = one_of(random, {0.03, 0.1, 0.3, 0.6, 1.0});
+  const double stall = one_of(random, {0.0, 0.0, 0.3, 0.6, 0.9});
+  const int flits = one_of(random, {1, 1, 2, 3, 4, 7, 16});
+  const char* const pattern = one_of(random, {"uniform", "uniform", "hotspot"});
   return fmt::format(
       "traffic --warmup 100 --cycles 500 --rate {} --eject-stall {} --packet-flits {} --pattern {} "
       "--seed {}",
@@ -147,8 +143,7 @@ TEST(Energy, TheTableIsWithinATwentiethOfTheNetlist) {
                                1 + random.below(6), square));
     runs.push_back(fmt::format("collective --bytes 512 --algorithm {} --op {}{}",
                                router.find("ports=one") == std::string::npos ? "cube" : "ring",
-                               any_of_these(random, {"all-reduce", "all-to-all", "gather"}),
-                               square));
+                               one_of(random, {"all-reduce", "all-to-all", "gather"}), square));
   }
   for (unsigned draw = 0; draw < 4; ++draw) {
     runs.push_back(random_traffic(random).append(star).append(kSmallRouter));
@@ -286,7 +281,7 @@ TEST(Energy, ClockGatesSaveAreaAndEnergy) {
 
 TEST(Energy, ANetlistThatDiffersFromItsRouterGivesNoTable) {
   const ScratchFolder scratch;
-  const std::string folder = edited_rtl(scratch, "flitcube_router.sv", " || credit_o[B]", "");
+  const std::string folder = edited_rtl(scratch, {"router", " || credit_o[B]", ""});
   expect_refusal(run_line(kOneLinkInCells + " --device osu018",
                           {"--rtl-dir", folder, "--energy-table", scratch.path("t.toml")}),
                  "the netlist differs from the router");

@@ -77,9 +77,9 @@ TEST(RtlEngines, SayWhatToChangeWhenNoPayloadFits) {
 class FaultyRtl : public testing::Test {
  protected:
   ScratchFolder scratch_;
-  std::string folder_ =
-      edited_rtl(scratch_, "flitcube_route_stage.sv",
-                 "holding_q ? data_i :", "holding_q ? data_i ^ FLIT_BITS'(tail_i) :");
+  std::string folder_ = edited_rtl(
+      scratch_,
+      {"route_stage", "holding_q ? data_i :", "holding_q ? data_i ^ FLIT_BITS'(tail_i) :"});
 };
 
 TEST_F(FaultyRtl, IsLocatedByCosim) {
@@ -111,7 +111,7 @@ TEST_F(FaultyRtl, CorruptsTheImageOnTheRtlEngine) {
 
 TEST(RtlDir, ReportsASyntaxErrorAtTheDesignersFile) {
   const ScratchFolder scratch;
-  const std::string folder = edited_rtl(scratch, "flitcube_lowest.sv", "module", "module (");
+  const std::string folder = edited_rtl(scratch, {"lowest", "module", "module ("});
   expect_refusal(run_line(kOneLink, {"--rtl-dir", folder}), folder + "/flitcube_lowest.sv:2");
   expect_refusal(run_line("synth --topology cube:1", {"--rtl-dir", folder}),
                  folder + "/flitcube_lowest.sv:2");
@@ -125,10 +125,10 @@ TEST(RtlDir, MustHoldARouter) {
 
 TEST(RtlDir, MayPrintAndAssertWithoutHarmToTheJson) {
   const ScratchFolder scratch;
-  const std::string folder = edited_rtl(scratch, "flitcube_input_buffer.sv", "endmodule", R"(
+  const std::string folder = edited_rtl(scratch, {"input_buffer", "endmodule", R"(
       always @(posedge clk_i) if (rst_ni && push_i) $display("push");
       always @(posedge clk_i) if (rst_ni && pop_i) assert (read_q != 3);
-      endmodule)");
+      endmodule)"});
   const nlohmann::json json = json_of_line(kOneLink, {"--rtl-dir", folder}, 1);
   EXPECT_THAT(json.at("failed_checks").dump(), HasSubstr("stopped the simulation in cycle 4"));
   EXPECT_THAT(json.at("failed_checks").dump(), HasSubstr("flitcube_input_buffer.sv"));

@@ -83,7 +83,7 @@ TEST_F(RtlWithOwnParameters, GetsThemInSynthesis) {
   EXPECT_GT(luts("--rtl-param MODE=invert"), luts(""));
 }
 
-TEST_F(RtlWithOwnParameters, RefusesOthers) {
+TEST_F(RtlWithOwnParameters, RefusesAParameterThatIsUnknownReservedOrMalformed) {
   expect_refusal(migrate("--rtl-param MAKS=1"), "beside the settings it has MASK, MODE");
   expect_refusal(migrate("--rtl-param Channels=1"), "has no parameter");
   expect_refusal(migrate("--rtl-param VCS=2"), "the setting router.vcs gives it");
@@ -95,8 +95,7 @@ TEST_F(RtlWithOwnParameters, RefusesOthers) {
 
 TEST(OwnParameters, MustIncludeEverySettingEvenAtItsDefault) {
   const ScratchFolder scratch;
-  const std::string folder =
-      edited_rtl(scratch, "flitcube_router.sv", "parameter int HEAD_CYCLES = 0,", "");
+  const std::string folder = edited_rtl(scratch, {"router", "parameter int HEAD_CYCLES = 0,", ""});
   for (const char* command : {"traffic", "prove", "synth"}) {
     expect_refusal(run_line(command, {"--topology", "cube:1", "--rtl-dir", folder}),
                    "flitcube_router.sv: flitcube_router lacks the parameter HEAD_CYCLES");

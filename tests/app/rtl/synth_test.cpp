@@ -1,5 +1,5 @@
 #include "app/synth/synthesis.h"
-#include "tests/app/rtl/designer.h"
+#include "tests/support/commands.h"
 
 namespace flitcube {
 namespace {

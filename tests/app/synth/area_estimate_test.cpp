@@ -62,8 +62,8 @@ TEST(AreaEstimate, RestsOnTheRtlAsItIs) {
         << "Run scripts/synthesize_areas.py, and count any new part in router_parts.cpp.";
   }
   const ScratchFolder scratch;
-  const std::string longer = edited_rtl(scratch, "flitcube_output_stage.sv",
-                                        "(STAGES - CrossingStage)", "(STAGES - CrossingStage + 1)");
+  const std::string longer = edited_rtl(
+      scratch, {"output_stage", "(STAGES - CrossingStage)", "(STAGES - CrossingStage + 1)"});
   EXPECT_GT(drift(probes.back(), {.rtl_dir = longer}), kMostDrift);
 }
 
