@@ -36,7 +36,7 @@ TEST(ChoiceOfAccelerator, LanesKeepLongPacketsOnOneChannelAtAMiddlingLoad) {
   }
 }
 
-TEST(ChoiceOfAccelerator, WhatTheLanesLackIsKnownAllTheSame) {
+TEST(ChoiceOfAccelerator, ASettingThatTheLanesCannotRunIsStillKnown) {
   EXPECT_TRUE(lanes_can_run({{.vcs = 4}}, {}));
   EXPECT_FALSE(lanes_can_run({}, {.link_deaths = {{0, 1, 5}}}));
   for (const RouterConfig router :

@@ -10,7 +10,7 @@ namespace {
 using testing::HasSubstr;
 
 // Plays a one-port router of two links. With one virtual channel, a field of a header is two bits.
-class Pins : public testing::Test {
+class CheckerAtPins : public testing::Test {
  protected:
   static constexpr Cycle kTimeout = 20;
 
@@ -55,7 +55,7 @@ class Pins : public testing::Test {
   Cycle now_ = 0;
 };
 
-TEST_F(Pins, AnyDelayWithinTheTimeoutIsRight) {
+TEST_F(CheckerAtPins, AllowsAnyDelayWithinTheTimeout) {
   packet_in(2);
   credit_out();
   wait(kTimeout - 3);
@@ -71,7 +71,7 @@ TEST_F(Pins, AnyDelayWithinTheTimeoutIsRight) {
   EXPECT_TRUE(checker_.is_at_rest());
 }
 
-TEST_F(Pins, APacketThatLeavesItsVirtualNetwork) {
+TEST_F(CheckerAtPins, CatchesAPacketThatLeavesItsVirtualNetwork) {
   use({.vnets = 2});
   packet_in(1);
   FlitWires astray = flit(0b11, true);
@@ -81,7 +81,7 @@ TEST_F(Pins, APacketThatLeavesItsVirtualNetwork) {
 }
 
 // With one byte a flit, the counts of links 0 and 1 start at bits 2 and 5.
-TEST_F(Pins, AnAdaptivePacketThatBreaksARule) {
+TEST_F(CheckerAtPins, CatchesAnAdaptivePacketThatBreaksARule) {
   const auto verdict = [&](std::uint64_t header, unsigned link, std::uint8_t vc, unsigned packets) {
     use({.flit_bytes = 1, .vcs = 2, .adaptive = true});
     for (Tag tag = 1; tag <= packets; ++tag) {
@@ -100,7 +100,7 @@ TEST_F(Pins, AnAdaptivePacketThatBreaksARule) {
 }
 
 // The lowest field has link 1 and the bit for a copy, and the next is the end mark.
-TEST_F(Pins, ACopyThatIsChangedOrMissing) {
+TEST_F(CheckerAtPins, CatchesACopyThatIsChangedOrMissing) {
   const auto verdict = [&](std::optional<std::uint64_t> copied_payload) {
     use({.multicast = true});
     in(flit(0b011'110));
@@ -118,14 +118,14 @@ TEST_F(Pins, ACopyThatIsChangedOrMissing) {
   EXPECT_NE(verdict(std::nullopt), "");
 }
 
-TEST_F(Pins, AChangedFlit) {
+TEST_F(CheckerAtPins, CatchesAChangedFlit) {
   packet_in(2);
   out(head_);
   out(flit(102, true));
   EXPECT_EQ(report(), "node 0, output link 1 (0->2), cycle 3: a flit's data is changed");
 }
 
-TEST_F(Pins, AChangeInTheLastWordOfAWideFlit) {
+TEST_F(CheckerAtPins, CatchesAChangeInTheLastWordOfAWideFlit) {
   use({.flit_bytes = 128});
   packet_in(1);
   FlitWires changed = flit(0b11, true);
@@ -134,28 +134,28 @@ TEST_F(Pins, AChangeInTheLastWordOfAWideFlit) {
   EXPECT_THAT(report(), HasSubstr("data is changed"));
 }
 
-TEST_F(Pins, AnEarlyTail) {
+TEST_F(CheckerAtPins, CatchesAnEarlyTail) {
   packet_in(3);
   out(head_);
   out(flit(101, true));
   EXPECT_THAT(report(), HasSubstr("cycle 4: a flit's tail or length is changed"));
 }
 
-TEST_F(Pins, ADroppedOrReorderedFlit) {
+TEST_F(CheckerAtPins, CatchesADroppedOrReorderedFlit) {
   packet_in(3);
   out(head_);
   out(flit(102, true));
   EXPECT_THAT(report(), HasSubstr("cycle 4: a flit overtakes an earlier one"));
 }
 
-TEST_F(Pins, ADroppedOrReorderedPacket) {
+TEST_F(CheckerAtPins, CatchesADroppedOrReorderedPacket) {
   packet_in(1, 1);
   packet_in(1, 2);
   out(flit(0b11, true, 2));
   EXPECT_THAT(report(), HasSubstr("cycle 2: a packet overtakes an earlier one"));
 }
 
-TEST_F(Pins, ADoubledFlit) {
+TEST_F(CheckerAtPins, CatchesADoubledFlit) {
   packet_in(3);
   out(head_);
   out(flit(101));
@@ -163,26 +163,26 @@ TEST_F(Pins, ADoubledFlit) {
   EXPECT_THAT(report(), HasSubstr("cycle 5: a flit is doubled"));
 }
 
-TEST_F(Pins, ADoubledTail) {
+TEST_F(CheckerAtPins, CatchesADoubledTail) {
   packet_in(1);
   out(flit(0b11, true));
   out(flit(0b11, true));
   EXPECT_THAT(report(), HasSubstr("cycle 2: a flit is doubled"));
 }
 
-TEST_F(Pins, AFlitFromNowhere) {
+TEST_F(CheckerAtPins, CatchesAFlitFromNowhere) {
   out(head_, 2);
   EXPECT_THAT(report(), HasSubstr("ejection 0, cycle 0: a flit is sent that never came in"));
 }
 
-TEST_F(Pins, TheWrongPort) {
+TEST_F(CheckerAtPins, CatchesAFlitAtTheWrongPort) {
   packet_in(2);
   out(head_, 0);
   EXPECT_THAT(report(), HasSubstr("output link 0 (0->1), cycle 2: a flit leaves here, though its "
                                   "header names output link 1"));
 }
 
-TEST_F(Pins, TwoPacketsOnOneVirtualChannel) {
+TEST_F(CheckerAtPins, CatchesTwoPacketsOnOneVirtualChannel) {
   packet_in(2, 1, 0);
   packet_in(2, 2, 2);
   out(head_);
@@ -190,19 +190,19 @@ TEST_F(Pins, TwoPacketsOnOneVirtualChannel) {
   EXPECT_THAT(report(), HasSubstr("another packet is sent before this one's tail"));
 }
 
-TEST_F(Pins, AVirtualChannelOutsideTheClass) {
+TEST_F(CheckerAtPins, CatchesAVirtualChannelOutsideTheClass) {
   use({.vcs = 2});
   in(flit(0b0011'1010, true));
   out(flit(0b0011, true));
   EXPECT_THAT(report(), HasSubstr("virtual channel 0, outside its class"));
 }
 
-TEST_F(Pins, AnOverflow) {
+TEST_F(CheckerAtPins, CatchesAnOverflow) {
   packet_in(4);
   EXPECT_EQ(report(), "node 0, input link 0 (1->0), cycle 3: a flit overflows the buffer");
 }
 
-TEST_F(Pins, AFlitWithoutACredit) {
+TEST_F(CheckerAtPins, CatchesAFlitWithoutACredit) {
   for (Tag tag = 0; tag < 4; ++tag) {
     packet_in(1, tag);
     credit_out();
@@ -211,14 +211,14 @@ TEST_F(Pins, AFlitWithoutACredit) {
   EXPECT_THAT(report(), HasSubstr("cycle 11: a flit is sent without a credit"));
 }
 
-TEST_F(Pins, AnInventedCredit) {
+TEST_F(CheckerAtPins, CatchesAnInventedCredit) {
   packet_in(1);
   credit_out();
   credit_out();
   EXPECT_THAT(report(), HasSubstr("input link 0 (1->0), cycle 2: a credit is invented"));
 }
 
-TEST_F(Pins, ALostCreditIsDatedThoughOthersFollow) {
+TEST_F(CheckerAtPins, DatesALostCreditThoughOthersFollow) {
   packet_in(2);
   out(head_);
   out(flit(101, true));
@@ -229,7 +229,7 @@ TEST_F(Pins, ALostCreditIsDatedThoughOthersFollow) {
   EXPECT_THAT(report(), HasSubstr("input link 0 (1->0), cycle 2: a credit is lost"));
 }
 
-TEST_F(Pins, AStoppedPort) {
+TEST_F(CheckerAtPins, CatchesAStoppedPort) {
   wait(50);
   packet_in(1);
   wait(kTimeout);
@@ -238,7 +238,7 @@ TEST_F(Pins, AStoppedPort) {
   EXPECT_THAT(report(), HasSubstr("output link 1 (0->2), cycle 50: the port has stopped"));
 }
 
-TEST_F(Pins, APortWithoutCreditHasNotStopped) {
+TEST_F(CheckerAtPins, DoesNotTakeAPortWithoutCreditForStopped) {
   use({.buffer_flits = 1});
   in(flit(0b1110));
   credit_out();
@@ -254,7 +254,7 @@ TEST_F(Pins, APortWithoutCreditHasNotStopped) {
   EXPECT_FALSE(checker_.is_at_rest());
 }
 
-TEST_F(Pins, ALostAcknowledgement) {
+TEST_F(CheckerAtPins, CatchesALostAcknowledgement) {
   in(flit(0b1110));
   credit_out();
   out(head_);
@@ -263,7 +263,7 @@ TEST_F(Pins, ALostAcknowledgement) {
   EXPECT_THAT(report(), HasSubstr("cycle 3: an acknowledgement is lost"));
 }
 
-TEST_F(Pins, AnInventedAcknowledgement) {
+TEST_F(CheckerAtPins, CatchesAnInventedAcknowledgement) {
   checker_.on_credits_out(0, {.ack = 1}, now_);
   EXPECT_THAT(report(), HasSubstr("an acknowledgement is invented"));
 }

@@ -49,7 +49,7 @@ TEST(Text, SuggestsTheNearestNameOrNone) {
   EXPECT_EQ(suggestion("banana", keys), "");
 }
 
-TEST(Text, FormatsForPeople) { EXPECT_EQ(with_commas(1234567), "1,234,567"); }
+TEST(Text, GroupsThousandsWithCommas) { EXPECT_EQ(with_commas(1234567), "1,234,567"); }
 
 }  // namespace
 }  // namespace flitcube

@@ -136,7 +136,7 @@ TEST(Compaction, OnAnyRoutersConcurrentNeverBlocksAndLiesBetweenTheBoundAndSeria
   EXPECT_GT(overlapped, 60);
 }
 
-TEST(Compaction, TakesTheSameCyclesOnAUsedFabricAndOnEveryEngine) {
+TEST(Compaction, TakesTheSameCyclesEachTimeAndOnEveryEngine) {
   const auto cube = make_topology("cube:4");
   const Layout layout = layout_at(*cube->geometry(), {"000*", "0110", "101*", "1100"});
   Fabric fabric(*cube, {});

@@ -52,7 +52,7 @@ TEST(RateSearch, IsNotMisledByShortRunsThatAreLucky) {
   EXPECT_NEAR(found.knee.rate, 0.29, 0.01);
 }
 
-TEST(RateSearch, NorByShortRunsThatAreInDoubt) {
+TEST(RateSearch, IsNotMisledByShortRunsThatAreInDoubt) {
   const Searched found = search_by([](Trial trial) {
     const bool is_unlucky = trial.cycles == 10'000 && trial.rate > 0.2;
     return is_unlucky ? TrialFinding{Stability::kTooShortToTell, 800, false, kPacketCycles}

@@ -91,7 +91,7 @@ TEST(Migration, PaysForTheCopyWhereSubcubesOverlap) {
   EXPECT_EQ(slow.cycles - quick.cycles, 6400 - 100);
 }
 
-TEST(Migration, JustWorksAtTheEdges) {
+TEST(Migration, MovesNothingOrAFewBytesOrAcrossTwelveDimensions) {
   const MigrationResult in_place = moved("0x1", "0x1", Strategy::kMultipath, 100);
   EXPECT_TRUE(in_place.verdict.ok());
   EXPECT_EQ(in_place.cycles, 0);
