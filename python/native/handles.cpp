@@ -28,7 +28,8 @@ struct HandleArguments {
   void declare(Options& options) { add_routing_option(options, routing, "How routes are chosen"); }
 };
 
-Outcome open_network(const HandleArguments& arguments, Invocation& invocation) {
+// The outcome's text is the policy's name.
+Outcome choose_routing(const HandleArguments& arguments, Invocation& invocation) {
   return {.text = invocation.routing(arguments.routing)};
 }
 
@@ -166,7 +167,7 @@ py::dict counters_of(FabricHandle& handle) {
 
 Command handle_command() {
   return {.name = "Fabric",
-          .declare = with_options<HandleArguments, open_network>,
+          .declare = with_options<HandleArguments, choose_routing>,
           .abilities = {.reads_rtl = true}};
 }
 
@@ -217,7 +218,7 @@ void bind_handles(py::module_& module) {
           "Simulates so many cycles, and returns what has arrived. A deadlock raises RuntimeError.")
       .def(
           "drain", [](FabricHandle& own) { return own.advance(std::nullopt); },
-          "The same, until every message has arrived.");
+          "Simulates until every message has arrived, and returns those messages.");
 }
 
 }  // namespace flitcube::python

@@ -1,8 +1,5 @@
 #include "tb/checkers/verdict_figures.h"
 
-#include <fmt/format.h>
-
-#include "sw/base/text.h"
 #include "sw/topology/channel_dependencies.h"
 #include "tb/results/run_figures.h"
 

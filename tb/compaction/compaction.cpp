@@ -1,6 +1,5 @@
 #include "tb/compaction/compaction.h"
 
-#include <algorithm>
 #include <functional>
 #include <optional>
 #include <utility>

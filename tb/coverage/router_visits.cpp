@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+
 #include "models/config/link_timing.h"
 
 namespace flitcube {

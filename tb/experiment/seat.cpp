@@ -230,8 +230,8 @@ Results Seat::judged_results(const Verdict& verdict) {
     if (!entry.load) meter().close(stage.last_cycle, kNever);
     window_->report(results, stage.last_cycle, knows_losses ? tally.sent - tally.deliveries : 0,
                     verdict.ok());
+    results.set(kCycles, cycles());
   }
-  if (window_) results.set(kCycles, cycles());
   workload->report(results);
   if (results.find(kCycles) == nullptr) results.set(kCycles, cycles());
   if (!entry.load && ended == kNever && verdict.ok() && results.ok()) {

@@ -1,7 +1,6 @@
 #include "tb/experiment/side_by_side.h"
 
 #include <algorithm>
-#include <chrono>
 #include <system_error>
 #include <utility>
 

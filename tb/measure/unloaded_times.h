@@ -2,11 +2,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include <optional>
 #include "models/fabric/fabric.h"
 #include "tb/measure/link_sequences.h"
 

@@ -37,13 +37,21 @@ std::vector<LinkTiming> slowest_path(const Fabric& fabric, std::size_t hops) {
   return {hops, slowest};
 }
 
+std::uint32_t overhead_flits(const PacketFormat& format, std::size_t hops) {
+  return format.header_flits(hops) + format.placement_flits();
+}
+
+std::uint64_t packets_of_frame(const Fabric& fabric, std::size_t hops, ByteCount bytes) {
+  return divide_rounding_up<std::uint64_t>(
+      fabric.format().payload_flits(bytes),
+      payload_room(fabric.config(), overhead_flits(fabric.format(), hops)));
+}
+
 // Of a frame and all the packets that it is split into.
 double flits_on_a_link(const Fabric& fabric, std::size_t hops, ByteCount bytes) {
   const PacketFormat& format = fabric.format();
-  const std::uint32_t overhead = format.header_flits(hops) + format.placement_flits();
-  const std::uint64_t payload = format.payload_flits(bytes);
-  const std::uint64_t room = payload_room(fabric.config(), overhead);
-  return static_cast<double>(payload + overhead * divide_rounding_up(payload, room));
+  return static_cast<double>(format.payload_flits(bytes) +
+                             overhead_flits(format, hops) * packets_of_frame(fabric, hops, bytes));
 }
 
 }  // namespace
@@ -148,10 +156,7 @@ void Framing::set_timeouts(bool has_company) {
   double frame = cycles(command_.hops, bytes);
   if (command_.awaits_each_ack) {
     // A node may first have to deal with a frame of each path that leaves it, or ends there.
-    const PacketFormat& format = fabric_.format();
-    const std::uint64_t packets = divide_rounding_up<std::uint64_t>(
-        format.payload_flits(bytes),
-        payload_room(config, format.header_flits(command_.hops) + format.placement_flits()));
+    const std::uint64_t packets = packets_of_frame(fabric_, command_.hops, bytes);
     frame += 2.0 * command_.paths *
              (kCoreCyclesAFrame + kCoreCyclesAPacket * static_cast<double>(packets) +
               kCoreCyclesAByte * bytes);

@@ -108,16 +108,15 @@ void replan(const Fabric& fabric, Migration& migration, const Company& company) 
   const bool is_upset = migration.has_timetable && fabric.options().eject_stall > 0;
   const bool runs_at_any_time = uses_frames || is_upset || migration.has_company ||
                                 (migration.live && migration.has_timetable);
-  if (migration.live)
-    migration.schedule = with_routes_written_out(fabric.topology(), std::move(migration.schedule));
+  if (!runs_at_any_time && !migration.live) return;
+  const Topology& topology = fabric.topology();
+  migration.schedule = with_routes_written_out(topology, std::move(migration.schedule));
   if (!runs_at_any_time) return;
   const WorkPhase status(*fabric.options().context, "checking the routes for deadlock");
-  const Topology& topology = fabric.topology();
   const ChannelTable wiring(topology);
   const auto others =
       company.routes ? company.routes
                      : std::make_shared<ChannelDependencies>(topology, fabric.config().router.vcs);
-  migration.schedule = with_routes_written_out(topology, std::move(migration.schedule));
   migration.promises_no_blocking = false;
 
   std::vector<PlannedMove*> to_rebook;

@@ -1,11 +1,7 @@
 #include "tb/migration/verification.h"
 
-#include <fmt/format.h>
-
 #include <memory>
 
-#include "sw/base/input_error.h"
-#include "sw/base/text.h"
 #include "sw/planner/move_plan.h"
 #include "tb/checkers/plan_checker.h"
 #include "tb/migration/migration.h"

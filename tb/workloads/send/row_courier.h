@@ -25,7 +25,8 @@ class RowCourier final : private Workload {
   RowCourier(Seat& seat, const SendSpec& spec, Listener on_arrival);
 
   std::uint64_t rows() const { return rows_; }
-  bool is_empty() const { return sends_.empty(); }
+  // Those that have yet to arrive.
+  std::uint64_t open_rows() const { return sends_.size(); }
 
   // The row gets the index rows().
   const PacketRow& add(PacketRow row);

@@ -1,7 +1,5 @@
 #include "tb/workloads/send/send.h"
 
-#include <optional>
-
 #include "tb/experiment/seat.h"
 #include "tb/workloads/send/sender.h"
 

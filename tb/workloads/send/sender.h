@@ -17,7 +17,7 @@ class PacketSender {
   PacketSender(Seat& seat, PacketRows& rows, const SendSpec& spec);
 
   void on_wake(Cycle now);
-  bool done() const { return unread_from_ == kNever && courier_.is_empty(); }
+  bool done() const { return unread_from_ == kNever && courier_.open_rows() == 0; }
   // Reads the rows that are left.
   void finish(Results& results);
 

@@ -31,7 +31,6 @@ class SteppedFabric::Parts {
                     [this](std::uint64_t id, const PacketRow& row, const Delivery& last) {
                       arrivals.push_back({id, row.source, row.target, row.bytes, last.hops,
                                           row.cycle, last.delivered});
-                      --in_flight;
                     });
   }
 
@@ -42,7 +41,6 @@ class SteppedFabric::Parts {
   std::optional<RowRoutes> routes;
   std::optional<RowCourier> courier;
   std::vector<ArrivedMessage> arrivals;
-  std::uint64_t in_flight = 0;
 };
 
 SteppedFabric::SteppedFabric(Experiment experiment, const Context& context)
@@ -51,7 +49,9 @@ SteppedFabric::SteppedFabric(Experiment experiment, const Context& context)
 SteppedFabric::~SteppedFabric() = default;
 
 Cycle SteppedFabric::now() const { return parts_->stage.fabric.now(); }
-std::uint64_t SteppedFabric::messages_in_flight() const { return parts_->in_flight; }
+std::uint64_t SteppedFabric::messages_in_flight() const {
+  return parts_->courier.value().open_rows();
+}
 Counters SteppedFabric::counters() const { return parts_->stage.fabric.counters(); }
 
 std::uint64_t SteppedFabric::send(NodeId source, NodeId target, ByteCount bytes,
@@ -67,7 +67,6 @@ std::uint64_t SteppedFabric::send(NodeId source, NodeId target, ByteCount bytes,
   piece_flits(fabric, row, parts_->routes.value().route_of(row, id));
   courier.add(std::move(row));
   courier.create(id, now());
-  ++parts_->in_flight;
   parts_->agenda.after(fabric.config().node.startup_cycles, [&courier, id] { courier.launch(id); });
   return id;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <memory>
 
 #include "sw/topology/endpoints.h"
 #include "sw/topology/parallel_links.h"
