@@ -143,4 +143,11 @@ PLANE_FAULTS = [
         "void()",
         "WhileItSkipsPeriods",
     ),
+    Fault(
+        "skipped bytes lost once their tail has left its source",
+        "planes/stream_skipper.cpp",
+        "sinks_.on_flit(sink->node, sink->lane)",
+        "void()",
+        "WhileLongPacketsFollowEachOther",
+    ),
 ]

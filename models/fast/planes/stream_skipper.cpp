@@ -115,7 +115,7 @@ std::uint32_t StreamSkipper::moved(const Reading& reading) const {
   return reading.remaining - state_.parcels.remaining(reading.node, reading.lane);
 }
 
-// Every tail stays at its source, with a flit before it.
+// Every tail stays where it is, with a flit before it.
 std::uint64_t StreamSkipper::periods_possible(Cycle limit) const {
   std::uint64_t most = limit / period_;
   bool moves = false;
@@ -148,7 +148,13 @@ void StreamSkipper::move_bytes(std::uint64_t periods) {
     for (auto [target, end] = targets.equal_range(tag); target != end; ++target) {
       sinks_.take_payload(target->second->node, target->second->lane, flits, first, bytes);
     }
+    targets.erase(tag);
     payloads_.store(tag, first, bytes);
+  }
+  // The tails of these have left their sources, and the next packets keep the buffers as full.
+  for (const auto& [tag, sink] : targets) {
+    for (std::uint64_t flits = moved(*sink) * periods; flits != 0; --flits)
+      sinks_.on_flit(sink->node, sink->lane);
   }
 }
 

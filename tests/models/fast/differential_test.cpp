@@ -327,6 +327,24 @@ TEST(Accelerator, EqualsPlainRoutersWhileFlitsWaitLong) {
   EXPECT_GT(fast.delivered[2], 2 << 16);
 }
 
+// A packet drains from full buffers while the next fills them, and that too repeats.
+TEST(Accelerator, EqualsPlainRoutersWhileLongPacketsFollowEachOther) {
+  const auto line = make_topology("mesh:3");
+  std::uint64_t skipped = 0;
+  for (std::uint64_t seed = 0; seed < 24 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Config config;
+    config.router.buffer_flits = one_of(random, {12U, 32U, 100U});
+    config.router.vcs = 1 + random.below(2);
+    config.router.multicast = seed % 4 == 0;
+    const auto script = random_script(*line, config, {12, 400, 1, false, 0.8, true}, random);
+    const FabricOptions options{.activity = true, .energy_events = seed % 3 == 0};
+    skipped += expect_equal(*line, config, script, options, kNever).verdict.counters.skipped_cycles;
+  }
+  EXPECT_GT(skipped, 1000);
+}
+
 TEST(Accelerator, EqualsPlainRoutersWhileItSkipsPeriods) {
   const Hypercube square(2);
   unsigned runs_that_skipped = 0;
