@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "models/config/timing.h"
 #include "sw/topology/endpoints.h"
 
 namespace flitcube {
@@ -11,7 +12,7 @@ namespace flitcube {
 Receipts::Receipts(const Topology& topology, const Config& config)
     : topology_(topology),
       link_cycles_(config.link.cycles),
-      router_cycles_(config.router.stages + config.router.head_cycles),
+      router_cycles_(config.router.stages + head_wait(config.router)),
       vnets_(config.router.vnets),
       receipts_(std::size_t{topology.node_count()} * vnets_) {}
 

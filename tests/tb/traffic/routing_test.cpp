@@ -36,8 +36,13 @@ TEST(SendQueue, CountsWaitingFlitsAndMissingCredits) {
 
 TEST(Receipts, ComeBackAfterATripAndTellOfWaits) {
   const auto tree = make_topology("fattree:2,2");
-  for (const Engine engine : {Engine::kFast, Engine::kPins}) {
-    Fabric fabric(*tree, {.router = {.stages = 2}, .link = {.cycles = 3}, .engine = engine});
+  // Before a separate allocator a head stands for a cycle, though it has no head cycles.
+  for (const auto& [engine, allocator] : {std::pair{Engine::kFast, VcAllocator::kCombined},
+                                          {Engine::kPins, VcAllocator::kCombined},
+                                          {Engine::kFast, VcAllocator::kSeparate}}) {
+    Fabric fabric(*tree, {.router = {.stages = 2, .vc_allocator = allocator},
+                          .link = {.cycles = 3},
+                          .engine = engine});
     struct Owner final : Workload {
       void on_delivery(const Delivery& delivery) override { deliveries.push_back(delivery); }
       std::vector<Delivery> deliveries;
