@@ -7,8 +7,10 @@ add_test(NAME Pages.AFailedFetchOfPlotlyStopsTheBuild COMMAND sh -c
 
 if(NOT FLITCUBE_CHARTS)
   message(STATUS "The tests of pages will be skipped: this build lacks Plotly")
-  add_test(NAME Pages.WorkInChromium COMMAND ${CMAKE_COMMAND} -E echo "This build lacks Plotly.")
-  set_tests_properties(Pages.WorkInChromium PROPERTIES SKIP_REGULAR_EXPRESSION "lacks Plotly")
+  foreach(test Pages.WorkInChromium Pages.KeepWhatTheReaderDid)
+    add_test(NAME ${test} COMMAND ${CMAKE_COMMAND} -E echo "This build lacks Plotly.")
+    set_tests_properties(${test} PROPERTIES SKIP_REGULAR_EXPRESSION "lacks Plotly")
+  endforeach()
   return()
 endif()
 

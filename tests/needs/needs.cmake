@@ -20,7 +20,7 @@ set(timed_cells Energy.TheTableIsWithinATwentiethOfTheNetlist
   Energy.ATableOfSchemaOneStillPricesItsRouter Energy.ASwitchHasNoLocalPorts
   Energy.ASweepWithSynthRunsAtItsRoutersClock
   Energy.ClockGatesSaveAreaAndEnergy Energy.ANetlistThatDiffersFromItsRouterGivesNoTable
-  Energy.SweepsCarryAreaAndEnergy Rtl.gates)
+  Energy.SweepsCarryAreaAndEnergy Energy.TheTableHoldsForEachMechanism Rtl.gates)
 needs(OpenSTA "command -v sta" ${timed_cells})
 needs("The library osu018"
   "ls /usr/share/qflow/tech/osu018/*.lib || ls /usr/local/share/qflow/tech/osu018/*.lib"
@@ -46,6 +46,11 @@ needs("Icarus Verilog" "command -v iverilog" ${firmware_on_rtl}
   ExportedStreams.DropAPacketForNoNodeOrForASwitchAndSaySo
   ExportedStreams.MarkAPacketThatLacksBytesWithinOrChangesItsStream
   ExportedStreams.ArriveWholeAndInOrderOnRandomFabrics
+  ExportedStreams.OfOneVirtualNetworkPassThoseOfAnotherThatIsStuck
+  ExportedStreams.MulticastToEveryEndpointOnTheirRoute
+  ExportedStreams.OvertakeOnlyWhereTheirTdestAllowsIt
+  RawFabric.RanksVirtualNetworksAndDropsCopiesInTheModelsCycles RawFabric.AdaptsInTheModelsCycles
+  RawFabric.ReportsACopyOrHopsThatItsFirstRouterCannotGive
   RawFabric.GivesAPacketTheLengthThatItClaimsAndSaysSo
   RawFabric.DiscardsWhatIsSentToAPortWithNoLinkAndSaysSo
   RawFabric.ReportsAHeaderThatEndsWhereNoPacketCanLeave)
@@ -67,4 +72,4 @@ needs("The RISC-V compiler"
 needs(QEMU "command -v qemu-riscv32" Rv32.EqualsQemuOnRandomPrograms)
 needs("Chromium with Selenium"
   "command -v chromium && command -v chromedriver && /usr/bin/python3 -c 'import selenium'"
-  Pages.WorkInChromium)
+  Pages.WorkInChromium Pages.KeepWhatTheReaderDid)
