@@ -126,7 +126,7 @@ TEST(ExportedNodes, KeepTheModelsCyclesOnRandomRouters) {
     MoveOnRtl move{.from = random_subcube(random, 2, stars),
                    .to = random_subcube(random, 2, stars),
                    .bytes = static_cast<ByteCount>(random.below(300))};
-    if (move.from == move.to) continue;
+    while (move.from == move.to) move.to = random_subcube(random, 2, stars);
     move.config = {.router = {.flit_bytes = one_of(random, {1U, 2U, 3U, 4U, 9U, 16U}),
                               .buffer_flits = one_of(random, {8U, 11U, 16U}),
                               .stages = one_of(random, {1U, 3U}),

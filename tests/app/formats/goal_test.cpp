@@ -184,6 +184,7 @@ TEST(GoalFile, ThatIsWrongNamesTheLineAndTheCause) {
     EXPECT_REFUSED(goal_of(text), "p.goal" + cause);
   }
   EXPECT_REFUSED(goal_of(""), "starts with `num_ranks N`");
+  EXPECT_REFUSED(goal_of("num?ranks 2"), "starts with `num_ranks N`");
   EXPECT_REFUSED(goal_of("num_ranks 65537"), "p.goal:1: num_ranks is");
 }
 
