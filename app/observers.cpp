@@ -45,7 +45,7 @@ void add_coverage(Invocation& invocation, Outcome& outcome) {
                                          .counters = outcome.observed.verdict.counters,
                                          .deadlocked = !outcome.observed.verdict.deadlock.empty(),
                                          .moves = cube_moves_of(invocation, outcome)});
-  outcome.fields["coverage"] = coverage;
+  outcome.set(figures::kCoverage, coverage);
   outcome.text += '\n' + coverage_table(coverage);
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/cli/arguments.h"
+#include "app/cli/explanation.h"
 #include "app/cli/outputs.h"
 #include "app/energy/energy_output.h"
 #include "app/observers.h"
@@ -11,27 +12,45 @@
 #include "app/workloads/notices.h"
 #include "models/engines/engines.h"
 #include "sw/base/input_error.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
+namespace figures {
 namespace {
 
-// Rises when a key of the JSON changes its meaning or goes.
+constexpr Whole kSchema{"schema", units::kNone, "rises when a key goes or changes its meaning"};
+constexpr Text kVersion{"version", units::kNone, "of flitcube"};
+constexpr Text kCommand{"command", units::kNone, "the command that ran"};
+constexpr Sentences kArguments{"arguments", units::kNone, "the words after the command"};
+constexpr Group kConfig{"config", units::kNone,
+                        "every setting as the run used it, nested as in a configuration file"};
+constexpr Sentences kPlainRoutersFor{
+    "plain_routers_for", units::kNone,
+    "settings that the accelerator lacks, so that fast stepped plain routers"};
+
+}  // namespace
+}  // namespace figures
+
+namespace {
+
 constexpr int kJsonSchema = 1;
 
-Json result_json(const Command& command, const std::vector<std::string>& arguments,
-                 const Invocation& invocation, const Outcome& outcome) {
-  Json result{{"schema", kJsonSchema},
-              {"version", FLITCUBE_VERSION},
-              {"command", command.name},
-              {"arguments", arguments},
-              {"config", settings_json(invocation.settings())}};
-  result.update(outcome.fields);
-  if (command.abilities.simulates) result["notices"] = outcome.notices;
+// The command's own fields, between those that every result has.
+Outcome whole_result(const Command& command, const std::vector<std::string>& arguments,
+                     const Invocation& invocation, const Outcome& outcome) {
+  using namespace figures;
+  Outcome whole;
+  whole.set(kSchema, kJsonSchema);
+  whole.set(kVersion, FLITCUBE_VERSION);
+  whole.set(kCommand, command.name);
+  whole.set(kArguments, arguments);
+  whole.set(kConfig, settings_json(invocation.settings()));
+  whole.fields.update(outcome.fields);
+  if (!command.abilities.simulates) return whole;
+  whole.set(kNotices, outcome.notices);
   const std::vector<std::string> unaccelerated = unaccelerated_settings(invocation.config);
-  if (command.abilities.simulates && !unaccelerated.empty()) {
-    result["plain_routers_for"] = unaccelerated;
-  }
-  return result;
+  if (!unaccelerated.empty()) whole.set(kPlainRoutersFor, unaccelerated);
+  return whole;
 }
 
 }  // namespace
@@ -63,10 +82,15 @@ Performed perform(const std::vector<Command>& commands, const Command& command,
   for (const std::string& notice : outcome.notices) outcome.text += "note: " + notice + "\n";
   if (bound.shared->suite)
     recheck(commands, command.name, *bound.shared, settings_json(invocation.settings()), outcome);
-  Json result = result_json(command, arguments, invocation, outcome);
-  write_reports(invocation, outcome, result);
-  return {std::move(result), std::move(outcome.text),         std::move(outcome.notices),
-          outcome.ok,        std::move(outcome.declarations), invocation.shared().json};
+  Outcome whole = whole_result(command, arguments, invocation, outcome);
+  write_reports(invocation, outcome, whole.fields);
+  if (invocation.shared().explain) {
+    outcome.declarations.update(whole.declarations);
+    outcome.text = explanation(whole.fields, outcome.declarations);
+  }
+  return {std::move(whole.fields),         std::move(outcome.text),
+          std::move(outcome.notices),      outcome.ok,
+          std::move(outcome.declarations), invocation.shared().json};
 }
 
 }  // namespace flitcube

@@ -98,7 +98,8 @@ Point rtl_choice(const SharedOptions& options) {
 Matrix::Matrix(const Command& command, std::filesystem::path folder)
     : command_(&command), folder_(std::move(folder)) {
   for (const Option& option : options_of(command)) options_[option.key()] = option;
-  for (const char* key : {"json", "set", "suite", "scenario", "baseline"}) options_.erase(key);
+  for (const char* key : {"json", "explain", "set", "suite", "scenario", "baseline"})
+    options_.erase(key);
 }
 
 bool Matrix::takes(const std::string& key) const {

@@ -135,7 +135,7 @@ std::string program_help(const std::vector<Command>& commands) {
   }
   return help +
          "\n`flitcube COMMAND --help` lists a command's options, and `flitcube help settings`\n"
-         "the settings.\n";
+         "the settings. Add `--explain` to any command line to list the keys of its result.\n";
 }
 
 std::string command_help(const Command& command) {

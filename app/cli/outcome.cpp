@@ -46,10 +46,24 @@ void Outcome::add(const Results& results) {
   if (const auto* more = results.find(figures::kNotices))
     notices.insert(notices.end(), more->begin(), more->end());
   if (!results.ok()) ok = false;
-  if (!ok) fields["ok"] = false;
+  if (!ok) set(figures::kOk, false);
   const auto* failures = results.find(figures::kFailedChecks);
   if (failures == nullptr) return;
   for (const std::string& failure : *failures) text += "FAILED: " + failure + "\n";
+}
+
+void Outcome::set(const FigureInfo& figure, Json value,
+                  const std::vector<const FigureInfo*>& parts) {
+  const std::string key(figure.key);
+  fields[key] = std::move(value);
+  declarations[key] = declaration_of(figure);
+  for (const FigureInfo* part : parts)
+    declarations[key + "." + std::string(part->key)] = declaration_of(*part);
+}
+
+void Outcome::declare_under(const std::string& key, const Outcome& inner) {
+  for (const auto& figure : inner.declarations.items())
+    declarations[key + "." + figure.key()] = figure.value();
 }
 
 }  // namespace flitcube

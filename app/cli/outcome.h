@@ -13,7 +13,7 @@ Json declaration_of(const FigureInfo& figure);
 
 // What a command has to show.
 struct Outcome {
-  // For --json.
+  // For --json and --explain.
   Json fields = Json::object();
   // For people.
   std::string text;
@@ -21,7 +21,7 @@ struct Outcome {
   bool ok = true;
   // For --html and --perfetto only.
   Json detail = Json::object();
-  // By dotted key, of those fields that were figures: `unit`, `meaning`, `label` and `better`.
+  // Of the fields, by dotted key: `unit`, `meaning`, `label` and `better`.
   Json declarations = Json::object();
   // For --channels-csv, --energy, --coverage and the pages.
   Observed observed;
@@ -36,6 +36,10 @@ struct Outcome {
 
   // To the fields. Their failed checks also end the text, and their notices join the others.
   void add(const Results& results);
+  // A field that Results cannot hold, or would be slow to. `parts` are the keys inside it.
+  void set(const FigureInfo& figure, Json value, const std::vector<const FigureInfo*>& parts = {});
+  // For a caller that has put the fields of `inner` at this dotted key.
+  void declare_under(const std::string& key, const Outcome& inner);
 };
 
 }  // namespace flitcube

@@ -85,6 +85,8 @@ void SharedOptions::declare(Options& options, const Abilities& abilities) {
   add_shorthand(options, "seed", seed);
   options.flag("--no-skip", no_skip, "Step every cycle; the result is the same");
   options.flag("--json", json, "Print one JSON object instead of text");
+  options.flag("--explain", explain, "List that object's keys, each with its unit and meaning")
+      .excludes({"--json"}, "--explain lists the keys of {} as text, so give one of the two");
   options.add("--suite", suite, input_file(), "Judge the run as `regress` would, by this suite")
       .needs("--scenario", "--suite needs --scenario NAME");
   options.add("--scenario", scenario, any_text("NAME"), "The scenario whose expectations count")

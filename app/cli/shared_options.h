@@ -40,6 +40,7 @@ struct SharedOptions {
   std::optional<Setting> seed;
   bool no_skip = false;
   bool json = false;
+  bool explain = false;
   std::optional<std::string> suite;
   std::optional<std::string> scenario;
   std::optional<std::string> baseline;
@@ -66,6 +67,8 @@ struct SharedOptions {
 
   void declare(Options& options, const Abilities& abilities);
 
+  // Whether the JSON's keys will be shown, and not the text.
+  bool shows_fields() const { return json || explain; }
   // What --preset, --config, --set and their shorthands change, in that order.
   std::vector<Setting> overrides() const;
   // The name of an option that was given and acts on the RTL; null if there is none.

@@ -7,8 +7,21 @@
 #include "app/workloads/common_options.h"
 #include "sw/base/input_error.h"
 #include "sw/routing/routing.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Text kTop{"top", units::kNone, "the top module"};
+constexpr Sentences kFiles{"files", units::kNone, "in the order of compiling, less the testbench"};
+constexpr Text kTestbench{"testbench", units::kNone, "its file"};
+constexpr Text kSelfTestTop{"self_test_top", units::kNone,
+                            "a top module that tests itself, for an FPGA; null for --nodes dma"};
+
+}  // namespace
+}  // namespace figures
+
 namespace {
 
 constexpr auto kNodes = std::to_array<Named<ExportedNodes>>(
@@ -108,14 +121,15 @@ Outcome run_export(const ExportArguments& arguments, Invocation& invocation) {
   const std::vector<std::string> notices =
       folder.node ? notices_of(*folder.node, invocation.config)
                   : notices_of(folder, invocation.config.router, adapts);
-  return {.fields = {{"routing", routing},
-                     {"top", folder.top},
-                     {"files", folder.compiled},
-                     {"testbench", folder.testbench},
-                     {"self_test_top", folder.node ? Json() : Json(FabricFolder::kSelfTest)},
-                     {"notices", notices}},
-          .text = text,
-          .notices = notices};
+  using namespace figures;
+  Results own;
+  own.set(kRouting, routing).set(kTop, folder.top).set(kFiles, folder.compiled);
+  own.set(kTestbench, folder.testbench).set(kSelfTestTop, std::nullopt);
+  if (!folder.node) own.set(kSelfTestTop, FabricFolder::kSelfTest);
+  Outcome outcome{.text = text, .notices = notices};
+  outcome.add(own);
+  outcome.set(kNotices, notices);
+  return outcome;
 }
 
 }  // namespace

@@ -14,8 +14,9 @@ namespace flitcube {
 namespace figures {
 namespace {
 
-constexpr Group kIntervals{"ci95", units::kShare, "half the width of the 95% interval"};
-constexpr Rows kSizeRuns{"runs", units::kNone, "the same for each distribution of sizes"};
+constexpr Group kIntervals{"ci95", units::kShare,
+                           "half the width of each 95% interval, from ten batches a run"};
+constexpr Rows kSizeRuns{"runs", units::kNone, "the results for each distribution of sizes"};
 constexpr Text kSizes{"sizes", units::kNone, "of its jobs"};
 constexpr Whole kJobsInARun{"jobs", units::kNone, "in each run"};
 

@@ -20,8 +20,9 @@ constexpr Whole kImageBytes{"bytes", units::kBytes, "of each node's image"};
 constexpr Whole kCompactionCycles{"compaction_cycles", units::kCycles, "of all compactions",
                                   kLower};
 constexpr Real kInternal{"internal", units::kShare, "granted nodes that no job asked for", kLower};
-constexpr Real kExternal{"external", units::kShare, "idle nodes when a job is refused", kLower};
-constexpr Real kWasted{"total", units::kShare, "nodes that are lost in either way", kLower};
+constexpr Real kExternal{"external", units::kShare,
+                         "idle nodes, averaged over the times that a job is refused", kLower};
+constexpr Real kWasted{"total", units::kShare, "(1 - external) × internal + external", kLower};
 
 }  // namespace
 }  // namespace figures

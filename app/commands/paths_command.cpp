@@ -46,7 +46,7 @@ Outcome run_paths(const MoveArguments& arguments, Invocation& invocation) {
       arguments.plan(topology, invocation.config, place_of("--from", arguments.from, topology));
   Outcome outcome{.text = paths_table(topology, plan)};
   outcome.add(plan_summary(plan));
-  outcome.fields["moves"] = moves_json(topology, plan);
+  add_moves(topology, plan, outcome);
   return outcome;
 }
 

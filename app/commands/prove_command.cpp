@@ -95,7 +95,9 @@ Outcome run_prove(const ProveArguments& arguments, Invocation& invocation) {
                                   deadline.share(1.0 / (subjects.size() - index)));
     all.text += (index == 0 ? "" : "\n") + one.text;
     all.ok = one.ok;
-    if (index == 0 || !one.ok || !one.fields.at("bounded").empty()) all.fields = one.fields;
+    if (index > 0 && one.ok && one.fields.at("bounded").empty()) continue;
+    all.fields = one.fields;
+    all.declarations = one.declarations;
   }
   return all;
 }

@@ -7,8 +7,25 @@
 #include "app/report/coverage_table.h"
 #include "app/terminal/status_line.h"
 #include "sw/base/text.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Whole kPassedRuns{"passed", units::kNone, "runs that passed"};
+constexpr Whole kFailedRuns{"failed", units::kNone, "runs that failed"};
+constexpr Rows kRunFailures{"failures", units::kNone, "each run that failed"};
+constexpr Text kScenario{"scenario", units::kNone, "its name"};
+constexpr Text kWith{"with", units::kNone,
+                     "the values that tell the run from its scenario's others"};
+constexpr Sentences kReasons{"reasons", units::kNone, "why it failed"};
+constexpr Text kReproduce{"reproduce", units::kNone, "a command line that fails in the same way"};
+constexpr Sentences kNeverHit{"never_hit", units::kNone, "the coverage bins that stayed empty"};
+
+}  // namespace
+}  // namespace figures
+
 namespace {
 
 struct RegressArguments {
@@ -29,25 +46,24 @@ struct RegressArguments {
   }
 };
 
-Json regression_fields(const Regression& regression) {
-  Json failures = Json::array();
+void add_figures(const Regression& regression, Outcome& outcome) {
+  using namespace figures;
+  Table failures;
   for (const JudgedRun& run : regression.runs) {
     if (run.failures.empty()) continue;
-    failures.push_back({{"scenario", run.scenario},
-                        {"with", run.label},
-                        {"reasons", run.failures},
-                        {"reproduce", run.reproduce}});
+    Results& row = failures.emplace_back().set(kScenario, run.scenario).set(kWith, run.label);
+    row.set(kReasons, run.failures).set(kReproduce, run.reproduce);
   }
-  Json never_hit = Json::array();
+  std::vector<std::string> never_hit;
   for (const auto& [bin, hits] : regression.coverage) {
     if (hits == 0) never_hit.push_back(bin);
   }
-  return {{"passed", regression.runs.size() - failures.size()},
-          {"failed", failures.size()},
-          {"failures", failures},
-          {"coverage", regression.coverage},
-          {"never_hit", never_hit},
-          {"ok", failures.empty()}};
+  outcome.add(Results()
+                  .set(kPassedRuns, regression.runs.size() - failures.size())
+                  .set(kFailedRuns, failures.size())
+                  .set(kRunFailures, failures));
+  outcome.set(kCoverage, regression.coverage);
+  outcome.add(Results().set(kNeverHit, never_hit).set(kOk, failures.empty()));
 }
 
 std::string describe_regression(const Regression& regression) {
@@ -77,7 +93,9 @@ Outcome run_regress_command(const RegressArguments& arguments, Invocation& invoc
   if (arguments.junit) {
     write_output(*arguments.junit, junit_xml(file.stem(), regression));
   }
-  return {regression_fields(regression), describe_regression(regression), regression.failed() == 0};
+  Outcome outcome{.text = describe_regression(regression)};
+  add_figures(regression, outcome);
+  return outcome;
 }
 
 }  // namespace

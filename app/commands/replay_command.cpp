@@ -21,9 +21,10 @@ constexpr Whole kProcsPerNode{"procs_per_node", units::kNone,
                               "processors a node"};
 constexpr Whole kReplayedJobs{"jobs",   units::kNone, "that ran",
                               kNeither, "jobs",       "{jobs}, of which {jobs_waited} waited"};
-constexpr Whole kSkippedJobs{"skipped", units::kNone, "rows of the log that did not", kNeither,
-                             "skipped"};
-constexpr Group kSkippedByCause{"skipped_by_cause", units::kNone, "the same for each cause"};
+constexpr Whole kSkippedJobs{"skipped", units::kNone, "rows of the log that could not run",
+                             kNeither, "skipped"};
+constexpr Group kSkippedByCause{"skipped_by_cause", units::kNone,
+                                "the skipped rows, by the first cause that holds"};
 constexpr std::array<std::pair<Whole, std::uint64_t SkippedJobs::*>, 6> kSkipCauses{{
     {{"unknown_size", units::kNone, "rows without a size"}, &SkippedJobs::unknown_size},
     {{"unknown_run_time", units::kNone, "rows without a run time"}, &SkippedJobs::unknown_run_time},
@@ -58,11 +59,11 @@ constexpr Whole kAllJobsMoved{"jobs_moved",
                               "jobs moved",
                               "{jobs_moved}[ ({nodes_moved} nodes) in {compaction_seconds}, "
                               "standing still for {standstill_seconds} in all]"};
-constexpr Whole kAllNodesMoved{"nodes_moved", units::kNodes, "of those jobs", kLower};
+constexpr Whole kAllNodesMoved{"nodes_moved", units::kNodes, "of the moved jobs", kLower};
 constexpr Real kCompactionSeconds{"compaction_seconds", units::kSeconds, "of all compactions",
                                   kLower};
-constexpr Real kStandstill{"standstill_seconds", units::kSeconds, "summed over the moved jobs",
-                           kLower};
+constexpr Real kStandstill{"standstill_seconds", units::kSeconds,
+                           "for which moved jobs stood still, in all", kLower};
 
 }  // namespace
 }  // namespace figures

@@ -9,8 +9,19 @@
 #include "app/terminal/display.h"
 #include "sw/base/files.h"
 #include "sw/base/text.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Whole kPoints{"points", units::kNone, "the rows of the table"};
+constexpr Whole kFailedPoints{"failed", units::kNone, "the rows whose status is not ok"};
+constexpr Text kTablePath{"results", units::kNone, "the table's file"};
+
+}  // namespace
+}  // namespace figures
+
 namespace {
 
 struct SweepArguments {
@@ -50,19 +61,20 @@ Outcome run_sweep_command(const SweepArguments& arguments, Invocation& invocatio
 
   SweepTable table =
       run_sweep(sweep, options, [&](const SweepTable& rows) { write_file(file, sweep_csv(rows)); });
-  return {.fields = {{"points", table.rows.size()},
-                     {"failed", table.failures.size()},
-                     {"results", file},
-                     {"ok", table.failures.empty()}},
-          .text = describe_sweep(table, file),
-          .ok = table.failures.empty(),
-          .detail = {{"command", sweep.matrix.command().name},
-                     {"columns", table.columns},
-                     {"axes", table.axes},
-                     {"rows", std::move(table.rows)},
-                     {"failures", table.failures},
-                     {"settings", std::move(table.settings)}},
-          .declarations = std::move(table.declarations)};
+  using namespace figures;
+  Results own;
+  own.set(kPoints, table.rows.size()).set(kFailedPoints, table.failures.size());
+  own.set(kTablePath, file).set(kOk, table.failures.empty());
+  Outcome outcome{.text = describe_sweep(table, file),
+                  .detail = {{"command", sweep.matrix.command().name},
+                             {"columns", table.columns},
+                             {"axes", table.axes},
+                             {"rows", std::move(table.rows)},
+                             {"failures", table.failures},
+                             {"settings", std::move(table.settings)}},
+                  .declarations = std::move(table.declarations)};
+  outcome.add(own);
+  return outcome;
 }
 
 }  // namespace

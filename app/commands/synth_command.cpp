@@ -48,11 +48,13 @@ constexpr Whole kFlipFlops{"flip_flops", units::kNone, "of one router", kLower, 
 constexpr Whole kLatches{"latches", units::kNone, "of one router", kLower, "latches"};
 constexpr Whole kBlockRams{"block_rams", units::kNone, "of one router", kLower, "block RAMs"};
 constexpr Real kFmax{"fmax_mhz", units::kMegahertz, "its fastest clock", kHigher, "maximum MHz"};
-constexpr Text kNoFmaxReason{"no_fmax_reason", units::kNone, "why it has none"};
-constexpr Rows kCriticalPath{"critical_path", units::kNone, "what sets that clock"};
+constexpr Text kNoFmaxReason{"no_fmax_reason", units::kNone, "why there is no fmax_mhz"};
+constexpr Rows kCriticalPath{"critical_path", units::kNone, "the gates that set fmax_mhz"};
 constexpr Text kModule{"module", units::kNone, "of the RTL", kNeither, "critical path, by module"};
-constexpr Text kSignal{"signal", units::kNone, "that it reaches there", kNeither, "to the signal"};
-constexpr Real kPathDelay{"ns", {"ns"}, "that it takes", kLower, "ns"};
+constexpr Text kSignal{"signal", units::kNone, "the nearest signal that its gates drive", kNeither,
+                       "to the signal"};
+constexpr Real kPathDelay{"ns", {"ns"}, "spent in the module", kLower, "ns"};
+constexpr Group kOfSwitch{"switch", units::kNone, "the keys of the network's switch"};
 
 }  // namespace
 }  // namespace figures
@@ -169,11 +171,10 @@ Outcome in_cells(const SynthArguments& arguments, Invocation& invocation,
 }
 
 void add_switch(Outcome& outcome, const Outcome& of_switch) {
-  outcome.fields["switch"] = of_switch.fields;
-  for (const auto& figure : of_switch.declarations.items())
-    outcome.declarations["switch." + figure.key()] = figure.value();
+  outcome.set(figures::kOfSwitch, of_switch.fields);
+  outcome.declare_under(std::string(figures::kOfSwitch.key), of_switch);
   outcome.text += '\n' + of_switch.text;
-  if (!of_switch.ok) outcome.fields["ok"] = outcome.ok = false;
+  if (!of_switch.ok) outcome.add(Results().set(figures::kOk, false));
   for (const std::string& notice : of_switch.notices) {
     if (std::ranges::count(outcome.notices, notice) == 0) outcome.notices.push_back(notice);
   }
@@ -218,7 +219,7 @@ Outcome run_estimate(const SynthArguments& arguments, Invocation& invocation) {
   const AreaFit fit(shipped_syntheses());
   Outcome outcome = estimated(fit, kinds[0], topology.port_count());
   if (kinds.size() > 1) add_switch(outcome, estimated(fit, kinds[1], topology.port_count()));
-  outcome.fields["notices"] = outcome.notices;
+  outcome.set(figures::kNotices, outcome.notices);
   return outcome;
 }
 

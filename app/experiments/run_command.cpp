@@ -48,7 +48,7 @@ Outcome show_workload(const Request& request, const Results& results, Invocation
     shown.text += table.empty() ? "\nIt loses nothing to the others.\n" : "\n" + table;
   }
   notice_short_buffers(shown, invocation.used_topology(), invocation.config, invocation.fabric);
-  shown.fields["notices"] = shown.notices;
+  shown.set(figures::kNotices, shown.notices);
   if (request.expectation) apply_expectation(*request.expectation, shown);
   return shown;
 }
@@ -98,8 +98,7 @@ Outcome run_file(RunArguments& arguments, Invocation& invocation) {
     outcome.fields["workloads"][name] = shown.fields;
     outcome.detail["workloads"][name] = shown.detail;
     outcome.detail["workloads"][name]["kind"] = request.kind.name;
-    for (const auto& figure : shown.declarations.items())
-      outcome.declarations["workloads." + name + "." + figure.key()] = figure.value();
+    outcome.declare_under("workloads." + name, shown);
     outcome.text += fmt::format("[{}.{}]\n{}\n", request.kind.name, name, shown.text);
     outcome.ok = outcome.ok && shown.ok;
     for (const std::string failure : shown.fields["failed_checks"]) {

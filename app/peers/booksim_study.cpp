@@ -8,8 +8,26 @@
 #include "app/peers/booksim_parts.h"
 #include "models/config/timing.h"
 #include "sw/base/text.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Group kBookSim{"booksim", units::kNone, "what became of each key of the BookSim file"};
+constexpr Text kBookSimNetwork{"network", units::kNone, "the network that the file describes"};
+constexpr Sentences kHonoured{"honoured", units::kNone,
+                              "keys that do here what they do in BookSim"};
+constexpr Sentences kOverridden{"overridden", units::kNone, "keys whose place an option took"};
+constexpr Sentences kNoEffect{"no_effect", units::kNone,
+                              "keys that, given the others, change no cycle in BookSim either"};
+constexpr Sentences kNotModelled{"not_modelled", units::kNone,
+                                 "keys of which a notice says what happened instead"};
+constexpr Text kSeedFrom{"seed_from", units::kNone, "`time` if the file had its seed drawn"};
+
+}  // namespace
+}  // namespace figures
+
 namespace {
 
 constexpr std::int64_t kMaxBookSimClasses = 64;
@@ -123,18 +141,19 @@ BookSimStudy read_booksim(LineReader lines, Invocation& invocation, BookSimOptio
 
 void add_booksim_account(Outcome& outcome, const BookSimStudy& study) {
   const BookSimAccount& account = study.account;
-  Json idle = Json::array();
+  std::vector<std::string> idle;
   if (!account.without_effect.empty()) outcome.text += "\n";
   for (const auto& [key, reason] : account.without_effect) {
     idle.push_back(key);
     outcome.text += fmt::format("no effect, here or in BookSim: {} ({})\n", key, reason);
   }
-  Json& fields = outcome.fields["booksim"] = {{"network", booksim_name(study.topology)},
-                                              {"honoured", account.honoured},
-                                              {"overridden", account.overridden},
-                                              {"no_effect", std::move(idle)},
-                                              {"not_modelled", account.not_modelled}};
-  if (account.drew_seed) fields["seed_from"] = "time";
+  using namespace figures;
+  Results keys;
+  keys.set(kBookSimNetwork, booksim_name(study.topology)).set(kHonoured, account.honoured);
+  keys.set(kOverridden, account.overridden).set(kNoEffect, std::move(idle));
+  keys.set(kNotModelled, account.not_modelled);
+  if (account.drew_seed) keys.set(kSeedFrom, "time");
+  outcome.add(Results().set(kBookSim, std::move(keys)));
   outcome.notices.insert(outcome.notices.begin(), account.notices.begin(), account.notices.end());
 }
 

@@ -5,6 +5,7 @@
 #include "app/prove/random_search.h"
 #include "app/terminal/program_context.h"
 #include "sw/base/input_error.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
 namespace {
@@ -37,7 +38,7 @@ void check_built_router(const RtlDesign& design, const RouterConfig& router, uns
   try {
     const std::size_t cycles = cycles_to_differ(design, {router, link_ports}, seed);
     if (cycles == 0) return;
-    outcome.fields["ok"] = outcome.ok = false;
+    outcome.add(Results().set(figures::kOk, false));
     outcome.text += fmt::format(
         "FAILED: these figures are of another router than the one that is simulated. Without tags"
         "{}, an output differs in cycle {}; `flitcube prove{} --vcd FILE` shows how.{}\n",

@@ -4,8 +4,44 @@
 
 #include "app/terminal/display.h"
 #include "sw/base/text.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Whole kProvedLinks{"link_ports", units::kNone, "of the router"};
+constexpr Flag kIsSwitch{"switch", units::kNone, "whether the keys are of the network's switch"};
+constexpr Flag kIsGated{"clock_gating", units::kNone, "whether it was built with clock gates"};
+constexpr Whole kQuietCycles{"quiet_cycles", units::kCycles, "as --quiet-cycles gives it"};
+constexpr Whole kLongestWait{"max_wait", units::kCycles, "as --max-wait gives it"};
+constexpr Sentences kProved{"proved", units::kNone, "what no traffic of any length breaks"};
+constexpr Rows kBounded{"bounded", units::kNone, "properties that hold for some cycles at least"};
+constexpr Text kBoundedName{"name", units::kNone, "of the property"};
+constexpr Whole kDepth{"depth", units::kCycles, "no traffic breaks it so soon after the reset"};
+constexpr Sentences kRefuted{"refuted", units::kNone, "what some traffic breaks"};
+constexpr Sentences kUndecided{"undecided", units::kNone,
+                               "what was left open when the time ran out, or another was refuted"};
+constexpr Group kCounterexample{"counterexample", units::kNone, "the soonest failure"};
+constexpr Text kFailedProperty{"property", units::kNone, "the property that fails"};
+constexpr Whole kFailingCycle{"cycle", units::kNone, "in which it fails; 0 is the reset"};
+constexpr Text kBlamedInput{"input", units::kNone, "by which the flit to blame came"};
+constexpr Whole kBlamedVc{"vc", units::kNone, "that flit's virtual channel"};
+constexpr Text kBlamedOutput{"output", units::kNone, "for which that flit was bound"};
+constexpr Whole kRandomRuns{"random_runs", units::kNone,
+                            "of random traffic, in search of a failure"};
+constexpr Whole kLongestRun{"longest_run", units::kCycles, "of the random runs"};
+constexpr Group kCovers{"covers", units::kNone,
+                        "situations that must be possible, or a proof might be empty"};
+constexpr Sentences kReached{"reached", units::kNone, "covers that some traffic reaches"};
+constexpr Sentences kUnreached{"unreached", units::kNone, "covers that none was found to reach"};
+constexpr Group kLemmas{"lemmas", units::kNone,
+                        "claims about our own registers, which help proofs"};
+constexpr Flag kLemmasApply{"apply", units::kNone, "whether the RTL has those registers"};
+
+}  // namespace
+}  // namespace figures
+
 namespace {
 
 using Kind = Property::Kind;
@@ -32,7 +68,7 @@ struct Tally {
 struct Tallies {
   Tally ports, lemmas, covers;
   // Of the port properties that are open.
-  Json bounded = Json::array();
+  Table bounded;
   Names undecided;
   bool progress_is_untested = false;
 };
@@ -49,7 +85,9 @@ Tallies tally(const ProofReport& report) {
     if (each.depth == 0) {
       tallies.undecided.push_back(each.name);
     } else {
-      tallies.bounded.push_back({{"name", each.name}, {"depth", each.depth}});
+      tallies.bounded.emplace_back()
+          .set(figures::kBoundedName, each.name)
+          .set(figures::kDepth, each.depth);
     }
     tallies.progress_is_untested |=
         each.is(Kind::kProgress) && each.depth <= report.subject.quiet_cycles;
@@ -129,6 +167,16 @@ std::string refutation_text(const Finding& refuted, const ProofReport& report) {
   return text + ".\n" + advice_on(refuted, report.subject);
 }
 
+std::optional<Results> counterexample_figures(const Finding* refuted, const ProofReport& report) {
+  using namespace figures;
+  if (refuted == nullptr) return std::nullopt;
+  Results found;
+  found.set(kFailedProperty, refuted->name).set(kFailingCycle, refuted->witness.size() - 1);
+  if (const std::optional<WatchedFlit>& flit = report.watched)
+    found.set(kBlamedInput, flit->input).set(kBlamedVc, flit->vc).set(kBlamedOutput, flit->output);
+  return found;
+}
+
 }  // namespace
 
 Finding* first_refuted(Findings& findings) {
@@ -170,35 +218,24 @@ Outcome outcome_of(ProofReport report) {
   }
   if (!outcome.ok || !ports.open.empty()) outcome.text += pointer_text(report);
 
-  outcome.fields = {
-      {"ok", outcome.ok},
-      {"link_ports", report.subject.link_ports},
-      {"switch", report.subject.router.ports == Ports::kNone},
-      {"clock_gating", report.gates_its_clock},
-      {"quiet_cycles", report.subject.quiet_cycles},
-      {"max_wait", report.subject.max_wait != 0 ? Json(report.subject.max_wait) : Json()},
-      {"proved", ports.never},
-      {"bounded", tallies.bounded},
-      {"refuted", ports.raised},
-      {"undecided", tallies.undecided},
-      {"counterexample", nullptr},
-      {"random_runs", report.findings.random_runs},
-      {"longest_run", report.findings.longest_run},
-      {"covers", {{"reached", covers.raised}, {"unreached", unreached}}},
-      {"lemmas",
-       {{"apply", report.has_our_registers},
-        {"proved", lemmas.never},
-        {"refuted", lemmas.raised},
-        {"undecided", lemmas.open}}}};
-  if (refuted != nullptr) {
-    outcome.fields["counterexample"] = {{"property", refuted->name},
-                                        {"cycle", refuted->witness.size() - 1}};
-  }
-  if (report.watched) {
-    outcome.fields["counterexample"].update({{"input", report.watched->input},
-                                             {"vc", report.watched->vc},
-                                             {"output", report.watched->output}});
-  }
+  using namespace figures;
+  const ProofSubject& subject = report.subject;
+  Results own;
+  own.set(kOk, outcome.ok).set(kProvedLinks, subject.link_ports);
+  own.set(kIsSwitch, subject.router.ports == Ports::kNone).set(kIsGated, report.gates_its_clock);
+  own.set(kQuietCycles, subject.quiet_cycles).set(kLongestWait, std::nullopt);
+  if (subject.max_wait != 0) own.set(kLongestWait, subject.max_wait);
+  own.set(kProved, ports.never).set(kBounded, tallies.bounded).set(kRefuted, ports.raised);
+  own.set(kUndecided, tallies.undecided);
+  own.set(kCounterexample, counterexample_figures(refuted, report));
+  own.set(kRandomRuns, report.findings.random_runs).set(kLongestRun, report.findings.longest_run);
+  own.set(kCovers, Results().set(kReached, covers.raised).set(kUnreached, unreached));
+  own.set(kLemmas, Results()
+                       .set(kLemmasApply, report.has_our_registers)
+                       .set(kProved, lemmas.never)
+                       .set(kRefuted, lemmas.raised)
+                       .set(kUndecided, lemmas.open));
+  outcome.add(own);
   return outcome;
 }
 

@@ -8,8 +8,17 @@
 #include "app/regress/baselines.h"
 #include "app/regress/suite.h"
 #include "sw/base/text.h"
+#include "tb/results/run_figures.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Sentences kUnmet{"unmet", units::kNone,
+                           "the expectations of --scenario that were missed"};
+
+}  // namespace
+}  // namespace figures
 
 void recheck(const std::vector<Command>& commands, const std::string& command,
              const SharedOptions& options, const Json& config, Outcome& outcome) {
@@ -29,12 +38,13 @@ void recheck(const std::vector<Command>& commands, const std::string& command,
         Baselines(baselines_file(*options.suite)).shortfalls(*scenario, *options.baseline, record);
   }
   outcome.ok = shortfalls.empty();
-  outcome.fields["ok"] = outcome.ok;
-  Json& unmet = outcome.fields["unmet"] = Json::array();
+  outcome.set(figures::kOk, outcome.ok);
+  std::vector<std::string> unmet;
   for (const Shortfall& shortfall : shortfalls) {
     unmet.push_back(shortfall.message);
     outcome.text += fmt::format("FAILED {}: {}\n", name, shortfall.message);
   }
+  outcome.set(figures::kUnmet, unmet);
 }
 
 }  // namespace flitcube

@@ -16,7 +16,8 @@ namespace flitcube {
 namespace figures {
 namespace {
 
-constexpr Rows kAlgorithmRuns{"algorithms", units::kNone, "the same for each algorithm"};
+constexpr Rows kAlgorithmRuns{"algorithms", units::kNone,
+                              "the results of each algorithm; the outer keys are the default's"};
 constexpr Real kOverBound{
     "over_bound", {"×", 3}, "cycles over bound_cycles", kLower, "over the bound"};
 

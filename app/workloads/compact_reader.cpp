@@ -15,7 +15,9 @@ namespace flitcube {
 namespace figures {
 namespace {
 
-constexpr Text kSchedule{"schedule", units::kNone, "the one that ran", kNeither, "schedule"};
+constexpr Text kSchedule{"schedule", units::kNone,
+                         "what ran: concurrent gives way to serial where that is faster", kNeither,
+                         "schedule"};
 constexpr Whole kCutBound{"bound_cycles", units::kCycles, "no schedule reaches these places sooner",
                           kNeither, "cut bound"};
 constexpr Whole kJobsMoved{"jobs_moved", units::kNone, "that changed their places", kLower,

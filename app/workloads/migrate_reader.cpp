@@ -18,7 +18,8 @@ namespace flitcube {
 namespace figures {
 namespace {
 
-constexpr Rows kStrategyRuns{"strategies", units::kNone, "the same for each strategy"};
+constexpr Rows kStrategyRuns{"strategies", units::kNone,
+                             "the results of each strategy; the outer keys are multipath's"};
 
 }  // namespace
 }  // namespace figures

@@ -12,6 +12,17 @@
 #include "tb/workloads/move/move_figures.h"
 
 namespace flitcube {
+namespace figures {
+namespace {
+
+constexpr Rows kNodeMoves{"moves", units::kNone, "each node that moves"};
+constexpr Figure<Json> kNodePaths{"paths", units::kNone, "its paths, each as the nodes visited"};
+constexpr Whole kNodeRound{"round", units::kNone, "in which it moves, from 0"};
+constexpr Figure<Json> kPathShares{"shares", units::kShare, "of the image, for each path"};
+constexpr Figure<Json> kPathRounds{"rounds", units::kNone, "in which each path is used"};
+
+}  // namespace
+}  // namespace figures
 
 void MoveArguments::declare(Options& options, bool needs_from) {
   options
@@ -49,19 +60,28 @@ Results plan_summary(const MovePlan& plan) {
 }
 
 Json moves_json(const Topology& topology, const MovePlan& plan) {
+  using namespace figures;
   Json moves = Json::array();
   for (const NodeMove& move : plan.moves) {
     if (move.from == move.to) continue;
     Json paths = Json::array();
     for (const Route& route : move.routes) paths.push_back(topology.nodes_on(move.from, route));
-    moves.push_back(
-        {{"from", move.from}, {"to", move.to}, {"paths", std::move(paths)}, {"round", move.round}});
+    moves.push_back({{kFrom.key, move.from},
+                     {kTo.key, move.to},
+                     {kNodePaths.key, std::move(paths)},
+                     {kNodeRound.key, move.round}});
     for (const RouteShare share : move.shares) {
-      moves.back()["shares"].push_back(share.fraction);
-      moves.back()["rounds"].push_back(share.round);
+      moves.back()[kPathShares.key].push_back(share.fraction);
+      moves.back()[kPathRounds.key].push_back(share.round);
     }
   }
   return moves;
+}
+
+void add_moves(const Topology& topology, const MovePlan& plan, Outcome& outcome) {
+  using namespace figures;
+  outcome.set(kNodeMoves, moves_json(topology, plan),
+              {&kFrom, &kTo, &kNodePaths, &kNodeRound, &kPathShares, &kPathRounds});
 }
 
 void MoveReader::declare_transport(Options& options) {

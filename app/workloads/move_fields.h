@@ -25,6 +25,8 @@ struct MoveArguments {
 Results plan_summary(const MovePlan& plan);
 // A list of `{from, to, paths}`, without the nodes that stay.
 Json moves_json(const Topology& topology, const MovePlan& plan);
+// That list, as the field `moves`.
+void add_moves(const Topology& topology, const MovePlan& plan, Outcome& outcome);
 
 class MoveReader : public WorkloadReader {
  public:

@@ -22,10 +22,21 @@ namespace flitcube {
 namespace figures {
 namespace {
 
-constexpr Group kTrace{"trace", units::kNone, "the Netrace trace"};
-constexpr Text kTraceName{"name", units::kNone, "as it calls itself"};
+constexpr Group kTrace{"trace", units::kNone, "what the Netrace trace says of itself"};
+constexpr Text kTraceName{"name", units::kNone, "its title"};
 constexpr Whole kTraceRanks{"ranks", units::kNone, "that it was recorded on"};
-constexpr Whole kTraceRegions{"regions", units::kNone, "its parts"};
+constexpr Whole kTraceRegions{"regions", units::kNone, "the parts that --region chooses from"};
+
+constexpr Rows kEachRow{"packets", units::kNone,
+                        "each row in its order, unless --summary is given"};
+constexpr Whole kRowSource{"source", units::kNone, "the node that sends"};
+constexpr Whole kRowTarget{"target", units::kNone, "the node that receives; a multicast's last"};
+constexpr Whole kCreatedAt{"created", units::kCycles, "when it was created; null if never"};
+constexpr Whole kDeliveredAt{"delivered", units::kCycles,
+                             "when its last flit arrived; null if never"};
+constexpr Whole kRowHops{"hops", units::kHops, "the links to its target"};
+constexpr Whole kRowTargets{"targets", units::kNodes, "that a multicast goes to"};
+constexpr Whole kRowRoutes{"routes", units::kNone, "that a multicast takes"};
 
 }  // namespace
 }  // namespace figures
@@ -47,19 +58,20 @@ std::function<LineReader()> packet_file_opener(const std::string& name) {
 }
 
 Json packets_json(std::span<const SentPacket> packets) {
+  using namespace figures;
   const auto cycle = [](Cycle value) { return value == kNever ? Json() : Json(value); };
   Json list = Json::array();
   for (const SentPacket& packet : packets) {
     Json::object_t entry;
     entry.reserve(5);
-    entry.emplace_back("source", packet.source);
-    entry.emplace_back("target", packet.target);
-    entry.emplace_back("created", cycle(packet.created));
-    entry.emplace_back("delivered", cycle(packet.delivered));
-    entry.emplace_back("hops", packet.hops);
+    entry.emplace_back(kRowSource.key, packet.source);
+    entry.emplace_back(kRowTarget.key, packet.target);
+    entry.emplace_back(kCreatedAt.key, cycle(packet.created));
+    entry.emplace_back(kDeliveredAt.key, cycle(packet.delivered));
+    entry.emplace_back(kRowHops.key, packet.hops);
     if (packet.targets > 0) {
-      entry.emplace_back("targets", packet.targets);
-      entry.emplace_back("routes", packet.routes);
+      entry.emplace_back(kRowTargets.key, packet.targets);
+      entry.emplace_back(kRowRoutes.key, packet.routes);
     }
     list.emplace_back(std::move(entry));
   }
@@ -142,7 +154,7 @@ class SendReader final : public WorkloadReader {
   void add_to(Experiment& experiment, Invocation& invocation) override {
     const Topology& network = *experiment.network;
     SendSpec spec{.check_routes = check_routes_, .routing = routing.value_or("")};
-    if (summary_ || !invocation.shared().json)
+    if (summary_ || !invocation.shared().shows_fields())
       spec.listed_rows = invocation.shared().html ? kPacketsOnPage : kPacketsShown;
     if (goal_) return add_program(std::move(spec), experiment);
     if (packets_) {
@@ -166,8 +178,11 @@ class SendReader final : public WorkloadReader {
       outcome.text += "These routes cannot deadlock, whenever they are sent.\n";
     outcome.add(own);
     if (sent.used_routing) notice_long_routes(outcome, invocation, own[kRouting]);
-    if (!summary_ && invocation.shared().json)
-      outcome.fields["packets"] = packets_json(sent.listed);
+    if (!summary_ && invocation.shared().shows_fields()) {
+      outcome.set(kEachRow, packets_json(sent.listed),
+                  {&kRowSource, &kRowTarget, &kCreatedAt, &kDeliveredAt, &kRowHops, &kRowTargets,
+                   &kRowRoutes});
+    }
     if (invocation.shared().html)
       outcome.detail["packets"] = packets_json(at_most(kPacketsOnPage, sent.listed));
   }

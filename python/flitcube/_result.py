@@ -36,7 +36,9 @@ class Result(dict[str, Any]):
 
     def __init__(self, call: Call, outputs: list[str] | None = None) -> None:
         def perform(words: list[bytes], functions: Any) -> tuple[str, bytes]:
-            return _native.perform(call.command.name, words + [b"--json"], functions)
+            # Either option has the command fill in its long lists.
+            wish = [] if b"--explain" in words else [b"--json"]
+            return _native.perform(call.command.name, words + wish, functions)
 
         (printed, text), named = call.make(perform, outputs)
         super().__init__(json.loads(named(printed)))

@@ -64,6 +64,11 @@ class Commands(Case):
                   for engine in ("fast", "pins", "rtl", "cosim")}
         self.assertEqual(cycles, {program("migrate --from 00xx --to 11xx --bytes 99")["cycles"]})
 
+    def test_a_result_can_explain_its_keys(self):
+        result = flitcube.migrate(from_="0", to="1", bytes=8, explain=True)
+        self.assertEqual(result["bytes_verified"], 8)
+        self.assertRegex(result.text, r"\nbytes_verified +8 +bytes +\w")
+
     def test_a_failed_check_is_a_result(self):
         result = flitcube.send(topology="cube:2", packets="examples/packets/square.csv")
         self.assertFalse(result["ok"])
