@@ -34,12 +34,12 @@ void notice_short_buffers(Outcome& outcome, const Topology* topology, const Conf
   weigh(credit_loops(config).injection, 1, "injection channels");
   weigh(credit_loops(config).ejection, 1, "ejection channels");
   if (channels == nullptr) return;
-  std::string notice = (fmt::format(
+  std::string notice = fmt::format(
       "{}{}-flit buffers do not cover the credit loop of {} cycles, and cap {}these {} at {:.2g}% "
       "of their rate.",
       has_stock_routers(config, options) ? "" : "With the stock router's timing, ", flits, loop,
       config.router.vcs > 1 ? "each virtual channel of " : "", channels,
-      std::min(99.0, 100 * share)));
+      std::min(99.0, 100 * share));
   std::erase(outcome.notices, notice);
   outcome.notices.push_back(std::move(notice));
 }
