@@ -72,8 +72,7 @@ TEST(Explain, EveryKeyOfEveryCommandIsDeclared) {
            "run examples/experiments/control-and-bulk.toml --coverage",
            "migrate --from 000x --to 111x --bytes 1KiB --compare --background uniform:0.1",
            "migrate --from 00x --to 11x --bytes 4KiB --live --dirty-rate 1 --fail-link 0-4@50",
-           "compact --layout examples/layouts/nasa-waiting-16.csv --bytes 64 --background "
-           "uniform:0.1",
+           "compact --layout examples/layouts/nasa-waiting-16.csv --background uniform:0.1",
            "collective --topology cube:2 --op all-reduce --compare",
            "send --topology mesh:8x8 --packets examples/packets/weights.csv",
            "send --topology cube:2 --packets examples/packets/square.csv --check-routes",
