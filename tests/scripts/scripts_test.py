@@ -119,6 +119,23 @@ class CheckDocs(ScriptTest):
                 page = self.write("page.md", f"```sh {mark}\n{block}\n```")
                 self.expect(status, "", "check-docs", str(page))
 
+    def test_shown_output_must_be_what_was_printed(self):
+        for status, shown in [
+            (0, "1\n1.5\n(2)"), (0, "...\n1.5\n..."), (0, "...\n1\n...\n(2)\n..."),
+            (1, "1\n(2)"), (1, "1\n1.5"), (1, "...\n1..\n..."), (1, "...\n5\n..."),
+            (1, "...\n(2)\n1\n..."), (1, "...\n2"),
+        ]:
+            with self.subTest(shown=shown):
+                page = self.write("page.md", "```sh\nprintf '1\\n1.5\\n(2)\\n'\n```\n\n"
+                                  f"```output\n{shown}\n```\n")
+                self.expect(status, "the output is not" * status, "check-docs", str(page))
+
+    def test_a_table_must_have_been_printed_up_to_the_next_heading(self):
+        for status, text in [(0, "| 1 |"), (1, "| 1 |\n\nAnd:\n\n| 2 |"), (0, "## Next\n\n| 2 |")]:
+            with self.subTest(text=text):
+                page = self.write("page.md", f"```sh table\necho '| 1 |'\n```\n\n{text}\n")
+                self.expect(status, "printed the row | 2 |" * status, "check-docs", str(page))
+
 
 class CompareEngines(ScriptTest):
     def expect_of_program(self, status: int, part: str, body: str) -> None:
