@@ -1,4 +1,4 @@
-"""Holds the guide's tables to the sweeps in the working folder, and `fast` to the other engines."""
+"""Holds the manual's table to the sweeps in the working folder, and `fast` to the other engines."""
 
 import csv
 import json
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 
-def check_table(guide: str, name: str) -> None:
+def check_table(page: str, name: str) -> None:
     """The areas depend on the version of Yosys, so only their order is held."""
     latencies: dict[str, list[str]] = {}
     luts: dict[str, int] = {}
@@ -17,10 +17,11 @@ def check_table(guide: str, name: str) -> None:
             value = row[f"router.{name}"]
             latencies.setdefault(value, []).append(f"{float(row['latency.mean']):.1f}")
             luts[value] = int(row["luts"])
-    for value, curve in latencies.items():
-        line = f"| `{value}` | {' | '.join(curve)} |"
-        if line not in guide:
-            sys.exit(f"the guide lacks the row {line}")
+    for index, (value, curve) in enumerate(latencies.items()):
+        label = f"`router.{name}={value}`" if index else "neither change"
+        line = f"| {label} | {' | '.join(curve)} |"
+        if line not in page:
+            sys.exit(f"the manual lacks the row {line}")
     stock, changed = luts.values()
     if not 0 < stock < changed:
         sys.exit(f"the {name} should cost area: {luts}")

@@ -80,8 +80,8 @@ TEST(Explain, EveryKeyOfEveryCommandIsDeclared) {
            "send --topology cube:2 --goal examples/programs/halo.goal",
            "traffic --topology cube:3 --pattern hotspot:0:1 --reply-flits 2 --find-saturation",
            "traffic --booksim examples/traffic/cube.booksim --cycles 100",
-           "paths --from 0000000x --to 0000011x --links "
-           "examples/networks/chiplets-256/cube.links.csv",
+           ("paths --from 0000000x --to 0000011x --links "
+            "examples/networks/chiplets-256/cube.links.csv"),
            "verify --topology cube:2",
            "sweep examples/sweeps/latency.toml --out OUT --topology cube:2",
            "topology --topology file:examples/networks/chiplet-cube-16.csv --check-routes",

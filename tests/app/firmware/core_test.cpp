@@ -264,9 +264,9 @@ TEST(Registers, AreInTheManualAsTheyAreDeclared) {
       fmt::format("| {:#04x} | `" #name "` | " #access " | {} |\n", 4 * FLITCUBE_##name, meaning);
 #include "sw/firmware/registers.inc"
 #undef FLITCUBE_REGISTER
-  EXPECT_NE(read_file(source_path("docs/firmware.md"), 1 << 20, kNoContext).find(table),
+  EXPECT_NE(read_file(source_path("docs/reference/registers.md"), 1 << 20, kNoContext).find(table),
             std::string::npos)
-      << "docs/firmware.md must have:\n"
+      << "docs/reference/registers.md must have:\n"
       << table;
 }
 
