@@ -158,7 +158,9 @@ class Recipe {
     std::string includes;
     for (const auto& file : std::filesystem::directory_iterator(folder / "verilated")) {
       if (file.path().extension() != ".cpp") continue;
-      includes += fmt::format("#include \"{}\"\n", file.path().filename().string());
+      // Newer Verilators use this macro to refuse a second model in one unit.
+      includes +=
+          fmt::format("#undef VL_PCH_INCLUDED\n#include \"{}\"\n", file.path().filename().string());
     }
     write_sources({{"verilated_sources.h", includes}}, folder / "verilated");
     tools.compiler.run_or_throw(
