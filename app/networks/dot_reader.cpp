@@ -47,7 +47,9 @@ struct DotParser {
       return AgIdDisc.map(state, kind, name, id, creates);
     };
     io.afread = [](void* /*channel*/, char* buffer, int room) {
-      const std::size_t count = one().unread.copy(buffer, room);
+      // Newer versions drop what they have read beyond a graph, which would hide a second one.
+      const std::string_view next = one().unread.substr(0, room);
+      const std::size_t count = next.copy(buffer, std::min(next.find('}'), next.size()) + 1);
       one().unread.remove_prefix(count);
       return static_cast<int>(count);
     };
@@ -67,7 +69,8 @@ struct DotParser {
     }
     complaint.clear();
     edges = 0;
-    agreadline(1);
+    // This sets the count of lines back, in the versions that keep it.
+    agmemread("");
   }
 
   DotGraph parse(std::string_view text) {
