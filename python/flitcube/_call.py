@@ -1,8 +1,9 @@
-"""Keywords as the words of a command line. What is no text goes into a file in memory."""
+"""Keywords as the words of a command line. What is no text goes into a file without a name."""
 
 import contextlib
 import os
 import re
+import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -55,7 +56,7 @@ class Call:
 
         with contextlib.ExitStack() as files:
             for name, text in self.files.items():
-                file = files.enter_context(open(os.memfd_create("flitcube"), "wb", buffering=0))
+                file = files.enter_context(tempfile.TemporaryFile("wb", buffering=0))
                 file.write(located(text))
                 paths[name] = f"/proc/{os.getpid()}/fd/{file.fileno()}"
             words = self.words + (self.outputs if outputs is None else outputs)
