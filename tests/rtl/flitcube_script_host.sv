@@ -128,6 +128,6 @@ module flitcube_script_host;
       clk_i = 1'b1;
     end
     for (int i = 0; i < Inputs; i++) if (next[i] < past[i]) $display("hangs %0d", i);
-    $finish;
+    $finish(0);
   end
 endmodule
