@@ -1,5 +1,4 @@
-# What scripts/conda builds and tests with: conda-forge's current versions. docs/installing.md
-# lists those that were tried.
+# What scripts/conda builds and tests with: conda-forge's current versions.
 name: flitcube
 channels:
   - conda-forge
