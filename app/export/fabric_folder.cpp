@@ -46,7 +46,8 @@ void add_stock_parts(SourceFiles& fabric) {
 }
 
 // Icarus Verilog 11 runs every `always_comb` of a design whenever one is due, and so takes many
-// minutes over a fabric. A designer's own sources are left as they are.
+// minutes over a fabric. A designer's own sources are left as they are. An `always @*` that reads
+// no signal never runs, so no block of ours may have all its reads cut off by a parameter.
 void use_plain_always(SourceFiles& files) { replace_all(files, "always_comb", "always @*"); }
 
 }  // namespace

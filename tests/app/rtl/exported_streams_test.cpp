@@ -129,8 +129,9 @@ void expect_models_cycles(StreamCheck& check, const Topology& topology, const Co
                               .route = topology.route(0, target),
                               .payload_flits = check.fabric.size("LabelFlits") + kBeats + 1};
   check.send(0, target, 1, kBeats * config.router.flit_bytes);
-  EXPECT_EQ(check.run(0, 0).beats.back().cycle,
-            run_script(topology, config, {packet}).delivered.at(0));
+  const std::vector<ScriptedFabric::Beat> beats = check.run(0, 0).beats;
+  ASSERT_EQ(beats.size(), kBeats);
+  EXPECT_EQ(beats.back().cycle, run_script(topology, config, {packet}).delivered.at(0));
 }
 
 TEST(ExportedStreams, ArriveWholeAndInOrderOnRandomFabrics) {

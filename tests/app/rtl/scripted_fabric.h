@@ -23,7 +23,8 @@ inline void build_in_icarus(const std::string& host, const std::string& folder,
                                        "-f", "files.f", source_path("tests/rtl/" + host + ".sv")},
                                       folder)
                                   .wait();
-  if (built.status != 0) throw std::runtime_error(built.err);
+  // A warning counts, since one tells of logic that never runs.
+  if (built.status != 0 || !built.err.empty()) throw std::runtime_error(built.err);
 }
 
 // An exported fabric in Icarus Verilog, which is given lists of packets.
