@@ -1,5 +1,6 @@
 #include "app/cli/outcome.h"
 
+#include <algorithm>
 #include <array>
 #include <type_traits>
 
@@ -45,8 +46,7 @@ void Outcome::add(const Results& results) {
   fields.erase(std::string(figures::kNotices.key));
   if (const auto* more = results.find(figures::kNotices))
     notices.insert(notices.end(), more->begin(), more->end());
-  if (!results.ok()) ok = false;
-  if (!ok) set(figures::kOk, false);
+  if (!ok || !results.ok()) set_ok(false);
   const auto* failures = results.find(figures::kFailedChecks);
   if (failures == nullptr) return;
   for (const std::string& failure : *failures) text += "FAILED: " + failure + "\n";
@@ -61,9 +61,24 @@ void Outcome::set(const FigureInfo& figure, Json value,
     declarations[key + "." + std::string(part->key)] = declaration_of(*part);
 }
 
-void Outcome::declare_under(const std::string& key, const Outcome& inner) {
+void Outcome::set_ok(bool is_ok) {
+  ok = is_ok;
+  set(figures::kOk, ok);
+}
+
+void Outcome::nest(const std::vector<std::string>& keys, const Outcome& inner) {
+  Json* place = &fields;
+  std::string prefix;
+  for (const std::string& key : keys) {
+    place = &(*place)[key];
+    prefix += key + ".";
+  }
+  *place = inner.fields;
   for (const auto& figure : inner.declarations.items())
-    declarations[key + "." + figure.key()] = figure.value();
+    declarations[prefix + figure.key()] = figure.value();
+  for (const std::string& notice : inner.notices) {
+    if (std::ranges::count(notices, notice) == 0) notices.push_back(notice);
+  }
 }
 
 }  // namespace flitcube

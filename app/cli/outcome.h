@@ -38,8 +38,10 @@ struct Outcome {
   void add(const Results& results);
   // A field that Results cannot hold, or would be slow to. `parts` are the keys inside it.
   void set(const FigureInfo& figure, Json value, const std::vector<const FigureInfo*>& parts = {});
-  // For a caller that has put the fields of `inner` at this dotted key.
-  void declare_under(const std::string& key, const Outcome& inner);
+  // Both `ok` and the field of that name.
+  void set_ok(bool is_ok);
+  // Puts the fields of `inner` under these keys, each within the one before. Its new notices join.
+  void nest(const std::vector<std::string>& keys, const Outcome& inner);
 };
 
 }  // namespace flitcube

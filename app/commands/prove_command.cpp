@@ -89,17 +89,16 @@ Outcome prove_one(const ProofSubject& subject, const ProveArguments& arguments,
 Outcome run_prove(const ProveArguments& arguments, Invocation& invocation) {
   const Deadline deadline(arguments.seconds ? *arguments.seconds : kSecondsInAll);
   const std::vector<ProofSubject> subjects = subjects_of(arguments, invocation);
-  Outcome all;
-  for (std::size_t index = 0; index < subjects.size() && all.ok; ++index) {
-    const Outcome one = prove_one(subjects[index], arguments, invocation,
-                                  deadline.share(1.0 / (subjects.size() - index)));
-    all.text += (index == 0 ? "" : "\n") + one.text;
-    all.ok = one.ok;
-    if (index > 0 && one.ok && one.fields.at("bounded").empty()) continue;
-    all.fields = one.fields;
-    all.declarations = one.declarations;
+  Outcome worst;
+  std::string text;
+  for (std::size_t index = 0; index < subjects.size() && worst.ok; ++index) {
+    Outcome one = prove_one(subjects[index], arguments, invocation,
+                            deadline.share(1.0 / (subjects.size() - index)));
+    text += (index == 0 ? "" : "\n") + one.text;
+    if (index == 0 || !one.ok || !one.fields.at("bounded").empty()) worst = std::move(one);
   }
-  return all;
+  worst.text = text;
+  return worst;
 }
 
 }  // namespace

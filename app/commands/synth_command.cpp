@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "app/cli/invocation.h"
@@ -171,13 +170,10 @@ Outcome in_cells(const SynthArguments& arguments, Invocation& invocation,
 }
 
 void add_switch(Outcome& outcome, const Outcome& of_switch) {
-  outcome.set(figures::kOfSwitch, of_switch.fields);
-  outcome.declare_under(std::string(figures::kOfSwitch.key), of_switch);
+  outcome.set(figures::kOfSwitch, Json::object());
+  outcome.nest({std::string(figures::kOfSwitch.key)}, of_switch);
   outcome.text += '\n' + of_switch.text;
-  if (!of_switch.ok) outcome.add(Results().set(figures::kOk, false));
-  for (const std::string& notice : of_switch.notices) {
-    if (std::ranges::count(outcome.notices, notice) == 0) outcome.notices.push_back(notice);
-  }
+  if (!of_switch.ok) outcome.set_ok(false);
 }
 
 Outcome estimated(const AreaFit& fit, const RouterConfig& kind, unsigned links) {

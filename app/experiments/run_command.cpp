@@ -26,7 +26,7 @@ struct RunArguments {
 void apply_expectation(const Expectation& expectation, Outcome& own) {
   const RunRecord record = record_of({own.ok ? 0 : kCheckFailed, json_text(own.fields)});
   const std::vector<Shortfall> shortfalls = shortfalls_of(expectation, record);
-  own.fields["ok"] = own.ok = shortfalls.empty();
+  own.set_ok(shortfalls.empty());
   if (own.ok) own.fields["failed_checks"].clear();
   for (const Shortfall& shortfall : shortfalls) {
     if (shortfall.is_own) continue;
@@ -90,28 +90,23 @@ Outcome run_file(RunArguments& arguments, Invocation& invocation) {
     for (const std::string& failure : results.workload(name)[kFailedChecks])
       std::erase(failures, fmt::format("{}: {}", name, failure));
   }
-  outcome.ok = failures.size() == outcome.observed.verdict.failures.size();
+  outcome.set_ok(failures.size() == outcome.observed.verdict.failures.size());
   outcome.text.clear();
   for (const Request& request : requests) {
     const std::string& name = request.reader->name;
     const Outcome shown = show_workload(request, results, invocation);
-    outcome.fields["workloads"][name] = shown.fields;
+    outcome.nest({"workloads", name}, shown);
     outcome.detail["workloads"][name] = shown.detail;
     outcome.detail["workloads"][name]["kind"] = request.kind.name;
-    outcome.declare_under("workloads." + name, shown);
     outcome.text += fmt::format("[{}.{}]\n{}\n", request.kind.name, name, shown.text);
-    outcome.ok = outcome.ok && shown.ok;
+    if (!shown.ok) outcome.set_ok(false);
     for (const std::string failure : shown.fields["failed_checks"]) {
       if (std::ranges::count(failures, failure) == 0)
         failures.push_back(fmt::format("{}: {}", name, failure));
     }
-    for (const std::string& notice : shown.notices) {
-      if (std::ranges::count(outcome.notices, notice) == 0) outcome.notices.push_back(notice);
-    }
   }
   if (outcome.ok) failures.clear();
   outcome.fields["failed_checks"] = failures;
-  outcome.fields["ok"] = outcome.ok;
   outcome.text += table_text(results[kTimeline], {&kName, &kStart, &kEnd});
   for (const std::string& failure : failures) outcome.text += "FAILED: " + failure + "\n";
   return outcome;

@@ -5,7 +5,6 @@
 #include "app/prove/random_search.h"
 #include "app/terminal/program_context.h"
 #include "sw/base/input_error.h"
-#include "tb/results/run_figures.h"
 
 namespace flitcube {
 namespace {
@@ -38,7 +37,7 @@ void check_built_router(const RtlDesign& design, const RouterConfig& router, uns
   try {
     const std::size_t cycles = cycles_to_differ(design, {router, link_ports}, seed);
     if (cycles == 0) return;
-    outcome.add(Results().set(figures::kOk, false));
+    outcome.set_ok(false);
     outcome.text += fmt::format(
         "FAILED: these figures are of another router than the one that is simulated. Without tags"
         "{}, an output differs in cycle {}; `flitcube prove{} --vcd FILE` shows how.{}\n",

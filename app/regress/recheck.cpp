@@ -37,8 +37,7 @@ void recheck(const std::vector<Command>& commands, const std::string& command,
     shortfalls =
         Baselines(baselines_file(*options.suite)).shortfalls(*scenario, *options.baseline, record);
   }
-  outcome.ok = shortfalls.empty();
-  outcome.set(figures::kOk, outcome.ok);
+  outcome.set_ok(shortfalls.empty());
   std::vector<std::string> unmet;
   for (const Shortfall& shortfall : shortfalls) {
     unmet.push_back(shortfall.message);
