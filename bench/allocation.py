@@ -1,20 +1,18 @@
 """What allocators waste, and what compaction gains, on layouts, random jobs and a real log."""
 
-from measure import EXAMPLES, Bench, print_header, print_row
+from measure import EXAMPLES, LAYOUTS, Bench, print_header, print_row
 
-LAYOUTS = ("nasa-waiting-16", "nasa-waiting-64", "nasa-busy-waiting-64", "synthetic-10-cube")
+COMPACTED = ("nasa-waiting-16", "nasa-waiting-64", "nasa-busy-waiting-64", "synthetic-10-cube")
 SCHEDULES = {"`single`": "serial --strategy single", "`multipath`": "serial",
              "`concurrent`": "concurrent"}
-# Of the preset ipsc2.
-MEGAHERTZ, STARTUP_CYCLES = 2.8, 840
 
 
 def compactions(bench: Bench) -> None:
     """Cycles to compact a layout: one job at a time on one path or several, or all together"""
     print_header("Layout", *SCHEDULES, "Bound")
-    for name in LAYOUTS[:bench.scaled(len(LAYOUTS))]:
-        runs = [bench.once(f"compact --schedule {schedule} --layout",
-                           EXAMPLES / "layouts" / f"{name}.csv") for schedule in SCHEDULES.values()]
+    for name in COMPACTED[:bench.scaled(len(COMPACTED))]:
+        runs = [bench.once(f"compact --schedule {schedule} --layout", LAYOUTS / f"{name}.csv")
+                for schedule in SCHEDULES.values()]
         print_row(name, *(run.field("cycles") for run in runs), runs[-1].field("bound_cycles"))
 
 
@@ -43,13 +41,16 @@ def log(bench: Bench) -> None:
         print_row(f"`{allocator}`", *(wait(f"--allocator {allocator} --compaction {compaction}")
                                       for compaction in ("none", "free")))
     print()
+    preset = bench.once("migrate --preset ipsc2 --from 0 --to 1 --bytes 8")
+    megahertz = preset.field("config", "clock", "mhz")
+    startup_cycles = preset.field("config", "node", "startup_cycles")
     print_header("Image of a node", "Suspension, s", *SCHEDULES)
     cases = (("100 KB", 1, 0), ("1 GB", 1e4, 0), ("5 GB", 5e4, 0), ("12 GB", 1.2e5, 0),
              ("100 KB", 1, 900))
     for image, times, suspension in cases[:bench.scaled(len(cases))]:
         # A slower clock stands for a larger image, and a send's start-up keeps its real time.
-        machine = (f"--bytes 100KB --set clock.mhz={MEGAHERTZ / times:.12f} "
-                   f"--set node.startup_cycles={round(STARTUP_CYCLES / times)} "
-                   f"--set node.suspend_cycles={round(suspension * MEGAHERTZ * 1e6)}")
+        machine = (f"--bytes 100KB --set clock.mhz={megahertz / times:.12f} "
+                   f"--set node.startup_cycles={round(startup_cycles / times)} "
+                   f"--set node.suspend_cycles={round(suspension * megahertz * 1e6)}")
         print_row(image, suspension,
                   *(wait(f"{machine} --compaction {schedule}") for schedule in SCHEDULES.values()))

@@ -5,9 +5,8 @@ import math
 import random
 import statistics
 
-from measure import EXAMPLES, Bench, print_header, print_row, spread
+from measure import EXAMPLES, LAYOUTS, Bench, print_header, print_row, spread
 
-LAYOUTS = EXAMPLES / "layouts"
 NETWORKS = EXAMPLES / "networks"
 OPERATIONS = ("broadcast", "scatter", "gather", "all-gather", "reduce-scatter", "all-reduce",
               "all-to-all")

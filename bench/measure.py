@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+LAYOUTS = EXAMPLES / "layouts"
 
 
 @dataclass(frozen=True)
