@@ -14,7 +14,7 @@ from itertools import product
 from typing import Any
 
 import flitcube
-from matplotlib.figure import Figure  # type: ignore[import]
+from matplotlib.figure import Figure
 
 SIDE = 8
 MESH = flitcube.Network(f"mesh:{SIDE}x{SIDE}")

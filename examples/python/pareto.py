@@ -9,8 +9,8 @@ from itertools import product
 from typing import Any
 
 import flitcube
-import pandas  # type: ignore[import]
-from matplotlib.figure import Figure  # type: ignore[import]
+import pandas
+from matplotlib.figure import Figure
 
 NETWORK = "cube:4"
 EXPERIMENT = {

@@ -71,7 +71,7 @@ def table_text(rows: Any) -> str:
 
 def graph_text(graph: Any) -> str:
     """Of a NetworkX graph. GraphML takes no value such as a position."""
-    import networkx  # type: ignore[import]
+    import networkx
 
     plain = networkx.MultiDiGraph() if graph.is_directed() else networkx.MultiGraph()
 

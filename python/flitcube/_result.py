@@ -56,7 +56,7 @@ class Result(dict[str, Any]):
     def table(self, name: str) -> Any:
         """A pandas DataFrame: a list of the JSON, by its dotted key, or a table that the command
         can write, such as "channels". For one of those, the command runs once more."""
-        import pandas  # type: ignore[import]
+        import pandas
 
         if name not in self.tables():
             raise InputError(f"there is no table {name!r}; there are {', '.join(self.tables())}")

@@ -102,7 +102,8 @@ class Scripts(Case):
 
     def test_the_stubs_pass_the_examples_and_catch_a_slip(self):
         Path("slip.py").write_text("import flitcube\nflitcube.traffic(rat=1)\n")
-        done = subprocess.run(["mypy", "--strict", "--python-executable", sys.executable, "slip.py",
+        done = subprocess.run(["mypy", "--strict", "--python-executable", sys.executable,
+                               "--config-file", EXAMPLES.parent / "pyproject.toml", "slip.py",
                                *(EXAMPLES / "python").glob("*.py")], capture_output=True, text=True)
         self.assertRegex(done.stdout, 'Unexpected keyword argument "rat"(.|\n)*Found 1 error')
 
