@@ -1,8 +1,13 @@
+if(NOT (CMAKE_CXX_FLAGS MATCHES "sanitize=address" AND CMAKE_CXX_COMPILER_ID STREQUAL GNU))
+  return()
+endif()
+
 # SystemC 2.3.4 switches and frees its threads' stacks without telling ASan, whose marks on them
 # then outlive the stacks. Code that waits in such a thread keeps every other check.
-if(CMAKE_CXX_FLAGS MATCHES "sanitize=address" AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  file(GLOB threaded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/tlm/*.cpp)
-  set_property(SOURCE ${threaded} TARGET_DIRECTORY flitcube_models
-    APPEND PROPERTY COMPILE_OPTIONS --param=asan-stack=0)
-  target_compile_options(test_models_tlm PRIVATE --param=asan-stack=0)
-endif()
+file(GLOB threaded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/tlm/*.cpp)
+set_property(SOURCE ${threaded} TARGET_DIRECTORY flitcube_models
+  APPEND PROPERTY COMPILE_OPTIONS --param=asan-stack=0)
+target_compile_options(test_models_tlm PRIVATE --param=asan-stack=0)
+
+# With ASan and optimization, GCC 12 sees a value that is never set inside its own std::regex.
+target_compile_options(flitcube_models PRIVATE -Wno-maybe-uninitialized)
