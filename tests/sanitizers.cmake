@@ -11,3 +11,7 @@ target_compile_options(test_models_tlm PRIVATE --param=asan-stack=0)
 
 # With ASan and optimization, GCC 12 sees a value that is never set inside its own std::regex.
 target_compile_options(flitcube_models PRIVATE -Wno-maybe-uninitialized)
+
+# GCC takes more than ten minutes over the accelerator if it must inline all of it with the checks.
+# So `gnu::flatten`, which is there for speed alone, becomes a harmless attribute.
+target_compile_definitions(flitcube_models PRIVATE flatten=hot)
