@@ -9,8 +9,10 @@ set_property(SOURCE ${threaded} TARGET_DIRECTORY flitcube_models
   APPEND PROPERTY COMPILE_OPTIONS --param=asan-stack=0)
 target_compile_options(test_models_tlm PRIVATE --param=asan-stack=0)
 
-# With ASan and optimization, GCC 12 sees a value that is never set inside its own std::regex.
-target_compile_options(flitcube_models PRIVATE -Wno-maybe-uninitialized)
+# With ASan and optimization, GCC 12 sees unset values inside its own std::regex and std::optional.
+foreach(layer sw models tb app)
+  target_compile_options(flitcube_${layer} PRIVATE -Wno-maybe-uninitialized)
+endforeach()
 
 # GCC takes more than ten minutes over the accelerator if it must inline all of it with the checks.
 # So `gnu::flatten`, which is there for speed alone, becomes a harmless attribute.
