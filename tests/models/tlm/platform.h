@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gmock/gmock.h>
+#include <pthread.h>
 
 #include <deque>
 #include <functional>
@@ -10,6 +11,10 @@
 #include "models/tlm/tlm_fabric.h"
 #include "sw/topology/kinds/hypercube.h"
 #include "tests/models/tlm/base_protocol.h"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#endif
 
 namespace flitcube {
 
@@ -86,6 +91,22 @@ inline const Kernel& lasting_kernel() {
   return kernels->emplace_back();
 }
 
+// SystemC 2.3.4 leaves ASan believing that a thread's stack is still in use. ASan then keeps its
+// marks on the frames that an exception unwinds, and later reports them.
+inline void tell_asan_of_main_stack() {
+#ifdef __SANITIZE_ADDRESS__
+  pthread_attr_t attributes;
+  void* bottom = nullptr;
+  std::size_t size = 0;
+  pthread_getattr_np(pthread_self(), &attributes);
+  pthread_attr_getstack(&attributes, &bottom, &size);
+  pthread_attr_destroy(&attributes);
+  void* fake_stack = nullptr;
+  __sanitizer_start_switch_fiber(&fake_stack, bottom, size);
+  __sanitizer_finish_switch_fiber(fake_stack, nullptr, nullptr);
+#endif
+}
+
 // A cube with tiles on nodes 0 to 6, and the base protocol checked on every socket.
 struct System {
   explicit System(const Config& config = {}, const TlmOptions& options = {}, double period_ns = 1,
@@ -99,7 +120,10 @@ struct System {
       join<32>(network.initiator_socket[node], tiles[node].memory_socket);
     }
   }
-  ~System() { EXPECT_THAT(broken_rules, testing::IsEmpty()); }
+  ~System() {
+    tell_asan_of_main_stack();
+    EXPECT_THAT(broken_rules, testing::IsEmpty());
+  }
 
   template <unsigned Bits>
   void join(auto& initiator, auto& target) {
