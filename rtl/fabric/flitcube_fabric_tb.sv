@@ -15,8 +15,7 @@ module flitcube_fabric_tb #(
 
   logic clk = 1'b0;
   logic running, busy, done, ok;
-  int cycles = 0;
-  int silent = 0;
+  int cycles, silent;
   // For each packet of each sender, and for each of its stops.
   int targets[Senders*PACKETS];
   logic [Stops-1:0] due_at[Senders*PACKETS];

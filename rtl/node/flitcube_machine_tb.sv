@@ -8,7 +8,7 @@ module flitcube_machine_tb #(
 
   logic clk_i = 1'b0;
   logic rst_ni;
-  int cycles = 0, silent = 0;
+  int cycles, silent;
 
   `include "flitcube_test_rig.svh"
 

@@ -63,7 +63,7 @@ module flitcube_test_core #(
 
   logic [LineBits-1:0] lines[Bytes/LineBytes];
   int draws = 0;
-  int sent = 0, copies = 0, missing = 0, strays = 0, signals = 0, commands = 0, timers = 0;
+  int sent, copies, missing, strays, signals, commands, timers;
 
   function automatic int noise(input int a, input int b, input int below);
     logic [31:0] mixed;

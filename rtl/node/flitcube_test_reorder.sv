@@ -21,8 +21,10 @@ module flitcube_test_reorder #(
 
   logic [WIDTH-1:0] words_q[Ids*Depth];
   int pushed_q[Ids], popped_q[Ids];
-  int held_q = 0;
-  logic [31:0] noise_q = 32'(SEED);
+  int held_q;
+  logic [31:0] noise_q;
+
+  initial noise_q = 32'(SEED);
 
   always @(posedge clk_i) begin : serve
     int chosen;

@@ -25,13 +25,14 @@ module flitcube_interface_properties #(
   localparam int SumBits = CountBits + 1;
   localparam logic [CountBits:0] Full = SumBits'(BUFFER_FLITS);
 
-  logic rst_ni = 1'b0;
+  logic rst_ni;
   logic [VNETS-1:0] in_tready_o, out_tvalid_o, wrong_length_o;
   logic [VNETS*BeatBits-1:0] out_beat_o;
   logic [BeatBits:0] forward_o;
   logic [2*AllVcs-1:0] back_o;
 
-  always_ff @(posedge clk_i) rst_ni <= 1'b1;
+  initial rst_ni = 1'b0;
+  always @(posedge clk_i) rst_ni <= 1'b1;
 
   flitcube_interface #(
       .LINKS(1),

@@ -8,7 +8,7 @@ module flitcube_store_properties #(
 );
   localparam logic [1:0] Most = 2'(MAX_BEATS);
 
-  logic rst_ni = 1'b0;
+  logic rst_ni;
   logic [2:0] tdata_o;
   logic [1:0] written_q, read_q, sent_q, received_q, idle_q, note_o, beats_o;
   logic tready_o, tvalid_o, tlast_o, too_long_o, dropped_q, waits_q, ends;
@@ -26,8 +26,10 @@ module flitcube_store_properties #(
 
   assign ends = tvalid_i && tready_o && tlast_i;
 
+  initial rst_ni = 1'b0;
+  always @(posedge clk_i) rst_ni <= 1'b1;
+
   always_ff @(posedge clk_i) begin
-    rst_ni <= 1'b1;
     if (!rst_ni) begin
       {written_q, read_q, sent_q, received_q, idle_q, dropped_q, waits_q} <= '0;
     end else begin

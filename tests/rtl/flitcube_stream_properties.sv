@@ -12,9 +12,10 @@ module flitcube_stream_properties #(
     input logic [1:0] tdest_i,
     input logic m_tready, network_goes
 );
-  logic rst_ni = 1'b0;
+  logic rst_ni;
 
-  always_ff @(posedge clk_i) rst_ni <= 1'b1;
+  initial rst_ni = 1'b0;
+  always @(posedge clk_i) rst_ni <= 1'b1;
 
   // The master. It numbers its beats, and the packets for the network and for the loop.
   logic [7:0] tdata_i;
