@@ -1,7 +1,7 @@
 #include "models/core/firmware.h"
 
 #include <fmt/format.h>
-#include <libelf.h>
+#include <gelf.h>
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>
@@ -35,14 +35,13 @@ const Elf32_Ehdr& checked_header(Elf* elf) {
 std::map<std::uint32_t, std::string> symbols_of(Elf* elf) {
   std::map<std::uint32_t, std::string> symbols;
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
-    const Elf32_Shdr* const header = elf32_getshdr(section);
-    if (header == nullptr || header->sh_type != SHT_SYMTAB) continue;
-    const Elf_Data* const table = elf_getdata(section, nullptr);
-    if (table == nullptr || table->d_type != ELF_T_SYM) break;
-    for (const Elf32_Sym& symbol : std::span(static_cast<const Elf32_Sym*>(table->d_buf),
-                                             table->d_size / sizeof(Elf32_Sym))) {
-      if (ELF32_ST_TYPE(symbol.st_info) != STT_FUNC) continue;
-      const char* const name = elf_strptr(elf, header->sh_link, symbol.st_name);
+    GElf_Shdr header;
+    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_SYMTAB) continue;
+    Elf_Data* const table = elf_getdata(section, nullptr);
+    GElf_Sym symbol;
+    for (int index = 0; gelf_getsym(table, index, &symbol) != nullptr; ++index) {
+      if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC) continue;
+      const char* const name = elf_strptr(elf, header.sh_link, symbol.st_name);
       if (name != nullptr) symbols[symbol.st_value].assign(name, strnlen(name, 1024));
     }
     break;
@@ -77,10 +76,12 @@ void Firmware::read(std::string& bytes) {
   const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(bytes.data(), bytes.size()),
                                                      elf_end);
   const Elf32_Ehdr& header = checked_header(elf.get());
-  const Elf32_Phdr* const first = elf32_getphdr(elf.get());
-  require_elf(first != nullptr, "it is cut short or damaged");
+  require_elf(elf32_getphdr(elf.get()) != nullptr, "it is cut short or damaged");
   require_elf(header.e_phnum <= kMostSegments, "it has more than 64 segments");
-  for (const Elf32_Phdr& segment : std::span(first, header.e_phnum)) {
+  for (int index = 0; index < header.e_phnum; ++index) {
+    // A copy, since a file may put its tables at odd addresses.
+    GElf_Phdr segment;
+    require_elf(gelf_getphdr(elf.get(), index, &segment) != nullptr, "it is cut short or damaged");
     if (segment.p_type != PT_LOAD || segment.p_memsz == 0) continue;
     require_elf(segment.p_filesz <= segment.p_memsz, "it is cut short or damaged");
     std::span<const char> content;
