@@ -30,6 +30,7 @@ struct DotParser {
   std::size_t edges = 0;
   std::size_t angles = 0;
   std::string_view unread;
+  Agraph_t* last_begun = nullptr;
   Agiddisc_t ids = AgIdDisc;
   Agiodisc_t io = AgIoDisc;
   Agdisc_t discipline = AgDefaultDisc;
@@ -40,6 +41,9 @@ struct DotParser {
   }
 
   DotParser() {
+    ids.open = [](Agraph_t* graph, Agdisc_t* own) {
+      return AgIdDisc.open(one().last_begun = graph, own);
+    };
     ids.map = [](void* state, int kind, char* name, IDTYPE* id, int creates) {
       if (kind == AGEDGE && creates != 0 && ++one().edges > kMaxDotEdges) {
         throw InputError(fmt::format("the limit is {} edges", with_commas(kMaxDotEdges)));
@@ -57,11 +61,23 @@ struct DotParser {
     discipline.io = &io;
   }
 
-  DotGraph next() { return {agread(this, &discipline), agclose}; }
+  DotGraph next() {
+    try {
+      return {agread(this, &discipline), agclose};
+    } catch (const InputError&) {
+      // The parser points into the unfinished graph until it has read a whole one.
+      const DotGraph unfinished(last_begun, agclose);
+      forget();
+      unread = "graph {}";
+      next();
+      throw;
+    }
+  }
 
   // What is left of a text would start the next, and a comment or string would go on there. This
   // ends any of those, and is itself a comment otherwise.
   void forget() {
+    edges = 0;
     const std::string ending = "//\"*/" + std::string(angles, '>') + '\n';
     for (const std::string_view text : {std::string_view(), std::string_view(ending)}) {
       for (unread = text; next();) {

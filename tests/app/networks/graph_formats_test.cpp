@@ -105,7 +105,7 @@ TEST(Dot, ReadsWhatItWrites) {
 TEST(Dot, ThatIsWrongNamesTheCauseAndHarmsNoLaterFile) {
   std::string group;
   for (int node = 0; node < 1100; ++node) group += fmt::format("{} ", node);
-  const std::string too_dense = "graph { {" + group + "} -- {" + group + "} a -- b }";
+  const std::string too_dense = "graph { {" + group + "} -- {" + group + "} [cycles=2] a -- b }";
   for (const auto& row : std::vector<std::pair<std::string, std::string>>{
            {"graph {\na -- b\na -> b }", "syntax error in line 3"},
            {"graph { a -- b /* ", "not valid DOT"},
