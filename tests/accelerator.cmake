@@ -17,4 +17,5 @@ target_include_directories(faulty_accelerator BEFORE PRIVATE ${faulty})
 
 add_test(NAME Accelerator.PlantedFaultsAreCaught
   COMMAND ${Python3_EXECUTABLE} -B ${faults} catch $<TARGET_FILE:faulty_accelerator>)
-set_tests_properties(Accelerator.PlantedFaultsAreCaught PROPERTIES TIMEOUT 600)
+# Under the sanitizers it takes some ten minutes.
+set_tests_properties(Accelerator.PlantedFaultsAreCaught PROPERTIES TIMEOUT 1800)
