@@ -14,6 +14,6 @@ foreach(layer sw models tb app)
   target_compile_options(flitcube_${layer} PRIVATE -Wno-maybe-uninitialized)
 endforeach()
 
-# GCC takes more than ten minutes over the accelerator if it must inline all of it with the checks.
+# GCC takes over nine minutes on the accelerator if it must inline all of it with the checks.
 # So `gnu::flatten`, which is there for speed alone, becomes a harmless attribute.
 target_compile_definitions(flitcube_models PRIVATE flatten=hot)
